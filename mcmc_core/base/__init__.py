@@ -1,0 +1,8 @@
+"""The vocabulary that every other part shares."""
+
+from mcmc_core.base.arrays import Array, Flags, Indices
+from mcmc_core.base.errors import InputError, Notice
+from mcmc_core.base.target import Law, Target, Truth
+from mcmc_core.base.trace import Trace
+
+__all__ = ["Array", "Flags", "Indices", "InputError", "Law", "Notice", "Target", "Trace", "Truth"]

@@ -1,0 +1,1 @@
+"""The targets and samplers that pickers, the command and the tests offer."""

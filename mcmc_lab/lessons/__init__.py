@@ -1,0 +1,1 @@
+"""One module a lesson: its controls, its run, its scene and its exercises."""

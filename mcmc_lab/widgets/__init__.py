@@ -1,0 +1,1 @@
+"""The Streamlit side: the page frame, controls, links and the player."""
