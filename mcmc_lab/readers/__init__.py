@@ -1,0 +1,1 @@
+"""From users' files and pasted cells to checked inputs."""

@@ -1,0 +1,89 @@
+"""Text whose cells are parted by tabs, semicolons, bars, commas or spaces."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+from statistics import median
+
+from mcmc_core.base import InputError
+from mcmc_lab.readers.numbers import looks_numeric
+from mcmc_lab.readers.table import HEADER_ROWS, Table, check_rows
+
+_DELIMITERS = "\t;|, "
+_RUN_TOGETHER = re.compile(r"[-+\d.,;|/\seE]*[,;|\s][-+\d.]*")
+_EXCEL_HINT = re.compile(r"sep=.\s*")
+_FILLED_LINE = re.compile(r"^[ \t,;|]*+[^\s,;|#]", re.MULTILINE)
+_MAX_LINE = 1_000_000
+
+
+def read_delimited(text: str, *, comments: bool) -> Table:
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if text.count("\n") > HEADER_ROWS:  # refuse a long file before building its cells
+        check_rows(sum(1 for _ in _FILLED_LINE.finditer(text)) - HEADER_ROWS)
+    sample = (line[:2000] for line in io.StringIO(text[:_MAX_LINE]) if _FILLED_LINE.match(line))
+    delimiter = _delimiter_of(list(islice(sample, 2 * HEADER_ROWS)))
+    notes: list[tuple[int, str]] = []
+
+    def lines() -> Iterator[str]:
+        for number, line in enumerate(io.StringIO(text), 1):
+            if len(line) > _MAX_LINE:
+                raise InputError(
+                    f"Row {number} has over {_MAX_LINE:,} characters. Put each row on its own line."
+                )
+            if comments and line.lstrip().startswith("#"):
+                notes.append((number, line.strip()[1:].strip()))
+                check_rows(len(notes))
+                yield ""
+            else:
+                yield "" if number == 1 and _EXCEL_HINT.fullmatch(line) else line
+
+    return replace(Table.of(_split(lines(), delimiter)), comments=notes, delimiter=delimiter)
+
+
+def _split(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    if delimiter == " ":
+        lines = (" ".join(line.split()) for line in lines)
+    # Strict, because a quote that is never closed would swallow the rows below it.
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    number = 1
+    try:
+        for row in reader:
+            if row:
+                yield number, list(map(str.strip, row))
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(
+            f'Row {number} cannot be split into cells ({error}). Look for a stray quotation mark (").'
+        ) from error
+
+
+def _delimiter_of(lines: list[str]) -> str:
+    """The delimiter that splits most lines, and leaves the most numbers whole."""
+
+    def merit(delimiter: str) -> tuple[bool, float, bool, int]:
+        rows = [
+            next(csv.reader([line.strip(" \n")], delimiter=delimiter, skipinitialspace=True))
+            for line in lines
+        ]
+        split = [row for row in rows if len(row) > 1]
+        if not split:
+            return False, 0, delimiter == ",", 0
+        numbers = median(sum(_cell_merit(cell.strip()) for cell in row[:12]) for row in split)
+        agreeing = max(Counter(map(len, split)).values())
+        # Commas and spaces also occur inside numbers and names, so they lose a tie.
+        return (
+            len(split) >= min(len(rows), 3) or 2 * len(split) >= len(rows),
+            numbers,
+            delimiter in "\t;|",
+            agreeing,
+        )
+
+    return max(_DELIMITERS, key=merit)
+
+
+def _cell_merit(cell: str) -> int:
+    return 1 if looks_numeric(cell) else -1 if _RUN_TOGETHER.fullmatch(cell[:60]) else 0

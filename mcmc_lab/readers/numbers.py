@@ -1,0 +1,156 @@
+"""Numbers as people write them. One decimal mark holds for a whole table, and is never guessed."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from mcmc_core.base import Array, InputError
+from mcmc_lab.readers.table import ChoiceNeeded, StoredNumber, Table, quoted
+
+DECIMALS = ("point", "comma")
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "missing", ".", "-", "–", "—", "?"}
+_INFINITE = re.compile(r"[-+]?inf(inity)?", re.IGNORECASE)
+_PLAIN_SIGNS = str.maketrans("−–\u00a0\u202f\u2009’⁄", "--   '/")
+_THREE_PLACES = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
+_MAX_LENGTH = 400
+
+
+def _pattern(mark: str, thousands: str) -> re.Pattern[str]:
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}([{thousands} '])\d{{3}}(?:\1\d{{3}})*)"
+    return re.compile(rf"[-+]?(?:{whole}(?:{mark}\d*)?|{mark}\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+
+
+_PATTERNS = {"point": _pattern(r"\.", ","), "comma": _pattern(",", ".")}
+_FOR_FLOAT = {"point": str.maketrans("", "", ", '"), "comma": str.maketrans(",", ".", ". '")}
+
+
+def parse_number(cell: str, decimal: str = "point", *, fractions: bool = False) -> float | None:
+    """The cell's value, or None. With `fractions`, 1/3 and 35% are numbers too."""
+    if isinstance(cell, StoredNumber):
+        decimal = "point"
+    if len(cell) > _MAX_LENGTH:
+        return None
+    text = cell.translate(_PLAIN_SIGNS).strip()
+    if fractions and (text.endswith("%") or "/" in text):
+        parts = (text[:-1], "100") if text.endswith("%") else text.split("/", 1)
+        top, bottom = (parse_number(part, decimal) for part in parts)
+        return top / bottom if top is not None and bottom else None
+    return float(text.translate(_FOR_FLOAT[decimal])) if _PATTERNS[decimal].fullmatch(text) else None
+
+
+def looks_numeric(cell: str) -> bool:
+    """Whether the cell is a number, a fraction or a percentage under either decimal mark."""
+    return any(parse_number(cell, decimal, fractions=True) is not None for decimal in DECIMALS)
+
+
+def is_missing(cell: str) -> bool:
+    return cell.lower() in _MISSING
+
+
+def decimal_mark(table: Table, rows: Sequence[int], columns: Sequence[int]) -> str:
+    """The mark that these cells use, "point" or "comma". Raises `ChoiceNeeded` if they leave it open."""
+    cells = [[table.rows[i][j] for i in rows] for j in columns]
+    if table.delimiter in (",", " ") and not any("," in "".join(column) for column in cells):
+        return "point"
+
+    def find(cell: str) -> str:
+        i, j = next((i, j) for i in rows for j in columns if table.rows[i][j] == cell)
+        return f"{table.place(i, j)} holds {quoted(cell)}"
+
+    proofs = _proofs(cell for column in cells for cell in column)
+    if len(proofs) > 1:
+        raise InputError(
+            f"The table mixes decimal points and decimal commas. {find(proofs['point'])}. "
+            f"{find(proofs['comma'])}. Use one mark throughout."
+        )
+    if not proofs and (doubtful := next(filter(None, (_doubt(c, table.delimiter) for c in cells)), None)):
+        proofs = _proofs(cell for i in rows for cell in table.rows[i])
+        if len(proofs) != 1:
+            readings = sorted(parse_number(doubtful.rstrip("% "), decimal) or 0 for decimal in DECIMALS)
+            raise ChoiceNeeded(
+                f"{find(doubtful)}, which may mean {readings[0]:g} or {readings[1]:g}. "
+                "Choose the table's decimal mark: point or comma.",
+                "decimal",
+                DECIMALS,
+            )
+    return next(iter(proofs), "point")
+
+
+def _proofs(cells: Iterable[str]) -> dict[str, str]:
+    """For each decimal mark, the first cell that is a number under that mark alone."""
+    proofs: dict[str, str] = {}
+    for cell in cells:
+        # Once a mark is proved, only a cell that holds the other one can tell us more.
+        if ("." in cell and "point" not in proofs) or ("," in cell and "comma" not in proofs):
+            valid = [mark for mark in DECIMALS if parse_number(cell, mark, fractions=True) is not None]
+            if len(valid) == 1:
+                proofs.setdefault(valid[0], cell)
+    return proofs
+
+
+def _doubt(column: list[str], delimiter: str | None) -> str | None:
+    """A cell such as 1,000 or 2.500, whose mark may be a decimal one or may part thousands."""
+    both = [c for c in column if not isinstance(c, StoredNumber) and _THREE_PLACES.fullmatch(c.rstrip("% "))]
+    if not both:
+        return None
+    # Outside semicolon files, a column of values like 1.691 and 1.724 is plainly three decimals.
+    decimals = delimiter != ";" and all("." in cell for cell in both)
+    decimals = decimals and not any(map(str.isdigit, column)) and not all(cell.endswith("0") for cell in both)
+    return None if decimals else both[0]
+
+
+def read_numbers(
+    table: Table,
+    rows: Sequence[int],
+    columns: Sequence[int],
+    *,
+    decimal: str | None = None,
+    fractions: bool = False,
+    finite: bool = True,
+) -> Array:
+    """These cells as a `(row, column)` array. Any that is not a number is refused with its place.
+
+    Unless `finite`, a missing value (an empty cell, NA) is NaN and inf is allowed.
+    """
+    decimal = decimal or decimal_mark(table, rows, columns)
+    values = np.empty((len(rows), len(columns)))
+    for k, j in enumerate(columns):
+        cells = [table.rows[i][j] for i in rows]
+        plain = _plain_numbers(cells, decimal)
+        if plain is not None:
+            values[:, k] = plain
+            continue
+        known: dict[tuple[str, type], float] = {}
+        for i, cell in zip(rows, cells, strict=True):
+            if (cell, type(cell)) not in known:
+                known[cell, type(cell)] = _checked(cell, table.place(i, j), decimal, fractions, finite)
+        values[:, k] = [known[cell, type(cell)] for cell in cells]
+    return values
+
+
+def _plain_numbers(cells: list[str], decimal: str) -> Array | None:
+    """The quick way, for a column that holds only what `float` reads as we do."""
+    text = "".join(cells)
+    if "_" in text or not text.isascii() or (decimal == "comma" and "." in text):
+        return None
+    try:
+        values = np.array([float(c.replace(",", ".")) for c in cells] if decimal == "comma" else cells, float)
+    except ValueError:
+        return None
+    return values if np.isfinite(values).all() else None
+
+
+def _checked(cell: str, place: str, decimal: str, fractions: bool, finite: bool) -> float:
+    value = parse_number(cell, decimal, fractions=fractions)
+    if value is not None and (math.isfinite(value) or not finite):
+        return value
+    if not finite and (is_missing(cell) or _INFINITE.fullmatch(cell)):
+        return math.nan if is_missing(cell) else float(cell)
+    if is_missing(cell):
+        raise InputError(f"{place} has no value. Fill it in, or delete the row.")
+    other = "comma" if decimal == "point" else "point"
+    mark = f" with a decimal {decimal}" if value is None and parse_number(cell, other) is not None else ""
+    kind = "a number" if value is None else "a finite number"
+    raise InputError(f"{place} holds {quoted(cell)}, which is not {kind}{mark}. Correct it.")

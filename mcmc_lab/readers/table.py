@@ -1,0 +1,83 @@
+"""A table as it was written: rows of text that remember their row numbers."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from mcmc_core.base import InputError
+
+MAX_BYTES = 20 * 2**20
+MAX_ROWS = 500_000
+MAX_CELLS = 12_000_000
+# The row limit is on data: a title, a header and notes come on top of it.
+HEADER_ROWS = 50
+
+
+class ChoiceNeeded(InputError):
+    """The table can be read in more than one way. Pass one of `options` as `setting` to say which."""
+
+    def __init__(self, message: str, setting: str, options: Iterable[str]) -> None:
+        super().__init__(message)
+        self.setting = setting
+        self.options = tuple(options)
+
+
+class StoredNumber(str):
+    """A cell that a workbook holds as a number, so that its decimal point is beyond doubt."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Table:
+    """Stripped cells, without empty rows and columns. Short rows are padded with ""."""
+
+    rows: list[list[str]]
+    row_numbers: list[int]  # as an editor or a spreadsheet shows them
+    widths: list[int]  # how many cells each row had as written
+    column_numbers: list[int]
+    comments: Sequence[tuple[int, str]] = ()  # row number, and the text after the #
+    delimiter: str | None = None  # None for a workbook
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, numbered_rows: Iterable[tuple[int, list[str]]]) -> "Table":
+        """Collect rows of stripped cells, stopping as soon as they pass a limit."""
+        rows, row_numbers, width, cells = [], [], 0, 0
+        for number, row in numbered_rows:
+            cells += len(row)
+            if any(row):
+                rows.append(row)
+                row_numbers.append(number)
+                width = max(width, len(row))
+                check_rows(len(rows) - HEADER_ROWS)
+            if max(cells, width * len(rows)) > MAX_CELLS:
+                raise InputError(
+                    f"The table has over {MAX_CELLS:,} cells. Delete the columns you do not need."
+                )
+        if not rows:
+            raise InputError("The table is empty. Give a file or pasted cells with at least one row.")
+        widths = [len(row) for row in rows]
+        for row in rows:
+            if len(row) < width:
+                row.extend([""] * (width - len(row)))
+        used = [j for j in range(width) if any(row[j] for row in rows)]
+        if len(used) < width:
+            for row in rows:
+                row[:] = [row[j] for j in used]
+        return cls(rows=rows, row_numbers=row_numbers, widths=widths, column_numbers=[j + 1 for j in used])
+
+    def place(self, row: int, column: int) -> str:
+        """Where `rows[row][column]` stands in the user's file."""
+        return f"Row {self.row_numbers[row]}, column {self.column_numbers[column]}"
+
+
+def check_rows(count: int) -> None:
+    if count > MAX_ROWS:
+        raise InputError(f"The table has over {MAX_ROWS:,} rows, which is the limit. Group or thin its rows.")
+
+
+def quoted(text: str) -> str:
+    """A user's text for a message: short, on one line, and with no control characters."""
+    shown = "".join(c if c.isprintable() else " " for c in text[:40])
+    return f'"{shown}..."' if len(text) > 40 else f'"{shown}"'

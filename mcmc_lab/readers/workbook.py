@@ -1,0 +1,89 @@
+"""One sheet of an .xlsx workbook."""
+
+import io
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from openpyxl import load_workbook
+
+from mcmc_core.base import InputError
+from mcmc_lab.readers.numbers import looks_numeric
+from mcmc_lab.readers.table import HEADER_ROWS, ChoiceNeeded, StoredNumber, Table, check_rows, quoted
+
+MAX_UNPACKED_BYTES = 100 * 2**20
+_MAX_STYLE_BYTES = 5 * 2**20  # styles are parsed whole, at many times their size in memory
+_EXCEL_ROWS = 2**20
+
+
+def read_workbook(data: bytes, sheet: str | None) -> Table:
+    try:
+        _check_size(data)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module="openpyxl")  # about features that hold no values
+            book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+            with closing(book):
+                name = _choose_sheet(book, sheet)
+                table = Table.of(_rows(book[name]))
+                return replace(table, sheet=name, sheets=tuple(page.title for page in book.worksheets))
+    except InputError:
+        raise
+    except Exception as error:  # a damaged archive fails in zipfile, zlib, the XML parser or openpyxl
+        raise InputError(
+            'The file is not a readable .xlsx workbook. Save it again as .xlsx or as "CSV UTF-8".'
+        ) from error
+
+
+def _check_size(data: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        parts = archive.infolist()
+        styles = sum(part.file_size for part in parts if part.filename.endswith("styles.xml"))
+        if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES or styles > _MAX_STYLE_BYTES:
+            raise InputError(
+                f"The workbook unpacks to more than the limit of {MAX_UNPACKED_BYTES // 2**20} MB "
+                f'({_MAX_STYLE_BYTES // 2**20} MB for its styles). Save the one sheet you need as "CSV UTF-8".'
+            )
+        for part in parts:
+            if "worksheets/" in part.filename:  # counting tags takes a moment; parsing them, half a minute
+                check_rows(archive.read(part).count(b"</row>") - HEADER_ROWS)
+
+
+def _choose_sheet(book: Any, wanted: str | None) -> str:
+    names: list[str] = [page.title for page in book.worksheets]
+    if wanted is not None:
+        if wanted in names:
+            return wanted
+        listed = ", ".join(map(quoted, names[:20]))
+        raise ChoiceNeeded(f"There is no sheet {quoted(wanted)}. Choose one of {listed}.", "sheet", names)
+    tables = [name for name in names if book[name].sheet_state == "visible" and _holds_numbers(book[name])]
+    if len(tables) > 1:
+        listed = ", ".join(map(quoted, tables[:20]))
+        raise ChoiceNeeded(f"Several sheets hold numbers: {listed}. Choose one.", "sheet", names)
+    return (tables or names)[0]
+
+
+def _holds_numbers(sheet: Any) -> bool:
+    top = islice((row for _, row in _rows(sheet) if any(row)), HEADER_ROWS)
+    return sum(any(map(looks_numeric, row)) for row in top) >= 2
+
+
+def _rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
+    sheet.reset_dimensions()  # some programs state them wrongly
+    for number, row in enumerate(islice(sheet.iter_rows(), _EXCEL_ROWS), 1):
+        yield number, [_text(cell) for cell in row]
+
+
+def _text(cell: Any) -> str:
+    value = cell.value
+    if value is None:
+        return ""
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return str(value).strip()
+    style = cell.number_format
+    if '"%' in style or '%"' in style or "\\%" in style:  # a literal sign, which does not scale the value
+        return StoredNumber(f"{value}%")
+    return StoredNumber(f"{100 * value:.15g}%" if "%" in style else value)
