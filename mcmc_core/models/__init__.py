@@ -1,0 +1,1 @@
+"""Statistical models whose posteriors the lessons sample."""
