@@ -1,0 +1,22 @@
+"""Finite Markov chains. Distributions are row vectors, and row i of P holds the moves out of state i."""
+
+from mcmc_core.markov.analysis import ChainAnalysis, StateClass, analyse_chain
+from mcmc_core.markov.checks import MAX_STATES, check_matrix
+from mcmc_core.markov.construction import acceptance, gibbs_updates, metropolis_matrix, with_rejections
+from mcmc_core.markov.evolution import flows, laws_over_time, total_variation, walk
+
+__all__ = [
+    "MAX_STATES",
+    "ChainAnalysis",
+    "StateClass",
+    "acceptance",
+    "analyse_chain",
+    "check_matrix",
+    "flows",
+    "gibbs_updates",
+    "laws_over_time",
+    "metropolis_matrix",
+    "total_variation",
+    "walk",
+    "with_rejections",
+]

@@ -1,0 +1,96 @@
+"""The long run of a finite chain."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mcmc_core.base import Array
+from mcmc_core.markov import graph, gth
+from mcmc_core.markov.checks import check_matrix
+from mcmc_core.markov.evolution import flows
+
+
+@dataclass(frozen=True, kw_only=True)
+class StateClass:
+    """States that can all reach one another. A recurrent class is closed: the chain never leaves it.
+
+    `period` is the greatest common divisor of the return times, or None where there is no return.
+    """
+
+    states: tuple[str, ...]
+    recurrent: bool
+    period: int | None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ChainAnalysis:
+    """What `analyse_chain` finds. Every vector runs over all `states`, in their order.
+
+    classes: the communicating classes, ordered by their first state.
+    irreducible: whether there is only one.
+    stationary: a row for each recurrent class. The stationary laws are the mixtures of these rows.
+    limiting: the limit of μ₀Pⁿ, or None unless every start has the same limit.
+    reversible: whether detailed balance holds, or None for a reducible chain.
+    absorption: [i, c] is the chance of ending in the c-th recurrent class from state i.
+    mean_steps: the mean number of steps until a recurrent class is entered, 0 from inside one.
+    """
+
+    states: tuple[str, ...]
+    matrix: Array
+    classes: tuple[StateClass, ...]
+    irreducible: bool
+    stationary: Array
+    limiting: Array | None
+    reversible: bool | None
+    absorption: Array
+    mean_steps: Array
+
+
+def analyse_chain(matrix: ArrayLike, *, states: Iterable[object] | None = None) -> ChainAnalysis:
+    """Find the classes, periods, stationary laws, limit and absorption of a finite Markov chain.
+
+    Row i of `matrix` holds the chances of the moves out of state i. `states` names the rows, by default
+    "0", "1" and so on. Any entry above zero is a possible move, however small. Raises InputError unless
+    the matrix is square, with at most 1,000 states, no negative entry and rows that sum to 1.
+    """
+    transitions, names = check_matrix(matrix, states)
+    edges = transitions > 0
+    classes, closed = [], []
+    for members in graph.communicating_classes(edges):
+        moves = edges[members]
+        inside = moves.take(members, axis=1)
+        recurrent = bool(np.count_nonzero(inside) == np.count_nonzero(moves))
+        member_names = tuple(names[i] for i in members)
+        classes.append(StateClass(states=member_names, recurrent=recurrent, period=graph.period(inside)))
+        if recurrent:
+            closed.append(members)
+
+    irreducible = len(classes) == 1
+    stationary = np.zeros((len(closed), len(names)))
+    for law, members in zip(stationary, closed, strict=True):
+        within = transitions if irreducible else transitions[np.ix_(members, members)]
+        law[members] = gth.stationary_vector(within)
+    has_limit = [each.period for each in classes if each.recurrent] == [1]
+    absorption, mean_steps = gth.absorption(transitions, closed)
+    return ChainAnalysis(
+        states=names,
+        matrix=transitions,
+        classes=tuple(classes),
+        irreducible=irreducible,
+        stationary=stationary,
+        limiting=stationary[0].copy() if has_limit else None,
+        reversible=_in_detailed_balance(stationary[0], transitions) if irreducible else None,
+        absorption=absorption,
+        mean_steps=mean_steps,
+    )
+
+
+def _in_detailed_balance(law: Array, matrix: Array) -> bool:
+    edges = matrix > 0
+    if (edges != edges.T).any():
+        return False
+    flow = flows(law, matrix)
+    # Relative, so that an imbalance among rare states counts. Rows in turn, to stop at the first.
+    return all((flow[i] <= flow[:, i] * (1 + 1e-10) + 1e-300).all() for i in range(len(flow)))

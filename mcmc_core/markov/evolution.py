@@ -1,0 +1,35 @@
+"""A chain in motion: one walk, and the law of all walks."""
+
+from bisect import bisect_right
+
+import numpy as np
+
+from mcmc_core.base import Array, Indices
+
+
+def walk(matrix: Array, start: int, uniforms: Array) -> Indices:
+    """The start, then one state for each u in [0, 1): the first at which the row's running sum passes u."""
+    running = matrix.cumsum(axis=1)
+    thresholds = (running / running[:, -1:]).tolist()  # ends at exactly 1, whatever the rounding
+    path = [start]
+    for u in uniforms.tolist():
+        path.append(bisect_right(thresholds[path[-1]], u))
+    return np.array(path, dtype=np.intp)
+
+
+def laws_over_time(initial: Array, matrix: Array, steps: int) -> Array:
+    """μ₀, μ₀P, ..., μ₀Pⁿ along the first axis. From the identity matrix, these are the powers of P."""
+    laws = [initial]
+    for _ in range(steps):
+        laws.append(laws[-1] @ matrix)
+    return np.array(laws)
+
+
+def flows(law: Array, matrix: Array) -> Array:
+    """πᵢPᵢⱼ: the share of all steps that go from i to j. Detailed balance says that it is symmetric."""
+    return law[:, None] * matrix
+
+
+def total_variation(laws: Array, other: Array) -> Array:
+    """The largest difference that two laws give to the chance of any set of states."""
+    return np.asarray(np.abs(laws - other).sum(axis=-1) / 2)
