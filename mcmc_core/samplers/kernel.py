@@ -1,0 +1,72 @@
+"""What a sampler is: frozen settings, and one step that moves every chain."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mcmc_core.base import Array, Target
+from mcmc_core.samplers.observer import Observer
+
+# What happened in a step: arrays `(chain, ...)`, among them always "accepted".
+Record = dict[str, NDArray[Any]]
+
+
+@dataclass(slots=True)
+class State:
+    """Where the chains stand: `position` is `(chain, dim)`. A kernel that needs more subclasses it."""
+
+    position: Array
+    log_density: Array
+
+
+@dataclass(frozen=True)
+class Block:
+    """Consecutive steps: `positions` is `(step, chain, dim)`, and each record `(step, chain, ...)`."""
+
+    positions: Array
+    records: Mapping[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class Experience:
+    """What tuning may use: the last block, and the later half of the warm-up so far."""
+
+    records: Mapping[str, NDArray[Any]]
+    positions: Array
+    progress: float  # the share of the warm-up that is done
+
+
+@dataclass(frozen=True, eq=False)
+class Kernel:
+    """A Markov kernel that leaves `target` invariant. Write `step`, or `advance` to batch many steps."""
+
+    target: Target
+    observer: Observer = field(default_factory=Observer, kw_only=True, repr=False)
+
+    @classmethod
+    def unsuitable(cls, target: Target) -> str | None:
+        """The reason why this sampler cannot run on `target`, if there is one."""
+        return None
+
+    def init(self, position: Array) -> State:
+        return State(position, self.target.log_density(position))
+
+    def step(self, rng: np.random.Generator, state: Any) -> tuple[State, Record]:
+        """Move every chain once. `state` is what `init` or the last step gave, and is left unchanged."""
+        raise NotImplementedError
+
+    def advance(self, rng: np.random.Generator, state: State, n: int) -> tuple[State, Block]:
+        positions, records = [], []
+        for _ in range(n):
+            state, record = self.step(rng, state)
+            positions.append(state.position)
+            records.append(self.observer.end_step(record))
+        stacked = {name: np.array([record[name] for record in records]) for name in records[0]}
+        return state, Block(np.array(positions), stacked)
+
+    def tune(self, experience: Experience) -> Self:
+        """A kernel with better settings. Called between blocks of warm-up, and never afterwards."""
+        return self

@@ -1,0 +1,130 @@
+"""The one loop that runs any kernel: warm up, tuning between blocks, then keep every step."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mcmc_core.base import Array, InputError, Trace
+from mcmc_core.samplers.kernel import Block, Experience, Kernel
+from mcmc_core.samplers.observer import Observer
+from mcmc_core.samplers.starts import checked_starts, scattered_starts
+
+_POINTS_A_BLOCK = 8192  # small enough for the processor's cache
+_TUNING_BLOCKS = 12  # at least
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Run(Trace):
+    """A trace with its workings. Steps count from 0, warm-up first."""
+
+    start: Array
+    # What happened at each step, `(chain, step, ...)`; empty unless asked for.
+    records: Mapping[str, NDArray[Any]]
+    # Kind of event -> columns, for the first chain; the column "step" says when.
+    details: Mapping[str, Mapping[str, NDArray[Any]]]
+    # Evaluations made by the end of each step, over all chains.
+    densities: Array
+    gradients: Array
+    # Each kernel that was used, with the step at which it took over.
+    kernels: Sequence[tuple[int, Kernel]]
+
+    @property
+    def kernel(self) -> Kernel:
+        """The kernel that made the kept draws."""
+        return self.kernels[-1][1]
+
+    @property
+    def path(self) -> Array:
+        """The start and every position after it: step t leads from `path[:, t]` to `path[:, t + 1]`."""
+        return np.concatenate([self.start[:, None], self.warmup, self.draws], axis=1)
+
+
+def run_chains(
+    kernel: Kernel,
+    *,
+    draws: int,
+    warmup: int = 0,
+    chains: int = 4,
+    start: ArrayLike | None = None,
+    seed: int | np.random.Generator = 0,
+    tune: bool = True,
+    records: bool = False,
+    detail_rows: int = 0,
+    progress: Callable[[float], None] | None = None,
+) -> Run:
+    """Run `warmup` steps and then `draws` more, in each chain.
+
+    `start` is one point for all `chains`, or one row a chain; without it the starts are scattered.
+    With `tune=False` the warm-up is a plain burn-in. `progress` is told the share of steps done.
+    """
+    target = kernel.target
+    if reason := kernel.unsuitable(target):
+        raise InputError(reason)
+    rng = np.random.default_rng(seed)
+    observer = Observer(detail_rows)
+    kernel = replace(kernel, target=observer.metered(target), observer=observer)
+    kernels = [(0, kernel)]
+    blocks: list[Block] = []
+    accepted = diverged = 0
+
+    with np.errstate(all="ignore"):  # an overflow or a NaN is a rejection, and needs no warning
+        first = (
+            scattered_starts(target, rng, chains) if start is None else checked_starts(target, start, chains)
+        )
+        state = kernel.init(first)
+        positions = np.empty((len(first), warmup + draws, target.dim))
+        for begin, end in _blocks(warmup, draws, len(first)):
+            tuning = tune and end <= warmup
+            observer.lean = not (records or tuning)
+            state, block = kernel.advance(rng, state, end - begin)
+            positions[:, begin:end] = block.positions.swapaxes(0, 1)
+            if records:
+                blocks.append(block)
+            if tuning:
+                kernel = kernel.tune(Experience(block.records, positions[:, end // 2 : end], end / warmup))
+                kernels.append((end, kernel))
+            if end > warmup:
+                accepted += int(np.count_nonzero(block.records["accepted"]))
+                diverged += int(np.count_nonzero(block.records.get("diverged", False)))
+            if progress:
+                progress(end / (warmup + draws))
+
+    densities, gradients = observer.evaluations()
+    return Run(
+        names=tuple(target.names),
+        draws=positions[:, warmup:],
+        warmup=positions[:, :warmup],
+        acceptance=accepted / max(len(first) * draws, 1),
+        divergences=diverged,
+        density_evaluations=int(densities[-1]),
+        gradient_evaluations=int(gradients[-1]),
+        start=first,
+        records=_joined(blocks),
+        details=observer.details(),
+        densities=densities,
+        gradients=gradients,
+        kernels=kernels,
+    )
+
+
+def _blocks(warmup: int, draws: int, chains: int) -> Iterator[tuple[int, int]]:
+    """Warm-up blocks start short, so that wild settings are mended early, and then grow."""
+    longest = max(_POINTS_A_BLOCK // chains, 16)
+    shortest = max(16 // chains, 2)
+    begin = 0
+    while begin < warmup + draws:
+        if begin < warmup:
+            length = max(shortest, min(begin // 3, warmup // _TUNING_BLOCKS, longest))
+            end = warmup if begin + length + shortest > warmup else begin + length
+        else:
+            end = min(begin + min(max(draws // 16, 64), longest), warmup + draws)
+        yield begin, end
+        begin = end
+
+
+def _joined(blocks: Sequence[Block]) -> dict[str, NDArray[Any]]:
+    names = blocks[0].records if blocks else ()
+    return {name: np.concatenate([block.records[name] for block in blocks]).swapaxes(0, 1) for name in names}

@@ -1,0 +1,89 @@
+"""Proposals q(y|x). Each returns its points y and the Hastings term, log q(x|y) − log q(y|x)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+
+from mcmc_core.base import Array
+
+Proposal = Callable[[np.random.Generator, Array], tuple[Array, Array]]
+
+
+class Source(Protocol):
+    """A law to draw points `(n, dim)` from, with its log density up to a constant."""
+
+    def draw(self, rng: np.random.Generator, n: int) -> Array: ...
+    def log_density(self, points: Array) -> Array: ...
+
+
+@dataclass(frozen=True, eq=False)
+class NormalStep:
+    """y = x + size · L z, for standard normal z. L is `shape`, a Cholesky factor; without it, round."""
+
+    size: float | Array
+    shape: Array | None = None
+
+    def __call__(self, rng: np.random.Generator, x: Array) -> tuple[Array, Array]:
+        z = rng.standard_normal(x.shape)
+        return x + self.size * (z if self.shape is None else z.dot(self.shape.T)), np.zeros(len(x))
+
+
+@dataclass(frozen=True, eq=False)
+class UniformStep:
+    """y is uniform on the box x ± size."""
+
+    size: float | Array
+
+    def __call__(self, rng: np.random.Generator, x: Array) -> tuple[Array, Array]:
+        return x + self.size * rng.uniform(-1, 1, x.shape), np.zeros(len(x))
+
+
+@dataclass(frozen=True, eq=False)
+class MultiplicativeStep:
+    """y = x · exp(size · z), for positive targets. Here q(x|y) / q(y|x) = y / x."""
+
+    size: float | Array
+
+    def __call__(self, rng: np.random.Generator, x: Array) -> tuple[Array, Array]:
+        log_factor = self.size * rng.standard_normal(x.shape)
+        return x * np.exp(log_factor), log_factor.sum(axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class IndependentDraw:
+    """y comes from `source`, wherever x is. Here q(x|y) / q(y|x) = q(x) / q(y)."""
+
+    source: Source
+
+    def __call__(self, rng: np.random.Generator, x: Array) -> tuple[Array, Array]:
+        y = self.source.draw(rng, len(x))
+        return y, self.source.log_density(x) - self.source.log_density(y)
+
+
+@dataclass(frozen=True, eq=False)
+class StudentSource:
+    """A multivariate t law about `centre`, with Cholesky factor `shape`. Infinite `df` gives the normal."""
+
+    centre: Array
+    shape: Array
+    df: float = 4.0
+
+    @cached_property
+    def _whitener(self) -> Array:
+        return np.asarray(np.linalg.inv(self.shape).T, dtype=float)
+
+    def draw(self, rng: np.random.Generator, n: int) -> Array:
+        z = rng.standard_normal((n, len(self.centre)))
+        if self.df < np.inf:
+            z *= np.sqrt(self.df / rng.chisquare(self.df, (n, 1)))
+        return np.asarray(self.centre + z.dot(self.shape.T))
+
+    def log_density(self, points: Array) -> Array:
+        z = (points - self.centre).dot(self._whitener)
+        squared: Array = np.einsum("ij,ij->i", z, z)
+        if self.df == np.inf:
+            return -squared / 2
+        return -(self.df + len(self.centre)) / 2 * np.log1p(squared / self.df)
