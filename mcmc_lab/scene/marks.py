@@ -1,0 +1,135 @@
+"""The parts of a scene. They are plain data: the player animates them and `figures` plots them."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mcmc_lab.scene.palette import Role
+
+Mark = Literal[
+    "points", "line", "paths", "segments", "arrows", "band", "bars", "rects", "text", "histogram", "stamp"
+]
+_PER_ROW = ("x", "y", "x2", "y2", "tick", "size", "alpha", "text")
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """Rows drawn with one mark. Each column is an array, or one value for all rows.
+
+    points     at (x, y); `size` is the radius in pixels
+    line       through the rows, broken at NaN; `size` is its width in pixels
+    paths      a separate line for each tick
+    segments   from (x, y) to (x2, y2), where ±inf is the panel's edge; `arrows` adds a head
+    band       filled between y and y2 (default 0) along x
+    bars       from y2 (default 0) to y, `width` wide in x's units
+    rects      with corners (x, y) and (x2, y2)
+    text       `text` centred on (x, y); `size` is the font's, in pixels
+    histogram  the density of x over evenly spaced `edges`; y, if given, holds weights
+    stamp      the outline `shape`, stretched by (x2, y2) and moved to (x, y): a proposal, a conditional
+
+    A layer with no `tick` is always there. Otherwise ticks never decrease, and `show` picks "all" rows
+    so far, those of the "latest" tick (keyframes), or those of the last k ticks (1: this tick alone).
+    In slow play, `tween` glides the newest points from the rows before, and draws a new line bit by bit.
+    """
+
+    mark: Mark
+    role: Role
+    x: ArrayLike
+    y: ArrayLike | None = None
+    _: KW_ONLY
+    x2: ArrayLike | None = None
+    y2: ArrayLike | None = None
+    tick: ArrayLike | None = None
+    show: Literal["all", "latest"] | int = "all"
+    size: ArrayLike | None = None
+    alpha: ArrayLike | None = None
+    text: ArrayLike | None = None
+    symbol: Literal["dot", "ring", "cross", "square", "diamond"] = "dot"
+    dash: bool = False
+    tween: bool = False
+    width: float = 0.8
+    edges: ArrayLike | None = None
+    shape: tuple[ArrayLike, ArrayLike] | None = None
+    label: str = ""
+
+    def columns(self) -> dict[str, NDArray[Any]]:
+        """The columns that were given, flat and of one length."""
+        given = {name: np.ravel(value) for name in _PER_ROW if (value := getattr(self, name)) is not None}
+        return dict(zip(given, np.broadcast_arrays(*given.values()), strict=True))
+
+
+@dataclass(frozen=True)
+class Axis:
+    """`names` label the positions 0, 1, 2... An axis that counts ticks can `grow` with the clock."""
+
+    label: str
+    low: float
+    high: float
+    _: KW_ONLY
+    log: bool = False
+    names: Sequence[str] = ()
+    grow: bool = False
+    hidden: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """One picture, with a `description` for those who cannot see it. Later layers lie on top.
+
+    `span` is its (columns of 12, rows) in the player's grid, if the usual layout does not suit.
+    A `square` panel widens one axis so that a unit is as long on both.
+    """
+
+    title: str
+    x: Axis
+    y: Axis
+    layers: Sequence[Layer]
+    description: str
+    _: KW_ONLY
+    span: tuple[int, int] | None = None
+    square: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Caption:
+    """A sentence for the latest row: `templates[case]`, with each `{name}` filled from `columns`.
+
+    Numbers show three significant figures, or n with `{name:n}`. Users' text belongs in a column of
+    strings, never in a template. Rows are ticks 0, 1, 2... unless `tick` says otherwise.
+    `lines[case]` are the lines of the scene's pseudo-code that the case runs through, from 0.
+    """
+
+    templates: Sequence[str]
+    columns: Mapping[str, ArrayLike] = field(default_factory=dict)
+    _: KW_ONLY
+    case: ArrayLike = 0
+    tick: ArrayLike | None = None
+    lines: Sequence[Sequence[int]] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """Ticks run from 0 to `last`, and `clock` names one. The first caption tells the current step."""
+
+    last: int
+    panels: Sequence[Panel]
+    captions: Sequence[Caption]
+    _: KW_ONLY
+    clock: str = "step"
+    code: Sequence[str] = ()
+
+
+def hline(y: float, role: Role, *, label: str = "", dash: bool = True) -> Layer:
+    return Layer("segments", role, -math.inf, y, x2=math.inf, y2=y, dash=dash, label=label)
+
+
+def vline(x: float, role: Role, *, label: str = "", dash: bool = True) -> Layer:
+    return Layer("segments", role, x, -math.inf, x2=x, y2=math.inf, dash=dash, label=label)
+
+
+def vspan(low: float, high: float, role: Role, *, label: str = "") -> Layer:
+    return Layer("rects", role, low, -math.inf, x2=high, y2=math.inf, alpha=0.18, label=label)

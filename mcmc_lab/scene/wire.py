@@ -1,0 +1,124 @@
+"""A scene as bytes: one line of JSON, then the arrays that it points into. `player/wire.js` reads it."""
+
+import json
+import string
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mcmc_lab.scene.marks import Axis, Caption, Layer, Panel, Scene
+from mcmc_lab.scene.palette import COLOURS
+
+Json = dict[str, Any]
+
+# (columns of 12, rows) for each panel, by the number of panels.
+_LAYOUTS = {
+    1: [(12, 2)],
+    2: [(6, 2), (6, 2)],
+    3: [(6, 2), (6, 1), (6, 1)],
+    4: [(5, 2), (7, 1), (4, 1), (3, 1)],
+    5: [(4, 2), (4, 2), (4, 1), (4, 1), (12, 1)],
+}
+
+
+def encode(scene: Scene) -> bytes:
+    arrays = _Arrays()
+    spans = _LAYOUTS.get(len(scene.panels), [(4, 1)] * len(scene.panels))
+    header = {
+        "last": int(scene.last),
+        "clock": scene.clock,
+        "code": list(scene.code),
+        "panels": [_panel(panel, span, arrays) for panel, span in zip(scene.panels, spans, strict=True)],
+        "captions": [_caption(caption, arrays) for caption in scene.captions],
+    }
+    return json.dumps(header, allow_nan=False, separators=(",", ":")).encode() + b"\n" + arrays.body()
+
+
+class _Arrays:
+    """Collects columns in their smallest faithful form, each distinct one once."""
+
+    def __init__(self) -> None:
+        self._offsets: dict[bytes, int] = {}
+        self._size = 0
+
+    def body(self) -> bytes:
+        return b"".join(self._offsets)
+
+    def add(self, column: ArrayLike) -> Json:
+        values = np.ravel(column)
+        if values.dtype.kind in "UO":
+            words, codes = np.unique(values.astype(str), return_inverse=True)
+            return {**self.add(codes), "words": words.tolist()}
+        values, n = values.astype(float), len(values)
+        finite = values[np.isfinite(values)]
+        if len(finite) == n > 0:
+            stride = values[min(1, n - 1)] - values[0]
+            if np.array_equal(values, values[0] + stride * np.arange(n)):
+                return {"n": n, "origin": values[0], "stride": stride}
+            if values.min() >= 0 and values.max() < 2**16 and np.array_equal(values, np.floor(values)):
+                return self._store(values, "u1" if values.max() < 2**8 else "u2", 0.0)
+        magnitudes = np.abs(finite[finite != 0])
+        if not len(magnitudes):
+            return self._store(values, "f4", 0.0)
+        if magnitudes.max() > 1e30 or magnitudes.max() < 1e-30:
+            return self._store(values, "f8", 0.0)
+        # Values that huddle far from 0 travel as offsets, or float32 would blur them.
+        few = np.sort(finite[:: len(finite) // 64 + 1])
+        low, middle, high = few[len(few) // 4], few[len(few) // 2], few[3 * len(few) // 4]
+        return self._store(values, "f4", middle if 0 < 1000 * (high - low) < abs(middle) else 0.0)
+
+    def _store(self, values: Any, kind: str, origin: float) -> Json:
+        data = (values - origin).astype(f"<{kind}").tobytes()
+        if data not in self._offsets:
+            self._offsets[data] = self._size
+            self._size += len(data)
+        return {"n": len(values), "origin": origin, "kind": kind, "at": self._offsets[data]}
+
+
+def _panel(panel: Panel, span: tuple[int, int], arrays: _Arrays) -> Json:
+    return {
+        "title": panel.title,
+        "description": panel.description,
+        "span": panel.span or span,
+        "square": panel.square,
+        "x": _axis(panel.x),
+        "y": _axis(panel.y),
+        "layers": [_layer(layer, arrays) for layer in panel.layers],
+    }
+
+
+def _axis(axis: Axis) -> Json:
+    return {**asdict(axis), "low": float(axis.low), "high": float(axis.high), "names": list(axis.names)}
+
+
+def _layer(layer: Layer, arrays: _Arrays) -> Json:
+    columns: dict[str, ArrayLike] = {**layer.columns()}
+    if "tick" in columns and np.any(np.diff(columns["tick"]) < 0):
+        raise ValueError(f"The ticks of a {layer.mark} layer must never decrease.")
+    if layer.edges is not None:
+        columns["edges"] = layer.edges
+    if layer.shape is not None:
+        columns["shapeX"], columns["shapeY"] = layer.shape
+    style = {name: getattr(layer, name) for name in ("mark", "show", "symbol", "dash", "tween", "label")}
+    return {
+        **style,
+        "width": float(layer.width),
+        "colour": None if layer.role == "ink" else COLOURS[layer.role],
+        "columns": {name: arrays.add(values) for name, values in columns.items()},
+    }
+
+
+def _caption(caption: Caption, arrays: _Arrays) -> Json:
+    used = {name for text in caption.templates for _, name, _, _ in string.Formatter().parse(text) if name}
+    columns = {name: caption.columns[name] for name in sorted(used)}
+    rows = np.broadcast_shapes((1,), *map(np.shape, [caption.case, *caption.columns.values()]))
+    tick = np.arange(rows[0]) if caption.tick is None else np.ravel(caption.tick)
+    return {
+        "templates": list(caption.templates),
+        "lines": [list(lines) for lines in caption.lines],
+        "tick": arrays.add(tick),
+        "case": arrays.add(np.broadcast_to(caption.case, tick.shape)),
+        "columns": {name: arrays.add(np.broadcast_to(value, tick.shape)) for name, value in columns.items()},
+    }
