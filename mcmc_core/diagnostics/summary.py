@@ -1,0 +1,165 @@
+"""One table and a few warnings for a whole run."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mcmc_core.base import Array, InputError, Notice, Trace
+from mcmc_core.diagnostics.chains import (
+    MIN_DRAWS,
+    Ranked,
+    Reason,
+    magnitude,
+    mcse_mean,
+    quantile,
+    standard_deviation,
+    tail_size,
+    why_undefined,
+)
+
+RHAT_LIMIT = 1.01
+ESS_LIMIT = 400
+
+_NAMES_SHOWN = 3
+_UNDEFINED: dict[Reason, str] = {
+    "missing_draws": "some draws are missing or infinite. Find out why the sampler wrote them",
+    "too_few_draws": f"a chain needs at least {MIN_DRAWS} draws. Run it for longer",
+    "stuck": "the draws are constant within each chain. Unless the value is fixed by design, the sampler "
+    "is stuck: try smaller steps or another start",
+}
+
+
+@dataclass(frozen=True)
+class ParameterSummary:
+    """One parameter's estimates and diagnostics. NaN is undefined, and `undefined` is the warning's code."""
+
+    mean: float = math.nan
+    sd: float = math.nan
+    q025: float = math.nan
+    q50: float = math.nan
+    q975: float = math.nan
+    mcse_mean: float = math.nan
+    ess_bulk: float = math.nan
+    ess_tail: float = math.nan
+    rhat: float = math.nan
+    undefined: Reason | None = None
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Statistics by parameter name, and at most one warning for each kind of trouble."""
+
+    parameters: Mapping[str, ParameterSummary]
+    warnings: tuple[Notice, ...]
+
+
+def summarise(draws: Trace | ArrayLike, *, names: Sequence[str] | None = None) -> Summary:
+    """Estimates, Monte Carlo error, bulk and tail ESS and R-hat for every parameter, with warnings.
+
+    `draws` is a `Trace`, or an array `(chain, draw, parameter)` from any sampler, without warm-up. One
+    parameter may come as `(chain, draw)`, and one chain of it as `(draw,)`. `names` default to the
+    trace's, or to `x`, or to `x1`, `x2`, ...
+    """
+    values = _checked_draws(draws.draws if isinstance(draws, Trace) else draws)
+    if names is None and isinstance(draws, Trace):
+        names = draws.names
+    names = _checked_names(names, values.shape[2])
+    parameters = {name: _describe(np.ascontiguousarray(values[:, :, i])) for i, name in enumerate(names)}
+    warnings = (*_undefined(parameters), *_stuck_chains(values, parameters), *_past_thresholds(parameters))
+    return Summary(parameters, warnings)
+
+
+def _checked_draws(draws: ArrayLike) -> Array:
+    try:
+        values = np.asarray(draws).astype(np.float64, casting="same_kind", copy=False)
+    except (TypeError, ValueError) as error:
+        raise InputError("Draws must be real numbers, in chains of equal length.") from error
+    if not 1 <= values.ndim <= 3 or values.size == 0:
+        raise InputError(f"Draws must have the shape (chain, draw, parameter), not {values.shape}.")
+    if values.ndim == 2 and len(values) > max(values.shape[1], 64):
+        raise InputError(
+            f"The shape {values.shape} means {len(values)} chains of {values.shape[1]} draws. If so, pass "
+            "draws[:, :, None]; if it is one chain with a column for each parameter, pass draws[None]."
+        )
+    return np.atleast_3d(values)
+
+
+def _checked_names(names: Sequence[str] | None, count: int) -> Sequence[str]:
+    if names is None:
+        return ["x"] if count == 1 else [f"x{i + 1}" for i in range(count)]
+    listed = [str(name) for name in names] if np.ndim(np.asarray(names, dtype=object)) == 1 else []
+    if len(listed) != count or len(set(listed)) != count:
+        raise InputError(f"names must be a list of {count} different names, one for each parameter.")
+    return listed
+
+
+def _describe(chains: Array) -> ParameterSummary:
+    reason = why_undefined(chains)
+    if reason == "missing_draws":
+        return ParameterSummary(undefined=reason)
+    if reason:
+        return ParameterSummary(*_estimates(np.sort(chains, axis=None)), undefined=reason)
+    ranked = Ranked(chains)
+    return ParameterSummary(
+        *_estimates(ranked.sorted_draws),
+        mcse_mean=mcse_mean(chains),
+        ess_bulk=ranked.ess_bulk(),
+        ess_tail=tail_size(chains, ranked.sorted_draws),
+        rhat=ranked.rhat(),
+    )
+
+
+def _estimates(ascending: Array) -> tuple[float, float, float, float, float]:
+    if ascending[0] == ascending[-1]:
+        value = float(ascending[0])
+        return value, 0.0 if len(ascending) > 1 else math.nan, value, value, value
+    unit = magnitude(ascending)
+    low, median, high = (quantile(ascending, p) for p in (0.025, 0.5, 0.975))
+    return float((ascending / unit).mean()) * unit, standard_deviation(ascending), low, median, high
+
+
+def _undefined(parameters: Mapping[str, ParameterSummary]) -> Iterator[Notice]:
+    for reason, explanation in _UNDEFINED.items():
+        if names := [name for name, stats in parameters.items() if stats.undefined == reason]:
+            yield Notice(reason, f"R-hat, ESS and MCSE are undefined for {_listed(names)}: {explanation}.")
+
+
+def _stuck_chains(values: Array, parameters: Mapping[str, ParameterSummary]) -> Iterator[Notice]:
+    still = np.array([(chains == chains[:, :1]).all(axis=1) for chains in np.moveaxis(values, 2, 0)])
+    still[[stats.undefined is not None for stats in parameters.values()]] = False
+    if still.any():
+        chains = [f"chain {i + 1}" for i in np.flatnonzero(still.any(axis=0))]
+        names = [name for name, flags in zip(parameters, still, strict=True) if flags.any()]
+        yield Notice(
+            "stuck_chain",
+            f"Of the {len(values)} chains, {_listed(chains)} never moved in {_listed(names)}. "
+            "Do not use these draws: try smaller steps or another start for a stuck chain.",
+        )
+
+
+def _past_thresholds(parameters: Mapping[str, ParameterSummary]) -> Iterator[Notice]:
+    high = {name: stats.rhat for name, stats in parameters.items() if stats.rhat > RHAT_LIMIT}
+    if high:
+        names = sorted(high, key=lambda name: -high[name])
+        yield Notice(
+            "not_converged",
+            f"R-hat is above {RHAT_LIMIT} for {_listed(names)} (at worst {high[names[0]]:.3f}): the chains, "
+            "or their halves, disagree. Run for longer, discard more warm-up, or try another sampler.",
+        )
+    sizes = {name: min(stats.ess_bulk, stats.ess_tail) for name, stats in parameters.items()}
+    if names := sorted((name for name in sizes if sizes[name] < ESS_LIMIT), key=lambda name: sizes[name]):
+        yield Notice(
+            "low_ess",
+            f"Bulk or tail ESS is below {ESS_LIMIT} for {_listed(names)} (at worst {int(sizes[names[0]])}): "
+            "too few to trust the estimates or their error. Take more draws, or try another sampler.",
+        )
+
+
+def _listed(names: Sequence[str]) -> str:
+    shown = list(names[:_NAMES_SHOWN])
+    if len(names) > _NAMES_SHOWN:
+        shown.append(f"{len(names) - _NAMES_SHOWN} more")
+    return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} and {shown[-1]}"

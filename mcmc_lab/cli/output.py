@@ -1,0 +1,81 @@
+"""What the commands share: results on standard output, warnings on standard error, and common flags."""
+
+import argparse
+import json
+import math
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from mcmc_core.base import Notice
+from mcmc_core.diagnostics import Summary
+from mcmc_lab.report.summary import HEADINGS, summary_rows
+
+
+def whole_number(least: int, most: int) -> Callable[[str], int]:
+    """An argparse type for a whole number within limits."""
+
+    def parse(text: str) -> int:
+        if not (text.isdecimal() and least <= int(text) <= most):
+            raise argparse.ArgumentTypeError(f"give a whole number from {least} to {most}, not {text!r}")
+        return int(text)
+
+    return parse
+
+
+seed_number = whole_number(0, 2**64 - 1)
+
+
+def add_json_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON in place of a table")
+
+
+def summary_json(summary: Summary) -> dict[str, Any]:
+    """The `parameters` and `warnings` keys, for `print_json`."""
+    parameters = {name: asdict(stats) for name, stats in summary.parameters.items()}
+    for stats in parameters.values():
+        del stats["undefined"]  # the warnings give the reason
+    return {"parameters": parameters, "warnings": summary.warnings}
+
+
+def print_json(result: Mapping[str, Any]) -> None:
+    """Strict JSON: NaN and infinity become null. Takes numpy values and notices too."""
+    print(json.dumps(_plain(result), indent=2, allow_nan=False))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, Notice):
+        return asdict(value)
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Names on the left, and every other column aligned right."""
+    lines = [[printable(cell) for cell in row] for row in (headings, *rows)]
+    first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
+    for name, *cells in lines:
+        print(name.ljust(first), *map(str.rjust, cells, widths), sep="  ")
+
+
+def print_summary(summary: Summary) -> None:
+    print_table(HEADINGS, summary_rows(summary))
+
+
+def print_warnings(warnings: Iterable[Notice]) -> None:
+    sys.stdout.flush()  # keeps the order when both streams go to one place
+    for warning in warnings:
+        print(f"warning: {printable(warning.message)}", file=sys.stderr)
+
+
+def printable(text: str) -> str:
+    """Text from a user's file, without the control characters that a terminal would obey."""
+    return "".join(char if char.isprintable() else " " for char in text)

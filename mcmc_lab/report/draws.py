@@ -1,0 +1,26 @@
+"""Draws as CSV: `chain,draw,<parameter>,...`, which `mcmc-lab diagnose` reads back exactly."""
+
+import csv
+import io
+from collections.abc import Sequence
+
+from mcmc_core.base import Array
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def draws_csv(draws: Array, names: Sequence[str]) -> str:
+    """`draws` is `(chain, draw, dim)`. Chains and draws count from 1."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerow(["chain", "draw", *map(spreadsheet_text, names)])
+    numbers = [str(number) for number in range(1, draws.shape[1] + 1)]
+    for label, chain in enumerate(draws, start=1):
+        columns = [map(repr, column) for column in chain.T.tolist()]
+        text.writelines(f"{label},{','.join(row)}\n" for row in zip(numbers, *columns, strict=True))
+    return text.getvalue()
+
+
+def spreadsheet_text(text: str) -> str:
+    """One line, with an apostrophe before anything that a spreadsheet would run as a formula."""
+    line = " ".join(text.split())
+    return f"'{line}" if line.startswith(_FORMULA_STARTS) else line

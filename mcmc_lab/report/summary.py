@@ -1,0 +1,34 @@
+"""A summary of draws as rows of text, for terminals, pages and reports alike."""
+
+import math
+
+from mcmc_core.diagnostics import ParameterSummary, Summary
+
+HEADINGS = ("parameter", "mean", "sd", "2.5%", "50%", "97.5%", "MCSE", "bulk ESS", "tail ESS", "R-hat")
+
+
+def summary_rows(summary: Summary) -> list[list[str]]:
+    return [[name, *_cells(stats)] for name, stats in summary.parameters.items()]
+
+
+def _cells(stats: ParameterSummary) -> list[str]:
+    location = f".{_digits(stats)}g"
+    return [
+        format_number(stats.mean, location),
+        format_number(stats.sd),
+        *(format_number(value, location) for value in (stats.q025, stats.q50, stats.q975)),
+        format_number(stats.mcse_mean, ".2g"),
+        format_number(stats.ess_bulk, ".0f"),
+        format_number(stats.ess_tail, ".0f"),
+        format_number(stats.rhat, ".3f"),
+    ]
+
+
+def _digits(stats: ParameterSummary) -> int:
+    """Enough significant digits to tell the quantiles apart, however far from zero they lie."""
+    distance = abs(stats.mean) / stats.sd if stats.sd > 0 else 0
+    return min(3 + math.ceil(math.log10(distance)), 15) if distance > 10 else 4
+
+
+def format_number(value: float, spec: str = ".4g") -> str:
+    return "undefined" if math.isnan(value) else format(value, spec)

@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+
+from mcmc_core.base import InputError
+from mcmc_core.diagnostics import summarise
+from tests.core.diagnostics.series import ar1
+
+
+def codes(draws):
+    return [warning.code for warning in summarise(draws).warnings]
+
+
+def test_estimates_use_every_draw():
+    draws = np.exp(ar1(0.2, (2, 3, 1001))).transpose(1, 2, 0)
+    summary = summarise(draws, names=["a", "b"])
+    b, column = summary.parameters["b"], draws[:, :, 1]
+    expected = [column.mean(), column.std(ddof=1), *np.quantile(column, [0.025, 0.5, 0.975])]
+    assert [b.mean, b.sd, b.q025, b.q50, b.q975] == pytest.approx(expected, rel=1e-12)
+    assert summary.warnings == ()
+
+
+def test_a_constant_has_a_mean_but_no_ess():
+    summary = summarise(np.full(2000, 0.1))
+    x = summary.parameters["x"]
+    assert (x.mean, x.sd, x.undefined) == (0.1, 0, "stuck")
+    assert np.isnan([x.ess_bulk, x.ess_tail, x.rhat, x.mcse_mean]).all()
+    assert "stuck" in summary.warnings[0].message
+
+
+def test_a_missing_draw_spoils_only_its_own_parameter():
+    draws = ar1(0, (4, 500, 2))
+    draws[2, 7, 0] = np.nan
+    first, second = summarise(draws).parameters.values()
+    assert np.isnan([first.mean, first.rhat]).all()
+    assert second.ess_bulk > 1000
+    assert codes(draws) == ["missing_draws"]
+
+
+def test_one_stuck_chain_among_good_ones_is_named():
+    draws = ar1(0, (4, 500))
+    draws[2] = 0.0
+    warning = summarise(draws).warnings[0]
+    assert warning.code == "stuck_chain"
+    assert "chain 3 never moved" in warning.message
+
+
+def test_warnings_are_summarised_with_the_worst_parameter_first():
+    draws = ar1(0, (4, 100, 200))
+    draws[0] += 2
+    draws[0, :, 76] += 50
+    draws[1, :, 76] -= 50
+    assert codes(draws) == ["not_converged", "low_ess"]
+    message = summarise(draws).warnings[0].message
+    assert "for x77," in message
+    assert "197 more" in message
+
+
+@pytest.mark.parametrize(
+    ("draws", "names", "cause"),
+    [
+        ([[1, 2, 3], [1, 2]], None, "equal length"),
+        (["a", "b"], None, "real numbers"),
+        (np.ones(9) * 1j, None, "real numbers"),
+        ([], None, "shape"),
+        (3.0, None, "shape"),
+        (np.ones((1000, 5)), None, r"draws\[None\]"),
+        (np.ones((2, 9, 2)), ["a"], "2 different names"),
+        (np.ones((2, 9, 2)), ["a", "a"], "2 different names"),
+        (np.ones((2, 9, 2)), "ab", "2 different names"),
+    ],
+)
+def test_bad_input_is_refused(draws, names, cause):
+    with pytest.raises(InputError, match=cause):
+        summarise(draws, names=names)
