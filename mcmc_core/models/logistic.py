@@ -1,0 +1,158 @@
+"""The posterior of the dose-response curve P = 1 / (1 + exp(−β₁ − β₂x)), under a normal prior."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from mcmc_core.base import Array, Target
+from mcmc_core.models.published import TABLES
+
+NAMES = ("intercept", "slope")
+_CELLS_AT_ONCE = 32_768  # points × doses: bounds the memory, and stays in the processor's cache
+
+
+class Counts(NamedTuple):
+    """Of `n` subjects given dose `x`, `responses` responded."""
+
+    x: Array
+    n: Array
+    responses: Array
+
+
+@dataclass(frozen=True, eq=False)
+class LogisticPosterior:
+    """The prior says that `prior_root @ β` is standard normal: `np.eye(2) / s` gives N(0, s²) to each."""
+
+    counts: Counts
+    prior_root: Array
+
+    def log_density(self, points: Array) -> Array:
+        prior = points @ self.prior_root.T
+        return self.log_likelihood(points) - (prior * prior) @ _HALVES
+
+    def log_likelihood(self, points: Array) -> Array:
+        """With η = β₁ + β₂x, a row adds (responses − n/2) η − n log(2 cosh(η/2))."""
+        return points @ self._statistics - self.row_sums(log_two_cosh, points, self.counts.n)
+
+    def gradient(self, points: Array) -> Array:
+        expected = self.row_sums(np.tanh, points, self._gradient_weights)
+        return self._statistics - expected - points @ self._prior_precision
+
+    def information(self, point: Array) -> Array:
+        """The curvature of minus the log density."""
+        eta = point @ self.design
+        return (
+            self.design * self.counts.n * expit(eta) * expit(-eta)
+        ) @ self.design.T + self._prior_precision
+
+    def row_sums(self, term: Callable[[Array], Array], points: Array, weights: Array) -> Array:
+        """For each point, the sum over rows of weight × term(η/2)."""
+        size = max(1, _CELLS_AT_ONCE // len(weights))
+        if len(points) <= size:
+            return term(points @ self._half_design) @ weights
+        starts = range(0, len(points), size)
+        return np.concatenate([self.row_sums(term, points[i : i + size], weights) for i in starts])
+
+    @cached_property
+    def design(self) -> Array:
+        return np.stack([np.ones_like(self.counts.x), self.counts.x])
+
+    @cached_property
+    def _half_design(self) -> Array:
+        return self.design / 2
+
+    @cached_property
+    def _statistics(self) -> Array:
+        return self.design @ (self.counts.responses - self.counts.n / 2)
+
+    @cached_property
+    def _gradient_weights(self) -> Array:
+        return (self._half_design * self.counts.n).T
+
+    @cached_property
+    def _prior_precision(self) -> Array:
+        return self.prior_root.T @ self.prior_root
+
+
+_HALVES = np.full(2, 0.5)
+
+
+def log_two_cosh(h: Array) -> Array:
+    """log(eʰ + e⁻ʰ) without overflow. It overwrites h, because this is where a fit spends its time."""
+    np.abs(h, out=h)
+    tail = h * -2
+    h += np.log1p(np.exp(tail, out=tail), out=tail)
+    return h
+
+
+def expit(eta: Array) -> Array:
+    """1 / (1 + exp(−η)), never quite 0."""
+    return 1 / (1 + np.exp(np.minimum(-eta, 700)))
+
+
+class Smooth(Protocol):
+    def log_density(self, points: Array) -> Array: ...
+    def gradient(self, points: Array) -> Array: ...
+    def information(self, point: Array) -> Array: ...
+
+
+class Peak(NamedTuple):
+    """A mode, and the normal that fits there: its covariance is `root @ root.T`."""
+
+    mode: Array
+    root: Array
+
+
+def find_peak(posterior: Smooth, start: Array) -> Peak:
+    """Newton's method, taking the best of several lengths for each step."""
+    point = start
+    lengths = np.array([2, 1, 1 / 2, 1 / 8, 1 / 64, 1 / 4096, 0])[:, None]
+    for _ in range(100):
+        root = _inverse_root(posterior.information(point))
+        pull = posterior.gradient(point[None])[0] @ root
+        candidates = point + lengths * (root @ pull)
+        best = posterior.log_density(candidates).argmax()
+        point = candidates[best]
+        if pull @ pull < 1e-4 or not lengths[best]:
+            break
+    return Peak(point, root)
+
+
+def _inverse_root(information: Array) -> Array:
+    """Scaled to a unit diagonal first, so that neither the units nor a near-singular matrix matter."""
+    scale = np.sqrt(np.abs(information.diagonal()))
+    values, vectors = np.linalg.eigh(information / np.outer(scale, scale))
+    return np.asarray(vectors / np.sqrt(np.maximum(values, 1e-14)) / scale[:, None])
+
+
+def logistic_target(posterior: LogisticPosterior) -> Target:
+    """The posterior with its gradient and its exact answer by quadrature."""
+    from mcmc_core.numerics.quadrature import quadrature_truth
+
+    mode, root = find_peak(posterior, np.zeros(2))
+    covariance = root @ root.T
+    sds = np.sqrt(covariance.diagonal())
+
+    def ridge(i: int, points: Array) -> Array:
+        """Where parameter i peaks given the other, by the normal at the mode."""
+        shift = np.nan_to_num(points[:, [1 - i]] - mode[1 - i])
+        return np.asarray(mode[i] + shift * covariance[0, 1] / covariance[1 - i, 1 - i])
+
+    target = Target(
+        posterior.log_density,
+        names=NAMES,
+        start=mode.tolist(),
+        scale=sds.tolist(),
+        gradient=posterior.gradient,
+    )
+    return replace(target, truth=quadrature_truth(target, ridge))
+
+
+def drug_target() -> Target:
+    """The bioassay's posterior, with N(0, 100²) priors on the intercept and the slope."""
+    table = TABLES["bioassay"]
+    counts = Counts(*np.array([table.x, table.n, table.responses], dtype=float))
+    return logistic_target(LogisticPosterior(counts, np.eye(2) / 100))
