@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from mcmc_core.base.arrays import Array
+from mcmc_core.base.errors import InputError
 
 
 class Law(Protocol):
@@ -34,13 +35,15 @@ class Truth:
 class Target:
     """A log density up to a constant, batched: points `(n, dim)` give values `(n,)`.
 
-    It is −inf outside `bounds`. `start` is a point inside the support, and `scale` a rough width of
-    each parameter, from which samplers begin tuning.
+    `names`, `bounds`, `start` and `scale` each hold one entry a parameter, and any of them sets the
+    dimension. `bounds` are open intervals `(low, high)`: outside them the log density is −inf, and
+    the function given is not called. `start` is a point inside the support, and `scale` a rough width
+    of each parameter, from which samplers begin tuning. `gradient` maps `(n, dim)` to `(n, dim)`.
     """
 
     log_density: Callable[[Array], Array]
     _: KW_ONLY
-    names: Sequence[str] = ("x",)
+    names: Sequence[str] = ()
     bounds: Sequence[tuple[float, float]] | None = None
     start: Sequence[float] | None = None
     scale: Sequence[float] | None = None
@@ -49,6 +52,82 @@ class Target:
     conditional: Callable[[int, Array], Law] | None = None
     truth: Truth | None = None
 
+    def __post_init__(self) -> None:
+        for field in ("log_density", "gradient", "conditional"):
+            given = getattr(self, field)
+            if not callable(given) and (given is not None or field == "log_density"):
+                raise InputError(f"{field} must be a function, not {type(given).__name__}.")
+        start = _numbers("start", self.start, (), "[0.0, 1.5]")
+        scale = _numbers("scale", self.scale, (), "[1.0, 0.1]")
+        bounds = _numbers("bounds", self.bounds, (2,), "[(0, math.inf), (-1, 1)]")
+        sizes = {"start": start, "scale": scale, "bounds": bounds}
+        names = _names(self.names, {field: len(rows) for field, rows in sizes.items() if rows is not None})
+        object.__setattr__(self, "names", names)
+        if scale is not None:
+            if not np.all(np.isfinite(scale) & (scale > 0)):
+                raise InputError("Every scale must be a finite number above 0.")
+            object.__setattr__(self, "scale", tuple(scale.tolist()))
+        if bounds is not None:
+            if not np.all(bounds[:, 0] < bounds[:, 1]):
+                raise InputError("Each lower bound must be a number below its upper bound.")
+            object.__setattr__(self, "bounds", tuple(map(tuple, bounds.tolist())))
+            if np.isfinite(bounds).any():
+                object.__setattr__(self, "log_density", _confined(self.log_density, *bounds.T))
+        if start is not None:
+            for name, value, (low, high) in zip(names, start, self.box, strict=True):
+                if not low < value < high:
+                    raise InputError(
+                        f"The start {name} = {value:g} is outside the support: "
+                        f"choose a value strictly between {low:g} and {high:g}."
+                    )
+            object.__setattr__(self, "start", tuple(start.tolist()))
+
     @property
     def dim(self) -> int:
         return len(self.names)
+
+    @property
+    def box(self) -> Array:
+        """The bounds as an array `(dim, 2)`, infinite where there are none."""
+        return np.array(self.bounds or [(-np.inf, np.inf)] * self.dim)
+
+
+def _numbers(field: str, given: object, entry_shape: tuple[int, ...], example: str) -> Array | None:
+    if given is None:
+        return None
+    mend = InputError(f"{field} must hold one entry for each parameter, such as {example} for two.")
+    try:
+        numbers = np.array(given, dtype=float, ndmin=1 + len(entry_shape))
+    except (TypeError, ValueError):
+        raise mend from None
+    if numbers.shape[1:] != entry_shape or not numbers.size:
+        raise mend
+    return numbers
+
+
+def _names(given: Sequence[str], sizes: dict[str, int]) -> tuple[str, ...]:
+    if isinstance(given, str) or not np.iterable(given) or not all(isinstance(n, str) and n for n in given):
+        raise InputError('names must be a list of names, such as ["mu", "sigma"].')
+    if len(set(given)) < len(given):
+        raise InputError("Two parameters have the same name: give each its own.")
+    if len(given):
+        sizes = {"names": len(given), **sizes}
+    if len(set(sizes.values())) > 1:
+        counts = ", ".join(f"{field} has {size}" for field, size in sizes.items())
+        raise InputError(f"Give one entry for each parameter everywhere: {counts}.")
+    dim = max(sizes.values(), default=1)
+    return tuple(given) or (("x", "y")[:dim] if dim <= 2 else tuple(f"x{i + 1}" for i in range(dim)))
+
+
+def _confined(log_density: Callable[[Array], Array], low: Array, high: Array) -> Callable[[Array], Array]:
+    def confined(points: Array) -> Array:
+        within = (points > low) & (points < high)
+        if within.all():
+            return log_density(points)
+        inside = within.all(axis=1)
+        values = np.full(len(points), -np.inf)
+        if inside.any():
+            values[inside] = log_density(points[inside])
+        return values
+
+    return confined

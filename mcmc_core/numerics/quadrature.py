@@ -1,0 +1,159 @@
+"""The exact answer for a density in one or two variables, wherever its mass lies and at any scale."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from mcmc_core.base import Array, Indices, InputError, Target, Truth
+from mcmc_core.numerics.adaptive import LOG_ZERO, Cells, integrate
+from mcmc_core.numerics.piecewise import Piecewise
+
+# (i, points) -> values (n, k) of parameter i at which something may happen, given the rest of each point.
+Landmarks = Callable[[int, Array], Array]
+
+REACH = 4.0**50  # about 1e30
+_RUNGS = 4.0 ** np.arange(-8, 51)
+_LADDER = np.concatenate([-_RUNGS, [0], _RUNGS])
+# Along a slice of a plane the rungs are fewer, and go further so that a heavy tail is not cut short.
+_SLICE_RUNGS = 4.0 ** np.array([-4, -2, -1, 0, 1, 2, 3, *range(4, 16, 2), *range(16, 65, 8)])
+_SLICE_LADDER = np.concatenate([-_SLICE_RUNGS, [0], _SLICE_RUNGS])
+_DOUBT = 1e-3
+
+
+class Tabulated(Piecewise):
+    """A law found by quadrature. `log_area` is the log of the constant that normalises it."""
+
+    def __init__(self, cells: Cells) -> None:
+        super().__init__(*cells.pieces())
+        self.cells = cells
+        self.log_area = float(cells.log_areas[0])
+
+    @property
+    def mean(self) -> float | None:
+        return float((self.cells.weights * self.cells.x).sum()) if self._has_moment(1) else None
+
+    @property
+    def sd(self) -> float | None:
+        if self.mean is None or not self._has_moment(2):
+            return None
+        return float(np.sqrt((self.cells.weights * (self.cells.x - self.mean) ** 2).sum()))
+
+    def _has_moment(self, order: int) -> bool:
+        """A moment exists when the farthest reaches add nothing to it."""
+        distance = np.abs(self.cells.x - self.ppf(np.array(0.5)))
+        terms = self.cells.weights * distance**order
+        return bool(terms[np.abs(self.cells.x) > REACH / 1e3].sum() <= _DOUBT * terms.sum())
+
+
+def tabulate(
+    log_f: Callable[[Array], Array],
+    *,
+    bounds: Sequence[float] | Array = (-np.inf, np.inf),
+    landmarks: Sequence[float] | Array = (),
+    name: str = "x",
+    tolerance: float = 1e-10,
+    budget: int = 20_000,
+) -> Tabulated:
+    """The law whose density is proportional to exp(log_f). `landmarks` are places worth a look."""
+    edges = _edges(_LADDER, np.array([landmarks], dtype=float), np.asarray(bounds))
+    cells = integrate(lambda _, x: log_f(x), edges, tolerance=tolerance, passes=250, budget=budget)
+    _check_area(cells, name)
+    return Tabulated(cells)
+
+
+def quadrature_truth(target: Target, landmarks: Landmarks | None = None) -> Truth:
+    """Marginals, independent draws and covariance of a target in one or two dimensions."""
+
+    def marks(i: int, points: Array) -> Array:
+        found = landmarks(i, points) if landmarks else np.empty((len(points), 0))
+        return np.column_stack([found, np.full(len(points), target.start[i])]) if target.start else found
+
+    if target.dim == 2:
+        return _plane_truth(target, marks)
+    law = tabulate(
+        lambda x: target.log_density(x[:, None]),
+        bounds=target.box[0],
+        landmarks=marks(0, np.full((1, 1), np.nan))[0],
+        name=target.names[0],
+    )
+    covariance = None if law.sd is None else np.array([[law.sd**2]])
+    return Truth((law,), lambda rng, n: law.ppf(rng.random((n, 1))), covariance)
+
+
+def _plane_truth(target: Target, marks: Landmarks) -> Truth:
+    """Integrate along slices, and then across them."""
+
+    def slices(i: int, at: Array, ladder: Array = _SLICE_LADDER, tolerance: float = 1e-6) -> Cells:
+        """The density along the other parameter, with parameter i held at each value of `at`."""
+
+        def log_f(row: Indices, other: Array) -> Array:
+            return target.log_density(np.column_stack((other, at[row]) if i else (at[row], other)))
+
+        edges = _edges(ladder, marks(1 - i, np.column_stack([at, at])), target.box[1 - i])
+        return integrate(log_f, edges, tolerance=tolerance, passes=80, budget=400)
+
+    def marginal(i: int) -> Tabulated:
+        def log_f(at: Array) -> Array:
+            distinct, back = np.unique(at, return_inverse=True)
+            return slices(i, distinct).log_areas[back]
+
+        places = marks(i, np.full((1, 2), np.nan))[0]
+        name, bounds = target.names[i], target.box[i]
+        return tabulate(log_f, bounds=bounds, landmarks=places, name=name, tolerance=1e-6, budget=500)
+
+    first, second = marginal(0), marginal(1)
+    counts = first.cells.weights > 1e-30
+    x, weights = first.cells.x[counts], first.cells.weights[counts]
+    across = slices(0, x)
+    if weights @ np.add.reduceat(across.errors, across.firsts) > _DOUBT:
+        raise InputError(
+            "The density cannot be integrated: along some line it is infinite, or varies too fast. "
+            "Smooth it there, or set bounds that leave that part out."
+        )
+    covariance = None
+    if first.sd is not None and second.sd is not None:
+        means = np.add.reduceat((across.weights * across.x).sum(axis=1), across.firsts)
+        cross = weights @ ((x - first.mean) * (means - second.mean))
+        covariance = np.array([[first.sd**2, cross], [cross, second.sd**2]])
+    near = second.ppf(np.array([1e-12, 1e-6, 1e-3, *np.linspace(0.05, 0.95, 7), 0.999, 1 - 1e-6, 1 - 1e-12]))
+
+    def draw(rng: np.random.Generator, n: int) -> Array:
+        points = rng.random((n, 2))
+        for block in np.array_split(points, -(-n // 2000)):
+            block[:, 0] = first.ppf(block[:, 0])
+            block[:, 1] = slices(0, block[:, 0], near, 1e-4).quantiles(block[:, 1])
+        return points
+
+    return Truth((first, second), draw, covariance)
+
+
+def _edges(ladder: Array, landmarks: Array, bounds: Array) -> Array:
+    """For each row of landmarks: the ladder, and each landmark and bound with a point on either side."""
+    finite = bounds[np.isfinite(bounds)]
+    marks = np.column_stack([landmarks, np.tile(finite, (len(landmarks), 1))])
+    marks = np.where(np.abs(marks) < REACH, marks, ladder[0])
+    nudge = 1e-12 * np.maximum(np.abs(marks), 1e-3)
+    edges = np.column_stack([np.tile(ladder, (len(marks), 1)), marks - nudge, marks, marks + nudge])
+    return np.sort(np.clip(edges, *bounds), axis=1)
+
+
+def _check_area(cells: Cells, name: str) -> None:
+    if cells.log_areas[0] <= LOG_ZERO:
+        raise InputError(
+            "The density is zero everywhere that was searched. "
+            "If its mass lies in a small region, give bounds around it or a start inside it."
+        )
+    masses, middles = cells.weights.sum(axis=1), cells.x[:, 2]
+    for side, sign in (("+∞", 1), ("−∞", -1)):
+        if masses[sign * middles > REACH / 1e3].sum() > _DOUBT:
+            raise InputError(
+                f"The density is not integrable: it does not fall fast enough as {name} → {side} to have "
+                f"a finite area. Make it decay there, or set bounds on {name}."
+            )
+    worst = cells.errors.argmax()
+    if cells.errors[worst] > _DOUBT / 30 or cells.errors.sum() > 10 * _DOUBT:
+        place = round(float(middles[worst]), 12) + 0.0
+        raise InputError(
+            f"The density is not integrable near {name} = {place:.6g}: it rises too steeply there, or "
+            "varies too fast, for its area to be found. Smooth it, or set bounds that leave that point out."
+        )
