@@ -1,0 +1,41 @@
+"""Genetic linkage (Dempster, Laird and Rubin, 1977), where the E-step is known exactly.
+
+Four counts have probabilities 1/2 + θ/4, (1 − θ)/4, (1 − θ)/4 and θ/4. The missing datum z is how many
+of the first count belong to its θ/4 part.
+"""
+
+import math
+
+import numpy as np
+
+from mcmc_core.base import Array
+
+MERGED, WITHOUT_THETA, WITH_THETA = 125, 18 + 20, 34
+
+
+class Linkage:
+    def log_likelihood(self, theta: Array) -> Array:
+        t = theta[:, 0]
+        return np.asarray(MERGED * np.log(2 + t) + WITHOUT_THETA * np.log(1 - t) + WITH_THETA * np.log(t))
+
+    def exact_step(self, theta: Array) -> Array:
+        return self.maximise(MERGED * _share(theta)[None], theta)
+
+    def simulate(self, rng: np.random.Generator, theta: Array, size: int, last: Array | None) -> Array:
+        return np.stack(
+            [rng.binomial(MERGED, p, (size, 1)) for p in _share(theta)[:, 0]], axis=1, dtype=float
+        )
+
+    def maximise(self, missing: Array, theta: Array) -> Array:
+        z = missing.mean(axis=0)
+        return np.asarray((z + WITH_THETA) / (z + WITH_THETA + WITHOUT_THETA))
+
+    def missing_law(self, theta: Array) -> Array:
+        """The chances of z = 0, 1, ..., 125 given each θ, `(run, 126)`."""
+        z, p = np.arange(MERGED + 1), _share(theta)
+        ways = np.array([math.comb(MERGED, k) for k in range(MERGED + 1)], dtype=float)
+        return np.asarray(ways * p**z * (1 - p) ** (MERGED - z))
+
+
+def _share(theta: Array) -> Array:
+    return theta / (2 + theta)
