@@ -1,7 +1,7 @@
 """Finite Markov chains. Distributions are row vectors, and row i of P holds the moves out of state i."""
 
 from mcmc_core.markov.analysis import ChainAnalysis, StateClass, analyse_chain
-from mcmc_core.markov.checks import MAX_STATES, check_matrix
+from mcmc_core.markov.checks import MAX_STATES, check_matrix, check_size
 from mcmc_core.markov.construction import acceptance, gibbs_updates, metropolis_matrix, with_rejections
 from mcmc_core.markov.evolution import flows, laws_over_time, total_variation, walk
 
@@ -12,6 +12,7 @@ __all__ = [
     "acceptance",
     "analyse_chain",
     "check_matrix",
+    "check_size",
     "flows",
     "gibbs_updates",
     "laws_over_time",

@@ -19,7 +19,7 @@ def check_matrix(matrix: ArrayLike, states: Iterable[object] | None = None) -> t
     names = _state_names(states, len(values))
 
     def row_label(i: int) -> str:
-        return f"Row {i + 1}" if states is None else f"Row {i + 1} ({names[i]})"
+        return f"Row {i + 1}" if states is None else f"Row {i + 1} ({names[i][:40]})"
 
     if not (values.min() >= 0 and np.isfinite(values.max())):
         i, j = np.argwhere(~((values >= 0) & np.isfinite(values)))[0]
@@ -38,6 +38,11 @@ def check_matrix(matrix: ArrayLike, states: Iterable[object] | None = None) -> t
     return values, names
 
 
+def check_size(states: int) -> None:
+    if states > MAX_STATES:
+        raise InputError(f"The matrix has {states:,} states, and the limit is {MAX_STATES:,}. Merge some.")
+
+
 def _square_array(matrix: ArrayLike) -> tuple[Array, float]:
     """The entries, and how far rounding at their precision can take a row's sum from 1."""
     refusal = "A transition matrix is a square table of real numbers, one row and one column for each state."
@@ -51,8 +56,7 @@ def _square_array(matrix: ArrayLike) -> tuple[Array, float]:
     rows, columns = values.shape
     if rows != columns:
         raise InputError(f"{refusal} This one is {rows} by {columns}.")
-    if rows > MAX_STATES:
-        raise InputError(f"The matrix has {rows:,} states, and the limit is {MAX_STATES:,}. Merge some.")
+    check_size(rows)
     return values, 1e-6 if given.dtype == np.float32 else _ROUNDING
 
 
@@ -67,12 +71,12 @@ def _state_names(states: Iterable[object] | None, size: int) -> tuple[str, ...]:
             raise InputError(f"The state in row {i + 1} has no name. Give it one.")
     name, count = Counter(names).most_common(1)[0]
     if count > 1:
-        raise InputError(f"{count} states are called “{name}”. Give each its own name.")
+        raise InputError(f"{count} states are called “{name[:40]}”. Give each its own name.")
     return names
 
 
 def _mend(values: Array, sums: Array) -> str:
-    if np.allclose(values.sum(axis=0), 1):
+    if np.allclose(values.sum(axis=0), 1, rtol=_ROUNDING, atol=0):
         return "The columns do sum to 1, so transpose the matrix: row i holds the moves out of state i."
     if np.allclose(sums, 100, rtol=0.02):
         return "If these are percentages, divide them by 100."

@@ -1,0 +1,71 @@
+"""A chain's analysis in words and tables, for the command and the page alike."""
+
+from mcmc_core.base import Array
+from mcmc_core.markov import ChainAnalysis
+
+_NAMES_LISTED = 8
+_CLASSES_WITH_COLUMNS = 6
+
+
+def findings(chain: ChainAnalysis) -> list[str]:
+    """Plain sentences. They hold none of the user's text, so they are safe as Markdown."""
+    sentences = [_structure(chain), _long_run(chain)]
+    if chain.reversible:
+        sentences.append("Reversible: between any two states, the long-run flows each way are equal.")
+    elif chain.irreducible:
+        sentences.append("Not reversible: between some states, more flows one way than the other.")
+    return sentences
+
+
+def class_table(chain: ChainAnalysis) -> dict[str, list[str]]:
+    return {
+        "states": [_listed(each.states) for each in chain.classes],
+        "class": [str(number) for number, _ in enumerate(chain.classes, 1)],
+        "kind": ["closed" if each.recurrent else "transient" for each in chain.classes],
+        "period": [str(each.period or "no return") for each in chain.classes],
+    }
+
+
+def state_table(chain: ChainAnalysis) -> dict[str, list[str]]:
+    """A row for each state: its stationary probability and, if it is ever left for good, when and for where."""
+    table = {"state": list(chain.states)}
+    if not chain.irreducible:
+        number_of = {state: str(n) for n, each in enumerate(chain.classes, 1) for state in each.states}
+        table["class"] = [number_of[state] for state in chain.states]
+    closed = [number for number, each in enumerate(chain.classes, 1) if each.recurrent]
+    table["stationary" if len(closed) == 1 else "stationary in its class"] = _digits(chain.stationary.sum(0))
+    if len(closed) < len(chain.classes):
+        if len(closed) > _CLASSES_WITH_COLUMNS:
+            table["likeliest end"] = [f"class {closed[c]}" for c in chain.absorption.argmax(axis=1)]
+            table["its chance"] = _digits(chain.absorption.max(axis=1))
+        elif len(closed) > 1:
+            for number, chances in zip(closed, chain.absorption.T, strict=True):
+                table[f"ends in class {number}"] = _digits(chances)
+        table["mean steps to a closed class"] = _digits(chain.mean_steps)
+    return table
+
+
+def _structure(chain: ChainAnalysis) -> str:
+    if chain.irreducible:
+        return "Irreducible: every state can reach every other."
+    closed = len(chain.stationary)
+    verb = "is" if closed == 1 else "are"
+    return f"Reducible: of {len(chain.classes)} classes, {closed} {verb} closed (never left once entered)."
+
+
+def _long_run(chain: ChainAnalysis) -> str:
+    if chain.limiting is not None:
+        return "There is one stationary law, and it is the limit from every start."
+    periods = [each.period for each in chain.classes if each.recurrent]
+    if len(periods) == 1:
+        return f"There is one stationary law, but no common limit: the chain cycles with period {periods[0]}."
+    return "Each closed class has a stationary law, so the long run depends on the start: no common limit."
+
+
+def _listed(states: tuple[str, ...]) -> str:
+    more = f" and {len(states) - _NAMES_LISTED} more" if len(states) > _NAMES_LISTED else ""
+    return ", ".join(states[:_NAMES_LISTED]) + more
+
+
+def _digits(values: Array) -> list[str]:
+    return [f"{value:.6g}" for value in values]

@@ -1,0 +1,96 @@
+import io
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from openpyxl import Workbook
+
+from mcmc_core.base import InputError
+from mcmc_lab.readers.matrix import read_matrix
+
+TWO_STATES = [[0.7, 0.3], [0.1, 0.9]]
+
+
+@pytest.mark.parametrize(
+    ("text", "states"),
+    [
+        ("0.7,0.3\n0.1,0.9", "0 1"),
+        ("7/10 3/10\n1/10   9/10\n", "0 1"),
+        ("70%\t30%\n10%\t90%", "0 1"),
+        ("0,7;0,3\r\n\r\n0,1;0,9\r\n", "0 1"),
+        ("[[0.7, 0.3], [0.1, 0.9]]", "0 1"),
+        ("[[0.7 0.3]\n [0.1 0.9]]", "0 1"),
+        ("[7/10 3/10; 1/10 9/10]", "0 1"),
+        ("Weather\n0.7,0.3\n0.1,0.9\nSource: our diary", "0 1"),
+        ("wet,dry\n0.7,0.3\n0.1,0.9", "wet dry"),
+        ("wet,0.7,0.3\ndry,0.1,0.9", "wet dry"),
+        (",wet,dry\nwet,0.7,0.3\ndry,0.1,0.9", "wet dry"),
+        ("Weather, 2024\n\nfrom/to,wet,dry\nwet,0.7,0.3\ndry,0.1,0.9", "wet dry"),
+        ("    wet dry\nwet 0.7 0.3\ndry 0.1 0.9", "wet dry"),
+        ("state,dry,wet\nwet,0.3,0.7\ndry,0.9,0.1", "wet dry"),
+        (",to DRY,to WET\nfrom wet,0.3,0.7\nfrom dry,0.9,0.1", "wet dry"),
+        (",wet,dry,Total\nwet,0.7,0.3,1\ndry,0.1,0.9,1\nTotal,0.8,1.2,2", "wet dry"),
+        (",wet,dry\nwet,0.7,0.3\ndry,0.1,0.9\nSum,0.8,1.2", "wet dry"),
+        (",wet,dry,note\nwet,0.7,0.3,checked\ndry,0.1,0.9,", "wet dry"),
+        (",wet,total\nwet,0.7,0.3\ntotal,0.1,0.9", "wet total"),
+        ('"","V1","V2"\n"wet",0.7,0.3\n"dry",0.1,0.9', "wet dry"),
+        (",0,1\nwet,0.7,0.3\ndry,0.1,0.9", "wet dry"),
+        (",wet,dry\n0,0.7,0.3\n1,0.1,0.9", "wet dry"),
+        (",0,1\n0,0.7,0.3\n1,0.1,0.9", "0 1"),
+        ("state,0,1\n0,0.7,0.3\n1,0.1,0.9", "0 1"),
+        ("state,20,10\n10,0.3,0.7\n20,0.9,0.1", "10 20"),
+        (",0.5,1.5\n0.5,0.7,0.3\n1.5,0.1,0.9", "0.5 1.5"),
+        ("1,2\n0.7,0.3\n0.1,0.9", "1 2"),
+        ("1,0.7,0.3\n2,0.1,0.9", "1 2"),
+        ("#1,0.7,0.3\n# until 2020, 0.5\n#2,0.1,0.9", "#1 #2"),
+        ("0,1+\n0.7,0.3\n0.1,0.9", "0 1+"),
+        (",NA,None\nNA,0.7,0.3\nNone,0.1,0.9", "NA None"),
+        ("=1+1,[a](b)\n0.7,0.3\n0.1,0.9", "=1+1 [a](b)"),
+    ],
+)
+def test_every_layout_gives_the_same_matrix(text, states):
+    matrix, names = read_matrix(text)
+    assert_allclose(matrix, TWO_STATES)
+    assert names == tuple(states.split())
+
+
+@pytest.mark.parametrize("text", ["1", "0,1\n1,0", "1,0\n0,1", "0,1,0\n1,0,0\n0,0,1", "0,1,0\n0,0,1\n1,0,0"])
+def test_whole_numbers_are_not_taken_for_names(text):
+    assert_allclose(read_matrix(text)[0], np.loadtxt(io.StringIO(text), delimiter=",", ndmin=2))
+
+
+def test_a_workbook():
+    book, file = Workbook(), io.BytesIO()
+    for row in [["Weather"], [], [None, "wet", "dry"], ["wet", 0.7, 0.3], ["dry", "1/10", "9/10"]]:
+        book.active.append(row)
+    book.save(file)
+    matrix, names = read_matrix(file.getvalue())
+    assert_allclose(matrix, TWO_STATES)
+    assert names == ("wet", "dry")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("wet,0.7,0.3\ndry,0.1,0.8", r"Row 2 \(dry\) sums to 0.9,"),
+        ("0.33,0.33,0.33\n1,0,0\n1,0,0", "Row 1 sums to 0.99,"),
+        ("0.7,0.3\n0.1,O.9", 'Row 2, column 2 holds "O.9"'),
+        ("O.7,0.3\n0.1,0.9", 'Row 1, column 1 holds "O.7"'),
+        ("#DIV/0!,0.3\n0.1,0.9", 'holds "#DIV/0!"'),
+        ("1/0,0\n0,1", 'holds "1/0"'),
+        ("1,\n0.5,0.5", "Row 1, column 2 has no value. Write 0"),
+        ("1,0,0\n0,1,0\n0,0,1,0", "Row 3 has 4 entries"),
+        ("0.5,0.5,0\n0,0.5,0.5", "2 rows and 3 columns"),
+        ("0,1\n0.7,0.3\n0.1,0.9", "3 rows and 2 columns.*above and beside"),
+        ("1,0,0\n0,1,0", "2 rows and 3 columns"),
+        (",wet,dry\nwet,0.7,0.3\nfine,0.1,0.9", 'A row is called "fine"'),
+        ("wet,wet\n0.7,0.3\n0.1,0.9", "called “wet”"),
+        ("wet,dry", "no numbers"),
+        ("Total,1,2", "square"),
+        pytest.param("\n".join([",".join("0" * 1001)] * 1001), "limit is 1,000", id="large"),
+        pytest.param("0.5,0.5\n" * 5000, "limit is 1,000", id="long"),
+    ],
+)
+def test_refusals_name_the_cause(text, message):
+    with pytest.raises(InputError, match=message):
+        read_matrix(text)
