@@ -122,6 +122,7 @@ def _may_hide_a_peak(cells: Cells) -> Flags:
     x, values = cells.x[:, :4].ravel(), cells.values[:, :4].ravel()
     top = 1 + np.flatnonzero((values[1:-1] > values[:-2]) & (values[1:-1] >= values[2:]))
     top = top[cells.row[(top - 1) // 4] == cells.row[(top + 1) // 4]]
+    top = top[np.abs(x[top]) < 1e10]  # further out, rounding makes false peaks
     sides = np.stack([top - 1, top + 1])
     drops = np.where(values[sides] > LOG_ZERO, values[top] - values[sides], 0)
     gaps = np.abs(x[sides] - x[top])

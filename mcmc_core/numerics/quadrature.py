@@ -90,7 +90,7 @@ def _plane_truth(target: Target, marks: Landmarks) -> Truth:
             return target.log_density(np.column_stack((other, at[row]) if i else (at[row], other)))
 
         edges = _edges(ladder, marks(1 - i, np.column_stack([at, at])), target.box[1 - i])
-        return integrate(log_f, edges, tolerance=tolerance, passes=80, budget=400)
+        return integrate(log_f, edges, tolerance=tolerance, passes=50, budget=400)
 
     def marginal(i: int) -> Tabulated:
         def log_f(at: Array) -> Array:
@@ -105,6 +105,9 @@ def _plane_truth(target: Target, marks: Landmarks) -> Truth:
     counts = first.cells.weights > 1e-30
     x, weights = first.cells.x[counts], first.cells.weights[counts]
     across = slices(0, x)
+    beyond = (across.weights * (np.abs(across.x) > REACH)).sum(axis=1)
+    if weights @ np.add.reduceat(beyond, across.firsts) > _DOUBT:
+        raise _endless(target.names[1], "±∞")
     if weights @ np.add.reduceat(across.errors, across.firsts) > _DOUBT:
         raise InputError(
             "The density cannot be integrated: along some line it is infinite, or varies too fast. "
@@ -137,6 +140,13 @@ def _edges(ladder: Array, landmarks: Array, bounds: Array) -> Array:
     return np.sort(np.clip(edges, *bounds), axis=1)
 
 
+def _endless(name: str, side: str) -> InputError:
+    return InputError(
+        f"The density is not integrable: it does not fall fast enough as {name} → {side} to have "
+        f"a finite area. Make it decay there, or set bounds on {name}."
+    )
+
+
 def _check_area(cells: Cells, name: str) -> None:
     if cells.log_areas[0] <= LOG_ZERO:
         raise InputError(
@@ -146,10 +156,7 @@ def _check_area(cells: Cells, name: str) -> None:
     masses, middles = cells.weights.sum(axis=1), cells.x[:, 2]
     for side, sign in (("+∞", 1), ("−∞", -1)):
         if masses[sign * middles > REACH / 1e3].sum() > _DOUBT:
-            raise InputError(
-                f"The density is not integrable: it does not fall fast enough as {name} → {side} to have "
-                f"a finite area. Make it decay there, or set bounds on {name}."
-            )
+            raise _endless(name, side)
     worst = cells.errors.argmax()
     if cells.errors[worst] > _DOUBT / 30 or cells.errors.sum() > 10 * _DOUBT:
         place = round(float(middles[worst]), 12) + 0.0

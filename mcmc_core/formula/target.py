@@ -1,0 +1,143 @@
+"""From a typed formula to a Target, with its exact answer."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mcmc_core.base import Array, InputError, Law, Target, Truth
+from mcmc_core.formula.calculus import derivative, roots
+from mcmc_core.formula.logs import log_form
+from mcmc_core.formula.parser import parse
+from mcmc_core.formula.tree import VARIABLES, Node, Program, holds
+from mcmc_core.numerics.quadrature import quadrature_truth
+
+# Operations on single numbers that the search may spend: a few seconds.
+_MAX_WORK = 330_000_000
+_BLOCK = 16_384
+
+
+def target_from_formula(
+    formula: str,
+    *,
+    bounds: Sequence[tuple[float, float]] | None = None,
+    start: Sequence[float] | None = None,
+) -> Target:
+    """A target from an unnormalised density in x, or in x and y, such as `"exp(-x^4 + 3*x^2)"`.
+
+    Its mass is searched for, and its `truth` found by quadrature. `bounds`, a pair `(low, high)` for
+    each variable, cut the density off. `start`, a value for each variable, is where chains begin, and
+    shows the search where to look. Where the formula is undefined, the density is zero. A formula
+    that is mistyped, negative, zero everywhere or not integrable raises `InputError`.
+    """
+    density = _Density(parse(formula))
+    target = Target(density.log, names=density.names, bounds=bounds, start=start, gradient=density.gradient)
+    if target.start and target.log_density(np.array([target.start]))[0] == -np.inf:
+        raise InputError(
+            f"The density is not positive and finite at the start, {_place(np.array(target.start))}. "
+            "Choose a start inside its support, or give none."
+        )
+    survey = _Survey(density)
+    try:
+        truth = quadrature_truth(replace(target, log_density=survey.log_size), density.landmarks)
+    finally:
+        survey.close()  # "It is negative" is the more useful thing to hear, whatever else went wrong.
+    quartiles = np.array([law.ppf(np.array([0.25, 0.75])) for law in truth.marginals])
+    return Target(
+        density.log,
+        names=density.names,
+        bounds=[_support(density, i, law, target.box[i]) for i, law in enumerate(truth.marginals)],
+        start=target.start or _typical_point(target, truth),
+        scale=np.maximum(np.diff(quartiles)[:, 0] / 1.349, 1e-300).tolist(),
+        gradient=density.gradient,
+        conditional=(lambda i, points: truth.marginals[0]) if target.dim == 1 else None,
+        truth=truth,
+    )
+
+
+class _Density:
+    """A tree, compiled."""
+
+    def __init__(self, tree: Node) -> None:
+        if not holds(tree, "x"):
+            raise InputError("The formula has no x. Write it in x, or in x and y, such as exp(-x^2/2).")
+        self.names = VARIABLES if holds(tree, "y") else VARIABLES[:1]
+        form = log_form(tree)
+        self.log_and_sign = Program([form.log, form.sign])
+        self._slopes = Program([derivative(form.log, name) for name in self.names])
+        self._roots = [Program(roots(form.value, name)) for name in self.names]
+
+    def log(self, points: Array) -> Array:
+        log, sign = self.log_and_sign(points)
+        return np.where(np.isfinite(log) & (sign > 0), log, np.full(len(points), -np.inf))
+
+    def gradient(self, points: Array) -> Array:
+        slopes = np.empty(points.shape)
+        for i, slope in enumerate(self._slopes(points)):
+            slopes[:, i] = slope
+        return np.where(np.isfinite(slopes), slopes, 0.0)
+
+    def landmarks(self, i: int, points: Array) -> Array:
+        at_zero = np.where(np.arange(len(self.names)) == i, 0.0, points)
+        return np.column_stack(np.broadcast_arrays(at_zero[:, i], *self._roots[i](at_zero)))
+
+
+class _Survey:
+    """Watches the quadrature's search for negative values, and stops it when it has cost too much."""
+
+    def __init__(self, density: _Density) -> None:
+        self.density = density
+        self.open = True
+        self.work = 0
+        self.highest = -np.inf
+        self.negatives = [np.empty((0, len(density.names)))]
+
+    def log_size(self, points: Array) -> Array:
+        if not self.open:
+            return self.density.log(points)
+        self.work += (len(points) + 3000) * (len(self.density.log_and_sign.steps) + 60)
+        if self.work > _MAX_WORK:
+            raise InputError("The formula is too intricate to integrate. Simplify it, or give bounds.")
+        return np.concatenate([self._look(points[i : i + _BLOCK]) for i in range(0, len(points), _BLOCK)])
+
+    def _look(self, points: Array) -> Array:
+        log, sign, _ = np.broadcast_arrays(*self.density.log_and_sign(points), points[:, 0])
+        log = np.where(np.isfinite(log) & (np.abs(sign) > 0), log, -np.inf)
+        self.highest = max(self.highest, log.max())
+        self.negatives.append(points[(sign < 0) & (log > -np.inf)][:500])
+        return log
+
+    def close(self) -> None:
+        points = np.concatenate(self.negatives)
+        self.open, self.negatives = False, []
+        # Rounding can dip below zero beside a root. A true negative is large, or holds up nearby.
+        log, _ = self.density.log_and_sign(points)
+        left, right = (self.density.log_and_sign(points * nudge)[1] < 0 for nudge in (0.99, 1.01))
+        points = points[np.broadcast_to((log > self.highest - 20) | (left & right), len(points))]
+        if len(points):
+            plainest = points[np.abs(np.log(np.abs(points) + 1e-3)).sum(axis=1).argmin()]
+            raise InputError(
+                f"The formula is negative at {_place(plainest)}, and a density cannot be. Type the density, "
+                "not its log; or cut that part off, with bounds or with a condition such as (x>0)*…"
+            ) from None
+
+
+def _place(point: Array) -> str:
+    return ", ".join(f"{name} = {value:.6g}" for name, value in zip(VARIABLES, point, strict=False))
+
+
+def _support(density: _Density, i: int, law: Law, bounds: Array) -> tuple[float, float]:
+    """Draw the bounds in to a landmark where the mass ends, such as the 0 of (x>0)."""
+    marks = density.landmarks(i, np.full((1, len(density.names)), np.nan))[0]
+    marks = marks[np.isfinite(marks)]
+    first, last = law.ppf(np.array([1e-12, 1 - 1e-12]))
+    slack = 1e-3 * (last - first)
+    low = marks[(law.cdf(marks) < 1e-12) & (marks > first - slack) & (law.pdf(marks - slack) == 0)]
+    high = marks[(law.cdf(marks) > 1 - 1e-12) & (marks < last + slack) & (law.pdf(marks + slack) == 0)]
+    return float(low.max(initial=bounds[0])), float(high.min(initial=bounds[1]))
+
+
+def _typical_point(target: Target, truth: Truth) -> list[float]:
+    """A point of high density. The very highest may be a pole, or the neck of a funnel."""
+    draws = truth.draw(np.random.default_rng(0), 40)
+    return list(draws[np.argsort(target.log_density(draws))[-12]])
