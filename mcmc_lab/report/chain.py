@@ -27,7 +27,7 @@ def class_table(chain: ChainAnalysis) -> dict[str, list[str]]:
 
 
 def state_table(chain: ChainAnalysis) -> dict[str, list[str]]:
-    """A row for each state: its stationary probability and, if it is ever left for good, when and for where."""
+    """Each state's stationary probability and, from a transient one, where and when the chain settles."""
     table = {"state": list(chain.states)}
     if not chain.irreducible:
         number_of = {state: str(n) for n, each in enumerate(chain.classes, 1) for state in each.states}
