@@ -68,7 +68,13 @@ def summarise(draws: Trace | ArrayLike, *, names: Sequence[str] | None = None) -
         names = draws.names
     names = _checked_names(names, values.shape[2])
     parameters = {name: _describe(np.ascontiguousarray(values[:, :, i])) for i, name in enumerate(names)}
-    warnings = (*_undefined(parameters), *_stuck_chains(values, parameters), *_past_thresholds(parameters))
+    warnings = (
+        *_undefined(parameters),
+        *_stuck_chains(values, parameters),
+        *_copied_chains(values),
+        *_diverged(draws.divergences if isinstance(draws, Trace) else 0),
+        *_past_thresholds(parameters),
+    )
     return Summary(parameters, warnings)
 
 
@@ -135,8 +141,30 @@ def _stuck_chains(values: Array, parameters: Mapping[str, ParameterSummary]) -> 
         names = [name for name, flags in zip(parameters, still, strict=True) if flags.any()]
         yield Notice(
             "stuck_chain",
-            f"Of the {len(values)} chains, {_listed(chains)} never moved in {_listed(names)}. "
+            f"Counting from 1, {_listed(chains)} never moved in {_listed(names)}. "
             "Do not use these draws: try smaller steps or another start for a stuck chain.",
+        )
+
+
+def _copied_chains(values: Array) -> Iterator[Notice]:
+    first_with: dict[bytes, int] = {}
+    for i, chain in enumerate(values):
+        earlier = first_with.setdefault(chain[-100:].tobytes(), i)
+        if earlier != i and np.array_equal(chain, values[earlier]) and len(np.unique(chain[:, 0])) > 10:
+            yield Notice(
+                "identical_chains",
+                f"Counting from 1, chains {earlier + 1} and {i + 1} are identical, so R-hat and ESS look "
+                "better than they are. Give each chain once, and run each with its own seed.",
+            )
+            return
+
+
+def _diverged(count: int) -> Iterator[Notice]:
+    if count:
+        yield Notice(
+            "divergences",
+            f"{count:,} of the kept steps diverged: the sampler met a region too narrow for its step size, "
+            "and the estimates may be biased. Take smaller steps, or reparameterise the model.",
         )
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from mcmc_core.base import InputError
+from mcmc_core.base import InputError, Trace
 from mcmc_core.diagnostics import summarise
 from tests.core.diagnostics.series import ar1
 
@@ -42,6 +42,17 @@ def test_one_stuck_chain_among_good_ones_is_named():
     warning = summarise(draws).warnings[0]
     assert warning.code == "stuck_chain"
     assert "chain 3 never moved" in warning.message
+
+
+def test_copies_of_one_chain_are_noticed():
+    assert codes(np.tile(ar1(0, 1000), (4, 1))) == ["identical_chains"]
+
+
+def test_a_trace_brings_its_names_and_divergences():
+    draws = ar1(0, (4, 500))[:, :, None]
+    summary = summarise(Trace(names=("mu",), draws=draws, warmup=draws[:, :0], divergences=7))
+    assert list(summary.parameters) == ["mu"]
+    assert [(w.code, w.message[:8]) for w in summary.warnings] == [("divergences", "7 of the")]
 
 
 def test_warnings_are_summarised_with_the_worst_parameter_first():

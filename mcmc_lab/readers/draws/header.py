@@ -1,0 +1,93 @@
+"""Where the draws of a table begin and end, and what its columns are called."""
+
+import re
+from dataclasses import replace
+
+from mcmc_core.base import InputError
+from mcmc_lab.readers.numbers import DECIMALS, is_missing, looks_numeric
+from mcmc_lab.readers.table import HEADER_ROWS, ChoiceNeeded, Table
+
+_SAMPLE = 50  # cells enough to tell numbers from words
+_INFINITE = re.compile(r"[-+]?inf(inity)?", re.IGNORECASE)
+_COMMA_DECIMAL = re.compile(r"[-+−]?\d+,(\d+([eE][-+]?\d+)?)?")
+
+
+def find_header(table: Table, decimal: str | None) -> tuple[Table, list[str] | None, range]:
+    """The table, its column names if it has any, and its rows of draws: no title above, no note below."""
+    start = next((i for i, row in enumerate(table.rows[:HEADER_ROWS]) if _holds_draws(table, row)), None)
+    if start is None:
+        raise InputError("There are no draws here. Give one row a draw, with a column for each parameter.")
+    if _numbers_the_columns(table, start):
+        start += 1
+    stop = len(table.rows)
+    while stop - 1 > start and _is_note(table.rows[stop - 1]):
+        stop -= 1
+    rows = range(start, stop)
+    header = table.rows[start - 1] if start else _commented_header(table)
+    if _split_at_decimal_commas(table, header, rows, decimal):
+        joined = [[",".join(filter(None, row))] for row in table.rows]
+        return replace(table, rows=joined, column_numbers=[1], delimiter=";"), header and header[:1], rows
+    if header and not header[-1] and all(header[:-1]) and counts_rows(table, rows, 0):
+        header = ["", *header[:-1]]  # R writes no name above its row numbers
+    return table, header, rows
+
+
+def is_value(cell: str) -> bool:
+    """Whether the cell can stand in a column of draws."""
+    return looks_numeric(cell) or is_missing(cell) or bool(_INFINITE.fullmatch(cell))
+
+
+def counts_rows(table: Table, rows: range, column: int) -> bool:
+    """Whether the column begins 1, 2, 3, ... or the like, as no parameter would."""
+    cells = [table.rows[i][column] for i in rows[:_SAMPLE]]
+    if len(cells) < 4 or not cells[0].isdecimal() or len(cells[0]) > 15:
+        return False
+    return cells == [str(int(cells[0]) + k) for k in range(len(cells))]
+
+
+def _holds_draws(table: Table, row: list[str]) -> bool:
+    typical = sum(map(looks_numeric, table.rows[len(table.rows) // 2][:_SAMPLE]))
+    values = sum(is_value(cell) for cell in row[:_SAMPLE] if cell)
+    filled = sum(map(bool, row[:_SAMPLE]))
+    return values > 0 and (values == filled or values >= typical > 0 or 2 * values > filled)
+
+
+def _is_note(row: list[str]) -> bool:
+    return len(row) > 1 and not any(is_value(cell) for cell in row if cell)
+
+
+def _numbers_the_columns(table: Table, index: int) -> bool:
+    """Whether the row is 0, 1, 2, ... above fractions, as pandas heads columns that have no names."""
+    row, below = table.rows[index], table.rows[index + 1 : index + 4]
+    cells = row[1:] if not row[0] else row
+    if index or len(row) < 2 or cells != [str(k) for k in range(len(cells))]:
+        return False
+    return bool(below) and not any(line[-1].lstrip("-").isdecimal() for line in below)
+
+
+def _commented_header(table: Table) -> list[str] | None:
+    """numpy's savetxt puts the header in a comment."""
+    above = [text for number, text in table.comments if number == table.row_numbers[0] - 1]
+    names = (
+        [name.strip() for name in above[0].split((table.delimiter or "").strip() or None)] if above else []
+    )
+    return names if len(names) == len(table.rows[0]) else None
+
+
+def _split_at_decimal_commas(
+    table: Table, header: list[str] | None, rows: range, decimal: str | None
+) -> bool:
+    """A lone column such as 0,52 arrives as two, because no other delimiter shows what its comma is."""
+    if table.delimiter != "," or len(table.rows[0]) != 2 or decimal == "point" or (header and header[1]):
+        return False
+    lines = [",".join(table.rows[i]) for i in rows[:_SAMPLE]]
+    if not all(map(_COMMA_DECIMAL.fullmatch, lines)) or counts_rows(table, rows, 0):
+        return False
+    if header is None and decimal is None:
+        raise ChoiceNeeded(
+            f"Row {table.row_numbers[rows[0]]} may hold two whole numbers, or one with a decimal comma. "
+            "Choose the table's decimal mark: point or comma.",
+            "decimal",
+            DECIMALS,
+        )
+    return True

@@ -1,0 +1,29 @@
+"""What the comment lines of a CmdStan file say about its rows."""
+
+import math
+import re
+from bisect import bisect
+
+from mcmc_core.base import InputError
+from mcmc_lab.readers.table import Table, quoted
+
+_SETTING = re.compile(r"(\w{1,40}) ?= ?(\w{1,15})")
+
+
+def first_kept_row(table: Table, rows: range) -> int:
+    """The first of `rows` that follows any saved warm-up."""
+    settings = {match[1]: match[2] for _, text in table.comments if (match := _SETTING.match(text))}
+    if "stan_version_major" in settings and not settings.get("method", "sample").startswith("sampl"):
+        raise InputError(
+            f"Stan wrote this file with the method {quoted(settings['method'])}, which runs no chain. "
+            "Give the output of method=sample."
+        )
+    for number, text in table.comments:
+        if text.startswith("Adaptation terminated"):
+            return max(bisect(table.row_numbers, number), rows.start)
+    # With adaptation off, or a run cut short, nothing marks the end of warm-up.
+    if settings.get("save_warmup") in ("1", "true") and settings.get("algorithm") != "fixed_param":
+        warmup, thin = settings.get("num_warmup", ""), settings.get("thin", "1")
+        if warmup.isdecimal() and thin.isdecimal():
+            return rows.start + math.ceil(int(warmup) / max(int(thin), 1))
+    return rows.start
