@@ -31,7 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    files = [(str(path)[-40:], path) for path in args.files]  # the end of a path tells files apart
+    distinct = len({path.name for path in args.files}) == len(args.files)
+    files = [(path.name if distinct else f"{path.parent.name}/{path.name}", path) for path in args.files]
     with naming_flags():
         draws = read_draws(files, warmup=args.warmup, sheet=args.sheet, decimal=args.decimal)
     summary = summarise(draws.trace)

@@ -17,7 +17,7 @@ def _cells(stats: ParameterSummary) -> list[str]:
         format_number(stats.mean, location),
         format_number(stats.sd),
         *(format_number(value, location) for value in (stats.q025, stats.q50, stats.q975)),
-        format_number(stats.mcse_mean, ".2g"),
+        format_number(float(f"{stats.mcse_mean:.2g}")),
         format_number(stats.ess_bulk, ".0f"),
         format_number(stats.ess_tail, ".0f"),
         format_number(stats.rhat, ".3f"),
