@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 
@@ -14,6 +13,8 @@ from mcmc_core.samplers.kernel import Kernel, Record, State
 # (rng, positions) -> new positions, with some parameters drawn from their joint full conditional.
 Update = Callable[[np.random.Generator, Array], Array]
 
+_MOST_NUMERICAL = 20
+
 
 @dataclass(frozen=True, eq=False)
 class Gibbs(Kernel):
@@ -23,8 +24,13 @@ class Gibbs(Kernel):
     blocks: Sequence[Update] | None = None  # by default, one parameter at a time
 
     @classmethod
-    def on(cls, target: Target) -> Self:
-        return cls(target)
+    def unsuitable(cls, target: Target) -> str | None:
+        if target.conditional is None and target.dim > _MOST_NUMERICAL:
+            return (
+                f"Gibbs needs full conditionals, and finding them numerically is too slow for more than "
+                f"{_MOST_NUMERICAL} parameters. Choose slice, which also moves along one line at a time."
+            )
+        return None
 
     @cached_property
     def updates(self) -> Sequence[Update]:

@@ -47,6 +47,11 @@ class Kernel:
     observer: Observer = field(default_factory=Observer, kw_only=True, repr=False)
 
     @classmethod
+    def on(cls, target: Target) -> Self:
+        """The kernel with first guesses for its settings, from which warm-up tunes it."""
+        return cls(target)
+
+    @classmethod
     def unsuitable(cls, target: Target) -> str | None:
         """The reason why this sampler cannot run on `target`, if there is one."""
         return None

@@ -10,7 +10,7 @@ Z_LIMIT = 5.0
 
 
 def invariance_faults(kernel, *, chains=200_000, steps=20, seed=0, least_moved=0.5):
-    """What is wrong after `steps` untuned steps from the truth of `kernel.target`; empty for a right kernel."""
+    """What is wrong after `steps` untuned steps from exact draws; empty for a right kernel."""
     rng = np.random.default_rng(seed)
     start = kernel.target.truth.draw(rng, chains)
     end = run_chains(kernel, draws=steps, start=start, seed=rng).draws[:, -1]
