@@ -6,6 +6,8 @@ from functools import cache
 
 from mcmc_core import targets
 from mcmc_core.base import Target
+from mcmc_core.models.logistic import drug_target
+from mcmc_core.models.pumps import pump_target
 
 
 @dataclass(frozen=True)
@@ -28,4 +30,6 @@ TARGETS = {
     "separated-modes": TargetEntry("Well-separated modes", 2, cache(targets.separated_modes)),
     "heavy-tails": TargetEntry("Heavy tails", 2, cache(targets.heavy_tails)),
     "normal-nd": TargetEntry("Normal in many dimensions", 10, cache(targets.normal_nd)),
+    "drug": TargetEntry("Drug posterior", 2, cache(drug_target)),
+    "pumps": TargetEntry("Pump failures", 11, cache(pump_target)),
 }

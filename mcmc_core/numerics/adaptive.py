@@ -17,6 +17,7 @@ _NODES = np.linspace(0, 1, 5)
 _BOOLE = np.array([7, 32, 12, 32, 7]) / 90
 # Simpson's rule on a cell, less the same on its two halves.
 _SIMPSON_GAP = np.array([1, -4, 6, -4, 1]) / 12
+_BEND = np.array([1, 0, -2, 0, 1]) / 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,12 +55,17 @@ class Cells:
     @property
     def weights(self) -> Array:
         """Quadrature weights at the nodes, which sum to 1 along each row."""
-        return self._scaled[1] * _BOOLE
+        return np.asarray(self._scaled[1] * _BOOLE)
 
     @cached_property
     def errors(self) -> Array:
         """Each cell's likely error, as a share of its row's area."""
         return np.asarray(np.abs(self._scaled[1] @ _SIMPSON_GAP))
+
+    @property
+    def bends(self) -> Array:
+        """How far each cell is from straight. Simpson's rule is exact on a parabola, but `pieces` is not."""
+        return np.asarray(np.abs(self._scaled[1] @ _BEND))
 
     def spread(self, by_row: Array) -> Array:
         return np.repeat(by_row, np.diff(self.firsts, append=len(self.row)))
@@ -108,7 +114,7 @@ def _evaluate(log_f: LogFunctions, row: Indices, x: Array) -> Array:
 
 def _worth_cutting(cells: Cells, tolerance: float, budget: int) -> Flags:
     divisible = cells.widths > 4e-15 * np.abs(cells.x[:, 2])
-    errors = cells.errors * divisible
+    errors = np.maximum(cells.errors, cells.bends**2) * divisible
     # The worst cells go first, and a huge log density is too coarsely rounded to be worth refining.
     worst = np.maximum.reduceat(errors, cells.firsts)
     limits = np.maximum(1e-6 * worst, tolerance + 1e-13 * np.abs(cells.log_areas))

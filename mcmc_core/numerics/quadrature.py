@@ -116,7 +116,7 @@ def _plane_truth(target: Target, marks: Landmarks) -> Truth:
     covariance = None
     if first.sd is not None and second.sd is not None:
         means = np.add.reduceat((across.weights * across.x).sum(axis=1), across.firsts)
-        cross = weights @ ((x - first.mean) * (means - second.mean))
+        cross = weights @ ((x - weights @ x) * (means - weights @ means))
         covariance = np.array([[first.sd**2, cross], [cross, second.sd**2]])
     near = second.ppf(np.array([1e-12, 1e-6, 1e-3, *np.linspace(0.05, 0.95, 7), 0.999, 1 - 1e-6, 1 - 1e-12]))
 

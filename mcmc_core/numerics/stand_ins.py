@@ -10,7 +10,7 @@ from mcmc_core.numerics.piecewise import Piecewise
 # Distances from the start, in units of the scale: close together near it, and reaching 80,000.
 _LADDER = np.sinh(12 * np.sinh(np.linspace(-1.5, 1.5, 64)) / np.sinh(1.5))
 _QUANTILES = (1 + np.tanh(np.sinh(np.linspace(-2.7, 2.7, 64)))) / 2
-_ZOOM = (1 + np.tanh(np.linspace(-2.5, 2.5, 48))) / 2
+_ZOOM = (1 + np.sin(np.linspace(-1.45, 1.45, 64))) / 2
 _SPARE_MASS = 1e-4
 
 

@@ -79,7 +79,7 @@ def ring() -> Target:
 
     def draw(rng: np.random.Generator, n: int) -> Array:
         angle = rng.uniform(0, 2 * np.pi, n)
-        return distance.ppf(rng.random((n, 1))) * np.column_stack([np.cos(angle), np.sin(angle)])
+        return np.asarray(distance.ppf(rng.random((n, 1))) * np.column_stack([np.cos(angle), np.sin(angle)]))
 
     return Target(
         lambda points: profile(np.hypot(points[:, 0], points[:, 1])),

@@ -1,0 +1,69 @@
+"""Importance sampling: keep every proposal, and weigh it by π̃/q. A flat q makes it uniform sampling."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from mcmc_core.base import Array, InputError, Law, Target
+from mcmc_core.direct.proposal import Proposal, propose
+from mcmc_core.numerics.quadrature import tabulate
+
+
+@dataclass(frozen=True, eq=False)
+class Weighted:
+    """Points `x (n, dim)` with weights `w` that matter only in proportion. Not all may be zero."""
+
+    x: Array
+    w: Array
+
+    @property
+    def ess(self) -> float:
+        """Kish's effective sample size: as many equal weights would be as even as these."""
+        return float(self.w.sum() ** 2 / (self.w @ self.w))
+
+    def mean(self, values: Array) -> tuple[float, float]:
+        """The self-normalised average of one value a point, and its standard error (delta method)."""
+        shares = self.w / self.w.sum()
+        estimate = shares @ values
+        return float(estimate), float(np.linalg.norm(shares * (values - estimate)))
+
+    def median(self, values: Array) -> tuple[float, float]:
+        """The weighted median. Its error is that of the weight below it, read back through the quantiles."""
+        order = np.argsort(values)
+        through = np.cumsum(self.w[order]) / self.w.sum()
+
+        def quantile(level: float) -> float:
+            return float(values[order][np.searchsorted(through[:-1], level)])
+
+        _, error = self.mean(1.0 * (values <= quantile(0.5)))
+        return quantile(0.5), (quantile(0.5 + error) - quantile(0.5 - error)) / 2
+
+
+def importance_sample(target: Target, q: Proposal, rng: np.random.Generator, n: int) -> Weighted:
+    x, log_q = propose(q, rng, n, target.dim)
+    log_w = target.log_density(x) - log_q
+    if log_w.max() == -np.inf:
+        raise InputError("Every proposal fell where the density is zero. Move or widen the proposal.")
+    return Weighted(x, np.exp(log_w - log_w.max()))
+
+
+def efficiency(target: Target, law: Law, q: Proposal) -> float:
+    """What ESS/n tends to for a one-dimensional target: 0 when the weights have infinite variance."""
+    landmarks = law.ppf(np.linspace(0.01, 0.99, 25))
+
+    def log_area(log_f: Callable[[Array, Array], Array]) -> float:
+        """The log integral of a function of log π̃ and log q."""
+        return tabulate(
+            lambda x: log_f(target.log_density(x[:, None]), q.logpdf(x)),
+            landmarks=landmarks,
+            tolerance=1e-7,
+            budget=2000,
+        ).log_area
+
+    try:
+        log_mean_square = log_area(lambda log_p, log_q: 2 * log_p - log_q)
+    except InputError:  # it diverges
+        return 0.0
+    log_mean = log_area(lambda log_p, log_q: np.where(log_q > -np.inf, log_p, -np.inf))
+    return float(np.exp(2 * log_mean - log_mean_square))

@@ -1,0 +1,19 @@
+"""What rejection and importance sampling draw from."""
+
+from typing import Protocol
+
+import numpy as np
+
+from mcmc_core.base import Array, Law
+
+
+class Proposal(Law, Protocol):
+    """A law on the line, used independently for each coordinate."""
+
+    def logpdf(self, x: Array) -> Array: ...
+
+
+def propose(proposal: Proposal, rng: np.random.Generator, n: int, dim: int) -> tuple[Array, Array]:
+    """Points `(n, dim)`, and log q at each."""
+    x = proposal.ppf(rng.random((n, dim)))
+    return x, proposal.logpdf(x).sum(axis=1)

@@ -1,0 +1,50 @@
+"""Rejection sampling: throw darts under an envelope M·q, and keep those that fall under π̃."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mcmc_core.base import Array, Flags, Law, Target
+from mcmc_core.direct.proposal import Proposal, propose
+from mcmc_core.numerics.quadrature import Tabulated, tabulate
+
+# Levels of a target's quantiles that follow its shape, out to one part in 10,000 on either side.
+_LEVELS = (1 + np.tanh(np.linspace(-4.6, 4.6, 2001))) / 2
+
+
+@dataclass(frozen=True, eq=False)
+class Darts:
+    """Every proposal `x (n, dim)`. A dart lands a share `u` of the way up the envelope."""
+
+    x: Array
+    u: Array
+    log_envelope: Array
+    log_density: Array
+    accepted: Flags
+
+
+def rejection_sample(target: Target, q: Proposal, log_m: float, rng: np.random.Generator, n: int) -> Darts:
+    x, log_q = propose(q, rng, n, target.dim)
+    u = rng.random(n)
+    log_envelope = log_m + log_q
+    log_density = target.log_density(x)
+    accepted = np.log(u) + log_envelope < log_density
+    return Darts(x, u, log_envelope, log_density, accepted)
+
+
+def lowest_envelope(target: Target, law: Law, q: Proposal) -> float:
+    """The least log M that covers a one-dimensional target wherever q reaches, its far tails aside."""
+    quantiles = law.ppf(_LEVELS)
+    x = np.append(quantiles, np.clip(q.ppf(_LEVELS), quantiles[0], quantiles[-1]))
+    x = x[q.logpdf(x) > -np.inf]
+    return float(np.max(target.log_density(x[:, None]) - q.logpdf(x)))
+
+
+def kept_law(target: Target, law: Law, q: Proposal, log_m: float) -> Tabulated:
+    """What the kept darts really follow: min(π̃, M·q). Its area over M is the chance of acceptance."""
+    return tabulate(
+        lambda x: np.minimum(target.log_density(x[:, None]), log_m + q.logpdf(x)),
+        landmarks=np.append(law.ppf(_LEVELS[::50]), q.ppf(_LEVELS[::500])),
+        tolerance=1e-8,
+        budget=2000,
+    )

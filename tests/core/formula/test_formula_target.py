@@ -1,0 +1,142 @@
+import math
+
+import numpy as np
+import pytest
+from scipy import integrate, stats
+
+from mcmc_core.base import InputError
+from mcmc_core.formula import target_from_formula
+
+pytestmark = pytest.mark.filterwarnings("error")
+LEVELS = np.linspace(0.005, 0.995, 40)
+
+
+def assert_is(found, law, tolerance):
+    assert law.cdf(found.ppf(LEVELS)) == pytest.approx(LEVELS, abs=tolerance)
+    if np.isfinite(law.mean()):
+        assert found.mean == pytest.approx(law.mean(), abs=tolerance * (law.ppf(0.99) - law.ppf(0.01)))
+    else:
+        assert found.mean is None
+
+
+@pytest.mark.parametrize(
+    ("formula", "law"),
+    [
+        ("(x>0)*x*exp(-x)", stats.gamma(2)),
+        ("exp(-(x-500)^2)", stats.norm(500, 0.5**0.5)),
+        ("exp(-x^2/1e-6)", stats.norm(0, 0.5e-6**0.5)),
+        ("exp(-(x+1e6)^2/2e-6)", stats.norm(-1e6, 1e-3)),
+        ("exp(-(x/1e20)^2/2)", stats.norm(0, 1e20)),
+        ("exp(1000x - x^2/2)", stats.norm(1000)),
+        ("exp(-1000)*e^-|x|", stats.laplace()),
+        ("1/(1+x^2)", stats.cauchy()),
+        ("(x>1)/x^2", stats.pareto(1)),
+        ("sqrt(1-x^2)", stats.semicircular()),
+        ("(0<x<1)/sqrt(x(1-x))", stats.arcsine()),
+        ("(0<x<1)*x^2000*(1-x)^3000", stats.beta(2001, 3001)),
+        ("exp(-log(x)^2/2)/x", stats.lognorm(1)),
+        ("exp(-x)/(1+exp(-x))^2", stats.logistic()),
+        ("exp(-x-exp(-x))", stats.gumbel_r()),
+        ("500<x<500.001", stats.uniform(500, 0.001)),
+        ("(x^2-2x+1)*(0<x<1)", stats.beta(1, 3)),
+    ],
+)
+def test_the_mass_is_found_with_no_hint(formula, law):
+    target = target_from_formula(formula)
+    assert_is(target.truth.marginals[0], law, 1e-6)
+    assert 0.001 < law.cdf(target.start[0]) < 0.999
+
+
+def test_distant_modes_of_different_widths_all_count():
+    law = target_from_formula("exp(-(x+300)^2) + 200exp(-1e4(x-7000)^2) + exp(-x^2)").truth.marginals[0]
+    assert law.cdf(np.array([-100.0, 100.0])) == pytest.approx([0.25, 0.5])
+
+
+def test_a_double_well_agrees_with_scipy():
+    area, second = (integrate.quad(lambda x, k=k: x**k * math.exp(3 * x**2 - x**4), -6, 6)[0] for k in (0, 2))
+    assert target_from_formula("exp(-x^4 + 3*x^2)").truth.covariance[0, 0] == pytest.approx(second / area)
+
+
+def test_a_condition_switches_off_what_is_undefined():
+    law = target_from_formula("(x>0)*sqrt(x)*exp(-x) + (x<0)*exp(x)").truth.marginals[0]
+    assert law.cdf(np.array(0.0)) == pytest.approx(1 / (1 + math.gamma(1.5)))
+
+
+@pytest.mark.parametrize(
+    ("formula", "x_law", "y_law", "covariance"),
+    [
+        ("exp(-(x-500)^2/2 - (y+300)^2/2e-6)", stats.norm(500), stats.norm(-300, 1e-3), 0),
+        ("exp(-(x^2 - 1.998x*y + y^2)/(2*(1-0.999^2)))", stats.norm(), stats.norm(), 0.999),
+        ("x^2 + y^2 < 1", stats.semicircular(), stats.semicircular(), 0),
+        ("0<x<y<1", stats.beta(1, 2), stats.beta(2, 1), 1 / 36),
+        ("(1 + x^2 + y^2)^-1.5", stats.cauchy(), stats.cauchy(), None),
+    ],
+)
+def test_the_mass_is_found_in_the_plane(formula, x_law, y_law, covariance):
+    truth = target_from_formula(formula).truth
+    assert_is(truth.marginals[0], x_law, 1e-4)
+    assert_is(truth.marginals[1], y_law, 1e-4)
+    if covariance is None:
+        assert truth.covariance is None
+    else:
+        assert truth.covariance[0, 1] == pytest.approx(covariance, abs=1e-5)
+
+
+def test_distant_modes_in_the_plane_all_count():
+    truth = target_from_formula("exp(-x^2-y^2) + 300exp(-100((x+40)^2 + (y-900)^2))").truth
+    assert [law.mean for law in truth.marginals] == pytest.approx([-30, 675], rel=1e-5)
+
+
+def test_the_log_density_and_gradient_do_not_underflow_far_away():
+    target, far = target_from_formula("exp(-x^2) + exp(-(x-4)^2)"), np.array([[-1000.0]])
+    assert target.log_density(far) == pytest.approx(-1e6)
+    assert target.gradient(far) == pytest.approx(2000)
+
+
+def test_the_edge_of_the_support_becomes_a_bound():
+    assert target_from_formula("(x>0)*x*exp(-x)").bounds == ((0, math.inf),)
+    assert target_from_formula("(|x-3|>1)*exp(-x^2)").bounds == ((-math.inf, math.inf),)
+
+
+def test_bounds_cut_the_density_off():
+    target = target_from_formula("x*exp(-x)", bounds=[(0, math.inf)])
+    assert_is(target.truth.marginals[0], stats.gamma(2), 1e-6)
+    assert target.log_density(np.array([[-1.0]])) == -np.inf
+
+
+def test_a_start_shows_the_search_where_to_look():
+    speck = "|x^3 - 1234| < 0.01"
+    with pytest.raises(InputError, match="zero everywhere"):
+        target_from_formula(speck)
+    found = target_from_formula(speck, start=[1234 ** (1 / 3)]).truth.marginals[0]
+    assert found.mean == pytest.approx(1234 ** (1 / 3))
+
+
+@pytest.mark.parametrize(
+    ("formula", "options", "reason"),
+    [
+        ("x*exp(-x)", {}, "negative at x = -1,"),
+        ("-x^2/2", {}, "not its log"),
+        ("(5-x)*exp(-x^2)", {}, "negative"),
+        ("x*y*exp(-x^2-y^2)", {}, "negative"),
+        ("0*x", {}, "zero everywhere"),
+        ("sqrt(-1-x^2)", {}, "zero everywhere"),
+        ("exp(x^2)", {}, "not integrable"),
+        ("exp(-x)", {}, "x → −∞"),
+        ("1/(1+|x|)", {}, "not integrable"),
+        ("2 + sin(x)", {}, "not integrable"),
+        ("exp(exp(x))", {}, "not integrable"),
+        ("exp(-x^2)/|x|", {}, "not integrable near x = 0:"),
+        ("exp(-x^2)/|x-1.3|", {}, "not integrable near x = 1.3:"),
+        ("exp(-(x-y)^2)", {}, "not integrable"),
+        ("exp(-x^2) + exp(-y^2)", {}, "not integrable"),
+        ("1/(1+x^2+y^2)", {}, "not integrable"),
+        ("5", {}, "no x"),
+        ("(x>0)*exp(-x)", {"start": [-1]}, "at the start, x = -1"),
+        ("exp(-x^2)", {"start": [0, 0]}, "start has 2"),
+        ("exp(-x^2)", {"bounds": [(2, 1)]}, "below its upper"),
+    ],
+)
+def test_what_is_not_a_density_is_refused_with_the_reason(formula, options, reason):
+    with pytest.raises(InputError, match=reason):
+        target_from_formula(formula, **options)
