@@ -1,7 +1,7 @@
 """Densities typed as formulas."""
 
-from mcmc_core.formula.parser import MAX_LENGTH
+from mcmc_core.formula.parser import MAX_LENGTH, constant, variables
 from mcmc_core.formula.target import target_from_formula
 from mcmc_core.formula.typeset import typeset
 
-__all__ = ["MAX_LENGTH", "target_from_formula", "typeset"]
+__all__ = ["MAX_LENGTH", "constant", "target_from_formula", "typeset", "variables"]

@@ -5,7 +5,17 @@ from functools import reduce
 
 from mcmc_core.base import InputError
 from mcmc_core.formula.tokens import SUPERSCRIPTS, Token, point_at, tokenise
-from mcmc_core.formula.tree import COMPARISONS, CONSTANTS, FUNCTIONS, VARIABLES, Node, apply, number
+from mcmc_core.formula.tree import (
+    COMPARISONS,
+    CONSTANTS,
+    FUNCTIONS,
+    VARIABLES,
+    Node,
+    apply,
+    fold,
+    holds,
+    number,
+)
 
 MAX_LENGTH = 500
 MAX_DEPTH = 30
@@ -20,6 +30,23 @@ def parse(formula: str) -> Node:
     if len(formula) > MAX_LENGTH:
         raise InputError(f"The formula has {len(formula):,} characters. Shorten it to {MAX_LENGTH} or fewer.")
     return _Parser(formula).whole()
+
+
+def variables(formula: str) -> tuple[str, ...]:
+    """The formula's variables: x, or x and y."""
+    tree = parse(formula)
+    if not holds(tree, "x"):
+        raise InputError("The formula has no x. Write it in x, or in x and y, such as exp(-x^2/2).")
+    return VARIABLES if holds(tree, "y") else VARIABLES[:1]
+
+
+def constant(text: str) -> float:
+    """The value of a formula with no variable, such as 2pi."""
+    tree = parse(text)
+    value = fold(tree, lambda node, args: apply(node.op, *args) if args else node)[tree].value
+    if value is None:
+        raise InputError("A number is needed here, not a variable.")
+    return value
 
 
 class _Parser:

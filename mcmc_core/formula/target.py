@@ -8,8 +8,8 @@ import numpy as np
 from mcmc_core.base import Array, InputError, Law, Target, Truth
 from mcmc_core.formula.calculus import derivative, roots
 from mcmc_core.formula.logs import log_form
-from mcmc_core.formula.parser import parse
-from mcmc_core.formula.tree import VARIABLES, Node, Program, holds
+from mcmc_core.formula.parser import parse, variables
+from mcmc_core.formula.tree import VARIABLES, Node, Program
 from mcmc_core.numerics.quadrature import quadrature_truth
 
 # Operations on single numbers that the search may spend: a few seconds.
@@ -30,7 +30,7 @@ def target_from_formula(
     shows the search where to look. Where the formula is undefined, the density is zero. A formula
     that is mistyped, negative, zero everywhere or not integrable raises `InputError`.
     """
-    density = _Density(parse(formula))
+    density = _Density(parse(formula), variables(formula))
     target = Target(density.log, names=density.names, bounds=bounds, start=start, gradient=density.gradient)
     if target.start and target.log_density(np.array([target.start]))[0] == -np.inf:
         raise InputError(
@@ -58,10 +58,8 @@ def target_from_formula(
 class _Density:
     """A tree, compiled."""
 
-    def __init__(self, tree: Node) -> None:
-        if not holds(tree, "x"):
-            raise InputError("The formula has no x. Write it in x, or in x and y, such as exp(-x^2/2).")
-        self.names = VARIABLES if holds(tree, "y") else VARIABLES[:1]
+    def __init__(self, tree: Node, names: tuple[str, ...]) -> None:
+        self.names = names
         form = log_form(tree)
         self.log_and_sign = Program([form.log, form.sign])
         self._slopes = Program([derivative(form.log, name) for name in self.names])

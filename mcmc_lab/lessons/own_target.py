@@ -1,0 +1,122 @@
+"""The learner's own formula as a choice of target. It follows them from lesson to lesson."""
+
+import math
+from collections.abc import Iterable
+from functools import lru_cache
+
+from mcmc_core.base import InputError, Target
+from mcmc_core.catalogue.targets import TARGETS
+from mcmc_core.formula import MAX_LENGTH, constant, target_from_formula, variables
+from mcmc_lab.lessons.kit import Choice, Settings, Text
+
+OWN = "own"
+OWN_LABEL = "Your own formula"
+_ENDLESS = {"inf": math.inf, "infinity": math.inf, "∞": math.inf}
+
+
+def is_own(settings: Settings) -> bool:
+    return bool(settings["target"] == OWN)
+
+
+def read_bounds(text: str) -> list[tuple[float, float]]:
+    """From "0, inf" for x, or "0, inf; -1, 1" for x and y."""
+    bounds = []
+    for pair in map(_numbers, text.split(";") if text.strip() else []):
+        if len(pair) != 2:
+            raise InputError("Write bounds as low, high, such as 0, inf. For x and y: 0, inf; -1, 1.")
+        bounds.append((pair[0], pair[1]))
+    return bounds
+
+
+def read_start(text: str) -> list[float]:
+    return _numbers(text.replace(";", ",")) if text.strip() else []
+
+
+def _numbers(text: str) -> list[float]:
+    text = text.strip().lower().replace("−", "-")
+    if text.startswith(("(", "[")) and text.endswith((")", "]")):
+        text = text[1:-1]
+    return [_number(word.strip()) for word in text.split(",")]
+
+
+def _number(word: str) -> float:
+    if endless := _ENDLESS.get(word.lstrip("+-")):
+        return -endless if word.startswith("-") else endless
+    try:
+        return constant(word)
+    except InputError:
+        mend = "Use numbers such as 0.5, 2pi or -inf, with commas between them."
+        raise InputError(f"“{word}” in the bounds or the start is not a number. {mend}") from None
+
+
+FORMULA = Text(
+    "formula",
+    "Your density, up to a constant",
+    "exp(-x^4 + 3*x^2)",
+    MAX_LENGTH,
+    variables,
+    help="Use `+ - * / ^`, `pi`, `e`, and functions such as `exp`, `log`, `sqrt`, `abs` and `sin`. A condition "
+    "is 1 where it holds: `(x>0)*x*exp(-x)`. Some lessons also take `y`: `exp(-x^2/2 - 2(y-x^2)^2)`.",
+    place="page",
+    when=is_own,
+    shared=True,
+)
+BOUNDS = Text(
+    "formula_bounds",
+    "Bounds (optional)",
+    "",
+    100,
+    read_bounds,
+    "0, inf",
+    help="The density is cut off outside them. For x and y, write two pairs: `0, inf; -1, 1`.",
+    place="page",
+    when=is_own,
+    shared=True,
+)
+START = Text(
+    "formula_start",
+    "Start (optional)",
+    "",
+    60,
+    read_start,
+    "1.5",
+    help="Chains begin here, and the search for the mass looks here too. For x and y: `1.5, 0`.",
+    place="page",
+    when=is_own,
+    shared=True,
+)
+OWN_CONTROLS = (FORMULA, BOUNDS, START)
+
+
+def target_controls(ids: Iterable[str], default: str) -> tuple[Choice, Text, Text, Text]:
+    """A choice, with the key "target", of these catalogue targets or a formula; and the formula's controls."""
+    options = {name: TARGETS[name].label for name in ids} | {OWN: OWN_LABEL}
+    return Choice("target", "Target π", default, options), *OWN_CONTROLS
+
+
+def chosen_target(settings: Settings, *, dim: int | None = None) -> Target:
+    """The target that the settings name. A formula is refused unless it has `dim` variables, if given."""
+    if not is_own(settings):
+        return TARGETS[settings["target"]].build()
+    if dim and len(variables(settings[FORMULA.key])) != dim:
+        wanted = (
+            "x alone, such as exp(-x^4 + 3*x^2)" if dim == 1 else "x and y, such as exp(-x^2 - y^2 + x*y)"
+        )
+        raise InputError(f"This lesson needs a formula in {wanted}.")
+    built = _build(*(settings[control.key] for control in OWN_CONTROLS))
+    if isinstance(built, str):
+        raise InputError(built)
+    return built
+
+
+@lru_cache(maxsize=32)
+def _build(formula: str, bounds_text: str, start_text: str) -> Target | str:
+    """The target, or why there is none: a refusal can cost as much as a success, so it is kept too."""
+    try:
+        names, bounds, start = variables(formula), read_bounds(bounds_text), read_start(start_text)
+        for what, given in (("pair of bounds", bounds), ("start value", start)):
+            if given and len(given) != len(names):
+                return f"Give one {what} for {' and one for '.join(names)}, or clear that field."
+        return target_from_formula(formula, bounds=bounds or None, start=start or None)
+    except InputError as error:
+        return str(error)
