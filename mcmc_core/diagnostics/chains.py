@@ -78,7 +78,7 @@ class Ranked:
         return effective_size(self._scores)
 
     def rhat(self) -> float:
-        return max(_scale_reduction(self._scores), _scale_reduction(self._folded_scores()))
+        return max(scale_reduction(self._scores), scale_reduction(self._folded_scores()))
 
     def _folded_scores(self) -> Array:
         """Scores of the distance from the median, which differ between chains of unequal spread."""
@@ -91,7 +91,7 @@ class Ranked:
         return normal_scores(distance[merged], self._order[outwards[merged]]).reshape(self._shape)
 
 
-def _scale_reduction(chains: Array) -> float:
+def scale_reduction(chains: Array) -> float:
     """√(variance of all draws / variance within a chain)."""
     if (chains == chains[:, :1]).all():
         return 0.0 if (chains == chains[0, 0]).all() else math.inf

@@ -35,10 +35,10 @@ def effective_size(chains: Array) -> float:
         if (rho[::2] + rho[1::2]).min() <= 0:
             break
     # The floor on τ keeps the estimate for antithetic chains positive, and at most N·log₁₀N.
-    return chains.size / max(_correlation_time(rho), 1 / math.log10(chains.size))
+    return chains.size / max(correlation_time(rho), 1 / math.log10(chains.size))
 
 
-def _correlation_time(rho: Array) -> float:
+def correlation_time(rho: Array) -> float:
     """τ = 1 + 2Σρ, cut off by Geyer's (1992) rule: true sums of pairs of lags are positive and fall."""
     pairs = rho[::2] + rho[1::2]
     noise = pairs <= 0

@@ -1,14 +1,29 @@
 """A summary of draws as rows of text, for terminals, pages and reports alike."""
 
+import csv
+import io
 import math
+from dataclasses import astuple
 
 from mcmc_core.diagnostics import ParameterSummary, Summary
+from mcmc_lab.report.draws import spreadsheet_text
 
 HEADINGS = ("parameter", "mean", "sd", "2.5%", "50%", "97.5%", "MCSE", "bulk ESS", "tail ESS", "R-hat")
 
 
 def summary_rows(summary: Summary) -> list[list[str]]:
     return [[name, *_cells(stats)] for name, stats in summary.parameters.items()]
+
+
+def summary_csv(summary: Summary) -> str:
+    """Every figure in full, with an empty cell where it is undefined."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(HEADINGS)
+    for name, stats in summary.parameters.items():
+        *figures, _ = astuple(stats)
+        writer.writerow([spreadsheet_text(name), *("" if math.isnan(value) else value for value in figures)])
+    return text.getvalue()
 
 
 def _cells(stats: ParameterSummary) -> list[str]:

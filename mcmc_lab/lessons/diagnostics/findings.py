@@ -1,0 +1,71 @@
+"""What the checks say about a run, and what the exact answer says about the checks."""
+
+import numpy as np
+
+from mcmc_core import diagnostics
+from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT
+from mcmc_lab.lessons.diagnostics.chains import CHAINS, Chains
+from mcmc_lab.lessons.kit import Estimate, estimate_centre, number
+from mcmc_lab.lessons.kit.estimates import FAR_OFF
+
+_TAILS = (0.05, 0.95)
+_NOTABLE_MASS = 0.01
+
+
+def estimates(chains: Chains) -> list[Estimate]:
+    """The watched parameter's centre, with its bulk ESS, and its outer quantiles, with its tail ESS."""
+    kept = chains.kept
+    centre, tail_ess = estimate_centre(chains.name, kept, chains.law), diagnostics.ess_tail(kept)
+    quantiles = zip(_TAILS, np.quantile(kept, _TAILS), chains.law.ppf(np.array(_TAILS)), strict=True)
+    return [
+        centre,
+        *(
+            Estimate(
+                f"{p:.0%} quantile of {chains.name}",
+                float(value),
+                diagnostics.mcse_quantile(kept, p),
+                float(exact),
+                ess=tail_ess,
+                rhat=centre.rhat,
+                chains=CHAINS,
+            )
+            for p, value, exact in quantiles
+        ),
+    ]
+
+
+def alarms(chains: Chains, found: list[Estimate]) -> list[str]:
+    """The checks that fail. None of them knows the exact answer."""
+    centre, tail, _ = found
+    assert centre.rhat is not None and centre.ess is not None and tail.ess is not None
+    failed = {
+        "R-hat": not centre.rhat <= RHAT_LIMIT,
+        "bulk ESS": not centre.ess >= ESS_LIMIT,
+        "tail ESS": not tail.ess >= ESS_LIMIT,
+        f"{chains.run.divergences:,} divergences": chains.run.divergences > 0,
+    }
+    return [check for check, fails in failed.items() if fails]
+
+
+def unvisited(chains: Chains) -> tuple[float, float]:
+    """The target's mass below the lowest kept draw, and above the highest."""
+    below, up_to = chains.law.cdf(np.array([chains.kept.min(), chains.kept.max()]))
+    return float(below), float(1 - up_to)
+
+
+def remarks(chains: Chains, found: list[Estimate]) -> list[str]:
+    said = [f"The chains accepted {chains.run.acceptance:.0%} of their moves."]
+    ends = zip(("below", "above"), (chains.kept.min(), chains.kept.max()), unvisited(chains), strict=True)
+    said += [
+        f"No draw of {chains.name} lies {side} {number(end)}, where the target has {mass:.0%} of its mass."
+        for side, end, mass in ends
+        if mass > _NOTABLE_MASS
+    ]
+    if failed := alarms(chains, found):
+        return [*said, f"Without the exact answer, these would warn you: {', '.join(failed)}."]
+    if any(estimate.errors_off > FAR_OFF for estimate in found):
+        return [
+            *said,
+            "Every check passes, and only the exact answer shows the error: the checks are fooled.",
+        ]
+    return [*said, "R-hat, bulk ESS (first row) and tail ESS (other rows) all pass."]

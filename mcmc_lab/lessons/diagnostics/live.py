@@ -1,0 +1,167 @@
+"""The live picture, and the estimates under it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mcmc_core import diagnostics
+from mcmc_core.base import Array, Indices
+from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT
+from mcmc_lab.lessons.diagnostics.chains import Chains, four_chains
+from mcmc_lab.lessons.diagnostics.findings import estimates, remarks
+from mcmc_lab.lessons.kit import Outcome, Settings, panels
+from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Role, Scene, hline
+
+_FEWEST_DRAWS = 12  # a chain, below which R-hat and ESS are mostly noise
+# R-hat matters by the order of magnitude of its excess over 1.
+_RHAT_MARKS = ("1.001", "1.01", "1.1", "2")
+
+
+def run(settings: Settings) -> Outcome[Chains]:
+    chains = four_chains(settings)
+    found = estimates(chains)
+    return Outcome(
+        scene=_scene(chains),
+        estimates=found,
+        draws=chains.run.draws,
+        names=chains.run.names,
+        detail=chains,
+        remarks=remarks(chains, found),
+    )
+
+
+class _Progress:
+    """R-hat and bulk ESS of the draws from tick `first` on, as the run grows."""
+
+    def __init__(self, path: Array, first: int, frames: int) -> None:
+        lengths = np.geomspace(_FEWEST_DRAWS, path.shape[1] - first, frames).round()
+        self.ticks = np.unique(lengths.astype(np.intp)) + first - 1
+        prefixes = [path[:, first : tick + 1] for tick in self.ticks]
+        self.rhat = np.array([diagnostics.rhat(draws) for draws in prefixes])
+        self.ess = np.array([diagnostics.ess_bulk(draws) for draws in prefixes])
+
+
+def _scene(chains: Chains) -> Scene:
+    path, first, name, law = chains.path, chains.first, chains.name, chains.law
+    kept = _Progress(path, first, 16)
+    lines: list[tuple[_Progress, Role, str]] = [(kept, "draws", "kept draws")]
+    if first > 1:
+        lines.insert(0, (_Progress(path, 1, 16), "warmup", "with burn-in"))
+    reach = np.quantile(chains.kept, [0.002, 0.998])
+    trace = panels.trace_panel(path, name, panels.window(law, *path[:, 0], *reach), first=first)
+    histogram = panels.histogram_panel(path, name, law, histogram_window(chains), first=first)
+    lower = [_rhat_panel(lines, trace.x), _ess_panel(lines, trace.x)]
+    if chains.target.dim == 2:
+        lower.insert(0, _plane_panel(chains))
+    laid_out = [replace(trace, span=(8, 1)), replace(histogram, span=(4, 1))]
+    laid_out += [replace(panel, span=(12 // len(lower), 1)) for panel in lower]
+    captions = [
+        _step_caption(path, name, first),
+        _checks_caption(kept),
+        panels.running_estimate(path, name, law, first=first),
+    ]
+    return Scene(path.shape[1] - 1, laid_out, captions)
+
+
+def histogram_window(chains: Chains) -> panels.Window:
+    """Wide enough to show a burn-in that was wrongly kept, yet not so wide that the target is a sliver."""
+    low, high = panels.window(chains.law)
+    reach = np.clip(np.quantile(chains.kept, [0.01, 0.99]), low - (high - low) / 2, high + (high - low) / 2)
+    return panels.window(chains.law, *reach)
+
+
+def _curve(ticks: Indices, values: Array, role: Role, label: str) -> list[Layer]:
+    return [
+        Layer("line", role, ticks, values, tick=ticks, label=label, dash=role == "warmup"),
+        Layer("points", role, ticks, values, tick=ticks, show="latest", size=4),
+    ]
+
+
+def _rhat_panel(lines: list[tuple[_Progress, Role, str]], clock: Axis) -> Panel:
+    def height(rhat: Array) -> Array:
+        return np.log10(np.clip(rhat - 1, 0.001, 3)) + 3
+
+    layers = [hline(float(height(np.array(RHAT_LIMIT))), "accepted", label=f"aim: under {RHAT_LIMIT}")]
+    for progress, role, label in lines:
+        layers += _curve(progress.ticks, height(progress.rhat), role, label)
+    return Panel(
+        "R-hat: do the chains agree?",
+        clock,
+        Axis("R-hat", -0.2, 3.7, names=_RHAT_MARKS),
+        layers,
+        f"R-hat of the draws so far. It should fall below {RHAT_LIMIT} once the chains have met.",
+    )
+
+
+def _ess_panel(lines: list[tuple[_Progress, Role, str]], clock: Axis) -> Panel:
+    layers = [hline(ESS_LIMIT, "accepted", label=f"aim: over {ESS_LIMIT}")]
+    for progress, role, label in lines:
+        layers += _curve(progress.ticks, progress.ess, role, label)
+    highest = np.nanmax([ESS_LIMIT, *(size for progress, _, _ in lines for size in progress.ess)])
+    return Panel(
+        "ESS: what are the draws worth?",
+        clock,
+        Axis("ESS", 0, 1.15 * highest),
+        layers,
+        f"The effective sample size so far. It should grow in step with the run, and pass {ESS_LIMIT}.",
+    )
+
+
+def _plane_panel(chains: Chains) -> Panel:
+    path, (x, y) = chains.run.path, chains.target.names
+    limits = [panels.window(law) for law in chains.laws]
+    ticks = np.arange(chains.first, path.shape[1], path.shape[1] // 500 + 1)
+    layers = [panels.target_contours(chains.target, *limits)]
+    for chain, role in zip(path, SERIES, strict=True):
+        layers.append(Layer("points", role, *chain[ticks].T, tick=ticks, size=1.5, alpha=0.5))
+    if "diverged" in chains.run.records:
+        steps, which = np.nonzero(chains.run.records["diverged"].T)
+        layers.append(
+            Layer(
+                "points",
+                "rejected",
+                *path[which, steps].T,
+                tick=steps + 1,
+                show=100,
+                symbol="cross",
+                label="just diverged",
+            )
+        )
+    return Panel(
+        "Both parameters",
+        Axis(x, *limits[0]),
+        Axis(y, *limits[1]),
+        layers,
+        "Kept draws of the four chains on the target's contours, which they should come to fill.",
+    )
+
+
+def _step_caption(path: Array, name: str, first: int) -> Caption:
+    ticks = np.arange(path.shape[1])
+    places = "{name} = {a}, {b}, {c} and {d}"
+    return Caption(
+        [
+            f"The four chains start at {places}.",
+            f"Burn-in, not kept. The chains are at {places}.",
+            f"The chains are at {places}, and these four draws are kept.",
+        ],
+        {"name": name, **dict(zip("abcd", path, strict=True))},
+        case=(ticks > 0).astype(int) + (ticks >= first),
+    )
+
+
+def _checks_caption(kept: _Progress) -> Caption:
+    figures = "R-hat is {rhat:4} and ESS is {ess:2}"
+    cases = np.select([np.isnan(kept.rhat), ~(kept.rhat <= RHAT_LIMIT), kept.ess < ESS_LIMIT], [1, 2, 3], 4)
+    return Caption(
+        [
+            "R-hat and ESS need a few kept draws from each chain.",
+            "R-hat and ESS are undefined: no chain has moved.",
+            f"{figures}: the chains do not agree yet.",
+            f"{figures}: the chains agree, but are worth too few draws.",
+            f"{figures}: both checks pass.",
+        ],
+        {"rhat": [np.nan, *kept.rhat], "ess": [np.nan, *kept.ess]},
+        case=[0, *cases],
+        tick=[0, *kept.ticks],
+    )

@@ -1,0 +1,60 @@
+import csv
+
+import arviz as az
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from tests.core.diagnostics.series import ar1
+
+ADDRESS = "diagnostics?open=own-draws"
+MARKUP = "<img src=x onerror=alert(1)>[a](b)"
+
+
+def upload(tab, **files):
+    payloads = [{"name": f"{n}.csv", "mimeType": "text/csv", "buffer": t.encode()} for n, t in files.items()]
+    tab.page.locator("input[type=file]").set_input_files(payloads)
+
+
+def your_draws(tab):
+    return tab.page.get_by_role("region", name="Your draws")
+
+
+def test_one_file_a_chain_gives_arvizs_figures_and_stays_private(visit):
+    draws = ar1(0.5, (4, 500))
+    draws[0] += 1
+    tab = visit(ADDRESS)
+    address = tab.page.url
+    header = f"lp__,{MARKUP},=1+1\n"
+    upload(tab, **{f"c{i}": header + "".join(f"-1,{x},3\n" for x in chain) for i, chain in enumerate(draws)})
+
+    expect(tab.page.get_by_text("Read 4 chains of 500 draws")).to_be_visible()
+    expect(your_draws(tab)).to_contain_text(f"{az.rhat(draws):.3f}")
+    expect(your_draws(tab)).to_contain_text(MARKUP)
+    expect(your_draws(tab)).to_contain_text("undefined")
+    expect(tab.page.get_by_text(f"R-hat is above 1.01 for {MARKUP}")).to_be_visible()
+    expect(tab.page.locator(".js-plotly-plot")).to_have_count(3)
+    assert tab.page.locator("img[src=x], a[href=b]").count() == 0
+
+    with tab.page.expect_download() as download:
+        tab.press("Download the whole table (CSV)")
+    moving, constant = csv.DictReader(download.value.path().read_text(encoding="utf-8").splitlines())
+    assert float(moving["bulk ESS"]) == pytest.approx(az.ess(draws))
+    assert (constant["parameter"], constant["R-hat"]) == ("'=1+1", "")
+
+    assert tab.page.url == address
+    assert your_draws(visit(address)).count() == 0
+
+
+def test_an_ambiguous_file_is_asked_about(visit):
+    tab = visit(ADDRESS)
+    upload(tab, lone="".join(f"0,{n}\n" for n in np.random.default_rng(0).integers(10, 99, 40)))
+    expect(tab.page.get_by_text("one with a decimal comma")).to_be_visible()
+    tab.choose("Decimal mark", "comma")
+    expect(tab.page.get_by_text("Read 1 chain of 40 draws, with 1 parameter")).to_be_visible()
+
+
+def test_chains_of_unequal_length_get_a_message(visit):
+    tab = visit(ADDRESS)
+    upload(tab, long="x\n0.1\n0.5\n0.3\n", short="x\n0.2\n")
+    expect(tab.page.get_by_text("The chains are of unequal length")).to_be_visible()

@@ -1,0 +1,103 @@
+import arviz as az
+import numpy as np
+import pytest
+
+from mcmc_core.base import InputError
+from mcmc_lab.lessons.diagnostics import LESSON, pictures, studies
+from mcmc_lab.lessons.diagnostics.findings import alarms, unvisited
+from tests.core.diagnostics.series import ar1
+
+SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
+every_seed = pytest.mark.parametrize("seed", range(1, 6))
+
+
+def run(scenario=None, **changes):
+    return LESSON.run(LESSON.settings({**SCENARIOS.get(scenario, {}), **changes}))
+
+
+def failure(scenario, seed):
+    outcome = run(scenario, seed=seed)
+    assert not outcome.verdict.trusted
+    return outcome.detail, outcome.estimates, alarms(outcome.detail, outcome.estimates)
+
+
+@every_seed
+def test_a_short_burn_in_leaves_a_bias_that_a_longer_one_removes(seed):
+    chains, (mean, *_), warnings = failure("short-burn-in", seed)
+    mended = run("short-burn-in", seed=seed, burn_in=200)
+    assert mean.value > 0.5
+    assert "tail ESS" in warnings
+    assert abs(mended.estimates[0].value) < 4 * mended.estimates[0].mcse < 0.2
+    np.testing.assert_array_equal(mended.detail.path, chains.path)
+
+
+@every_seed
+def test_small_steps_are_accepted_and_go_nowhere(seed):
+    chains, (mean, *_), warnings = failure("small-steps", seed)
+    assert chains.run.acceptance > 0.9
+    assert mean.ess < 40
+    assert "R-hat" in warnings
+
+
+@every_seed
+def test_large_steps_are_rejected(seed):
+    chains, _, warnings = failure("large-steps", seed)
+    assert chains.run.acceptance < 0.03
+    assert "bulk ESS" in warnings
+
+
+@every_seed
+def test_chains_in_different_modes_never_meet(seed):
+    chains, (mean, *_), _ = failure("different-modes", seed)
+    assert set((chains.kept > 0).mean(axis=1)) == {0, 1}
+    assert mean.rhat > 1.3
+
+
+@every_seed
+def test_the_funnels_neck_is_never_entered(seed):
+    chains, _, warnings = failure("funnel", seed)
+    assert unvisited(chains)[0] * chains.kept.size > 50  # the draws that belong below the lowest one
+    assert "divergences" in warnings[-1]
+
+
+@every_seed
+def test_heavy_tails_are_missed(seed):
+    chains, (centre, *_), warnings = failure("heavy-tails", seed)
+    assert "median" in centre.name
+    assert sum(unvisited(chains)) > 0.01
+    assert "tail ESS" in warnings
+
+
+@every_seed
+def test_one_shared_mode_fools_every_check(seed):
+    chains, (mean, *_), warnings = failure("same-mode", seed)
+    assert warnings == []
+    assert unvisited(chains)[1] == pytest.approx(0.65, abs=0.01)
+    assert mean.errors_off > 50
+
+
+def test_the_default_run_is_trusted_and_its_last_keyframe_is_arvizs():
+    outcome = run()
+    columns = outcome.scene.captions[1].columns
+    assert outcome.verdict.trusted
+    assert columns["rhat"][-1] == pytest.approx(az.rhat(outcome.draws[:, :, 0]))
+    assert columns["ess"][-1] == pytest.approx(az.ess(outcome.draws[:, :, 0]))
+
+
+def test_mcse_covers_the_truth_where_the_independent_formula_does_not():
+    repeats = studies.repeat(run().detail)
+    assert repeats.covered(repeats.errors).sum() >= 88  # 95, less three binomial standard deviations
+    assert repeats.covered(repeats.naive_errors).sum() < 80
+    assert repeats.thinned[1] < repeats.thinned[10] < repeats.thinned[50]
+
+
+def test_a_burn_in_as_long_as_the_run_is_refused():
+    with pytest.raises(InputError, match="Shorten the burn-in"):
+        run(burn_in=2000)
+
+
+def test_a_rank_plot_shows_a_chain_that_sits_high():
+    draws = ar1(0, (4, 1000))
+    draws[3] += 100
+    bars = [layer for layer in pictures.rank_plot(draws).layers if layer.mark == "bars"]
+    assert [np.flatnonzero(b.y > b.y2).tolist() for b in bars] == [[*range(15)]] * 3 + [[*range(15, 20)]]
