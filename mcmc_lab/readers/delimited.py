@@ -17,6 +17,7 @@ _DELIMITERS = "\t;|, "
 _RUN_TOGETHER = re.compile(r"[-+\d.,;|/\seE]*[,;|\s][-+\d.]*")
 _EXCEL_HINT = re.compile(r"sep=.\s*")
 _FILLED_LINE = re.compile(r"^[ \t,;|]*+[^\s,;|#]", re.MULTILINE)
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
 _MAX_LINE = 1_000_000
 
 
@@ -34,7 +35,7 @@ def read_delimited(text: str, *, comments: bool) -> Table:
                 raise InputError(
                     f"Row {number} has over {_MAX_LINE:,} characters. Put each row on its own line."
                 )
-            if comments and line.lstrip().startswith("#"):
+            if comments and is_comment(line.lstrip()):
                 notes.append((number, line.strip()[1:].strip()))
                 check_rows(len(notes))
                 yield ""
@@ -42,6 +43,10 @@ def read_delimited(text: str, *, comments: bool) -> Table:
                 yield "" if number == 1 and _EXCEL_HINT.fullmatch(line) else line
 
     return replace(Table.of(_split(lines(), delimiter)), comments=notes, delimiter=delimiter)
+
+
+def is_comment(text: str) -> bool:
+    return text.startswith("#") and not _SPREADSHEET_ERROR.match(text)
 
 
 def _split(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:

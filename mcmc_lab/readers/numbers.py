@@ -10,9 +10,9 @@ from mcmc_core.base import Array, InputError
 from mcmc_lab.readers.table import ChoiceNeeded, StoredNumber, Table, quoted
 
 DECIMALS = ("point", "comma")
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "missing", ".", "-", "–", "—", "?"}
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "-nan", "null", "none", "missing", ".", "-", "–", "—", "?"}
 _INFINITE = re.compile(r"[-+]?inf(inity)?", re.IGNORECASE)
-_PLAIN_SIGNS = str.maketrans("−–\u00a0\u202f\u2009’⁄", "--   '/")
+_PLAIN_SIGNS = str.maketrans("−–\u00a0\u202f\u2009’⁄－．０１２３４５６７８９", "--   '/-.0123456789")
 _THREE_PLACES = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 _MAX_LENGTH = 400
 

@@ -45,7 +45,7 @@ def _check_size(data: bytes) -> None:
         if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES or styles > _MAX_STYLE_BYTES:
             raise InputError(
                 f"The workbook unpacks to more than the limit of {MAX_UNPACKED_BYTES // 2**20} MB "
-                f'({_MAX_STYLE_BYTES // 2**20} MB for its styles). Save the one sheet you need as "CSV UTF-8".'
+                f'({_MAX_STYLE_BYTES // 2**20} MB for its styles). Save the sheet as "CSV UTF-8".'
             )
         for part in parts:
             if "worksheets/" in part.filename:  # counting tags takes a moment; parsing them, half a minute

@@ -1,0 +1,53 @@
+"""Which column of a dose table, if any, splits it into groups with a curve each."""
+
+from collections import defaultdict
+
+from mcmc_core.base import InputError
+from mcmc_lab.readers.doses.choices import NONE, Choices
+from mcmc_lab.readers.doses.header import Header, chosen_column, question
+from mcmc_lab.readers.doses.words import role_of
+from mcmc_lab.readers.table import ChoiceNeeded, Table, quoted
+
+
+def group_column(
+    table: Table, header: Header, rows: list[int], used: list[int], choices: Choices
+) -> int | None:
+    """`used` are the columns that hold values, the dose first."""
+    if choices.group is not None:
+        return chosen_column(table, header, choices, "group")
+    named = [j for j, name in enumerate(header.names) if j not in used and role_of(name)[0] == "group"]
+    found = [j for j in named if _splits([(table.rows[i][j], table.rows[i][used[0]]) for i in rows])]
+    found = [j for j in found if header.names[j].casefold() == "group"] or found
+    if len(found) > 1:
+        raise question(header, "group", "Several columns could split the table into groups.", found)
+    return found[0] if found else None
+
+
+def _splits(groups_and_doses: list[tuple[str, str]]) -> bool:
+    """False for a column with one value, or one that only labels the doses (1, 2, 3, or placebo and drug)."""
+    doses: dict[str, set[str]] = defaultdict(set)
+    for group, dose in groups_and_doses:
+        doses[group].add(dose)
+    series = [levels for levels in doses.values() if len(levels) > 1]
+    overlap = sum(map(len, doses.values())) > len(set().union(*doses.values()))
+    return len(series) > 1 or (len(series) == 1 and overlap)
+
+
+def check_dose_levels(dose: list[float], group: list[str] | None, row_numbers: list[int]) -> None:
+    if len(set(dose)) < 2:
+        raise InputError(
+            f"Every row from row {row_numbers[0]} on has the same dose, {dose[0]:g}. "
+            "A curve needs at least two different doses."
+        )
+    levels: dict[str, set[float]] = defaultdict(set)
+    for name, value in zip(group or (), dose, strict=False):
+        levels[name].add(value)
+    for name, values in levels.items():
+        if group and len(values) < 2:
+            row = row_numbers[group.index(name)]
+            raise ChoiceNeeded(
+                f"The group {quoted(name)} (row {row}) has a single dose level, and a curve needs two. Check "
+                "its spelling. Repeat shared controls in each group. Or choose no group column.",
+                "group",
+                [NONE],
+            )

@@ -1,0 +1,130 @@
+"""Where a dose table's header is, and which column is which."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from mcmc_core.base import InputError
+from mcmc_lab.readers.doses.choices import NONE, Choices
+from mcmc_lab.readers.doses.words import MEASURED, is_bookkeeping, role_of, words_of
+from mcmc_lab.readers.numbers import looks_numeric
+from mcmc_lab.readers.table import HEADER_ROWS, ChoiceNeeded, Table, quoted
+
+PURPOSE = (
+    "This model is for yes/no outcomes (how many subjects responded at each dose), "
+    "not for a measured response such as blood pressure or percent inhibition."
+)
+_MAX_COLUMNS = 2000
+_CONTENTS = {"dose": "the doses", "n": "the numbers of subjects", "responses": "the responses"}
+
+
+@dataclass(frozen=True)
+class Header:
+    row: int  # an index into the table's rows; -1 when the data start at once
+    names: tuple[str, ...]  # one for each column, all different
+
+
+@dataclass(frozen=True, kw_only=True)
+class Columns:
+    dose: int
+    responses: int
+    n: int | None
+    others: int | None  # those who did not respond, when the table gives them in place of n
+
+
+def find_header(table: Table) -> Header:
+    if len(table.column_numbers) > _MAX_COLUMNS:
+        raise InputError(f"The table has over {_MAX_COLUMNS:,} columns. Give each dose or subject a row.")
+    row = _header_row(table.rows[:HEADER_ROWS])
+    cells = table.rows[row] if row >= 0 else [""] * len(table.column_numbers)
+    cells = [" ".join(cell[:200].split()) for cell in cells]
+    uses = Counter(cell.casefold() for cell in [*cells, "", NONE])
+    names = (
+        cell if uses[cell.casefold()] == 1 else f"{cell} (column {number})" if cell else f"column {number}"
+        for cell, number in zip(cells, table.column_numbers, strict=True)
+    )
+    return Header(row, tuple(names))
+
+
+def _header_row(rows: list[list[str]]) -> int:
+    numeric = [any(map(looks_numeric, row)) for row in rows]
+    filled = [sum(map(bool, row)) for row in rows]
+    roles = [len({role_of(cell)[0] for cell in row if cell} - {None}) for row in rows]
+    merit = [(roles[i], not numeric[i], filled[i]) for i in range(len(rows))]
+    best = merit.index(max(merit))
+    if roles[best] >= 2:
+        # A title may use the same words as the header below it.
+        end = next((i for i in range(best + 1, len(rows)) if numeric[i]), len(rows))
+        return max(i for i in range(best, end) if merit[i] == merit[best])
+    data = next((i for i in range(len(rows)) if numeric[i] and 2 * filled[i] > max(filled)), 1)
+    return data - 1 if data and filled[data - 1] > 1 else -1
+
+
+def choose_columns(table: Table, header: Header, choices: Choices) -> Columns:
+    if len(header.names) < 2:
+        raise InputError(
+            "The table has one column. It needs dose, n and responses, or dose and response, "
+            "parted by commas, semicolons or tabs."
+        )
+    chosen = {role: chosen_column(table, header, choices, role) for role in (*_CONTENTS, "group")}
+    taken = [j for j in chosen.values() if j is not None]
+    if len(set(taken)) < len(taken):
+        twice = header.names[max(taken, key=taken.count)]
+        raise InputError(f"The column {quoted(twice)} is chosen for two purposes. Choose it for one.")
+
+    def find(role: str) -> int | None:
+        if getattr(choices, role, None) is not None:
+            return chosen[role]
+        found = named_columns(table, header, role, taken)
+        if len(found) > 1:
+            raise question(header, role, "Several columns could be meant.", found)
+        return found[0] if found else None
+
+    dose, n, responses = find("dose"), find("n"), find("responses")
+    if dose is None:
+        cause = "No column is named dose." if header.row >= 0 else "The table has no header row."
+        raise question(header, "dose", cause)
+    rest = [j for j in range(len(header.names)) if j not in (*taken, dose, n, responses)]
+    opposite = named_columns(table, header, "others", taken)
+    others = opposite[0] if len(opposite) == 1 else None
+    if responses is None:
+        responses, others = others if others is not None else _only_candidate(header, rest), None
+    if responses is None:
+        raise question(header, "responses", f"No column is named responses. {PURPOSE}", rest)
+    if choices.responses is None and MEASURED.intersection(words_of(header.names[responses])):
+        raise InputError(f"The column {quoted(header.names[responses])} looks like a measurement. {PURPOSE}")
+    return Columns(dose=dose, responses=responses, n=n, others=others if n is choices.n is None else None)
+
+
+def _only_candidate(header: Header, rest: list[int]) -> int | None:
+    """The responses go by the name of the effect ("pain-free"), so no list of words can hold them all."""
+    names = header.names
+    left = [j for j in rest if role_of(names[j])[0] is None and not is_bookkeeping(names[j])]
+    return left[0] if len(left) == 1 and header.row >= 0 else None
+
+
+def named_columns(table: Table, header: Header, role: str, taken: list[int]) -> list[int]:
+    """The columns whose headers name this role most plainly, without mere copies."""
+    roles = {j: role_of(name) for j, name in enumerate(header.names) if j not in taken}
+    plainness = {j: rank for j, (named, rank) in roles.items() if named == role}
+    best = [j for j, rank in plainness.items() if rank == max(plainness.values())]
+    data = table.rows[header.row + 1 :] if len(best) > 1 else []
+    return best[:1] + [j for j in best[1:] if any(row[j] != row[best[0]] for row in data)]
+
+
+def chosen_column(table: Table, header: Header, choices: Choices, role: str) -> int | None:
+    wanted: str | None = getattr(choices, role)
+    if wanted is None or (wanted.casefold() == NONE and role in ("n", "group")):
+        return None
+    for names in (header.names, map(str, table.column_numbers)):
+        for j, name in enumerate(names):
+            if name.casefold() == wanted.strip().casefold():
+                return j
+    raise question(header, role, f"There is no column {quoted(wanted)}.")
+
+
+def question(header: Header, role: str, cause: str, columns: list[int] | None = None) -> ChoiceNeeded:
+    names = header.names if columns is None else [header.names[j] for j in columns]
+    listed = ", ".join(map(quoted, names[:12])) + (", ..." if len(names) > 12 else "")
+    contents = _CONTENTS.get(role, "the groups")
+    ask = f"Choose the column that holds {contents}: {listed}." if names else f"Add a column for {contents}."
+    return ChoiceNeeded(f"{cause} {ask}", role, [*names, NONE] if role in ("n", "group") else names)

@@ -1,0 +1,60 @@
+"""A user's table with its fit, and the questions that they asked of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mcmc_core.base import InputError, Notice
+from mcmc_core.dose_response import Fit, fit
+from mcmc_lab.readers.doses import DoseTable
+from mcmc_lab.report.draws import draws_csv
+
+USUAL_PERCENTS = (10.0, 50.0, 90.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    table: DoseTable
+    fit: Fit
+    percents: tuple[float, ...] = USUAL_PERCENTS  # the p of each EDp
+    doses: tuple[float, ...] = ()  # where to report the probability of a response
+
+    @property
+    def curves(self) -> dict[str, Fit]:
+        """The fit of each group. A table with no groups has one, named ""."""
+        return dict(self.fit.groups) or {"": self.fit}
+
+    @property
+    def warnings(self) -> tuple[Notice, ...]:
+        return (*self.table.warnings, *self.fit.warnings)
+
+    @property
+    def dose_label(self) -> str:
+        return self.table.columns["dose"]
+
+    def draws_csv(self) -> str:
+        curves = self.curves.items()
+        names = [f"{group}: {p}" if group else p for group, curve in curves for p in curve.trace.names]
+        return draws_csv(np.concatenate([curve.trace.draws for _, curve in curves], axis=2), names)
+
+
+def fit_table(
+    table: DoseTable, *, log_dose: bool, progress: Callable[[float], None] | None = None, **options: Any
+) -> Fit:
+    """`mcmc_core.fit`, with a refusal that names the file's own row."""
+    if log_dose and (negative := np.flatnonzero(table.dose < 0)).size:
+        raise InputError(
+            f"Row {table.row_numbers[negative[0]]} has the dose {table.dose[negative[0]]:g}, which has no "
+            "logarithm. If the doses are already logged, do not take their logarithm again."
+        )
+    return fit(
+        table.dose,
+        table.n,
+        table.responses,
+        group=table.group,
+        log_dose=log_dose,
+        progress=progress,
+        **options,
+    )
