@@ -70,7 +70,7 @@ def sample(
         draws=each,
         warmup=warmup,
         chains=chains,
-        start=starts if np.ndim(start) == 2 else None,
+        start=start if start is not None and np.ndim(start) == 2 else None,
         seed=seed,
         progress=progress,
     )

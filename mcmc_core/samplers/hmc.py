@@ -13,8 +13,8 @@ _MOST_LEAPS = 48
 
 @dataclass(frozen=True, eq=False)
 class Hamiltonian(GradientKernel):
-    duration: float = 2.0  # a little over a quarter of an orbit, once `shape` fits the target
-    goal = 0.85
+    duration: float = 1.8  # a little over a quarter of an orbit, once `shape` fits the target
+    goal = 0.9
 
     @property
     def leaps(self) -> int:

@@ -1,6 +1,7 @@
 """The one loop that runs any kernel: warm up, tuning between blocks, then keep every step."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import math
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -53,12 +54,15 @@ def run_chains(
     tune: bool = True,
     records: bool = False,
     detail_rows: int = 0,
+    gradient_cost: float | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> Run:
     """Run `warmup` steps and then `draws` more, in each chain.
 
     `start` is one point for all `chains`, or one row a chain; without it the starts are scattered.
-    With `tune=False` the warm-up is a plain burn-in. `progress` is told the share of steps done.
+    With `tune=False` the warm-up is a plain burn-in. `progress` is told the share that is done.
+    Given a `gradient_cost`, in density evaluations, `warmup` and `draws` count evaluations a chain in
+    place of steps, and each phase ends with the block of steps that reaches its count.
     """
     target = kernel.target
     if reason := kernel.unsuitable(target):
@@ -75,29 +79,38 @@ def run_chains(
             scattered_starts(target, rng, chains) if start is None else checked_starts(target, start, chains)
         )
         state = kernel.init(first)
-        positions = np.empty((len(first), warmup + draws, target.dim))
-        for begin, end in _blocks(warmup, draws, len(first)):
-            tuning = tune and end <= warmup
-            observer.lean = not (records or tuning)
-            state, block = kernel.advance(rng, state, end - begin)
-            positions[:, begin:end] = block.positions.swapaxes(0, 1)
+        chains, total = len(first), warmup + draws
+        positions = np.empty((chains, total + 1, target.dim))
+        step, clock, pace, first_kept = 0, 0.0, math.inf if gradient_cost else 1.0, 0
+        while clock < total or (draws and step == first_kept):
+            warming = clock < warmup
+            observer.lean = not (records or (warming and tune))
+            n = max(1, math.ceil(_block_length(clock, warmup, draws, chains) / pace))
+            state, block = kernel.advance(rng, state, n)
+            positions[:, step : step + n] = block.positions.swapaxes(0, 1)
+            step += n
+            now = max(observer.cost(gradient_cost) / chains, step) if gradient_cost else step
+            clock, pace = now, max((now - clock) / n, 1)
             if records:
                 blocks.append(block)
-            if tuning:
-                kernel = kernel.tune(Experience(block.records, positions[:, end // 2 : end], end / warmup))
-                kernels.append((end, kernel))
-            if end > warmup:
+            if warming:
+                first_kept = step
+            else:
                 accepted += int(np.count_nonzero(block.records["accepted"]))
                 diverged += int(np.count_nonzero(block.records.get("diverged", False)))
+            if warming and tune:
+                recent = positions[:, step // 2 : step]
+                kernel = kernel.tune(Experience(block.records, recent, min(clock / warmup, 1)))
+                kernels.append((step, kernel))
             if progress:
-                progress(end / (warmup + draws))
+                progress(min(clock / total, 1))
 
     densities, gradients = observer.evaluations()
     return Run(
         names=tuple(target.names),
-        draws=positions[:, warmup:],
-        warmup=positions[:, :warmup],
-        acceptance=accepted / max(len(first) * draws, 1),
+        draws=positions[:, first_kept:step],
+        warmup=positions[:, :first_kept],
+        acceptance=accepted / max(chains * (step - first_kept), 1),
         divergences=diverged,
         density_evaluations=int(densities[-1]),
         gradient_evaluations=int(gradients[-1]),
@@ -110,19 +123,14 @@ def run_chains(
     )
 
 
-def _blocks(warmup: int, draws: int, chains: int) -> Iterator[tuple[int, int]]:
+def _block_length(clock: float, warmup: int, draws: int, chains: int) -> float:
     """Warm-up blocks start short, so that wild settings are mended early, and then grow."""
     longest = max(_POINTS_A_BLOCK // chains, 16)
+    if clock >= warmup:
+        return min(max(draws // 16, 64), longest, warmup + draws - clock)
     shortest = max(16 // chains, 2)
-    begin = 0
-    while begin < warmup + draws:
-        if begin < warmup:
-            length = max(shortest, min(begin // 3, warmup // _TUNING_BLOCKS, longest))
-            end = warmup if begin + length + shortest > warmup else begin + length
-        else:
-            end = min(begin + min(max(draws // 16, 64), longest), warmup + draws)
-        yield begin, end
-        begin = end
+    length = max(shortest, min(clock // 3, warmup // _TUNING_BLOCKS, longest))
+    return warmup - clock if clock + length + shortest > warmup else length
 
 
 def _joined(blocks: Sequence[Block]) -> dict[str, NDArray[Any]]:

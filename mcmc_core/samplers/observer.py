@@ -67,6 +67,10 @@ class Observer:
         self._marks.append((self._steps, self._densities, self._gradients))
         return {name: record[name] for name in _ESSENTIAL if name in record} if self.lean else record
 
+    def cost(self, gradient_cost: float) -> float:
+        """The work so far, in density evaluations."""
+        return self._densities + gradient_cost * self._gradients
+
     def evaluations(self) -> tuple[Array, Array]:
         """Densities and gradients evaluated by the end of each step, over all chains."""
         marked, densities, gradients = np.array(self._marks).T

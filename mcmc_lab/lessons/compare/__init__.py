@@ -1,0 +1,113 @@
+"""Compare samplers: a race at equal cost, and each of the nine at close range."""
+
+from dataclasses import replace
+
+from mcmc_core.base import Law, Target
+from mcmc_core.catalogue.samplers import SAMPLERS
+from mcmc_core.catalogue.targets import TARGETS
+from mcmc_core.targets import normal_nd
+from mcmc_lab.lessons.compare import standings
+from mcmc_lab.lessons.compare.exercises import EXERCISES
+from mcmc_lab.lessons.compare.mechanisms import LEAPING, MECHANISMS, mechanism_scene, watch
+from mcmc_lab.lessons.compare.race import Runner, enter, laws_of, watched
+from mcmc_lab.lessons.compare.race_scene import race_scene
+from mcmc_lab.lessons.compare.scenarios import SCENARIOS
+from mcmc_lab.lessons.compare.stage import Stage
+from mcmc_lab.lessons.kit import Choice, Estimate, Lesson, Outcome, Scale, Settings, Slider, estimate_centre
+from mcmc_lab.lessons.own_target import chosen_target, target_controls
+
+_LABELS = {name: entry.label for name, entry in SAMPLERS.items()}
+_OR_NONE = {"none": "None", **_LABELS}
+_LANES = ("first", "second", "third", "fourth")
+
+
+def _racing(settings: Settings) -> bool:
+    return bool(settings["view"] == "race")
+
+
+CONTROLS = (
+    Choice(
+        "view",
+        "Show",
+        "race",
+        {"race": "The race", **{name: f"Close up: {_LABELS[name]}" for name in MECHANISMS}},
+    ),
+    *target_controls(TARGETS, "correlated"),
+    Slider("dim", "Dimensions", 10, 2, 50, when=lambda settings: settings["target"] == "normal-nd"),
+    Choice("first", "First sampler", "random-walk", _LABELS, when=_racing),
+    Choice("second", "Second sampler", "gibbs", _LABELS, when=_racing),
+    Choice("third", "Third sampler", "hmc", _OR_NONE, when=_racing),
+    Choice("fourth", "Fourth sampler", "none", _OR_NONE, place="more", when=_racing),
+    Scale(
+        "budget",
+        "Run length (evaluations)",
+        2000,
+        (500, 1000, 2000, 3000, 5000, 10_000),
+        help="What each run may spend on the density and its gradient, warm-up included.",
+        when=_racing,
+    ),
+    Scale("steps", "Run length (steps)", 100, (20, 50, 100, 200, 500), when=lambda s: not _racing(s)),
+    Scale(
+        "leap",
+        "Leap size, against the tuned one",
+        0.3,
+        (0.1, 0.2, 0.3, 0.5, 1, 1.5, 2, 3),
+        help="Short leaps show the path's curve. Long ones are cheaper, until the path diverges.",
+        when=lambda settings: settings["view"] in LEAPING,
+    ),
+)
+
+
+def entrants(settings: Settings) -> list[str]:
+    """The samplers that were chosen, each once."""
+    return [name for name in dict.fromkeys(settings[lane] for lane in _LANES) if name != "none"]
+
+
+def _target(settings: Settings) -> Target:
+    return normal_nd(settings["dim"]) if settings["target"] == "normal-nd" else chosen_target(settings)
+
+
+def _estimate(runner: Runner, name: str, law: Law) -> Estimate:
+    """Without ESS and R-hat, which the standings give over more parameters than this one."""
+    estimate = estimate_centre(name, runner.draws[..., -1], law)
+    return replace(estimate, name=f"{runner.label}: {estimate.name}", ess=None, rhat=None)
+
+
+def _race(settings: Settings, target: Target) -> Outcome[list[Runner]]:
+    names, budget = entrants(settings), settings["budget"]
+    runners = [enter(name, target, budget, settings["seed"]) for name in names]
+    ranked, columns = standings.finished(runners), watched(target)
+    last = target.names[-1], laws_of(target)[-1]
+    return Outcome(
+        scene=race_scene(Stage(target), runners, budget),
+        estimates=[_estimate(runner, *last) for runner in runners if runner in ranked],
+        draws=(standings.winners(runners) or ranked or runners)[0].draws,
+        names=[target.names[i] for i in columns],
+        detail=runners,
+        remarks=["Choose another sampler to make it a race."] * (len(names) == 1),
+        own_verdict=standings.verdict(runners),
+    )
+
+
+def _close_up(settings: Settings, target: Target) -> Outcome[list[Runner]]:
+    name, steps = settings["view"], settings["steps"]
+    run = watch(name, target, steps=steps, leap=settings["leap"], seed=settings["seed"])
+    draws, laws = run.draws[:1], laws_of(target)
+    remarks = ["This is one short chain, to show the mechanism. The race measures the samplers."]
+    if draws.shape[1] < steps:
+        remarks.append(f"Its steps are long here, so it stops after {draws.shape[1]}.")
+    return Outcome(
+        scene=mechanism_scene(name, Stage(target), run),
+        estimates=[estimate_centre(x, draws[..., i], laws[i]) for i, x in enumerate(target.names[:2])],
+        draws=draws,
+        names=target.names,
+        detail=[],
+        remarks=remarks,
+    )
+
+
+def run(settings: Settings) -> Outcome[list[Runner]]:
+    return (_race if _racing(settings) else _close_up)(settings, _target(settings))
+
+
+LESSON = Lesson(route="compare", controls=CONTROLS, run=run, scenarios=SCENARIOS, exercises=EXERCISES)

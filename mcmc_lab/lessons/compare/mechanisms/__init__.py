@@ -1,0 +1,81 @@
+"""One sampler at close range: its own mechanism, a move at a time."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from mcmc_core.base import Target
+from mcmc_core.catalogue.samplers import SAMPLERS
+from mcmc_core.samplers import Run, run_chains
+from mcmc_core.samplers.gradient_kernel import GradientKernel
+from mcmc_lab.lessons.compare.mechanisms import ladder, lines, proposals, trajectories
+from mcmc_lab.lessons.compare.mechanisms.parts import Mechanism, Shown
+from mcmc_lab.lessons.compare.race import laws_of
+from mcmc_lab.lessons.compare.stage import Stage
+from mcmc_lab.lessons.kit import panels
+from mcmc_lab.scene import Axis, Layer, Panel, Scene
+
+MECHANISMS: dict[str, Callable[[Shown], Mechanism]] = {
+    "random-walk": proposals.learning,
+    "independence": proposals.learning,
+    "adaptive": proposals.learning,
+    "gibbs": lines.conditionals,
+    "slice": lines.slices,
+    "mala": proposals.drifting,
+    "hmc": trajectories.leapfrog,
+    "nuts": trajectories.doublings,
+    "tempering": ladder.swaps,
+}
+LEAPING = ("hmc", "nuts")
+_WARMUP = 100
+_MOST_MOVES = 6000  # leaps, or moves along a line
+_MOST_ROWS = 100_000
+
+
+def watch(name: str, target: Target, *, steps: int, leap: float, seed: int) -> Run:
+    """A run with its detail. Where tuning is not the thing to see, it is done beforehand."""
+    kernel, rng = SAMPLERS[name].kernel.on(target), np.random.default_rng(seed)
+    if MECHANISMS[name] is proposals.learning:
+        return run_chains(kernel, draws=steps, warmup=_WARMUP, seed=rng, records=True)
+    tuned = run_chains(kernel, draws=0, warmup=_WARMUP // (3 if name in LEAPING else 1), chains=8, seed=rng)
+    kernel, moves = replace(tuned.kernel, target=target), 5.0 * target.dim
+    if name in LEAPING and isinstance(kernel, GradientKernel):
+        kernel = replace(kernel, size=leap * kernel.size)
+        moves = min(4 / kernel.size + 1, 128)
+    steps = min(steps, round(_MOST_MOVES / moves))
+    return run_chains(
+        kernel, draws=steps, start=tuned.warmup[:1, -1], seed=rng, records=True, detail_rows=_MOST_ROWS
+    )
+
+
+def mechanism_scene(name: str, stage: Stage, run: Run) -> Scene:
+    shown = Shown(stage, run)
+    with np.errstate(all="ignore"):  # a diverging path overflows, and is drawn as far as it can be
+        mechanism = MECHANISMS[name](shown)
+    ticks, first, path = mechanism.ticks, run.warmup.shape[1] + 1, shown.path
+    places, x = stage.place(path), stage.target.names[0]
+    footprints = [
+        Layer("points", "warmup", *places[:first].T, tick=ticks[:first], size=1.8, alpha=0.6),
+        Layer("points", "draws", *places[first:].T, tick=ticks[first:], size=1.8, alpha=0.6),
+    ]
+    label = SAMPLERS[name].label
+    main = stage.panel(label, [*footprints, *mechanism.layers], f"How {label} moves over the target.", (6, 2))
+    trace = Panel(
+        f"Trace of {x}",
+        Axis("step", 0, len(path) - 1),
+        Axis(x, *stage.windows[0]),
+        [Layer("line", "draws", np.arange(len(path)), path[:, 0], tick=ticks, size=1.2)],
+        f"The value of {x} after each whole step.",
+        span=(3, 1),
+    )
+    histogram = panels.histogram_panel(path[:, 0], x, laws_of(stage.target)[0], stage.windows[0], first=first)
+    bars = replace(histogram.layers[0], tick=ticks[first:], edges=np.linspace(*stage.windows[0], 21))
+    histogram = replace(histogram, layers=[bars, *histogram.layers[1:]], span=(3, 1))
+    return Scene(
+        int(ticks[-1]),
+        [main, replace(mechanism.side, span=(6, 1)), trace, histogram],
+        [mechanism.caption],
+        clock=mechanism.clock,
+        code=mechanism.code,
+    )

@@ -1,0 +1,100 @@
+"""Close-ups of the samplers that draw a proposal from a bell: where it sits, and how it is learnt."""
+
+import numpy as np
+
+from mcmc_core.base import Array
+from mcmc_core.samplers import FittedIndependence, Kernel, RandomWalk, acceptance_probability
+from mcmc_core.samplers.mala import Langevin
+from mcmc_lab.lessons.compare.mechanisms.parts import (
+    Mechanism,
+    Shown,
+    fates,
+    outline_layer,
+    spread_about,
+    verdict_caption,
+)
+from mcmc_lab.scene import Axis, Layer, Panel, hline, vspan
+
+_TEST = ["u < α: move to y", "else stay at x"]
+
+
+def learning(shown: Shown) -> Mechanism:
+    """The random walks and the independence sampler, from the first step of their warm-up."""
+    steps, (begins, kernels) = shown.steps, zip(*shown.run.kernels, strict=True)
+    in_use = np.searchsorted(begins, steps - 1, side="right") - 1
+    shapes = np.array([_shape(kernel) for kernel in kernels])
+    if isinstance(kernels[0], FittedIndependence):
+        centres = np.array([kernel.source.centre for kernel in kernels])[in_use]
+        code = ["draw y from q, wherever x is", "α = min(1, π̃(y) q(x) / π̃(x) q(y))"]
+    else:
+        centres = shown.path[:-1]
+        code = ["draw y from a normal about x", "α = min(1, π̃(y) / π̃(x))"]
+    widths = np.linalg.svd(shapes, compute_uv=False)[in_use]
+    lines = [Layer("line", "proposal", steps, widths[:, 0], tick=steps, label="longest axis")]
+    size = "sd {longest}"
+    if not shown.stage.on_line:
+        lines.append(
+            Layer("line", "draws", steps, widths[:, -1], tick=steps, dash=True, label="shortest axis")
+        )
+        size = "axes {longest} and {shortest}"
+    warmup = shown.run.warmup.shape[1]
+    side = Panel(
+        "The proposal is learnt, then fixed",
+        Axis("step", 0, steps[-1]),
+        Axis("width", widths.min() / 1.5, widths.max() * 1.5, log=True),
+        [vspan(0, warmup, "warmup", label="warm-up"), *lines],
+        "The width of the proposal at each step. It changes in warm-up, and never afterwards.",
+    )
+    columns = {
+        "longest": widths[:, 0],
+        "shortest": widths[:, -1],
+        "phase": np.where(steps <= warmup, "Warm-up", "Tuned"),
+    }
+    return Mechanism(
+        [outline_layer(shown.stage, spread_about(centres, shapes[in_use]), steps), *fates(shown)],
+        side,
+        verdict_caption(shown, f"{{phase}}: the proposal has {size}.", columns, (0, 1)),
+        [*code, *_TEST],
+        np.append(0, steps),
+    )
+
+
+def _shape(kernel: Kernel) -> Array:
+    if isinstance(kernel, FittedIndependence):
+        return kernel.source.shape
+    assert isinstance(kernel, RandomWalk) and kernel.proposal.shape is not None
+    return kernel.proposal.size * kernel.proposal.shape
+
+
+def drifting(shown: Shown) -> Mechanism:
+    kernel, stage, steps = shown.run.kernel, shown.stage, shown.steps
+    assert isinstance(kernel, Langevin)
+    drift, size = shown.run.details["drift"]["drift"], shown.run.details["drift"]["size"]
+    centres = kernel.space.point(shown.path[:-1]) + size * drift @ kernel.shape.T
+    around = spread_about(centres, size[..., None] * kernel.shape)
+    outline = kernel.space.position(around.reshape(-1, centres.shape[1])).reshape(around.shape)
+    (x, y), (x2, y2) = stage.place(shown.path[:-1]).T, stage.place(kernel.space.position(centres)).T
+    arrow = Layer("arrows", "series4", x, y, x2=x2, y2=y2, tick=steps, show=1, size=2.5, label="drift")
+    pull, alpha = np.linalg.norm(drift, axis=1), acceptance_probability(shown.records["log_alpha"])
+    side = Panel(
+        "The drift and its fate",
+        Axis(
+            "length of the drift, in widths of the proposal", 0, 1.1 * float(np.quantile(pull, 0.95)) + 1e-9
+        ),
+        Axis("α", -0.05, 1.05),
+        [
+            hline(kernel.goal, "warmup", label="mean α that tuning seeks"),
+            Layer("points", "draws", pull, alpha, tick=steps, size=2.5, alpha=0.6),
+            Layer("points", "ink", pull, alpha, tick=steps, show=1, size=7, symbol="ring"),
+        ],
+        "The chance of acceptance at each step, against how far the gradient pulled the proposal.",
+    )
+    return Mechanism(
+        [outline_layer(stage, outline, steps), arrow, *fates(shown)],
+        side,
+        verdict_caption(
+            shown, "The gradient pulls the proposal {pull} widths uphill.", {"pull": pull}, (0, 1, 2)
+        ),
+        ["drift up the gradient", "draw y about that point", "α, with its Hastings term", *_TEST],
+        np.append(0, steps),
+    )

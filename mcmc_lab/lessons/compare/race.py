@@ -1,0 +1,112 @@
+"""One sampler's repeated runs on a budget of evaluations, scored against the exact answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mcmc_core import diagnostics
+from mcmc_core.base import Array, Indices, Law, Target
+from mcmc_core.catalogue.samplers import SAMPLERS
+from mcmc_core.samplers import run_chains
+
+RUNS = 16
+GRADIENT_COST = 2
+WARMUP_SHARE = 0.3
+QUANTILES = np.array([0.1, 0.3, 0.5, 0.7, 0.9])
+WATCHED = 4  # ESS and R-hat look at this many parameters at most
+
+
+@dataclass(frozen=True, eq=False)
+class Runner:
+    """`path` is `(run, step, watched parameter)` from the start on, and `cost` what each step had cost."""
+
+    name: str
+    path: Array
+    cost: Indices
+    first_kept: int
+    # At each checkpoint, (run, parameter × quantile): the share of draws below it, less the exact share.
+    checkpoints: Indices
+    misses: Array
+    efficiency: float  # ESS per 1,000 evaluations
+    rhat: float
+    acceptance: float
+    divergences: int
+
+    @property
+    def label(self) -> str:
+        return SAMPLERS[self.name].label
+
+    @property
+    def draws(self) -> Array:
+        return self.path[:, self.first_kept :]
+
+    @property
+    def errors(self) -> Array:
+        """The root mean square miss at each checkpoint, in percentage points."""
+        return np.asarray(100 * np.sqrt(np.mean(self.misses**2, axis=(1, 2))))
+
+    @property
+    def error(self) -> float:
+        return float(self.errors[-1]) if len(self.checkpoints) else np.nan
+
+    @property
+    def squared_errors(self) -> Array:
+        """One for each run, at the finish."""
+        return np.asarray(np.mean((100 * self.misses[-1]) ** 2, axis=1))
+
+    @property
+    def biased(self) -> bool:
+        """Whether the runs miss to the same side, by more than chance and by enough to matter."""
+        bias = np.abs(self.misses[-1].mean(axis=0))
+        chance = self.misses[-1].std(axis=0, ddof=1) / np.sqrt(RUNS)
+        return bool(np.any(bias > np.maximum(6 * chance, 0.03)))
+
+
+def laws_of(target: Target) -> Sequence[Law]:
+    assert target.truth is not None  # every target that a lesson offers has its exact answer
+    return target.truth.marginals
+
+
+def watched(target: Target) -> list[int]:
+    """The first parameters and the last, which in a hierarchical model is the one that governs the rest."""
+    return sorted({*range(min(target.dim, WATCHED - 1)), target.dim - 1})
+
+
+def enter(name: str, target: Target, budget: int, seed: int) -> Runner:
+    """The runs are the chains of one batch: they start apart, and share only their tuning."""
+    warmup = round(WARMUP_SHARE * budget)
+    kernel = SAMPLERS[name].kernel.on(target)
+    run = run_chains(
+        kernel, draws=budget - warmup, warmup=warmup, chains=RUNS, seed=seed, gradient_cost=GRADIENT_COST
+    )
+    cost = np.ceil(np.append(0, run.densities + GRADIENT_COST * run.gradients) / RUNS).astype(np.intp)
+    cost = cost[cost <= budget]  # a step that ends past the finish does not count
+    first_kept = run.warmup.shape[1] + 1
+    draws = run.draws[:, : max(len(cost) - first_kept, 0)]
+    counts = np.unique(np.geomspace(1, max(draws.shape[1], 1), 30).round().astype(np.intp))[: draws.shape[1]]
+    series = [draws[..., i] for i in watched(target)]
+    path = np.concatenate([part[..., watched(target)] for part in (run.start[:, None], run.warmup, draws)], 1)
+    return Runner(
+        name=name,
+        path=path[:, : len(cost)],
+        cost=cost,
+        first_kept=first_kept,
+        checkpoints=cost[first_kept + counts - 1],
+        misses=_misses(draws, laws_of(target), counts),
+        efficiency=float(np.min([diagnostics.ess_bulk(one) for one in series])) * 1000 / (RUNS * budget),
+        rhat=float(np.max([diagnostics.rhat(one) for one in series])),
+        acceptance=run.acceptance,
+        divergences=run.divergences,
+    )
+
+
+def _misses(draws: Array, laws: Sequence[Law], counts: Indices) -> Array:
+    if not len(counts):
+        return np.empty((0, RUNS, len(laws) * len(QUANTILES)))
+    starts, columns = np.append(0, counts[:-1]), []
+    for law, series in zip(laws, np.moveaxis(draws, -1, 0), strict=True):
+        below = np.ascontiguousarray(series) <= law.ppf(QUANTILES)[:, None, None]
+        shares = np.add.reduceat(below, starts, axis=-1, dtype=np.int32).cumsum(axis=-1) / counts
+        columns.append(shares.T - QUANTILES)
+    return np.concatenate(columns, axis=-1, dtype=np.float32)

@@ -1,0 +1,118 @@
+"""Lesson: compare samplers."""
+
+import streamlit as st
+
+from mcmc_core.catalogue.samplers import SAMPLERS
+from mcmc_core.samplers import Kernel
+from mcmc_lab.lessons.compare import LESSON, entrants, standings
+from mcmc_lab.lessons.compare.dimension import dimension_panel
+from mcmc_lab.lessons.compare.race import GRADIENT_COST, RUNS, WARMUP_SHARE, WATCHED
+from mcmc_lab.widgets import display
+from mcmc_lab.widgets.lesson_page import LessonPage
+from mcmc_lab.widgets.own_target import draw_own_target
+
+page = LessonPage(
+    LESSON,
+    "Which sampler gets nearest the exact answer for the same work? The clock counts **evaluations** of the "
+    f"density, warm-up included, and a gradient counts as {GRADIENT_COST}.",
+)
+draw_own_target(page)
+if (outcome := page.play()) and outcome.detail:
+    display.table(standings.HEADINGS, standings.rows(outcome.detail), label="Standings")
+    st.caption(
+        "The **error** is how far a run's probabilities typically lie from the exact ones, in percentage "
+        "points. **ESS** is how many independent draws the runs are worth, and **R-hat** is near 1 when they "
+        "agree with each other. A **divergence** is a path whose simulation broke down."
+    )
+
+
+@page.standalone_section("nine", "The nine samplers")
+def nine() -> None:
+    st.markdown(
+        """
+Each tunes itself in warm-up. To watch one move, choose its close-up under **Show**.
+
+| Sampler | Its move | Good for | Fails on |
+|---|---|---|---|
+| Random walk | A normal step, accepted or not | A first try | Correlation, many dimensions |
+| Independence | A fresh point from a law fitted to the target | One hill, few dimensions | Odd shapes |
+| Adaptive walk | A step shaped like the draws so far | Correlation | Curved ridges |
+| Gibbs | One parameter, given the rest | Known conditionals | Correlation |
+| Slice | Any point on a line that is above a random height | Widths that vary | Many dimensions |
+| MALA | Metropolis-adjusted Langevin: drift uphill, then step | Smooth hills | Steep walls |
+| HMC | Hamiltonian Monte Carlo: flick a puck, and follow it | Many dimensions | Funnels, far modes |
+| NUTS | The No-U-Turn sampler: HMC that finds its path's length | Long ridges | Funnels, far modes |
+| Tempering | Swaps with copies that walk on flatter targets | Far modes | Many dimensions |
+"""
+    )
+
+
+@page.standalone_section("dimension", "Efficiency against dimension")
+def dimension() -> None:
+    st.markdown(
+        "In $d$ dimensions, a random walk's cost for each independent draw grows like $d$. For MALA it grows "
+        "like $d^{1/3}$, and for HMC like $d^{1/4}$. Here are the samplers that you chose for the race. A "
+        "round normal flatters those that fit a law to it or take one parameter at a time."
+    )
+    with st.spinner("Sampling…"):
+        display.figures(dimension_panel(entrants(page.settings)))
+
+
+@page.standalone_section("rules", "The rules of the race")
+def rules() -> None:
+    st.markdown(
+        f"""
+- **Cost.** The density at one point is 1 evaluation, and so is a conditional in closed form. A gradient is
+  {GRADIENT_COST}, in any dimension, because one pass back through a formula gives every derivative. A
+  conditional that has to be found numerically costs the 200 or so evaluations that it makes.
+- **Runs.** Each sampler runs {RUNS} times from the same scattered starts, and the pictures show the first.
+  The runs pool what they learn in warm-up, which takes {WARMUP_SHARE:.0%} of the budget.
+- **Error.** For each parameter, a run's share of draws below the exact 10%, 30%, 50%, 70% and 90% quantiles
+  is compared with those figures. The error is the root mean square gap, over all runs.
+- **The winner** has the smallest error. A sampler whose runs all miss to the same side has a *wrong answer*
+  and cannot win. A lead that chance could explain is a tie.
+- **ESS and R-hat** are the worst over at most {WATCHED} parameters. The download holds the leader's draws of
+  those parameters, a chain for each run.
+"""
+    )
+
+
+view = page.settings["view"]
+shown = [SAMPLERS[name].kernel for name in (entrants(page.settings) if view == "race" else [view])]
+page.finish(
+    maths=r"""
+**MALA** proposes $y = x + \tfrac{h^2}{2}\nabla\log\tilde\pi(x) + hz$, with $z$ standard normal. The way back
+has a different drift, so $\alpha$ needs its Hastings term.
+
+**HMC** draws a momentum $p$, and follows a path that should keep the energy
+$H(x,p) = -\log\tilde\pi(x) + |p|^2/2$ constant. One leap of size $h$ is
+
+$$
+p \leftarrow p + \tfrac h2 \nabla\log\tilde\pi(x), \quad x \leftarrow x + hp, \quad
+p \leftarrow p + \tfrac h2 \nabla\log\tilde\pi(x).
+$$
+
+Leaps are reversible and keep volume, so $\alpha = \min(1, e^{-\Delta H})$ corrects their error exactly.
+**NUTS** doubles the path until it turns back, and chooses among its points by their weights $e^{-H}$.
+
+**Slice** sampling draws a height uniformly from $(0, \tilde\pi(x))$, and then a point uniformly from where
+$\tilde\pi$ is above it. That is Gibbs sampling on the region under the curve.
+
+**Tempering** gives rung $k$ the target $g\,(\tilde\pi/g)^{\beta_k}$, where $g$ is a very wide law that keeps
+the mass finite. With $w = \tilde\pi/g$, rungs $j$ and $k$ swap their points with probability
+
+$$
+\alpha = \min\left(1,\ \big(w(x_k)/w(x_j)\big)^{\beta_j-\beta_k}\right).
+$$
+""",
+    source=list(
+        dict.fromkeys(kernel.advance if kernel.step is Kernel.step else kernel.step for kernel in shown)
+    ),
+    reading=[
+        "Neal, “MCMC using Hamiltonian dynamics”, in the *Handbook of Markov Chain Monte Carlo* (2011).",
+        "Hoffman and Gelman, “The No-U-Turn sampler”, *Journal of Machine Learning Research* 15 (2014).",
+        "Neal, “Slice sampling”, *Annals of Statistics* 31 (2003).",
+        "Roberts and Rosenthal, “Optimal scaling for various Metropolis-Hastings algorithms”, "
+        "*Statistical Science* 16 (2001).",
+    ],
+)

@@ -1,0 +1,60 @@
+import json
+import math
+
+import pytest
+
+from mcmc_core.catalogue.samplers import SAMPLERS
+from mcmc_lab.cli import main
+
+
+@pytest.fixture
+def command(capsys):
+    def run(*words):
+        assert main([*map(str, words), "--json"]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    return run
+
+
+def test_the_default_run_is_right_and_has_no_warning(command):
+    result = command("sample", "(x>0)*x*exp(-x)")
+    x = result["parameters"]["x"]
+    assert (result["sampler"], result["draws"], result["warnings"]) == ("adaptive", 16_000, [])
+    assert abs(x["mean"] - 2) < 4 * x["mcse_mean"] < 0.2
+    assert result["exact"]["x"]["sd"] == pytest.approx(math.sqrt(2), rel=1e-4)
+
+
+@pytest.mark.parametrize("name", SAMPLERS)
+def test_diagnose_reads_what_sample_wrote_and_gives_the_same_figures(command, tmp_path, name):
+    out = tmp_path / "draws.csv"
+    formula = "exp(-x^2 - (y - x)^2)" if name == "adaptive" else "exp(-x^4 + 3*x^2)"
+    sampled = command("sample", formula, "--sampler", name, "--draws", 400, "--warmup", 100, "--out", out)
+    diagnosed = command("diagnose", out)
+    assert diagnosed["draws"] == 400
+    for parameter, figures in sampled["parameters"].items():
+        assert diagnosed["parameters"][parameter] == pytest.approx(figures, rel=1e-12)
+
+
+def test_a_mode_that_every_chain_misses_is_reported_and_tempering_finds_it(command):
+    formula = "9*exp(-x^2/2) + exp(-(x-30)^2/2)"
+    missed = command("sample", formula)
+    assert [warning["code"] for warning in missed["warnings"]] == ["disagrees_with_exact"]
+    found = command("sample", formula, "--sampler", "tempering")["parameters"]["x"]
+    assert abs(found["mean"] - 3) < 4 * found["mcse_mean"] < 3
+
+
+def test_the_table_prints_no_mean_as_the_truth_for_cauchy(capsys):
+    assert main(["sample", "1/(1+x^2)", "--draws", "400"]) == 0
+    assert capsys.readouterr().out.splitlines()[-1].split()[:5] == ["x", "none", "none", "-12.706", "0"]
+
+
+def test_bounds_and_seed(command):
+    words = ("sample", "exp(-x^2/2)", "--bounds", -11, -10, "--draws", 400)
+    first = command(*words, "--seed", 1)
+    assert first["exact"]["x"]["mean"] == pytest.approx(-10.098, abs=1e-3)
+    assert first == command(*words, "--seed", 1) != command(*words, "--seed", 2)
+
+
+def test_a_bad_formula_exits_2_with_its_reason(capsys):
+    assert main(["sample", "x*exp(-x^2)"]) == 2
+    assert "negative" in capsys.readouterr().err
