@@ -69,15 +69,15 @@ def shape_proposal(
     for round_ in range(_MOST_ROUNDS):
         awkward = may_hide_modes or round_ >= 2
         proposal = _with_safety_net(core, prior) if awkward else core
-        points = proposal.draw(rng, 5000 if awkward else 1000)
+        points = proposal.draw(rng, 8000 if awkward else 1000)
         log_weights = log_density(points) - proposal.log_density(points)
         score = _evenness(log_weights)
-        if may_hide_modes and round_ < 2:
-            score = 0.0
-        if score > (0.6 if awkward else 0.72):
-            return proposal
-        if score > best_score and awkward:
-            best, best_score = proposal, score
+        # A pilot can miss a small mode by luck, so the first few are not trusted to have seen them all.
+        if not may_hide_modes or round_ >= 5:
+            if score > (0.55 if awkward else 0.72):
+                return proposal
+            if awkward and score > best_score:
+                best, best_score = proposal, score
         weights = _softened(log_weights)
         if awkward:
             core = _with_new_part(core, points[rng.choice(len(points), p=weights**2 / (weights @ weights))])
@@ -87,8 +87,10 @@ def shape_proposal(
 
 
 def _with_safety_net(core: StudentMixture, prior: Peak) -> StudentMixture:
+    """Small components get a larger share, and some draws go far afield: both keep the weights bounded."""
     main = core.shares.argmax()
-    return core.plus(0.05, core.centres[main], 4 * core.roots[main]).plus(0.05, *prior)
+    levelled = StudentMixture(0.85 * core.shares + 0.15 / len(core.shares), core.centres, core.roots)
+    return levelled.plus(0.06, core.centres[main], 4 * core.roots[main]).plus(0.08, *prior)
 
 
 def _with_new_part(core: StudentMixture, point: Array) -> StudentMixture:
@@ -120,7 +122,7 @@ def _refit(mixture: StudentMixture, points: Array, weights: Array) -> StudentMix
     for (t, distance, density), centre, root in zip(parts, mixture.centres, mixture.roots, strict=True):
         owned = weights_per_density * density
         share = owned.sum()
-        if share > 1e-3:
+        if share > 1e-4:
             pull = owned * (1 + len(t) / DEGREES) / distance
             shift = t @ pull / pull.sum()
             t -= shift[:, None]

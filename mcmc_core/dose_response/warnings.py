@@ -9,7 +9,7 @@ from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT, Summary
 from mcmc_core.dose_response.model import Model, effective_x
 
 POOR_FIT_BELOW = 0.01
-_OUTSIDE_LIMIT = 0.25  # the chance that ED50 is beyond the doses
+OUTSIDE_LIMIT = 0.25  # the chance that ED50 is beyond the doses
 _PULL_LIMIT = 0.5  # posterior standard deviations
 _SEE_PRIORS = "Compare the results under the wider and the narrower prior"
 
@@ -26,7 +26,7 @@ def warnings_for(model: Model, raw: Array, summary: Summary, fit_p_value: float)
 
 def _set_by_prior(model: Model, raw: Array) -> Iterator[Notice]:
     _, n, responses = model.treated
-    overlap = _overlap(n, responses)
+    overlap = overlap_of(n, responses)
     if responses.sum() in (0, n.sum()):
         who, where = ("Every", "lower") if responses.sum() else ("No", "higher")
         yield Notice(
@@ -57,7 +57,7 @@ def _set_by_prior(model: Model, raw: Array) -> Iterator[Notice]:
             )
 
 
-def _overlap(n: Array, responses: Array) -> float:
+def overlap_of(n: Array, responses: Array) -> float:
     """The fewest subjects on the wrong side of a step, up or down, not counting those at the step itself."""
 
     def misplaced(yes: Array, no: Array) -> float:
@@ -92,7 +92,7 @@ def _no_clear_effect(summary: Summary) -> Iterator[Notice]:
 def _extrapolation(model: Model, raw: Array) -> Iterator[Notice]:
     ed50, x = effective_x(raw, 0.5), model.treated.x
     below, above = (ed50 < x[0]).mean(), (ed50 > x[-1]).mean()
-    if below + above > _OUTSIDE_LIMIT:
+    if below + above > OUTSIDE_LIMIT:
         lowest, highest = model.table.x[model.is_treated][[0, -1]]
         yield Notice(
             "extrapolation",

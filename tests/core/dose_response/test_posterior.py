@@ -1,0 +1,143 @@
+"""The draws against quadrature, published values and the prior's own simulations."""
+
+import numpy as np
+import pytest
+from scipy import stats
+from scipy.special import expit
+
+from mcmc_core.dose_response import fit
+from mcmc_core.dose_response.condense import condense
+from mcmc_core.dose_response.proposal import StudentMixture
+from mcmc_core.models.logistic import Counts
+from tests.core.dose_response.quadrature import background_moments, logistic_moments, standardise
+from tests.core.dose_response.tables import REFERENCE, published, random_background_table, random_table
+
+
+def assert_converged(result):
+    for parameter in result.summary.parameters.values():
+        assert parameter.rhat <= 1.01
+        assert parameter.ess_bulk >= 1000
+
+
+def assert_matches(result, means, sds):
+    assert_converged(result)
+    for parameter, mean, sd in zip(result.summary.parameters.values(), means, sds, strict=True):
+        assert parameter.mean == pytest.approx(mean, abs=0.1 * sd)
+
+
+@pytest.mark.parametrize("name", REFERENCE)
+def test_published_tables_give_the_reference_posterior(name):
+    result, reference = fit(*published(name), prior_sd=100, draws=200_000), REFERENCE[name]
+    for parameter, mean, sd in zip(result.summary.parameters.values(), *reference[1:3], strict=True):
+        assert parameter.mean == pytest.approx(mean, abs=4 * parameter.mcse_mean)
+        assert parameter.sd == pytest.approx(sd, rel=0.015)
+    assert result.ed50 == pytest.approx(reference.ed50, abs=0.02 * np.ptp(reference.ed50))
+
+
+@pytest.mark.parametrize("name", REFERENCE)
+def test_published_tables_under_the_default_prior(name):
+    assert_matches(fit(*published(name)), *logistic_moments(*published(name)))
+
+
+def test_a_prior_that_looks_vague_drags_the_beetle_slope():
+    assert_matches(fit(*published("beetles"), prior_sd=10), (-47.57, 26.89), (3.79, 2.13))
+
+
+@pytest.mark.parametrize(("prior_sd", "mean", "sd"), [(100, 50.2, 25.1), (10, 6.67, 2.35)])
+def test_on_separated_data_the_prior_sets_the_slope(prior_sd, mean, sd):
+    slope = fit([1, 2, 3, 4], [5] * 4, [0, 0, 5, 5], prior_sd=prior_sd).summary.parameters["slope"]
+    assert (slope.mean, slope.sd) == pytest.approx((mean, sd), abs=0.06 * sd)
+
+
+@pytest.mark.parametrize("seed", range(200))
+def test_random_tables_match_quadrature(seed):
+    table = random_table(seed)
+    assert_matches(fit(*table, seed=seed), *logistic_moments(*table))
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_random_tables_match_quadrature_under_a_raw_prior(seed):
+    table = random_table(seed)
+    assert_matches(fit(*table, prior_sd=100, seed=seed), *logistic_moments(*table, prior_sd=100))
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_random_background_tables_match_quadrature(seed):
+    table = random_background_table(seed)
+    assert_matches(fit(*table, log_dose=True, seed=seed), *background_moments(*table))
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_large_background_tables_converge(seed):
+    assert_converged(fit(*random_background_table(seed, most=10 ** (3 + seed % 3)), log_dose=True, seed=seed))
+
+
+def test_the_migraine_trial_on_log_dose_matches_quadrature():
+    assert_matches(fit(*published("migraine"), log_dose=True), *background_moments(*published("migraine")))
+
+
+def test_survival_is_the_mirror_image_of_death():
+    dose, n, dead = np.array([0, 1, 2, 4, 8, 16]), np.full(6, 30), np.array([4, 5, 9, 17, 26, 29])
+    means, sds = background_moments(dose, n, dead)
+    survival = fit(dose, n, n - dead, log_dose=True)
+    assert_matches(survival, (-means[0], -means[1], 1 - means[2]), sds)
+    assert survival.predicted.expected == pytest.approx(n - dead, abs=2)
+    assert survival.warnings == ()
+
+
+@pytest.mark.parametrize(("background", "trials"), [(False, 500), (True, 200)])
+def test_truths_drawn_from_the_prior_have_uniform_ranks(background, trials):
+    rng = np.random.default_rng(5)
+    dose, n = np.array([0, 1, 2, 4, 8, 16.0]), np.full(6, 12)
+    centre, spread = standardise(np.log(dose[1:]), n[1:])
+    ranks = []
+    while len(ranks) < trials:
+        (a, b), c = rng.normal(0, 10, 2), rng.random() * background
+        curve = np.append(0, expit(a + b * (np.log(dose[1:]) - centre) / spread))
+        responses = rng.binomial(n, c + (1 - c) * curve)
+        result = fit(dose, n, responses, log_dose=True, draws=1000, seed=len(ranks))
+        # Leaving out tables by what they show keeps the ranks of the others uniform.
+        if result.has_background == background and "falls" not in result.model_text:
+            draws = result.trace.draws
+            truth = [a - b * centre / spread, b / spread, c][: draws.shape[2]]
+            ranks.append((draws < truth).mean(axis=(0, 1)))
+    for column in np.transpose(ranks):
+        assert stats.kstest(column, "uniform").pvalue > 0.001
+
+
+def test_the_proposal_draws_from_the_density_that_it_states():
+    one = StudentMixture(np.ones(1), np.zeros((1, 2)), np.array([[[1, 0], [0.8, 0.5]]]))
+    mixture = one.plus(0.3, np.array([4.0, 1]), np.diag([0.2, 3]))
+    laws = [
+        stats.multivariate_t(c, r @ r.T, df=4) for c, r in zip(mixture.centres, mixture.roots, strict=True)
+    ]
+    points = mixture.draw(np.random.default_rng(0), 100_000)
+    assert (
+        np.ptp(mixture.log_density(points) - np.log(0.7 * laws[0].pdf(points) + 0.3 * laws[1].pdf(points)))
+        < 1e-9
+    )
+    first = stats.kstest(points[:, 0], lambda x: 0.7 * stats.t.cdf(x, 4) + 0.3 * stats.t.cdf(x, 4, 4, 0.2))
+    assert first.pvalue > 0.001
+
+
+def test_a_condensed_table_has_the_same_likelihood():
+    rng = np.random.default_rng(3)
+    x = np.sort(rng.standard_t(3, 30_000))
+    full = Counts(x, np.full(len(x), 3.0), rng.binomial(3, expit(2 * x)).astype(float))
+    short = condense(full, steepest=16)
+    assert len(short.x) < len(x) / 10
+    for a, b in rng.uniform(-16, 16, (20, 2)):
+        on_full, on_short = (y @ (a + b * z) - n @ np.logaddexp(0, a + b * z) for z, n, y in (full, short))
+        assert on_short == pytest.approx(on_full, abs=1e-7)
+
+
+@pytest.mark.parametrize("slope", [2, 40])
+def test_many_distinct_doses_give_the_large_sample_normal(slope):
+    rng = np.random.default_rng(4)
+    x = rng.normal(size=20_000)
+    y, design, beta = rng.random(len(x)) < expit(slope * x), np.stack([np.ones_like(x), x]), np.zeros(2)
+    for _ in range(30):
+        p = expit(beta @ design)
+        covariance = np.linalg.inv((design * p * (1 - p)) @ design.T + np.eye(2) / 100)
+        beta += covariance @ (design @ (y - p) - beta / 100)
+    assert_matches(fit(x, np.ones(len(x)), y), beta, np.sqrt(covariance.diagonal()))
