@@ -9,16 +9,19 @@ from mcmc_core.diagnostics.correlation import correlation_time, effective_size
 from mcmc_lab.lessons.diagnostics import LESSON, pictures, studies
 from mcmc_lab.lessons.diagnostics.chains import Chains
 from mcmc_lab.lessons.diagnostics.gallery import exhibits
+from mcmc_lab.lessons.diagnostics.scenarios import SHORT_BURN_IN
 from mcmc_lab.lessons.kit import Outcome, number
 from mcmc_lab.widgets import display
 from mcmc_lab.widgets.lesson_page import LessonPage
 from mcmc_lab.widgets.own_draws import own_draws_section
+from mcmc_lab.widgets.own_target import draw_own_target
 
 page = LessonPage(
     LESSON,
     "With no exact answer to compare with, when can you trust a run? Start four chains far apart, then ask "
     "whether they have come to agree (**R-hat**) and how many independent draws they are worth (**ESS**).",
 )
+draw_own_target(page)
 page.play()
 
 
@@ -38,6 +41,7 @@ def burn_in(outcome: Outcome[Chains]) -> None:
         f"{outcome.detail.first - 1:,} steps of each chain are discarded.",
         "discard more. If the estimate never levels out, the run is too short.",
     )
+    page.link_to(LESSON.route, "Try starts that are much further out", SHORT_BURN_IN.values)
 
 
 @page.section("ranks", "Trace and rank plots")
@@ -140,12 +144,10 @@ def gallery() -> None:
     for exhibit in shown:
         scenario = exhibit.scenario
         st.markdown(f"**{scenario.label}.** {scenario.note}")
-        display.figures(*exhibit.panels, height=220)
-        worst, warnings = exhibit.worst, ", ".join(exhibit.alarms) or "nothing"
-        st.markdown(
-            f"The {worst.name} comes out as {number(worst.value)}; the truth is {number(worst.exact)}. "
-            f"What warns you: **{warnings}**."
-        )
+        display.figures(*exhibit.panels, height=260)
+        rows = [[e.name, number(e.value), number(e.exact)] for e in exhibit.estimates]
+        display.table(["", "Estimate", "Exact"], rows, label=scenario.label)
+        st.markdown(f"What warns you: **{', '.join(exhibit.alarms) or 'nothing'}**.")
         page.link_to(LESSON.route, f"Play “{scenario.label}”", {**scenario.values, "seed": seed})
         st.divider()
     page.link_to("compare", "See which samplers mend these failures", {})

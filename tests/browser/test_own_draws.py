@@ -50,6 +50,8 @@ def test_an_ambiguous_file_is_asked_about(visit):
     tab = visit(ADDRESS)
     upload(tab, lone="".join(f"0,{n}\n" for n in np.random.default_rng(0).integers(10, 99, 40)))
     expect(tab.page.get_by_text("one with a decimal comma")).to_be_visible()
+    tab.page.get_by_role("combobox", name="Decimal mark").scroll_into_view_if_needed()
+    tab.settle()
     tab.choose("Decimal mark", "comma")
     expect(tab.page.get_by_text("Read 1 chain of 40 draws, with 1 parameter")).to_be_visible()
 

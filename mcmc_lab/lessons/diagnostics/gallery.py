@@ -1,16 +1,16 @@
 """Every failure side by side, each with the exact answer."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 from mcmc_lab.lessons.diagnostics.chains import four_chains
 from mcmc_lab.lessons.diagnostics.findings import alarms, estimates
-from mcmc_lab.lessons.diagnostics.live import histogram_window
+from mcmc_lab.lessons.diagnostics.live import histogram_panel
 from mcmc_lab.lessons.diagnostics.pictures import trace_plot
 from mcmc_lab.lessons.diagnostics.scenarios import FAILURES
 from mcmc_lab.lessons.diagnostics.settings import CONTROLS
-from mcmc_lab.lessons.kit import Estimate, Scenario, panels
+from mcmc_lab.lessons.kit import Estimate, Scenario
 from mcmc_lab.scene import Panel
 
 
@@ -18,7 +18,7 @@ from mcmc_lab.scene import Panel
 class Exhibit:
     scenario: Scenario
     panels: tuple[Panel, Panel]
-    worst: Estimate  # the one that lies furthest from the truth
+    estimates: Sequence[Estimate]
     alarms: Sequence[str]
 
 
@@ -30,7 +30,5 @@ def exhibits(seed: int) -> tuple[Exhibit, ...]:
 def _exhibit(scenario: Scenario, seed: int) -> Exhibit:
     chains = four_chains({**{c.key: c.default for c in CONTROLS}, **scenario.values, "seed": seed})
     found = estimates(chains)
-    histogram = panels.histogram_panel(chains.kept, chains.name, chains.law, histogram_window(chains))
-    pictures = trace_plot(chains.kept, chains.name), replace(histogram, title="Draws and exact density")
-    worst = max(found, key=lambda estimate: abs(estimate.value - (estimate.exact or 0)))
-    return Exhibit(scenario, pictures, worst, alarms(chains, found))
+    pictures = trace_plot(chains.kept, chains.name), histogram_panel(chains)
+    return Exhibit(scenario, pictures, found, alarms(chains, found))

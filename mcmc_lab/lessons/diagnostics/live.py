@@ -8,9 +8,9 @@ from mcmc_core import diagnostics
 from mcmc_core.base import Array, Indices
 from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT
 from mcmc_lab.lessons.diagnostics.chains import Chains, four_chains
-from mcmc_lab.lessons.diagnostics.findings import estimates, remarks
+from mcmc_lab.lessons.diagnostics.findings import Centre, estimates, remarks
 from mcmc_lab.lessons.kit import Outcome, Settings, panels
-from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Role, Scene, hline
+from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Role, Scene, hline, vline
 
 _FEWEST_DRAWS = 12  # a chain, below which R-hat and ESS are mostly noise
 # R-hat matters by the order of magnitude of its excess over 1.
@@ -46,28 +46,39 @@ def _scene(chains: Chains) -> Scene:
     kept = _Progress(path, first, 16)
     lines: list[tuple[_Progress, Role, str]] = [(kept, "draws", "kept draws")]
     if first > 1:
-        lines.insert(0, (_Progress(path, 1, 16), "warmup", "with burn-in"))
+        lines.insert(0, (_Progress(path, 1, 16), "warmup", "all draws"))
     reach = np.quantile(chains.kept, [0.002, 0.998])
     trace = panels.trace_panel(path, name, panels.window(law, *path[:, 0], *reach), first=first)
-    histogram = panels.histogram_panel(path, name, law, histogram_window(chains), first=first)
     lower = [_rhat_panel(lines, trace.x), _ess_panel(lines, trace.x)]
     if chains.target.dim == 2:
         lower.insert(0, _plane_panel(chains))
-    laid_out = [replace(trace, span=(8, 1)), replace(histogram, span=(4, 1))]
+    laid_out = [replace(trace, span=(8, 1)), replace(histogram_panel(chains), span=(4, 1))]
     laid_out += [replace(panel, span=(12 // len(lower), 1)) for panel in lower]
     captions = [
         _step_caption(path, name, first),
-        _checks_caption(kept),
+        _checks_caption(kept, lines[0][0]),
         panels.running_estimate(path, name, law, first=first),
     ]
     return Scene(path.shape[1] - 1, laid_out, captions)
 
 
-def histogram_window(chains: Chains) -> panels.Window:
-    """Wide enough to show a burn-in that was wrongly kept, yet not so wide that the target is a sliver."""
-    low, high = panels.window(chains.law)
+def histogram_panel(chains: Chains) -> Panel:
+    """The histogram, with the estimated centre beside the exact one, so that a bias shows as a gap."""
+    path, first, law, centre = chains.path, chains.first, chains.law, Centre.of(chains.law)
+    # Wide enough to show a burn-in that was wrongly kept, yet not so wide that the target is a sliver.
+    low, high = panels.window(law)
     reach = np.clip(np.quantile(chains.kept, [0.01, 0.99]), low - (high - low) / 2, high + (high - low) / 2)
-    return panels.window(chains.law, *reach)
+    limits = panels.window(law, *reach)
+    ticks = panels.keyframes(first, path.shape[1] - 1)
+    x = [centre.estimate(path[:, first : tick + 1]) for tick in ticks]
+    marks = [
+        vline(centre.exact, "target"),
+        Layer("segments", "ink", x, -np.inf, x2=x, y2=np.inf, tick=ticks, show="latest", label=centre.word),
+    ]
+    panel = panels.histogram_panel(path, chains.name, law, limits, first=first, more=marks)
+    counts, edges = np.histogram(chains.kept, np.asarray(panel.layers[0].edges))
+    tallest = 1.05 * counts.max() / chains.kept.size / (edges[1] - edges[0])
+    return replace(panel, y=replace(panel.y, high=np.clip(tallest, panel.y.high, 3 * panel.y.high)))
 
 
 def _curve(ticks: Indices, values: Array, role: Role, label: str) -> list[Layer]:
@@ -81,7 +92,7 @@ def _rhat_panel(lines: list[tuple[_Progress, Role, str]], clock: Axis) -> Panel:
     def height(rhat: Array) -> Array:
         return np.log10(np.clip(rhat - 1, 0.001, 3)) + 3
 
-    layers = [hline(float(height(np.array(RHAT_LIMIT))), "accepted", label=f"aim: under {RHAT_LIMIT}")]
+    layers = [hline(float(height(np.array(RHAT_LIMIT))), "accepted", label="aim below")]
     for progress, role, label in lines:
         layers += _curve(progress.ticks, height(progress.rhat), role, label)
     return Panel(
@@ -94,12 +105,12 @@ def _rhat_panel(lines: list[tuple[_Progress, Role, str]], clock: Axis) -> Panel:
 
 
 def _ess_panel(lines: list[tuple[_Progress, Role, str]], clock: Axis) -> Panel:
-    layers = [hline(ESS_LIMIT, "accepted", label=f"aim: over {ESS_LIMIT}")]
-    for progress, role, label in lines:
-        layers += _curve(progress.ticks, progress.ess, role, label)
+    layers = [hline(ESS_LIMIT, "accepted", label="aim above")]
+    for progress, role, _ in lines:
+        layers += _curve(progress.ticks, progress.ess, role, "")
     highest = np.nanmax([ESS_LIMIT, *(size for progress, _, _ in lines for size in progress.ess)])
     return Panel(
-        "ESS: what are the draws worth?",
+        "ESS: what are they worth?",
         clock,
         Axis("ESS", 0, 1.15 * highest),
         layers,
@@ -150,18 +161,21 @@ def _step_caption(path: Array, name: str, first: int) -> Caption:
     )
 
 
-def _checks_caption(kept: _Progress) -> Caption:
+def _checks_caption(kept: _Progress, everything: _Progress) -> Caption:
+    """Until enough draws are kept, the figures are those of all draws."""
+    early = everything.ticks < kept.ticks[0]
+    ticks = np.concatenate([[0], everything.ticks[early], kept.ticks])
+    rhat = np.concatenate([[np.nan], everything.rhat[early], kept.rhat])
+    ess = np.concatenate([[np.nan], everything.ess[early], kept.ess])
     figures = "R-hat is {rhat:4} and ESS is {ess:2}"
-    cases = np.select([np.isnan(kept.rhat), ~(kept.rhat <= RHAT_LIMIT), kept.ess < ESS_LIMIT], [1, 2, 3], 4)
+    cases = {
+        "R-hat and ESS need a few draws from each chain.": ticks == 0,
+        "R-hat and ESS are undefined: no chain has moved.": np.isnan(rhat),
+        f"Counting the burn-in, {figures}.": ticks < kept.ticks[0],
+        f"{figures}: the chains do not agree yet.": rhat > RHAT_LIMIT,
+        f"{figures}: the chains agree, but are worth too few draws.": ess < ESS_LIMIT,
+        f"{figures}: both checks pass.": ess >= ESS_LIMIT,
+    }
     return Caption(
-        [
-            "R-hat and ESS need a few kept draws from each chain.",
-            "R-hat and ESS are undefined: no chain has moved.",
-            f"{figures}: the chains do not agree yet.",
-            f"{figures}: the chains agree, but are worth too few draws.",
-            f"{figures}: both checks pass.",
-        ],
-        {"rhat": [np.nan, *kept.rhat], "ess": [np.nan, *kept.ess]},
-        case=[0, *cases],
-        tick=[0, *kept.ticks],
+        list(cases), {"rhat": rhat, "ess": ess}, case=np.argmax([*cases.values()], axis=0), tick=ticks
     )

@@ -2,14 +2,16 @@
 
 from mcmc_lab.lessons.kit import Scenario
 
+SHORT_BURN_IN = Scenario(
+    "short-burn-in",
+    "Burn-in too short",
+    {"starts": "one-side", "distance": 50.0, "size": 1.5, "burn_in": 0},
+    "The long walk in from the starts is counted, and drags the estimates up. Raise the burn-in until "
+    "the bias goes.",
+)
+
 FAILURES = (
-    Scenario(
-        "short-burn-in",
-        "Burn-in too short",
-        {"starts": "one-side", "distance": 50.0, "size": 1.5, "burn_in": 0},
-        "The long walk in from the starts is counted, and drags the estimates up. Raise the burn-in until "
-        "the bias goes.",
-    ),
+    SHORT_BURN_IN,
     Scenario(
         "small-steps",
         "Steps too small",

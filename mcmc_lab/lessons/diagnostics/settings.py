@@ -5,10 +5,15 @@ from functools import cache
 from mcmc_core.base import Target
 from mcmc_core.catalogue.targets import TARGETS
 from mcmc_core.targets import heavy_tails
+from mcmc_lab.lessons import own_target
 from mcmc_lab.lessons.kit import Choice, Scale, Settings, run_length
 
 _BUILT_IN = ("normal", "gamma", "two-modes", "correlated", "banana", "funnel", "separated-modes")
-_TARGETS = {**{name: TARGETS[name].label for name in _BUILT_IN}, "cauchy": "Cauchy (heavy tails)"}
+_TARGETS = {
+    **{name: TARGETS[name].label for name in _BUILT_IN},
+    "cauchy": "Cauchy (heavy tails)",
+    own_target.OWN: own_target.OWN_LABEL,
+}
 _STARTS = {"scattered": "Scattered", "one-side": "All to one side", "together": "All at one point"}
 
 
@@ -18,16 +23,18 @@ def _cauchy() -> Target:
 
 
 def chosen_target(settings: Settings) -> Target:
-    return _cauchy() if settings["target"] == "cauchy" else TARGETS[settings["target"]].build()
+    return _cauchy() if settings["target"] == "cauchy" else own_target.chosen_target(settings)
 
 
 def _may_have_two_parameters(settings: Settings) -> bool:
-    name = settings["target"]
-    return TARGETS[name].dim == 2 if name in _BUILT_IN else name != "cauchy"
+    if own_target.is_own(settings):
+        return "y" in settings[own_target.FORMULA.key]
+    return settings["target"] in _BUILT_IN and TARGETS[settings["target"]].dim == 2
 
 
 CONTROLS = (
     Choice("target", "Target π", "normal", _TARGETS),
+    *own_target.OWN_CONTROLS,
     Choice("starts", "Starts", "scattered", _STARTS),
     Scale(
         "size",

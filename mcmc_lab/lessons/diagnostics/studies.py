@@ -4,34 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mcmc_core import diagnostics
-from mcmc_core.base import Array, Flags, Law
+from mcmc_core.base import Array, Flags
 from mcmc_lab.lessons.diagnostics.chains import LEAST_KEPT, Chains, repeated
+from mcmc_lab.lessons.diagnostics.findings import Centre
 from mcmc_lab.lessons.diagnostics.pictures import padded
 from mcmc_lab.scene import Axis, Layer, Panel, Role, hline, vline
 
 REPEATS = 100
 THINNINGS = (1, 2, 5, 10, 20, 50)
-
-
-@dataclass(frozen=True)
-class Centre:
-    """The mean, or the median where the mean has no Monte Carlo error."""
-
-    word: str
-    exact: float
-
-    @classmethod
-    def of(cls, law: Law) -> "Centre":
-        if law.mean is None or law.sd is None:
-            return cls("median", float(law.ppf(np.array([0.5]))[0]))
-        return cls("mean", float(law.mean))
-
-    def estimate(self, draws: Array) -> float:
-        return float(np.mean(draws) if self.word == "mean" else np.median(draws))
-
-    def error(self, draws: Array) -> float:
-        return diagnostics.mcse_mean(draws) if self.word == "mean" else diagnostics.mcse_quantile(draws, 0.5)
 
 
 def burn_in_plot(chains: Chains) -> Panel:

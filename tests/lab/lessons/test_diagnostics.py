@@ -91,6 +91,17 @@ def test_mcse_covers_the_truth_where_the_independent_formula_does_not():
     assert repeats.thinned[1] < repeats.thinned[10] < repeats.thinned[50]
 
 
+@pytest.mark.parametrize(
+    ("formula", "watch", "mean"),
+    [("exp(-(x-500)^2/1e-6)", "x", 500), ("(x>0)*x*exp(-x)", "x", 2), ("exp(-x^2 - (y-3)^2)", "y", 3)],
+)
+def test_a_typed_target_works_at_any_scale(formula, watch, mean):
+    estimate = run(target="own", formula=formula, watch=watch).estimates[0]
+    assert estimate.exact == pytest.approx(mean)
+    assert estimate.errors_off < 4
+    assert estimate.ess > 200
+
+
 def test_a_burn_in_as_long_as_the_run_is_refused():
     with pytest.raises(InputError, match="Shorten the burn-in"):
         run(burn_in=2000)
