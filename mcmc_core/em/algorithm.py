@@ -65,4 +65,4 @@ def maximum(model: MissingDataModel, start: ArrayLike) -> Array:
 
 def sample_sizes(first: int, growth: float, iterations: int, *, largest: int) -> Indices:
     """`first`, and then `growth` times as many at each iteration, up to `largest`."""
-    return np.minimum(np.rint(first * growth ** np.arange(iterations, dtype=float)), largest).astype(np.intp)
+    return np.array([min(round(first * growth**k), largest) for k in range(iterations)])

@@ -49,7 +49,7 @@ class RandomIntercept:
 
         def log_density(points: Array) -> Array:
             u = points[:, 0]
-            return successes * u - _log_normaliser(beta, u) - (u / sigma) ** 2 / 2
+            return np.asarray(successes * u - _log_normaliser(beta, u) - (u / sigma) ** 2 / 2)
 
         rough_sd = sigma / np.hypot(1, sigma)  # a group's responses tell about as much as one N(u, 1) reading
         kernel = Metropolis(Target(log_density), NormalStep(2.4 * rough_sd[:, None]))

@@ -51,7 +51,7 @@ def _log_density(points: Array) -> Array:
 
 
 def _gradient(points: Array) -> Array:
-    slopes = _POWERS / points - _COSTS
+    slopes: Array = _POWERS / points - _COSTS
     slopes[:, :PUMPS] -= points[:, PUMPS:]
     slopes[:, PUMPS] -= points[:, :PUMPS].sum(axis=1)
     return slopes

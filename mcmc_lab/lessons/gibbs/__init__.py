@@ -1,0 +1,125 @@
+"""Gibbs sampling: redraw one coordinate at a time, given the rest."""
+
+import numpy as np
+
+from mcmc_lab.lessons.gibbs.exercises import EXERCISES
+from mcmc_lab.lessons.gibbs.scene import sweeps_scene
+from mcmc_lab.lessons.gibbs.sweeps import Sweeps, is_blocked, is_correlated, take_sweeps
+from mcmc_lab.lessons.gibbs.words import symbols
+from mcmc_lab.lessons.kit import (
+    Choice,
+    Lesson,
+    Outcome,
+    Scale,
+    Scenario,
+    Settings,
+    Slider,
+    Toggle,
+    estimate_centre,
+    number,
+    run_length,
+)
+from mcmc_lab.lessons.own_target import target_controls
+
+CONTROLS = (
+    *target_controls(("correlated", "banana", "ring", "separated-modes", "pumps"), "correlated"),
+    Slider("rho", "Correlation ρ", 0.7, -0.99, 0.99, 0.01, when=is_correlated),
+    Choice(
+        "scan",
+        "Scan",
+        "systematic",
+        {"systematic": "Systematic: each in turn", "random": "Random: any one next"},
+        help="The order in which the coordinates are redrawn.",
+        when=lambda settings: not is_blocked(settings),
+    ),
+    Toggle("blocked", "Draw x and y as one block", False, when=is_correlated),
+    run_length(1000, 3000, label="Run length (sweeps)"),
+    Scale(
+        "burn_in",
+        "Burn-in (sweeps)",
+        10,
+        (0, 5, 10, 20, 50, 100, 200),
+        help="Extra sweeps at the start, which are set aside while the chain forgets where it began.",
+        place="more",
+    ),
+)
+
+SCENARIOS = (
+    Scenario(
+        "independent",
+        "No correlation",
+        {"rho": 0.0},
+        "The conditional of x is the same wherever y is, so every sweep is a fresh, independent draw.",
+    ),
+    Scenario(
+        "ridge",
+        "A narrow ridge",
+        {"rho": 0.99},
+        "Each conditional is a thin slice across the ridge. Nothing is rejected, yet the chain crawls.",
+    ),
+    Scenario(
+        "blocked",
+        "The same ridge, blocked",
+        {"rho": 0.99, "blocked": True},
+        "Drawn together, x and y can jump along the ridge. The autocorrelation is gone.",
+    ),
+    Scenario(
+        "random-scan",
+        "Random scan",
+        {"scan": "random"},
+        "A coin picks the coordinate. Half the time it picks the same one again, which gains nothing.",
+    ),
+    Scenario(
+        "trapped",
+        "Trapped on a diagonal",
+        {"target": "separated-modes"},
+        "To reach the other mode, x and y must both change. No single move along an axis can do it.",
+    ),
+    Scenario(
+        "pumps",
+        "Ten pumps, eleven parameters",
+        {"target": "pumps"},
+        "Real failure counts. Each pump has a failure rate λ, and β ties the rates together.",
+    ),
+    Scenario(
+        "formula",
+        "Your own formula",
+        {
+            "target": "own",
+            "formula": "exp(-(x^2*y^2 + x^2 + y^2)/2 + 2*x + 2*y)",
+            "formula_bounds": "",
+            "formula_start": "",
+        },
+        "Type any density in x and y. Each conditional is then worked out numerically.",
+    ),
+)
+
+
+def run(settings: Settings) -> Outcome[Sweeps]:
+    sweeps = take_sweeps(settings)
+    draws, names = sweeps.run.draws, symbols(sweeps)
+    # Of the pumps, the first and the last: their section has the rest.
+    shown = range(2) if len(names) == 2 else (10, 0, 9)
+    remarks = [f"A sweep is {sweeps.turns} updates in either scan, and gives one draw."] * (
+        not sweeps.blocked
+    )
+    if (theory := sweeps.theory(np.arange(5000))) is not None:
+        ess = number(draws.shape[1] / (2 * theory.sum() - 1), 2)
+        remarks.append(f"In theory the autocorrelation at lag 1 is {theory[1]:.3f}, and the ESS is {ess}.")
+    if sweeps.target.conditional is None:
+        passed = np.any(np.diff(sweeps.points, axis=0) != 0, axis=1).mean()
+        remarks.append(
+            "These conditionals are numerical fits, so each draw takes a Metropolis-Hastings test that "
+            f"keeps the chain exact: {passed:.1%} passed."
+        )
+    return Outcome(
+        scene=sweeps_scene(sweeps),
+        estimates=[estimate_centre(names[i], draws[..., i], sweeps.laws[i]) for i in shown],
+        draws=draws,
+        names=sweeps.run.names,
+        detail=sweeps,
+        remarks=remarks,
+    )
+
+
+LESSON = Lesson(route="gibbs", controls=CONTROLS, run=run, scenarios=SCENARIOS, exercises=EXERCISES)

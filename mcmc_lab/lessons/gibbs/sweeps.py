@@ -1,0 +1,99 @@
+"""From the learner's settings to a run of the Gibbs kernel, update by update."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mcmc_core.base import Array, Indices, Law, Target
+from mcmc_core.models.normal_blocks import block_update, sweep_autocorrelation
+from mcmc_core.numerics.stand_ins import numerical_conditional
+from mcmc_core.samplers import Gibbs, Run, run_chains
+from mcmc_core.targets import correlated
+from mcmc_lab.lessons.kit import Settings
+from mcmc_lab.lessons.own_target import chosen_target
+
+_CORNER = (-2.5, 2.5)
+
+
+@dataclass(frozen=True, eq=False)
+class Sweeps:
+    """Tick t is the state after t updates, and a sweep is `turns` of them."""
+
+    settings: Settings
+    target: Target
+    laws: Sequence[Law]
+    run: Run
+
+    @property
+    def turns(self) -> int:
+        return int(self.run.records["updated"].shape[2])
+
+    @property
+    def updated(self) -> Indices:
+        """The parameter that each update redrew."""
+        return self.run.records["updated"][0].ravel()
+
+    @cached_property
+    def points(self) -> Array:
+        """The position at every tick."""
+        return np.vstack([self.run.start, self.run.records["visited"][0].reshape(-1, self.target.dim)])
+
+    @property
+    def first_kept(self) -> int:
+        """In sweeps."""
+        return self.run.warmup.shape[1] + 1
+
+    @property
+    def blocked(self) -> bool:
+        return self.turns == 1
+
+    @property
+    def watched(self) -> int:
+        """The parameter that the trace follows: x, or the pumps' β."""
+        return 0 if self.target.dim == 2 else self.target.dim - 1
+
+    @cached_property
+    def conditional(self) -> Callable[[int, Array], Law]:
+        return self.target.conditional or numerical_conditional(self.target)
+
+    def theory(self, lags: Indices) -> Array | None:
+        """The exact autocorrelation of x, where it is known."""
+        if not is_correlated(self.settings):
+            return None
+        if self.blocked:
+            return np.where(lags == 0, 1.0, 0.0)
+        return sweep_autocorrelation(self.settings["rho"], lags, random_scan=is_random(self.settings))
+
+
+def is_correlated(settings: Settings) -> bool:
+    return bool(settings["target"] == "correlated")
+
+
+def is_blocked(settings: Settings) -> bool:
+    return is_correlated(settings) and settings["blocked"]
+
+
+def is_random(settings: Settings) -> bool:
+    return bool(settings["scan"] == "random")
+
+
+def take_sweeps(settings: Settings) -> Sweeps:
+    target = correlated(settings["rho"]) if is_correlated(settings) else chosen_target(settings, dim=2)
+    assert target.truth is not None
+    blocks = None
+    if is_blocked(settings):
+        assert target.truth.covariance is not None
+        blocks = [block_update(target.truth.covariance, (0, 1))]
+    run = run_chains(
+        Gibbs(target, is_random(settings), blocks),
+        draws=settings["steps"],
+        warmup=settings["burn_in"],
+        chains=1,
+        start=_CORNER if is_correlated(settings) else target.start,
+        seed=settings["seed"],
+        tune=False,
+        records=True,
+    )
+    return Sweeps(settings, target, target.truth.marginals, run)

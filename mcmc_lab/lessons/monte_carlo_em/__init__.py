@@ -1,0 +1,127 @@
+"""Monte Carlo EM: an E-step by simulation, beside exact EM."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mcmc_lab.lessons.kit import (
+    Choice,
+    Estimate,
+    Lesson,
+    Outcome,
+    Scale,
+    Scenario,
+    Settings,
+    Slider,
+    Verdict,
+    judge,
+    number,
+)
+from mcmc_lab.lessons.monte_carlo_em.climb import PROBLEMS, RUNS, Climb, climb
+from mcmc_lab.lessons.monte_carlo_em.exercises import EXERCISES
+from mcmc_lab.lessons.monte_carlo_em.scene import climb_scene
+
+
+def _is_linkage(settings: Settings) -> bool:
+    return bool(settings["model"] == "linkage")
+
+
+def _is_logistic(settings: Settings) -> bool:
+    return not _is_linkage(settings)
+
+
+CONTROLS = (
+    Choice("model", "Model", "linkage", {name: problem.label for name, problem in PROBLEMS.items()}),
+    Scale(
+        "size",
+        "Draws in an E-step, m",
+        5,
+        (1, 2, 5, 10, 20, 50, 100),
+        help="The fixed schedule keeps this m. The growing one starts from it.",
+    ),
+    Slider("growth", "Growth of m (% an iteration)", 25, 0, 100, 5),
+    Scale("steps", "Run length (iterations)", 25, (3, 5, 10, 15, 20, 25, 30, 40, 50, 60)),
+    Slider("start_theta", "Start at θ", 0.1, 0.05, 0.95, 0.05, when=_is_linkage),
+    Slider("start_beta", "Start at β", 2.0, 0, 12, 0.5, when=_is_logistic),
+    Slider("start_sigma", "Start at σ", 2.5, 0.5, 3, 0.25, when=_is_logistic, place="more"),
+)
+
+SCENARIOS = (
+    Scenario(
+        "never-settles",
+        "A fixed m never settles",
+        {"growth": 0, "steps": 60},
+        "Neither schedule grows now. After 60 iterations both jitter as much as they did after 5.",
+    ),
+    Scenario(
+        "one-draw",
+        "A single draw",
+        {"size": 1, "growth": 40},
+        "Even one draw climbs most of the way. Large samples matter only near the top.",
+    ),
+    Scenario(
+        "large",
+        "A large fixed m",
+        {"size": 100},
+        "Twenty times the draws lower the floor by √20, about 4.5. It is still a floor.",
+    ),
+    Scenario(
+        "logistic",
+        "A case that needs it",
+        {"model": "random-intercept", "size": 10, "steps": 30},
+        "This E-step has no formula, so Metropolis-Hastings simulates it. Quadrature checks the answer.",
+    ),
+    Scenario(
+        "early",
+        "Stopped too early",
+        {"model": "random-intercept", "size": 100, "steps": 3},
+        "The runs agree with each other, and all are short of the top. Little noise is not convergence.",
+    ),
+)
+
+
+def run(settings: Settings) -> Outcome[Climb]:
+    done = climb(settings)
+    problem = done.problem
+    fixed, growing = (
+        [
+            Estimate(f"{symbol} with {schedule.name}", *map(float, values))
+            for symbol, *values in zip(
+                problem.symbols, schedule.path[-1], schedule.noise, done.top, strict=True
+            )
+        ]
+        for schedule in done.schedules
+    )
+    remarks = [
+        f"Each estimate is the last iterate of one run, and its error is the spread of {RUNS} such runs.",
+        f"A run used {done.fixed.sizes.sum():,} draws with fixed m, and {done.growing.sizes.sum():,} with growing m.",
+    ]
+    if done.growing.sizes[-1] == problem.largest:
+        remarks.append(f"To keep this page quick, m stops growing at {problem.largest:,}.")
+    return Outcome(
+        scene=climb_scene(done),
+        estimates=[*fixed, *growing],
+        draws=np.concatenate([s.simulated.paths for s in done.schedules], axis=2).swapaxes(0, 1),
+        names=[f"{name}_{schedule}" for schedule in ("fixed", "growing") for name in problem.names],
+        detail=done,
+        remarks=remarks,
+        own_verdict=_verdict(done, growing),
+    )
+
+
+def _verdict(done: Climb, growing: Sequence[Estimate]) -> Verdict:
+    left, noise = float(done.distance(done.exact[-1])), float(np.linalg.norm(done.growing.noise))
+    if left > noise:
+        gap = f"even exact EM is still {number(left, 2)} from the maximum, which is more than the noise"
+        return Verdict(False, f"Too early to trust: {gap}. Run more iterations.")
+    if not (usual := judge(growing)).trusted:
+        return usual
+    if done.growing.sizes[-1] < 4 * done.growing.sizes[0]:
+        advice = "More iterations cannot remove that noise unless m grows with them."
+        return Verdict(False, f"Not settled: both schedules still jitter about the maximum. {advice}")
+    share = noise / float(np.linalg.norm(done.fixed.noise))
+    found = "The run with growing m agrees with the maximum within Monte Carlo error"
+    return Verdict(True, f"{found}, and has {share:.0%} of the noise that a fixed m leaves.")
+
+
+LESSON = Lesson(route="monte_carlo_em", controls=CONTROLS, run=run, scenarios=SCENARIOS, exercises=EXERCISES)

@@ -1,0 +1,91 @@
+"""From the learner's settings to three climbs: exact EM, and Monte Carlo EM on two schedules."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from mcmc_core import em
+from mcmc_core.base import Array, Indices
+from mcmc_lab.lessons.kit import Settings
+from mcmc_lab.scene import Role
+
+RUNS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """`largest` caps the draws of one E-step, so that a run stays quick."""
+
+    label: str
+    model: em.Linkage | em.RandomIntercept
+    symbols: tuple[str, ...]
+    names: tuple[str, ...]
+    largest: int
+
+
+PROBLEMS = {
+    "linkage": Problem("Genetic linkage", em.Linkage(), ("θ",), ("theta",), 5000),
+    "random-intercept": Problem(
+        "Random-intercept logistic", em.RandomIntercept(), ("β", "σ"), ("beta", "sigma"), 400
+    ),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Schedule:
+    name: str
+    role: Role
+    sizes: Indices
+    simulated: em.Simulated
+
+    @property
+    def path(self) -> Array:
+        """The first run, which the picture follows."""
+        return self.simulated.paths[:, 0]
+
+    @property
+    def noise(self) -> Array:
+        """The sd of the last iterate over the runs."""
+        return np.asarray(self.simulated.paths[-1].std(axis=0, ddof=1))
+
+
+@dataclass(frozen=True, eq=False)
+class Climb:
+    problem: Problem
+    seed: int
+    top: Array
+    exact: Array
+    fixed: Schedule
+    growing: Schedule
+
+    @property
+    def schedules(self) -> tuple[Schedule, Schedule]:
+        return self.fixed, self.growing
+
+    def distance(self, theta: Array) -> Array:
+        return np.asarray(np.linalg.norm(theta - self.top, axis=-1))
+
+
+def climb(settings: Settings) -> Climb:
+    problem, iterations = PROBLEMS[settings["model"]], settings["steps"]
+    start = [settings[f"start_{name}"] for name in problem.names]
+    rng = np.random.default_rng(settings["seed"])
+
+    def schedule(name: str, role: Role, growth: float) -> Schedule:
+        sizes = em.sample_sizes(settings["size"], growth, iterations, largest=problem.largest)
+        return Schedule(name, role, sizes, em.monte_carlo_em(problem.model, start, sizes, runs=RUNS, rng=rng))
+
+    return Climb(
+        problem,
+        settings["seed"],
+        top_of(problem),
+        em.exact_em(problem.model, start, iterations),
+        schedule("fixed m", "series2", 1),
+        schedule("growing m", "draws", 1 + settings["growth"] / 100),
+    )
+
+
+@cache
+def top_of(problem: Problem) -> Array:
+    return em.maximum(problem.model, [0.5] * len(problem.names))

@@ -1,0 +1,116 @@
+"""Why sample? Draws pile up into a posterior, and an integral becomes an average."""
+
+import numpy as np
+
+from mcmc_core.base import Array
+from mcmc_lab.lessons.kit import (
+    Choice,
+    Estimate,
+    Lesson,
+    Outcome,
+    Scale,
+    Scenario,
+    Settings,
+    Slider,
+    Verdict,
+    run_length,
+)
+from mcmc_lab.lessons.why_sample.exercises import EXERCISES
+from mcmc_lab.lessons.why_sample.scene import trial_scene
+from mcmc_lab.lessons.why_sample.trial import NEXT_PATIENTS, PRIORS, Trial, draw_trial
+
+_FEWEST_ON_A_SIDE = 10
+
+CONTROLS = (
+    Slider("recovered", "Patients who recovered", 7, 0, 100),
+    Slider("not_recovered", "Patients who did not", 3, 0, 100),
+    Choice(
+        "prior",
+        "Belief before the trial (prior)",
+        "flat",
+        {name: label for name, (label, _) in PRIORS.items()},
+        help="Which values of p seemed plausible before any patient was treated.",
+    ),
+    Slider("threshold", "Question: is p above…", 0.6, 0.05, 0.95, 0.05),
+    run_length(1000, 20_000, label="Number of draws"),
+    Slider("unknowns", "Number of unknowns", 10, 1, 30, place="page"),
+    Scale("grid_points", "Grid points for each unknown", 20, (2, 5, 10, 20, 50, 100), place="page"),
+)
+
+SCENARIOS = (
+    Scenario(
+        "no-data",
+        "Before any patient",
+        {"recovered": 0, "not_recovered": 0},
+        "With no data the posterior is just the prior. Add patients one at a time, and watch it take shape.",
+    ),
+    Scenario(
+        "more-data",
+        "Ten times the patients",
+        {"recovered": 70, "not_recovered": 30},
+        "The same share recovered, but the posterior is far narrower. More data means less doubt.",
+    ),
+    Scenario(
+        "sceptic",
+        "A sceptic sees the same data",
+        {"prior": "sceptical", "threshold": 0.4},
+        "The posterior settles between the prior and the likelihood. Ten patients only half persuade.",
+    ),
+    Scenario(
+        "few-draws",
+        "Only 50 draws",
+        {"steps": 50},
+        "A rough pile gives a rough answer. Press “New random run” a few times to see how much it varies.",
+    ),
+    Scenario(
+        "many-draws",
+        "20,000 draws",
+        {"steps": 20_000},
+        "The pile fits the curve closely, but the curve is no narrower: draws are not more patients.",
+    ),
+    Scenario(
+        "rare",
+        "A rare event",
+        {"threshold": 0.95},
+        "Hardly any draw lands this far out, so counting says little about how small the chance is.",
+    ),
+)
+
+
+def run(settings: Settings) -> Outcome[Trial]:
+    trial = draw_trial(settings)
+    mean = trial.model.posterior.mean
+    estimates = [
+        _average(f"chance that p is above {trial.threshold:g}", trial.above.astype(float), trial.exact_share),
+        _average("average of p", trial.chances, mean),
+        _average(f"recoveries to expect in the next {NEXT_PATIENTS}", trial.recoveries, NEXT_PATIENTS * mean),
+    ]
+    return Outcome(
+        scene=trial_scene(trial),
+        estimates=estimates,
+        draws=np.column_stack([trial.chances, trial.recoveries])[None],
+        names=["p", "recoveries"],
+        detail=trial,
+        own_verdict=_too_rare(trial),
+    )
+
+
+def _average(name: str, values: Array, exact: float) -> Estimate:
+    """The draws are independent, so the error is their sd over √n. Draws that never vary give none."""
+    error = float(values.std(ddof=1) / np.sqrt(len(values)))
+    return Estimate(name, float(values.mean()), error or np.nan, exact)
+
+
+def _too_rare(trial: Trial) -> Verdict | None:
+    count, side = min((trial.above.sum(), "above"), ((~trial.above).sum(), "below"))
+    if count >= _FEWEST_ON_A_SIDE:
+        return None
+    return Verdict(
+        False,
+        f"{f'Only {count}' if count else 'None'} of the {len(trial.chances):,} draws fell {side} "
+        f"{trial.threshold:g}. That shows the chance to be small, but not how small. Rare events need "
+        "more draws.",
+    )
+
+
+LESSON = Lesson(route="why_sample", controls=CONTROLS, run=run, scenarios=SCENARIOS, exercises=EXERCISES)

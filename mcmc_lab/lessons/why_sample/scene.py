@@ -1,0 +1,140 @@
+"""The live picture of the first lesson. Tick t shows the first t draws."""
+
+import numpy as np
+
+from mcmc_core.base import Array
+from mcmc_lab.lessons.kit import panels
+from mcmc_lab.lessons.why_sample.trial import NEXT_PATIENTS, Trial
+from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, hline, vline
+
+CHANCE = "p, the chance of recovery"
+
+
+def trial_scene(trial: Trial) -> Scene:
+    ticks = np.arange(1, len(trial.chances) + 1)
+    counts = trial.above.cumsum()
+    return Scene(
+        len(ticks),
+        [_belief(trial), _pile(trial), _running_share(trial, counts / ticks), _prediction(trial)],
+        _captions(trial, counts),
+        clock="draw",
+    )
+
+
+def _belief(trial: Trial) -> Panel:
+    model, p = trial.model, np.linspace(0, 1, 401)
+    prior, likelihood, posterior = (law.pdf(p) for law in (model.prior, model.likelihood, model.posterior))
+    return Panel(
+        "1. Data update a belief",
+        Axis(CHANCE, 0, 1),
+        Axis("how plausible (density)", 0, 1.15 * max(prior.max(), likelihood.max(), posterior.max())),
+        [
+            Layer("band", "warmup", p, prior, label="prior: before"),
+            Layer("line", "target", p, posterior, size=4, label="posterior: after"),
+            Layer("line", "ink", p, likelihood, dash=True, size=1.5, label="likelihood: the data"),
+        ],
+        "Three curves over p: the prior belief, the likelihood of the data, and the posterior, their product.",
+        span=(4, 2),
+    )
+
+
+def _pile(trial: Trial) -> Panel:
+    """Each draw lands on those before it in its column, at a scale that the whole run just fills."""
+    posterior, x, above = trial.model.posterior, trial.chances, trial.above
+    n, ticks = len(x), np.arange(1, len(x) + 1)
+    low, high = np.clip(panels.window(posterior, x.min(), x.max(), trial.threshold), 0, 1)
+    width = 1 / np.ceil(n ** (1 / 3) / (3 * posterior.sd))
+    column = (x // width).astype(int)
+    order = np.argsort(column, kind="stable")
+    place = np.empty(n)
+    place[order] = np.arange(n) - np.searchsorted(column[order], column[order])
+    y = (place + 0.5) / (n * width)
+    p = np.linspace(low, high, 301)
+    top = 1.15 * max(posterior.pdf(p).max(), y.max())
+    size = float(np.clip(65 / np.sqrt(n), 0.7, 5))
+    return Panel(
+        "2. Draws pile up into it",
+        Axis(CHANCE, low, high),
+        Axis("", 0, top),
+        [
+            Layer("points", "warmup", x[~above], y[~above], tick=ticks[~above], size=size, label="below"),
+            Layer("points", "draws", x[above], y[above], tick=ticks[above], size=size, label="above"),
+            Layer("line", "target", p, posterior.pdf(p), size=3, label="posterior"),
+            vline(trial.threshold, "ink", label=f"p = {trial.threshold:g}"),
+            Layer("arrows", "proposal", x, top, x2=x, y2=y, tick=ticks, show=1, tween=True, label="newest"),
+        ],
+        "Each draw is a dot. The dots pile up until they fill the area under the posterior's curve.",
+        span=(4, 2),
+    )
+
+
+def _running_share(trial: Trial, shares: Array) -> Panel:
+    exact, ticks = trial.exact_share, np.arange(1, len(shares) + 1)
+    n = np.geomspace(1, len(shares), 60)
+    reach = 2 * np.sqrt(exact * (1 - exact) / n)
+    return Panel(
+        f"3. Count the share above {trial.threshold:g}",
+        Axis("number of draws", 1, len(shares), log=True),
+        Axis("share", -0.03, 1.03),
+        [
+            Layer(
+                "band", "target", n, np.minimum(exact + reach, 1), y2=np.maximum(exact - reach, 0), alpha=0.15
+            ),
+            hline(exact, "target", label="exact, and the usual range"),
+            Layer("line", "draws", ticks, shares, tick=ticks),
+            Layer("points", "draws", ticks, shares, tick=ticks, show=1),
+        ],
+        "The share of draws above the threshold settles on the exact chance, inside a narrowing band.",
+        span=(4, 1),
+    )
+
+
+def _prediction(trial: Trial) -> Panel:
+    exact, counts = trial.model.predictive(NEXT_PATIENTS), np.arange(NEXT_PATIENTS + 1)
+    ticks, edges = np.arange(1, len(trial.recoveries) + 1), np.arange(NEXT_PATIENTS + 2) - 0.5
+    return Panel(
+        f"4. Predict {NEXT_PATIENTS} new patients",
+        Axis("how many recover", edges[0], edges[-1]),
+        Axis("chance", 0, min(1.05, 1.6 * exact.max())),
+        [
+            Layer("histogram", "draws", trial.recoveries, tick=ticks, edges=edges),
+            Layer("points", "target", counts, exact, symbol="diamond", label="exact"),
+        ],
+        f"For each draw of p, {NEXT_PATIENTS} patients are simulated. The bars count how many recover.",
+        span=(4, 1),
+    )
+
+
+def _captions(trial: Trial, counts: Array) -> list[Caption]:
+    n = np.arange(len(counts) + 1)
+    columns = {
+        "n": n,
+        "p": np.r_[0, trial.chances],
+        "recoveries": np.r_[0, trial.recoveries],
+        "count": np.r_[0, counts],
+        "share": np.r_[0, counts / n[1:]],
+        "exact": trial.exact_share,
+    }
+    threshold = f"{trial.threshold:g}"
+    imagined = f"With that p we imagine {NEXT_PATIENTS} new patients, and get {{recoveries}} well again."
+    draw = [
+        f"Draw {{n}} is p = {{p}}, which is {side} {threshold}. {imagined}" for side in ("below", "above")
+    ]
+    return [
+        Caption(
+            [
+                "No draws yet. A draw is one value of p, picked at random: more often where the curve is high.",
+                *draw,
+            ],
+            columns,
+            case=np.r_[0, 1 + trial.above],
+        ),
+        Caption(
+            [
+                f"We want the chance that p is above {threshold}: the area under the curve to the right of it.",
+                f"Above {threshold} so far: {{count}} of {{n}}, a share of {{share}}. The exact chance is {{exact}}.",
+            ],
+            columns,
+            case=n > 0,
+        ),
+    ]

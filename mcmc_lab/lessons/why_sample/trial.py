@@ -1,0 +1,48 @@
+"""From the learner's small trial to draws from its posterior."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mcmc_core.base import Array, Flags
+from mcmc_core.models.beta_binomial import BetaBinomial
+from mcmc_core.numerics.laws import Beta
+from mcmc_lab.lessons.kit import Settings
+
+PRIORS = {
+    "flat": ("No idea: any p is as likely", Beta(1, 1)),
+    "middling": ("Probably near a half", Beta(10, 10)),
+    "sceptical": ("Sceptical: p is near 0.2", Beta(4, 16)),
+    "hopeful": ("Hopeful: p is near 0.8", Beta(16, 4)),
+}
+NEXT_PATIENTS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """`chances` are the draws of p, and `recoveries` what each predicts for the next patients."""
+
+    model: BetaBinomial
+    threshold: float
+    seed: int
+    chances: Array
+    recoveries: Array
+
+    @property
+    def above(self) -> Flags:
+        return self.chances > self.threshold
+
+    @property
+    def exact_share(self) -> float:
+        """The posterior's area above the threshold, from its mirror image so that a tiny area is kept."""
+        posterior = self.model.posterior
+        return float(Beta(posterior.b, posterior.a).cdf(np.array(1 - self.threshold)))
+
+
+def draw_trial(settings: Settings) -> Trial:
+    model = BetaBinomial(PRIORS[settings["prior"]][1], settings["recovered"], settings["not_recovered"])
+    # A stream each, so that a longer run begins with the same draws.
+    first, second = np.random.default_rng(settings["seed"]).spawn(2)
+    chances = first.beta(model.posterior.a, model.posterior.b, settings["steps"])
+    recoveries = second.binomial(NEXT_PATIENTS, chances).astype(float)
+    return Trial(model, settings["threshold"], settings["seed"], chances, recoveries)

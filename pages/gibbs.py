@@ -1,0 +1,118 @@
+"""Lesson: Gibbs sampling."""
+
+import streamlit as st
+
+from mcmc_core.models.normal_blocks import block_update
+from mcmc_core.models.pumps import full_conditional
+from mcmc_core.samplers.gibbs import Gibbs, one_parameter
+from mcmc_lab.lessons.gibbs import LESSON, figures
+from mcmc_lab.lessons.gibbs.sweeps import Sweeps
+from mcmc_lab.lessons.kit import Outcome
+from mcmc_lab.widgets import display
+from mcmc_lab.widgets.lesson_page import LessonPage
+from mcmc_lab.widgets.own_target import draw_own_target
+
+page = LessonPage(
+    LESSON,
+    "Can a chain do without step sizes and rejections? Hold all coordinates but one, and redraw that one from "
+    "its **full conditional**, the slice of π along that line; a **sweep** does this once for each.",
+)
+draw_own_target(page)
+page.play()
+
+
+@page.section("scan", "Systematic against random scan")
+def scan(outcome: Outcome[Sweeps]) -> None:
+    st.markdown(
+        "A **systematic scan** updates the coordinates in a fixed order. A **random scan** picks one at "
+        "random each time. Both keep π, but only the random scan is reversible in general. To be fair, "
+        "compare them at equal numbers of updates. On the correlated normal the systematic scan wins, since "
+        "redrawing x twice in a row wastes the first draw. That does not hold for every target. Move the "
+        "slider for ρ: correlation costs far more than the choice of scan."
+    )
+    display.figures(outcome.derived(figures.scan_panel), outcome.derived(figures.efficiency_panel))
+
+
+@page.section("blocking", "Blocking")
+def blocking(outcome: Outcome[Sweeps]) -> None:
+    st.markdown(
+        "Coordinates that hold each other back can be drawn together, as a **block**, from their joint "
+        "conditional. With only x and y, the block is the whole target. So here are three normal "
+        f"coordinates: x and y have correlation {figures.RIDGE[0, 1]:g}, and z has {figures.RIDGE[0, 2]:g} "
+        "with each. Block the pair that is tightly tied."
+    )
+    display.figures(outcome.derived(figures.blocking_panel))
+    st.markdown("Where no block can be drawn exactly, use a sampler that can move along the ridge.")
+    page.link_to("compare", "Race Gibbs against other samplers", {})
+
+
+@page.section("alpha", "Why α = 1")
+def alpha(outcome: Outcome[Sweeps]) -> None:
+    st.markdown(
+        "A Gibbs update is a Metropolis-Hastings step whose proposal q is the conditional itself. Along "
+        "its line, q has exactly the shape of π̃. Whatever a move gains in height, it loses in the Hastings "
+        "term. Here are both factors of α, worked out separately for the first updates on this target."
+    )
+    display.table(*outcome.derived(figures.alpha_table), label="The two factors of α")
+    if outcome.detail.target.conditional is None:
+        st.markdown(
+            "This target's conditionals are numerical fits, so the product is only close to 1. The sampler "
+            "therefore makes the test after all, which keeps it exact."
+        )
+
+
+@page.section("pumps", "A real case: ten pumps")
+def pumps(outcome: Outcome[Sweeps]) -> None:
+    st.markdown(
+        r"Ten pumps in a power plant ran for times $t_i$ and failed $y_i$ times. Each has its own failure "
+        r"rate $\lambda_i$, and the rates come from one Gamma law with an unknown rate parameter $\beta$:"
+        "\n\n"
+        r"- $y_i \sim \text{Poisson}(\lambda_i t_i)$" + "\n"
+        r"- $\lambda_i \sim \text{Gamma}(1.8,\ \beta)$" + "\n"
+        r"- $\beta \sim \text{Gamma}(0.01,\ 1)$" + "\n\n"
+        "The posterior has eleven dimensions and no name. Yet every full conditional is a plain Gamma law:"
+        "\n\n"
+        r"- $\lambda_i \mid \text{rest} \sim \text{Gamma}(1.8 + y_i,\ t_i + \beta)$" + "\n"
+        r"- $\beta \mid \text{rest} \sim \text{Gamma}(18.01,\ 1 + \sum_i \lambda_i)$"
+    )
+    panel, table = outcome.derived(figures.pump_results)
+    display.figures(panel)
+    display.table(*table, label="The pumps' data and posterior means")
+    page.link_to(LESSON.route, "Run the pumps in the player", {"target": "pumps"})
+
+
+page.finish(
+    maths=r"""
+Write $x_{-i}$ for all coordinates but $x_i$. An update redraws $x_i$ from its full conditional,
+
+$$
+\pi(x_i \mid x_{-i}) = \frac{\pi(x_i, x_{-i})}{\pi(x_{-i})},
+$$
+
+always given the **newest** values of the rest. Taken as a proposal $x_i'$, it has the ratio
+
+$$
+\frac{\pi(x_i', x_{-i})}{\pi(x_i, x_{-i})} \cdot \frac{\pi(x_i \mid x_{-i})}{\pi(x_i' \mid x_{-i})} = 1,
+$$
+
+so $\alpha = 1$. Each update satisfies detailed balance, and so does a random choice among them. A fixed
+sequence of them still keeps $\pi$, but is not reversible in general: played backwards, it has the opposite order.
+
+For two standard normals with correlation $\rho$, $x \mid y \sim N(\rho y,\ 1 - \rho^2)$, and likewise for $y$.
+The autocorrelation of $x$ is
+
+| Scan | After | Autocorrelation |
+|---|---|---|
+| Systematic | $k$ sweeps | $\rho^{2k}$ |
+| Random | $k$ updates | $\big((1+\rho)^{k+1} + (1-\rho)^{k+1}\big) / 2^{k+1}$ |
+
+The pictures count two updates as one lag in both scans. $n$ systematic sweeps are worth
+$n\,(1-\rho^2)/(1+\rho^2)$ independent draws of $x$.
+""",
+    source=[Gibbs.step, one_parameter, block_update, full_conditional],
+    reading=[
+        "Robert and Casella, *Monte Carlo Statistical Methods* (2004), chapters 9 and 10.",
+        "Gilks, Richardson and Spiegelhalter, *Markov Chain Monte Carlo in Practice* (1996), chapters 1, 5 and 6.",
+        "Gaver and O'Muircheartaigh, “Robust empirical Bayes analyses of event rates” (1987): the pump data.",
+    ],
+)

@@ -1,0 +1,93 @@
+"""Lesson: Monte Carlo EM."""
+
+import streamlit as st
+
+from mcmc_core import em
+from mcmc_lab.lessons.kit import Outcome
+from mcmc_lab.lessons.monte_carlo_em import LESSON, figures
+from mcmc_lab.lessons.monte_carlo_em.climb import PROBLEMS, Climb
+from mcmc_lab.widgets import display
+from mcmc_lab.widgets.lesson_page import LessonPage
+
+page = LessonPage(
+    LESSON,
+    "How do you find the best-fitting parameter when part of the data is missing? **EM** fills the gap with "
+    "its *expectation* and then *maximises*, over and over; **Monte Carlo EM** fills it with m random draws.",
+)
+page.play()
+
+
+@page.section("linkage", "What is missing in genetic linkage?")
+def linkage(outcome: Outcome[Climb]) -> None:
+    st.markdown(
+        "197 animals fall into four classes, with counts 125, 18, 20 and 34. Genetics gives the classes the "
+        "chances ½ + θ/4, (1 − θ)/4, (1 − θ)/4 and θ/4. We want the θ that makes these counts likeliest.\n\n"
+        "Imagine the first class split in two, with a hidden count z in its θ/4 part. If we knew z, then θ "
+        "would be a plain proportion, (z + 34) / (z + 72). If we knew θ, we would expect z = 125 θ / (2 + θ). "
+        "Exact EM takes turns at the two. It needs no simulation here, which makes it a good yardstick."
+    )
+    display.table(*figures.iterate_table(outcome.detail), label="Iterates")
+
+
+@page.section("noise", "Why m has to grow")
+def noise(outcome: Outcome[Climb]) -> None:
+    st.markdown(
+        "Exact EM never goes downhill. A simulated E-step adds fresh noise at every iteration, so with a "
+        "fixed m the iterates never settle: these runs started at the maximum itself, and left it. Far from "
+        "the top the climb dwarfs the noise, so start with a small m and let it grow.\n\n"
+        "The result is still one point. The scatter is not a posterior, and says nothing about how well the "
+        "data pin the parameter down."
+    )
+    display.figures(outcome.derived(figures.noise_floor_panel))
+
+
+@page.standalone_section("logistic", "A case that needs it")
+def logistic() -> None:
+    st.markdown(
+        "Ten groups each give 15 yes-or-no responses, at rising values of x. The log odds of a yes are "
+        "β x + u, where each group has its own unseen **random intercept** u, drawn from a normal law with "
+        "sd σ. The intercepts are the missing data. Given the responses they follow no textbook law, so "
+        "the E-step runs a Metropolis-Hastings chain for each.\n\n"
+        "With one intercept a group, **quadrature** (integration on a fine grid) can still find the true "
+        "maximum, and run exact EM, as a check. With many linked intercepts only the simulation is left."
+    )
+    display.figures(figures.responses_panel(), figures.group_curves_panel())
+    scenario = next(scenario for scenario in LESSON.scenarios if scenario.id == "logistic")
+    page.link_to(LESSON.route, "Run this model in the player", scenario.values)
+
+
+model = type(PROBLEMS[page.settings["model"]].model)
+page.finish(
+    maths=r"""
+Write $y$ for the data, $z$ for what is missing, and $\theta_k$ for the current guess. The **E-step** forms
+
+$$
+Q(\theta) = \mathrm{E}\big[\log p(y, z \mid \theta) \,\big|\, y, \theta_k\big],
+$$
+
+and the **M-step** takes $\theta_{k+1}$ to be the top of $Q$. Shifted to meet the log likelihood at $\theta_k$,
+the hill $Q$ lies nowhere above it. So climbing $Q$ can only raise the likelihood, though in general the top
+that EM reaches may be a local one.
+
+Monte Carlo EM draws $z_1, \dots, z_m$ from $p(z \mid y, \theta_k)$, directly or by MCMC, and climbs
+
+$$
+\hat Q(\theta) = \frac1m \sum_{j=1}^m \log p(y, z_j \mid \theta).
+$$
+
+This hill is off by about $1/\sqrt m$, so a step can go downhill, and the iterates converge only if $m$ grows.
+
+| Model | E-step draws | M-step |
+|---|---|---|
+| Linkage | $z \sim \text{Binomial}\big(125,\ \theta/(2+\theta)\big)$ | $\theta = (\bar z + 34)/(\bar z + 72)$ |
+| Random intercept | $u_i$, by a random walk | $\sigma^2$ is the mean of $u_i^2$; $\beta$ by Newton's method |
+""",
+    source=[em.monte_carlo_em, model.simulate, model.maximise],
+    reading=[
+        "Robert and Casella, *Monte Carlo Statistical Methods* (2004), chapter 5.",
+        "Dempster, Laird and Rubin, “Maximum likelihood from incomplete data via the EM algorithm” (1977): "
+        "the linkage data.",
+        "Booth and Hobert, “Maximizing generalized linear mixed model likelihoods with an automated Monte "
+        "Carlo EM algorithm” (1999): the logistic data, which they simulated.",
+    ],
+)

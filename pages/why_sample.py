@@ -1,0 +1,119 @@
+"""Lesson: why sample?"""
+
+import streamlit as st
+
+from mcmc_core.models.beta_binomial import BetaBinomial
+from mcmc_lab.lessons.kit import Outcome
+from mcmc_lab.lessons.why_sample import LESSON, figures
+from mcmc_lab.lessons.why_sample.trial import Trial, draw_trial
+from mcmc_lab.widgets import display
+from mcmc_lab.widgets.lesson_page import LessonPage
+
+page = LessonPage(
+    LESSON,
+    "A few patients try a new treatment: what is its true chance of recovery, **p**? We cannot be sure, but "
+    "we can draw plausible values of p at random and simply count them, so press **Play** and watch.",
+)
+page.play()
+
+
+@page.section("belief", "Prior, likelihood, posterior: what are the curves?")
+def belief(outcome: Outcome[Trial]) -> None:
+    st.markdown(
+        "Each curve is a **density**: it is high where p is plausible, and the area under a stretch of it is "
+        "the chance that p lies there.\n\n"
+        "- The **prior** is what you believed before the trial.\n"
+        "- The **likelihood** says how well each value of p explains what happened to the patients.\n"
+        "- The **posterior** is what you believe afterwards: prior times likelihood, rescaled to an area "
+        "of 1. That is Bayes' rule. With a flat prior it has the very shape of the likelihood.\n\n"
+        "People who start from different priors disagree after a small trial. A large one brings them together."
+    )
+    display.figures(*outcome.derived(figures.priors_panels))
+
+
+@page.section("average", "An integral becomes an average")
+def average(outcome: Outcome[Trial]) -> None:
+    st.markdown(
+        "An area under a curve is an **integral**, and most integrals cannot be done by hand. But draws land "
+        "in each stretch in proportion to its area, so counting them does the integral for you. Averaging "
+        "them gives the posterior's mean in the same way. This is the **Monte Carlo** method.\n\n"
+        "The price is a random error. With n draws it is about sd / √n, where the **sd**, or standard "
+        "deviation, is how far one draw typically lies from the mean. Here is the whole experiment, "
+        f"repeated {figures.REPEATS} times."
+    )
+    display.figures(outcome.derived(figures.error_panel), height=360)
+
+
+@page.section("prediction", "Predicting the next patients")
+def prediction(outcome: Outcome[Trial]) -> None:
+    st.markdown(
+        "Two things are uncertain: what p is, and how lucky the next patients will be. Draws handle both. "
+        "Take a draw of p, simulate ten patients with it, and repeat. Using one best guess for p leaves out "
+        "the first doubt, and makes extreme results look rarer than they are."
+    )
+    display.figures(outcome.derived(figures.prediction_panel))
+
+
+@page.section("grid", "Why not just use a grid?")
+def grid(outcome: Outcome[Trial]) -> None:
+    st.markdown(
+        "With one unknown you could compute the curve at 20 evenly spaced points and add up. Two unknowns "
+        "need 20 × 20 points, three need 20 × 20 × 20, and real models have dozens. The error of an "
+        "average, sd / √n, does not care how many unknowns there are."
+    )
+    page.control("unknowns", "grid_points")
+    size = page.settings["grid_points"], page.settings["unknowns"]
+    st.markdown(f"**{figures.grid_cost_in_words(*size)}**")
+    display.figures(figures.grid_cost_panel(*size), outcome.derived(figures.equal_budget_panel))
+    st.markdown(
+        "In the second picture each unknown is the p of another treatment with the same data, and we ask "
+        "about just one of them. The grid is far better for one or two unknowns. Then it runs out of points."
+    )
+
+
+@page.standalone_section("next", "So where do draws come from?")
+def where_from() -> None:
+    st.markdown(
+        "This posterior is a textbook curve, which is why we know the exact answers and can draw from it at "
+        "once. For almost any real model you can only compute the curve's height, one point at a time.\n\n"
+        "The next lessons make draws from less and less. They end with a walker who wanders over the curve "
+        "and lingers where it is high, so that the footsteps pile up just as these dots do. That is "
+        "**Markov chain Monte Carlo**, or MCMC."
+    )
+    page.link_to("inverse_transform", "Next: turn a uniform random number into any other", {})
+    page.link_to("metropolis_hastings", "Or peek ahead at the walker", {})
+
+
+page.finish(
+    maths=r"""
+Say $s$ patients recover and $f$ do not. The prior is a Beta$(a, b)$ density, and Bayes' rule gives
+
+$$
+\tilde\pi(p) = \underbrace{p^{a-1}(1-p)^{b-1}}_{\text{prior}}\ \underbrace{p^{s}(1-p)^{f}}_{\text{likelihood}}.
+$$
+
+Dividing $\tilde\pi$ by its area gives the posterior $\pi$, here Beta$(a+s,\ b+f)$. A prior whose posterior
+stays in the same family is called **conjugate**. The four priors on offer are Beta(1, 1), Beta(10, 10),
+Beta(4, 16) and Beta(16, 4).
+
+For any quantity $h$, and independent draws $p_1, \dots, p_n$ from $\pi$,
+
+$$
+\int h(p)\,\pi(p)\,dp \approx \frac1n \sum_{i=1}^n h(p_i),
+$$
+
+with a Monte Carlo error of $\mathrm{sd}(h)/\sqrt n$. About 95% of long runs land within two such errors,
+which is the band in picture 3.
+
+| To get | Take $h(p)$ to be |
+|---|---|
+| The mean of $p$ | $p$ |
+| The chance that $p > t$ | 1 if $p > t$, and otherwise 0 |
+| The chance that $k$ of the next 10 recover | $\binom{10}{k} p^k (1-p)^{10-k}$ |
+""",
+    source=[draw_trial, BetaBinomial],
+    reading=[
+        "Robert and Casella, *Monte Carlo Statistical Methods* (2004), chapters 1 and 3.",
+        "Gilks, Richardson and Spiegelhalter, *Markov Chain Monte Carlo in Practice* (1996), chapter 1.",
+    ],
+)
