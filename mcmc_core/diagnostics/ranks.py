@@ -19,7 +19,7 @@ def ranks(draws: Array) -> Array:
 def normal_scores(ascending: Array, order: Indices) -> Array:
     """Φ⁻¹((rank − 3/8) / (N + 1/4)) for sorted values, put back where `order` says that they came from."""
     scores = np.empty(len(order))
-    scores[order] = _score_table(len(order))[_doubled_places(ascending)]
+    scores[order] = score_table(len(order))[_doubled_places(ascending)]
     return scores
 
 
@@ -30,7 +30,7 @@ def _doubled_places(ascending: Array) -> Indices:
 
 
 @lru_cache(maxsize=2)
-def _score_table(size: int) -> Array:
+def score_table(size: int) -> Array:
     """The scores of ranks 1, 1.5, ..., size, which all parameters of a run share."""
     lower = lower_normal_quantiles((np.arange(size) / 2 + 5 / 8) / (size + 1 / 4))
     return np.concatenate([lower, -lower[-2::-1]])

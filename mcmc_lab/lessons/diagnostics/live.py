@@ -110,7 +110,7 @@ def _ess_panel(lines: list[tuple[_Progress, Role, str]], clock: Axis) -> Panel:
         layers += _curve(progress.ticks, progress.ess, role, "")
     highest = np.nanmax([ESS_LIMIT, *(size for progress, _, _ in lines for size in progress.ess)])
     return Panel(
-        "ESS: what are they worth?",
+        "ESS: are there enough draws?",
         clock,
         Axis("ESS", 0, 1.15 * highest),
         layers,
