@@ -59,19 +59,31 @@ class CountReader:
             return "outcomes"
         if named & words.PROPORTION:
             return "proportion"
-        if not any(map(looks_numeric, self._outcomes)):
+        is_words = not any(map(looks_numeric, self._outcomes))
+        if self.columns.n is not None and (is_words or values <= {"0", "1"}):
+            self._check_is_n(self.columns.n)
+            return "outcomes" if is_words else self._zeros_and_ones(self.columns.n, dose, group)
+        if is_words:
             return "outcomes"
-        if values <= {"0", "1"} and self.columns.n is not None:
-            return self._zeros_and_ones(self.columns.n, dose, group)
         return self._rate(name) if named & words.RATE else "counts"
 
+    def _check_is_n(self, column: int) -> None:
+        """Beside single outcomes, "total cholesterol", "treated" or a serial "N" count no subjects."""
+        name = self.header.names[column]
+        is_named = words.role_of(name)[1] == words.PLAIN or set(words.words_of(name)) <= words.FREQUENCY
+        if self.choices.n is not None:
+            return
+        if is_named:
+            n = self._whole(column)
+            is_serial = len(n) > 3 and (np.diff(n) == 1).all()
+            if not is_serial and (n.min() > 0 or n.max() > 1):
+                return
+        cause = f"The responses look like one outcome a subject, so {quoted(name)} may not count subjects."
+        raise question(self.header, "n", cause, [column])
+
     def _zeros_and_ones(self, n_column: int, dose: Array, group: list[str] | None) -> str:
-        """Beside a column like n, 0 and 1 are small counts, or outcomes with their frequencies."""
+        """Beside a column of subjects, 0 and 1 are small counts, or outcomes with their frequencies."""
         n, name = self._whole(n_column), self.header.names[n_column]
-        if self.choices.n is None and len(n) > 3 and (np.diff(n) == 1).all():
-            raise question(
-                self.header, "n", f"The column {quoted(name)} may just number the rows.", [n_column]
-            )
         if words.FREQUENCY.intersection(words.words_of(name)):
             return "outcomes"
         trials = list(zip(dose.tolist(), group or [""] * len(dose), strict=True))

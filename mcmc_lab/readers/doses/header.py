@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mcmc_core.base import InputError
 from mcmc_lab.readers.doses.choices import NONE, Choices
-from mcmc_lab.readers.doses.words import MEASURED, is_bookkeeping, role_of, words_of
+from mcmc_lab.readers.doses.words import MEASURED, PLAIN, is_bookkeeping, role_of, words_of
 from mcmc_lab.readers.numbers import looks_numeric
 from mcmc_lab.readers.table import HEADER_ROWS, ChoiceNeeded, Table, quoted
 
@@ -90,9 +90,14 @@ def choose_columns(table: Table, header: Header, choices: Choices) -> Columns:
         responses, others = others if others is not None else _only_candidate(header, rest), None
     if responses is None:
         raise question(header, "responses", f"No column is named responses. {PURPOSE}", rest)
-    if choices.responses is None and MEASURED.intersection(words_of(header.names[responses])):
-        raise InputError(f"The column {quoted(header.names[responses])} looks like a measurement. {PURPOSE}")
-    return Columns(dose=dose, responses=responses, n=n, others=others if n is choices.n is None else None)
+    name = header.names[responses]
+    is_two_valued = len({row[responses].casefold() for row in table.rows[header.row + 1 :]} - {""}) <= 2
+    if choices.responses is None and MEASURED.intersection(words_of(name)) and not is_two_valued:
+        raise InputError(f"The column {quoted(name)} looks like a measurement. {PURPOSE}")
+    # "alive" beside "dead" gives the subjects, but "survival time" does not.
+    if n is not None or choices.n or (others is not None and role_of(header.names[others])[1] < PLAIN):
+        others = None
+    return Columns(dose=dose, responses=responses, n=n, others=others)
 
 
 def _only_candidate(header: Header, rest: list[int]) -> int | None:
@@ -126,5 +131,6 @@ def question(header: Header, role: str, cause: str, columns: list[int] | None = 
     names = header.names if columns is None else [header.names[j] for j in columns]
     listed = ", ".join(map(quoted, names[:12])) + (", ..." if len(names) > 12 else "")
     contents = _CONTENTS.get(role, "the groups")
+    listed += f", or {NONE}" if role in ("n", "group") else ""
     ask = f"Choose the column that holds {contents}: {listed}." if names else f"Add a column for {contents}."
     return ChoiceNeeded(f"{cause} {ask}", role, [*names, NONE] if role in ("n", "group") else names)

@@ -18,7 +18,7 @@ _UNIT = re.compile(
 def data_rows(table: Table, header: Header, dose: int) -> tuple[list[int], list[str]]:
     """The rows below the header bar units, comments, a total and footnotes; and a note on those."""
     rows = [i for i in range(header.row + 1, len(table.rows)) if not _is_comment(table.rows[i])]
-    if rows and _is_units(table.rows[rows[0]]):
+    if rows and _is_units(table.rows[rows[0]], dose):
         del rows[0]
     while rows and _is_footer(table.rows[rows[-1]], dose):
         rows.pop()
@@ -38,14 +38,16 @@ def _is_comment(row: list[str]) -> bool:
     return is_comment(row[0]) and not any(map(looks_numeric, row))
 
 
-def _is_units(row: list[str]) -> bool:
+def _is_units(row: list[str], dose: int) -> bool:
     cells = [cell for cell in row if cell.strip("-–")]
-    return all(map(_UNIT.fullmatch, cells)) and not any(map(looks_numeric, cells))
+    has_units = row[dose] in cells and all(map(_UNIT.fullmatch, cells))
+    return not cells or (has_units and not any(map(looks_numeric, cells)))
 
 
 def _is_footer(row: list[str], dose: int) -> bool:
+    """A total, or a sentence on its own. A lone word may be a subject whose values are missing."""
     cells = [cell for cell in row if cell]
-    is_note = cells == row[:1] and not cells[0][0].isdigit()
+    is_note = len(cells) == 1 and (len(cells[0].split()) > 2 or ":" in cells[0] or cells[0][0] in "*†")
     return not looks_numeric(row[dose]) and (is_note or bool(_TOTAL.fullmatch(cells[0])))
 
 

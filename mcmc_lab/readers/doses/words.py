@@ -9,6 +9,7 @@ def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+PLAIN = 3
 PERCENT = _set("% percent percentage pct perc prozent")
 PROPORTION = _set("proportion prop fraction frac")
 RATE = _set("rate mortality survival incidence")
@@ -47,7 +48,7 @@ _ROLES = {
     ),
     "n": _set(
         "n total ntotal subjects patients participants animals insects individuals organisms trials "
-        "tested exposed treated size samplesize anzahl gesamt patienten effectif"
+        "tested exposed treated samplesize anzahl gesamt patienten effectif"
     ),
     "group": _set(
         "group groups sex gender strain species compound drug treatment arm population substance "
@@ -58,7 +59,7 @@ _ROLES = {
 _HINTS = {
     "responses": _set("r y k yes status result effect") | PERCENT | PROPORTION,
     "dose": _set("x level amount exposure stimulus ppm mg"),
-    "n": _set("number num tot m") | FREQUENCY,
+    "n": _set("number num tot m size") | FREQUENCY,
 }
 
 
@@ -70,7 +71,7 @@ def words_of(header: str) -> list[str]:
 
 
 def role_of(header: str) -> tuple[str | None, int]:
-    """The role that a header names, and how plainly: from 1, a hint, to 3, nothing but that name."""
+    """The role that a header names, and how plainly: from 1, a hint, to `PLAIN`, just that name."""
     everything = words_of(header)
     words = words_of(re.sub(r"\(.*?\)|\[.*?\]", " ", header[:200]))
     if set(words) <= _LOGGED:  # as in log10(dose), or a header that is all brackets
@@ -78,6 +79,8 @@ def role_of(header: str) -> tuple[str | None, int]:
     words = words[: words.index("per")] if "per" in words[1:] else words
     if _NEVER.intersection(words):
         return None, 0
+    if words in (["sample", "size"], ["group", "size"]):
+        return "n", PLAIN
     for role, names in _ROLES.items():
         if not names.intersection(words):
             continue
@@ -89,7 +92,7 @@ def role_of(header: str) -> tuple[str | None, int]:
         is_plain = set(words) <= names | _FILLER | _ROLES["n"]
         # A dose may carry its unit unbracketed, but "dose group" and "dose level" may be mere labels.
         is_plain |= role == "dose" and words[0] in names and not {"group", "level", "no"}.intersection(words)
-        return role, 3 if is_plain else 2
+        return role, PLAIN if is_plain else 2
     return next(((role, 1) for role, names in _HINTS.items() if words and set(words) <= names), (None, 0))
 
 

@@ -1,6 +1,7 @@
 """Pictures of a fit, for the page and the report alike."""
 
 from collections.abc import Iterator, Sequence
+from typing import Final
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from mcmc_lab.report.dose.analysis import Analysis
 from mcmc_lab.scene import SERIES, Axis, Layer, Panel, Role
 
 _PROBABILITY = Axis("probability of a response", -0.03, 1.03)
-_SYMBOLS = ("dot", "square", "diamond", "cross")  # so that colour is not the only cue
+_SYMBOLS: Final = ("dot", "square", "diamond", "cross")  # so that colour is not the only cue
 _TRACE_DRAWS = 250
 
 Curves = Sequence[tuple[str, Fit]]

@@ -71,7 +71,7 @@ def _draw_choices(work: Work, cells: Table, table: DoseTable | None) -> None:
         found = table.columns.get(role, NONE) if table else "Choose a column"
         bound = work.bind(role, found if found in options else None)
         column.selectbox(
-            label, list(options), index=None, format_func=options.get, placeholder=found, **bound
+            label, list(options), index=None, format_func=options.__getitem__, placeholder=found, **bound
         )
     with st.container(horizontal=True):
         with st.popover("The first rows"):

@@ -1,0 +1,174 @@
+import contextlib
+import math
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mcmc_core.base import InputError
+from mcmc_lab.readers.cells import read_table
+from mcmc_lab.readers.doses import Choices, read_doses
+from mcmc_lab.readers.table import ChoiceNeeded
+from tests.spreadsheets import BUDWORMS, EUROPEAN_MIGRAINE, MIGRAINE, grouped_csv, workbook
+
+CLEAN = [(0.5, 20, 1), (2, 20, 7), (8, 20, 15)]
+BODY = "\n0.5,20,1\n2,20,7\n8,20,15"
+
+
+def read(source, **choices):
+    return read_doses(read_table(source, comments=False), Choices(**choices))
+
+
+def rows(source, **choices):
+    table = read(source, **choices)
+    return list(zip(table.dose, table.n, table.responses, strict=True))
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "dose,n,responses" + BODY,
+        "Conc (mg/L),total,dead" + BODY,
+        "DOSE_MG,No. of animals,No. dead" + BODY,
+        "Drug concentration [µM],Group size,numDead" + BODY,
+        "dose,n per dose,total responders" + BODY,
+        "dose,patients,pain-free at 2 h" + BODY,
+        "x,n,y" + BODY,
+        "# dose,n,responses" + BODY,
+        "Dose finding, response at 2 h\nTop dose,8\n\ndose,n,responses" + BODY,
+        "dose,n,responses\nmg/kg,count,count" + BODY,
+        "dose,n,responses" + BODY + "\nTotal,60,23\n# checked, twice\nSource: our own lab",
+        "dead;Dose;n\n1;0,5;20\n\n7;2;20\n15;8;20",
+        "dose\tn\tresponses\t\n1/2\t20.0\t1\t\n2\t20\t7\t\n8\t20\t15\t",
+        "dose   n   dead\n 0.5  20  1\n 2  20  7\n 8  20  15",
+        "dose,dead,alive\n0.5,1,19\n2,7,13\n8,15,5",
+        "dose,no response,response\n0.5,19,1\n2,13,7\n8,5,15",
+        "dose,n,responses\n0.5%,20,5%\n2%,20,35%\n8%,20,75 %",
+        "dose,n,mortality (%)\n0.5,20,5\n2,20,35\n8,20,75",
+        "dose,n,mortality\n0.5,20,5\n2,20,35\n8,20,75",
+        "dose,n,proportion dead\n0.5,20,0.05\n2,20,0.35\n8,20,0.75",
+        "Group,dose,log dose,n,dead,% dead,notes\n1,0.5,-0.3,20,1,5,\n2,2,0.3,20,7,35,ok\n3,8,0.9,20,15,75,",
+        "#,dose,n,dead\n#1,0.5,20,1\n#2,2,20,7\n#3,8,20,15\nTotal,10.5,60,23",
+        workbook(
+            {"a": [["Trial"], [], ["dose", "n", "dead"], *((d, n, k / n) for d, n, k in CLEAN)]}, {"C": "0%"}
+        ),
+    ],
+    ids=lambda source: source[:30] if isinstance(source, str) else "xlsx",
+)
+def test_ordinary_forms_give_the_clean_table(source):
+    assert rows(source) == CLEAN
+    assert read(source).group is None
+
+
+def test_a_european_export():
+    assert rows(EUROPEAN_MIGRAINE) == MIGRAINE
+    assert read(EUROPEAN_MIGRAINE).account[0].startswith("Read 8 rows: 517 subjects, 99 responses")
+
+
+@pytest.mark.parametrize(("no", "yes"), [("0", "1.0"), ("No", "YES"), ("FALSE", "TRUE"), ("alive", "Dead")])
+def test_one_row_a_subject(no, yes):
+    text = f"subject,dose,outcome,survival time\n7,1,{no},30\n8,1,{yes},2\n9,2,{yes},3"
+    assert rows(text) == [(1, 1, 0), (1, 1, 1), (2, 1, 1)]
+    assert rows(text, counted=no) == [(1, 1, 1), (1, 1, 0), (2, 1, 0)]
+
+
+@pytest.mark.parametrize(
+    "text", ["dose,response,count\n1,0,9\n1,1,3\n2,1,8", "dose,status,n\n1,no,9\n1,yes,3\n2,yes,8"]
+)
+def test_outcomes_with_their_frequencies(text):
+    assert rows(text) == [(1, 9, 0), (1, 3, 3), (2, 8, 8)]
+
+
+def test_groups_and_logged_doses():
+    assert read(grouped_csv(BUDWORMS)).group == ["male"] * 6 + ["female"] * 6
+    assert read(grouped_csv(BUDWORMS), group="none").group is None
+    similar = read(grouped_csv({"Aa": [1, 2], "aa": [3, 4]}))
+    assert [warning.code for warning in similar.warnings] == ["similar_groups"]
+    headers = ("log10(dose)", "ln conc", "log2dose", "log dose", "dose")
+    assert [read(f"{name},n,dead{BODY}").logged_base for name in headers] == [10, math.e, 2, None, None]
+
+
+@pytest.mark.parametrize(
+    ("text", "setting", "answer", "last_row"),
+    [
+        ("dose,n,dead 24 h,dead 48 h\n1,9,0,1\n2,9,3,5", "responses", "dead 48 h", (2, 9, 5)),
+        ("dose,n,dead,dead\n1,9,0,1\n2,9,3,5", "responses", "dead (column 3)", (2, 9, 3)),
+        ("what,n,dead\n1,9,0\n2,9,3", "dose", "what", (2, 9, 3)),
+        ("dose,flies,dead\n1,9,2\n2,9,3\n3,9,7", "n", "flies", (3, 9, 7)),
+        ("dose,response\n1,1\n1,2\n2,2", "counted", "2", (2, 1, 1)),
+        ("dose,response,n\n1,0,9\n1,1,3\n2,1,8", "responses_are", "outcomes", (2, 8, 8)),
+        ("dose,n,mortality\n1,200,10\n2,200,40", "responses_are", "percent", (2, 200, 80)),
+        ("N,dose,response\n1,1,0\n2,2,0\n3,3,1\n4,4,1", "n", "none", (4, 1, 1)),
+        ("dose,response,total cholesterol\n1,0,180\n2,1,240", "n", "none", (2, 1, 1)),
+        ("dose,response,treated\n0,no,0\n2,yes,1", "n", "none", (2, 1, 1)),
+        ("dose;n;dead\n100;9;1\n1.000;9;5", "decimal", "comma", (1000, 9, 5)),
+        ("sex,drug,dose,n,dead\nm,a,1,9,1\nm,b,2,9,2\nf,b,1,9,3\nf,a,2,9,4", "group", "drug", (2, 9, 4)),
+        ("response,dose\nno,1\nyes,2\nyes,", "missing", "skip", (2, 1, 1)),
+        ("dose,response\n,N\n1,N\n2,Y", "missing", "skip", (2, 1, 1)),
+    ],
+)
+def test_an_ambiguous_table_is_asked_about_and_the_answer_is_used(text, setting, answer, last_row):
+    with pytest.raises(ChoiceNeeded) as asked:
+        read(text)
+    assert asked.value.setting == setting
+    assert answer in asked.value.options
+    assert rows(text, **{setting: answer})[-1] == last_row
+
+
+def test_a_table_with_no_header_is_read_by_column_numbers():
+    with pytest.raises(ChoiceNeeded, match="no header"):
+        read(BODY)
+    assert rows(BODY, dose="1", n="2", responses="3") == CLEAN
+
+
+def test_skipped_rows_are_named_in_a_warning():
+    (warning,) = read("dose,n,dead\n1,9,1\n2,9,NA\n3,,2\n4,9,8", missing="skip").warnings
+    assert warning.code == "rows_left_out"
+    assert "rows 3, 4" in warning.message
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Trial\n\ndose,n,dead\n1,5,1\n2,5,6", r"Row 5 has more responses \(6\) than subjects \(5\)"),
+        ("dose,n,dead\n1,5,1\n2,5,-1", "Row 3.*negative"),
+        ("dose,n,dead\n1,5,1\n2,five,2", 'Row 3.*"five"'),
+        ("dose,n,dead\n1,5,1\n#N/A,5,2\n3,5,3", "Row 3 has no value"),
+        ("dose,n,dead\n1,5,1\n#2,5,2\n3,5,3", 'Row 3.*"#2"'),
+        ("dose,n,dead\nplacebo,5,1\n2,5,2", "Row 2.*Write 0"),
+        ("dose,n,dead\n1,5,1\n1,5,2", "row 2.*two different doses"),
+        ("dose,n,dead\n1,20,1\n2,5,20,2", "Row 3 has 4 cells"),
+        ("dose,n,dead\n1,5,1\n2,5,2\ndose,n,dead\n1,5,3", "Row 4"),
+        ("dose,response\n1,0\n1,0\n2,1\n2,1\n3,1\n3,2", 'Row 7 holds "2"'),
+        ("dose,response\n1,no\n2,maybe\n3,yes", 'Row 3 holds "maybe"'),
+        ("dose,response\n1,35%\n2,60%", "Add a column n"),
+        ("dose,n,response\n1,10,35%\n2,10,60%", "Row 2.*not a whole number"),
+        ("dose,n,response\n1,10,30%\n2,10,6", "Row 3.*% sign"),
+        ("dose,n,response\n1,10,30%\n2,10,120%", "Row 3.*between 0 and 100"),
+        ("dose,blood pressure\n1,140\n2,131\n4,120", "yes/no outcomes"),
+        ("dose,n,percent inhibition\n1,100,12\n2,100,48\n4,100,90", "yes/no outcomes"),
+        ("dose,response\n1,12.5\n2,48.1\n4,90.3", "yes/no outcomes"),
+        ("dose,response\n1,140\n2,131\n4,120", "yes/no outcomes"),
+        ("dose,n,response\n1,30,12.5\n2,30,18.1", "yes/no outcomes"),
+        (grouped_csv({"a": [1, 2], "b": [3]}), r'"b" \(row 4\) has a single dose'),
+        ("dose,n,dead", "no data"),
+    ],
+)
+def test_refusals_name_the_row_and_the_cause(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)
+
+
+CELLS = st.sampled_from(
+    ["", "0", "1", "2", "20", "-1", "0.5", "1,000", "35%", "yes", "no", "NA", "Total", "#", "a"]
+)
+NAMES = st.sampled_from(["dose", "dose", "n", "dead", "alive", "group", "%", "mortality", "count", "", "1"])
+
+
+@settings(derandomize=True, deadline=None, max_examples=400)
+@given(st.lists(NAMES, min_size=1, max_size=4), st.lists(st.lists(CELLS, max_size=4), max_size=4))
+def test_any_table_is_refused_or_gives_possible_counts(header, body):
+    with contextlib.suppress(InputError):
+        table = read("\n".join(";".join(row) for row in [header, *body]), missing="skip")
+        assert ((table.responses >= 0) & (table.responses <= table.n)).all()
+        assert len(set(table.dose)) > 1
