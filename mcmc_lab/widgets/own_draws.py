@@ -15,7 +15,7 @@ from mcmc_lab.report.summary import HEADINGS, summary_csv, summary_rows
 from mcmc_lab.widgets import display
 
 _RESULT = "own-draws"
-_ROWS_SHOWN = 20
+_ROWS_SHOWN = 12
 _QUESTIONS = {"sheet": "Sheet", "decimal": "Decimal mark"}
 
 
@@ -89,13 +89,8 @@ def _show(draws: Draws, summary: Summary) -> None:
 
     name = st.selectbox("Parameter to plot (highest R-hat first)", worst_first, width=340)
     values = draws.trace.draws[:, :, draws.trace.names.index(name)]
-    if summary.parameters[name].undefined:
-        display.figures(pictures.trace_plot(values, name))
-    else:
-        display.figures(
-            pictures.trace_plot(values, name),
-            pictures.rank_plot(values),
-            pictures.autocorrelation_plot(values),
-        )
+    display.figures(pictures.trace_plot(values, name))
+    if not summary.parameters[name].undefined:
+        display.figures(pictures.rank_plot(values), pictures.autocorrelation_plot(values))
     if len(values) > pictures.MOST_CHAINS:
         st.caption(f"Trace and rank plots show the first {pictures.MOST_CHAINS} chains. The table uses all.")
