@@ -87,7 +87,11 @@ def _trace(layer: Layer, columns: Columns) -> Json:
     def bars(x: Any, top: Any, base: Any, width: Any, opacity: Any) -> Json:
         sizes = {"x": x, "y": top - base, "base": base, "width": width}
         marker = {"color": colour, "opacity": opacity, "line": {"width": 0}}
-        return {"type": "bar", "marker": marker, **{name: np.asarray(v).tolist() for name, v in sizes.items()}}
+        return {
+            "type": "bar",
+            "marker": marker,
+            **{name: np.asarray(v).tolist() for name, v in sizes.items()},
+        }
 
     def curve(x: Any, y: Any, **more: Any) -> Json:
         line = {"color": colour, "width": style("size", 2)[0], "dash": "dash" if layer.dash else "solid"}

@@ -1,0 +1,46 @@
+"""What every lesson is made of. See "Add a lesson" in docs/architecture.md."""
+
+from mcmc_lab.lessons.kit.controls import (
+    SEED,
+    Choice,
+    Control,
+    Number,
+    Private,
+    Scale,
+    Settings,
+    Slider,
+    Text,
+    Toggle,
+    run_length,
+)
+from mcmc_lab.lessons.kit.estimates import Estimate, Verdict, estimate_centre, estimate_mean, judge, number
+from mcmc_lab.lessons.kit.exercises import Answer, Exercise, Quantity, Question, Task
+from mcmc_lab.lessons.kit.lesson import Lesson, Outcome, Scenario
+
+__all__ = [
+    "SEED",
+    "Answer",
+    "Choice",
+    "Control",
+    "Estimate",
+    "Exercise",
+    "Lesson",
+    "Number",
+    "Outcome",
+    "Private",
+    "Quantity",
+    "Question",
+    "Scale",
+    "Scenario",
+    "Settings",
+    "Slider",
+    "Task",
+    "Text",
+    "Toggle",
+    "Verdict",
+    "estimate_centre",
+    "estimate_mean",
+    "judge",
+    "number",
+    "run_length",
+]

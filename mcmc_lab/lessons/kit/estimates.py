@@ -1,0 +1,108 @@
+"""An estimate beside the exact answer, and a plain verdict on whether to trust it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from mcmc_core import diagnostics
+from mcmc_core.base import Array, Law
+
+# A sound estimate lands this many Monte Carlo errors from the truth about once in 16,000 runs.
+FAR_OFF = 4
+# Of 400 effective draws over four chains, as Vehtari et al. advise, each has this many.
+ESS_PER_CHAIN = diagnostics.ESS_LIMIT / 4
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """NaN is "undefined" and None is "does not apply"."""
+
+    name: str
+    value: float
+    mcse: float
+    exact: float | None
+    _: KW_ONLY
+    ess: float | None = None
+    rhat: float | None = None
+    chains: int = 1
+
+    @property
+    def errors_off(self) -> float:
+        """The distance from the exact answer, in Monte Carlo errors."""
+        if self.exact is None:
+            return math.nan
+        gap = abs(self.value - self.exact)
+        if gap <= 1e-12 * abs(self.exact):
+            return 0.0
+        return gap / self.mcse if self.mcse else math.inf
+
+
+class Verdict(NamedTuple):
+    trusted: bool
+    text: str
+
+
+def estimate_mean(name: str, draws: Array, exact: float | None) -> Estimate:
+    """From one quantity's draws, `(chain, draw)` or `(draw,)`."""
+    return _with_diagnostics(name, draws, float(np.mean(draws)), diagnostics.mcse_mean(draws), exact)
+
+
+def estimate_centre(name: str, draws: Array, law: Law) -> Estimate:
+    """The mean of `name`, or its median where the mean or the mean's Monte Carlo error does not exist."""
+    if law.mean is not None and law.sd is not None:
+        return estimate_mean(f"mean of {name}", draws, float(law.mean))
+    exact, mcse = float(law.ppf(np.array([0.5]))[0]), diagnostics.mcse_quantile(draws, 0.5)
+    missing = "no mean exists" if law.mean is None else "the variance is infinite"
+    return _with_diagnostics(f"median of {name} ({missing})", draws, float(np.median(draws)), mcse, exact)
+
+
+def _with_diagnostics(name: str, draws: Array, value: float, mcse: float, exact: float | None) -> Estimate:
+    ess, rhat = diagnostics.ess_bulk(draws), diagnostics.rhat(draws)
+    return Estimate(name, value, mcse, exact, ess=ess, rhat=rhat, chains=len(np.atleast_2d(draws)))
+
+
+def judge(estimates: Sequence[Estimate]) -> Verdict:
+    """The gravest fault among the estimates, or none."""
+    for e in estimates:
+        if math.isnan(e.mcse) and e.errors_off != 0:
+            reason = f"the draws for the {e.name} are too few or never change"
+            return Verdict(False, f"Do not trust this run: {reason}, so its error is undefined.")
+    for e in estimates:
+        if e.errors_off > FAR_OFF:
+            gap = f"{number(e.errors_off, 2)} Monte Carlo errors from the exact answer"
+            return Verdict(False, f"Do not trust this run: the {e.name} lies {gap}.")
+    for e in estimates:
+        if e.ess is not None and e.ess < (wanted := ESS_PER_CHAIN * e.chains):
+            worth = f"the draws are worth only {e.ess:.0f} independent ones (aim for {wanted:.0f})"
+            return Verdict(False, f"Too early to trust: for the {e.name}, {worth}.")
+    for e in estimates:
+        if e.rhat is not None and e.rhat > diagnostics.RHAT_LIMIT:
+            parts = "the chains" if e.chains > 1 else "the two halves of the run"
+            sign = f"R-hat {e.rhat:.3f}; aim for {diagnostics.RHAT_LIMIT} or less"
+            return Verdict(False, f"Too early to trust: {parts} still differ on the {e.name} ({sign}).")
+    if all(e.exact is None for e in estimates):
+        return Verdict(True, "No check finds a fault, though there is no exact answer to compare with.")
+    return Verdict(True, "This run can be trusted: it agrees with the exact answer within Monte Carlo error.")
+
+
+def number(value: float | None, figures: int = 3) -> str:
+    """For reading: significant figures, but whole numbers in full."""
+    if value is None:
+        return "–"
+    if math.isnan(value):
+        return "undefined"
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    text = f"{value:,.0f}" if 10**figures - 1 <= abs(value) < 1e9 else f"{value + 0.0:.{figures}g}"
+    return text.replace("-", "−")
+
+
+def to_its_error(value: float | None, error: float) -> str:
+    """`value` with as many decimals as two figures of its `error` reach."""
+    if value is None or not math.isfinite(value) or not 1e-9 < error < 1e9:
+        return number(value, 6)
+    decimals = max(0, 1 - math.floor(math.log10(error)))
+    return f"{round(value, decimals) + 0.0:,.{decimals}f}".replace("-", "−")

@@ -1,0 +1,65 @@
+"""Exercises on Metropolis-Hastings."""
+
+import numpy as np
+
+from mcmc_core.catalogue.targets import TARGETS
+from mcmc_lab.lessons.kit import Answer, Outcome, Quantity, Question, Settings, Task
+from mcmc_lab.lessons.metropolis_hastings.walk import Walk
+
+
+def _alpha_from_0_to_1() -> float:
+    here, there = TARGETS["normal"].build().log_density(np.array([[0.0], [1.0]]))
+    return float(np.exp(there - here))
+
+
+def _mixes_between_modes(settings: Settings, outcome: Outcome[Walk]) -> str | None:
+    if settings["target"] != "two-modes" or settings["side_by_side"]:
+        return "Choose the target “Two modes”, with one step size on show."
+    if settings["steps"] > 5000:
+        return "A longer run always helps. Do it in 5,000 steps or fewer."
+    ess = outcome.estimates[0].ess
+    if ess is not None and ess > 500:
+        return None
+    cause = "too timid to cross the valley often" if outcome.detail.acceptance > 0.3 else "rejected too often"
+    short = " The run is also short of 5,000 steps." * (settings["steps"] < 5000)
+    return f"The ESS is only {ess:.0f}: the proposals are {cause}.{short}"
+
+
+EXERCISES = (
+    Quantity(
+        id="alpha",
+        kind="predict",
+        prompt="The target is π̃(x) = exp(−x²/2) and the proposal is symmetric. The chain is at 0 and "
+        "proposes 1. What is α, to two decimals?",
+        hint="With a symmetric proposal, α is the ratio of the two heights, capped at 1.",
+        solution="α = min(1, π̃(1) / π̃(0)) = exp(−1/2) = 0.61. The move back from 1 to 0 has α = 1.",
+        exact=_alpha_from_0_to_1,
+        tolerance=0.01,
+        why_wrong="Divide the height at the proposed point by the height at the current one.",
+    ),
+    Task(
+        id="tune",
+        kind="try",
+        prompt="On the target “Two modes”, get an ESS above 500 in at most 5,000 steps.",
+        hint="A step has to be about as long as the gap between the modes.",
+        solution="Run 5,000 steps with a step size near 5. Most proposals are then rejected, but those that "
+        "pass jump between the modes, which is what counts.",
+        fault=_mixes_between_modes,
+        solved_by={"target": "two-modes", "size": 5.0, "steps": 5000},
+    ),
+    Question(
+        id="repeat",
+        kind="explain",
+        prompt="After a rejection the chain records the same x again. Why?",
+        answers=(
+            Answer(
+                "Only to keep the run's length fixed.", "Dropping the repeats changes the histogram itself."
+            ),
+            Answer("Staying longer at high points is how they get their due share."),
+            Answer("To lower the autocorrelation.", "Repeats raise it: they are the price of being right."),
+        ),
+        hint="Where are proposals rejected most often?",
+        solution="Proposals away from a high point are often rejected, so the chain lingers there. That "
+        "lingering is part of what makes its visits follow π. The lesson “Break it” drops the repeats.",
+    ),
+)

@@ -1,0 +1,207 @@
+"""What the Metropolis-Hastings lesson shows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mcmc_core.base import Array
+from mcmc_core.samplers import acceptance_probability
+from mcmc_lab.lessons.kit import panels
+from mcmc_lab.lessons.kit.moves import acceptance_gauge, proposal_layers
+from mcmc_lab.lessons.kit.panels import Window
+from mcmc_lab.lessons.metropolis_hastings.walk import Walk, medians, take_walk
+from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, hline
+
+_SYMMETRIC = ("normal", "uniform")
+_GAUGE_ROOM = 0.2  # of the picture's height
+
+
+def walk_scene(walk: Walk) -> Scene:
+    path, first, law = walk.run.path[0], walk.first_kept, walk.laws[0]
+    limits = [panels.window(marginal, start) for marginal, start in zip(walk.laws, path[0], strict=True)]
+    moves = _moves_on_curve(walk, limits[0]) if walk.target.dim == 1 else _moves_on_contours(walk, *limits)
+    return Scene(
+        len(path) - 1,
+        [
+            moves,
+            panels.trace_panel(path[:, 0], "x", limits[0], first=first, more=_exact_centre(walk)),
+            panels.histogram_panel(path[:, 0], "x", law, panels.window(law), first=first),
+            panels.autocorrelation_panel(path[:, 0], first=first),
+        ],
+        [_step_in_words(walk), panels.running_estimate(path[:, 0], "x", law, first=first)],
+        code=_pseudo_code(walk),
+    )
+
+
+def side_by_side_scene(walks: Sequence[Walk]) -> Scene:
+    law, first, paths = walks[0].laws[0], walks[0].first_kept, [walk.run.path[0, :, 0] for walk in walks]
+    traces = [
+        replace(
+            panels.trace_panel(path, "x", panels.window(law, path[0]), first=first),
+            title=f"Step {walk.size:.3g}: {walk.acceptance:.0%} accepted",
+        )
+        for walk, path in zip(walks, paths, strict=True)
+    ]
+    histograms = [panels.histogram_panel(path, "x", law, panels.window(law), first=first) for path in paths]
+    memories = [panels.autocorrelation_panel(path, first=first) for path in paths]
+    columns = {}
+    for i, (walk, path) in enumerate(zip(walks, paths, strict=True)):
+        columns |= {f"x{i}": path, f"moves{i}": np.cumsum([0, *walk.run.records["accepted"][0]])}
+    words = "Small steps: at {x0} after {moves0} moves. Middle: at {x1} after {moves1}. Large: at {x2} after {moves2}."
+    return Scene(len(paths[0]) - 1, [*traces, *histograms, *memories], [Caption([words], columns)])
+
+
+def constant_panel(walk: Walk) -> Panel:
+    """The start of this chain, over a second one that is run on the target as it comes."""
+    plain = take_walk({**walk.settings, "constant": 1.0}).run.path[0, :, 0]
+    scaled, steps = walk.run.path[0, :, 0], np.arange(min(100, len(plain)))
+    label = f"target × {walk.settings['constant']:,.10g}"
+    return Panel(
+        f"The chains differ at {np.count_nonzero(plain != scaled)} of {len(plain) - 1:,} steps",
+        Axis("step", 0, steps[-1]),
+        Axis("x", *panels.window(walk.laws[0], plain[0])),
+        [
+            Layer("line", "draws", steps, plain[steps], label="target as it comes"),
+            Layer("points", "ink", steps, scaled[steps], symbol="ring", label=label),
+        ],
+        "The first steps of two chains, one on the target and one on a multiple of it.",
+    )
+
+
+def _pseudo_code(walk: Walk) -> list[str]:
+    x, y = ("x", "y") if walk.target.dim == 1 else ("old", "new")  # in the plane, x and y are the axes
+    hastings = "" if walk.proposal in _SYMMETRIC else f" × q({x}|{y}) / q({y}|{x})"
+    return [
+        f"propose {y} from q({y}|{x})",
+        f"α = min(1, π̃({y}) / π̃({x}){hastings})",
+        "draw u from 0 to 1",
+        f"u < α: move to {y}",
+        f"else stay at {x}",
+    ]
+
+
+def _exact_centre(walk: Walk) -> list[Layer]:
+    mean = walk.laws[0].mean
+    return [] if mean is None else [hline(float(mean), "target", label="exact mean")]
+
+
+def _heights(walk: Walk, log_density: Array) -> Array:
+    """π̃, unless a typed formula takes it out of a float's reach: then its middle is put at 1."""
+    middle = walk.target.log_density(walk.run.path[0, -1:])[0]
+    return np.exp(np.minimum(log_density - (middle if abs(middle) > 200 else 0), 700))
+
+
+def _moves_on_curve(walk: Walk, limits: Window) -> Panel:
+    path, records = walk.run.path[0], walk.run.records
+    xs = np.linspace(*limits, 300)
+    curve = _heights(walk, walk.target.log_density(xs[:, None]))
+    top = 1.05 * float(np.nanquantile(curve, 0.995))
+    here = np.column_stack([path, _heights(walk, walk.target.log_density(path))])
+    there = np.column_stack([records["proposed"][0], _heights(walk, records["proposed_log_density"][0])])
+    heights = (0, top / (1 - _GAUGE_ROOM))
+    layers = [
+        Layer("line", "target", xs, curve, label="target π̃"),
+        _proposal_curve(walk, 0.3 * top),
+        *_moves(walk, here, there, limits, heights),
+    ]
+    description = "The chain on the target's curve, its proposal, and a gauge that compares u with α."
+    return Panel("The move", Axis("x", *limits), Axis("π̃(x)", *heights), layers, description)
+
+
+def _moves_on_contours(walk: Walk, x_limits: Window, y_limits: Window) -> Panel:
+    path, first = walk.run.path[0], walk.first_kept
+    ticks, low, high = np.arange(len(path)), *y_limits
+    y_limits = low, low + (high - low) / (1 - _GAUGE_ROOM)
+    layers = [
+        Layer("points", "warmup", *path[:first].T, tick=ticks[:first], size=1.3, alpha=0.6),
+        Layer("points", "draws", *path[first:].T, tick=ticks[first:], size=1.3, alpha=0.4),
+        panels.target_contours(walk.target, x_limits, (low, high)),
+        _proposal_outline(walk),
+        *_moves(walk, path, walk.run.records["proposed"][0], x_limits, y_limits),
+    ]
+    description = "The chain on the target's contours, its proposal, and a gauge that compares u with α."
+    return Panel("The move", Axis("x", *x_limits), Axis("y", *y_limits), layers, description)
+
+
+def _stamp(walk: Walk, shape: tuple[Array, Array]) -> Layer:
+    """The proposal's shape, placed at the point that each step sets out from."""
+    before = walk.run.path[0, :-1]
+    move, stretch = np.zeros((2, len(before))), np.ones((2, len(before)))
+    if walk.proposal == "independent":
+        move[: walk.target.dim] = medians(walk.laws)[:, None]
+    else:
+        (move if walk.proposal in _SYMMETRIC else stretch)[: walk.target.dim] = before.T
+    tick = np.arange(1, len(before) + 1)
+    return Layer(
+        "stamp",
+        "proposal",
+        *move,
+        x2=stretch[0],
+        y2=stretch[1],
+        shape=shape,
+        tick=tick,
+        show=1,
+        size=1.5,
+        label="proposal q",
+    )
+
+
+def _proposal_curve(walk: Walk, height: float) -> Layer:
+    z = np.linspace(-4, 4, 121)
+    if walk.proposal == "uniform":
+        along, density = walk.size * np.array([-1, -1, 1, 1]), np.array([0.0, 1, 1, 0])
+    elif walk.proposal == "multiplicative":
+        log_factor = np.clip(walk.size * z, -6, 6)
+        along = np.exp(np.r_[log_factor[0], log_factor, log_factor[-1]])
+        density = np.r_[0, np.exp(-((log_factor / walk.size) ** 2) / 2 - log_factor), 0]
+    else:
+        along, density = walk.size * z, np.exp(-(z**2) / 2)
+    return _stamp(walk, (along, height * density / density.max()))
+
+
+def _proposal_outline(walk: Walk) -> Layer:
+    turn = np.linspace(0, 2 * np.pi, 49)
+    outline = walk.size * np.array([np.cos(turn), np.sin(turn)])
+    if walk.proposal == "uniform":
+        outline = walk.size * np.array([[-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1]])
+    elif walk.proposal == "multiplicative":
+        outline = np.exp(np.minimum(outline, 50))
+    return _stamp(walk, (outline[0], outline[1]))
+
+
+def _moves(walk: Walk, here: Array, there: Array, x_limits: Window, y_limits: Window) -> list[Layer]:
+    records = {name: values[0] for name, values in walk.run.records.items()}
+    alpha = acceptance_probability(records["log_alpha"])
+    return [
+        *proposal_layers(here, np.nan_to_num(there), records["accepted"]),
+        *acceptance_gauge(alpha, records["u"], x_limits, y_limits),
+    ]
+
+
+def _step_in_words(walk: Walk) -> Caption:
+    path, records = walk.run.path[0], {name: values[0] for name, values in walk.run.records.items()}
+    before = np.concatenate([path[:1], path[:-1]])
+    proposed = np.concatenate([path[:1], records["proposed"]])
+    x, y = ("{x0}", "{y0}") if walk.target.dim == 1 else ("({x0}, {x1})", "({y0}, {y1})")
+    hastings = "" if walk.proposal in _SYMMETRIC else " × Hastings term {hastings}"
+    test = f"From {x}, proposed {y}. α = min(1, {{there}} / {{here}}{hastings}) = {{alpha}}, u = {{u}}: "
+    columns = {
+        **{f"x{i}": column for i, column in enumerate(before.T)},
+        **{f"y{i}": column for i, column in enumerate(proposed.T)},
+        "here": _heights(walk, walk.target.log_density(before)),
+        "there": np.r_[0, _heights(walk, records["proposed_log_density"])],
+        "hastings": np.r_[1, np.exp(np.minimum(records["log_hastings"], 700))],
+        "alpha": np.r_[1, acceptance_probability(records["log_alpha"])],
+        "u": np.r_[0, records["u"]],
+    }
+    return Caption(
+        [
+            f"The chain starts at {x}.",
+            test + "accepted, the chain moves.",
+            test + "rejected, the chain stays.",
+        ],
+        columns,
+        case=np.r_[0, np.where(records["accepted"], 1, 2)],
+        lines=[(), (0, 1, 2, 3), (0, 1, 2, 4)],
+    )

@@ -1,0 +1,94 @@
+"""From the learner's settings to a run of the Metropolis-Hastings kernel."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mcmc_core.base import Array, InputError, Law, Target
+from mcmc_core.samplers import (
+    IndependentDraw,
+    Metropolis,
+    MultiplicativeStep,
+    NormalStep,
+    Run,
+    StudentSource,
+    UniformStep,
+    run_chains,
+)
+from mcmc_core.samplers.proposals import Proposal
+from mcmc_lab.lessons.kit import Settings
+from mcmc_lab.lessons.own_target import chosen_target, is_own
+
+PROPOSALS = {
+    "normal": "Normal step",
+    "uniform": "Uniform step",
+    "multiplicative": "Multiplicative (asymmetric)",
+    "independent": "Independent (asymmetric)",
+}
+FEWEST_KEPT = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Walk:
+    settings: Settings
+    target: Target  # with the learner's constant
+    laws: Sequence[Law]
+    proposal: str
+    size: float
+    run: Run
+
+    @property
+    def first_kept(self) -> int:
+        return self.run.warmup.shape[1] + 1
+
+    @property
+    def acceptance(self) -> float:
+        return float(self.run.records["accepted"][0, self.first_kept - 1 :].mean())
+
+
+def take_walk(settings: Settings) -> Walk:
+    plain, size = chosen_target(settings), settings["size"]
+    start = np.array(
+        plain.start if is_own(settings) else [settings["start_x"], settings["start_y"]][: plain.dim]
+    )
+    if is_own(settings) and plain.scale and settings["proposal"] != "multiplicative":
+        size *= 10.0 ** round(np.log10(min(plain.scale)))  # a formula may be of any scale
+    assert plain.truth is not None
+    log_constant, laws = np.log(settings["constant"]), plain.truth.marginals
+    # The plain density already keeps to its bounds.
+    target = replace(plain, log_density=lambda points: plain.log_density(points) + log_constant, bounds=None)
+    kept = settings["steps"] - settings["burn_in"]
+    if kept < FEWEST_KEPT:
+        raise InputError("The burn-in leaves too few steps to keep. Shorten it, or make the run longer.")
+    kernel = Metropolis(target, _proposal(settings["proposal"], size, laws))
+    run = run_chains(
+        kernel,
+        draws=kept,
+        warmup=settings["burn_in"],
+        chains=1,
+        start=start,
+        seed=settings["seed"],
+        tune=False,
+        records=True,
+    )
+    return Walk(settings, target, laws, settings["proposal"], size, run)
+
+
+def medians(laws: Sequence[Law]) -> Array:
+    return np.array([law.ppf(np.array([0.5]))[0] for law in laws])
+
+
+def _proposal(name: str, size: float, laws: Sequence[Law]) -> Proposal:
+    if name == "independent":
+        return IndependentDraw(StudentSource(medians(laws), size * np.eye(len(laws)), df=np.inf))
+    if name == "uniform":
+        return UniformStep(size)
+    if name == "normal":
+        return NormalStep(size)
+    if any(law.cdf(np.zeros(1))[0] > 1e-9 for law in laws):
+        raise InputError(
+            "A multiplicative step never changes sign, so it cannot reach all of this target. "
+            "Choose a positive target, such as Gamma(3, 1), or another proposal."
+        )
+    return MultiplicativeStep(size)

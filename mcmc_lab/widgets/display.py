@@ -1,0 +1,53 @@
+"""Showing text, tables, figures and source. Text given to these stays text, whoever wrote it."""
+
+import html
+import inspect
+import re
+import textwrap
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import streamlit as st
+
+from mcmc_lab.figures import to_plotly
+from mcmc_lab.scene import Panel
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>#|~$&]|^[-+=]")
+# Streamlit finds addresses, emoji and directives after reading escapes; an unseen joiner breaks them up.
+_LINK_OR_EMOJI = re.compile(r"(:(?=[\w/+\\-])|(?<=www)\.|@)", re.IGNORECASE)
+
+
+def plain(text: str) -> str:
+    """Markdown that shows `text` as it is, for messages and labels."""
+    escaped = _MARKUP.sub(lambda match: "\\" + match[0], " ".join(text.split()))
+    return _LINK_OR_EMOJI.sub("\\1\u2060", re.sub(r"^(\d+)([.)] )", r"\1\\\2", escaped))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]], *, label: str) -> None:
+    """The first cell of a row is its heading. `label` names the table for screen readers."""
+    head = "".join(f"<th scope=col>{html.escape(cell)}</th>" if cell else "<td></td>" for cell in header)
+    body = "".join(
+        f"<tr><th scope=row>{html.escape(name)}</th>{''.join(f'<td>{html.escape(c)}</td>' for c in cells)}</tr>"
+        for name, *cells in rows
+    )
+    frame = f'<div class="lab-table" role="region" tabindex="0" aria-label="{html.escape(label)}">'
+    st.html(f"{frame}<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>")
+
+
+def figures(*panels: Panel, height: int = 320) -> None:
+    """Still pictures side by side, stacked on a narrow screen."""
+    for column, panel in zip(st.columns(len(panels)), panels, strict=True):
+        config = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d"]}
+        config["toImageButtonOptions"] = {"filename": re.sub(r"\W+", "-", panel.title.lower()), "scale": 2}
+        figure = to_plotly(panel)
+        figure["data"] = figure["data"] or [{"type": "scatter"}]
+        # Streamlit's theme takes the place of Plotly's template, which is slow to copy and to send.
+        figure["layout"]["template"] = {}
+        column.plotly_chart(figure, height=height, config=config, alt=f"{panel.title}. {panel.description}")
+
+
+def source(*objects: Any) -> None:
+    """The very code that runs."""
+    for shown in objects:
+        st.caption(f"`{shown.__qualname__}` in `{shown.__module__}`")
+        st.code(textwrap.dedent(inspect.getsource(shown)), language="python")

@@ -1,0 +1,180 @@
+"""The anatomy that every lesson's page shares."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, TypeVar
+
+import streamlit as st
+
+from mcmc_core.base import InputError
+from mcmc_lab.lessons.kit import Estimate, Lesson, Outcome, Settings, links, number
+from mcmc_lab.lessons.kit.estimates import to_its_error
+from mcmc_lab.lessons.syllabus import SYLLABUS, load
+from mcmc_lab.report.draws import draws_csv
+from mcmc_lab.widgets import display, frame
+from mcmc_lab.widgets.controls import current_scenario, draw_control, draw_sidebar
+from mcmc_lab.widgets.exercises import draw_exercises
+from mcmc_lab.widgets.player import show_player
+from mcmc_lab.widgets.state import settle, visitor
+
+Detail = TypeVar("Detail")
+
+
+class LessonPage(Generic[Detail]):
+    """Make one, `play` it, add sections, then `finish`."""
+
+    def __init__(self, lesson: Lesson[Detail], introduction: str) -> None:
+        self.lesson = lesson
+        self.outcome: Outcome[Detail] | None = None
+        self.settings, notices = settle(lesson)
+        title, presenting = SYLLABUS[lesson.route].title, visitor().presenting
+        frame.set_up(title, presenting=presenting)
+        with st.sidebar:
+            with st.popover("All lessons", width="stretch"), st.container(gap=None):
+                frame.menu()
+            self.sidebar = draw_sidebar(lesson, self.settings)
+            st.session_state["presenting"] = presenting
+            st.toggle("Presenter mode", key="presenting", on_change=_toggle_presenting)
+        with st.container(gap="xsmall"):
+            st.title(title, anchor=False)
+            if not presenting:
+                st.markdown(introduction)
+            for notice in notices:
+                st.warning(display.plain(notice))
+        # Whatever a page draws here leaves the player in its place, so the browser need not rebuild it.
+        self.above = st.container()
+
+    def control(self, *keys: str) -> None:
+        """Draw controls whose place is "page", side by side."""
+        for column, key in zip(st.columns(len(keys)), keys, strict=True):
+            with column:
+                draw_control(self.lesson.by_key[key], self.settings)
+
+    def play(self) -> Outcome[Detail] | None:
+        """The player, the estimates and the verdict; or what is wrong with the input."""
+        me = visitor()
+        with self.above:
+            if scenario := current_scenario(self.lesson, self.settings):
+                st.markdown(f"**{scenario.label}.** {scenario.note}")
+            try:
+                self.outcome = outcome = _outcome(self.lesson, self.settings)
+            except InputError as error:
+                st.error(display.plain(str(error)))
+                return None
+        view: dict[str, Any] = {"visit": me.visit, "step": me.step, "presenting": me.presenting}
+        show_player(outcome.encoded_scene, key=self.lesson.route, linked=True, **view)
+        with st.container(key="estimates"):
+            _draw_estimates(outcome.estimates)
+            trusted, verdict = outcome.verdict
+            (st.success if trusted else st.warning)(display.plain(verdict))
+            if outcome.remarks:
+                st.markdown(display.plain(" ".join(outcome.remarks)))
+        return outcome
+
+    def section(self, name: str, title: str) -> Callable[[Callable[[Outcome[Detail]], None]], None]:
+        """Decorates a function of the outcome, which runs only while its section is open."""
+
+        def needs_run(draw: Callable[[Outcome[Detail]], None]) -> None:
+            @self.standalone_section(name, title)
+            def _() -> None:
+                if self.outcome:
+                    draw(self.outcome)
+                else:
+                    st.markdown("This section needs a run. See the message above.")
+
+        return needs_run
+
+    def standalone_section(self, name: str, title: str) -> Callable[[Callable[[], None]], None]:
+        """A section that needs no run. Links carry `name`, so it never changes once released."""
+        opened = visitor().open_sections.setdefault(self.lesson.route, [])
+        key = f"section-{self.lesson.route}-{name}"
+
+        def toggle() -> None:
+            opened[:] = [other for other in opened if other != name] + [name] * st.session_state[key]
+
+        def show(draw: Callable[[], None]) -> None:
+            if visitor().presenting and name not in opened:
+                return
+            st.session_state[key] = name in opened
+            with st.expander(title, key=key, on_change=toggle):
+                if name in opened:
+                    try:
+                        draw()
+                    except InputError as error:
+                        st.error(display.plain(str(error)))
+
+        return show
+
+    def link_to(self, route: str, label: str, values: Settings) -> None:
+        """A link that opens another lesson with `values` over its defaults."""
+        other = load(route)
+        query = {key: other.by_key[key].format(value) for key, value in values.items()}
+        st.page_link(frame.page_file(route), label=label, query_params={"v": links.VERSION, **query})
+
+    def finish(self, *, maths: str, source: Sequence[Any], reading: Sequence[str]) -> None:
+        """The closing sections. `source` are the functions or classes that the lesson runs."""
+        self.standalone_section("maths", "The maths")(lambda: _markdown(maths))
+        self.standalone_section("code", "The code that runs")(lambda: display.source(*source))
+        self.standalone_section("exercises", "Exercises")(
+            lambda: draw_exercises(self.lesson, self.settings, self.outcome)
+        )
+        self.section("downloads", "Downloads")(self._draw_downloads)
+        self.standalone_section("reading", "Further reading")(
+            lambda: _markdown("\n".join(f"- {work}" for work in reading))
+        )
+
+    def _draw_downloads(self, outcome: Outcome[Detail]) -> None:
+        st.download_button(
+            "Download the draws (CSV)",
+            lambda: draws_csv(outcome.draws, outcome.names),
+            file_name=f"{self.lesson.route}-draws.csv",
+            mime="text/csv",
+            on_click="ignore",
+        )
+        st.markdown("To save a picture as it stands, use the button in its top right corner.")
+
+
+def _markdown(text: str) -> None:
+    st.markdown(text)
+
+
+def _toggle_presenting() -> None:
+    visitor().presenting = not visitor().presenting
+
+
+def _outcome(lesson: Lesson[Detail], settings: Settings) -> Outcome[Detail]:
+    me, key = visitor(), (lesson.route, tuple(settings.items()))
+    if not me.last_run or me.last_run[0] != key:
+        with st.spinner("Sampling…", show_time=True):  # it appears after half a second
+            me.last_run = (
+                key,
+                lesson.run(settings) if lesson.holds_private_data(settings) else _shared_run(*key),
+            )
+    return me.last_run[1]
+
+
+@st.cache_resource(max_entries=24, show_spinner=False)
+def _shared_run(route: str, settings: tuple[tuple[str, Any], ...]) -> Outcome[Any]:
+    return load(route).run(dict(settings))
+
+
+def _draw_estimates(estimates: Sequence[Estimate]) -> None:
+    if not estimates:
+        return
+    header = ["From the whole run", "Estimate", "Monte Carlo error", "Exact"]
+    rows = [
+        [e.name, to_its_error(e.value, e.mcse), f"± {number(e.mcse, 2)}", to_its_error(e.exact, e.mcse)]
+        for e in estimates
+    ]
+    terms = "The Monte Carlo error is how far such an estimate typically lands from the truth."
+    if any(e.ess is not None for e in estimates):
+        header += ["ESS", "R-hat"]
+        for row, e in zip(rows, estimates, strict=True):
+            rhat = f"{e.rhat:.3f}" if e.rhat is not None and e.rhat < 100 else number(e.rhat)
+            row += [number(e.ess, 2), rhat]
+        terms += (
+            " ESS, the effective sample size, is how many independent draws the run is worth."
+            " R-hat compares parts of the run, and is near 1 when they agree."
+        )
+    display.table(header, rows, label="Estimates")
+    if not visitor().presenting:
+        st.caption(terms)

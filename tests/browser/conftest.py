@@ -1,0 +1,67 @@
+"""Chromium, against the wheel installed outside the checkout, with outside requests blocked.
+
+MCMC_LAB_FROM_CHECKOUT=1 serves the checkout instead, which is quicker while developing.
+"""
+
+import os
+import shutil
+import sys
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.visit import Visit
+from tests.installs import install
+from tests.servers import QUIET_CHROMIUM, free_port, serving
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        pytest.skip("no Chromium: install it (Debian: apt install chromium), or set CHROMIUM to its path")
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=path, args=QUIET_CHROMIUM)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture(scope="session")
+def command(browser, request, tmp_path_factory):
+    """The words that start the installed `mcmc-lab`."""
+    if os.environ.get("MCMC_LAB_FROM_CHECKOUT"):
+        return [sys.executable, "-m", "mcmc_lab"]
+    return [install(request.getfixturevalue("wheel"), tmp_path_factory.mktemp("installed"))]
+
+
+@pytest.fixture(scope="session")
+def site(command, tmp_path_factory):
+    port = free_port()
+    with serving([*command, "--no-browser", "--port", str(port)], port, cwd=tmp_path_factory.mktemp("away")):
+        yield f"http://127.0.0.1:{port}"
+
+
+@pytest.fixture
+def visit(browser, site):
+    """`visit("gibbs?seed=2", **context_options)` opens a new browser profile there.
+
+    The test fails if any page logged an error, showed a traceback or reached outside.
+    """
+    visits = []
+
+    def start(address, *, wait=True, **options):
+        context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **options})
+        context.set_default_timeout(60_000)
+        visits.append(opened := Visit(context.new_page(), site))
+        context.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", None), opened.block)
+        return opened.go(address, wait=wait)
+
+    yield start
+    problems = [problem for opened in visits for problem in opened.problems()]
+    for opened in visits:
+        opened.page.context.close()
+    assert not problems

@@ -1,0 +1,87 @@
+"""One visitor's browser tab, with the things that people do in it."""
+
+import re
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+# Streamlit looks for its server under a deep link's own path first.
+_HARMLESS = re.compile(r"/_stcore/(health|host-config)$")
+
+
+class Visit:
+    def __init__(self, page, site):
+        self.page, self.site, self._problems = page, site, []
+        self.player = page.locator(".player").first
+        page.on("pageerror", lambda error: self._problems.append(str(error)))
+        page.on("console", self._hear)
+
+    def _hear(self, message):
+        if message.type == "error" and not _HARMLESS.search(message.location["url"]):
+            self._problems.append(f"{message.text} at {message.location['url']}")
+
+    def block(self, route):
+        self._problems.append(f"outside request: {route.request.url}")
+        route.abort()
+
+    def problems(self):
+        return self._problems + self.page.get_by_test_id("stException").all_inner_texts()
+
+    def go(self, address, *, wait=True):
+        self.page.goto(address if "://" in address else f"{self.site}/{address}")
+        if wait:
+            expect(self.player).to_have_attribute("data-run", re.compile(r"\d"))
+            self.settle()
+        return self
+
+    def settle(self):
+        """Waits until the server has been at rest for a moment."""
+        self.page.wait_for_function(
+            """() => {
+                const state = document.querySelector('[data-testid=stApp]')?.dataset.testScriptState;
+                window.calm = state === 'notRunning' ? (window.calm ?? 0) + 1 : 0;
+                return window.calm > 4 && !(window.calm = 0);
+            }""",
+            polling=80,
+        )
+
+    @contextmanager
+    def new_run(self):
+        """Waits, at the end of the block, for the player to show another run."""
+        before = self.player.get_attribute("data-run")
+        yield
+        expect(self.player).to_have_attribute("data-run", re.compile(rf"^(?!{before}$)\d"))
+        self.settle()
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).first.click()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).first.click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+        self.settle()
+
+    def type(self, label, text):
+        field = self.page.get_by_label(label, exact=True).first
+        field.fill(text)
+        field.blur()
+        self.settle()
+
+    def open_section(self, title):
+        self.page.locator("summary", has_text=title).first.click()
+        self.settle()
+
+    @property
+    def step(self):
+        return int(self.player.get_attribute("data-step"))
+
+    def estimates(self):
+        """name -> (estimate, Monte Carlo error, exact), as the page prints them. A dash is NaN."""
+        table = self.page.get_by_role("region", name="Estimates", exact=True)
+        rows = [row.locator("th, td").all_inner_texts() for row in table.locator("tbody tr").all()]
+        return {name: tuple(map(_number, cells[:3])) for name, *cells in rows}
+
+
+def _number(text):
+    digits = text.replace("−", "-").replace(",", "").lstrip("± ")
+    return float(digits) if re.search(r"\d", digits) else float("nan")
