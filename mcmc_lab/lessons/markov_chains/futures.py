@@ -1,0 +1,85 @@
+"""The law of the chain some steps ahead: figures and tables for the lesson's sections."""
+
+import numpy as np
+
+from mcmc_core.base import Array
+from mcmc_core.markov import ChainAnalysis, laws_over_time, total_variation
+from mcmc_lab.lessons.kit import Settings
+from mcmc_lab.lessons.markov_chains.journey import Journey, chosen_state
+from mcmc_lab.lessons.states.balance import Table
+from mcmc_lab.lessons.states.grid import short
+from mcmc_lab.lessons.states.matrices import clipped, matrix_panel
+from mcmc_lab.scene import SERIES, Axis, Layer, Panel, vline
+
+INITIAL_LAWS = {"start": "All in the start state", "even": "Spread evenly", "stationary": "π itself"}
+MOST_STEPS = 30
+_FLOOR = 1e-12  # smaller distances are mostly rounding
+
+
+def forecast(journey: Journey, settings: Settings) -> Array:
+    """μ₀Pⁿ for each n."""
+    size = len(journey.law)
+    choices = {
+        "start": np.eye(size)[journey.path[0]],
+        "even": np.full(size, 1 / size),
+        "stationary": journey.law,
+    }
+    return laws_over_time(choices[settings["initial"]], journey.chain.matrix, MOST_STEPS)
+
+
+def power_panel(chain: ChainAnalysis, n: int) -> Panel:
+    return matrix_panel(f"Pⁿ for n = {n}", np.linalg.matrix_power(chain.matrix, n), chain.states)
+
+
+def forecast_panel(laws: Array, chain: ChainAnalysis, n: int) -> Panel:
+    steps, layers = np.arange(max(n, 10) + 1), [vline(n, "ink")]
+    for i, name in enumerate(clipped(chain.states)):
+        role, chances = SERIES[i % len(SERIES)], laws[steps, i]
+        layers += [
+            Layer("line", role, steps, chances, dash=i >= len(SERIES), label=name),
+            Layer(
+                "points", role, steps, chances, symbol=("dot", "square", "diamond", "ring")[i % 4], size=3.5
+            ),
+        ]
+    description = "A line for each state: its chance after n steps."
+    return Panel(
+        "μₙ = μ₀Pⁿ", Axis("n", -0.3, steps[-1] + 0.3), Axis("chance", -0.03, 1.03), layers, description
+    )
+
+
+def chapman_kolmogorov(journey: Journey, settings: Settings) -> Table:
+    """P⁽ᵐ⁺ⁿ⁾ᵢⱼ from the start state, term by term."""
+    names, m, n = journey.chain.states, settings["m"], settings["n"]
+    i, j = journey.path[0], chosen_state(settings, "to", len(names))
+    powers = laws_over_time(np.eye(len(names)), journey.chain.matrix, m + n)
+    first, second = powers[m, i], powers[n, :, j]
+    terms = first * second
+    rows = [
+        [f"{names[i]} → {name} → {names[j]}", *map(short, values)]
+        for name, *values in zip(names, first, second, terms, terms.cumsum(), strict=True)
+    ]
+    direct = [f"Directly, in {m + n} steps", "", "", "", short(powers[m + n, i, j])]
+    return ["By way of k", "P⁽ᵐ⁾ᵢₖ", "P⁽ⁿ⁾ₖⱼ", "Product", "Sum so far"], [*rows, direct]
+
+
+def distance_panel(journey: Journey) -> Panel:
+    """How far the law of step n, and the mean of the laws so far, lie from the long-run shares."""
+    chain, start = journey.chain, journey.path[0]
+    laws = laws_over_time(np.eye(len(chain.states))[start], chain.matrix, MOST_STEPS)
+    steps = np.arange(len(laws))
+    shares = chain.absorption[start] @ chain.stationary
+    at_step, on_average = (
+        np.maximum(total_variation(each, shares), _FLOOR)
+        for each in (laws, laws.cumsum(0) / (steps[:, None] + 1))
+    )
+    return Panel(
+        "Distance from the long-run shares",
+        Axis("n", 0, MOST_STEPS),
+        Axis("total variation", min(at_step.min(), on_average.min(), 0.1) / 2, 1.5, log=True),
+        [
+            Layer("line", "draws", steps, at_step, size=2.5, label="the law at step n"),
+            Layer("line", "series2", steps, on_average, dash=True, label="expected visits up to n"),
+        ],
+        f"From the start state, the law at step {MOST_STEPS} lies {at_step[-1]:.2g} from the long-run "
+        "shares.",
+    )

@@ -1,0 +1,47 @@
+"""From the typed matrix to one walk, and the long run that this walk is bound for."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mcmc_core.base import Array, Indices, InputError
+from mcmc_core.markov import ChainAnalysis, analyse_chain, walk
+from mcmc_lab.lessons.kit import Settings
+from mcmc_lab.lessons.states.grid import Grid
+
+
+@dataclass(frozen=True, eq=False)
+class Journey:
+    grid: Grid
+    chain: ChainAnalysis
+    uniforms: Array
+    path: Indices
+    entered: int | None  # the first step in a closed class
+    law: Array  # of the class entered or, failing that, the mean over those ahead
+
+    @property
+    def first(self) -> int:
+        """Where counting starts."""
+        return self.entered or 0
+
+
+def read_chain(text: str) -> ChainAnalysis:
+    grid = Grid.read(text)
+    if len(grid.names) < 2:
+        raise InputError("A chain needs at least two states here.")
+    return analyse_chain(grid.numbers(), states=grid.names)
+
+
+def chosen_state(settings: Settings, key: str, count: int) -> int:
+    """Controls count rows from 1, and may point past a matrix that has since shrunk."""
+    return int(min(settings[key], count)) - 1
+
+
+def travel(settings: Settings) -> Journey:
+    chain = read_chain(settings["matrix"])
+    uniforms = np.random.default_rng(settings["seed"]).random(settings["steps"])
+    path = walk(chain.matrix, chosen_state(settings, "start", len(chain.states)), uniforms)
+    settled = chain.mean_steps[path] == 0
+    entered = int(settled.argmax()) if settled.any() else None
+    law = chain.absorption[path[-1]] @ chain.stationary
+    return Journey(Grid.read(settings["matrix"]), chain, uniforms, path, entered, law)

@@ -1,0 +1,53 @@
+"""Chains that each show one thing."""
+
+from mcmc_lab.lessons.kit import Scenario
+
+# The Land of Oz, from Kemeny, Snell and Thompson.
+WEATHER = "rain,1/2,1/4,1/4\nnice,1/2,0,1/2\nsnow,1/4,1/4,1/2"
+URN = "0,0,1,0,0,0\n1,1/4,0,3/4,0,0\n2,0,1/2,0,1/2,0\n3,0,0,3/4,0,1/4\n4,0,0,0,1,0"
+RUIN = "broke,1,0,0,0,0\n$1,3/5,0,2/5,0,0\n$2,0,3/5,0,2/5,0\n$3,0,0,3/5,0,2/5\nrich,0,0,0,0,1"
+ISLANDS = "A,1/2,1/2,0,0\nB,1/3,2/3,0,0\nC,0,0,3/4,1/4\nD,0,0,1,0"
+LEAKING = "A,1/2,1/4,1/4,0\nB,1/4,1/4,0,1/2\nC,0,0,1/2,1/2\nD,0,0,1/4,3/4"
+CYCLE = "A,0,3/4,1/4\nB,1/4,0,3/4\nC,3/4,1/4,0"
+STICKY = "A,0.999,0.001\nB,0.002,0.998"
+
+SCENARIOS = (
+    Scenario("weather", "Weather", {}, "In the Land of Oz, no two nice days come in a row."),
+    Scenario(
+        "periodic",
+        "Periodic: an urn",
+        {"matrix": URN},
+        "Of four balls, one changes urn at each step. The count in one urn is even and odd in turn, for "
+        "ever.",
+    ),
+    Scenario(
+        "absorbing",
+        "Absorbing: gambler's ruin",
+        {"matrix": RUIN, "start": 3, "steps": 50},
+        "The gambler wins 2 bets in 5, and stops when broke or rich. Try a few new random runs.",
+    ),
+    Scenario(
+        "reducible",
+        "Reducible: two islands",
+        {"matrix": ISLANDS},
+        "No arrow joins the islands, so the long run depends on the start. Start in C to see the other law.",
+    ),
+    Scenario(
+        "leaking",
+        "Reducible, with one limit",
+        {"matrix": LEAKING},
+        "A and B are left for good. Every start ends on the same island, so there is still one limit.",
+    ),
+    Scenario(
+        "cycle",
+        "A cycle that is not reversible",
+        {"matrix": CYCLE},
+        "Visits settle at 1/3 each, yet more flows clockwise than back. See the section on balance.",
+    ),
+    Scenario(
+        "sticky",
+        "Slow to forget",
+        {"matrix": STICKY},
+        "The limit is 2/3 and 1/3, but crossings are so rare that one run says little about it.",
+    ),
+)

@@ -1,0 +1,57 @@
+"""The live picture of the Markov lesson."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mcmc_core.markov import laws_over_time
+from mcmc_lab.lessons.kit import panels
+from mcmc_lab.lessons.markov_chains.journey import Journey
+from mcmc_lab.lessons.states import visits
+from mcmc_lab.lessons.states.diagram import Diagram
+from mcmc_lab.scene import Layer, Panel, Scene
+
+_LAGS = 12
+
+
+def journey_scene(journey: Journey) -> Scene:
+    chain, path, law, first = journey.chain, journey.path, journey.law, journey.first
+    labels = [
+        [cell.strip() if len(cell) <= 6 else f"{value:.3g}" for cell, value in zip(cells, row, strict=True)]
+        for cells, row in zip(journey.grid.cells, chain.matrix, strict=True)
+    ]
+    label = (
+        "π of the class entered" if len(chain.stationary) > 1 and journey.entered is not None else "exact π"
+    )
+    likeliest = int(law.argmax())
+    return Scene(
+        len(path) - 1,
+        [
+            Diagram(chain, labels).walked(path),
+            visits.trace_panel(path, chain.states, first=first),
+            visits.shares_panel(path, chain.states, [visits.law_marks(law, "target", label)], first=first),
+            _autocorrelation(journey),
+        ],
+        [
+            visits.step_in_words(path, journey.uniforms, chain.matrix, chain.states),
+            visits.running_share(path, likeliest, chain.states[likeliest], law[likeliest], first=first),
+        ],
+    )
+
+
+def _autocorrelation(journey: Journey) -> Panel:
+    """Of the state's row number, beside its exact value in the long run."""
+    law, rows = journey.law, np.arange(len(journey.law))
+    if np.ptp(journey.path[journey.first :]):
+        centred = rows - law @ rows
+        covariance = laws_over_time(law * centred, journey.chain.matrix, _LAGS) @ centred
+        exact = covariance / (covariance[0] or np.nan)
+        more = Layer("points", "target", np.arange(_LAGS + 1), exact, label="exact")
+    else:
+        more = Layer("text", "ink", _LAGS / 2, [0.65, 0.35], text=["undefined:", "the chain stays put"])
+    panel = panels.autocorrelation_panel(
+        journey.path.astype(float), first=journey.first, lags=_LAGS, more=[more]
+    )
+    return replace(
+        panel, description=f"{panel.description} Each state counts as its row number.", span=(3, 1)
+    )

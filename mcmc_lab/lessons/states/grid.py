@@ -1,0 +1,93 @@
+"""A small table as it was typed. A control holds it as CSV text, with each row's name first."""
+
+import csv
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Self
+
+import numpy as np
+
+from mcmc_core.base import Array, InputError
+from mcmc_lab.readers.numbers import DECIMALS, parse_number
+from mcmc_lab.readers.table import quoted
+
+MAX_ROWS = 8
+LONGEST_NAME, LONGEST_CELL = 40, 24
+LONGEST_TEXT = 3000
+
+
+@dataclass(frozen=True)
+class Grid:
+    """In a grid of states, the last columns are a square matrix; any before them describe the row."""
+
+    names: Sequence[str]
+    cells: Sequence[Sequence[str]]
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        rows = [row for row in csv.reader(text.splitlines()) if row]
+        if not 1 <= len(rows) <= MAX_ROWS or len({len(row) for row in rows}) > 1:
+            raise InputError(f"A table needs 1 to {MAX_ROWS} rows of equal length, each with its name first.")
+        if any(
+            len(name) > LONGEST_NAME or any(len(c) > LONGEST_CELL for c in cells) for name, *cells in rows
+        ):
+            raise InputError(f"Keep names to {LONGEST_NAME} characters, and numbers to {LONGEST_CELL}.")
+        return cls([row[0] for row in rows], [row[1:] for row in rows])
+
+    @classmethod
+    def of(cls, names: Sequence[str], values: Array) -> Self:
+        cells = [[as_fraction(value, 1000) or repr(value) for value in row] for row in values.tolist()]
+        return cls([" ".join(name.split())[:LONGEST_NAME] for name in names], cells)
+
+    @property
+    def text(self) -> str:
+        file = io.StringIO()
+        rows = ([name, *cells] for name, cells in zip(self.names, self.cells, strict=True))
+        csv.writer(file, lineterminator="\n").writerows(rows)
+        return file.getvalue().removesuffix("\n")
+
+    def numbers(self) -> Array:
+        return np.array([[self._number(i, cell) for cell in row] for i, row in enumerate(self.cells)])
+
+    def with_new_state(self) -> "Grid":
+        """The new state leads to the first, and nothing leads to it yet, so every row keeps its sum."""
+        size = len(self.names)
+        name = next(letter for letter in "ABCDEFGHI"[size:] + "ABCDEFGHI" if letter not in self.names)
+        row = ["1"] * (len(self.cells[0]) - size + 1) + ["0"] * size
+        return Grid([*self.names, name], [*([*cells, "0"] for cells in self.cells), row])
+
+    def without_state(self, state: int) -> "Grid":
+        """Moves to the state become stays, so every row keeps its sum."""
+        first = len(self.cells[0]) - len(self.names)
+        rows = [list(cells) for cells in self.cells]
+        for i, row in enumerate(rows):
+            stay, lost = _parse(row[first + i]), _parse(row[first + state])
+            if lost and stay is not None:
+                row[first + i] = as_fraction(stay + lost, 1000) or f"{stay + lost:.15g}"
+            del row[first + state]
+        return Grid([*self.names[:state], *self.names[state + 1 :]], rows[:state] + rows[state + 1 :])
+
+    def _number(self, row: int, cell: str) -> float:
+        value = _parse(cell)
+        if value is None:
+            fault = f"holds {quoted(cell)}, which is not a number" if cell.strip() else "has an empty cell"
+            raise InputError(f"Row {row + 1} ({self.names[row]}) {fault}. Type one such as 0, 0.25 or 1/4.")
+        return value
+
+
+def as_fraction(value: float, largest_denominator: int) -> str | None:
+    """Such as "3/8", if that is the value but for rounding."""
+    fraction = Fraction(value).limit_denominator(largest_denominator)
+    return str(fraction) if abs(fraction - value) <= 1e-14 * abs(value) < 1e-5 else None
+
+
+def short(value: float) -> str:
+    """A small fraction if there is one, or else three figures."""
+    return as_fraction(value, 64) or f"{value:.3g}"
+
+
+def _parse(cell: str) -> float | None:
+    readings = (parse_number(cell, mark, fractions=True) for mark in DECIMALS)
+    return next((value for value in readings if value is not None and np.isfinite(value)), None)
