@@ -14,8 +14,8 @@ from mcmc_lab.widgets.own_target import draw_own_target
 
 page = LessonPage(
     LESSON,
-    "Can a chain do without step sizes and rejections? Hold all coordinates but one, and redraw that one from "
-    "its **full conditional**, the slice of π along that line; a **sweep** does this once for each.",
+    "Can a chain do without step sizes and rejections? Hold all coordinates but one, and redraw that one "
+    "from its **full conditional**, the slice of π along that line. A **sweep** does this once for each.",
 )
 draw_own_target(page)
 page.play()
@@ -27,8 +27,8 @@ def scan(outcome: Outcome[Sweeps]) -> None:
         "A **systematic scan** updates the coordinates in a fixed order. A **random scan** picks one at "
         "random each time. Both keep π, but only the random scan is reversible in general. To be fair, "
         "compare them at equal numbers of updates. On the correlated normal the systematic scan wins, since "
-        "redrawing x twice in a row wastes the first draw. That does not hold for every target. Move the "
-        "slider for ρ: correlation costs far more than the choice of scan."
+        "redrawing x twice in a row wastes the first draw. That does not hold for every target. With the "
+        "correlated normal chosen, move the slider for ρ: a high correlation costs far more than the scan."
     )
     display.figures(outcome.derived(figures.scan_panel), outcome.derived(figures.efficiency_panel))
 
@@ -65,7 +65,8 @@ def alpha(outcome: Outcome[Sweeps]) -> None:
 def pumps(outcome: Outcome[Sweeps]) -> None:
     st.markdown(
         r"Ten pumps in a power plant ran for times $t_i$ and failed $y_i$ times. Each has its own failure "
-        r"rate $\lambda_i$, and the rates come from one Gamma law with an unknown rate parameter $\beta$:"
+        r"rate $\lambda_i$, and the rates come from one Gamma law with an unknown $\beta$. We write "
+        "Gamma(shape, rate), whose mean is shape / rate."
         "\n\n"
         r"- $y_i \sim \text{Poisson}(\lambda_i t_i)$" + "\n"
         r"- $\lambda_i \sim \text{Gamma}(1.8,\ \beta)$" + "\n"
@@ -78,7 +79,7 @@ def pumps(outcome: Outcome[Sweeps]) -> None:
     panel, table = outcome.derived(figures.pump_results)
     display.figures(panel)
     display.table(*table, label="The pumps' data and posterior means")
-    page.link_to(LESSON.route, "Run the pumps in the player", {"target": "pumps"})
+    page.link_to(LESSON.route, "Run the pumps in the player", {"target": "pumps", "steps": 500})
 
 
 page.finish(
@@ -96,10 +97,11 @@ $$
 $$
 
 so $\alpha = 1$. Each update satisfies detailed balance, and so does a random choice among them. A fixed
-sequence of them still keeps $\pi$, but is not reversible in general: played backwards, it has the opposite order.
+sequence of them still keeps $\pi$, but is not reversible in general: played backwards, it has the
+opposite order.
 
-For two standard normals with correlation $\rho$, $x \mid y \sim N(\rho y,\ 1 - \rho^2)$, and likewise for $y$.
-The autocorrelation of $x$ is
+For two standard normals with correlation $\rho$, $x \mid y \sim N(\rho y,\ 1 - \rho^2)$,
+and likewise for $y$. The autocorrelation of $x$ is
 
 | Scan | After | Autocorrelation |
 |---|---|---|
@@ -112,7 +114,7 @@ $n\,(1-\rho^2)/(1+\rho^2)$ independent draws of $x$.
     source=[Gibbs.step, one_parameter, block_update, full_conditional],
     reading=[
         "Robert and Casella, *Monte Carlo Statistical Methods* (2004), chapters 9 and 10.",
-        "Gilks, Richardson and Spiegelhalter, *Markov Chain Monte Carlo in Practice* (1996), chapters 1, 5 and 6.",
+        "Gilks, Richardson and Spiegelhalter, *Markov Chain Monte Carlo in Practice* (1996), chapter 5.",
         "Gaver and O'Muircheartaigh, “Robust empirical Bayes analyses of event rates” (1987): the pump data.",
     ],
 )

@@ -12,8 +12,10 @@ from mcmc_lab.widgets.lesson_page import LessonPage
 page = LessonPage(
     LESSON,
     "How do you find the best-fitting parameter when part of the data is missing? **EM** fills the gap with "
-    "its *expectation* and then *maximises*, over and over; **Monte Carlo EM** fills it with m random draws.",
+    "its *expectation* and then *maximises*, over and over. **Monte Carlo EM** fills it with m random draws.",
 )
+problem = PROBLEMS[page.settings["model"]]
+page.above.markdown(problem.story)
 page.play()
 
 
@@ -21,10 +23,12 @@ page.play()
 def linkage(outcome: Outcome[Climb]) -> None:
     st.markdown(
         "197 animals fall into four classes, with counts 125, 18, 20 and 34. Genetics gives the classes the "
-        "chances ½ + θ/4, (1 − θ)/4, (1 − θ)/4 and θ/4. We want the θ that makes these counts likeliest.\n\n"
+        "chances $1/2 + θ/4$, $(1 - θ)/4$, $(1 - θ)/4$ and $θ/4$. "
+        "We want the θ that makes these counts likeliest.\n\n"
         "Imagine the first class split in two, with a hidden count z in its θ/4 part. If we knew z, then θ "
-        "would be a plain proportion, (z + 34) / (z + 72). If we knew θ, we would expect z = 125 θ / (2 + θ). "
-        "Exact EM takes turns at the two. It needs no simulation here, which makes it a good yardstick."
+        "would be a plain proportion, $(z + 34) / (z + 72)$. If we knew θ, we would expect "
+        "$z = 125 θ / (2 + θ)$. Exact EM takes turns at the two. It needs no simulation here, so it is our "
+        "yardstick."
     )
     display.table(*figures.iterate_table(outcome.detail), label="Iterates")
 
@@ -56,7 +60,6 @@ def logistic() -> None:
     page.link_to(LESSON.route, "Run this model in the player", scenario.values)
 
 
-model = type(PROBLEMS[page.settings["model"]].model)
 page.finish(
     maths=r"""
 Write $y$ for the data, $z$ for what is missing, and $\theta_k$ for the current guess. The **E-step** forms
@@ -65,9 +68,9 @@ $$
 Q(\theta) = \mathrm{E}\big[\log p(y, z \mid \theta) \,\big|\, y, \theta_k\big],
 $$
 
-and the **M-step** takes $\theta_{k+1}$ to be the top of $Q$. Shifted to meet the log likelihood at $\theta_k$,
-the hill $Q$ lies nowhere above it. So climbing $Q$ can only raise the likelihood, though in general the top
-that EM reaches may be a local one.
+and the **M-step** takes $\theta_{k+1}$ to be the top of $Q$. Shifted to meet the log likelihood
+at $\theta_k$, the hill $Q$ lies nowhere above it. So climbing $Q$ can only raise the likelihood,
+though in general the top that EM reaches may be a local one.
 
 Monte Carlo EM draws $z_1, \dots, z_m$ from $p(z \mid y, \theta_k)$, directly or by MCMC, and climbs
 
@@ -79,10 +82,10 @@ This hill is off by about $1/\sqrt m$, so a step can go downhill, and the iterat
 
 | Model | E-step draws | M-step |
 |---|---|---|
-| Linkage | $z \sim \text{Binomial}\big(125,\ \theta/(2+\theta)\big)$ | $\theta = (\bar z + 34)/(\bar z + 72)$ |
+| Linkage | $z \sim \text{Binomial}(125,\ \theta/(2+\theta))$ | $\theta = (\bar z + 34)/(\bar z + 72)$ |
 | Random intercept | $u_i$, by a random walk | $\sigma^2$ is the mean of $u_i^2$; $\beta$ by Newton's method |
 """,
-    source=[em.monte_carlo_em, model.simulate, model.maximise],
+    source=[em.monte_carlo_em, problem.model.simulate, problem.model.maximise],
     reading=[
         "Robert and Casella, *Monte Carlo Statistical Methods* (2004), chapter 5.",
         "Dempster, Laird and Rubin, “Maximum likelihood from incomplete data via the EM algorithm” (1977): "

@@ -11,8 +11,9 @@ from mcmc_lab.widgets.lesson_page import LessonPage
 
 page = LessonPage(
     LESSON,
-    "A few patients try a new treatment: what is its true chance of recovery, **p**? We cannot be sure, but "
-    "we can draw plausible values of p at random and simply count them, so press **Play** and watch.",
+    "Does a new treatment work? A small trial cannot pin down its chance of recovery **p**, but it gives a "
+    "curve of plausible values, the **posterior**. Press **Play** to draw random values from that curve, and "
+    "answer by counting.",
 )
 page.play()
 
@@ -26,7 +27,7 @@ def belief(outcome: Outcome[Trial]) -> None:
         "- The **likelihood** says how well each value of p explains what happened to the patients.\n"
         "- The **posterior** is what you believe afterwards: prior times likelihood, rescaled to an area "
         "of 1. That is Bayes' rule. With a flat prior it has the very shape of the likelihood.\n\n"
-        "People who start from different priors disagree after a small trial. A large one brings them together."
+        "People with different priors disagree after a small trial. A large one brings them together."
     )
     display.figures(*outcome.derived(figures.priors_panels))
 
@@ -89,11 +90,12 @@ page.finish(
 Say $s$ patients recover and $f$ do not. The prior is a Beta$(a, b)$ density, and Bayes' rule gives
 
 $$
-\tilde\pi(p) = \underbrace{p^{a-1}(1-p)^{b-1}}_{\text{prior}}\ \underbrace{p^{s}(1-p)^{f}}_{\text{likelihood}}.
+\tilde\pi(p) = \underbrace{p^{a-1}(1-p)^{b-1}}_{\text{prior}}
+\ \underbrace{p^{s}(1-p)^{f}}_{\text{likelihood}}.
 $$
 
 Dividing $\tilde\pi$ by its area gives the posterior $\pi$, here Beta$(a+s,\ b+f)$. A prior whose posterior
-stays in the same family is called **conjugate**. The four priors on offer are Beta(1, 1), Beta(10, 10),
+stays in the same family is called **conjugate**. The four priors on offer are Beta(4, 4), Beta(1, 1),
 Beta(4, 16) and Beta(16, 4).
 
 For any quantity $h$, and independent draws $p_1, \dots, p_n$ from $\pi$,

@@ -77,9 +77,9 @@ SCENARIOS = (
     ),
     Scenario(
         "pumps",
-        "Ten pumps, eleven parameters",
-        {"target": "pumps"},
-        "Real failure counts. Each pump has a failure rate λ, and β ties the rates together.",
+        "Ten pumps",
+        {"target": "pumps", "steps": 500},
+        "Real data, and eleven parameters: each pump has a failure rate λ, and β ties the rates together.",
     ),
     Scenario(
         "formula",

@@ -33,7 +33,8 @@ def _autocorrelation_from_truth(kernel: Gibbs, covariance: Array, seed: int) -> 
     """Of the first parameter, over many short chains that start at exact draws."""
     rng = np.random.default_rng(seed)
     start = rng.multivariate_normal(np.zeros(len(covariance)), covariance, 10_000)
-    return np.asarray(np.corrcoef(run_chains(kernel, draws=LAGS, start=start, seed=rng).path[..., 0].T)[0])
+    x = run_chains(kernel, draws=LAGS, start=start, seed=rng).path[..., 0]
+    return np.asarray(np.corrcoef(x.T))[0, :]
 
 
 def _by_lag(title: str, unit: str, layers: list[Layer], description: str) -> Panel:
@@ -135,14 +136,14 @@ def pump_results(sweeps: Sweeps) -> tuple[Panel, Table]:
     rates, places = draws[..., : pumps.PUMPS], np.arange(pumps.PUMPS)
     low, high = np.quantile(rates, [0.025, 0.975], axis=(0, 1))
     panel = Panel(
-        "Pumps with little data borrow from the rest",
+        "Each rate is pulled towards the rest",
         Axis("pump", -0.6, pumps.PUMPS - 0.4, names=[str(i + 1) for i in places]),
-        Axis("failures per 1,000 hours", 0.02, 4, log=True),
+        Axis("failures per 1,000 hours", 0, 1.05 * high.max()),
         [
             Layer("segments", "draws", places, low, x2=places, y2=high, label="Gibbs: mean and 95% range"),
             Layer("points", "draws", places, rates.mean(axis=(0, 1)), size=4.5),
             Layer("points", "ink", places + 0.2, raw, symbol="cross", size=4, label="failures / time"),
         ],
-        "Each pump's posterior rate beside its raw rate. Those with the least data move the most.",
+        "Each pump's posterior rate beside its raw rate. The lowest are pulled up, and the highest down.",
     )
     return panel, (["Parameter", "Failures", "Time (1,000 hours)", "Mean by Gibbs", "Exact"], rows)

@@ -12,7 +12,7 @@ from mcmc_lab.lessons.kit.panels import Window
 from mcmc_lab.scene import Axis, Layer, Panel
 
 # A conditional that changes shape is sent point by point, so only this many are.
-FIRST_CURVES, LAST_CURVES = 200, 20
+_FIRST_CURVES, _LAST_CURVES = 200, 20
 _CURVE_HEIGHT = 0.16  # of the picture
 _TAIL = 12  # moves
 
@@ -21,15 +21,12 @@ def plane_panel(sweeps: Sweeps, limits: list[Window]) -> Panel:
     (x, y), turns = sweeps.points.T, sweeps.turns
     ticks, first = np.arange(len(x)), sweeps.first_kept * turns
     burnt, kept = slice(0, first, turns), slice(first, None, turns)
-    title = "The move"
     if sweeps.blocked:
         conditionals = []
     elif is_correlated(sweeps.settings):
         conditionals = [_normal_slices(sweeps, i, limits) for i in range(2)]
     else:
         conditionals = [_slices(sweeps, i, limits) for i in range(2)]
-        if len(x) > FIRST_CURVES + LAST_CURVES + 1:
-            title += f" (curves for the first {FIRST_CURVES} and last {LAST_CURVES})"
     layers = [
         Layer("points", "warmup", x[burnt], y[burnt], tick=ticks[burnt], size=1.3, alpha=0.6),
         Layer("points", "draws", x[kept], y[kept], tick=ticks[kept], size=1.3, alpha=0.4),
@@ -41,7 +38,9 @@ def plane_panel(sweeps: Sweeps, limits: list[Window]) -> Panel:
     description = (
         "The chain's last moves on the target's contours, and the curve that the newest was drawn from."
     )
-    return Panel(title, Axis("x", *limits[0]), Axis("y", *limits[1]), layers, description)
+    x_axis, y_axis = Axis("x", *limits[0]), Axis("y", *limits[1])
+    alike = 0.9 < np.ptp(limits[0]) / np.ptp(limits[1]) < 1.1
+    return Panel("The move", x_axis, y_axis, layers, description, square=bool(alike))
 
 
 def _height(i: int, limits: list[Window]) -> float:
@@ -66,7 +65,10 @@ def _normal_slices(sweeps: Sweeps, i: int, limits: list[Window]) -> Layer:
 
 def _slices(sweeps: Sweeps, i: int, limits: list[Window]) -> Layer:
     ticks: Indices = 1 + np.flatnonzero(sweeps.updated == i)
-    ticks = ticks[(ticks <= FIRST_CURVES) | (ticks > len(sweeps.updated) - LAST_CURVES)]
+    sent = (ticks <= _FIRST_CURVES) | (ticks > len(sweeps.updated) - _LAST_CURVES)
+    ticks, label = ticks[sent], "conditional"
+    if len(sweeps.updated) > _FIRST_CURVES + _LAST_CURVES:
+        label += f" (first {_FIRST_CURVES} and last {_LAST_CURVES})"
     law, each = sweeps.conditional(i, sweeps.points[ticks]), np.ones(len(ticks))
     # Even points show the whole line, and quantiles the peaks, however narrow.
     quantiles = law.ppf(np.outer((1 - np.cos(np.linspace(0.04, np.pi - 0.04, 44))) / 2, each))
@@ -75,9 +77,7 @@ def _slices(sweeps: Sweeps, i: int, limits: list[Window]) -> Layer:
     curve = np.vstack([0 * each, _height(i, limits) * density / density.max(axis=0), 0 * each, 0 * each])
     along = np.vstack([along[0], along, along[-1], along[0]])
     x, y = _oriented(i, along.T, (curve + sweeps.points[ticks, 1 - i]).T)
-    return Layer(
-        "paths", "proposal", x, y, tick=np.repeat(ticks, len(along)), show=1, size=1.8, label="conditional"
-    )
+    return Layer("paths", "proposal", x, y, tick=np.repeat(ticks, len(along)), show=1, size=1.8, label=label)
 
 
 def pumps_panel(sweeps: Sweeps) -> Panel:
@@ -88,7 +88,7 @@ def pumps_panel(sweeps: Sweeps) -> Panel:
         ticks = 1 + np.flatnonzero(sweeps.updated == i)
         law = pumps.full_conditional(i, sweeps.points[ticks])
         unit = Gamma(law.shape)
-        along = np.geomspace(*unit.ppf(np.array([0.0005, 0.9995])), 30)
+        along = np.geomspace(unit.ppf(np.array(0.0005)), unit.ppf(np.array(0.9995)), 30)
         bulge = along * unit.pdf(along)  # the density of the log, as the axis is
         bulge *= 0.48 / bulge.max()
         shape = np.r_[bulge, -bulge[::-1]], np.r_[along, along[::-1]]
@@ -122,5 +122,5 @@ def pumps_panel(sweeps: Sweeps) -> Panel:
         Axis("parameter", -0.6, places[-1] + 0.6, names=PUMP_SYMBOLS),
         Axis("value", 0.01, 8, log=True),
         layers,
-        "The newest value of each of eleven parameters. One is being redrawn, inside its conditional's outline.",
+        "The newest values of the eleven parameters, and the conditional of the one being redrawn.",
     )

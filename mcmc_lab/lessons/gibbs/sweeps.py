@@ -33,7 +33,7 @@ class Sweeps:
     @property
     def updated(self) -> Indices:
         """The parameter that each update redrew."""
-        return self.run.records["updated"][0].ravel()
+        return np.ravel(self.run.records["updated"])
 
     @cached_property
     def points(self) -> Array:
@@ -43,7 +43,7 @@ class Sweeps:
     @property
     def first_kept(self) -> int:
         """In sweeps."""
-        return self.run.warmup.shape[1] + 1
+        return len(self.run.warmup[0]) + 1
 
     @property
     def blocked(self) -> bool:

@@ -40,7 +40,7 @@ CONTROLS = (
         help="The fixed schedule keeps this m. The growing one starts from it.",
     ),
     Slider("growth", "Growth of m (% an iteration)", 25, 0, 100, 5),
-    Scale("steps", "Run length (iterations)", 25, (3, 5, 10, 15, 20, 25, 30, 40, 50, 60)),
+    Scale("steps", "Run length (iterations)", 25, (3, 5, 10, 15, 20, 25, 30, 40, 50)),
     Slider("start_theta", "Start at θ", 0.1, 0.05, 0.95, 0.05, when=_is_linkage),
     Slider("start_beta", "Start at β", 2.0, 0, 12, 0.5, when=_is_logistic),
     Slider("start_sigma", "Start at σ", 2.5, 0.5, 3, 0.25, when=_is_logistic, place="more"),
@@ -50,8 +50,8 @@ SCENARIOS = (
     Scenario(
         "never-settles",
         "A fixed m never settles",
-        {"growth": 0, "steps": 60},
-        "Neither schedule grows now. After 60 iterations both jitter as much as they did after 5.",
+        {"growth": 0, "steps": 50},
+        "Neither schedule grows now. After 50 iterations both jitter as much as they did after 5.",
     ),
     Scenario(
         "one-draw",
@@ -94,7 +94,8 @@ def run(settings: Settings) -> Outcome[Climb]:
     )
     remarks = [
         f"Each estimate is the last iterate of one run, and its error is the spread of {RUNS} such runs.",
-        f"A run used {done.fixed.sizes.sum():,} draws with fixed m, and {done.growing.sizes.sum():,} with growing m.",
+        f"A run used {done.fixed.sizes.sum():,} draws with fixed m, "
+        f"and {done.growing.sizes.sum():,} with growing m.",
     ]
     if done.growing.sizes[-1] == problem.largest:
         remarks.append(f"To keep this page quick, m stops growing at {problem.largest:,}.")

@@ -18,6 +18,7 @@ class Problem:
     """`largest` caps the draws of one E-step, so that a run stays quick."""
 
     label: str
+    story: str
     model: em.Linkage | em.RandomIntercept
     symbols: tuple[str, ...]
     names: tuple[str, ...]
@@ -25,9 +26,21 @@ class Problem:
 
 
 PROBLEMS = {
-    "linkage": Problem("Genetic linkage", em.Linkage(), ("θ",), ("theta",), 5000),
+    "linkage": Problem(
+        "Genetic linkage",
+        "Here θ sets the chances of four kinds of offspring, and one count, z, is hidden inside another.",
+        em.Linkage(),
+        ("θ",),
+        ("theta",),
+        5000,
+    ),
     "random-intercept": Problem(
-        "Random-intercept logistic", em.RandomIntercept(), ("β", "σ"), ("beta", "sigma"), 400
+        "Random-intercept logistic",
+        "Here β is a slope, and σ is the spread of ten groups' own intercepts u, which are never seen.",
+        em.RandomIntercept(),
+        ("β", "σ"),
+        ("beta", "sigma"),
+        400,
     ),
 }
 

@@ -13,7 +13,7 @@ def _precise_on_a_budget(settings: Settings, outcome: Outcome[Climb]) -> str | N
         return f"The run with growing m used {draws:,} draws. Use fewer iterations, or a smaller first m."
     if climb.distance(climb.exact[-1]) > 1e-4:
         return "Even exact EM is not at the top yet. Allow a few more iterations."
-    if (noise := climb.growing.noise[0]) >= 0.001:
+    if (noise := climb.growing.noise[0]) >= 0.0012:
         return f"Its error is still {noise:.4f}. The last m decides that: spend more of the draws at the end."
     return None
 
@@ -22,7 +22,7 @@ EXERCISES = (
     Quantity(
         id="one-step",
         kind="predict",
-        prompt="In the linkage model, exact EM is at θ = 0.5. Where is it one iteration later, to three decimals?",
+        prompt="In the linkage model, exact EM is at θ = 0.5. Where is it next, to three decimals?",
         hint="The E-step gives z = 125 θ / (2 + θ). The M-step gives θ = (z + 34) / (z + 72).",
         solution="z = 125 × 0.5 / 2.5 = 25, and then θ = 59 / 97 = 0.608. That is most of the way to 0.627.",
         exact=lambda: float(exact_em(Linkage(), [0.5], 1)[1, 0]),
@@ -32,7 +32,8 @@ EXERCISES = (
     Task(
         id="budget",
         kind="try",
-        prompt="In the linkage model, get the Monte Carlo error with growing m below 0.001, on at most 2,000 draws.",
+        prompt="In the linkage model, get the Monte Carlo error with growing m below 0.0012, "
+        "on at most 2,000 draws.",
         hint="Draws in early iterations are nearly wasted: EM forgets where it was within a few steps.",
         solution="Start with m = 1 and double it for 10 iterations. That uses 1,023 draws, half of them in "
         "the last E-step, where they count.",
@@ -42,12 +43,12 @@ EXERCISES = (
     Question(
         id="point",
         kind="explain",
-        prompt="With a fixed m, the iterates scatter about the maximum. What does the width of that scatter measure?",
+        prompt="With a fixed m, the iterates scatter about the maximum. What does that scatter measure?",
         answers=(
             Answer(
                 "How uncertain θ is, given the data.", "The scatter shrinks when m grows, with no new data."
             ),
-            Answer("How far the run still has to climb.", "It is as wide after 60 iterations as after 10."),
+            Answer("How far the run still has to climb.", "It is as wide after 50 iterations as after 10."),
             Answer("Only the noise of the simulated E-step."),
         ),
         hint="Raise m, and watch the scatter. Did the data change?",

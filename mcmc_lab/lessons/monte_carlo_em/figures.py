@@ -39,7 +39,7 @@ def noise_floor_panel(climb: Climb) -> Panel:
     return Panel(
         "Linkage: the noise that a fixed m leaves",
         Axis("draws in an E-step, m", 0.7, 1.4 * sizes[-1], log=True),
-        Axis("typical distance from the maximum", noise.min() / 2, 2 * noise.max(), log=True),
+        Axis("distance to the top", noise.min() / 2, 2 * noise.max(), log=True),
         [
             Layer("line", "ink", sizes, guide, dash=True, label="slope of 1/√m"),
             Layer("points", "series2", sizes, noise, size=6, label=f"{REPEATS} runs"),

@@ -17,7 +17,7 @@ def climb_scene(climb: Climb) -> Scene:
         steps = [_missing_intercept(climb, model), _likelihood_contours(climb)]
     return Scene(
         int(_m_ticks(climb)[-1]),
-        [*steps, _iterates(climb), _distances(climb)],
+        [*steps, _distances(climb), _iterates(climb)],
         [_step_in_words(climb), _three_iterates(climb)],
         code=["E-step: draw the missing data m times", "M-step: maximise, as if those draws were data"],
     )
@@ -40,15 +40,15 @@ def _e_step(climb: Climb, name: str, edges: Array, xs: Array, exact: Array) -> P
     x, y, tick = _frames(ticks, edges[:-1] + width / 2, shares / width)
     law_x, law_y, law_tick = _frames(np.r_[0, ticks[1:]], xs, exact)
     return Panel(
-        "E-step: fill in what is missing",
+        "E-step: fill the gap",
         Axis(name, edges[0], edges[-1]),
-        Axis("density", 0, 1.5 * max(exact[-1].max(), np.median(exact.max(axis=1)), 0.7 * exact.max())),
+        Axis("density", 0, max(1.5 * exact[-1].max(), 1.05 * exact.max())),
         [
             Layer("bars", "draws", x, y, tick=tick, show="latest", width=0.9 * width, label="m draws"),
             Layer("line", "target", law_x, law_y, tick=law_tick, show="latest", label="their exact law"),
         ],
         f"The draws of {name} in this iteration of the run with growing m, and the law that they come from.",
-        span=(4, 2),
+        span=(5, 1),
     )
 
 
@@ -90,7 +90,7 @@ def _likelihood_curve(climb: Climb) -> Panel:
             Layer("points", "ink", path, heights, tick=ticks, show="latest", size=5.5, tween=True),
         ],
         "The log likelihood, and the simpler hill that the draws give. The M-step jumps to that hill's top.",
-        span=(4, 2),
+        span=(7, 1),
     )
 
 
@@ -102,8 +102,8 @@ def _likelihood_contours(climb: Climb) -> Panel:
     surface = np.array([climb.problem.model.log_likelihood(row) for row in rows])
     return Panel(
         "M-step: climb",
-        Axis("β, the slope", betas[0], betas[-1]),
-        Axis("σ, the spread of the intercepts", 0, sigmas[-1]),
+        Axis("β", betas[0], betas[-1]),
+        Axis("σ", 0, sigmas[-1]),
         [
             contours(betas, sigmas, surface, masses=(0.1, 0.4, 0.7, 0.9), label="likelihood"),
             *(Layer("line", s.role, *s.path.T, tick=ticks, size=1.5, label=s.name) for s in climb.schedules),
@@ -111,7 +111,7 @@ def _likelihood_contours(climb: Climb) -> Panel:
             Layer("points", "target", *climb.top, symbol="cross", size=6, label="maximum"),
         ],
         "Contours of the likelihood, found by quadrature, and the paths of two runs towards its maximum.",
-        span=(4, 2),
+        span=(7, 1),
     )
 
 
@@ -132,7 +132,7 @@ def _iterates(climb: Climb) -> Panel:
         Axis(symbol, near.min() - margin, near.max() + margin),
         [hline(top, "target"), *runs, Layer("line", "target", k, climb.exact[:, -1], tick=ticks, size=1.5)],
         f"{symbol} at each iteration, close to the maximum. Fixed m keeps a wide band; growing m narrows.",
-        span=(4, 1),
+        span=(7, 1),
     )
 
 
@@ -142,7 +142,7 @@ def _distances(climb: Climb) -> Panel:
     floor = np.min(typical) / 5
     exact = np.maximum(climb.distance(climb.exact), floor / 1000)
     return Panel(
-        "Distance from the maximum",
+        "Distance to the top",
         Axis("iteration", 0, ticks[-1] // 2),
         Axis("", floor, 1.5 * np.max(typical), log=True),
         [
@@ -150,8 +150,8 @@ def _distances(climb: Climb) -> Panel:
             Layer("line", climb.fixed.role, ticks // 2, typical[0], tick=ticks, dash=True, label="fixed"),
             Layer("line", climb.growing.role, ticks // 2, typical[1], tick=ticks, label="growing"),
         ],
-        "The typical distance over the runs. It falls for exact EM and growing m, and levels off for fixed m.",
-        span=(4, 1),
+        "The typical distance over the runs. It keeps falling for exact EM and growing m, but not fixed m.",
+        span=(5, 1),
     )
 
 
@@ -194,7 +194,8 @@ def _three_iterates(climb: Climb) -> Caption:
         "Exact EM": climb.exact,
         "Maximum": np.broadcast_to(climb.top, climb.exact.shape),
     }
-    sentences, columns = [], {}
+    sentences: list[str] = []
+    columns: dict[str, Array] = {}
     for i, (label, path) in enumerate(paths.items()):
         text, values = _point(climb, f"path{i}_", path)
         sentences.append(f"{label}: {text}.")

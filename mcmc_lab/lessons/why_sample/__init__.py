@@ -26,13 +26,13 @@ CONTROLS = (
     Slider("not_recovered", "Patients who did not", 3, 0, 100),
     Choice(
         "prior",
-        "Belief before the trial (prior)",
-        "flat",
+        "Belief beforehand (prior)",
+        "middling",
         {name: label for name, (label, _) in PRIORS.items()},
         help="Which values of p seemed plausible before any patient was treated.",
     ),
-    Slider("threshold", "Question: is p above…", 0.6, 0.05, 0.95, 0.05),
-    run_length(1000, 20_000, label="Number of draws"),
+    Slider("threshold", "Question: is p above…", 0.5, 0.05, 0.95, 0.05),
+    run_length(1000, 10_000, label="Number of draws"),
     Slider("unknowns", "Number of unknowns", 10, 1, 30, place="page"),
     Scale("grid_points", "Grid points for each unknown", 20, (2, 5, 10, 20, 50, 100), place="page"),
 )
@@ -53,8 +53,8 @@ SCENARIOS = (
     Scenario(
         "sceptic",
         "A sceptic sees the same data",
-        {"prior": "sceptical", "threshold": 0.4},
-        "The posterior settles between the prior and the likelihood. Ten patients only half persuade.",
+        {"prior": "sceptical"},
+        "The posterior settles between the prior and the likelihood. Ten patients do not persuade.",
     ),
     Scenario(
         "few-draws",
@@ -64,14 +64,14 @@ SCENARIOS = (
     ),
     Scenario(
         "many-draws",
-        "20,000 draws",
-        {"steps": 20_000},
+        "10,000 draws",
+        {"steps": 10_000},
         "The pile fits the curve closely, but the curve is no narrower: draws are not more patients.",
     ),
     Scenario(
         "rare",
         "A rare event",
-        {"threshold": 0.95},
+        {"threshold": 0.9},
         "Hardly any draw lands this far out, so counting says little about how small the chance is.",
     ),
 )

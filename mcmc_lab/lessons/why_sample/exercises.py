@@ -5,11 +5,11 @@ from mcmc_lab.lessons.why_sample.trial import Trial
 
 
 def _persuades_the_sceptic(settings: Settings, outcome: Outcome[Trial]) -> str | None:
-    if settings["prior"] != "sceptical" or settings["threshold"] != 0.6:
-        return "Choose the sceptical prior, and ask whether p is above 0.6."
+    if settings["prior"] != "sceptical" or settings["threshold"] != 0.5:
+        return "Choose the sceptical prior, and ask whether p is above 0.5."
     if settings["not_recovered"] < 3:
         return "The three patients who did not recover still count: keep at least 3."
-    if (chance := outcome.detail.exact_share) > 0.9:
+    if (chance := outcome.detail.exact_share) > 0.95:
         return None
     return f"The exact chance is only {chance:.3f}. The sceptic needs to see more patients recover."
 
@@ -18,9 +18,9 @@ EXERCISES = (
     Question(
         id="root-n",
         kind="predict",
-        prompt="With 1,000 draws the Monte Carlo error is about 0.014. How many draws bring it to 0.007?",
+        prompt="With 1,000 draws the Monte Carlo error is about 0.012. How many draws bring it to 0.006?",
         answers=(
-            Answer("2,000", "Twice the draws divide the error by √2 only, which leaves 0.010."),
+            Answer("2,000", "Twice the draws divide the error by √2 only, which leaves 0.008."),
             Answer("4,000"),
             Answer("1,000,000", "That is far more than enough: it would leave about 0.0004."),
         ),
@@ -32,26 +32,26 @@ EXERCISES = (
         id="sceptic",
         kind="try",
         prompt="Persuade a sceptic. With the sceptical prior and 3 patients who did not recover, add "
-        "recoveries until the chance that p is above 0.6 passes 0.9.",
+        "recoveries until the chance that p is above 0.5 passes 0.95.",
         hint="This prior counts as much as 20 earlier patients, of whom only 4 recovered.",
-        solution="It takes 37 recoveries, where the prior “No idea” needs only 10. A strong prior can be "
+        solution="It takes 27 recoveries, where the prior “No idea” needs only 9. A strong prior can be "
         "overcome, but only by more data.",
         fault=_persuades_the_sceptic,
-        solved_by={"prior": "sceptical", "recovered": 37},
+        solved_by={"prior": "sceptical", "recovered": 27},
     ),
     Question(
         id="draws-or-data",
         kind="explain",
-        prompt="You go from 1,000 draws to 20,000. What becomes more certain?",
+        prompt="You go from 1,000 draws to 10,000. What becomes more certain?",
         answers=(
             Answer(
                 "The treatment's true chance p.",
                 "The posterior is as wide as before. Only patients narrow it.",
             ),
-            Answer("Our reading of the posterior, such as its area above 0.6."),
+            Answer("Our reading of the posterior, such as its area above 0.5."),
             Answer("Nothing: the draws are random.", "Each draw is random, but their average settles down."),
         ),
-        hint="Compare the scenarios “20,000 draws” and “Ten times the patients”.",
+        hint="Compare the scenarios “10,000 draws” and “Ten times the patients”.",
         solution="There are two kinds of doubt. The posterior's width is doubt about p, and only data "
         "reduce it. The Monte Carlo error is doubt about our arithmetic, and draws reduce it.",
     ),

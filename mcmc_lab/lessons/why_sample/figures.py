@@ -31,7 +31,7 @@ def priors_panels(trial: Trial) -> list[Panel]:
                 Axis(CHANCE, 0, 1),
                 Axis("posterior density", 0, 1.1 * max(curve.max() for curve in curves.values())),
                 [
-                    Layer("line", role, p, curve, label=name, dash=name in ("middling", "sceptical"))
+                    Layer("line", role, p, curve, label=name, dash=name in ("flat", "sceptical"))
                     for (name, curve), role in zip(curves.items(), SERIES, strict=True)
                 ],
                 "The posterior under each of four priors. They draw together as the data grow.",
@@ -101,11 +101,11 @@ def grid_cost_in_words(points: int, unknowns: int) -> str:
     seconds = float(points) ** unknowns / 1e9
     times = [f"{number(seconds / length, 2)} {unit}" for unit, length in _SECONDS if seconds >= 2 * length]
     time = times[0] if times else "under two seconds"
-    return f"That grid has {points}^{unknowns} points. At a billion points a second, it takes {time}."
+    return f"That grid has ${points}^{{{unknowns}}}$ points. At a billion points a second, it takes {time}."
 
 
 def equal_budget_panel(trial: Trial) -> Panel:
-    """Many separate treatments like this one. What grid or draws say about one of them needs only its axis."""
+    """For separate treatments like this one, what either method says of one depends on its axis alone."""
     posterior, sizes = trial.model.posterior, np.arange(1, 14)
     grid = np.maximum([grid_error(posterior, int(BUDGET ** (1 / size) + 1e-9)) for size in sizes], 1e-8)
     draws = np.random.default_rng(trial.seed).beta(posterior.a, posterior.b, (len(sizes), BUDGET))

@@ -25,15 +25,15 @@ def _belief(trial: Trial) -> Panel:
     model, p = trial.model, np.linspace(0, 1, 401)
     prior, likelihood, posterior = (law.pdf(p) for law in (model.prior, model.likelihood, model.posterior))
     return Panel(
-        "1. Data update a belief",
+        f"1. The trial: {model.successes} of {model.successes + model.failures} recovered",
         Axis(CHANCE, 0, 1),
         Axis("how plausible (density)", 0, 1.15 * max(prior.max(), likelihood.max(), posterior.max())),
         [
             Layer("band", "warmup", p, prior, label="prior: before"),
-            Layer("line", "target", p, posterior, size=4, label="posterior: after"),
-            Layer("line", "ink", p, likelihood, dash=True, size=1.5, label="likelihood: the data"),
+            Layer("line", "ink", p, likelihood, dash=True, size=2, label="likelihood: the data"),
+            Layer("line", "target", p, posterior, size=3, label="posterior: after"),
         ],
-        "Three curves over p: the prior belief, the likelihood of the data, and the posterior, their product.",
+        "Three curves over p: the prior, the likelihood, and the posterior that combines them.",
         span=(4, 2),
     )
 
@@ -51,9 +51,9 @@ def _pile(trial: Trial) -> Panel:
     y = (place + 0.5) / (n * width)
     p = np.linspace(low, high, 301)
     top = 1.15 * max(posterior.pdf(p).max(), y.max())
-    size = float(np.clip(65 / np.sqrt(n), 0.7, 5))
+    size = float(np.clip(75 / np.sqrt(n), 0.7, 5))
     return Panel(
-        "2. Draws pile up into it",
+        "2. Draw from the posterior",
         Axis(CHANCE, low, high),
         Axis("", 0, top),
         [
@@ -61,7 +61,7 @@ def _pile(trial: Trial) -> Panel:
             Layer("points", "draws", x[above], y[above], tick=ticks[above], size=size, label="above"),
             Layer("line", "target", p, posterior.pdf(p), size=3, label="posterior"),
             vline(trial.threshold, "ink", label=f"p = {trial.threshold:g}"),
-            Layer("arrows", "proposal", x, top, x2=x, y2=y, tick=ticks, show=1, tween=True, label="newest"),
+            Layer("arrows", "proposal", x, top, x2=x, y2=y, tick=ticks, show=1, tween=True),
         ],
         "Each draw is a dot. The dots pile up until they fill the area under the posterior's curve.",
         span=(4, 2),
@@ -116,14 +116,14 @@ def _captions(trial: Trial, counts: Array) -> list[Caption]:
         "exact": trial.exact_share,
     }
     threshold = f"{trial.threshold:g}"
-    imagined = f"With that p we imagine {NEXT_PATIENTS} new patients, and get {{recoveries}} well again."
+    imagined = f"Simulating new patients with that p gives {{recoveries}} in {NEXT_PATIENTS} recovered."
     draw = [
         f"Draw {{n}} is p = {{p}}, which is {side} {threshold}. {imagined}" for side in ("below", "above")
     ]
     return [
         Caption(
             [
-                "No draws yet. A draw is one value of p, picked at random: more often where the curve is high.",
+                "No draws yet. A draw is one random value of p, more likely where the curve is high.",
                 *draw,
             ],
             columns,
@@ -131,8 +131,9 @@ def _captions(trial: Trial, counts: Array) -> list[Caption]:
         ),
         Caption(
             [
-                f"We want the chance that p is above {threshold}: the area under the curve to the right of it.",
-                f"Above {threshold} so far: {{count}} of {{n}}, a share of {{share}}. The exact chance is {{exact}}.",
+                f"The chance that p is above {threshold} is the area under the curve to the right of it.",
+                f"Above {threshold} so far: {{count}} of {{n}}, a share of {{share}}. "
+                "The exact chance, the area under that part of the curve, is {exact}.",
             ],
             columns,
             case=n > 0,

@@ -10,8 +10,8 @@ from mcmc_core.numerics.laws import Beta
 from mcmc_lab.lessons.kit import Settings
 
 PRIORS = {
+    "middling": ("Probably near a half", Beta(4, 4)),
     "flat": ("No idea: any p is as likely", Beta(1, 1)),
-    "middling": ("Probably near a half", Beta(10, 10)),
     "sceptical": ("Sceptical: p is near 0.2", Beta(4, 16)),
     "hopeful": ("Hopeful: p is near 0.8", Beta(16, 4)),
 }
@@ -43,6 +43,6 @@ def draw_trial(settings: Settings) -> Trial:
     model = BetaBinomial(PRIORS[settings["prior"]][1], settings["recovered"], settings["not_recovered"])
     # A stream each, so that a longer run begins with the same draws.
     first, second = np.random.default_rng(settings["seed"]).spawn(2)
-    chances = first.beta(model.posterior.a, model.posterior.b, settings["steps"])
+    chances = first.beta(model.posterior.a, model.posterior.b, size=int(settings["steps"]))
     recoveries = second.binomial(NEXT_PATIENTS, chances).astype(float)
     return Trial(model, settings["threshold"], settings["seed"], chances, recoveries)

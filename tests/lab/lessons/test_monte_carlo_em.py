@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+
+from mcmc_lab.lessons.monte_carlo_em import LESSON, figures
+
+SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
+
+
+def run(**changes):
+    return LESSON.run(LESSON.settings(changes))
+
+
+def layer(panel, label):
+    return next(layer for layer in panel.layers if layer.label == label).columns()
+
+
+def test_linkage_ends_at_the_published_maximum_and_growth_cuts_the_noise():
+    outcome = run()
+    fixed, growing = outcome.estimates
+    assert growing.exact == pytest.approx(0.6268214979, abs=1e-10)
+    assert max(fixed.errors_off, growing.errors_off) < 4
+    assert growing.mcse < fixed.mcse / 5
+    assert outcome.verdict.trusted
+
+
+def test_the_logistic_model_ends_at_the_published_maximum():
+    outcome = run(**SCENARIOS["logistic"])
+    beta, sigma = outcome.estimates[2:]
+    assert (beta.exact, sigma.exact**2) == pytest.approx((6.132, 1.766), abs=5e-4)
+    assert max(beta.errors_off, sigma.errors_off) < 4
+    assert outcome.verdict.trusted
+
+
+@pytest.mark.parametrize(("scenario", "reason"), [("never-settles", "jitter"), ("early", "more iterations")])
+def test_a_run_that_has_not_settled_is_not_trusted(scenario, reason):
+    trusted, text = run(**SCENARIOS[scenario]).verdict
+    assert not trusted and reason in text
+
+
+def test_each_m_step_goes_to_the_top_of_the_hill_that_is_drawn():
+    outcome = run(size=1, steps=5)
+    hills = layer(outcome.scene.panels[1], "hill from the draws")
+    for k in range(1, 6):
+        x, y = (hills[name][hills["tick"] == 2 * k - 1] for name in "xy")
+        assert x[y.argmax()] == pytest.approx(outcome.detail.growing.path[k, 0], abs=0.006)
+
+
+def test_the_last_e_step_fills_its_exact_law():
+    panel = run(size=100, growth=100, steps=10).scene.panels[0]
+    bars, law = layer(panel, "m draws"), layer(panel, "their exact law")
+    assert bars["y"][bars["tick"] == 19] == pytest.approx(law["y"][law["tick"] == 19], abs=0.016)
+
+
+def test_the_table_holds_the_published_iterates():
+    _, rows = figures.iterate_table(run(start_theta=0.5).detail)
+    assert [row[1] for row in rows[:4]] == ["0.500000", "0.608247", "0.624321", "0.626489"]
+
+
+def test_the_floor_falls_as_one_over_root_m():
+    floor = layer(figures.noise_floor_panel(run().detail), "200 runs")
+    assert np.polyfit(np.log(floor["x"]), np.log(floor["y"]), 1)[0] == pytest.approx(-0.5, abs=0.05)
