@@ -1,4 +1,4 @@
-"""Seconds that each sampler takes for 16,000 draws of a typed target in two dimensions. The aim is under 20."""
+"""Seconds for 16,000 draws of a typed target in two dimensions, by sampler. The aim is under 20."""
 
 import time
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mcmc_core.base import Array, Flags, Law, Target
+from mcmc_core.base import Array, Flags, InputError, Law, Target
 from mcmc_core.direct.proposal import Proposal, propose
 from mcmc_core.numerics.quadrature import Tabulated, tabulate
 
@@ -37,7 +37,10 @@ def lowest_envelope(target: Target, law: Law, q: Proposal) -> float:
     quantiles = law.ppf(_LEVELS)
     x = np.append(quantiles, np.clip(q.ppf(_LEVELS), quantiles[0], quantiles[-1]))
     x = x[q.logpdf(x) > -np.inf]
-    return float(np.max(target.log_density(x[:, None]) - q.logpdf(x)))
+    log_m = float(np.max(target.log_density(x[:, None]) - q.logpdf(x), initial=-np.inf))
+    if log_m == -np.inf:
+        raise InputError("The proposal does not reach the target's mass. Move it or widen it.")
+    return log_m
 
 
 def kept_law(target: Target, law: Law, q: Proposal, log_m: float) -> Tabulated:

@@ -30,7 +30,11 @@ class Tabulated(Piecewise):
 
     @property
     def mean(self) -> float | None:
-        return float((self.cells.weights * self.cells.x).sum()) if self._has_moment(1) else None
+        if not self._has_moment(1):
+            return None
+        terms = self.cells.weights * self.cells.x
+        noise = (self.cells.errors.sum() + 1e-12) * np.abs(terms).sum()
+        return float(terms.sum()) if abs(terms.sum()) > noise else 0.0
 
     @property
     def sd(self) -> float | None:

@@ -1,6 +1,5 @@
 """What MALA, HMC and NUTS share: a state that carries its gradient, the leapfrog step, and tuning."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar, Self
@@ -57,13 +56,13 @@ class GradientKernel(Kernel):
         return rng.uniform(0.5 * self.size, 1.3 * self.size, (chains, 1))
 
     def leapfrog(
-        self, point: Array, momentum: Array, gradient: Array, size: Array, slope: Callable[[Array], Array]
+        self, point: Array, momentum: Array, gradient: Array, size: Array
     ) -> tuple[Array, Array, Array]:
         """Half a kick, a glide, half a kick: reversible, and it keeps volume."""
         half = size / 2
         momentum = momentum + half * gradient.dot(self.shape)
         point = point + size * momentum.dot(self.shape.T)
-        gradient = slope(point)
+        gradient = self.space.gradient(point)
         return point, momentum + half * gradient.dot(self.shape), gradient
 
     def tune(self, experience: Experience) -> Self:

@@ -26,7 +26,7 @@ class Hamiltonian(GradientKernel):
         energy = kinetic_energy(momentum) - state.log_density
         size = self.sizes(rng, len(point))
         for _ in range(self.leaps):
-            point, momentum, gradient = self.leapfrog(point, momentum, gradient, size, self.space.gradient)
+            point, momentum, gradient = self.leapfrog(point, momentum, gradient, size)
             self.observer.note("leap", point=point, momentum=momentum, start_energy=energy)
         log_density = self.space.log_density(point)
         log_alpha = energy - (kinetic_energy(momentum) - log_density)  # 0, were the simulation exact

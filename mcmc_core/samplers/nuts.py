@@ -1,9 +1,9 @@
 """The No-U-Turn sampler (Hoffman and Gelman 2014), with Betancourt's (2017) choice among the points.
 
-All chains double their paths together. One that has stopped is masked, and costs no more evaluations.
+The chains double their paths together, and drop out one by one. A new half is flown to its end before
+it is checked. That wastes a few leaps, but lets one call find all its densities, with no recursion.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,99 +14,79 @@ from mcmc_core.samplers.kernel import Record
 from mcmc_core.samplers.tuning import acceptance_probability
 
 
-@dataclass(slots=True)
-class _Path:
-    """A stretch of trajectory, in the order in which it was built."""
-
-    first_momentum: Array
-    momentum_sum: Array
-    end: Array  # the last point, its momentum and its gradient, stacked
-    chosen: Particle
-    log_weight: Array
-    sound: Flags  # no U-turn and no divergence within it
-
-
-@dataclass(slots=True)
-class _Flight:
-    """What one step's leaps share, and their tallies."""
-
-    rng: np.random.Generator
-    energy: Array
-    size: Array
-    log_weights: list[Array]
-    flying: list[Flags]
-
-
 @dataclass(frozen=True, eq=False)
 class NoUTurn(GradientKernel):
     most_doublings: int = 7
-    goal = 0.85
+    goal = 0.8
 
     def step(self, rng: np.random.Generator, state: Particle) -> tuple[Particle, Record]:
-        chains = len(state.point)
-        momentum_sum = rng.standard_normal(state.point.shape)
+        chains, dim = state.point.shape
+        momentum_sum = rng.standard_normal((chains, dim))
+        energy = kinetic_energy(momentum_sum) - state.log_density
         size = self.sizes(rng, chains)
-        flight = _Flight(rng, kinetic_energy(momentum_sum) - state.log_density, size, [], [])
-        back = front = np.array([state.point, momentum_sum, state.gradient])
-        chosen, log_weight, growing = state, np.zeros(chains), np.ones(chains, dtype=bool)
+        # A point, its momentum and its gradient: for the chosen one, and for both ends of the path.
+        chosen = np.stack([state.point, momentum_sum, state.gradient], axis=1)
+        ends, log_density = np.array([chosen, chosen]), state.log_density.copy()
+        log_weight, alpha_sum, leaps = np.zeros((3, chains))
+        diverged, growing = np.zeros(chains, dtype=bool), np.arange(chains)
+
         for depth in range(self.most_doublings):
-            forwards = rng.random((chains, 1)) < 0.5
-            flight.size = np.where(forwards, size, -size)
-            new = self._grow(flight, np.where(forwards, front, back), depth, growing)
-            self.observer.note("doubling", growing, depth=depth, forwards=forwards[:, 0], sound=new.sound)
-            favoured = np.log(rng.random(chains)) < new.log_weight - log_weight
-            chosen = chosen.moved_to(new.chosen, new.sound & favoured)
-            log_weight = np.logaddexp(log_weight, new.log_weight)
-            back, front = np.where(forwards, back, new.end), np.where(forwards, new.end, front)
-            momentum_sum = momentum_sum + new.momentum_sum
-            growing = new.sound & _no_u_turn(momentum_sum, back[1], front[1])
-            if not growing.any():
+            way = (rng.random(len(growing)) < 0.5).astype(int)  # 0 is backwards in time, 1 forwards
+            half = self._fly(ends[way, growing], size[growing] * (2 * way[:, None] - 1), 2**depth)
+            points, momenta = half[:, :, 0], half[:, :, 1]
+            log_densities = self.space.log_density(points.reshape(-1, dim)).reshape(len(half), -1)
+            log_weights = energy[growing] - (kinetic_energy(momenta) - log_densities)
+            diverged[growing] = ~(log_weights > -DIVERGENCE).all(axis=0)
+            sound = ~(diverged[growing] | _turns_within(momenta))
+            alpha_sum[growing] += acceptance_probability(log_weights).sum(axis=0)
+            leaps[growing] += len(half)
+            self._note(growing == 0, points, depth, way, sound)
+
+            # Pick a point of the new half by its weight, and favour it over the old choice.
+            pick = (log_weights + rng.gumbel(size=log_weights.shape)).argmax(axis=0)
+            half_log_weight = np.logaddexp.reduce(log_weights)
+            take = sound & (np.log(rng.random(len(growing))) < half_log_weight - log_weight[growing])
+            chosen[growing[take]] = half[pick[take], take]
+            log_density[growing[take]] = log_densities[pick[take], take]
+
+            log_weight[growing] = np.logaddexp(log_weight[growing], half_log_weight)
+            momentum_sum[growing] += momenta.sum(axis=0)
+            ends[way, growing] = half[-1]
+            growing = growing[sound & ~_turns(momentum_sum, ends[0, :, 1], ends[1, :, 1])[growing]]
+            if not len(growing):
                 break
-        log_weights, flying = np.array(flight.log_weights), np.array(flight.flying)
-        return chosen, {
-            "log_alpha": np.log((acceptance_probability(log_weights) * flying).sum(0) / flying.sum(0)),
-            "accepted": (chosen.point != state.point).any(axis=1),
-            "diverged": (flying & ~(log_weights > -DIVERGENCE)).any(axis=0),
-            "cut_short": growing,
+
+        point = chosen[:, 0]
+        return Particle(self.space.position(point), log_density, point, chosen[:, 2]), {
+            "log_alpha": np.log(alpha_sum / leaps),
+            "accepted": (point != state.point).any(axis=1),
+            "diverged": diverged,
+            "cut_short": np.bincount(growing, minlength=chains) > 0,
         }
 
-    def _grow(self, flight: _Flight, end: Array, depth: int, growing: Flags) -> _Path:
-        """Go on from `end` for 2 ** depth leaps: one half, and then the other."""
-        if depth == 0:
-            return self._leap(flight, end, growing)
-        first = self._grow(flight, end, depth - 1, growing)
-        if not first.sound.any():
-            return first
-        second = self._grow(flight, first.end, depth - 1, first.sound)
-        log_weight = np.logaddexp(first.log_weight, second.log_weight)
-        take_second = np.log(flight.rng.random(len(growing))) < second.log_weight - log_weight
-        momentum_sum = first.momentum_sum + second.momentum_sum
-        sound = second.sound & _no_u_turn(momentum_sum, first.first_momentum, second.end[1])
-        chosen = first.chosen.moved_to(second.chosen, take_second)
-        return _Path(first.first_momentum, momentum_sum, second.end, chosen, log_weight, sound)
+    def _fly(self, end: Array, size: Array, leaps: int) -> Array:
+        """`(leap, chain, 3, dim)`: the point, the momentum and the gradient after each leap from `end`."""
+        flown = [(end[:, 0], end[:, 1], end[:, 2])]
+        for _ in range(leaps):
+            flown.append(self.leapfrog(*flown[-1], size))
+        return np.array(flown[1:]).swapaxes(1, 2)
 
-    def _leap(self, flight: _Flight, end: Array, growing: Flags) -> _Path:
-        point, momentum, gradient = self.leapfrog(
-            end[0], end[1], end[2], flight.size, lambda points: _among(growing, self.space.gradient, points)
-        )
-        log_density = _among(growing, self.space.log_density, point)
-        log_weight = flight.energy - (kinetic_energy(momentum) - log_density)
-        flight.log_weights.append(log_weight)
-        flight.flying.append(growing)
-        self.observer.note("leap", growing, point=point, size=flight.size[:, 0], log_weight=log_weight)
-        here = Particle(self.space.position(point), log_density, point, gradient)
-        sound = growing & (log_weight > -DIVERGENCE)
-        return _Path(momentum, momentum, np.array([point, momentum, gradient]), here, log_weight, sound)
+    def _note(self, among: Flags, points: Array, depth: int, way: Array, sound: Flags) -> None:
+        self.observer.note("doubling", among, depth=depth, forwards=way, sound=sound)
+        for point in points:
+            self.observer.note("leap", among, point=point)
 
 
-def _no_u_turn(momentum_sum: Array, one_end: Array, other_end: Array) -> Flags:
-    """Whether both ends still head the way that the path as a whole does."""
-    return np.asarray((np.vecdot(momentum_sum, one_end) > 0) & (np.vecdot(momentum_sum, other_end) > 0))
+def _turns(momentum_sum: Array, one_end: Array, other_end: Array) -> Flags:
+    """Whether either end of a path heads against the way that the path as a whole goes."""
+    return np.asarray((np.vecdot(momentum_sum, one_end) <= 0) | (np.vecdot(momentum_sum, other_end) <= 0))
 
 
-def _among(chains: Flags, function: Callable[[Array], Array], points: Array) -> Array:
-    """`function` for these chains alone, and zero for the rest."""
-    some = function(points[chains])
-    values = np.zeros((len(points), *some.shape[1:]))
-    values[chains] = some
-    return values
+def _turns_within(momenta: Array) -> Flags:
+    """Whether any pair, any four, any eight... of the leaps `(leap, chain, dim)` make a U-turn."""
+    turned = np.zeros(momenta.shape[1], dtype=bool)
+    total = first = last = momenta
+    while len(total) > 1:
+        total, first, last = total[::2] + total[1::2], first[::2], last[1::2]
+        turned |= _turns(total, first, last).any(axis=0)
+    return turned
