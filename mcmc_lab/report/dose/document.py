@@ -37,6 +37,7 @@ def html_report(analysis: Analysis, source: str) -> str:
             [f"{source} · {fit.subjects:,} subjects · MCMC Lab {__version__} · seed {fit.seed}"], "note"
         ),
         _paragraphs(sentences.headline(analysis), "headline"),
+        _paragraphs([sentences.meaning(analysis)]),
         "<h2>Warnings</h2>",
         warnings or _paragraphs([sentences.NO_WARNINGS]),
         "<h2>Results</h2>",

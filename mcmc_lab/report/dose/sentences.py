@@ -3,6 +3,7 @@
 import numpy as np
 
 from mcmc_lab import __version__
+from mcmc_lab.readers.table import quoted
 from mcmc_lab.report.dose.analysis import Analysis
 from mcmc_lab.report.dose.tables import interval_cells
 from mcmc_lab.report.summary import format_number
@@ -13,6 +14,7 @@ _DOUBTS = {
     "extrapolation": "an extrapolation",
     "separation": "separated data",
     "poor_fit": "a poor fit",
+    "prior_sensitive": "held back by the prior",
     "not_converged": "not converged",
 }
 
@@ -30,6 +32,18 @@ def headline(analysis: Analysis) -> list[str]:
         sentence += next((f" ({text})" for code, text in _DOUBTS.items() if code in codes), "")
         sentences.append(_about(name, sentence))
     return sentences
+
+
+def meaning(analysis: Analysis) -> str:
+    """What the headline's number is."""
+    label = quoted(analysis.dose_label)
+    text = f"ED50 is the dose at which half of the subjects respond, in the units of the column {label}."
+    if any(curve.has_background for curve in analysis.curves.values()):
+        text += (
+            " Controls responded at dose 0, so the model has a background rate, and ED50 is the dose that "
+            "takes the response half way from that rate to its limit."
+        )
+    return text
 
 
 def model_and_prior(analysis: Analysis) -> list[str]:

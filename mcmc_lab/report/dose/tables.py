@@ -33,7 +33,7 @@ def effective_doses(analysis: Analysis) -> TextTable:
     headings = ["", *_INTERVAL, *(f"unlogged {name}" for name in _INTERVAL if logged), "doses tested"]
     note = "EDp is the dose at which p% of subjects respond, in the table's own units."
     if any(curve.has_background for curve in analysis.curves.values()):
-        note += " With a background rate, it counts only subjects who would not respond anyway."
+        note += " With a background rate, it leaves aside what would happen at dose 0."
     if any(c.dose[0] >= 0 > c.ed(p).q50 for c in analysis.curves.values() for p in analysis.percents):
         note += "" if logged else " A negative value means that no real dose gives that response."
     return _by_group(analysis, "Effective doses", headings, rows, note)

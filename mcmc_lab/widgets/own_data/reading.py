@@ -34,6 +34,8 @@ def draw_reading(work: Work) -> DoseTable | None:
         st.error(display.plain(str(table)))
     if cells:
         _draw_choices(work, cells, table if isinstance(table, DoseTable) else None)
+    elif work.settings.get("sheet"):
+        st.button("Choose another sheet", on_click=lambda: work.choose("sheet", None))
     return table if isinstance(table, DoseTable) else None
 
 

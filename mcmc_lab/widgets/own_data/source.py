@@ -15,7 +15,9 @@ _PRIVACY = (
     "memory of the computer that serves this page, for your visit only. It is never saved, never put in a "
     "link, and no other visitor sees it."
 )
-_PASTED = "pasted cells"
+_PASTED = "Pasted cells"
+_MIGRAINE = f"Patients free of migraine after two hours. {TABLES['migraine'].source}"
+_BUDWORMS = f"Moths killed by an insecticide. {TABLES['budworm-male'].source}"
 
 
 def draw_source(work: Work) -> None:
@@ -53,12 +55,8 @@ def draw_source(work: Work) -> None:
     right.text_area("Or paste cells", key=paste_key, on_change=use_pasted, placeholder=example, height=150)
     with st.container(horizontal=True):
         st.button("Read the pasted cells", on_click=use_pasted)
-        st.button(
-            "Example: a migraine trial", on_click=lambda: use_text(_migraine(), "migraine trial example")
-        )
-        st.button(
-            "Example: two groups", on_click=lambda: use_text(_budworms(), "budworm example", scale="log")
-        )
+        st.button("Example: a migraine trial", on_click=lambda: use_text(_migraine(), _MIGRAINE))
+        st.button("Example: two groups", on_click=lambda: use_text(_budworms(), _BUDWORMS, scale="log"))
         st.button("Forget my table", on_click=forget, disabled=work.source is None)
 
 
