@@ -10,8 +10,8 @@ from mcmc_lab.widgets.lesson_page import LessonPage
 
 page = LessonPage(
     LESSON,
-    "A sampler with one wrong line still runs, and still settles, on the wrong law. This one starts out "
-    "right: predict what the mistake will do, then switch it on.",
+    "A sampler with one wrong line still runs, and still settles, but on the wrong law. Predict what a "
+    "mistake will do, then switch it on.",
 )
 case = CASES[page.settings["mistake"]]
 reasons = dict(case.predictions)
@@ -51,8 +51,8 @@ $$
 
 Both variances stay at 1, but each sweep multiplies the covariance by $\rho^2$, so it tends to 0.
 
-**How to catch all three.** Start many chains at exact draws from a target that you know, take a few steps, and
-check that they still follow it, second moments included. Use a proposal that is not symmetric.
+**How to catch all three.** Start many chains at exact draws from a target that you know, take a few steps,
+and check that they still follow it, second moments included. Use a proposal that is not symmetric.
 """,
     source=[case.right.step, case.wrong.step, law_without_hastings, law_without_rejections],
     reading=[

@@ -13,9 +13,9 @@ from mcmc_lab.widgets.lesson_page import LessonPage
 
 page = LessonPage(
     LESSON,
-    "Turn the question round: given weights π̃, which matrix P visits each state in proportion to its "
-    "weight? **Propose** a move with any chance q, **accept** it with a chance α that evens out the flows, "
-    "or else stay.",
+    "Given weights π̃, which matrix P visits each state in proportion to its weight? **Metropolis-Hastings** "
+    "proposes a move with chance q, and accepts it with a chance α that evens out the flows; **Gibbs** "
+    "redraws one coordinate at a time.",
 )
 with page.sidebar:
     if page.settings["method"] == "metropolis":
@@ -26,7 +26,8 @@ with page.sidebar:
 if played := page.play():
     chain = played.detail.chain
     matrix = Grid.of(chain.states, chain.matrix).text
-    page.link_to("markov_chains", "**Open this matrix in the Markov lesson** →", {"matrix": matrix})
+    with page.above:
+        page.link_to("markov_chains", "**Open this matrix in the Markov lesson** →", {"matrix": matrix})
 
 
 @page.section("balance", "Check the balance")
@@ -42,8 +43,8 @@ def balance(outcome: Outcome[Design]) -> None:
 
 page.finish(
     maths=r"""
-**Metropolis-Hastings.** The proposal alone would send $\pi_i\,q(j|i)$ from $i$ to $j$, and $\pi_j\,q(i|j)$ back.
-Trim the larger flow down to the smaller:
+**Metropolis-Hastings.** The proposal alone would send $\pi_i\,q(j|i)$ from $i$ to $j$, and $\pi_j\,q(i|j)$
+back. Trim the larger flow down to the smaller:
 
 $$
 \alpha(i,j) = \min\left(1,\ \frac{\tilde\pi_j\,q(i|j)}{\tilde\pi_i\,q(j|i)}\right).
@@ -55,12 +56,12 @@ $$
 P_{ij} = q(j|i)\,\alpha(i,j) \quad (j \ne i), \qquad P_{ii} = 1 - \sum_{j \ne i} P_{ij}.
 $$
 
-Now $\pi_i P_{ij} = \min\big(\pi_i\,q(j|i),\ \pi_j\,q(i|j)\big) = \pi_j P_{ji}$. That keeps $\pi$. To find $\pi$
-from any start, the chain must also be able to reach every state that has weight.
+Now $\pi_i P_{ij} = \min\big(\pi_i\,q(j|i),\ \pi_j\,q(i|j)\big) = \pi_j P_{ji}$. That keeps $\pi$. To find
+$\pi$ from any start, the chain must also be able to reach every state that has weight.
 
 **Gibbs.** A state is a pair $(x, y)$. $P_x$ keeps $y$ and redraws $x$ from its **full conditional**,
-$\tilde\pi(x,y) / \sum_{x'} \tilde\pi(x',y)$, and $P_y$ does the same for $y$. Each is a proposal whose $\alpha$
-is always 1, and each has detailed balance.
+$\tilde\pi(x,y) / \sum_{x'} \tilde\pi(x',y)$, and $P_y$ does the same for $y$. Each is a proposal whose
+$\alpha$ is always 1, and each has detailed balance.
 
 | Scan | Matrix | Keeps $\pi$ | Detailed balance |
 |---|---|---|---|

@@ -99,8 +99,8 @@ $$
 
 **The long run.** A finite chain that is **irreducible** (every state can reach every other) has exactly one
 $\pi$ with $\pi P = \pi$, and its share of visits tends to $\pi$. If it is also **aperiodic** (period 1), then
-$\mu_n \to \pi$ from every start. That is sufficient, not necessary: it is enough to have a single closed class,
-which is aperiodic. A chain with infinitely many states must also return in a finite mean time.
+$\mu_n \to \pi$ from every start. That is sufficient, not necessary: it is enough to have a single closed
+class, which is aperiodic. A chain with infinitely many states must also return in a finite mean time.
 
 **Balance.** Sum $\pi_i P_{ij} = \pi_j P_{ji}$ over $i$. Each row of $P$ sums to 1, so
 
@@ -108,8 +108,8 @@ $$
 (\pi P)_j = \sum_i \pi_i P_{ij} = \pi_j \sum_i P_{ji} = \pi_j.
 $$
 
-**Autocorrelation** is the likeness of states a given number of steps apart, with each state counted as its row
-number. It is the price of memory: the slower it falls to 0, the less each step adds.
+**Autocorrelation** is the likeness of states a given number of steps apart, with each state counted as its
+row number. It is the price of memory: the slower it falls to 0, the less each step adds.
 """,
     source=[walk, laws_over_time],
     reading=[

@@ -23,9 +23,9 @@ def show_balance(chain: ChainAnalysis, law: Array) -> None:
     pairs, inflows = balance.pair_table(chain, law), balance.inflow_table(chain, law)
     left, right = st.columns(2)
     with left:
-        st.markdown(f"**Detailed balance {'holds' if balance.holds(pairs) else 'fails'}.**")
+        st.markdown(f"**Detailed balance {balance.outcome(pairs)}.**")
         display.table(*pairs, label="Detailed balance")
-        st.markdown(f"**πP = π {'holds' if balance.holds(inflows) else 'fails'}.**")
+        st.markdown(f"**πP = π {balance.outcome(inflows)}.**")
         display.table(*inflows, label="Stationarity")
     with right:
         display.figures(balance.flow_panel(chain, law))
@@ -42,6 +42,7 @@ def own_matrix() -> None:
     example = ",wet,dry\nwet,0.7,0.3\ndry,1/10,9/10"
     pasted = right.text_area("Or pasted cells", key="matrix-paste", placeholder=example)
     if not upload and not pasted.strip():
+        st.session_state.pop("matrix-read", None)
         return
     if upload and pasted.strip():
         st.info("The file is shown. Remove it to use the pasted cells.")

@@ -72,7 +72,7 @@ SCENARIOS = (
         "stale-gibbs",
         "Gibbs on stale values",
         {"mistake": "stale-gibbs", "stale_values": True},
-        "The histogram of x is perfect, and the cloud is round where it should be a ridge.",
+        "The histogram of x is right, and the cloud is round where it should be a ridge.",
     ),
 )
 

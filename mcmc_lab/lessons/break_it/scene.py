@@ -69,7 +69,7 @@ def gibbs_scene(trial: Trial) -> Scene:
         [
             cloud,
             _running_panel(trial, "mean of xy (the correlation)", path[:, 1:].prod(axis=2), (-1.2, 1.2)),
-            panels.histogram_panel(x, "x", Normal(), _REACH, first=1),
+            panels.histogram_panel(path[..., 0], "x", Normal(), _REACH, first=1),
         ],
         [step],
         clock="sweep",

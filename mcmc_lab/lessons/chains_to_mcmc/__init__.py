@@ -7,6 +7,7 @@ from mcmc_lab.lessons.chains_to_mcmc.design import METHODS, Design, design, read
 from mcmc_lab.lessons.chains_to_mcmc.exercises import EXERCISES
 from mcmc_lab.lessons.chains_to_mcmc.scene import building_scene, walking_scene
 from mcmc_lab.lessons.kit import Choice, Lesson, Outcome, Scenario, Settings, Text, Verdict, run_length
+from mcmc_lab.lessons.states import balance
 from mcmc_lab.lessons.states.grid import LONGEST_TEXT
 from mcmc_lab.lessons.states.visits import share_estimates
 
@@ -81,9 +82,16 @@ def run(settings: Settings) -> Outcome[Design]:
         draws=path[None, :, None] + 1.0,
         names=["state_row"],
         detail=built,
-        remarks=[f"These shares come from a walk of {settings['steps']:,} steps by the finished matrix."],
+        remarks=[f"The shares come from a walk of {len(uniforms):,} steps by P.", _exact_checks(built)],
         own_verdict=None if reaches_all.all() else _SPLIT,
     )
+
+
+def _exact_checks(built: Design) -> str:
+    kept, balanced = (
+        balance.outcome(table(built.chain, built.law)) for table in (balance.inflow_table, balance.pair_table)
+    )
+    return f"Checked on the matrix itself: πP = π {kept}, and detailed balance {balanced}."
 
 
 LESSON = Lesson(route="chains_to_mcmc", controls=CONTROLS, run=run, scenarios=SCENARIOS, exercises=EXERCISES)

@@ -8,7 +8,7 @@ from mcmc_lab.lessons.markov_chains.futures import INITIAL_LAWS, MOST_STEPS
 from mcmc_lab.lessons.markov_chains.journey import Journey, read_chain, travel
 from mcmc_lab.lessons.markov_chains.presets import SCENARIOS, WEATHER
 from mcmc_lab.lessons.markov_chains.scene import journey_scene
-from mcmc_lab.lessons.states.grid import LONGEST_TEXT, MAX_ROWS
+from mcmc_lab.lessons.states.grid import LONGEST_TEXT, MAX_ROWS, short
 from mcmc_lab.lessons.states.visits import share_estimates
 
 CONTROLS = (
@@ -49,7 +49,12 @@ def _remarks(journey: Journey) -> list[str]:
             "leaves. Visits are counted from there."
         )
     if journey.entered is not None and len(journey.chain.stationary) > 1:
-        remarks.append("The exact shares are those of this run's closed class. Other runs can end elsewhere.")
+        ends = journey.chain.absorption
+        chance = short(ends[journey.path[0]] @ ends[journey.path[-1]])
+        remarks.append(
+            f"The exact shares are those of this closed class, one of {len(journey.chain.stationary)}. "
+            f"From this start, the chance of ending in it is {chance}."
+        )
     return remarks
 
 

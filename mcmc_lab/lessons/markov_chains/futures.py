@@ -13,7 +13,7 @@ from mcmc_lab.scene import SERIES, Axis, Layer, Panel, vline
 
 INITIAL_LAWS = {"start": "All in the start state", "even": "Spread evenly", "stationary": "π itself"}
 MOST_STEPS = 30
-_FLOOR = 1e-12  # smaller distances are mostly rounding
+_FLOOR = 1e-10  # of the distance plot, well above rounding
 
 
 def forecast(journey: Journey, settings: Settings) -> Array:
@@ -75,11 +75,12 @@ def distance_panel(journey: Journey) -> Panel:
     return Panel(
         "Distance from the long-run shares",
         Axis("n", 0, MOST_STEPS),
-        Axis("total variation", min(at_step.min(), on_average.min(), 0.1) / 2, 1.5, log=True),
+        Axis(
+            "total variation", np.clip(min(at_step.min(), on_average.min()) / 2, _FLOOR, 0.05), 1.5, log=True
+        ),
         [
             Layer("line", "draws", steps, at_step, size=2.5, label="the law at step n"),
             Layer("line", "series2", steps, on_average, dash=True, label="expected visits up to n"),
         ],
-        f"From the start state, the law at step {MOST_STEPS} lies {at_step[-1]:.2g} from the long-run "
-        "shares.",
+        "A line that falls as the chain forgets its start, or stays level if the chain has a period.",
     )

@@ -27,8 +27,8 @@ def inflow_table(chain: ChainAnalysis, law: Array) -> Table:
     return ["State j", "(πP)ⱼ", "", "πⱼ"], rows
 
 
-def holds(table: Table) -> bool:
-    return all(sign == "=" for _, _, sign, _ in table[1])
+def outcome(table: Table) -> str:
+    return "holds" if all(sign == "=" for _, _, sign, _ in table[1]) else "fails"
 
 
 def flow_panel(chain: ChainAnalysis, law: Array) -> Panel:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mcmc_core.base import Array, Indices
+from mcmc_core.base import Indices
 from mcmc_core.markov import ChainAnalysis
 from mcmc_lab.lessons.states.matrices import clipped
 from mcmc_lab.scene import Axis, Layer, Panel, Role
@@ -27,7 +27,7 @@ class _Arrow:
     end: int
     shaft: Points
     head: Points
-    label_at: complex
+    label_spots: Points
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +70,7 @@ class Diagram:
         drawn = np.concatenate(
             [
                 np.add.outer(places, self._radius * _CIRCLE).ravel(),
-                *(np.r_[a.shaft, a.label_at] for a in arrows),
+                *(np.r_[a.shaft, a.label_spots] for a in arrows),
             ]
         )
         names = clipped(self.chain.states)
@@ -109,8 +109,8 @@ class Diagram:
 
     def _arrow_layers(self, ticks: Indices | None) -> list[Layer]:
         layers = []
-        for arrow in self._arrows:
-            move, (shaft, at) = (arrow.start, arrow.end), (arrow.shaft, arrow.label_at)
+        for arrow, at in zip(self._arrows, self._label_places(), strict=True):
+            move, shaft = (arrow.start, arrow.end), arrow.shaft
             tick = None if ticks is None else ticks[move]
             width = 1 + 3.2 * self.chain.matrix[move]
             # A band runs out along y and back along y2, which is enough for a triangle.
@@ -125,6 +125,21 @@ class Diagram:
                 text = self.labels[arrow.start][arrow.end]
                 layers.append(Layer("text", "ink", at.real, at.imag, text=text, size=14, tick=tick))
         return layers
+
+    def _label_places(self) -> list[complex]:
+        """For each arrow, the spot nearest its middle that is clear of other arrows and earlier labels."""
+        places: list[complex] = []
+        for arrow in self._arrows:
+            spots = arrow.label_spots[:, None]
+            others = np.concatenate(
+                [[np.inf], *(other.shaft for other in self._arrows if other is not arrow)]
+            )
+            to_arrows = np.abs(spots - others).min(axis=1)
+            to_labels = np.abs(spots - np.array([np.inf, *places])).min(axis=1)
+            clearance = np.minimum(np.minimum(to_arrows, to_labels / 2), 0.15)
+            off_middle = np.abs(np.linspace(-1, 1, len(spots)))
+            places.append(arrow.label_spots[np.argmax(clearance - 0.01 * off_middle)])
+        return places
 
     @property
     def _radius(self) -> float:
@@ -144,25 +159,23 @@ class Diagram:
     def _arc(self, i: int, j: int) -> _Arrow:
         start, span = self._places[i], self._places[j] - self._places[i]
         bend = 0.3 if self.chain.matrix[j, i] else 0.12  # moves each way part like two lanes
-
-        def along(t: Array | float) -> Any:
-            return start + span * (t + 1j * bend * t * (1 - t) * min(1, 1.7 / abs(span)))
-
-        crosses_others = len(self._places) > 3 and abs(span) > 1.01 * abs(np.diff(self._places)).min()
-        label_at = along(0.3 if crosses_others else 0.5) + 0.13j * span / abs(span)
-        return self._trimmed(i, j, along(np.linspace(0, 1, 200)), label_at)
+        if abs(span) > 1.9 and len(self._places) > 2:
+            bend /= 2  # across the middle, where room is short
+        t = np.linspace(0, 1, 200)
+        curve = start + span * (t + 1j * bend * t * (1 - t))
+        return self._trimmed(i, j, curve, curve[55:146:5] + 0.125j * span / abs(span))
 
     def _loop(self, i: int) -> _Arrow:
         outwards, size = self._places[i], 0.62 * self._radius
         centre = outwards * (1 + 1.25 * self._radius)
         curve = centre - size * outwards * np.exp(-1j * np.linspace(0, 2 * np.pi, 200))
-        return self._trimmed(i, i, curve, centre + (size + 0.15) * outwards)
+        return self._trimmed(i, i, curve, np.array([centre + (size + 0.15) * outwards]))
 
-    def _trimmed(self, i: int, j: int, curve: Points, label_at: complex) -> _Arrow:
+    def _trimmed(self, i: int, j: int, curve: Points, label_spots: Points) -> _Arrow:
         """The part of the curve that is clear of both discs, ending in a head."""
         curve = curve[np.abs(curve[:, None] - self._places[[i, j]]).min(axis=1) > self._radius + 0.025]
         tip = curve[-1]
         neck = np.flatnonzero(np.abs(curve - tip) > _HEAD * self._radius / 0.31)[-1]
         back = curve[neck] - tip
         head = tip + back * np.array([0, 1 + 0.42j, 1 - 0.42j])
-        return _Arrow(i, j, curve[np.linspace(0, neck + 2, 24).astype(int)], head, label_at)
+        return _Arrow(i, j, curve[np.linspace(0, neck + 2, 24).astype(int)], head, label_spots)

@@ -64,7 +64,7 @@ class Grid:
         rows = [list(cells) for cells in self.cells]
         for i, row in enumerate(rows):
             stay, lost = _parse(row[first + i]), _parse(row[first + state])
-            if lost and stay is not None:
+            if lost and stay is not None and abs(stay + lost) < 2:  # a wild entry is left to be mended
                 row[first + i] = as_fraction(stay + lost, 1000) or f"{stay + lost:.15g}"
             del row[first + state]
         return Grid([*self.names[:state], *self.names[state + 1 :]], rows[:state] + rows[state + 1 :])

@@ -11,15 +11,15 @@ from mcmc_lab.lessons.states.matrices import clipped
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Role, vspan
 
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
-_JOINED = 25
+_JOINED = 100
 
 
 def trace_panel(path: Indices, names: Sequence[str], *, first: int = 0) -> Panel:
     """Dots in a lane for each state. A line through all of them would soon be a solid block."""
     ticks = np.arange(len(path))
-    spread = path + 0.4 * (
-        ticks * _GOLDEN_RATIO % 1 - 0.5
-    )  # evenly over the lane, so that none hides another
+    # A long run is spread evenly over each lane's width, so that its dots do not hide one another.
+    spread = path + 0.4 * (ticks * _GOLDEN_RATIO % 1 - 0.5) * (ticks[-1] > 2 * _JOINED)
+    early, heights = ticks[: _JOINED + 1], spread[: _JOINED + 1]
     burn_in = [vspan(0, first - 0.5, "warmup", label="not counted")] if first else []
     return Panel(
         "Trace",
@@ -27,11 +27,12 @@ def trace_panel(path: Indices, names: Sequence[str], *, first: int = 0) -> Panel
         Axis("", len(names) - 0.6, -0.4, names=clipped(names)),
         [
             *burn_in,
-            Layer("points", "draws", ticks, spread, tick=ticks, size=1.2, alpha=0.6),
-            Layer("line", "draws", ticks, spread, tick=ticks, show=_JOINED, size=1, alpha=0.6),
-            Layer("points", "draws", ticks, spread, tick=ticks, show=_JOINED, size=2.5),
+            Layer("points", "draws", ticks, spread, tick=ticks, size=1.2, alpha=0.75),
+            Layer("line", "draws", early, heights, tick=early, show=_JOINED + 1, size=1.2),
+            Layer("points", "draws", early, heights, tick=early, show=_JOINED + 1, size=2.2),
+            Layer("points", "ink", ticks, spread, tick=ticks, show=1, size=4),
         ],
-        "A dot for each step, in the lane of its state. The latest steps are joined by a line.",
+        "A dot for each step, in the lane of its state. The first steps are joined by a line.",
         span=(6, 1),
     )
 
