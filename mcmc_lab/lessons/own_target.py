@@ -55,8 +55,8 @@ FORMULA = Text(
     "exp(-x^4 + 3*x^2)",
     MAX_LENGTH,
     variables,
-    help="Use `+ - * / ^`, `pi`, `e`, and functions such as `exp`, `log`, `sqrt`, `abs` and `sin`. A condition "
-    "is 1 where it holds: `(x>0)*x*exp(-x)`. Some lessons also take `y`: `exp(-x^2/2 - 2(y-x^2)^2)`.",
+    help="Use `+ - * / ^`, `pi`, `e`, and functions such as `exp`, `log`, `sqrt`, `abs` and `sin`. "
+    "A condition is 1 where it holds: `(x>0)*x*exp(-x)`. Some lessons also take `y`.",
     place="page",
     when=is_own,
     shared=True,
@@ -89,7 +89,7 @@ OWN_CONTROLS = (FORMULA, BOUNDS, START)
 
 
 def target_controls(ids: Iterable[str], default: str) -> tuple[Choice, Text, Text, Text]:
-    """A choice, with the key "target", of these catalogue targets or a formula; and the formula's controls."""
+    """A choice between these catalogue targets and a formula, and the formula's own controls."""
     options = {name: TARGETS[name].label for name in ids} | {OWN: OWN_LABEL}
     return Choice("target", "Target π", default, options), *OWN_CONTROLS
 

@@ -1,0 +1,113 @@
+"""Drug effect: a dose-response curve, fitted by Metropolis-Hastings."""
+
+from mcmc_lab.lessons.drug_effect.exercises import EXERCISES
+from mcmc_lab.lessons.drug_effect.findings import estimates, remarks
+from mcmc_lab.lessons.drug_effect.scene import walk_scene
+from mcmc_lab.lessons.drug_effect.trial import DATA, FIRST_ROWS, PRIORS, chosen_trial
+from mcmc_lab.lessons.drug_effect.walk import PROPOSALS, STARTS, Walk, take_walk
+from mcmc_lab.lessons.kit import (
+    Choice,
+    Lesson,
+    Number,
+    Outcome,
+    Private,
+    Scale,
+    Scenario,
+    Settings,
+    Slider,
+    Toggle,
+    run_length,
+)
+
+
+def _is_simulated(settings: Settings) -> bool:
+    return bool(settings["data"] == "simulated")
+
+
+CONTROLS = (
+    Choice("data", "Data", "bioassay", DATA),
+    Slider("true_ed50", "True ED50", 4.0, 0, 10, 0.5, when=_is_simulated),
+    Slider("true_slope", "True slope β₂", 1.0, -3, 3, 0.1, when=_is_simulated),
+    Scale("subjects", "Subjects at each dose", 10, (1, 2, 5, 10, 20, 50, 100, 1000), when=_is_simulated),
+    Number(
+        "trial",
+        "Trial number",
+        1,
+        1,
+        9999,
+        when=_is_simulated,
+        help="Each number is a fresh set of subjects.",
+    ),
+    Choice(
+        "prior", "Prior", "scaled", PRIORS, help="What is believed of the curve before the data are seen."
+    ),
+    Choice("proposal", "Proposal q", "shaped", PROPOSALS),
+    Scale(
+        "size",
+        "Step size",
+        2.0,
+        (0.05, 0.1, 0.2, 0.5, 1, 1.5, 2, 3, 5, 10, 20, 50),
+        help="In widths of the posterior at its peak. A round step is measured by the narrowest width.",
+    ),
+    run_length(2000),
+    Scale("burn_in", "Burn-in (steps)", 50, (0, 10, 20, 50, 100, 200, 500, 1000, 2000), place="more"),
+    Choice("start", "Start", "edge", STARTS, place="more"),
+    Toggle("centred", "Centre the dose: measure x from its mean", False, place="page"),
+    Slider("hand_middle", "ED50, as a percentage of the way across the doses", 70, -50, 200, 1, place="page"),
+    Slider("hand_rise", "Rise in log odds across the doses", 3.0, -20, 20, 0.25, place="page"),
+    Private("table", "Your table", FIRST_ROWS),
+)
+
+SCENARIOS = (
+    Scenario(
+        "beetles",
+        "Bliss's beetles",
+        {"data": "beetles", "prior": "sd-100", "steps": 5000},
+        "481 beetles, gassed at eight doses. The posterior is a thin ridge, which a shaped proposal follows.",
+    ),
+    Scenario(
+        "round",
+        "Round steps on a thin ridge",
+        {"data": "beetles", "prior": "sd-100", "proposal": "round"},
+        "A step short enough to stay on the ridge goes nowhere along it, and the band comes out wrong.",
+    ),
+    Scenario(
+        "strong-prior",
+        "A prior that only looks vague",
+        {"data": "beetles", "prior": "sd-10"},
+        "N(0, 10²) drags the slope from 34 to 27. The sampler is right, and the curve is too flat.",
+    ),
+    Scenario(
+        "simulated",
+        "A trial with a known truth",
+        {"data": "simulated"},
+        "Add subjects and the band closes in on the truth. Add steps and it does not.",
+    ),
+    Scenario(
+        "separated",
+        "Separated data",
+        {"data": "simulated", "true_ed50": 3.5, "true_slope": 3.0, "subjects": 2, "steps": 5000},
+        "Nobody responds below some dose and everybody above it, so only the prior limits the slope.",
+    ),
+    Scenario(
+        "migraine",
+        "A migraine trial",
+        {"data": "migraine"},
+        "517 patients. No dose made half of them pain-free, so ED50 is a guess from the curve's shape.",
+    ),
+)
+
+
+def run(settings: Settings) -> Outcome[Walk]:
+    walk = take_walk(chosen_trial(settings), settings)
+    return Outcome(
+        scene=walk_scene(walk),
+        estimates=estimates(walk),
+        draws=walk.run.draws,
+        names=walk.run.names,
+        detail=walk,
+        remarks=list(remarks(walk)),
+    )
+
+
+LESSON = Lesson(route="drug_effect", controls=CONTROLS, run=run, scenarios=SCENARIOS, exercises=EXERCISES)

@@ -1,0 +1,218 @@
+"""What plays in the drug lesson: the walk over the contours, and the curves that it stands for."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mcmc_core.base import Array
+from mcmc_core.dose_response.quantiles import quantiles
+from mcmc_core.models.logistic import expit
+from mcmc_core.samplers import acceptance_probability
+from mcmc_lab.lessons.drug_effect.trial import Trial
+from mcmc_lab.lessons.drug_effect.walk import Walk
+from mcmc_lab.lessons.kit import panels
+from mcmc_lab.lessons.kit.moves import acceptance_gauge, proposal_layers
+from mcmc_lab.lessons.kit.panels import Window
+from mcmc_lab.scene import Axis, Caption, Layer, Panel, Role, Scene, contours, hline
+
+_GAUGE_ROOM = 0.2  # of the picture's height
+_BAND_DRAWS = 1000
+
+
+def walk_scene(walk: Walk) -> Scene:
+    slopes, first, exact = walk.run.path[0, :, 1], walk.first_kept, walk.trial.exact
+    ticks = panels.keyframes(min(first + 9, len(slopes) - 1), len(slopes) - 1, 24)
+    frames = [walk.run.path[0, first : t + 1] for t in ticks]
+    ed50s = np.array([quantiles(np.nan_to_num(walk.trial.ed50(frame))) for frame in frames])
+    mean = hline(exact.mean[1], "target", label="exact mean")
+    pictures = [
+        _walk_panel(walk),
+        _band_panel(walk, ticks.astype(float), frames, ed50s),
+        panels.trace_panel(slopes, "β₂", panels.window(exact.slope_law, slopes[0]), first=first, more=[mean]),
+        panels.histogram_panel(slopes, "β₂", exact.slope_law, panels.window(exact.slope_law), first=first),
+        panels.autocorrelation_panel(slopes, first=first),
+    ]
+    captions = [_step_in_words(walk), _ed50_so_far(walk, ticks.astype(float), ed50s)]
+    return Scene(len(slopes) - 1, pictures, captions)
+
+
+def dose_grid(trial: Trial, size: int = 50) -> Array:
+    low, high = trial.table.x[[0, -1]]
+    return np.linspace(low - 0.08 * (high - low), high + 0.08 * (high - low), size)
+
+
+def curve_panel(trial: Trial, title: str, layers: Sequence[Layer], description: str) -> Panel:
+    """`layers` under the observed shares."""
+    x, n, responses = trial.table
+    observed = Layer("points", "ink", x, responses / n, size=3 + 3 * np.sqrt(n / n.max()), label="observed")
+    low, high = dose_grid(trial, 2)
+    axes = Axis(trial.dose_label, low, high), Axis("share responding", -0.05, 1.05)
+    return Panel(title, *axes, [*layers, observed], description)
+
+
+def plane(trial: Trial, *also: Array) -> tuple[Window, Window]:
+    """Ranges of β₁ and β₂ that show the posterior, and the points in `also`."""
+    exact = trial.exact
+    heavy = exact.heights > np.exp(-5.5)
+    shown = np.vstack([np.column_stack([exact.intercepts[heavy], exact.slopes[heavy.nonzero()[0]]]), *also])
+    low, high = shown.min(axis=0), shown.max(axis=0)
+    low, high = low - 0.06 * (high - low), high + 0.06 * (high - low)
+    return (low[0], high[0]), (low[1], high[1])
+
+
+def ridge_contours(trial: Trial, log_density: Callable[[Array], Array], role: Role, label: str) -> Layer:
+    """Contours near the posterior, found on a grid that leans with its ridge, however thin that is."""
+    exact = trial.exact
+    lean = exact.covariance[0, 1] / exact.covariance[1, 1]
+    across = (exact.intercepts - lean * exact.slopes[:, None])[exact.heights > 1e-5]
+    us, slopes = np.linspace(across.min(), across.max(), 64), np.linspace(*exact.slopes[[0, -1]], 80)
+    u, slope = np.meshgrid(us, slopes)
+    values = log_density(np.column_stack([(u + lean * slope).ravel(), slope.ravel()])).reshape(u.shape)
+    layer = contours(us, slopes, values, role=role, label=label)
+    ends = layer.columns()
+    return replace(layer, x=ends["x"] + lean * ends["y"], x2=ends["x2"] + lean * ends["y2"])
+
+
+def _walk_panel(walk: Walk) -> Panel:
+    path, first, trial = walk.run.path[0], walk.first_kept, walk.trial
+    records = {name: values[0] for name, values in walk.run.records.items()}
+    x_limits, (low, high) = plane(trial, path[0])
+    y_limits = low, low + (high - low) / (1 - _GAUGE_ROOM)
+    ticks, turn = np.arange(len(path)), np.linspace(0, 2 * np.pi, 49)
+    outline_x, outline_y = walk.step @ [np.cos(turn), np.sin(turn)]
+    layers = [
+        Layer("points", "warmup", *path[:first].T, tick=ticks[:first], size=1.3, alpha=0.6),
+        Layer("points", "draws", *path[first:].T, tick=ticks[first:], size=1.3, alpha=0.4),
+        ridge_contours(trial, trial.posterior.log_density, "target", "exact"),
+        Layer(
+            "stamp",
+            "proposal",
+            *path[:-1].T,
+            x2=1,
+            y2=1,
+            shape=(outline_x, outline_y),
+            tick=ticks[1:],
+            show=1,
+            size=1.5,
+            label="q",
+        ),
+        *proposal_layers(path, records["proposed"], records["accepted"]),
+        *acceptance_gauge(acceptance_probability(records["log_alpha"]), records["u"], x_limits, y_limits),
+    ]
+    description = "The chain on the posterior's contours, its proposal, and a gauge that compares u with α."
+    return Panel(
+        "Each point is a curve",
+        Axis("intercept β₁", *x_limits),
+        Axis("slope β₂", *y_limits),
+        layers,
+        description,
+    )
+
+
+def _band_panel(walk: Walk, ticks: Array, frames: Sequence[Array], ed50s: Array) -> Panel:
+    trial, xs = walk.trial, dose_grid(walk.trial)
+    thinned = (frame[:: -(-len(frame) // _BAND_DRAWS)] for frame in frames)
+    low, _, high = np.hstack([quantiles(trial.probability(points, xs)) for points in thinned])
+    layers = [
+        Layer(
+            "band",
+            "draws",
+            np.tile(xs, len(ticks)),
+            low,
+            y2=high,
+            tick=ticks.repeat(len(xs)),
+            show="latest",
+            alpha=0.25,
+            label="95% band",
+        ),
+        Layer(
+            "segments", "draws", ed50s[:, 0], 0.5, x2=ed50s[:, 2], y2=0.5, tick=ticks, show="latest", size=3
+        ),
+        Layer(
+            "points",
+            "draws",
+            ed50s[:, 1],
+            0.5,
+            tick=ticks,
+            show="latest",
+            size=6,
+            symbol="diamond",
+            label="ED50",
+        ),
+        replace(_curves(trial, walk.run.records["proposed"][0], 1, "proposal", "proposed"), dash=True),
+        _curves(trial, walk.run.path[0], 0, "ink", "chain"),
+    ]
+    if trial.true_curve:
+        ed50, slope = trial.true_curve
+        layers.append(Layer("line", "target", xs, expit(slope * (xs - ed50)), label="truth"))
+    description = "The observed shares, the chain's curve, and the band that holds 95% of the curves so far."
+    return curve_panel(trial, "The curves so far", layers, description)
+
+
+def _curves(trial: Trial, points: Array, first_tick: int, role: Role, label: str) -> Layer:
+    """Every logistic curve is one shape, moved to its ED50 and stretched by 1/β₂."""
+    gentlest = 1e-3 / np.ptp(trial.table.x)  # looks flat, yet has an ED50
+    slope = np.copysign(np.maximum(np.abs(points[:, 1]), gentlest), points[:, 1])
+    eta = np.r_[-500, np.linspace(-8, 8, 65), 500]
+    ed50, tick = trial.offset - points[:, 0] / slope, first_tick + np.arange(len(points))
+    return Layer(
+        "stamp",
+        role,
+        ed50,
+        0,
+        x2=1 / slope,
+        y2=1,
+        shape=(eta, expit(eta)),
+        tick=tick,
+        show=1,
+        size=1.8,
+        label=label,
+    )
+
+
+def _step_in_words(walk: Walk) -> Caption:
+    path, records = walk.run.path[0], {name: values[0] for name, values in walk.run.records.items()}
+    proposed = np.concatenate([path[:1], records["proposed"]])
+    test = (
+        "Proposed β₁ = {b1}, β₂ = {b2}, where the posterior is {ratio} times as high. α = {alpha}, u = {u}: "
+    )
+    return Caption(
+        [
+            "The chain starts at β₁ = {b1}, β₂ = {b2}.",
+            test + "accepted, the chain moves.",
+            test + "rejected, the chain stays.",
+        ],
+        {
+            "b1": proposed[:, 0],
+            "b2": proposed[:, 1],
+            "ratio": np.r_[1, np.exp(np.minimum(records["log_alpha"], 700))],
+            "alpha": np.r_[1, acceptance_probability(records["log_alpha"])],
+            "u": np.r_[0, records["u"]],
+        },
+        case=np.r_[0, np.where(records["accepted"], 1, 2)],
+    )
+
+
+def _ed50_so_far(walk: Walk, ticks: Array, ed50s: Array) -> Caption:
+    trial = walk.trial
+    low, median, high = trial.real_dose(np.vstack([ed50s[0], ed50s])).T
+    exact_low, exact, exact_high = trial.real_dose(trial.exact_ed50)
+    truth = "Exact: {exact} ({exact_low} to {exact_high})."
+    return Caption(
+        [
+            f"Too few draws are kept yet to estimate ED50. {truth}",
+            f"From the first {{n}} kept draws, ED50 is a dose of {{median}} (95% interval {{low}} to {{high}}). {truth}",
+        ],
+        {
+            "n": np.r_[0, ticks - walk.first_kept + 1],
+            "low": low,
+            "median": median,
+            "high": high,
+            "exact_low": exact_low,
+            "exact": exact,
+            "exact_high": exact_high,
+        },
+        case=np.arange(len(low)) > 0,
+        tick=np.r_[0, ticks],
+    )

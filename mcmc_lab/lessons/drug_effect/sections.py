@@ -1,0 +1,120 @@
+"""The still pictures and tables that teach the model."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from mcmc_core.base import Array
+from mcmc_lab.lessons.drug_effect.findings import estimates
+from mcmc_lab.lessons.drug_effect.scene import curve_panel, dose_grid, plane, ridge_contours
+from mcmc_lab.lessons.drug_effect.trial import PRIORS, Trial, chosen_trial
+from mcmc_lab.lessons.drug_effect.walk import PROPOSALS, Walk, take_walk
+from mcmc_lab.lessons.kit import number
+from mcmc_lab.scene import Axis, Layer, Panel, Role, vline
+
+
+@dataclass(frozen=True)
+class HandCurve:
+    """A curve that the learner sets. `shortfall` is its log likelihood below that of the posterior's peak."""
+
+    intercept: float
+    slope: float
+    panel: Panel
+    rows: list[list[str]]
+    log_likelihood: float
+    shortfall: float
+
+
+def hand_curve(walk: Walk) -> HandCurve:
+    trial, (x, n, responses) = walk.trial, walk.trial.table
+    slope = walk.settings["hand_rise"] / np.ptp(x)
+    ed50 = x[0] + walk.settings["hand_middle"] / 100 * np.ptp(x)
+    point = np.array([[slope * (trial.offset - ed50), slope]])
+    xs, p = dose_grid(trial, 120), trial.probability(point, x)[:, 0]
+    layers = [
+        Layer("segments", "warmup", x, p, x2=x, y2=responses / n, dash=True),
+        Layer("line", "proposal", xs, trial.probability(point, xs), label="your curve"),
+    ]
+    eta = slope * (x - ed50)
+    terms = responses * eta - n * np.logaddexp(0, eta)
+    rows = [
+        [number(dose, 5), f"{yes:,.0f} of {subjects:,.0f}", number(chance), number(term)]
+        for dose, subjects, yes, chance, term in zip(x, n, responses, p, terms, strict=True)
+    ]
+    best, own = trial.posterior.log_likelihood(np.vstack([trial.exact.peak.mode, point]))
+    panel = curve_panel(trial, "Fit it by hand", layers, "Your curve, and its gaps from the observed shares.")
+    return HandCurve(point[0, 0], slope, panel, rows, own, best - own)
+
+
+def prior_and_posterior(walk: Walk) -> tuple[Panel, Panel]:
+    trial, rng = walk.trial, np.random.default_rng(walk.settings["seed"])
+    kept = walk.run.draws[0]
+    return (
+        _curves_panel(trial, trial.model.prior_draws(rng, 40), "warmup", "prior"),
+        _curves_panel(trial, kept[np.linspace(0, len(kept) - 1, 40).astype(int)], "draws", "posterior"),
+    )
+
+
+def _curves_panel(trial: Trial, points: Array, role: Role, source: str) -> Panel:
+    xs = np.append(dose_grid(trial, 120), np.nan)  # the line breaks after each curve
+    curves = Layer("line", role, np.tile(xs, len(points)), trial.probability(points, xs).T, size=1, alpha=0.5)
+    return curve_panel(trial, f"Curves from the {source}", [curves], f"Forty curves drawn from the {source}.")
+
+
+def prior_table(walk: Walk) -> list[list[str]]:
+    """The exact answer under each prior."""
+    rows = []
+    for prior, label in PRIORS.items():
+        trial = chosen_trial({**walk.settings, "prior": prior})
+        low, median, high = map(number, trial.real_dose(trial.exact_ed50))
+        slope = f"{number(trial.exact.mean[1])} ± {number(math.sqrt(trial.exact.covariance[1, 1]), 2)}"
+        rows.append([label, slope, f"{median} ({low} to {high})"])
+    return rows
+
+
+def proposals_compared(walk: Walk) -> list[Panel]:
+    trial, pictures = walk.trial, []
+    outline = ridge_contours(trial, trial.posterior.log_density, "target", "")
+    for proposal in reversed(PROPOSALS):
+        other = take_walk(trial, {**walk.settings, "proposal": proposal})
+        start = other.run.path[0, :301]
+        x_limits, y_limits = plane(trial, start[0])
+        worth = f"ESS of β₂ {number(estimates(other)[1].ess, 2)}, {other.run.acceptance:.0%} accepted"
+        pictures.append(
+            Panel(
+                f"{proposal.capitalize()}: {worth}",
+                Axis("intercept β₁", *x_limits),
+                Axis("slope β₂", *y_limits),
+                [outline, Layer("line", "draws", *start.T, size=1.2)],
+                f"The first {len(start) - 1} steps with the {proposal} proposal, on the posterior's contours.",
+            )
+        )
+    return pictures
+
+
+def ed50_panel(walk: Walk) -> Panel:
+    trial = walk.trial
+    low, median, high = trial.exact_ed50
+    # A long tail is cut, so that the body stays in view.
+    reach = 2.5 * min(median - low, high - median)
+    edges = np.linspace(
+        max(1.7 * low - 0.7 * median, median - 3 * reach),
+        min(1.7 * high - 0.7 * median, median + 3 * reach),
+        41,
+    )
+    xs = np.linspace(edges[0], edges[-1], 81)
+    density = np.diff(trial.exact.ed50_cdf(xs - trial.offset)) / np.diff(xs)
+    layers = [
+        Layer("histogram", "draws", trial.ed50(walk.run.draws[0]), edges=edges, label="draws"),
+        Layer("line", "target", (xs[1:] + xs[:-1]) / 2, density, label="exact"),
+        vline(low, "ink", label="95% interval"),
+        vline(high, "ink"),
+    ]
+    return Panel(
+        "ED50 of each draw",
+        Axis(trial.dose_label, edges[0], edges[-1]),
+        Axis("density", 0, 1.4 * density.max()),
+        layers,
+        "The histogram of −β₁/β₂ over the draws, against its exact density.",
+    )

@@ -1,0 +1,118 @@
+"""The table that the learner chose, its posterior, and the exact answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from mcmc_core.base import Array, InputError
+from mcmc_core.dose_response.model import Model
+from mcmc_core.dose_response.quantiles import LEVELS
+from mcmc_core.dose_response.table import checked_rows, merged
+from mcmc_core.models.logistic import Counts, LogisticPosterior, expit
+from mcmc_core.models.logistic_grid import PosteriorGrid, posterior_grid
+from mcmc_core.models.published import TABLES
+from mcmc_lab.lessons.kit import Settings
+
+Rows = tuple[tuple[float | None, ...], ...]
+
+DATA = {name: table.label for name, table in TABLES.items()} | {
+    "simulated": "A simulated trial",
+    "edited": "A table to edit",
+}
+PRIORS = {
+    "scaled": "Weak, scaled to the doses",
+    "sd-100": "N(0, 100²) on β₁ and β₂",
+    "sd-10": "N(0, 10²) on β₁ and β₂",
+}
+FIRST_ROWS: Rows = ((1, 10, 1), (2, 10, 2), (3, 10, 5), (4, 10, 7), (5, 10, 9))
+MOST_ROWS = 30
+_PRIOR_SDS = {"scaled": None, "sd-100": 100.0, "sd-10": 10.0}
+_SIMULATED_DOSES = np.arange(1.0, 8)
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """`table.x` is the dose as published. The model's x is that less `offset`."""
+
+    table: Counts
+    prior_sd: float | None
+    centred: bool
+    dose_label: str = "dose"
+    logged_base: float | None = None
+    source: str = ""
+    true_curve: tuple[float, float] | None = None  # ED50 and slope
+
+    @cached_property
+    def offset(self) -> float:
+        return float(np.average(self.table.x, weights=self.table.n)) if self.centred else 0.0
+
+    @cached_property
+    def model(self) -> Model:
+        return Model(self.table._replace(x=self.table.x - self.offset), False, self.prior_sd)
+
+    @cached_property
+    def posterior(self) -> LogisticPosterior:
+        return LogisticPosterior(self.model.table, self.model.raw_prior_root)
+
+    @cached_property
+    def exact(self) -> PosteriorGrid:
+        return posterior_grid(self.posterior)
+
+    @cached_property
+    def exact_ed50(self) -> Array:
+        """The ends of the 95% interval with the median between, on the table's scale."""
+        return self.exact.ed50_quantiles(np.array(LEVELS)) + self.offset
+
+    def ed50(self, points: Array) -> Array:
+        """On the table's scale. NaN for a flat curve."""
+        intercept, slope = points.T
+        return np.asarray(self.offset - intercept / np.where(slope == 0, np.nan, slope))
+
+    def probability(self, points: Array, x: Array) -> Array:
+        return self.model.probability(points, x - self.offset)
+
+    def real_dose(self, x: Array) -> Array:
+        with np.errstate(over="ignore"):
+            return x if self.logged_base is None else self.logged_base**x
+
+
+def chosen_trial(settings: Settings) -> Trial:
+    options = _PRIOR_SDS[settings["prior"]], settings["centred"]
+    if settings["data"] == "edited":
+        return Trial(_checked(settings["table"]), *options)  # a visitor's own rows are never cached
+    if settings["data"] == "simulated":
+        return _simulated(
+            *(settings[key] for key in ("true_ed50", "true_slope", "subjects", "trial")), *options
+        )
+    return _published(settings["data"], *options)
+
+
+@lru_cache(maxsize=12)
+def _published(name: str, prior_sd: float | None, centred: bool) -> Trial:
+    table = TABLES[name]
+    counts = Counts(*np.array([table.x, table.n, table.responses], dtype=float))
+    return Trial(counts, prior_sd, centred, table.dose_label, table.logged_base, table.source)
+
+
+@lru_cache(maxsize=4)
+def _simulated(
+    ed50: float, slope: float, subjects: int, seed: int, prior_sd: float | None, centred: bool
+) -> Trial:
+    responses = np.random.default_rng(seed).binomial(subjects, expit(slope * (_SIMULATED_DOSES - ed50)))
+    counts = Counts(_SIMULATED_DOSES, np.full(len(responses), float(subjects)), responses.astype(float))
+    return Trial(counts, prior_sd, centred, true_curve=(ed50, slope))
+
+
+def _checked(rows: Sequence[Sequence[float | None]]) -> Counts:
+    if len(rows) > MOST_ROWS:
+        raise InputError(f"This table takes {MOST_ROWS} rows. For more, open “Your own data” below.")
+    dose, n, responses = np.array(rows, dtype=float).reshape(-1, 3).T
+    table = merged(checked_rows(dose, n, responses, log_dose=False), log_dose=False)
+    if not 1e-6 <= np.ptp(table.x) <= 1e6 or np.abs(table.x).max() > 1e4 * np.ptp(table.x):
+        raise InputError(
+            "These doses are too large, too small or too close together to draw on the scale of β₁ and β₂. "
+            "Change their units, or open “Your own data” below, which takes any."
+        )
+    return table

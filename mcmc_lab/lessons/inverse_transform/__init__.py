@@ -1,0 +1,94 @@
+"""Inverse transform: X = F⁻¹(U)."""
+
+from mcmc_lab.lessons.inverse_transform.exercises import EXERCISES
+from mcmc_lab.lessons.inverse_transform.laws import LAWS, Inversion, invert
+from mcmc_lab.lessons.inverse_transform.scene import inversion_scene
+from mcmc_lab.lessons.kit import (
+    Choice,
+    Lesson,
+    Outcome,
+    Scenario,
+    Settings,
+    Slider,
+    estimate_centre,
+    run_length,
+)
+from mcmc_lab.lessons.own_target import OWN, OWN_CONTROLS
+
+CONTROLS = (
+    Choice("target", "Target π", "exponential", LAWS),
+    *OWN_CONTROLS,
+    Slider(
+        "peak", "Peak at", 0.3, 0.05, 0.95, 0.05, when=lambda settings: settings["target"] == "triangular"
+    ),
+    Slider(
+        "tail",
+        "The tail starts at",
+        10,
+        -30,
+        30,
+        help="The standard normal is cut to the interval from here to one unit above.",
+        when=lambda settings: settings["target"] == "tail",
+    ),
+    run_length(1000, label="Run length (draws)"),
+)
+
+SCENARIOS = (
+    Scenario(
+        "mixture",
+        "No formula for F⁻¹",
+        {"target": "two-modes"},
+        "F(x) = u is solved numerically. Across the valley F is nearly flat, so few draws land there.",
+    ),
+    Scenario(
+        "no-mean",
+        "Tails too heavy for a mean",
+        {"target": "cauchy"},
+        "A u near 0 or 1 flies off the picture. No average would settle, so we compare the median.",
+    ),
+    Scenario(
+        "far-tail",
+        "Ten sds out",
+        {"target": "tail"},
+        "One normal draw in 10²³ lands here. The inverse transform gets one from every u.",
+    ),
+    Scenario(
+        "gap",
+        "A flat stretch",
+        {"target": "gap"},
+        "Over the gap F does not rise, so no u can stop there.",
+    ),
+    Scenario(
+        "die",
+        "A discrete law",
+        {"target": "die"},
+        "F is a staircase. Each face catches a share of u equal to the height of its step.",
+    ),
+    Scenario(
+        "own",
+        "Your own formula",
+        {"target": OWN},
+        "Type any density in x. Its CDF is found by numerical integration.",
+    ),
+)
+
+
+def run(settings: Settings) -> Outcome[Inversion]:
+    inversion = invert(settings)
+    return Outcome(
+        scene=inversion_scene(inversion),
+        estimates=[estimate_centre("x", inversion.x, inversion.law)],
+        draws=inversion.x[None, :, None],
+        names=["x"],
+        detail=inversion,
+        remarks=[
+            "Each draw uses a fresh u, so it owes nothing to the one before. The autocorrelation, the "
+            "likeness of draws a given lag apart, is therefore 0 but for noise. That is the baseline "
+            "against which later samplers are measured."
+        ],
+    )
+
+
+LESSON = Lesson(
+    route="inverse_transform", controls=CONTROLS, run=run, scenarios=SCENARIOS, exercises=EXERCISES
+)

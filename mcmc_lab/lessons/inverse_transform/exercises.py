@@ -1,0 +1,73 @@
+"""Exercises on the inverse transform."""
+
+import numpy as np
+
+from mcmc_core.direct import Exponential
+from mcmc_lab.lessons.inverse_transform.laws import Inversion
+from mcmc_lab.lessons.kit import Answer, Outcome, Quantity, Question, Settings, Task, number
+from mcmc_lab.lessons.own_target import OWN, is_own
+
+
+def _is_precise(settings: Settings, outcome: Outcome[Inversion]) -> str | None:
+    if settings["target"] != "exponential":
+        return "Choose the target “Exponential”."
+    error = outcome.estimates[0].mcse
+    return (
+        None if error < 0.02 else f"With {settings['steps']:,} draws the error is still {number(error, 2)}."
+    )
+
+
+def _is_positive_with_mean_4(settings: Settings, outcome: Outcome[Inversion]) -> str | None:
+    law = outcome.detail.law
+    if not is_own(settings):
+        return "Choose the target “Your own formula”."
+    if (negative := law.cdf(np.zeros(1))[0]) > 1e-12:
+        return f"A share {number(negative, 2)} of its mass lies below 0. Multiply by `(x>0)`."
+    if law.mean is None:
+        return "Its tail is so heavy that it has no mean."
+    return None if abs(law.mean - 4) < 0.02 else f"Its exact mean is {number(law.mean)}, not 4."
+
+
+EXERCISES = (
+    Quantity(
+        id="invert",
+        kind="predict",
+        prompt="The exponential law has F(x) = 1 − exp(−x). Which x does u = 0.9 give, to two decimals?",
+        hint="Solve 1 − exp(−x) = 0.9.",
+        solution="exp(−x) = 0.1, so x = ln 10 = 2.30. Nine draws in ten fall below it.",
+        exact=lambda: float(Exponential().ppf(np.array(0.9))),
+        tolerance=0.011,
+        why_wrong="Go from u to x, not from x to u, and use the natural log.",
+    ),
+    Task(
+        id="precision",
+        kind="try",
+        prompt="On the target “Exponential”, bring the Monte Carlo error of the mean below 0.02.",
+        hint="With n independent draws the error is sd/√n, and here the sd is 1.",
+        solution="1/√n < 0.02 needs n above 2,500. Halving an error always takes four times the draws.",
+        fault=_is_precise,
+        solved_by={"target": "exponential", "steps": 5000},
+    ),
+    Task(
+        id="design",
+        kind="try",
+        prompt="Type your own formula for a density that is zero below 0 and has a mean of 4.",
+        hint="Start from `(x>0)*exp(-x)`, whose mean is 1, and stretch it.",
+        solution="`(x>0)*exp(-x/4)` is one. So are `(x>0)*x^3*exp(-x)` and `0<x<8`.",
+        fault=_is_positive_with_mean_4,
+        solved_by={"target": OWN, "formula": "(x>0)*exp(-x/4)"},
+    ),
+    Question(
+        id="steep",
+        kind="explain",
+        prompt="The values of u are spread evenly. Why do the values of x crowd together in places?",
+        answers=(
+            Answer("Draws in unlikely places are thrown away.", "Every u gives one x, and all are kept."),
+            Answer("They crowd where F is highest.", "F is highest in the right tail, where draws are rare."),
+            Answer("Where F is steep, a wide range of u lands on a narrow range of x."),
+        ),
+        hint="Open “Why it works”, and follow two neighbouring lines.",
+        solution="An interval of x catches a share of u equal to the rise of F across it. The slope of F is "
+        "the density, so the draws pile up in proportion to the density.",
+    ),
+)

@@ -1,0 +1,70 @@
+"""u rises, meets the CDF, and drops into the histogram. Draw t is tick t."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mcmc_lab.lessons.inverse_transform.laws import DIE, Inversion
+from mcmc_lab.lessons.kit import panels
+from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene
+
+U_AXIS = Axis("u = F(x)", -0.04, 1.04)
+
+
+def inversion_scene(run: Inversion) -> Scene:
+    path = np.r_[np.nan, run.x]
+    in_words = Caption(
+        [
+            "F(x) is the chance of a value up to x. Each draw starts from a uniform number u.",
+            "u = {u} meets the CDF above x = {x}, so that is the draw.",
+        ],
+        {"u": np.r_[0, run.u], "x": path},
+        case=np.arange(len(path)) > 0,
+        lines=[(), (0, 1, 2)],
+    )
+    # The histogram lies right under the CDF, on the same x axis.
+    grid = [
+        replace(_move_panel(run), span=(7, 1)),
+        replace(panels.trace_panel(path, "x", run.limits, first=1, clock="draw"), span=(5, 1)),
+        replace(_histogram_panel(run), span=(7, 1)),
+        replace(panels.autocorrelation_panel(path, first=1), span=(5, 1)),
+    ]
+    captions = [in_words, panels.running_estimate(path, "x", run.law, first=1)]
+    code = ["draw u from 0 to 1", run.rule, "keep x"]
+    return Scene(len(run.x), grid, captions, clock="draw", code=code)
+
+
+def cdf_layer(run: Inversion) -> Layer:
+    xs = np.linspace(*run.limits, 300)
+    if run.law is DIE:
+        xs = np.sort(np.r_[run.limits, DIE.values, DIE.values - 1e-6])
+    return Layer("line", "target", xs, run.law.cdf(xs), label="CDF F")
+
+
+def _move_panel(run: Inversion) -> Panel:
+    (low, high), ticks = run.limits, np.arange(1, len(run.u) + 1)
+    rail, floor = np.full_like(run.u, low + 0.012 * (high - low)), np.zeros_like(run.u)
+    route = np.column_stack([rail, rail, run.x, run.x]), np.column_stack([floor, run.u, run.u, floor])
+    layers = [
+        cdf_layer(run),
+        Layer("points", "proposal", rail, run.u, tick=ticks, show=150, size=2, alpha=0.5, label="u"),
+        Layer("points", "draws", run.x, 0, tick=ticks, show=150, size=2, alpha=0.5, label="x"),
+        Layer("paths", "proposal", *route, tick=np.repeat(ticks, 4), show=1, size=2, tween=True),
+        Layer("points", "ink", run.x, run.u, tick=ticks, show=1, size=4.5),
+    ]
+    description = "A uniform u on the upright axis is carried across to the CDF, and down to its x."
+    return Panel("From u to x", Axis("x", low, high), U_AXIS, layers, description)
+
+
+def _histogram_panel(run: Inversion) -> Panel:
+    ticks = np.arange(1, len(run.x) + 1)
+    drop = Layer("segments", "proposal", run.x, np.inf, x2=run.x, y2=0, tick=ticks, show=1, size=2)
+    if run.law is not DIE:
+        return panels.histogram_panel(np.r_[np.nan, run.x], "x", run.law, run.limits, first=1, more=[drop])
+    layers = [
+        panels.histogram_layer(np.r_[np.nan, run.x], run.limits, first=1, bins=len(DIE.values)),
+        Layer("points", "target", DIE.values, DIE.probabilities, symbol="diamond", size=6, label="exact"),
+        drop,
+    ]
+    description = "The share of draws on each face, as bars that should come to meet the exact chances."
+    return Panel("Histogram of x", Axis("x", *run.limits), Axis("chance", 0, 0.55), layers, description)

@@ -1,0 +1,66 @@
+"""The still pictures and the table of the lesson's sections."""
+
+import numpy as np
+
+from mcmc_core.catalogue.targets import TARGETS
+from mcmc_core.direct import normal_between
+from mcmc_core.numerics.laws import Normal
+from mcmc_lab.lessons.inverse_transform.laws import DIE, Inversion
+from mcmc_lab.lessons.inverse_transform.scene import U_AXIS, cdf_layer
+from mcmc_lab.lessons.kit import number, panels
+from mcmc_lab.scene import Axis, Layer, Panel
+
+TAIL_HEADINGS = ("N(0, 1) cut to", "Infinite, by Φ⁻¹", "Mean, by Φ⁻¹", "Infinite, by table", "Mean, by table")
+
+
+def slice_panels(run: Inversion) -> list[Panel]:
+    """Ten equal slices of u, and the slices of x that they become."""
+    levels, x_axis = np.linspace(0.1, 0.9, 9), Axis("x", *run.limits)
+    cuts = run.law.ppf(levels)
+    guides = [
+        Layer("segments", "proposal", run.limits[0], levels, x2=cuts, y2=levels, size=1),
+        Layer("segments", "draws", cuts, levels, x2=cuts, y2=0, size=1),
+    ]
+    description = "Evenly spaced values of u, carried to values of x that crowd where the CDF is steep."
+    on_cdf = Panel("Equal slices of u", x_axis, U_AXIS, [*guides, cdf_layer(run)], description)
+    if run.law is DIE:
+        return [on_cdf]
+    density = panels.histogram_panel(run.x, "x", run.law, run.limits)
+    walls = Layer("segments", "draws", cuts, 0, x2=cuts, y2=run.law.pdf(cuts), size=1)
+    description = "The density, cut into ten slices that each hold a tenth of its area."
+    return [on_cdf, Panel("Equal areas under π", x_axis, density.y, [walls, density.layers[1]], description)]
+
+
+def tail_rows(run: Inversion) -> list[list[str]]:
+    """This run's u, turned into tails of a normal by the textbook formula and by a table made in logs."""
+    rows = []
+    for low in (2, 8, 10, -11):
+        bottom, top = Normal().cdf(np.array([low, low + 1.0]))
+        row = [f"{number(low)} to {number(low + 1)}"]
+        for x in (Normal().ppf(bottom + run.u * (top - bottom)), normal_between(low, low + 1).ppf(run.u)):
+            row += [f"{np.isinf(x).mean():.0%}", number(float(x.mean()), 5)]
+        rows.append(row)
+    return rows
+
+
+def plane_panels(seed: int) -> list[Panel]:
+    """The banana, by inverting each coordinate's own CDF, and by inverting that of y given x."""
+    target = TARGETS["banana"].build()
+    assert target.truth is not None
+    x_law, y_law = target.truth.marginals
+    u, v = np.random.default_rng(seed).random((2, 600))
+    x, limits = x_law.ppf(u), (panels.window(x_law), panels.window(y_law))
+    contours = panels.target_contours(target, *limits)
+    return [
+        Panel(
+            title,
+            Axis("x", *limits[0]),
+            Axis("y", *limits[1]),
+            [Layer("points", "draws", x, y, size=2, alpha=0.6, label="draws"), contours],
+            description,
+        )
+        for title, y, description in (
+            ("Each by its own CDF: wrong", y_law.ppf(v), "Draws that ignore the banana's curved contours."),
+            ("x, then y given x: right", Normal(x**2 - 1, 0.5).ppf(v), "Draws that follow the contours."),
+        )
+    ]

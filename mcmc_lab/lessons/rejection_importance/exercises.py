@@ -1,0 +1,63 @@
+"""Exercises on rejection and importance sampling."""
+
+import numpy as np
+
+from mcmc_core.direct import Weighted
+from mcmc_lab.lessons.kit import Answer, Outcome, Quantity, Question, Settings, Task
+from mcmc_lab.lessons.rejection_importance.throws import NEGLIGIBLE, Throws
+
+
+def _wastes_few_darts(settings: Settings, outcome: Outcome[Throws]) -> str | None:
+    run = outcome.detail
+    if (settings["target"], settings["method"]) != ("gamma", "rejection"):
+        return "Choose the target “Gamma(3, 1)” and the method “Rejection”."
+    if settings["envelope"] < 1 or run.missed > NEGLIGIBLE:
+        return "The envelope does not cover the target, so the draws follow the wrong law."
+    if run.long_run_yield > 0.65:
+        return None
+    return (
+        f"In the long run only {run.long_run_yield:.0%} are accepted. Look for empty room under the envelope."
+    )
+
+
+EXERCISES = (
+    Quantity(
+        id="ess",
+        kind="predict",
+        prompt="Four proposals have the weights 1, 1, 1 and 9. How many equal weights are they worth, "
+        "to one decimal?",
+        hint="ESS = (sum of the weights)² / (sum of their squares).",
+        solution="12² / 84 = 1.7. One heavy weight leaves the other three with little say.",
+        exact=lambda: Weighted(np.zeros((4, 1)), np.array([1.0, 1, 1, 9])).ess,
+        tolerance=0.051,
+        why_wrong="Square the sum, then divide by the sum of the squares.",
+    ),
+    Task(
+        id="fit",
+        kind="try",
+        prompt="On the target “Gamma(3, 1)”, make rejection accept over 65% of its darts in the long run, "
+        "with an envelope that still covers.",
+        hint="The peak is left of the proposal's centre. “More settings” lets you shift the proposal.",
+        solution="Keep the Student t, with the envelope's height at 1 and a shift of −0.5. The closer q is "
+        "to the target's shape, the lower M can be, and the fewer darts are wasted.",
+        fault=_wastes_few_darts,
+        solved_by={"target": "gamma", "method": "rejection", "shift": -0.5},
+    ),
+    Question(
+        id="cover",
+        kind="explain",
+        prompt="With the envelope below the target's peak, more darts are accepted. What is the cost?",
+        answers=(
+            Answer("The draws follow the wrong law, however long the run."),
+            Answer(
+                "The draws become correlated.", "Each dart is still thrown afresh, so they stay independent."
+            ),
+            Answer(
+                "Only more noise, which a longer run removes.", "The peak is cut off in a run of any length."
+            ),
+        ),
+        hint="Open the scenario “An envelope that does not cover”, and lengthen the run.",
+        solution="No dart can land above the envelope, so the kept ones follow min(π̃, M q). That is a bias, "
+        "and it does not shrink as the run grows.",
+    ),
+)

@@ -1,0 +1,124 @@
+"""Lesson: drug effect."""
+
+import math
+
+import streamlit as st
+
+from mcmc_core.models.logistic import LogisticPosterior
+from mcmc_core.samplers import Metropolis, NormalStep
+from mcmc_lab.lessons.drug_effect import LESSON, sections
+from mcmc_lab.lessons.drug_effect.walk import Walk
+from mcmc_lab.lessons.kit import Outcome, number
+from mcmc_lab.widgets import display
+from mcmc_lab.widgets.dose_table import edit_dose_table
+from mcmc_lab.widgets.lesson_page import LessonPage
+from mcmc_lab.widgets.own_data import own_data_section
+
+page = LessonPage(
+    LESSON,
+    "At which dose do half the subjects respond? That dose is the ED50. Each intercept β₁ and slope β₂ give "
+    "one S-shaped curve, and the chain visits each curve as often as the data and the prior support it.",
+)
+if page.settings["data"] == "edited":
+    with page.above:
+        edit_dose_table(page.settings["table"])
+page.play()
+page.standalone_section("own-data", "Your own data")(own_data_section)
+
+
+@page.section("likelihood", "The curve and its likelihood")
+def likelihood(outcome: Outcome[Walk]) -> None:
+    st.markdown(
+        "A subject given x, the dose or its logarithm, responds with probability p = 1 / (1 + exp(−β₁ − β₂x)). "
+        "So the **log odds**, log(p / (1 − p)), follow the line β₁ + β₂x. A curve's **likelihood** is the chance "
+        "that it gives to what was seen: a factor p for each subject who responded, and 1 − p for each who did "
+        "not. Move the curve to make that as large as you can."
+    )
+    page.control("hand_middle", "hand_rise")
+    curve = outcome.derived(sections.hand_curve)
+    picture, table = st.columns(2)
+    with picture:
+        display.figures(curve.panel)
+    with table:
+        header = [outcome.detail.trial.dose_label, "Responded", "p", "Log likelihood"]
+        display.table(
+            header, [*curve.rows, ["Sum", "", "", number(curve.log_likelihood)]], label="Likelihood"
+        )
+    share = number(math.exp(min(-curve.shortfall, 700)), 2)
+    st.markdown(
+        f"Your curve has β₁ = {number(curve.intercept)} and β₂ = {number(curve.slope)}. Its likelihood is "
+        f"**{share}** times that of the curve at the posterior's peak."
+    )
+
+
+@page.section("prior", "From prior to posterior")
+def prior(outcome: Outcome[Walk]) -> None:
+    st.markdown(
+        "The **prior** says which curves are plausible before any data. Multiply it by the likelihood and you "
+        "have π̃, the **posterior** up to a constant, which is all that the chain needs. The weak prior puts "
+        "N(0, 10²) on the log odds at the mean dose and on their rise per standard deviation of x, so it means "
+        "the same in any units. A prior on β₁ and β₂ themselves does not."
+    )
+    display.figures(*outcome.derived(sections.prior_and_posterior))
+    header = ["Exact answer under each prior", "Slope β₂, mean ± sd", "ED50 as a dose, with its 95% interval"]
+    display.table(header, outcome.derived(sections.prior_table), label="The answer under each prior")
+
+
+@page.section("proposals", "Round or shaped steps")
+def proposals(outcome: Outcome[Walk]) -> None:
+    st.markdown(
+        "A steeper curve needs another intercept to keep passing through the data, so the posterior is a "
+        "ridge. A **round** step is equally long in β₁ and β₂, and must be short to stay on it. A **shaped** "
+        "step is stretched along it, by the curvature at the peak. Here are the first 300 steps of each. "
+        "Centring the dose stands the ridge upright, since β₁ is then the log odds amid the data."
+    )
+    page.control("centred")
+    display.figures(*outcome.derived(sections.proposals_compared))
+
+
+@page.section("ed50", "Reading ED50")
+def ed50(outcome: Outcome[Walk]) -> None:
+    st.markdown(
+        "Each draw's curve crosses one half at x = −β₁/β₂. The middle 95% of those values is the interval, and "
+        "undoing any logarithm turns it into doses. Report the median: a ratio like this has no mean. ED50 is "
+        "where half the *subjects* respond, not where the drug has half its greatest effect. In the migraine "
+        "trial the first is near 280, beyond every dose given, and the second is about 10."
+    )
+    display.figures(outcome.derived(sections.ed50_panel), height=280)
+
+
+page.finish(
+    maths=r"""
+Of $n_i$ subjects given $x_i$, $y_i$ respond, each independently with probability
+
+$$
+p_i = \frac{1}{1 + e^{-\beta_1 - \beta_2 x_i}}.
+$$
+
+The unnormalised posterior is the prior times the likelihood:
+
+$$
+\tilde\pi(\beta) = \text{prior}(\beta) \prod_i p_i^{\,y_i} (1 - p_i)^{n_i - y_i}.
+$$
+
+It is the target, not the proposal. The proposal is $\beta' = \beta + sLz$, with $z$ standard normal and $s$ the
+step size. For a shaped step, $LL^\top$ is the covariance of the normal that fits $\tilde\pi$ at its peak; for
+a round one, $L$ is a multiple of the identity. Both are symmetric, so
+
+$$
+\alpha = \min\left(1,\ \tilde\pi(\beta') / \tilde\pi(\beta)\right).
+$$
+
+A share $p$ of subjects respond at $x = \big(\log\frac{p}{1-p} - \beta_1\big) / \beta_2$, which for ED50 is
+$-\beta_1/\beta_2$.
+
+With only two parameters, $\tilde\pi$ can also be summed over a fine grid. That **quadrature** gives the
+contours and the exact answers here. With ten parameters it could not, and the chain would still work.
+""",
+    source=[LogisticPosterior.log_density, LogisticPosterior.log_likelihood, Metropolis.step, NormalStep],
+    reading=[
+        "Gelman et al., *Bayesian Data Analysis* (2013), section 3.7: the bioassay.",
+        "Bliss, “The calculation of the dosage-mortality curve”, *Annals of Applied Biology* (1935): the beetles.",
+        "Robert and Casella, *Monte Carlo Statistical Methods* (2004), chapter 7.",
+    ],
+)
