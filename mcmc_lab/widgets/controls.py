@@ -90,7 +90,7 @@ def _draw_scenarios(lesson: Lesson[Any], settings: Settings) -> None:
     def apply() -> None:
         if chosen := by_id.get(st.session_state[key]):
             change(**_start_afresh(lesson, {SEED.key: settings[SEED.key], **chosen.values}))
-            visitor().visit, visitor().step = visitor().visit + 1, None
+            visitor().arrive()
 
     current = current_scenario(lesson, settings)
     st.session_state[key] = current and current.id

@@ -26,9 +26,10 @@ def plain(text: str) -> str:
 def table(header: Sequence[str], rows: Iterable[Sequence[str]], *, label: str) -> None:
     """The first cell of a row is its heading. `label` names the table for screen readers."""
     head = "".join(f"<th scope=col>{html.escape(cell)}</th>" if cell else "<td></td>" for cell in header)
+    escaped = (map(html.escape, row) for row in rows)
     body = "".join(
-        f"<tr><th scope=row>{html.escape(name)}</th>{''.join(f'<td>{html.escape(c)}</td>' for c in cells)}</tr>"
-        for name, *cells in rows
+        f"<tr><th scope=row>{name}</th>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>"
+        for name, *cells in escaped
     )
     frame = f'<div class="lab-table" role="region" tabindex="0" aria-label="{html.escape(label)}">'
     st.html(f"{frame}<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>")

@@ -40,8 +40,8 @@ def lesson_link(route: str) -> None:
 def menu() -> None:
     st.page_link("app.py", label="Start page")
     for route in SYLLABUS:
-        if (Path(__file__).parents[2] / page_file(route)).exists():  # TEMP
-            lesson_link(route)
+        lesson_link(route)
+    st.page_link(page_file("workshop"), label="Workshop and glossary")
 
 
 def plain_page(title: str) -> None:

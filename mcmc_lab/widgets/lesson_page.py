@@ -15,6 +15,7 @@ from mcmc_lab.widgets.controls import current_scenario, draw_control, draw_sideb
 from mcmc_lab.widgets.exercises import draw_exercises
 from mcmc_lab.widgets.player import show_player
 from mcmc_lab.widgets.state import settle, visitor
+from mcmc_lab.widgets.tour import draw_tour
 
 Detail = TypeVar("Detail")
 
@@ -36,6 +37,7 @@ class LessonPage(Generic[Detail]):
             st.toggle("Presenter mode", key="presenting", on_change=_toggle_presenting)
         with st.container(gap="xsmall"):
             st.title(title, anchor=False)
+            draw_tour()
             if not presenting:
                 st.markdown(introduction)
             for notice in notices:
@@ -53,7 +55,7 @@ class LessonPage(Generic[Detail]):
         """The player, the estimates and the verdict; or what is wrong with the input."""
         me = visitor()
         with self.above:
-            if scenario := current_scenario(self.lesson, self.settings):
+            if (scenario := current_scenario(self.lesson, self.settings)) and not (me.presenting or me.tour):
                 st.markdown(f"**{scenario.label}.** {scenario.note}")
             try:
                 self.outcome = outcome = _outcome(self.lesson, self.settings)
@@ -61,7 +63,8 @@ class LessonPage(Generic[Detail]):
                 st.error(display.plain(str(error)))
                 return None
         view: dict[str, Any] = {"visit": me.visit, "step": me.step, "presenting": me.presenting}
-        show_player(outcome.encoded_scene, key=self.lesson.route, linked=True, **view)
+        reveal = me.goto and self._section_key(me.goto)
+        show_player(outcome.encoded_scene, key=self.lesson.route, linked=True, reveal=reveal, **view)
         with st.container(key="estimates"):
             _draw_estimates(outcome.estimates)
             trusted, verdict = outcome.verdict
@@ -86,7 +89,7 @@ class LessonPage(Generic[Detail]):
     def standalone_section(self, name: str, title: str) -> Callable[[Callable[[], None]], None]:
         """A section that needs no run. Links carry `name`, so it never changes once released."""
         opened = visitor().open_sections.setdefault(self.lesson.route, [])
-        key = f"section-{self.lesson.route}-{name}"
+        key = self._section_key(name)
 
         def toggle() -> None:
             opened[:] = [other for other in opened if other != name] + [name] * st.session_state[key]
@@ -106,9 +109,8 @@ class LessonPage(Generic[Detail]):
 
     def link_to(self, route: str, label: str, values: Settings) -> None:
         """A link that opens another lesson with `values` over its defaults."""
-        other = load(route)
-        query = {key: other.by_key[key].format(value) for key, value in values.items()}
-        st.page_link(frame.page_file(route), label=label, query_params={"v": links.VERSION, **query})
+        query = links.write_changes(load(route), values) | ({"present": "1"} if visitor().presenting else {})
+        st.page_link(frame.page_file(route), label=label, query_params=query)
 
     def finish(self, *, maths: str, source: Sequence[Any], reading: Sequence[str]) -> None:
         """The closing sections. `source` are the functions or classes that the lesson runs."""
@@ -121,6 +123,20 @@ class LessonPage(Generic[Detail]):
         self.standalone_section("reading", "Further reading")(
             lambda: _markdown("\n".join(f"- {work}" for work in reading))
         )
+        if not visitor().presenting:
+            self._draw_neighbours()
+
+    def _section_key(self, name: str) -> str:
+        return f"section-{self.lesson.route}-{name}"
+
+    def _draw_neighbours(self) -> None:
+        routes = list(SYLLABUS)
+        place = routes.index(self.lesson.route)
+        with st.container(horizontal=True, horizontal_alignment="distribute"):
+            for other, label in ((place - 1, "← {}"), (place + 1, "Next: {} →")):
+                if 0 <= other < len(routes):
+                    route = routes[other]
+                    st.page_link(frame.page_file(route), label=label.format(SYLLABUS[route].title))
 
     def _draw_downloads(self, outcome: Outcome[Detail]) -> None:
         st.download_button(

@@ -24,9 +24,14 @@ class Visitor:
     route: str = ""
     visit: int = 0  # counts the links and scenarios opened
     step: int | None = None
+    goto: str = ""
     address: dict[str, str] = field(default_factory=dict)
     replaced: list[tuple[float, dict[str, str]]] = field(default_factory=list)
     last_run: tuple[Any, Outcome[Any]] | None = None
+
+    def arrive(self, step: int | None = None, goto: str = "") -> None:
+        """Send the player to `step`, or to the end, and scroll to the section `goto`."""
+        self.visit, self.step, self.goto = self.visit + 1, step, goto
 
 
 def visitor() -> Visitor:
@@ -48,7 +53,8 @@ def settle(lesson: Lesson[Any]) -> tuple[Settings, list[str]]:
     settings = lesson.settings(me.values.get(lesson.route)) | shared
     query = st.query_params.to_dict()
     if me.route != lesson.route:
-        me.changes, me.address, me.replaced = {}, {}, []
+        me.changes, me.address, me.replaced, me.tour = {}, {}, [], ""
+        me.arrive()
     if query and not _is_echo(me, query):
         link = links.read(lesson, query)
         private = {key: settings[key] for key in settings.keys() - links.linkable(lesson)}
@@ -56,7 +62,7 @@ def settle(lesson: Lesson[Any]) -> tuple[Settings, list[str]]:
         me.open_sections[lesson.route] = link.view.get("open", "").split()
         me.tour = link.view.get("tour", "")
         me.presenting = link.view.get("present", False)
-        me.visit, me.step = me.visit + 1, link.view.get("step")
+        me.arrive(link.view.get("step"), link.view.get("goto", ""))
     settings |= me.changes
     me.route, me.changes, me.values[lesson.route] = lesson.route, {}, settings
     me.shared |= {key: settings[key] for key, control in lesson.by_key.items() if control.shared}

@@ -16,6 +16,7 @@ VIEW: dict[str, Control] = {
     control.key: control
     for control in (
         Text("open", "Open sections", "", 300),
+        Text("goto", "Section to scroll to", "", 40),
         Text("tour", "Workshop step", "", 40),
         Toggle("present", "Presenter mode", False),
         Number("step", "Paused step", 0, 0, 10**9),
@@ -36,6 +37,11 @@ def write(lesson: Lesson[Any], settings: Settings, view: Settings) -> dict[str, 
     values = {key: control.format(settings[key]) for key, control in linkable(lesson).items()}
     shown = {key: control.format(view[key]) for key, control in VIEW.items() if view.get(key)}
     return {"v": VERSION, "full": "1", **values, **shown, "end": "1"}
+
+
+def write_changes(lesson: Lesson[Any], values: Settings) -> dict[str, str]:
+    """A short link from one page to another: `values` over the defaults."""
+    return {"v": VERSION} | {key: linkable(lesson)[key].format(value) for key, value in values.items()}
 
 
 def read(lesson: Lesson[Any], query: Mapping[str, str]) -> Link:

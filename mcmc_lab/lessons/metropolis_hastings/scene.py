@@ -48,7 +48,7 @@ def side_by_side_scene(walks: Sequence[Walk]) -> Scene:
     columns = {}
     for i, (walk, path) in enumerate(zip(walks, paths, strict=True)):
         columns |= {f"x{i}": path, f"moves{i}": np.cumsum([0, *walk.run.records["accepted"][0]])}
-    words = "Small steps: at {x0} after {moves0} moves. Middle: at {x1} after {moves1}. Large: at {x2} after {moves2}."
+    words = "Moves so far: {moves0}, {moves1} and {moves2}. The three chains are at {x0}, {x1} and {x2}."
     return Scene(len(paths[0]) - 1, [*traces, *histograms, *memories], [Caption([words], columns)])
 
 

@@ -27,15 +27,17 @@ def show_player(
     linked: bool = False,
     visit: int = 0,
     step: int | None = None,
+    reveal: str = "",
     presenting: bool = False,
 ) -> None:
     """Play an encoded scene. A `linked` player keeps its step in the address, and `key` is its route.
 
-    The player moves to `step`, or to the end, whenever `visit` changes.
+    The player moves to `step`, or to the end, whenever `visit` changes. The page then scrolls to the
+    element whose key is `reveal`.
     """
     options = {"key": key, "linked": linked, "visit": visit, "step": step, "presenting": presenting}
     # Bytes survive only as the whole of `data`, so the options travel as their first line.
-    data = json.dumps({**options, "run": zlib.crc32(scene)}).encode() + b"\n" + scene
+    data = json.dumps({**options, "reveal": reveal, "run": zlib.crc32(scene)}).encode() + b"\n" + scene
     # The registry belongs to the runtime, of which a process can see several.
     component = st.components.v2.component(
         "player", html=_SOURCES["html"], css=_SOURCES["css"], js=_SOURCES["js"]

@@ -34,3 +34,15 @@ async function copyLink(row, step) {
     status.textContent = document.execCommand("copy") ? "Copied." : "Press Ctrl+C or ⌘C to copy.";
   }
 }
+
+/**
+ * Sections are drawn after the player, so this waits for the page to be whole.
+ * @param {string} key
+ * @param {number} [tries]
+ */
+function scrollWhenDrawn(key, tries = 100) {
+  const section = document.getElementsByClassName(`st-key-${key}`)[0];
+  const whole = document.querySelector('[data-test-script-state="notRunning"]');
+  if (section && whole) setTimeout(() => section.scrollIntoView(), 300);
+  else if (tries) setTimeout(() => scrollWhenDrawn(key, tries - 1), 100);
+}

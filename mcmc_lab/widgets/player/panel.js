@@ -30,21 +30,25 @@ class PanelView {
    * @param {Look} look
    */
   constructor(figure, panel, look) {
-    [this.figure, this.panel, this.look] = [figure, panel, look];
+    this.figure = figure;
+    this.panel = panel;
+    this.look = look;
     /** @type {HTMLElement} */
     this.plot = part(figure, ".plot");
-    [this.back, this.front] = this.plot.querySelectorAll("canvas");
+    this.canvases = [...this.plot.querySelectorAll("canvas")];
     const { layers } = panel;
     let split = 0;
     while (split < layers.length && !layers[split].columns.tick) split++;
     while (split < layers.length && PanelView.accumulates(layers[split])) split++;
-    [this.settled, this.moving] = [layers.slice(0, split), layers.slice(split)];
+    this.settled = layers.slice(0, split);
+    this.moving = layers.slice(split);
     this.legend = layers.filter(({ label }, i) => label && layers.findIndex((l) => l.label === label) === i);
     /** @type {{x: Axis, y: Axis} | null} */
     this.zoomed = null;
     /** @type {{view: View, back: Pen, front: Pen, rows: number[], high: number} | null} */
     this.drawn = null;
-    [this.now, this.phase] = [0, 1];
+    this.now = 0;
+    this.phase = 1;
     this.describe();
     this.listenForZoom();
   }
@@ -121,7 +125,7 @@ class PanelView {
     if (x.grow) x = { ...x, high: Math.min(x.high, roundUp(Math.max(20, now, x.log ? 10 * x.low : 0))) };
     if (!this.drawn || this.drawn.high !== x.high || now < this.now) {
       const { clientWidth: width, clientHeight: height } = this.plot;
-      const [back, front] = [this.back, this.front].map((c) => freshPen(c, width, height, devicePixelRatio));
+      const [back, front] = this.canvases.map((c) => freshPen(c, width, height, devicePixelRatio));
       const view = drawAxes(back, { x, y, square: this.panel.square }, width, height, this.look);
       this.drawn = { view, back, front, high: x.high, rows: this.settled.map(() => 0) };
     }
@@ -161,7 +165,7 @@ class PanelView {
     pen.translate(8, 0);
     Object.assign(pen, { fillStyle: ink, font: `600 14px ${font}` });
     pen.fillText(this.panel.title, 0, 18, width);
-    pen.font = ruler.font = `12px ${font}`;
+    pen.font = `12px ${font}`;
     this.legend.forEach((layer, i) => {
       pen.save();
       pen.translate(places[i][0], places[i][1]);
@@ -169,7 +173,7 @@ class PanelView {
       pen.fillText(layer.label, 22, 10);
       pen.restore();
     });
-    for (const canvas of [this.back, this.front]) pen.drawImage(canvas, 0, y + 18, width, height);
+    for (const canvas of this.canvases) pen.drawImage(canvas, 0, y + 18, width, height);
     const name = this.panel.title.toLowerCase().replace(/[^a-z0-9]+/g, "-").replace(/^-|-$/g, "");
     Object.assign(document.createElement("a"), { href: image.toDataURL(), download: `${name}.png` }).click();
   }

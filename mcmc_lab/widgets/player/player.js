@@ -24,7 +24,10 @@ class Player {
    * @param {Look} look
    */
   constructor(root, scene, options, look) {
-    [this.root, this.scene, this.options, this.look] = [root, scene, options, look];
+    this.root = root;
+    this.scene = scene;
+    this.options = options;
+    this.look = look;
     this.clock = clocks.get(options.key) ?? new Clock();
     clocks.set(options.key, this.clock);
     this.clock.fit(scene.last);
@@ -54,8 +57,11 @@ class Player {
   }
 
   /** A link that was just opened sets the step. @param {Options} options */
-  arrive({ visit, step }) {
-    if (this.clock.visit !== visit) this.clock.rest(step ?? this.scene.last);
+  arrive({ visit, step, reveal }) {
+    if (this.clock.visit !== visit) {
+      this.clock.rest(step ?? this.scene.last);
+      if (reveal) scrollWhenDrawn(reveal);
+    }
     this.clock.visit = visit;
     this.wake();
   }

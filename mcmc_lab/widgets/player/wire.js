@@ -13,7 +13,7 @@
  *   columns: Record<string, Column>}} Caption
  * @typedef {{last: number, clock: string, code: string[], panels: Panel[], captions: Caption[]}} Scene
  * @typedef {{key: string, run: number, linked: boolean, step: number | null, visit: number,
- *   presenting: boolean}} Options
+ *   reveal: string, presenting: boolean}} Options
  */
 
 const ARRAY_TYPES = { u1: Uint8Array, u2: Uint16Array, f4: Float32Array, f8: Float64Array };
