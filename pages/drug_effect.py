@@ -29,10 +29,11 @@ page.standalone_section("own-data", "Your own data")(own_data_section)
 @page.section("likelihood", "The curve and its likelihood")
 def likelihood(outcome: Outcome[Walk]) -> None:
     st.markdown(
-        "A subject given x, the dose or its logarithm, responds with probability p = 1 / (1 + exp(−β₁ − β₂x)). "
-        "So the **log odds**, log(p / (1 − p)), follow the line β₁ + β₂x. A curve's **likelihood** is the chance "
-        "that it gives to what was seen: a factor p for each subject who responded, and 1 − p for each who did "
-        "not. Move the curve to make that as large as you can."
+        "A subject given x, the dose or its logarithm, responds with probability "
+        "p = 1 / (1 + exp(−β₁ − β₂x)). So the **log odds**, log(p / (1 − p)), follow the line β₁ + β₂x.\n\n"
+        "A curve's **likelihood** is the chance that it gives to what was seen: a factor p for each subject "
+        "who responded, and 1 − p for each who did not. That product is tiny, so the table adds up its "
+        "logarithms. Move the curve to bring the sum as near 0 as you can."
     )
     page.control("hand_middle", "hand_rise")
     curve = outcome.derived(sections.hand_curve)
@@ -54,10 +55,11 @@ def likelihood(outcome: Outcome[Walk]) -> None:
 @page.section("prior", "From prior to posterior")
 def prior(outcome: Outcome[Walk]) -> None:
     st.markdown(
-        "The **prior** says which curves are plausible before any data. Multiply it by the likelihood and you "
-        "have π̃, the **posterior** up to a constant, which is all that the chain needs. The weak prior puts "
-        "N(0, 10²) on the log odds at the mean dose and on their rise per standard deviation of x, so it means "
-        "the same in any units. A prior on β₁ and β₂ themselves does not."
+        "The **prior** says which curves are plausible before any data. Multiply it by the likelihood and "
+        "you have π̃, the **posterior** up to a constant, which is all that the chain needs.\n\n"
+        "N(0, 10²) is a normal law with mean 0 and standard deviation 10. The weak prior gives it to the log "
+        "odds at the mean dose, and to their rise per standard deviation of x, so it means the same in any "
+        "units. A prior on β₁ and β₂ themselves does not."
     )
     display.figures(*outcome.derived(sections.prior_and_posterior))
     header = ["Exact answer under each prior", "Slope β₂, mean ± sd", "ED50 as a dose, with its 95% interval"]
@@ -79,10 +81,10 @@ def proposals(outcome: Outcome[Walk]) -> None:
 @page.section("ed50", "Reading ED50")
 def ed50(outcome: Outcome[Walk]) -> None:
     st.markdown(
-        "Each draw's curve crosses one half at x = −β₁/β₂. The middle 95% of those values is the interval, and "
-        "undoing any logarithm turns it into doses. Report the median: a ratio like this has no mean. ED50 is "
-        "where half the *subjects* respond, not where the drug has half its greatest effect. In the migraine "
-        "trial the first is near 280, beyond every dose given, and the second is about 10."
+        "Each draw's curve crosses one half at x = −β₁/β₂. The middle 95% of those values is the interval, "
+        "and undoing any logarithm turns it into doses. Report the median: a ratio like this has no mean."
+        "\n\nED50 is where half the *subjects* respond, not where the drug has half its greatest effect. In "
+        "the migraine trial the first is near 280, beyond every dose given, and the second is about 10."
     )
     display.figures(outcome.derived(sections.ed50_panel), height=280)
 
@@ -101,9 +103,9 @@ $$
 \tilde\pi(\beta) = \text{prior}(\beta) \prod_i p_i^{\,y_i} (1 - p_i)^{n_i - y_i}.
 $$
 
-It is the target, not the proposal. The proposal is $\beta' = \beta + sLz$, with $z$ standard normal and $s$ the
-step size. For a shaped step, $LL^\top$ is the covariance of the normal that fits $\tilde\pi$ at its peak; for
-a round one, $L$ is a multiple of the identity. Both are symmetric, so
+It is the target, not the proposal. The proposal is $\beta' = \beta + sLz$, with $z$ standard normal and $s$
+the step size. For a shaped step, $LL^\top$ is the covariance of the normal that fits $\tilde\pi$ at its peak;
+for a round one, $L$ is a multiple of the identity. Both are symmetric, so
 
 $$
 \alpha = \min\left(1,\ \tilde\pi(\beta') / \tilde\pi(\beta)\right).
@@ -118,7 +120,8 @@ contours and the exact answers here. With ten parameters it could not, and the c
     source=[LogisticPosterior.log_density, LogisticPosterior.log_likelihood, Metropolis.step, NormalStep],
     reading=[
         "Gelman et al., *Bayesian Data Analysis* (2013), section 3.7: the bioassay.",
-        "Bliss, “The calculation of the dosage-mortality curve”, *Annals of Applied Biology* (1935): the beetles.",
+        "Bliss, “The calculation of the dosage-mortality curve”, *Annals of Applied Biology* (1935): "
+        "the beetles.",
         "Robert and Casella, *Monte Carlo Statistical Methods* (2004), chapter 7.",
     ],
 )

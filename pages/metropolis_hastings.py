@@ -13,8 +13,8 @@ from mcmc_lab.widgets.own_target import draw_own_target
 
 page = LessonPage(
     LESSON,
-    "How do you sample a target π when all you know is its height π̃, up to a constant? Propose a move: "
-    "always take it uphill, and downhill only with a chance α.",
+    "How do you sample a target π when all you know is its height π̃, up to a constant? Propose a move and "
+    "accept it with a chance α: at its simplest, always uphill and only sometimes downhill.",
 )
 draw_own_target(page)
 page.play()
@@ -26,7 +26,8 @@ def step_size(outcome: Outcome[Walk]) -> None:
         "Small steps are nearly always accepted but go nowhere. Large steps are nearly always rejected. "
         "Either way each draw is much like the last: the **autocorrelation**, the likeness of draws a given "
         "number of steps apart, falls slowly. On a bell-shaped target the best steps are accepted about 44% "
-        "of the time in one dimension, and 23% in many."
+        "of the time in one dimension, and 23% in many. The switch splits the player above in three: your "
+        "step size, between one far smaller and one far larger."
     )
     page.control("side_by_side")
 

@@ -1,5 +1,6 @@
 """Published dose-response tables."""
 
+import math
 from dataclasses import dataclass
 
 
@@ -25,7 +26,7 @@ TABLES = {
         n=(5, 5, 5, 5),
         responses=(0, 1, 3, 5),
         dose_label="log dose",
-        logged_base=2.718281828459045,
+        logged_base=math.e,
         source="Racine, Grieve, Flühler and Smith (1986), as in Gelman et al., Bayesian Data Analysis",
     ),
     "beetles": PublishedTable(

@@ -1,5 +1,7 @@
 """Drug effect: a dose-response curve, fitted by Metropolis-Hastings."""
 
+from dataclasses import replace
+
 from mcmc_lab.lessons.drug_effect.exercises import EXERCISES
 from mcmc_lab.lessons.drug_effect.findings import estimates, remarks
 from mcmc_lab.lessons.drug_effect.scene import walk_scene
@@ -18,6 +20,7 @@ from mcmc_lab.lessons.kit import (
     Toggle,
     run_length,
 )
+from mcmc_lab.lessons.kit.moves import BURN_IN
 
 
 def _is_simulated(settings: Settings) -> bool:
@@ -41,7 +44,7 @@ CONTROLS = (
     Choice(
         "prior", "Prior", "scaled", PRIORS, help="What is believed of the curve before the data are seen."
     ),
-    Choice("proposal", "Proposal q", "shaped", PROPOSALS),
+    Choice("proposal", "Proposal q", "shaped", PROPOSALS, help="The orange outline in the first picture."),
     Scale(
         "size",
         "Step size",
@@ -50,7 +53,7 @@ CONTROLS = (
         help="In widths of the posterior at its peak. A round step is measured by the narrowest width.",
     ),
     run_length(2000),
-    Scale("burn_in", "Burn-in (steps)", 50, (0, 10, 20, 50, 100, 200, 500, 1000, 2000), place="more"),
+    replace(BURN_IN, place="more"),
     Choice("start", "Start", "edge", STARTS, place="more"),
     Toggle("centred", "Centre the dose: measure x from its mean", False, place="page"),
     Slider("hand_middle", "ED50, as a percentage of the way across the doses", 70, -50, 200, 1, place="page"),
@@ -63,7 +66,7 @@ SCENARIOS = (
         "beetles",
         "Bliss's beetles",
         {"data": "beetles", "prior": "sd-100", "steps": 5000},
-        "481 beetles, gassed at eight doses. The posterior is a thin ridge, which a shaped proposal follows.",
+        "481 beetles, gassed at eight doses. The posterior is a very thin ridge. Shaped steps suit it.",
     ),
     Scenario(
         "round",

@@ -5,14 +5,17 @@ from mcmc_lab.lessons.kit import Answer, Outcome, Quantity, Question, Settings, 
 
 
 def _round_steps_mix(settings: Settings, outcome: Outcome[Walk]) -> str | None:
-    if settings["data"] != "beetles" or settings["proposal"] != "round":
-        return "Choose the beetles and the round proposal."
+    if settings["data"] != "budworm-female" or settings["proposal"] != "round":
+        return "Choose the data “Budworm, female” and the round proposal."
+    if settings["steps"] > 2000:
+        return "A longer run always helps. Do it in 2,000 steps or fewer."
     ess = outcome.estimates[1].ess
-    if ess is not None and ess > 100:
+    if ess is not None and ess > 150:
         return None
-    if not settings["centred"]:
-        return f"The ESS of β₂ is {number(ess, 2)}. No step size suits a ridge this thin: change the ridge."
-    return f"The ESS of β₂ is {number(ess, 2)}. The posterior is still far longer than wide: take longer steps, and more."
+    advice = "No round step suits a ridge this thin: change the ridge."
+    if settings["centred"]:
+        advice = "The posterior is now nearly round. Use all 2,000 steps, each about two widths long."
+    return f"The ESS of β₂ is {number(ess, 2)}. {advice}"
 
 
 def _prior_drags_slope(settings: Settings, outcome: Outcome[Walk]) -> str | None:
@@ -21,9 +24,9 @@ def _prior_drags_slope(settings: Settings, outcome: Outcome[Walk]) -> str | None
     slope = outcome.detail.trial.exact.mean[1]
     if slope < 30:
         return None
-    why = (
-        "With the dose centred, β₁ is small." if settings["centred"] else "This prior leaves the data alone."
-    )
+    why = "This prior leaves the data alone."
+    if settings["centred"]:
+        why = "With the dose centred, β₁ is near 0 already: switch the centring off."
     return f"The exact mean of β₂ is still {slope:.1f}. {why}"
 
 
@@ -31,10 +34,10 @@ EXERCISES = (
     Quantity(
         id="ed50",
         kind="predict",
-        prompt="A draw has β₁ = −3 and β₂ = 1.5, where x is the base-2 logarithm of the dose. At what dose do "
-        "half the subjects respond, by that draw's curve?",
+        prompt="A draw has β₁ = −3 and β₂ = 1.5, where x is the base-2 logarithm of the dose. At what dose "
+        "do half the subjects respond, by that draw's curve?",
         hint="The probability is one half where β₁ + β₂x = 0. Then undo the logarithm.",
-        solution="x = −β₁/β₂ = 2, so the dose is 2² = 4. Doing this for every draw gives the posterior of ED50.",
+        solution="x = −β₁/β₂ = 2, so the dose is 2² = 4. Done for every draw, this gives ED50's posterior.",
         exact=lambda: 2.0 ** (3 / 1.5),
         tolerance=0.05,
         why_wrong="Solve β₁ + β₂x = 0 for x, and remember that the dose is 2 to the power x.",
@@ -42,20 +45,22 @@ EXERCISES = (
     Task(
         id="round",
         kind="try",
-        prompt="On the beetles, with the round proposal, get an ESS above 100 for the slope β₂.",
-        hint="See “Round or shaped steps”. The ridge comes from where x = 0 lies, not from the beetles.",
-        solution="Centre the dose, which stands the ridge upright. It is still over 20 times as long as it is "
-        "wide, so take steps of about 20 widths, and 10,000 of them. A shaped proposal needs none of this.",
+        prompt="On the data “Budworm, female”, with the round proposal, get an ESS above 150 for the slope "
+        "β₂ in at most 2,000 steps.",
+        hint="Open “Round or shaped steps”. The ridge comes from where x = 0 lies, not from the budworms.",
+        solution="Centre the dose. β₁ is then the log odds amid the data, which says little about the slope. "
+        "The ridge becomes a nearly round hill, and round steps of size 2 suit it.",
         fault=_round_steps_mix,
-        solved_by={"data": "beetles", "proposal": "round", "centred": True, "size": 20.0, "steps": 10_000},
+        solved_by={"data": "budworm-female", "proposal": "round", "centred": True},
     ),
     Task(
         id="prior",
         kind="try",
         prompt="The beetles' slope is about 34. Find a prior that looks vague and yet drags it below 30.",
         hint="Look at the size of the intercept β₁.",
-        solution="N(0, 10²) on both. The data want β₁ near −61, six prior sds from zero, and β₂ is tied to β₁, "
-        "so it falls to 27. Whether a prior is weak depends on the units and origin of x.",
+        solution="N(0, 10²) on both. The data want β₁ near −61, six of the prior's standard deviations "
+        "from zero. β₂ is tied to β₁, so it falls to 27. Whether a prior is weak depends on the units and "
+        "origin of x.",
         fault=_prior_drags_slope,
         solved_by={"data": "beetles", "prior": "sd-10"},
     ),

@@ -39,10 +39,12 @@ def remarks(walk: Walk) -> Iterator[str]:
             f"The 95% interval for ED50 runs from a dose of {number(low)} to {number(high)} "
             f"(exact: {number(exact_low)} to {number(exact_high)})."
         )
-    if trial.true_curve:
+    if trial.logged_base:
+        yield f"The picture shows the {trial.dose_label}, and these numbers undo the logarithm."
+    if trial.true_curve and trial.true_curve[1]:  # a flat curve has no ED50
         ed50 = trial.true_curve[0]
         place = "inside" if exact_low <= ed50 <= exact_high else "outside"
-        yield f"The true ED50, {ed50:g}, lies {place} the exact interval: in about 1 trial in 20 it is missed."
+        yield f"The true ED50, {ed50:g}, lies {place} the exact interval. Some trials miss it, by chance."
     yield f"After the burn-in, {walk.run.acceptance:.0%} of the proposals were accepted."
     yield from _cautions(trial)
     if trial.source:

@@ -12,27 +12,28 @@ from mcmc_core.samplers import acceptance_probability
 from mcmc_lab.lessons.drug_effect.trial import Trial
 from mcmc_lab.lessons.drug_effect.walk import Walk
 from mcmc_lab.lessons.kit import panels
-from mcmc_lab.lessons.kit.moves import acceptance_gauge, proposal_layers
+from mcmc_lab.lessons.kit.moves import acceptance_gauge, footprints, proposal_layers, with_room_for_gauge
 from mcmc_lab.lessons.kit.panels import Window
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Role, Scene, contours, hline
 
-_GAUGE_ROOM = 0.2  # of the picture's height
 _BAND_DRAWS = 1000
+_SPANS = (4, 2), (5, 1), (3, 1), (5, 1), (3, 1)  # two rows, so that all five fit a laptop's screen
 
 
 def walk_scene(walk: Walk) -> Scene:
     slopes, first, exact = walk.run.path[0, :, 1], walk.first_kept, walk.trial.exact
-    ticks = panels.keyframes(min(first + 9, len(slopes) - 1), len(slopes) - 1, 24)
+    ticks = panels.keyframes(min(first + 9, len(slopes) - 1), len(slopes) - 1, 20)
     frames = [walk.run.path[0, first : t + 1] for t in ticks]
     ed50s = np.array([quantiles(np.nan_to_num(walk.trial.ed50(frame))) for frame in frames])
     mean = hline(exact.mean[1], "target", label="exact mean")
     pictures = [
         _walk_panel(walk),
         _band_panel(walk, ticks.astype(float), frames, ed50s),
-        panels.trace_panel(slopes, "β₂", panels.window(exact.slope_law, slopes[0]), first=first, more=[mean]),
         panels.histogram_panel(slopes, "β₂", exact.slope_law, panels.window(exact.slope_law), first=first),
-        panels.autocorrelation_panel(slopes, first=first),
+        panels.trace_panel(slopes, "β₂", panels.window(exact.slope_law, slopes[0]), first=first, more=[mean]),
+        panels.autocorrelation_panel(slopes, first=first, lags=20),
     ]
+    pictures = [replace(picture, span=span) for picture, span in zip(pictures, _SPANS, strict=True)]
     captions = [_step_in_words(walk), _ed50_so_far(walk, ticks.astype(float), ed50s)]
     return Scene(len(slopes) - 1, pictures, captions)
 
@@ -77,13 +78,12 @@ def ridge_contours(trial: Trial, log_density: Callable[[Array], Array], role: Ro
 def _walk_panel(walk: Walk) -> Panel:
     path, first, trial = walk.run.path[0], walk.first_kept, walk.trial
     records = {name: values[0] for name, values in walk.run.records.items()}
-    x_limits, (low, high) = plane(trial, path[0])
-    y_limits = low, low + (high - low) / (1 - _GAUGE_ROOM)
+    x_limits, y_limits = plane(trial, path[0])
+    y_limits = with_room_for_gauge(y_limits)
     ticks, turn = np.arange(len(path)), np.linspace(0, 2 * np.pi, 49)
     outline_x, outline_y = walk.step @ [np.cos(turn), np.sin(turn)]
     layers = [
-        Layer("points", "warmup", *path[:first].T, tick=ticks[:first], size=1.3, alpha=0.6),
-        Layer("points", "draws", *path[first:].T, tick=ticks[first:], size=1.3, alpha=0.4),
+        *footprints(path, first),
         ridge_contours(trial, trial.posterior.log_density, "target", "exact"),
         Layer(
             "stamp",
@@ -95,7 +95,7 @@ def _walk_panel(walk: Walk) -> Panel:
             tick=ticks[1:],
             show=1,
             size=1.5,
-            label="q",
+            label="proposal q",
         ),
         *proposal_layers(path, records["proposed"], records["accepted"]),
         *acceptance_gauge(acceptance_probability(records["log_alpha"]), records["u"], x_limits, y_limits),
@@ -140,7 +140,7 @@ def _band_panel(walk: Walk, ticks: Array, frames: Sequence[Array], ed50s: Array)
             symbol="diamond",
             label="ED50",
         ),
-        replace(_curves(trial, walk.run.records["proposed"][0], 1, "proposal", "proposed"), dash=True),
+        replace(_curves(trial, walk.run.records["proposed"][0], 1, "proposal", "proposed"), size=1.2),
         _curves(trial, walk.run.path[0], 0, "ink", "chain"),
     ]
     if trial.true_curve:
@@ -155,6 +155,7 @@ def _curves(trial: Trial, points: Array, first_tick: int, role: Role, label: str
     gentlest = 1e-3 / np.ptp(trial.table.x)  # looks flat, yet has an ED50
     slope = np.copysign(np.maximum(np.abs(points[:, 1]), gentlest), points[:, 1])
     eta = np.r_[-500, np.linspace(-8, 8, 65), 500]
+    eta = np.r_[eta, eta[::-1]]  # there and back encloses nothing, so is not filled
     ed50, tick = trial.offset - points[:, 0] / slope, first_tick + np.arange(len(points))
     return Layer(
         "stamp",
@@ -166,7 +167,7 @@ def _curves(trial: Trial, points: Array, first_tick: int, role: Role, label: str
         shape=(eta, expit(eta)),
         tick=tick,
         show=1,
-        size=1.8,
+        size=2,
         label=label,
     )
 
@@ -174,23 +175,21 @@ def _curves(trial: Trial, points: Array, first_tick: int, role: Role, label: str
 def _step_in_words(walk: Walk) -> Caption:
     path, records = walk.run.path[0], {name: values[0] for name, values in walk.run.records.items()}
     proposed = np.concatenate([path[:1], records["proposed"]])
-    test = (
-        "Proposed β₁ = {b1}, β₂ = {b2}, where the posterior is {ratio} times as high. α = {alpha}, u = {u}: "
-    )
+    height = "Proposed β₁ = {b1}, β₂ = {b2}, where the posterior is {ratio} times as high. "
     return Caption(
         [
             "The chain starts at β₁ = {b1}, β₂ = {b2}.",
-            test + "accepted, the chain moves.",
-            test + "rejected, the chain stays.",
+            height + "α = {ratio}, u = {u}: rejected, the chain stays.",
+            height + "α = {ratio}, u = {u}: accepted, the chain moves.",
+            height + "α = 1, u = {u}: accepted, the chain moves.",
         ],
         {
             "b1": proposed[:, 0],
             "b2": proposed[:, 1],
             "ratio": np.r_[1, np.exp(np.minimum(records["log_alpha"], 700))],
-            "alpha": np.r_[1, acceptance_probability(records["log_alpha"])],
             "u": np.r_[0, records["u"]],
         },
-        case=np.r_[0, np.where(records["accepted"], 1, 2)],
+        case=np.r_[0, 1 + records["accepted"] + (records["log_alpha"] >= 0)],
     )
 
 
@@ -202,7 +201,8 @@ def _ed50_so_far(walk: Walk, ticks: Array, ed50s: Array) -> Caption:
     return Caption(
         [
             f"Too few draws are kept yet to estimate ED50. {truth}",
-            f"From the first {{n}} kept draws, ED50 is a dose of {{median}} (95% interval {{low}} to {{high}}). {truth}",
+            "From the first {n} kept draws, ED50 is a dose of {median} (95% interval {low} to {high}). "
+            + truth,
         ],
         {
             "n": np.r_[0, ticks - walk.first_kept + 1],

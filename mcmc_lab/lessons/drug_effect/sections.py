@@ -87,7 +87,7 @@ def proposals_compared(walk: Walk) -> list[Panel]:
                 Axis("intercept β₁", *x_limits),
                 Axis("slope β₂", *y_limits),
                 [outline, Layer("line", "draws", *start.T, size=1.2)],
-                f"The first {len(start) - 1} steps with the {proposal} proposal, on the posterior's contours.",
+                f"The first {len(start) - 1} {proposal} steps, on the posterior's contours.",
             )
         )
     return pictures

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mcmc_core.base import Array, InputError, Target
-from mcmc_core.samplers import Metropolis, NormalStep, Run, run_chains
+from mcmc_core.base import Array, Target
+from mcmc_core.models.logistic import NAMES
+from mcmc_core.samplers import Metropolis, NormalStep, Run
 from mcmc_lab.lessons.drug_effect.trial import Trial
 from mcmc_lab.lessons.kit import Settings
+from mcmc_lab.lessons.kit.moves import recorded_run
 
 PROPOSALS = {"shaped": "Shaped like the posterior", "round": "Round"}
 STARTS = {"edge": "At the posterior's edge", "peak": "At its peak", "zero": "At (0, 0): no effect"}
-_FEWEST_KEPT = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,26 +28,14 @@ class Walk:
 
 
 def take_walk(trial: Trial, settings: Settings) -> Walk:
-    kept = settings["steps"] - settings["burn_in"]
-    if kept < _FEWEST_KEPT:
-        raise InputError("The burn-in leaves too few steps to keep. Shorten it, or make the run longer.")
     # Only the peak and its curvature guide the proposal: they can be had without knowing the answer.
     mode, root = trial.exact.peak
     axes, widths, _ = np.linalg.svd(root)
     shape = axes * widths if settings["proposal"] == "shaped" else widths.min() * np.eye(2)
     steeper = root @ root[1] / np.linalg.norm(root[1]) * np.copysign(1, mode[1])  # by one sd
     starts = {"edge": mode + 3.5 * steeper, "peak": mode, "zero": np.zeros(2)}
-    run = run_chains(
-        Metropolis(
-            Target(trial.posterior.log_density, names=("intercept", "slope")),
-            NormalStep(settings["size"], shape),
-        ),
-        draws=kept,
-        warmup=settings["burn_in"],
-        chains=1,
-        start=starts[settings["start"]],
-        seed=settings["seed"],
-        tune=False,
-        records=True,
+    target = Target(trial.posterior.log_density, names=NAMES)
+    run = recorded_run(
+        Metropolis(target, NormalStep(settings["size"], shape)), starts[settings["start"]], settings
     )
     return Walk(settings, trial, settings["size"] * shape, run)

@@ -100,9 +100,9 @@ def run(settings: Settings) -> Outcome[Sweeps]:
     draws, names = sweeps.run.draws, symbols(sweeps)
     # Of the pumps, the first and the last: their section has the rest.
     shown = range(2) if len(names) == 2 else (10, 0, 9)
-    remarks = [f"A sweep is {sweeps.turns} updates in either scan, and gives one draw."] * (
-        not sweeps.blocked
-    )
+    remarks = []
+    if not sweeps.blocked:
+        remarks.append(f"A sweep is {sweeps.turns} updates in either scan, and gives one draw.")
     if (theory := sweeps.theory(np.arange(5000))) is not None:
         ess = number(draws.shape[1] / (2 * theory.sum() - 1), 2)
         remarks.append(f"In theory the autocorrelation at lag 1 is {theory[1]:.3f}, and the ESS is {ess}.")

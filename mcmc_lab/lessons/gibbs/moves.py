@@ -8,6 +8,7 @@ from mcmc_core.numerics.laws import Gamma
 from mcmc_lab.lessons.gibbs.sweeps import Sweeps, is_correlated
 from mcmc_lab.lessons.gibbs.words import PUMP_SYMBOLS
 from mcmc_lab.lessons.kit import panels
+from mcmc_lab.lessons.kit.moves import footprints
 from mcmc_lab.lessons.kit.panels import Window
 from mcmc_lab.scene import Axis, Layer, Panel
 
@@ -18,9 +19,7 @@ _TAIL = 12  # moves
 
 
 def plane_panel(sweeps: Sweeps, limits: list[Window]) -> Panel:
-    (x, y), turns = sweeps.points.T, sweeps.turns
-    ticks, first = np.arange(len(x)), sweeps.first_kept * turns
-    burnt, kept = slice(0, first, turns), slice(first, None, turns)
+    (x, y), ticks = sweeps.points.T, np.arange(len(sweeps.points))
     if sweeps.blocked:
         conditionals = []
     elif is_correlated(sweeps.settings):
@@ -28,8 +27,7 @@ def plane_panel(sweeps: Sweeps, limits: list[Window]) -> Panel:
     else:
         conditionals = [_slices(sweeps, i, limits) for i in range(2)]
     layers = [
-        Layer("points", "warmup", x[burnt], y[burnt], tick=ticks[burnt], size=1.3, alpha=0.6),
-        Layer("points", "draws", x[kept], y[kept], tick=ticks[kept], size=1.3, alpha=0.4),
+        *footprints(sweeps.run.path[0], sweeps.first_kept, ticks_apart=sweeps.turns),
         panels.target_contours(sweeps.target, *limits),
         *conditionals,
         Layer("line", "ink", x, y, tick=ticks, show=_TAIL + 1, size=1.3, alpha=0.7, tween=True),

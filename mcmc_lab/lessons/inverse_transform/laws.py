@@ -1,6 +1,7 @@
 """The laws on offer, and a run of draws from one."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -31,9 +32,13 @@ class Inversion:
     u: Array
     x: Array
 
-    @property
+    @cached_property
     def limits(self) -> panels.Window:
-        return (0.5, 6.5) if self.law is DIE else panels.window(self.law)
+        """Two of the 40 bins lie beyond each end, so that none straddles an edge of the support."""
+        if self.law is DIE:
+            return 0.5, 6.5
+        low, high = np.clip(panels.window(self.law), *self.law.ppf(np.array([1e-12, 1 - 1e-12])))
+        return low - (high - low) / 18, high + (high - low) / 18
 
 
 def invert(settings: Settings) -> Inversion:

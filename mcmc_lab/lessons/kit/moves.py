@@ -1,10 +1,48 @@
-"""How a Metropolis-Hastings step is drawn, wherever it is shown. Row t of a record is tick t + 1."""
+"""What lessons on Metropolis-Hastings steps share. Row t of a record is tick t + 1."""
 
 import numpy as np
 
-from mcmc_core.base import Array, Flags
+from mcmc_core.base import Array, Flags, InputError
+from mcmc_core.samplers import Metropolis, Run, run_chains
+from mcmc_lab.lessons.kit.controls import Scale, Settings
 from mcmc_lab.lessons.kit.panels import Window
 from mcmc_lab.scene import Layer
+
+BURN_IN = Scale(
+    "burn_in",
+    "Burn-in (steps)",
+    50,
+    (0, 10, 20, 50, 100, 200, 500, 1000, 2000),
+    help="The first steps are set aside, while the chain forgets where it started.",
+)
+_FEWEST_KEPT = 20
+_GAUGE_ROOM = 0.22  # of the panel's height
+
+
+def recorded_run(kernel: Metropolis, start: Array, settings: Settings) -> Run:
+    """One untuned chain, with the learner's run length, burn-in and seed."""
+    burn_in, kept = settings["burn_in"], settings["steps"] - settings["burn_in"]
+    if kept < _FEWEST_KEPT:
+        raise InputError("The burn-in leaves too few steps to keep. Shorten it, or make the run longer.")
+    return run_chains(
+        kernel,
+        draws=kept,
+        warmup=burn_in,
+        chains=1,
+        start=start,
+        seed=settings["seed"],
+        tune=False,
+        records=True,
+    )
+
+
+def footprints(path: Array, first: int, *, ticks_apart: int = 1) -> list[Layer]:
+    """A dot for each point of `path`, `(row, 2)`, which is grey before the row `first`."""
+    ticks = ticks_apart * np.arange(len(path))
+    return [
+        Layer("points", "warmup", *path[:first].T, tick=ticks[:first], size=1.3, alpha=0.6),
+        Layer("points", "draws", *path[first:].T, tick=ticks[first:], size=1.3, alpha=0.4),
+    ]
 
 
 def proposal_layers(path: Array, proposed: Array, accepted: Flags) -> list[Layer]:
@@ -40,14 +78,19 @@ def proposal_layers(path: Array, proposed: Array, accepted: Flags) -> list[Layer
     ]
 
 
+def with_room_for_gauge(y_limits: Window) -> Window:
+    low, high = y_limits
+    return low, low + (high - low) / (1 - _GAUGE_ROOM)
+
+
 def acceptance_gauge(alpha: Array, u: Array, x_limits: Window, y_limits: Window) -> list[Layer]:
-    """A bar from 0 to 1 across the top fifth of a panel, filled up to α, with a pointer at u."""
+    """A bar from 0 to 1 across the top of a panel, filled up to α, with a pointer at u."""
 
     def across(share: Array | float) -> Array:
         return np.asarray(np.interp(share, (0, 1), np.interp((0.12, 0.88), (0, 1), x_limits)))
 
-    below, low, middle, high, above = np.interp((0.855, 0.89, 0.91, 0.93, 0.97), (0, 1), y_limits)
-    steps, ends = np.arange(1, len(u) + 1), np.interp((0.08, 0.92), (0, 1), x_limits)
+    below, low, middle, high, above = np.interp((0.82, 0.87, 0.89, 0.91, 0.96), (0, 1), y_limits)
+    steps, ends = np.arange(1, len(u) + 1), np.interp((0.06, 0.94), (0, 1), x_limits)
     return [
         Layer("rects", "warmup", across(0), low, x2=across(1), y2=high, alpha=0.25),
         Layer("text", "ink", ends, middle, text=["0", "1"], size=11),

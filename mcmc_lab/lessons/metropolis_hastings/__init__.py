@@ -13,6 +13,7 @@ from mcmc_lab.lessons.kit import (
     estimate_centre,
     run_length,
 )
+from mcmc_lab.lessons.kit.moves import BURN_IN
 from mcmc_lab.lessons.metropolis_hastings.exercises import EXERCISES
 from mcmc_lab.lessons.metropolis_hastings.scene import side_by_side_scene, walk_scene
 from mcmc_lab.lessons.metropolis_hastings.walk import PROPOSALS, Walk, take_walk
@@ -26,15 +27,16 @@ _APART = 25  # the factor between the step sizes that are shown side by side
 CONTROLS = (
     *target_controls(_TARGETS, "normal"),
     Choice("proposal", "Proposal q", "normal", PROPOSALS, help="How the next point is suggested."),
-    Scale("size", "Step size", 2.5, _SIZES, help="The proposal's sd, or half its width if it is uniform."),
-    Slider("start_x", "Start at x", 3.0, -20, 20, 0.5, when=lambda settings: not is_own(settings)),
     Scale(
-        "burn_in",
-        "Burn-in (steps)",
-        50,
-        (0, 10, 20, 50, 100, 200, 500, 1000, 2000),
-        help="The first steps are set aside, while the chain forgets where it started.",
+        "size",
+        "Step size",
+        2.5,
+        _SIZES,
+        help="The proposal's standard deviation: of log x if it is multiplicative. "
+        "For a uniform step, half its width.",
     ),
+    Slider("start_x", "Start at x", 3.0, -20, 20, 0.5, when=lambda settings: not is_own(settings)),
+    BURN_IN,
     run_length(2000),
     Slider(
         "start_y",
@@ -79,7 +81,13 @@ SCENARIOS = (
         "hastings",
         "A lopsided proposal",
         {"target": "gamma", "proposal": "multiplicative", "size": 1.5},
-        "Going up and coming back are not equally likely. The Hastings term in α makes up for it.",
+        "Going and coming back are not equally likely. The Hastings term, q(x|y) / q(y|x), makes up for it.",
+    ),
+    Scenario(
+        "independent",
+        "A proposal that ignores x",
+        {"target": "two-modes", "proposal": "independent"},
+        "q stays put, and proposes its own middle most often. The Hastings term marks those points down.",
     ),
     Scenario(
         "constant",
@@ -113,7 +121,7 @@ def run(settings: Settings) -> Outcome[Walk]:
             estimate_centre(name, walk.run.draws[..., i], walk.laws[i])
             for i, name in enumerate(walk.run.names)
         ]
-        remarks = [f"After the burn-in, {walk.acceptance:.0%} of the proposals were accepted."]
+        remarks = [f"After the burn-in, {walk.run.acceptance:.0%} of the proposals were accepted."]
     if walk.size != settings["size"]:
         remarks.append(f"To suit your formula's scale, the step size stands for steps of {walk.size:.3g}.")
     return Outcome(

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mcmc_core.catalogue.targets import TARGETS
-from mcmc_lab.lessons.kit import Answer, Outcome, Quantity, Question, Settings, Task
+from mcmc_lab.lessons.kit import Answer, Outcome, Quantity, Question, Settings, Task, number
 from mcmc_lab.lessons.metropolis_hastings.walk import Walk
 
 
@@ -20,9 +20,11 @@ def _mixes_between_modes(settings: Settings, outcome: Outcome[Walk]) -> str | No
     ess = outcome.estimates[0].ess
     if ess is not None and ess > 500:
         return None
-    cause = "too timid to cross the valley often" if outcome.detail.acceptance > 0.3 else "rejected too often"
-    short = " The run is also short of 5,000 steps." * (settings["steps"] < 5000)
-    return f"The ESS is only {ess:.0f}: the proposals are {cause}.{short}"
+    if settings["steps"] < 5000:
+        return f"The ESS is {number(ess, 2)}. Use all 5,000 steps, then work on the step size."
+    timid = outcome.detail.run.acceptance > 0.3
+    cause = "too timid to cross the valley often" if timid else "rejected too often"
+    return f"The ESS is {number(ess, 2)}: the proposals are {cause}."
 
 
 EXERCISES = (

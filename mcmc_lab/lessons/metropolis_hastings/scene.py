@@ -8,13 +8,12 @@ import numpy as np
 from mcmc_core.base import Array
 from mcmc_core.samplers import acceptance_probability
 from mcmc_lab.lessons.kit import panels
-from mcmc_lab.lessons.kit.moves import acceptance_gauge, proposal_layers
+from mcmc_lab.lessons.kit.moves import acceptance_gauge, footprints, proposal_layers, with_room_for_gauge
 from mcmc_lab.lessons.kit.panels import Window
 from mcmc_lab.lessons.metropolis_hastings.walk import Walk, medians, take_walk
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, hline
 
 _SYMMETRIC = ("normal", "uniform")
-_GAUGE_ROOM = 0.2  # of the picture's height
 
 
 def walk_scene(walk: Walk) -> Scene:
@@ -39,7 +38,7 @@ def side_by_side_scene(walks: Sequence[Walk]) -> Scene:
     traces = [
         replace(
             panels.trace_panel(path, "x", panels.window(law, path[0]), first=first),
-            title=f"Step {walk.size:.3g}: {walk.acceptance:.0%} accepted",
+            title=f"Step {walk.size:.3g}: {walk.run.acceptance:.0%} accepted",
         )
         for walk, path in zip(walks, paths, strict=True)
     ]
@@ -99,7 +98,7 @@ def _moves_on_curve(walk: Walk, limits: Window) -> Panel:
     top = 1.05 * float(np.nanquantile(curve, 0.995))
     here = np.column_stack([path, _heights(walk, walk.target.log_density(path))])
     there = np.column_stack([records["proposed"][0], _heights(walk, records["proposed_log_density"][0])])
-    heights = (0, top / (1 - _GAUGE_ROOM))
+    heights = with_room_for_gauge((0, top))
     layers = [
         Layer("line", "target", xs, curve, label="target π̃"),
         _proposal_curve(walk, 0.3 * top),
@@ -110,13 +109,11 @@ def _moves_on_curve(walk: Walk, limits: Window) -> Panel:
 
 
 def _moves_on_contours(walk: Walk, x_limits: Window, y_limits: Window) -> Panel:
-    path, first = walk.run.path[0], walk.first_kept
-    ticks, low, high = np.arange(len(path)), *y_limits
-    y_limits = low, low + (high - low) / (1 - _GAUGE_ROOM)
+    path, outline = walk.run.path[0], panels.target_contours(walk.target, x_limits, y_limits)
+    y_limits = with_room_for_gauge(y_limits)
     layers = [
-        Layer("points", "warmup", *path[:first].T, tick=ticks[:first], size=1.3, alpha=0.6),
-        Layer("points", "draws", *path[first:].T, tick=ticks[first:], size=1.3, alpha=0.4),
-        panels.target_contours(walk.target, x_limits, (low, high)),
+        *footprints(path, walk.first_kept),
+        outline,
         _proposal_outline(walk),
         *_moves(walk, path, walk.run.records["proposed"][0], x_limits, y_limits),
     ]

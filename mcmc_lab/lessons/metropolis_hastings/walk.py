@@ -14,10 +14,10 @@ from mcmc_core.samplers import (
     Run,
     StudentSource,
     UniformStep,
-    run_chains,
 )
 from mcmc_core.samplers.proposals import Proposal
 from mcmc_lab.lessons.kit import Settings
+from mcmc_lab.lessons.kit.moves import recorded_run
 from mcmc_lab.lessons.own_target import chosen_target, is_own
 
 PROPOSALS = {
@@ -26,7 +26,6 @@ PROPOSALS = {
     "multiplicative": "Multiplicative (asymmetric)",
     "independent": "Independent (asymmetric)",
 }
-FEWEST_KEPT = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +41,6 @@ class Walk:
     def first_kept(self) -> int:
         return self.run.warmup.shape[1] + 1
 
-    @property
-    def acceptance(self) -> float:
-        return float(self.run.records["accepted"][0, self.first_kept - 1 :].mean())
-
 
 def take_walk(settings: Settings) -> Walk:
     plain, size = chosen_target(settings), settings["size"]
@@ -58,20 +53,7 @@ def take_walk(settings: Settings) -> Walk:
     log_constant, laws = np.log(settings["constant"]), plain.truth.marginals
     # The plain density already keeps to its bounds.
     target = replace(plain, log_density=lambda points: plain.log_density(points) + log_constant, bounds=None)
-    kept = settings["steps"] - settings["burn_in"]
-    if kept < FEWEST_KEPT:
-        raise InputError("The burn-in leaves too few steps to keep. Shorten it, or make the run longer.")
-    kernel = Metropolis(target, _proposal(settings["proposal"], size, laws))
-    run = run_chains(
-        kernel,
-        draws=kept,
-        warmup=settings["burn_in"],
-        chains=1,
-        start=start,
-        seed=settings["seed"],
-        tune=False,
-        records=True,
-    )
+    run = recorded_run(Metropolis(target, _proposal(settings["proposal"], size, laws)), start, settings)
     return Walk(settings, target, laws, settings["proposal"], size, run)
 
 
