@@ -6,6 +6,7 @@ Every function but `summarise` takes one parameter's draws, `(chain, draw)` or a
 
 from mcmc_core.diagnostics.chains import (
     ess_bulk,
+    ess_bulk_and_rhat,
     ess_mean,
     ess_tail,
     mcse_mean,
@@ -24,6 +25,7 @@ __all__ = [
     "Summary",
     "autocorrelation",
     "ess_bulk",
+    "ess_bulk_and_rhat",
     "ess_mean",
     "ess_tail",
     "mcse_mean",

@@ -37,6 +37,15 @@ def ess_bulk(draws: Array) -> float:
     return _measure(draws, lambda chains: Ranked(chains).ess_bulk())
 
 
+def ess_bulk_and_rhat(draws: Array) -> tuple[float, float]:
+    """Both, for the price of one ranking."""
+    chains = np.atleast_2d(np.ascontiguousarray(draws, dtype=np.float64))
+    if why_undefined(chains):
+        return math.nan, math.nan
+    ranked = Ranked(chains)
+    return ranked.ess_bulk(), ranked.rhat()
+
+
 def ess_tail(draws: Array) -> float:
     """The smaller of the effective sample sizes for the 5% and the 95% quantile."""
     return _measure(draws, lambda chains: tail_size(chains, np.sort(chains, axis=None)))

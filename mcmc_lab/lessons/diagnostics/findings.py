@@ -1,11 +1,8 @@
 """What the checks say about a run, and what the exact answer says about the checks."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from mcmc_core import diagnostics
-from mcmc_core.base import Array, Law
 from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT
 from mcmc_lab.lessons.diagnostics.chains import CHAINS, Chains
 from mcmc_lab.lessons.kit import Estimate, estimate_centre, number
@@ -13,26 +10,6 @@ from mcmc_lab.lessons.kit.estimates import FAR_OFF
 
 _TAILS = (0.05, 0.95)
 _NOTABLE_MASS = 0.01
-
-
-@dataclass(frozen=True)
-class Centre:
-    """The mean, or the median where the mean has no Monte Carlo error."""
-
-    word: str
-    exact: float
-
-    @classmethod
-    def of(cls, law: Law) -> "Centre":
-        if law.mean is None or law.sd is None:
-            return cls("median", float(law.ppf(np.array([0.5]))[0]))
-        return cls("mean", float(law.mean))
-
-    def estimate(self, draws: Array) -> float:
-        return float(np.mean(draws) if self.word == "mean" else np.median(draws))
-
-    def error(self, draws: Array) -> float:
-        return diagnostics.mcse_mean(draws) if self.word == "mean" else diagnostics.mcse_quantile(draws, 0.5)
 
 
 def estimates(chains: Chains) -> list[Estimate]:

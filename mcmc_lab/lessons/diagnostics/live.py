@@ -8,8 +8,9 @@ from mcmc_core import diagnostics
 from mcmc_core.base import Array, Indices
 from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT
 from mcmc_lab.lessons.diagnostics.chains import Chains, four_chains
-from mcmc_lab.lessons.diagnostics.findings import Centre, estimates, remarks
+from mcmc_lab.lessons.diagnostics.findings import estimates, remarks
 from mcmc_lab.lessons.kit import Outcome, Settings, panels
+from mcmc_lab.lessons.kit.estimates import Centre
 from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Role, Scene, hline, vline
 
 _FEWEST_DRAWS = 12  # a chain, below which R-hat and ESS are mostly noise
@@ -36,9 +37,8 @@ class _Progress:
     def __init__(self, path: Array, first: int, frames: int) -> None:
         lengths = np.geomspace(_FEWEST_DRAWS, path.shape[1] - first, frames).round()
         self.ticks = np.unique(lengths.astype(np.intp)) + first - 1
-        prefixes = [path[:, first : tick + 1] for tick in self.ticks]
-        self.rhat = np.array([diagnostics.rhat(draws) for draws in prefixes])
-        self.ess = np.array([diagnostics.ess_bulk(draws) for draws in prefixes])
+        figures = [diagnostics.ess_bulk_and_rhat(path[:, first : tick + 1]) for tick in self.ticks]
+        self.ess, self.rhat = np.transpose(figures)
 
 
 def _scene(chains: Chains) -> Scene:
@@ -64,7 +64,7 @@ def _scene(chains: Chains) -> Scene:
 
 def histogram_panel(chains: Chains) -> Panel:
     """The histogram, with the estimated centre beside the exact one, so that a bias shows as a gap."""
-    path, first, law, centre = chains.path, chains.first, chains.law, Centre.of(chains.law)
+    path, first, law, centre = chains.path, chains.first, chains.law, Centre(chains.law)
     # Wide enough to show a burn-in that was wrongly kept, yet not so wide that the target is a sliver.
     low, high = panels.window(law)
     reach = np.clip(np.quantile(chains.kept, [0.01, 0.99]), low - (high - low) / 2, high + (high - low) / 2)

@@ -50,13 +50,39 @@ def estimate_mean(name: str, draws: Array, exact: float | None) -> Estimate:
     return _with_diagnostics(name, draws, float(np.mean(draws)), diagnostics.mcse_mean(draws), exact)
 
 
+@dataclass(frozen=True)
+class Centre:
+    """A law's mean, or its median where the mean or the mean's Monte Carlo error does not exist."""
+
+    law: Law
+
+    @property
+    def word(self) -> str:
+        return "median" if self.law.mean is None or self.law.sd is None else "mean"
+
+    @property
+    def exact(self) -> float:
+        mean = self.law.mean if self.word == "mean" else None
+        return float(self.law.ppf(np.array([0.5]))[0] if mean is None else mean)
+
+    def estimate(self, draws: Array) -> float:
+        return float(np.mean(draws) if self.word == "mean" else np.median(draws))
+
+    def error(self, draws: Array) -> float:
+        return diagnostics.mcse_mean(draws) if self.word == "mean" else diagnostics.mcse_quantile(draws, 0.5)
+
+    def label(self, name: str) -> str:
+        if self.word == "mean":
+            return f"mean of {name}"
+        return (
+            f"median of {name} ({'no mean exists' if self.law.mean is None else 'the variance is infinite'})"
+        )
+
+
 def estimate_centre(name: str, draws: Array, law: Law) -> Estimate:
-    """The mean of `name`, or its median where the mean or the mean's Monte Carlo error does not exist."""
-    if law.mean is not None and law.sd is not None:
-        return estimate_mean(f"mean of {name}", draws, float(law.mean))
-    exact, mcse = float(law.ppf(np.array([0.5]))[0]), diagnostics.mcse_quantile(draws, 0.5)
-    missing = "no mean exists" if law.mean is None else "the variance is infinite"
-    return _with_diagnostics(f"median of {name} ({missing})", draws, float(np.median(draws)), mcse, exact)
+    centre = Centre(law)
+    value, mcse = centre.estimate(draws), centre.error(draws)
+    return _with_diagnostics(centre.label(name), draws, value, mcse, centre.exact)
 
 
 def _with_diagnostics(name: str, draws: Array, value: float, mcse: float, exact: float | None) -> Estimate:

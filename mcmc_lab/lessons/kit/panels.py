@@ -10,6 +10,7 @@ import numpy as np
 
 from mcmc_core import diagnostics
 from mcmc_core.base import Array, Indices, Law, Target
+from mcmc_lab.lessons.kit.estimates import Centre
 from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, contours, hline, vspan
 
 Window = tuple[float, float]
@@ -90,16 +91,13 @@ def autocorrelation_panel(
 
 
 def running_estimate(path: Array, name: str, law: Law, *, first: int = 0) -> Caption:
-    """The centre of the draws so far, as `estimate_centre` defines it, beside the exact value."""
+    """The centre of the draws so far, beside the exact value."""
     chains = np.atleast_2d(path)
     ticks = keyframes(min(first + 9, chains.shape[1] - 1), chains.shape[1] - 1, 14)
     prefixes = [chains[:, first : t + 1] for t in ticks]
-    if law.mean is not None and law.sd is not None:
-        what, exact = "mean", float(law.mean)
-        rows = [(np.mean(draws), diagnostics.mcse_mean(draws)) for draws in prefixes]
-    else:
-        what, exact = "median", float(law.ppf(np.array([0.5]))[0])
-        rows = [(np.median(draws), diagnostics.mcse_quantile(draws, 0.5)) for draws in prefixes]
+    centre = Centre(law)
+    what, exact = centre.word, centre.exact
+    rows = [(centre.estimate(draws), centre.error(draws)) for draws in prefixes]
     value, error = np.array([(np.nan, np.nan), *rows]).T
     return Caption(
         [
