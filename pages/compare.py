@@ -13,16 +13,14 @@ from mcmc_lab.widgets.own_target import draw_own_target
 
 page = LessonPage(
     LESSON,
-    "Which sampler gets nearest the exact answer for the same work? The clock counts **evaluations** of the "
-    f"density, warm-up included, and a gradient counts as {GRADIENT_COST}.",
+    "Which sampler gets nearest the exact answer for the same work? Race them, or watch one close up.",
 )
 draw_own_target(page)
 if (outcome := page.play()) and outcome.detail:
     display.table(standings.HEADINGS, standings.rows(outcome.detail), label="Standings")
     st.caption(
-        "The **error** is how far a run's probabilities typically lie from the exact ones, in percentage "
-        "points. **ESS** is how many independent draws the runs are worth, and **R-hat** is near 1 when they "
-        "agree with each other. A **divergence** is a path whose simulation broke down."
+        "**ESS** is how many independent draws the runs are worth, and **R-hat** is near 1 when they agree "
+        "with each other. A **divergence** is a simulated path that broke down. Only the error decides."
     )
 
 
@@ -64,13 +62,14 @@ def rules() -> None:
         f"""
 - **Cost.** The density at one point is 1 evaluation, and so is a conditional in closed form. A gradient is
   {GRADIENT_COST}, in any dimension, because one pass back through a formula gives every derivative. A
-  conditional that has to be found numerically costs the 200 or so evaluations that it makes.
+  conditional that has to be found numerically costs the 200 or so evaluations that it makes. Warm-up counts.
 - **Runs.** Each sampler runs {RUNS} times from the same scattered starts, and the pictures show the first.
   The runs pool what they learn in warm-up, which takes {WARMUP_SHARE:.0%} of the budget.
 - **Error.** For each parameter, a run's share of draws below the exact 10%, 30%, 50%, 70% and 90% quantiles
   is compared with those figures. The error is the root mean square gap, over all runs.
 - **The winner** has the smallest error. A sampler whose runs all miss to the same side has a *wrong answer*
-  and cannot win. A lead that chance could explain is a tie.
+  and cannot win, nor can an error of {standings.FAR_OFF} points or more.
+  A lead that chance could explain is a tie.
 - **ESS and R-hat** are the worst over at most {WATCHED} parameters. The download holds the leader's draws of
   those parameters, a chain for each run.
 """
@@ -98,11 +97,12 @@ Leaps are reversible and keep volume, so $\alpha = \min(1, e^{-\Delta H})$ corre
 **Slice** sampling draws a height uniformly from $(0, \tilde\pi(x))$, and then a point uniformly from where
 $\tilde\pi$ is above it. That is Gibbs sampling on the region under the curve.
 
-**Tempering** gives rung $k$ the target $g\,(\tilde\pi/g)^{\beta_k}$, where $g$ is a very wide law that keeps
-the mass finite. With $w = \tilde\pi/g$, rungs $j$ and $k$ swap their points with probability
+**Tempering** gives rung $k$ a temperature $T_k$ and the target $g\,(\tilde\pi/g)^{1/T_k}$, where $g$ is a
+very wide law that keeps the mass finite. The code calls $1/T$ `betas`. With $w = \tilde\pi/g$, rungs $j$
+and $k$ swap their points with probability
 
 $$
-\alpha = \min\left(1,\ \big(w(x_k)/w(x_j)\big)^{\beta_j-\beta_k}\right).
+\alpha = \min\left(1,\ \big(w(x_k)/w(x_j)\big)^{1/T_j-1/T_k}\right).
 $$
 """,
     source=list(

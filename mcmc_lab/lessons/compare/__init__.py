@@ -1,19 +1,18 @@
 """Compare samplers: a race at equal cost, and each of the nine at close range."""
 
-from dataclasses import replace
-
 from mcmc_core.base import Law, Target
 from mcmc_core.catalogue.samplers import SAMPLERS
 from mcmc_core.catalogue.targets import TARGETS
 from mcmc_core.targets import normal_nd
 from mcmc_lab.lessons.compare import standings
 from mcmc_lab.lessons.compare.exercises import EXERCISES
-from mcmc_lab.lessons.compare.mechanisms import LEAPING, MECHANISMS, mechanism_scene, watch
+from mcmc_lab.lessons.compare.mechanisms import CLOSE_UPS, LEAPING, mechanism_scene, watch
 from mcmc_lab.lessons.compare.race import Runner, enter, laws_of, watched
 from mcmc_lab.lessons.compare.race_scene import race_scene
 from mcmc_lab.lessons.compare.scenarios import SCENARIOS
 from mcmc_lab.lessons.compare.stage import Stage
 from mcmc_lab.lessons.kit import Choice, Estimate, Lesson, Outcome, Scale, Settings, Slider, estimate_centre
+from mcmc_lab.lessons.kit.estimates import Centre
 from mcmc_lab.lessons.own_target import chosen_target, target_controls
 
 _LABELS = {name: entry.label for name, entry in SAMPLERS.items()}
@@ -30,7 +29,7 @@ CONTROLS = (
         "view",
         "Show",
         "race",
-        {"race": "The race", **{name: f"Close up: {_LABELS[name]}" for name in MECHANISMS}},
+        {"race": "The race", **{name: f"Close up: {_LABELS[name]}" for name in CLOSE_UPS}},
     ),
     *target_controls(TARGETS, "correlated"),
     Slider("dim", "Dimensions", 10, 2, 50, when=lambda settings: settings["target"] == "normal-nd"),
@@ -41,8 +40,8 @@ CONTROLS = (
     Scale(
         "budget",
         "Run length (evaluations)",
-        2000,
-        (500, 1000, 2000, 3000, 5000, 10_000),
+        1500,
+        (500, 1000, 1500, 2000, 3000, 5000, 8000),
         help="What each run may spend on the density and its gradient, warm-up included.",
         when=_racing,
     ),
@@ -69,8 +68,9 @@ def _target(settings: Settings) -> Target:
 
 def _estimate(runner: Runner, name: str, law: Law) -> Estimate:
     """Without ESS and R-hat, which the standings give over more parameters than this one."""
-    estimate = estimate_centre(name, runner.draws[..., -1], law)
-    return replace(estimate, name=f"{runner.label}: {estimate.name}", ess=None, rhat=None)
+    centre, draws = Centre(law), runner.draws[..., -1]
+    label = f"{runner.label}: {centre.label(name)}"
+    return Estimate(label, centre.estimate(draws), centre.error(draws), centre.exact)
 
 
 def _race(settings: Settings, target: Target) -> Outcome[list[Runner]]:

@@ -19,11 +19,13 @@ def _finds_both_modes(settings: Settings, outcome: Outcome[list[Runner]]) -> str
 def _beats_hmc(settings: Settings, outcome: Outcome[list[Runner]]) -> str | None:
     if settings["view"] != "race" or settings["target"] != "drug":
         return "Show the race, on the target “Drug posterior”."
-    errors = {runner.name: runner.error for runner in standings.finished(outcome.detail)}
-    if "hmc" not in errors:
+    if all(runner.name != "hmc" for runner in outcome.detail):
         return "Enter HMC in the race."
-    if min(errors.values()) == errors["hmc"]:
-        return "HMC has the smallest error. Look for a sampler whose every evaluation can be a fresh draw."
+    best = [runner.name for runner in standings.winners(outcome.detail)]
+    if not best or "hmc" in best:
+        return (
+            "Nothing beats HMC outright. Look for a sampler whose every evaluation can be a fresh draw."
+        )
     return None
 
 
@@ -31,7 +33,7 @@ EXERCISES = (
     Quantity(
         id="cost",
         kind="predict",
-        prompt=f"A gradient counts as {GRADIENT_COST} evaluations. An HMC step of 12 leaps needs one "
+        prompt=f"A gradient counts as {GRADIENT_COST} evaluations. An HMC step of 12 leaps needs a gradient "
         "for each leap, and the density once. How many random-walk steps cost the same?",
         hint="A random-walk step evaluates the density once.",
         solution=f"12 × {GRADIENT_COST} + 1 = {12 * GRADIENT_COST + 1}. A race by steps would hide that.",
@@ -44,20 +46,20 @@ EXERCISES = (
         kind="try",
         prompt="On “Well-separated modes”, bring a sampler's error below 10 points.",
         hint="No step size helps: the valley is too deep. Something has to flatten it.",
-        solution="Enter tempering, with 10,000 evaluations. Its hot copies cross the valley, and swaps "
+        solution="Enter tempering, with 5,000 evaluations or more. Its hot copies cross the valley, and swaps "
         "bring their points down to the cold chain.",
         fault=_finds_both_modes,
-        solved_by={"target": "separated-modes", "first": "tempering", "second": "hmc", "budget": 10_000},
+        solved_by={"target": "separated-modes", "first": "tempering", "second": "hmc", "budget": 8000},
     ),
     Task(
         id="upset",
         kind="try",
-        prompt="On “Drug posterior”, find a sampler with a smaller error than HMC.",
-        hint="The posterior is a single hill in two dimensions, and a t law can be fitted to it.",
+        prompt="On “Drug posterior”, find a sampler that beats HMC outright.",
+        hint="The posterior is a single hill in two dimensions, so a simple bell can be fitted to it.",
         solution="The independence sampler. Most of its proposals are accepted, each is a fresh draw, and "
         "each costs one evaluation. The fit of your own data uses it for that reason.",
         fault=_beats_hmc,
-        solved_by={"target": "drug", "first": "independence", "second": "hmc"},
+        solved_by={"target": "drug", "first": "independence", "second": "hmc", "budget": 3000},
     ),
     Question(
         id="ess",

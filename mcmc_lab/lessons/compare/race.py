@@ -85,7 +85,7 @@ def enter(name: str, target: Target, budget: int, seed: int) -> Runner:
     first_kept = run.warmup.shape[1] + 1
     draws = run.draws[:, : max(len(cost) - first_kept, 0)]
     counts = np.unique(np.geomspace(1, max(draws.shape[1], 1), 30).round().astype(np.intp))[: draws.shape[1]]
-    series = [draws[..., i] for i in watched(target)]
+    ess, rhat = np.transpose([diagnostics.ess_bulk_and_rhat(draws[..., i]) for i in watched(target)])
     path = np.concatenate([part[..., watched(target)] for part in (run.start[:, None], run.warmup, draws)], 1)
     return Runner(
         name=name,
@@ -94,8 +94,8 @@ def enter(name: str, target: Target, budget: int, seed: int) -> Runner:
         first_kept=first_kept,
         checkpoints=cost[first_kept + counts - 1],
         misses=_misses(draws, laws_of(target), counts),
-        efficiency=float(np.min([diagnostics.ess_bulk(one) for one in series])) * 1000 / (RUNS * budget),
-        rhat=float(np.max([diagnostics.rhat(one) for one in series])),
+        efficiency=float(ess.min()) * 1000 / (RUNS * budget),
+        rhat=float(rhat.max()),
         acceptance=run.acceptance,
         divergences=run.divergences,
     )

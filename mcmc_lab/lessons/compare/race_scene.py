@@ -6,18 +6,23 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mcmc_lab.lessons.compare.race import RUNS, WARMUP_SHARE, Runner
+from mcmc_lab.lessons.compare.race import GRADIENT_COST, RUNS, WARMUP_SHARE, Runner
 from mcmc_lab.lessons.compare.stage import Stage
 from mcmc_lab.lessons.kit import number, panels
 from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Role, Scene, vspan
 
 _MOST_DOTS = 1500
+_TERMS = (
+    f"An evaluation is the density at one point; a gradient counts as {GRADIENT_COST}. The error is how "
+    "far a run's probabilities lie from the exact ones, in percentage points."
+)
 
 
 def race_scene(stage: Stage, runners: Sequence[Runner], budget: int) -> Scene:
     span = 12 // len(runners), 1
     lanes = [_lane(stage, runner, role, span) for runner, role in zip(runners, SERIES, strict=False)]
-    return Scene(budget, [*lanes, _errors(runners, budget)], [_progress(runners, budget)], clock="evaluation")
+    captions = [_progress(runners, budget), Caption([_TERMS])]
+    return Scene(budget, [*lanes, _errors(runners, budget)], captions, clock="evaluation")
 
 
 def _lane(stage: Stage, runner: Runner, role: Role, span: tuple[int, int]) -> Panel:

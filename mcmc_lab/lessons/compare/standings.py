@@ -9,12 +9,13 @@ from mcmc_core.diagnostics import RHAT_LIMIT
 from mcmc_lab.lessons.compare.race import RUNS, Runner
 from mcmc_lab.lessons.kit import Verdict, number
 
+FAR_OFF = 15  # points of error, past which a run is of no use, whoever else is in the race
 HEADINGS = (
     "Sampler",
     "Error (points)",
     "ESS per 1,000 evaluations",
     "R-hat",
-    "Steps that moved",
+    "Accepted",
     "Divergences",
     "Result",
 )
@@ -27,7 +28,7 @@ def finished(runners: Sequence[Runner]) -> list[Runner]:
 
 def winners(runners: Sequence[Runner]) -> list[Runner]:
     """The best of those whose answer is not wrong, and any that chance alone could have put behind it."""
-    sound = [runner for runner in finished(runners) if not runner.biased]
+    sound = [runner for runner in finished(runners) if not runner.biased and runner.error < FAR_OFF]
     return [runner for runner in sound if not _clearly_ahead(sound[0], runner)]
 
 
@@ -41,11 +42,11 @@ def _clearly_ahead(best: Runner, other: Runner) -> bool:
 def verdict(runners: Sequence[Runner]) -> Verdict:
     best, ranked = winners(runners), finished(runners)
     if not best:
-        cause = "every sampler that finished gives a wrong answer" if ranked else "no sampler kept a draw"
+        cause = "no sampler comes near the exact answer" if ranked else "no sampler kept a draw"
         return Verdict(False, f"No winner: {cause}. Try a larger budget, or other samplers.")
     first = best[0]
     if len(best) > 1:
-        errors = " and ".join(number(runner.error, 2) for runner in best)
+        errors = _listed([number(runner.error, 2) for runner in best])
         text = f"Too close to call between {_names(best)}, with errors of {errors} points."
     else:
         text = f"{first.label} wins, with an error of {number(first.error, 2)} points"
@@ -65,7 +66,7 @@ def rows(runners: Sequence[Runner]) -> list[list[str]]:
     def result(runner: Runner) -> str:
         if runner in best:
             return "wins" if len(best) == 1 else "ties"
-        return "wrong answer" if runner.biased else "behind"
+        return "wrong answer" if runner.biased else "behind" if runner.error < FAR_OFF else "far off"
 
     return [
         [
@@ -82,4 +83,8 @@ def rows(runners: Sequence[Runner]) -> list[list[str]]:
 
 
 def _names(runners: Sequence[Runner]) -> str:
-    return " and ".join(runner.label for runner in runners)
+    return _listed([runner.label for runner in runners])
+
+
+def _listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,18 +15,48 @@ from mcmc_lab.lessons.compare.mechanisms.parts import Mechanism, Shown
 from mcmc_lab.lessons.compare.race import laws_of
 from mcmc_lab.lessons.compare.stage import Stage
 from mcmc_lab.lessons.kit import panels
-from mcmc_lab.scene import Axis, Layer, Panel, Scene
+from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene
 
-MECHANISMS: dict[str, Callable[[Shown], Mechanism]] = {
-    "random-walk": proposals.learning,
-    "independence": proposals.learning,
-    "adaptive": proposals.learning,
-    "gibbs": lines.conditionals,
-    "slice": lines.slices,
-    "mala": proposals.drifting,
-    "hmc": trajectories.leapfrog,
-    "nuts": trajectories.doublings,
-    "tempering": ladder.swaps,
+
+class CloseUp(NamedTuple):
+    build: Callable[[Shown], Mechanism]
+    idea: str
+
+
+CLOSE_UPS = {
+    "random-walk": CloseUp(
+        proposals.learning,
+        "A random walk proposes a normal step. Warm-up tunes its length, but not its shape.",
+    ),
+    "independence": CloseUp(
+        proposals.learning, "Every proposal comes from one law, q, which warm-up fits to the whole target."
+    ),
+    "adaptive": CloseUp(
+        proposals.learning, "A random walk whose step takes, in warm-up, the shape of the draws so far."
+    ),
+    "gibbs": CloseUp(
+        lines.conditionals, "Gibbs redraws one parameter at a time, and so moves along the axes."
+    ),
+    "slice": CloseUp(
+        lines.slices,
+        "The slice is the part of a line where the density exceeds a random height. A bracket hunts for it.",
+    ),
+    "mala": CloseUp(
+        proposals.drifting,
+        "MALA drifts along the gradient, the steepest way uphill, and then takes a random step.",
+    ),
+    "hmc": CloseUp(
+        trajectories.leapfrog,
+        "HMC flicks a puck across the bowl −log π̃, and follows it in leaps. Its energy should not change.",
+    ),
+    "nuts": CloseUp(
+        trajectories.doublings,
+        "NUTS flicks a puck as HMC does, and doubles the length of its path until the path turns back.",
+    ),
+    "tempering": CloseUp(
+        ladder.swaps,
+        "Each rung holds a copy of the chain. The higher its temperature T, the flatter its target.",
+    ),
 }
 LEAPING = ("hmc", "nuts")
 _WARMUP = 100
@@ -36,7 +67,7 @@ _MOST_ROWS = 100_000
 def watch(name: str, target: Target, *, steps: int, leap: float, seed: int) -> Run:
     """A run with its detail. Where tuning is not the thing to see, it is done beforehand."""
     kernel, rng = SAMPLERS[name].kernel.on(target), np.random.default_rng(seed)
-    if MECHANISMS[name] is proposals.learning:
+    if CLOSE_UPS[name].build is proposals.learning:
         return run_chains(kernel, draws=steps, warmup=_WARMUP, seed=rng, records=True)
     tuned = run_chains(kernel, draws=0, warmup=_WARMUP // (3 if name in LEAPING else 1), chains=8, seed=rng)
     kernel, moves = replace(tuned.kernel, target=target), 5.0 * target.dim
@@ -52,7 +83,7 @@ def watch(name: str, target: Target, *, steps: int, leap: float, seed: int) -> R
 def mechanism_scene(name: str, stage: Stage, run: Run) -> Scene:
     shown = Shown(stage, run)
     with np.errstate(all="ignore"):  # a diverging path overflows, and is drawn as far as it can be
-        mechanism = MECHANISMS[name](shown)
+        mechanism = CLOSE_UPS[name].build(shown)
     ticks, first, path = mechanism.ticks, run.warmup.shape[1] + 1, shown.path
     places, x = stage.place(path), stage.target.names[0]
     footprints = [
@@ -71,11 +102,12 @@ def mechanism_scene(name: str, stage: Stage, run: Run) -> Scene:
     )
     histogram = panels.histogram_panel(path[:, 0], x, laws_of(stage.target)[0], stage.windows[0], first=first)
     bars = replace(histogram.layers[0], tick=ticks[first:], edges=np.linspace(*stage.windows[0], 21))
-    histogram = replace(histogram, layers=[bars, *histogram.layers[1:]], span=(3, 1))
+    room = replace(histogram.y, high=1.4 * histogram.y.high)  # a short chain's bars are uneven
+    histogram = replace(histogram, y=room, layers=[bars, *histogram.layers[1:]], span=(3, 1))
     return Scene(
         int(ticks[-1]),
         [main, replace(mechanism.side, span=(6, 1)), trace, histogram],
-        [mechanism.caption],
+        [mechanism.caption, Caption([CLOSE_UPS[name].idea])],
         clock=mechanism.clock,
         code=mechanism.code,
     )

@@ -29,7 +29,7 @@ def swaps(shown: Shown) -> Mechanism:
     side = Panel(
         "The ladder: hotter rungs roam further",
         Axis(stage.target.names[0], min(low, stage.windows[0][0]), max(high, stage.windows[0][1])),
-        Axis("β", -0.5, rungs - 0.5, names=[number(beta, 2) for beta in kernel.betas]),
+        Axis("T", -0.5, rungs - 0.5, names=[number(1 / beta, 2) for beta in kernel.betas]),
         [
             Layer("points", "warmup", x[::2], level[::2], tick=tick[::2], size=1.5, alpha=0.4),
             Layer(
@@ -46,7 +46,7 @@ def swaps(shown: Shown) -> Mechanism:
             Layer("points", "proposal", x[:, 1:], level[:, 1:], tick=tick[:, 1:], show=1, size=4.5),
             Layer("points", "ink", x[:, 0], 0, tick=ticks, show=1, size=5.5),
         ],
-        "Where each rung's copy stands. The bottom rung, with β = 1, is the chain that is kept.",
+        "Where each rung's copy stands. The bottom rung, with T = 1, is the chain that is kept.",
     )
     hot = stage.place(ladder[:, 1:]).reshape(-1, 2).T
     layers = [
@@ -66,5 +66,5 @@ def swaps(shown: Shown) -> Mechanism:
         case=np.append(0, cases),
         lines=[(), (0,), (1,), (1, 2), (1, 2)],
     )
-    code = ["each rung walks on π̃ to the power β", "offer neighbours a swap", "swap with chance α"]
+    code = ["each rung walks on π̃ to the power 1/T", "offer neighbours a swap", "swap with chance α"]
     return Mechanism(layers, side, caption, code, 2 * np.arange(steps + 1), "move")

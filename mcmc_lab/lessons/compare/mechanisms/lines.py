@@ -119,7 +119,7 @@ def slices(shown: Shown) -> Mechanism:
     side = Panel(
         "The slice, along its line",
         Axis("", 0, 1, hidden=True),
-        Axis("", 0, 1.1, hidden=True),
+        Axis("", -0.1, 1.1, hidden=True),
         [_curves(_GRID, _relative(profile, here), cut_ticks, ""), stem, *layers[1]],
         "The density along the line. The slice is wherever the curve is above the bracket's height.",
     )

@@ -30,9 +30,12 @@ def learning(shown: Shown) -> Mechanism:
         centres = shown.path[:-1]
         code = ["draw y from a normal about x", "α = min(1, π̃(y) / π̃(x))"]
     widths = np.linalg.svd(shapes, compute_uv=False)[in_use]
-    lines = [Layer("line", "proposal", steps, widths[:, 0], tick=steps, label="longest axis")]
-    size = "sd {longest}"
-    if not shown.stage.on_line:
+    is_round = np.allclose(widths[:, 0], widths[:, -1], atol=0)
+    lines = [
+        Layer("line", "proposal", steps, widths[:, 0], tick=steps, label="" if is_round else "longest axis")
+    ]
+    size = "width {longest}"
+    if not is_round:
         lines.append(
             Layer("line", "draws", steps, widths[:, -1], tick=steps, dash=True, label="shortest axis")
         )
