@@ -1,0 +1,144 @@
+"""What holds for each lesson in the syllabus."""
+
+import re
+
+import numpy as np
+import pytest
+
+from mcmc_core import InputError
+from mcmc_lab.figures import to_plotly
+from mcmc_lab.lessons.kit import Choice, Quantity, Question, Task
+from mcmc_lab.lessons.syllabus import SYLLABUS, load
+
+LESSONS = [load(route) for route in SYLLABUS]
+every_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=list(SYLLABUS))
+
+
+def each(things, name):
+    cases = [
+        pytest.param(one, thing, id=f"{one.route}-{name(thing)}") for one in LESSONS for thing in things(one)
+    ]
+    return pytest.mark.parametrize(("lesson", "thing"), cases)
+
+
+def exercises(kind):
+    return each(lambda lesson: [e for e in lesson.exercises if isinstance(e, kind)], lambda e: e.id)
+
+
+def shows_something(panel):
+    for layer in panel.layers:
+        x = layer.columns()["x"]
+        if layer.mark not in ("segments", "rects", "text") and np.isfinite(x).any():
+            low, high = sorted((panel.x.low, panel.x.high))
+            if np.any((low <= x) & (x <= high)):
+                return True
+    return any(layer.mark == "text" for layer in panel.layers)  # a matrix is all text
+
+
+def assert_sound(outcome):
+    assert outcome.encoded_scene and outcome.verdict.text and outcome.estimates
+    assert outcome.draws.ndim == 3 and outcome.draws.shape[2] == len(outcome.names)
+    assert outcome.scene.last >= 1 and outcome.scene.captions
+    for panel in outcome.scene.panels:
+        assert panel.title and panel.description
+        for axis in (panel.x, panel.y):
+            assert np.isfinite([axis.low, axis.high]).all() and axis.low != axis.high, panel.title
+            assert not axis.log or axis.low > 0, panel.title
+        assert shows_something(panel), panel.title
+        assert to_plotly(panel)["data"], panel.title
+
+
+def showing(lesson, control):
+    """Settings under which the control is on show."""
+    choices = [{c.key: option} for c in lesson.controls if isinstance(c, Choice) for option in c.options]
+    candidates = map(lesson.settings, [{}, *(scenario.values for scenario in lesson.scenarios), *choices])
+    return next(settings for settings in candidates if control.when(settings))
+
+
+def run_or_explain(lesson, settings):
+    """Whether the settings ran. Those that cannot must say why."""
+    try:
+        outcome = lesson.run(settings)
+    except InputError as error:
+        assert len(str(error).split()) >= 5
+        return False
+    assert_sound(outcome)
+    return True
+
+
+@every_lesson
+def test_arrival_is_small_and_meaningful(lesson):
+    settings = lesson.settings()
+    outcome = lesson.run(settings)
+    assert_sound(outcome)
+    assert len(outcome.scene.panels) <= (5 if lesson.route == "drug_effect" else 4)
+    assert sum(control.place == "main" and control.when(settings) for control in lesson.controls) <= 6
+    assert any(estimate.exact is not None for estimate in outcome.estimates)
+    assert lesson.scenarios
+
+
+@every_lesson
+def test_a_seed_repeats_a_run_and_another_changes_it(lesson):
+    first, again, other = (lesson.run(lesson.settings({"seed": seed})) for seed in (5, 5, 6))
+    assert first.encoded_scene == again.encoded_scene
+    assert not np.array_equal(first.draws, other.draws)
+
+
+@each(lambda lesson: lesson.scenarios, lambda scenario: scenario.id)
+def test_scenarios_run_and_keep_to_the_limits(lesson, thing):
+    for key, value in thing.values.items():
+        control = lesson.by_key[key]
+        assert control.parse(control.format(value)) == value
+    assert_sound(lesson.run(lesson.settings(thing.values)))
+
+
+@each(lambda lesson: [c for c in lesson.by_key.values() if c.extremes()], lambda control: control.key)
+def test_each_control_at_its_limits(lesson, thing):
+    settings = showing(lesson, thing)
+    assert any([run_or_explain(lesson, settings | {thing.key: value}) for value in thing.extremes()])  # noqa: C419
+
+
+@every_lesson
+def test_random_corners_of_all_controls(lesson):
+    rng = np.random.default_rng(0)
+    limits = {key: values for key, control in lesson.by_key.items() if (values := control.extremes())}
+    corners = [{key: values[rng.integers(len(values))] for key, values in limits.items()} for _ in range(12)]
+    assert sum(run_or_explain(lesson, lesson.settings(corner)) for corner in corners)
+
+
+@every_lesson
+def test_exercises_ask_to_predict_try_and_explain(lesson):
+    assert {exercise.kind for exercise in lesson.exercises} == {"predict", "try", "explain"}
+    assert len({exercise.id for exercise in lesson.exercises}) == len(lesson.exercises)
+    for exercise in lesson.exercises:
+        for text in (exercise.prompt, exercise.hint, exercise.solution):
+            assert text and not re.search(r"[$\\]", text), "the handout cannot print LaTeX"
+
+
+@exercises(Question)
+def test_a_question_has_one_right_answer_and_reasons_for_the_rest(lesson, thing):
+    faults = [thing.fault(i) for i in range(len(thing.answers))]
+    assert faults.count(None) == 1 and len(faults) > 1 and "" not in faults
+
+
+@exercises(Quantity)
+def test_a_quantity_takes_the_value_in_its_solution_and_no_other(lesson, thing):
+    decimals = [
+        float(word)
+        for word in re.findall(r"-?\d+\.?\d*", re.sub(r"(?<=\d),", "", thing.solution.replace("−", "-")))
+    ]
+    fractions = [int(a) / int(b) for a, b in re.findall(r"(\d+)/(\d+)", thing.solution)]
+    assert any(thing.fault(value) is None for value in decimals + fractions)
+    gap = 3 * thing.tolerance + 1e-6
+    assert thing.fault(thing.exact() + gap).startswith("Too high")
+    assert thing.fault(thing.exact() - gap).startswith("Too low")
+
+
+@exercises(Task)
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_a_task_is_unsolved_on_arrival_and_can_be_solved(lesson, thing, seed):
+    arrival, solved = lesson.settings({"seed": seed}), lesson.settings({"seed": seed, **thing.solved_by})
+    assert thing.fault(arrival, lesson.run(arrival))
+    assert thing.fault(solved, lesson.run(solved)) is None
+    for key, value in thing.solved_by.items():
+        assert lesson.by_key[key].parse(lesson.by_key[key].format(value)) == value

@@ -1,0 +1,96 @@
+"""Imports point down the list in docs/architecture.md, never up."""
+
+import ast
+import subprocess
+import sys
+
+import pytest
+
+from tests.installs import ROOT
+
+LAYERS = [
+    "app pages",
+    "mcmc_lab.__main__",
+    "mcmc_lab.cli mcmc_lab.widgets",
+    "mcmc_lab.workshop",
+    "mcmc_lab.lessons",
+    "mcmc_lab.report",
+    "mcmc_lab.figures mcmc_lab.readers",
+    "mcmc_lab.scene",
+    "mcmc_lab",
+    "mcmc_core",
+    "mcmc_core.dose_response mcmc_core.em mcmc_core.broken mcmc_core.sampling",
+    "mcmc_core.catalogue",
+    "mcmc_core.models mcmc_core.targets mcmc_core.formula",
+    "mcmc_core.samplers",
+    "mcmc_core.direct mcmc_core.markov mcmc_core.diagnostics mcmc_core.numerics",
+    "mcmc_core.base",
+]
+DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer.split()}
+SOURCES = [
+    ROOT / "app.py",
+    *(p for top in ("pages", "mcmc_lab", "mcmc_core") for p in (ROOT / top).rglob("*.py")),
+]
+
+
+def part_of(module):
+    words = module.removesuffix(".__init__").removesuffix(".__version__").split(".")
+    return ".".join(words[:2]) if words[0].startswith("mcmc_") else words[0]
+
+
+def imports():
+    """Pairs of the part that imports and the part or package imported."""
+    for path in SOURCES:
+        importer = part_of(".".join(path.relative_to(ROOT).with_suffix("").parts))
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                yield from ((importer, part_of(alias.name)) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                assert not node.level, f"{path} has a relative import"
+                for alias in node.names:
+                    inner = part_of(f"{node.module}.{alias.name}")
+                    yield importer, inner if inner in DEPTH else part_of(node.module)
+
+
+@pytest.fixture(scope="module")
+def pairs():
+    return set(imports())
+
+
+def test_imports_point_down(pairs):
+    assert not [(user, used) for user, used in pairs if used in DEPTH and DEPTH[used] < DEPTH[user]]
+
+
+def test_only_pages_widgets_and_the_launcher_import_streamlit(pairs):
+    users = {user for user, used in pairs if used == "streamlit"}
+    assert users == {"app", "pages", "mcmc_lab.widgets", "mcmc_lab.cli"}
+
+
+def test_the_core_needs_numpy_alone_and_scipy_for_its_numerics(pairs):
+    allowed = {"numpy", *DEPTH, *sys.stdlib_module_names}
+    others = {(user, used) for user, used in pairs if user.startswith("mcmc_core") and used not in allowed}
+    assert others == {("mcmc_core.numerics", "scipy")}
+
+
+def test_nothing_calls_eval_or_exec():
+    trees = (ast.parse(path.read_text(encoding="utf-8")) for path in SOURCES)
+    names = {node.id for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    assert not names & {"eval", "exec"}
+
+
+@pytest.mark.parametrize(
+    ("words", "text"),
+    [
+        (["fit", "input.csv"], "dose,n,responses\n1,20,2\n2,20,9\n3,20,17\n"),
+        (["chain", "input.csv"], "0.5,0.5\n0.1,0.9\n"),
+        (["diagnose", "input.csv"], "x\n" + "\n".join(str(i * 7 % 23) for i in range(50))),
+        (["sample", "exp(-x^2)", "--draws", "400"], ""),
+    ],
+)
+def test_commands_import_neither_streamlit_nor_plotly(words, text, tmp_path):
+    (tmp_path / "input.csv").write_text(text)
+    command = [sys.executable, "-X", "importtime", "-m", "mcmc_lab", *words]
+    log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
+    loaded = {line.split("|")[-1].strip() for line in log.splitlines()}
+    assert "numpy" in loaded
+    assert not loaded & {"streamlit", "plotly"}
