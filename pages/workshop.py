@@ -32,7 +32,8 @@ with guide:
         key="workshop-presenting",
         persist_state="session",
     )
-    tour.stop_link(stops(path)[0], "**Begin at step 1 →**", presenting=presenting)
+    with st.container(key="ways-in"):
+        tour.stop_link(stops(path)[0], "**Begin at step 1 →**", presenting=presenting)
     for stop in stops(path):
         times = f"minutes {stop.begins} to {stop.begins + stop.minutes}"
         with st.expander(f"**{stop.number}\\. {stop.step.title}** · {times}", expanded=stop.number == 1):

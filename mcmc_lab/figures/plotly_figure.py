@@ -49,7 +49,7 @@ def _text(text: str) -> str:
 
 def _axis(axis: Axis) -> Json:
     ends = [axis.low, axis.high]
-    layout = {
+    layout: Json = {
         "title": {"text": _text(axis.label)},
         "type": "log" if axis.log else "linear",
         "range": [math.log10(end) if axis.log else float(end) for end in ends],
@@ -111,7 +111,7 @@ def _trace(layer: Layer, columns: Columns) -> Json:
         case "line":
             return curve(x, y)
         case "paths":
-            breaks = np.flatnonzero(np.diff(columns["tick"])) + 1 if "tick" in columns else []
+            breaks = np.flatnonzero(np.diff(columns.get("tick", [0]))) + 1
             return curve(*(np.insert(values.astype(float), breaks, np.nan) for values in (x, y)))
         case "segments" | "arrows":
             ends = [apart(np.column_stack([columns[name], columns[f"{name}2"]])) for name in "xy"]
@@ -119,7 +119,7 @@ def _trace(layer: Layer, columns: Columns) -> Json:
             arrows = {"mode": "lines+markers", "marker": heads} if layer.mark == "arrows" else {}
             return curve(*ends, **arrows)
         case "stamp":
-            outline = zip("xy", layer.shape or (), strict=True)
+            outline = zip("xy", map(np.ravel, layer.shape or ()), strict=True)
             stretch = {name: columns.get(f"{name}2", np.ones(len(x))) for name in "xy"}
             return curve(*(apart(columns[name][:, None] + np.outer(stretch[name], v)) for name, v in outline))
         case "band":

@@ -15,23 +15,23 @@ from mcmc_lab.scene.wire import encode
 
 @cache
 def opening_scene() -> bytes:
-    target = TARGETS["banana"].build()
+    target = TARGETS["ring"].build()
     assert target.truth is not None
-    kernel = Metropolis(target, NormalStep(1.0))
-    run = run_chains(kernel, draws=8000, chains=1, start=np.zeros(2), seed=1, records=True)
+    kernel = Metropolis(target, NormalStep(1.2))
+    run = run_chains(kernel, draws=8000, chains=1, start=np.array([0.5, 0.0]), seed=1, records=True)
     path, accepted, law = run.path[0], run.records["accepted"][0], target.truth.marginals[0]
-    across, up = panels.window(law), (-3.0, 8.5)
+    across = up = panels.window(law)
     layers = [
-        Layer("points", "draws", *path.T, tick=np.arange(len(path)), size=1.3, alpha=0.35, label="footsteps"),
+        Layer("points", "draws", *path.T, tick=np.arange(len(path)), size=1.3, alpha=0.35),
         panels.target_contours(target, across, up),
         *proposal_layers(path, run.records["proposed"][0], accepted),
     ]
-    description = "A walker's footsteps fill the contours of a banana-shaped distribution."
+    description = "A walker's footsteps fill the contours of a ring-shaped distribution."
     walk = Panel(
-        "A walk on a curved hill, seen from above", Axis("x", *across), Axis("y", *up), layers, description
+        "A ring-shaped hill, from above", Axis("x", *across), Axis("y", *up), layers, description, square=True
     )
     pile = replace(
-        panels.histogram_panel(path[:, 0], "x", law, across), title="Its footsteps, piled up along x"
+        panels.histogram_panel(path[:, 0], "x", law, across), title="The footsteps, piled up along x"
     )
     words = ["The walker sets out.", "A step is proposed, and taken.", "A step is proposed, and refused."]
     rule = "Steps uphill are always taken, and steps downhill only sometimes. Press Play to watch."

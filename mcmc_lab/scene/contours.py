@@ -35,7 +35,7 @@ def _crossings(xs: Array, ys: Array, excess: Array) -> Array:
     above = excess > 0
     inside = above[:-1, :-1].astype(int) + above[:-1, 1:] + above[1:, 1:] + above[1:, :-1]
     row, column = np.nonzero((inside > 0) & (inside < 4))
-    rows, columns = row[:, None] + [0, 0, 1, 1, 0], column[:, None] + [0, 1, 1, 0, 0]
+    rows, columns = np.add.outer(row, [0, 0, 1, 1, 0]), np.add.outer(column, [0, 1, 1, 0, 0])
     corners, values = np.stack([xs[columns], ys[rows]], axis=-1), excess[rows, columns]
     crossed = (values[:, :-1] > 0) != (values[:, 1:] > 0)
     before, after = values[:, :-1][crossed], values[:, 1:][crossed]

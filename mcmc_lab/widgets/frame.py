@@ -31,10 +31,8 @@ def set_up(title: str, *, presenting: bool = False) -> None:
 
 def lesson_link(route: str) -> None:
     solved = len(visitor().solved.get(route, ()))
-    label = f"{list(SYLLABUS).index(route) + 1}\\. {SYLLABUS[route].title}" + f" · {solved} solved" * bool(
-        solved
-    )
-    st.page_link(page_file(route), label=label)
+    label = f"{list(SYLLABUS).index(route) + 1}\\. {SYLLABUS[route].title}"
+    st.page_link(page_file(route), label=f"{label} · {solved} solved" if solved else label)
 
 
 def menu() -> None:

@@ -39,7 +39,8 @@ STEPS = {
         ask="The urn starts empty. What is the chance that it holds one ball after exactly 1,000 steps?",
         misconception="Every chain with a stationary law converges to it.",
         answer="Zero, though π gives it 1/4: after an even number of steps the count is even. A finite chain "
-        "has one limit from every start exactly when it has a single closed class, and that class is aperiodic.",
+        "has one limit from every start exactly when it has a single closed class, and that class is "
+        "aperiodic.",
     ),
     "why": Step(
         title="Why sample at all?",
@@ -64,18 +65,20 @@ STEPS = {
         title="Rejection, and where it gives out",
         route="rejection_importance",
         section="dimension",
-        say="With no CDF, throw darts under an envelope and keep those under the target. The draws are exact. "
-        "Then show the open section, where the same idea meets many dimensions.",
+        say="With no CDF, throw darts under an envelope and keep those under the target. The draws are "
+        "exact. Then show the open section, where the same idea meets many dimensions.",
         ask="An envelope accepts 2 darts in 3 in one dimension. About how many does it accept in twenty?",
         misconception="The cost grows in proportion to the dimension.",
-        answer="(2/3)²⁰, about 1 in 3,300: the losses multiply. So we stop throwing afresh, and walk instead.",
+        answer="(2/3)²⁰, about 1 in 3,300: the losses multiply. So we stop throwing afresh, and walk "
+        "instead.",
     ),
     "bridge": Step(
         title="Build a chain for a target",
         route="chains_to_mcmc",
         tick=0,
-        say="So far the matrix was given and we found π. Now π is given and we want a matrix. Step through the "
-        "entries: each is the chance to propose times the chance to accept. The rest goes on the diagonal.",
+        say="So far the matrix was given and we found π. Now π is given and we want a matrix. Step through "
+        "the entries: each is the chance to propose times the chance to accept. The rest goes on the "
+        "diagonal.",
         ask="The weights are 2, 3 and 5. What happens to the matrix if they become 200, 300 and 500?",
         misconception="We must know the normalising constant before we can sample.",
         answer="Nothing. α uses only ratios of weights, so the constant cancels. That is why MCMC is useful.",
@@ -114,8 +117,8 @@ STEPS = {
         route="gibbs",
         scenario="ridge",
         tick=1,
-        say="Gibbs draws each coordinate from its law given the newest value of the other. There is nothing to "
-        "tune and nothing is rejected. Play, then move the correlation slider towards 0.",
+        say="Gibbs draws each coordinate from its law given the newest value of the other. There is nothing "
+        "to tune and nothing is rejected. Play, then move the correlation slider towards 0.",
         ask="Every move is accepted. Are the draws independent?",
         misconception="No rejections means no waste.",
         answer="No. After k sweeps their correlation is ρ²ᵏ, so on a narrow ridge the chain crawls. Drawing "
@@ -125,21 +128,23 @@ STEPS = {
         title="When the checks are fooled",
         route="diagnostics",
         scenario="same-mode",
-        say="In real work there is no exact curve, so we run four chains and ask whether they agree. Read out "
-        "R-hat and ESS, and only then point at the histogram. Next, scatter the starts.",
+        say="In real work there is no exact curve, so we run four chains and ask whether they agree. Read "
+        "out R-hat and ESS, and only then point at the histogram. Next, scatter the starts.",
         ask="R-hat is near 1 and the ESS is large. Is the answer right?",
         misconception="Good diagnostics prove convergence.",
-        answer="Not here: no chain has seen the second mode. Diagnostics can show failure, never prove success.",
+        answer="Not here: no chain has seen the second mode. Diagnostics can show failure, never prove "
+        "success.",
     ),
     "race": Step(
         title="A fair race",
         route="compare",
         scenario="modes",
-        say="Each sampler gets the same number of evaluations of the target, warm-up included. Play, then read "
-        "the table. Then try the scenario with fifty dimensions, where another sampler wins.",
+        say="Each sampler gets the same number of evaluations of the target, warm-up included. Play, then "
+        "read the table. Then try the scenario with fifty dimensions, where another sampler wins.",
         ask="Is the sampler with the highest ESS the winner?",
         misconception="There is one best sampler, and ESS finds it.",
-        answer="Only if its answer is right. A sampler stuck in one mode can have a fine ESS. The target decides.",
+        answer="Only if its answer is right. A sampler stuck in one mode can have a fine ESS. The target "
+        "decides.",
     ),
     "em": Step(
         title="Sampling inside an optimiser",
@@ -154,18 +159,19 @@ STEPS = {
         title="A real experiment",
         route="drug_effect",
         scenario="beetles",
-        say="Each point of the walk is an intercept and a slope, and so a whole dose-response curve. Play, and "
-        "watch the curves pile up into a band. ED50 is the dose at which half the subjects respond.",
+        say="Each point of the walk is an intercept and a slope, and so a whole dose-response curve. Play, "
+        "and watch the curves pile up into a band. ED50 is the dose at which half the subjects respond.",
         ask="How do we get an interval for ED50, which is not one of the two parameters?",
         misconception="It needs a new model, or a normal approximation.",
-        answer="Work out −β₁/β₂ for every draw, and read off quantiles. Any function of the draws is a draw too.",
+        answer="Work out −β₁/β₂ for every draw, and read off quantiles. Any function of the draws is a draw "
+        "too.",
     ),
     "own-table": Step(
         title="Fit and check your own table",
         route="drug_effect",
         section="own-data",
-        say="Everyone uploads or pastes a table of doses and outcomes, or takes the example. First check what "
-        "was read, then the warnings, then predicted against observed. Last, download the report.",
+        say="Everyone uploads or pastes a table of doses and outcomes, or takes the example. First check "
+        "what was read, then the warnings, then predicted against observed. Last, download the report.",
         ask="The chains converged, but there is a warning about extrapolation. Can you report the ED50?",
         misconception="If the sampler converged, the answer is sound.",
         answer="Only with that warning beside it. Convergence says that we computed this model's answer. It "

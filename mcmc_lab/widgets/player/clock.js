@@ -14,6 +14,8 @@ class Clock {
     this.phase = 1;
     this.owed = 0;
     this.secondsPlayed = 0;
+    /** The last link or scenario that set the tick. */
+    this.visit = -1;
   }
 
   /** A new run keeps the place, and a clock at the end stays at the end. @param {number} last */

@@ -1,6 +1,6 @@
 // Joins the clock, the panels and the buttons. Nothing here calls the server.
 
-/** Clocks outlive a rerun and a change of page. @type {Map<string, Clock & {visit?: number}>} */
+/** Clocks outlive a rerun and a change of page. @type {Map<string, Clock>} */
 const clocks = new Map();
 /** @type {WeakMap<Element, Player>} */
 const players = new WeakMap();
