@@ -1,7 +1,5 @@
 """Lesson: drug effect."""
 
-import math
-
 import streamlit as st
 
 from mcmc_core.models.logistic import LogisticPosterior
@@ -45,10 +43,11 @@ def likelihood(outcome: Outcome[Walk]) -> None:
         display.table(
             header, [*curve.rows, ["Sum", "", "", number(curve.log_likelihood)]], label="Likelihood"
         )
-    share = number(math.exp(min(-curve.shortfall, 700)), 2)
+    by_data, by_prior, height = (number(ratio, 2) for ratio in curve.against_peak)
     st.markdown(
-        f"Your curve has β₁ = {number(curve.intercept)} and β₂ = {number(curve.slope)}. Its likelihood is "
-        f"**{share}** times that of the curve at the posterior's peak."
+        f"Your curve has β₁ = {number(curve.intercept)} and β₂ = {number(curve.slope)}. Against the curve at "
+        f"the posterior's peak, it has **{by_data}** times the likelihood and **{by_prior}** times the "
+        f"prior. Their product, **{height}**, is the α with which a chain at the peak would move to it."
     )
 
 
@@ -72,7 +71,9 @@ def proposals(outcome: Outcome[Walk]) -> None:
         "A steeper curve needs another intercept to keep passing through the data, so the posterior is a "
         "ridge. A **round** step is equally long in β₁ and β₂, and must be short to stay on it. A **shaped** "
         "step is stretched along it, by the curvature at the peak. Here are the first 300 steps of each. "
-        "Centring the dose stands the ridge upright, since β₁ is then the log odds amid the data."
+        "The axes differ in scale, so a round step may look flat.\n\n"
+        "The further the doses lie from x = 0, the thinner the ridge: choose the budworms or the beetles. "
+        "Centring the dose stands it upright, since β₁ is then the log odds amid the data."
     )
     page.control("centred")
     display.figures(*outcome.derived(sections.proposals_compared))

@@ -65,7 +65,7 @@ This is the ordinary inverse where $F$ rises smoothly, and it also serves for ju
 stretches (gaps). Since $F^{-1}(u) \le x$ exactly when $u \le F(x)$, the draw $X = F^{-1}(U)$ has
 
 $$
-P(X \le x) = P\big(U \le F(x)\big) = F(x).
+\Pr(X \le x) = \Pr\big(U \le F(x)\big) = F(x).
 $$
 
 | Law | $F(x)$ | $F^{-1}(u)$ |

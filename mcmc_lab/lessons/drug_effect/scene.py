@@ -1,6 +1,6 @@
 """What plays in the drug lesson: the walk over the contours, and the curves that it stands for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -62,15 +62,15 @@ def plane(trial: Trial, *also: Array) -> tuple[Window, Window]:
     return (low[0], high[0]), (low[1], high[1])
 
 
-def ridge_contours(trial: Trial, log_density: Callable[[Array], Array], role: Role, label: str) -> Layer:
-    """Contours near the posterior, found on a grid that leans with its ridge, however thin that is."""
+def posterior_contours(trial: Trial) -> Layer:
+    """Found on a grid that leans with the ridge, however thin that is."""
     exact = trial.exact
     lean = exact.covariance[0, 1] / exact.covariance[1, 1]
     across = (exact.intercepts - lean * exact.slopes[:, None])[exact.heights > 1e-5]
     us, slopes = np.linspace(across.min(), across.max(), 64), np.linspace(*exact.slopes[[0, -1]], 80)
     u, slope = np.meshgrid(us, slopes)
-    values = log_density(np.column_stack([(u + lean * slope).ravel(), slope.ravel()])).reshape(u.shape)
-    layer = contours(us, slopes, values, role=role, label=label)
+    points = np.column_stack([(u + lean * slope).ravel(), slope.ravel()])
+    layer = contours(us, slopes, trial.posterior.log_density(points).reshape(u.shape))
     ends = layer.columns()
     return replace(layer, x=ends["x"] + lean * ends["y"], x2=ends["x2"] + lean * ends["y2"])
 
@@ -84,7 +84,7 @@ def _walk_panel(walk: Walk) -> Panel:
     outline_x, outline_y = walk.step @ [np.cos(turn), np.sin(turn)]
     layers = [
         *footprints(path, first),
-        ridge_contours(trial, trial.posterior.log_density, "target", "exact"),
+        posterior_contours(trial),
         Layer(
             "stamp",
             "proposal",

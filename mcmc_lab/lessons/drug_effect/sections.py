@@ -7,7 +7,7 @@ import numpy as np
 
 from mcmc_core.base import Array
 from mcmc_lab.lessons.drug_effect.findings import estimates
-from mcmc_lab.lessons.drug_effect.scene import curve_panel, dose_grid, plane, ridge_contours
+from mcmc_lab.lessons.drug_effect.scene import curve_panel, dose_grid, plane, posterior_contours
 from mcmc_lab.lessons.drug_effect.trial import PRIORS, Trial, chosen_trial
 from mcmc_lab.lessons.drug_effect.walk import PROPOSALS, Walk, take_walk
 from mcmc_lab.lessons.kit import number
@@ -16,14 +16,14 @@ from mcmc_lab.scene import Axis, Layer, Panel, Role, vline
 
 @dataclass(frozen=True)
 class HandCurve:
-    """A curve that the learner sets. `shortfall` is its log likelihood below that of the posterior's peak."""
+    """A curve that the learner sets. `against_peak` are its likelihood, prior and π̃ over the peak's."""
 
     intercept: float
     slope: float
     panel: Panel
     rows: list[list[str]]
     log_likelihood: float
-    shortfall: float
+    against_peak: list[float]
 
 
 def hand_curve(walk: Walk) -> HandCurve:
@@ -42,9 +42,13 @@ def hand_curve(walk: Walk) -> HandCurve:
         [number(dose, 5), f"{yes:,.0f} of {subjects:,.0f}", number(chance), number(term)]
         for dose, subjects, yes, chance, term in zip(x, n, responses, p, terms, strict=True)
     ]
-    best, own = trial.posterior.log_likelihood(np.vstack([trial.exact.peak.mode, point]))
+    pair = np.vstack([trial.exact.peak.mode, point])
+    (likelihood,), (height,) = np.diff(
+        [trial.posterior.log_likelihood(pair), trial.posterior.log_density(pair)]
+    )
+    ratios = np.exp(np.minimum([likelihood, height - likelihood, height], 700))
     panel = curve_panel(trial, "Fit it by hand", layers, "Your curve, and its gaps from the observed shares.")
-    return HandCurve(point[0, 0], slope, panel, rows, own, best - own)
+    return HandCurve(point[0, 0], slope, panel, rows, terms.sum(), ratios.tolist())
 
 
 def prior_and_posterior(walk: Walk) -> tuple[Panel, Panel]:
@@ -75,12 +79,12 @@ def prior_table(walk: Walk) -> list[list[str]]:
 
 def proposals_compared(walk: Walk) -> list[Panel]:
     trial, pictures = walk.trial, []
-    outline = ridge_contours(trial, trial.posterior.log_density, "target", "")
+    outline = posterior_contours(trial)
     for proposal in reversed(PROPOSALS):
         other = take_walk(trial, {**walk.settings, "proposal": proposal})
         start = other.run.path[0, :301]
         x_limits, y_limits = plane(trial, start[0])
-        worth = f"ESS of β₂ {number(estimates(other)[1].ess, 2)}, {other.run.acceptance:.0%} accepted"
+        worth = f"ESS {number(estimates(other)[1].ess, 2)} for β₂, {other.run.acceptance:.0%} accepted"
         pictures.append(
             Panel(
                 f"{proposal.capitalize()}: {worth}",
@@ -108,8 +112,8 @@ def ed50_panel(walk: Walk) -> Panel:
     layers = [
         Layer("histogram", "draws", trial.ed50(walk.run.draws[0]), edges=edges, label="draws"),
         Layer("line", "target", (xs[1:] + xs[:-1]) / 2, density, label="exact"),
-        vline(low, "ink", label="95% interval"),
-        vline(high, "ink"),
+        vline(low, "target", label="exact 95% interval"),
+        vline(high, "target"),
     ]
     return Panel(
         "ED50 of each draw",

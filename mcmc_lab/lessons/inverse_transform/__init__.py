@@ -48,9 +48,9 @@ SCENARIOS = (
     ),
     Scenario(
         "far-tail",
-        "Ten sds out",
+        "A far tail",
         {"target": "tail"},
-        "One normal draw in 10²³ lands here. The inverse transform gets one from every u.",
+        "One normal draw in 10²³ lands this far out. The inverse transform gets one from every u.",
     ),
     Scenario(
         "gap",

@@ -8,9 +8,16 @@ from mcmc_core.numerics.laws import Normal
 from mcmc_lab.lessons.inverse_transform.laws import DIE, Inversion
 from mcmc_lab.lessons.inverse_transform.scene import U_AXIS, cdf_layer
 from mcmc_lab.lessons.kit import number, panels
+from mcmc_lab.lessons.kit.estimates import to_its_error
 from mcmc_lab.scene import Axis, Layer, Panel
 
-TAIL_HEADINGS = ("N(0, 1) cut to", "Infinite, by Φ⁻¹", "Mean, by Φ⁻¹", "Infinite, by table", "Mean, by table")
+TAIL_HEADINGS = (
+    "From a to b",
+    "Formula: infinite draws",
+    "Formula: mean",
+    "Table: infinite draws",
+    "Table: mean",
+)
 
 
 def slice_panels(run: Inversion) -> list[Panel]:
@@ -38,7 +45,7 @@ def tail_rows(run: Inversion) -> list[list[str]]:
         bottom, top = Normal().cdf(np.array([low, low + 1.0]))
         row = [f"{number(low)} to {number(low + 1)}"]
         for x in (Normal().ppf(bottom + run.u * (top - bottom)), normal_between(low, low + 1).ppf(run.u)):
-            row += [f"{np.isinf(x).mean():.0%}", number(float(x.mean()), 5)]
+            row += [f"{np.isinf(x).mean():.0%}", to_its_error(float(x.mean()), 0.01)]
         rows.append(row)
     return rows
 

@@ -1,0 +1,125 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from mcmc_core.base import InputError
+from mcmc_lab.lessons.metropolis_hastings import LESSON
+from mcmc_lab.lessons.metropolis_hastings.scene import constant_panel
+
+SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
+GAMMA = stats.gamma(3)
+# q(y|x) at a step size of 1.5
+PROPOSALS = {
+    "normal": lambda y, x: stats.norm.pdf(y, x, 1.5),
+    "uniform": lambda y, x: stats.uniform.pdf(y, x - 1.5, 3),
+    "multiplicative": lambda y, x: stats.lognorm.pdf(y, 1.5, scale=x),
+    "independent": lambda y, x: stats.norm.pdf(y, GAMMA.median(), 1.5),
+}
+
+
+def run(**changes):
+    return LESSON.run(LESSON.settings(changes))
+
+
+def layer(panel, label):
+    return next(each for each in panel.layers if each.label == label)
+
+
+@pytest.mark.parametrize("proposal", PROPOSALS)
+def test_the_caption_tells_each_step_with_its_hastings_term(proposal):
+    outcome = run(target="gamma", proposal=proposal, size=1.5, steps=500)
+    caption, path, q = outcome.scene.captions[0], outcome.detail.run.path[0, :, 0], PROPOSALS[proposal]
+    told = {name: values[1:] for name, values in caption.columns.items()}
+    x, y = told["x0"], told["y0"]
+    ratio, hastings = GAMMA.pdf(y) / GAMMA.pdf(x), q(x, y) / q(y, x)
+    np.testing.assert_allclose(told["there"] / told["here"], ratio, atol=1e-12)
+    np.testing.assert_allclose(told["hastings"], hastings)
+    np.testing.assert_allclose(told["alpha"], np.minimum(1, ratio * hastings), atol=1e-12)
+    assert ("Hastings term" in caption.templates[1]) == (proposal in ("multiplicative", "independent"))
+
+    moves = told["u"] < told["alpha"]
+    np.testing.assert_array_equal(x, path[:-1])
+    np.testing.assert_array_equal(path[1:], np.where(moves, y, x))
+    for case, moved in zip(caption.case[1:], moves, strict=True):
+        assert ("accepted" in caption.templates[case]) == moved
+        assert ("move to" if moved else "stay at") in outcome.scene.code[caption.lines[case][-1]]
+
+
+@pytest.mark.parametrize("proposal", ["normal", "multiplicative", "independent"])
+def test_the_drawn_proposal_is_the_one_that_is_used(proposal):
+    outcome = run(target="gamma", proposal=proposal, size=1.5, steps=100)
+    stamp, x = layer(outcome.scene.panels[0], "proposal q"), outcome.detail.run.path[0, -2, 0]
+    y, height = stamp.x[-1] + stamp.x2[-1] * stamp.shape[0][1:-1], stamp.shape[1][1:-1]
+    density = PROPOSALS[proposal](y, x)
+    np.testing.assert_allclose(height / height.max(), density / density.max())
+
+
+@pytest.mark.parametrize(
+    ("changes", "means"),
+    [
+        ({}, [0]),
+        ({"proposal": "uniform"}, [0]),
+        (SCENARIOS["hastings"], [3]),  # 2 without the Hastings term
+        (SCENARIOS["independent"], [0.6]),
+        ({"target": "correlated", "size": 1.0}, [0, 0]),
+        ({"target": "own", "formula": "exp(-(x - 5000)^2 / 20000)"}, [5000]),
+    ],
+)
+def test_estimates_meet_the_truth(changes, means):
+    for estimate, mean in zip(run(**changes, steps=5000).estimates, means, strict=True):
+        assert estimate.exact == pytest.approx(mean, abs=1e-3)
+        assert estimate.value == pytest.approx(mean, abs=4 * estimate.mcse)
+        assert estimate.ess > 100
+
+
+def test_with_no_mean_the_median_is_compared():
+    (estimate,) = run(target="own", formula="1/(1 + (x-2)^2)").estimates
+    assert estimate.name.startswith("median")
+    assert estimate.exact == pytest.approx(2)
+
+
+@pytest.mark.parametrize("constant", [0.001, 1e6])
+@pytest.mark.parametrize("target", ["gamma", "banana"])
+def test_a_constant_changes_the_heights_and_nothing_else(target, constant):
+    plain, scaled = (run(target=target, constant=c, steps=500) for c in (1.0, constant))
+    np.testing.assert_array_equal(scaled.draws, plain.draws)
+    before, after = (outcome.scene.captions[0].columns for outcome in (plain, scaled))
+    np.testing.assert_allclose(after["here"], constant * before["here"])
+    np.testing.assert_allclose(after["alpha"], before["alpha"])
+    assert constant_panel(scaled.detail).title == "The chains differ at 0 of 500 steps"
+
+
+def test_the_middle_of_three_step_sizes_wins():
+    outcome = run(**SCENARIOS["side-by-side"])
+    small, right, large = (estimate.ess for estimate in outcome.estimates)
+    assert right > 5 * max(small, large)
+    moves = [outcome.scene.captions[0].columns[f"moves{i}"][-1] / 2000 for i in range(3)]
+    # On a standard normal, normal steps of size s are accepted at the rate (2/π) arctan(2/s).
+    assert moves == pytest.approx(2 / np.pi * np.arctan(2 / np.array([0.1, 2.5, 62.5])), abs=0.04)
+
+
+def test_burn_in_sets_the_far_start_aside():
+    whole, trimmed = (run(**SCENARIOS["far-start"] | {"burn_in": n}) for n in (0, 200))
+    np.testing.assert_array_equal(trimmed.draws, whole.draws[:, 200:])
+    np.testing.assert_array_equal(
+        layer(trimmed.scene.panels[2], "draws").columns()["x"], trimmed.draws.ravel()
+    )
+    assert whole.estimates[0].value > trimmed.estimates[0].value + 0.3
+
+
+def test_small_steps_mostly_stay_trapped():
+    trapped = [run(**SCENARIOS["trapped"], seed=seed).draws.min() > -1 for seed in range(10)]
+    assert sum(trapped) >= 8
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"target": "gamma", "start_x": -1.0}, "outside the target's support"),
+        ({"proposal": "multiplicative"}, "never changes sign"),
+        ({"steps": 50}, "burn-in"),
+    ],
+)
+def test_a_run_that_cannot_work_is_refused(changes, cause):
+    with pytest.raises(InputError, match=cause):
+        run(**changes)
