@@ -36,7 +36,7 @@ class Weighted:
         def quantile(level: float) -> float:
             return float(values[order][np.searchsorted(through[:-1], level)])
 
-        _, error = self.mean(1.0 * (values <= quantile(0.5)))
+        _, error = self.mean((values <= quantile(0.5)).astype(float))
         return quantile(0.5), (quantile(0.5 + error) - quantile(0.5 - error)) / 2
 
 

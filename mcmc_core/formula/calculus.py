@@ -88,11 +88,16 @@ def roots(tree: Node, variable: str) -> list[Node]:
 
     Narrow peaks and edges of the support tend to lie there.
     """
-    parts = [apply("-", *node.args) if node.op in COMPARISONS else node for node in walk(tree)]
-    lines = [part for part in parts if part.op in ("+", "-") and _is_straight(part, variable)]
+    lines = [part for part in differences(tree) if is_straight(part, variable)]
     return [apply("negate", apply("/", line, derivative(line, variable))) for line in lines]
 
 
-def _is_straight(tree: Node, variable: str) -> bool:
+def differences(tree: Node) -> list[Node]:
+    """Every sum and difference, and for each comparison the difference of its sides."""
+    parts = [Node("-", node.args) if node.op in COMPARISONS else node for node in walk(tree)]
+    return [part for part in parts if part.op in ("+", "-")]
+
+
+def is_straight(tree: Node, variable: str) -> bool:
     slope = derivative(tree, variable)
     return slope.value != 0 and not holds(slope, variable)

@@ -4,7 +4,7 @@ import math
 from functools import reduce
 
 from mcmc_core.base import InputError
-from mcmc_core.formula.tokens import SUPERSCRIPTS, Token, point_at, tokenise
+from mcmc_core.formula.tokens import CONDITION_ADVICE, SUPERSCRIPTS, Token, point_at, tokenise
 from mcmc_core.formula.tree import (
     COMPARISONS,
     CONSTANTS,
@@ -49,6 +49,11 @@ def constant(text: str) -> float:
     return value
 
 
+def _may_be_a_factor(side: Node, outer: int) -> bool:
+    """Whether a comparison's side is a product whose `outer` factor may be meant to lie outside it."""
+    return side.op in ("*", "/") and holds(side.args[outer], *VARIABLES)
+
+
 class _Parser:
     """One method for each level of precedence, loosest first."""
 
@@ -89,7 +94,11 @@ class _Parser:
 
     def stray(self) -> InputError:
         if self.next.text == ",":
-            return self.error(self.next, "Unexpected comma", "Write decimals with a point, as in 0.5.")
+            is_condition = not self.open_brackets[1:] and any(
+                token.text in COMPARISONS for token in self.tokens[self.at :]
+            )
+            mend = CONDITION_ADVICE if is_condition else "Write decimals with a point, as in 0.5."
+            return self.error(self.next, "Unexpected comma", mend)
         if self.next.text in _CLOSERS.values():
             return self.error(self.next, "A closing bracket with no partner", "Remove it, or open one.")
         return self.error(self.next, "An operator is missing", "Put * or ^ before this.")
@@ -98,6 +107,9 @@ class _Parser:
         left, tests = self.sum(), []
         while self.next.text in COMPARISONS:
             token, right = self.take(), self.sum()
+            if not self.open_brackets[1:] and (_may_be_a_factor(left, 0) or _may_be_a_factor(right, 1)):
+                mend = "Put the condition in brackets, as in exp(-x)*(x>0) or (x*y<1)."
+                raise self.error(token, "It is unclear what is being compared", mend)
             tests.append(self.node(token, token.text, left, right))
             left = right
         return reduce(lambda a, b: Node("*", (a, b)), tests) if tests else left
@@ -187,10 +199,11 @@ class _Parser:
         while commas and self.next.text == ",":
             self.take()
             items.append(self.comparison())
-        closer = _CLOSERS[self.open_brackets.pop()]
+        closer = _CLOSERS[opener.text]
         if self.next.kind == "end":
             raise self.error(opener, "A bracket that is never closed", f"Add the missing {closer}.")
         if self.next.text != closer:
             raise self.stray()
         self.take()
+        self.open_brackets.pop()
         return items

@@ -7,6 +7,7 @@ import numpy as np
 
 from mcmc_core.base import Array, InputError, Law, Target, Truth
 from mcmc_core.formula.calculus import derivative, roots
+from mcmc_core.formula.crossings import crossings
 from mcmc_core.formula.logs import log_form
 from mcmc_core.formula.parser import parse, variables
 from mcmc_core.formula.tree import VARIABLES, Node, Program
@@ -64,6 +65,7 @@ class _Density:
         self.log_and_sign = Program([form.log, form.sign])
         self._slopes = Program([derivative(form.log, name) for name in self.names])
         self._roots = [Program(roots(form.value, name)) for name in self.names]
+        self._crossings = crossings(form.value) if len(names) == 1 else np.empty(0)
 
     def log(self, points: Array) -> Array:
         log, sign = self.log_and_sign(points)
@@ -77,7 +79,7 @@ class _Density:
 
     def landmarks(self, i: int, points: Array) -> Array:
         at_zero = np.where(np.arange(len(self.names)) == i, 0.0, points)
-        return np.column_stack(np.broadcast_arrays(at_zero[:, i], *self._roots[i](at_zero)))
+        return np.column_stack(np.broadcast_arrays(at_zero[:, i], *self._roots[i](at_zero), *self._crossings))
 
 
 class _Survey:
@@ -102,7 +104,8 @@ class _Survey:
         log, sign, _ = np.broadcast_arrays(*self.density.log_and_sign(points), points[:, 0])
         log = np.where(np.isfinite(log) & (np.abs(sign) > 0), log, -np.inf)
         self.highest = max(self.highest, log.max())
-        self.negatives.append(points[(sign < 0) & (log > -np.inf)][:500])
+        negative = points[(sign < 0) & (log > -np.inf)]
+        self.negatives.append(negative[:: 1 + len(negative) // 500])
         return log
 
     def close(self) -> None:
@@ -114,6 +117,8 @@ class _Survey:
         points = points[np.broadcast_to((log > self.highest - 20) | (left & right), len(points))]
         if len(points):
             plainest = points[np.abs(np.log(np.abs(points) + 1e-3)).sum(axis=1).argmin()]
+            rounded = [plainest.round(digits) + 0.0 for digits in range(4)]
+            plainest = next((p for p in rounded if self.density.log_and_sign(p[None])[1] < 0), plainest)
             raise InputError(
                 f"The formula is negative at {_place(plainest)}, and a density cannot be. Type the density, "
                 "not its log; or cut that part off, with bounds or with a condition such as (x>0)*…"
@@ -127,7 +132,7 @@ def _place(point: Array) -> str:
 def _support(density: _Density, i: int, law: Law, bounds: Array) -> tuple[float, float]:
     """Draw the bounds in to a landmark where the mass ends, such as the 0 of (x>0)."""
     marks = density.landmarks(i, np.full((1, len(density.names)), np.nan))[0]
-    marks = marks[np.isfinite(marks)]
+    marks = marks[np.isfinite(marks)] + 0.0
     first, last = law.ppf(np.array([1e-12, 1 - 1e-12]))
     slack = 1e-3 * (last - first)
     low = marks[(law.cdf(marks) < 1e-12) & (marks > first - slack) & (law.pdf(marks - slack) == 0)]

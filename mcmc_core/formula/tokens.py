@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from typing import NamedTuple
 
 from mcmc_core.base import InputError
@@ -9,25 +10,31 @@ from mcmc_core.formula.tree import CONSTANTS, FUNCTIONS, VARIABLES
 
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _TOKEN = re.compile(
-    r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)"
-    r"|(?P<name>π|[A-Za-z_][A-Za-z_0-9]*)"
+    r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?|½)"
+    # xy and xe^-x are products, but ex(...) is more likely a typo.
+    rf"|(?P<name>π|x(?=y\b)|y(?=x\b)|[xy](?=(?:e|{'|'.join(FUNCTIONS)})\b)|[^\W\d{SUPERSCRIPTS}½ˆ][A-Za-z_0-9]*)"
     rf"|(?P<superscript>⁻?[{SUPERSCRIPTS}]+)"
-    r"|(?P<symbol>\*\*|<=|>=|[-+*/^<>,|(){}\[\]−–×·⋅÷≤≥√])"
+    r"|(?P<symbol>\*\*|<=|>=|[-+*/^<>,|(){}\[\]−–×·⋅÷≤≥√ˆ∗])"
     r"|(?P<other>\S)"
 )
 _SPELLINGS = {
     **{"**": "^", "−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/", "≤": "<=", "≥": ">="},
+    **{"ˆ": "^", "∗": "*", "½": "0.5"},
     **{"π": "pi", "√": "sqrt", "ln": "log", "arcsin": "asin", "arccos": "acos", "arctan": "atan"},
 }
 _NAMES = [*VARIABLES, *CONSTANTS, *FUNCTIONS]
+CONDITION_ADVICE = "Multiply by a condition, which is 1 where it holds and 0 elsewhere: (x>0)*exp(-x)."
 _ADVICE = {
     "=": "Type only the density itself, with no equals sign. To compare, use <, <=, > or >=.",
     "!": "For a factorial, use gamma(x + 1).",
     "&": "Multiply conditions to join them: (x>0)*(x<1).",
     "and": "Multiply conditions to join them: (x>0)*(x<1).",
-    "if": "Multiply by a condition, which is 1 where it holds and 0 elsewhere: (x>0)*exp(-x).",
+    **dict.fromkeys(("if", "for", "when", "where", "i"), CONDITION_ADVICE),
     "\\": "Type plain text such as exp(-x^2/2), not LaTeX.",
-    "f": "Type only the density itself, such as exp(-x^2/2).",
+    **dict.fromkeys(
+        "fp", "Type only the density itself, such as exp(-x^2/2), with numbers for its constants."
+    ),
+    "pow": "Write a power as x^2.",
     "np": "Call functions by their bare names, such as exp(x).",
     "math": "Call functions by their bare names, such as exp(x).",
 }
@@ -54,7 +61,7 @@ def point_at(formula: str, token: Token, cause: str, mend: str) -> InputError:
 
 def tokenise(formula: str) -> list[Token]:
     tokens = []
-    for match in _TOKEN.finditer(formula):
+    for match in _TOKEN.finditer("".join(map(_plain, formula))):
         text = match[0].lower()
         token = Token(str(match.lastgroup), _SPELLINGS.get(text, text).replace("−", "-"), *match.span())
         if token.kind == "other":
@@ -66,11 +73,21 @@ def tokenise(formula: str) -> list[Token]:
     return [*tokens, Token("end", "", len(formula), len(formula))]
 
 
+def _plain(character: str) -> str:
+    """An italic 𝑥 or a full-width bracket, as pasted from a paper, is the ordinary one."""
+    is_styled = unicodedata.decomposition(character).startswith(("<font>", "<wide>"))
+    return unicodedata.normalize("NFKC", character)[0] if is_styled else character
+
+
 def _advise(name: str) -> str:
     if name in _ADVICE:
         return _ADVICE[name]
     if name[0] in VARIABLES and name[1:] in _NAMES:
         return f"Did you mean {name[0]}*{name[1:]}?"
+    if name[0] in VARIABLES and name[1:].isdigit():
+        return f"Did you mean {name[0]}^{name[1:]}? The variables are x and y."
+    if len(name) == 1 or name in ("mu", "sigma", "lambda", "theta", "alpha", "beta", "rho", "sd"):
+        return "Call the variables x and y, and put a number in place of any other letter."
     if name[:-1] in FUNCTIONS and name[-1] in VARIABLES:
         return f"Did you mean {name[:-1]}({name[-1]})?"
     if close := difflib.get_close_matches(name, FUNCTIONS, n=1):

@@ -67,6 +67,11 @@ class Cells:
         """How far each cell is from straight. Simpson's rule is exact on a parabola, but `pieces` is not."""
         return np.asarray(np.abs(self._scaled[1] @ _BEND))
 
+    def log_moment(self, order: int) -> float:
+        """The log of the integral of |x|^order times the function, over cells that keep clear of 0."""
+        terms = self.values + order * np.log(np.abs(self.x)) + np.log(self.widths[:, None] * _BOOLE)
+        return float(np.logaddexp.reduce(terms.ravel(), initial=-np.inf))
+
     def spread(self, by_row: Array) -> Array:
         return np.repeat(by_row, np.diff(self.firsts, append=len(self.row)))
 
@@ -117,7 +122,7 @@ def _worth_cutting(cells: Cells, tolerance: float, budget: int) -> Flags:
     errors = np.maximum(cells.errors, cells.bends**2) * divisible
     # The worst cells go first, and a huge log density is too coarsely rounded to be worth refining.
     worst = np.maximum.reduceat(errors, cells.firsts)
-    limits = np.maximum(1e-6 * worst, tolerance + 1e-13 * np.abs(cells.log_areas))
+    limits = np.maximum(1e-6 * worst, tolerance + 2e-14 * np.abs(cells.log_areas))
     limits[np.diff(cells.firsts, append=len(errors)) >= budget] = np.inf
     limit = cells.spread(limits)
     return np.asarray(divisible & ((errors > limit) | (_may_hide_a_peak(cells) & (limit < np.inf))))

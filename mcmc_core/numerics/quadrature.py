@@ -1,52 +1,71 @@
 """The exact answer for a density in one or two variables, wherever its mass lies and at any scale."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from mcmc_core.base import Array, Indices, InputError, Target, Truth
 from mcmc_core.numerics.adaptive import LOG_ZERO, Cells, integrate
+from mcmc_core.numerics.divergence import DOUBT, REACH, beyond_reach, endless_poles
 from mcmc_core.numerics.piecewise import Piecewise
 
 # (i, points) -> values (n, k) of parameter i at which something may happen, given the rest of each point.
 Landmarks = Callable[[int, Array], Array]
 
-REACH = 4.0**50  # about 1e30
-_RUNGS = 4.0 ** np.arange(-8, 51)
-_LADDER = np.concatenate([-_RUNGS, [0], _RUNGS])
+
+def _ladder(powers_of_four: Array) -> Array:
+    """Rungs either side of 0, up to REACH at the power 50. None is round: sin(πx) is 0 on all of those."""
+    rungs = REACH * 4.0 ** (np.unique(powers_of_four) - 50)
+    return np.concatenate([-rungs, [0], rungs])
+
+
+_LADDER = _ladder(np.arange(-8, 50.1, 0.5))
+# For a typed density, which may hold waves or specks at everyday distances.
+_FINE_LADDER = _ladder(np.r_[np.arange(-8, 50.1, 0.5), np.arange(-1, 6, 1 / 64)])
+_NESTED_LADDER = _ladder(np.arange(-8.0, 51))
 # Along a slice of a plane the rungs are fewer, and go further so that a heavy tail is not cut short.
-_SLICE_RUNGS = 4.0 ** np.array([-4, -2, -1, 0, 1, 2, 3, *range(4, 16, 2), *range(16, 65, 8)])
-_SLICE_LADDER = np.concatenate([-_SLICE_RUNGS, [0], _SLICE_RUNGS])
-_DOUBT = 1e-3
+_SLICE_LADDER = _ladder(np.array([-4.0, -2, -1, 0, 1, 2, 3, *range(4, 16, 2), *range(16, 65, 8)]))
 
 
 class Tabulated(Piecewise):
-    """A law found by quadrature. `log_area` is the log of the constant that normalises it."""
+    """A law found by quadrature. `log_area` is the log of the constant that normalises it.
 
-    def __init__(self, cells: Cells) -> None:
+    A far tail with less than the share `ignore` of a moment has no say in whether it exists.
+    """
+
+    def __init__(self, cells: Cells, ignore: float) -> None:
         super().__init__(*cells.pieces())
         self.cells = cells
+        self.ignore = ignore
         self.log_area = float(cells.log_areas[0])
 
-    @property
+    @cached_property
     def mean(self) -> float | None:
-        if not self._has_moment(1):
+        left, right = self._tails(1)
+        if left + right == np.inf:
             return None
         terms = self.cells.weights * self.cells.x
-        noise = (self.cells.errors.sum() + 1e-12) * np.abs(terms).sum()
-        return float(terms.sum()) if abs(terms.sum()) > noise else 0.0
+        mean, noise = terms.sum() + right - left, (self.cells.errors.sum() + 1e-12) * np.abs(terms).sum()
+        return float(mean) if abs(mean) > noise else 0.0
 
-    @property
+    @cached_property
     def sd(self) -> float | None:
-        if self.mean is None or not self._has_moment(2):
+        if self.mean is None or (tails := self._tails(2).sum()) == np.inf:
             return None
-        return float(np.sqrt((self.cells.weights * (self.cells.x - self.mean) ** 2).sum()))
+        return float(np.sqrt((self.cells.weights * (self.cells.x - self.mean) ** 2).sum() + tails))
 
-    def _has_moment(self, order: int) -> bool:
-        """A moment exists when the farthest reaches add nothing to it."""
-        distance = np.abs(self.cells.x - self.ppf(np.array(0.5)))
-        terms = self.cells.weights * distance**order
-        return bool(terms[np.abs(self.cells.x) > REACH / 1e3].sum() <= _DOUBT * terms.sum())
+    def ppf(self, u: Array) -> Array:
+        x = super().ppf(u)
+        return np.where((u == 0.5) & (np.abs(x) < self._hair), 0.0, x)
+
+    @cached_property
+    def _hair(self) -> float:
+        """A median this near 0 is 0, and should not be printed as 2.5e-16."""
+        return 1e-7 * float(np.abs(super().ppf(np.array([0.25, 0.75]))).min())
+
+    def _tails(self, order: int) -> Array:
+        return beyond_reach(self.cells, order, float(self.ppf(np.array(0.5))), ignore=self.ignore)
 
 
 def tabulate(
@@ -57,12 +76,22 @@ def tabulate(
     name: str = "x",
     tolerance: float = 1e-10,
     budget: int = 20_000,
+    ladder: Array = _LADDER,
+    nested: bool = False,
 ) -> Tabulated:
-    """The law whose density is proportional to exp(log_f). `landmarks` are places worth a look."""
-    edges = _edges(_LADDER, np.array([landmarks], dtype=float), np.asarray(bounds))
+    """The law whose density is proportional to exp(log_f). `landmarks` are places worth a look.
+
+    A `nested` density is itself an integral: it is costly, and too rough far out to show a faint tail.
+    """
+    edges = _edges(_NESTED_LADDER if nested else ladder, np.array([landmarks], float), np.asarray(bounds))
+    places = np.unique(np.r_[0, landmarks])
+    places = places[(np.abs(places) < REACH) & (places > bounds[0]) & (places < bounds[1])]
+    if len(places) and len(poles := endless_poles(log_f, places, size_of_zero=1 if nested else 1e-50)):
+        raise _steep(name, poles[np.abs(poles).argmin()])
     cells = integrate(lambda _, x: log_f(x), edges, tolerance=tolerance, passes=250, budget=budget)
-    _check_area(cells, name)
-    return Tabulated(cells)
+    ignore = DOUBT if nested else 0.0
+    _check_area(cells, name, ignore)
+    return Tabulated(cells, ignore)
 
 
 def quadrature_truth(target: Target, landmarks: Landmarks | None = None) -> Truth:
@@ -79,6 +108,7 @@ def quadrature_truth(target: Target, landmarks: Landmarks | None = None) -> Trut
         bounds=target.box[0],
         landmarks=marks(0, np.full((1, 1), np.nan))[0],
         name=target.names[0],
+        ladder=_FINE_LADDER,
     )
     covariance = None if law.sd is None else np.array([[law.sd**2]])
     return Truth((law,), lambda rng, n: law.ppf(rng.random((n, 1))), covariance)
@@ -103,16 +133,18 @@ def _plane_truth(target: Target, marks: Landmarks) -> Truth:
 
         places = marks(i, np.full((1, 2), np.nan))[0]
         name, bounds = target.names[i], target.box[i]
-        return tabulate(log_f, bounds=bounds, landmarks=places, name=name, tolerance=1e-6, budget=500)
+        return tabulate(
+            log_f, bounds=bounds, landmarks=places, name=name, tolerance=1e-6, budget=500, nested=True
+        )
 
     first, second = marginal(0), marginal(1)
     counts = first.cells.weights > 1e-30
     x, weights = first.cells.x[counts], first.cells.weights[counts]
     across = slices(0, x)
     beyond = (across.weights * (np.abs(across.x) > REACH)).sum(axis=1)
-    if weights @ np.add.reduceat(beyond, across.firsts) > _DOUBT:
+    if weights @ np.add.reduceat(beyond, across.firsts) > DOUBT:
         raise _endless(target.names[1], "±∞")
-    if weights @ np.add.reduceat(across.errors, across.firsts) > _DOUBT:
+    if weights @ np.add.reduceat(across.errors, across.firsts) > DOUBT:
         raise InputError(
             "The density cannot be integrated: along some line it is infinite, or varies too fast. "
             "Smooth it there, or set bounds that leave that part out."
@@ -146,25 +178,28 @@ def _edges(ladder: Array, landmarks: Array, bounds: Array) -> Array:
 
 def _endless(name: str, side: str) -> InputError:
     return InputError(
-        f"The density is not integrable: it does not fall fast enough as {name} → {side} to have "
-        f"a finite area. Make it decay there, or set bounds on {name}."
+        f"The density is not integrable, or only barely: it does not fall fast enough as {name} → {side} "
+        f"for its area to be found. Make it decay there, or set bounds on {name}."
     )
 
 
-def _check_area(cells: Cells, name: str) -> None:
+def _steep(name: str, place: float) -> InputError:
+    return InputError(
+        f"The density is not integrable near {name} = {round(place, 12) + 0.0:.6g}, or only barely: it rises "
+        "too steeply there, or varies too fast, for its area to be found. Smooth it, or set bounds that "
+        "leave that point out."
+    )
+
+
+def _check_area(cells: Cells, name: str, ignore: float) -> None:
     if cells.log_areas[0] <= LOG_ZERO:
         raise InputError(
             "The density is zero everywhere that was searched. "
             "If its mass lies in a small region, give bounds around it or a start inside it."
         )
-    masses, middles = cells.weights.sum(axis=1), cells.x[:, 2]
-    for side, sign in (("+∞", 1), ("−∞", -1)):
-        if masses[sign * middles > REACH / 1e3].sum() > _DOUBT:
-            raise _endless(name, side)
+    left, right = beyond_reach(cells, 0, ignore=ignore)
+    if max(left, right) > DOUBT:
+        raise _endless(name, "+∞" if right > DOUBT else "−∞")
     worst = cells.errors.argmax()
-    if cells.errors[worst] > _DOUBT / 30 or cells.errors.sum() > 10 * _DOUBT:
-        place = round(float(middles[worst]), 12) + 0.0
-        raise InputError(
-            f"The density is not integrable near {name} = {place:.6g}: it rises too steeply there, or "
-            "varies too fast, for its area to be found. Smooth it, or set bounds that leave that point out."
-        )
+    if cells.errors[worst] > DOUBT / 30 or cells.errors.sum() > 10 * DOUBT:
+        raise _steep(name, float(cells.x[worst, 2]))

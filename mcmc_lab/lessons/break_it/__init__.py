@@ -90,7 +90,7 @@ def run(settings: Settings) -> Outcome[Trial]:
     else:
         scene, states = states_scene(trial), draws[..., 0].astype(np.intp)
         estimates = share_estimates(states, STATES, trial.right)
-        draws, names = states[..., None] + 1.0, ["state_row"]
+        draws, names = np.floor(draws) + 1, ["state_row"]
     remarks = _remarks(trial, estimates) if trial.is_broken else []
     return Outcome(scene=scene, estimates=estimates, draws=draws, names=names, detail=trial, remarks=remarks)
 

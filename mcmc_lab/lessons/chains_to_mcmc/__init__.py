@@ -73,13 +73,13 @@ _SPLIT = Verdict(
 
 def run(settings: Settings) -> Outcome[Design]:
     built = design(settings)
-    uniforms = np.random.default_rng(settings["seed"]).random(settings["steps"])
+    uniforms = np.random.default_rng(settings["seed"]).random(int(settings["steps"]))
     path = walk(built.chain.matrix, int(np.flatnonzero(built.law)[0]), uniforms)
     reaches_all = built.chain.absorption[path[0]] @ built.chain.stationary[:, built.law > 0]
     return Outcome(
         scene=walking_scene(built, path, uniforms) if settings["show"] == "walk" else building_scene(built),
         estimates=share_estimates(path, built.chain.states, built.law),
-        draws=path[None, :, None] + 1.0,
+        draws=path[None, :, None].astype(float) + 1,
         names=["state_row"],
         detail=built,
         remarks=[f"The shares come from a walk of {len(uniforms):,} steps by P.", _exact_checks(built)],

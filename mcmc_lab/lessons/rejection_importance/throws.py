@@ -76,12 +76,12 @@ class Throws:
 def throw(settings: Settings) -> Throws:
     target = chosen_target(settings, dim=1)
     assert target.truth is not None
-    law, n, rng = target.truth.marginals[0], settings["steps"], np.random.default_rng(settings["seed"])
+    law, n, rng = target.truth.marginals[0], int(settings["steps"]), np.random.default_rng(settings["seed"])
     q = _proposal(settings, law)
     if settings["method"] == "rejection":
         log_m = direct.lowest_envelope(target, law, q) + float(np.log(settings["envelope"]))
         darts = direct.rejection_sample(target, q, log_m, rng, n)
-        return Throws(settings, target, law, q, darts.x[:, 0], 1.0 * darts.accepted, darts.u, log_m)
+        return Throws(settings, target, law, q, darts.x[:, 0], darts.accepted.astype(float), darts.u, log_m)
     weighted = direct.importance_sample(target, q, rng, n)
     return Throws(settings, target, law, q, weighted.x[:, 0], weighted.w, rng.random(n))
 

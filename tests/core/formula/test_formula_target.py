@@ -39,6 +39,8 @@ def assert_is(found, law, tolerance):
         ("exp(-x-exp(-x))", stats.gumbel_r()),
         ("500<x<500.001", stats.uniform(500, 0.001)),
         ("(x^2-2x+1)*(0<x<1)", stats.beta(1, 3)),
+        ("1/(1e-30+x^2)", stats.cauchy(0, 1e-15)),
+        ("|x^3 - 1234| < 0.01", stats.uniform(1233.99 ** (1 / 3), 1234.01 ** (1 / 3) - 1233.99 ** (1 / 3))),
     ],
 )
 def test_the_mass_is_found_with_no_hint(formula, law):
@@ -50,6 +52,35 @@ def test_the_mass_is_found_with_no_hint(formula, law):
 def test_distant_modes_of_different_widths_all_count():
     law = target_from_formula("exp(-(x+300)^2) + 200exp(-1e4(x-7000)^2) + exp(-x^2)").truth.marginals[0]
     assert law.cdf(np.array([-100.0, 100.0])) == pytest.approx([0.25, 0.5])
+
+
+@pytest.mark.parametrize(
+    ("formula", "mean", "sd"),
+    [
+        ("(x>1)/x^2.1", 11, None),
+        ("(1+x^2/2.1)^-1.55", 0, 21**0.5),
+        ("exp(-log(x)^2/50)/x", math.exp(12.5), math.exp(25)),
+        ("exp(-x^2) + 1e-9/(1+x^2)", None, None),
+        ("sin(x)^2/x^2", None, None),
+        ("(x>2)/(x^2*log(x))", None, None),
+        ("exp(-x^2) + 1000exp(-1e6(x*x - 200x + 10000))", 50, 2500.25**0.5),
+        ("exp(-x^2) + (|x^2-2500| < 50)", 0, ((0.886227 + 5000.083) / (1.772454 + 2.000100)) ** 0.5),
+        ("sin(pi*x)^2*exp(-x^2/800)", 0, 20),
+        ("(1+cos(2pi*x))*exp(-(x-1000)^2/200)", 1000, 10),
+        ("(sin(pi*x)>0)*exp(-x^2/800)", 0, 20),
+        ("sin(pi*x)^2*exp(-x^2/50-y^2)", 0, 5),
+        ("sin(pi*y)^2*exp(-(x-y)^2/2-y^2/50)", 0, 26**0.5),
+        ("exp(-x^2-y^2)/sqrt(x^2+y^2)", 0, 0.5),
+    ],
+)
+def test_faint_tails_hidden_peaks_and_waves_all_count(formula, mean, sd):
+    law = target_from_formula(formula).truth.marginals[0]
+    assert law.mean == (mean if mean is None else pytest.approx(mean, rel=1e-4, abs=1e-4))
+    assert law.sd == (sd and pytest.approx(sd, rel=1e-3))
+
+
+def test_the_median_of_a_symmetric_law_is_a_plain_zero():
+    assert target_from_formula("1/(1+x^2)").truth.marginals[0].ppf(np.array([0.5])) == 0
 
 
 def test_a_double_well_agrees_with_scipy():
@@ -105,11 +136,11 @@ def test_bounds_cut_the_density_off():
 
 
 def test_a_start_shows_the_search_where_to_look():
-    speck = "|x^3 - 1234| < 0.01"
+    speck = "(|sin(x/1000) - 0.5| < 1e-7)*(0<x<1000)"
     with pytest.raises(InputError, match="zero everywhere"):
         target_from_formula(speck)
-    found = target_from_formula(speck, start=[1234 ** (1 / 3)]).truth.marginals[0]
-    assert found.mean == pytest.approx(1234 ** (1 / 3))
+    found = target_from_formula(speck, start=[1000 * math.pi / 6]).truth.marginals[0]
+    assert found.mean == pytest.approx(1000 * math.pi / 6)
 
 
 @pytest.mark.parametrize(
@@ -126,8 +157,14 @@ def test_a_start_shows_the_search_where_to_look():
         ("1/(1+|x|)", {}, "not integrable"),
         ("2 + sin(x)", {}, "not integrable"),
         ("exp(exp(x))", {}, "not integrable"),
-        ("exp(-x^2)/|x|", {}, "not integrable near x = 0:"),
-        ("exp(-x^2)/|x-1.3|", {}, "not integrable near x = 1.3:"),
+        ("exp(-x^2)/|x|", {}, "not integrable near x = 0,"),
+        ("exp(-x^2)/|x-1.3|", {}, "not integrable near x = 1.3,"),
+        ("exp(-x^2)/(x-8)^2", {}, "not integrable near x = 8,"),
+        ("exp(-x^2)/|x^2-50|", {}, "not integrable near x = -?7.07107,"),
+        ("exp(-x^2-y^2)/(x-8)^2", {}, "not integrable near x = 8,"),
+        ("exp(-x^2-y^2)/(x^2+y^2)", {}, "not integrable near x = 0,"),
+        ("exp(-x^2) + 1e-40", {}, "not integrable"),
+        ("exp(-x^2) + 1e-6/(1+|x|)", {}, "not integrable"),
         ("exp(-(x-y)^2)", {}, "not integrable"),
         ("exp(-x^2) + exp(-y^2)", {}, "not integrable"),
         ("1/(1+x^2+y^2)", {}, "not integrable"),

@@ -72,7 +72,7 @@ expressions = st.recursive(st.sampled_from([(k, 5, v) for k, v in LEAVES.items()
 @seeded
 @given(expressions)
 def test_the_tree_and_its_log_form_agree_with_an_independent_evaluation(expression):
-    text, _, expected = expression
+    text, expected = held(expression, 1), expression[2]
     tree = parse(text)
     form = log_form(tree)
     assert evaluate(tree) == pytest.approx(expected, rel=1e-7, abs=1e-9)
@@ -127,6 +127,9 @@ def test_the_gradient_of_the_log_matches_differences(text):
         ("2|y| + ||y|-3|", 3 + abs(Y)),
         ("0<x<=1", 1),
         ("0<y<1", 0),
+        ("2xy - yx", X * Y),
+        ("xe^-x + yexp(x)", X * math.exp(-X) + Y * math.exp(X)),
+        ("ｅｘｐ（−½𝑥ˆ2）", math.exp(-(X**2) / 2)),
         (" EXP{−X²÷2}·√(2π)\n", math.exp(-(X**2) / 2) * math.sqrt(2 * math.pi)),
         ("ln[x] × x⁻²", math.log(X) / X**2),
     ],
@@ -139,7 +142,15 @@ def test_formulas_are_read_as_people_write_them(text, expected):
     ("text", "message"),
     [
         ("exq(-x^2)", "»exq«(-x^2)  Did you mean exp?"),
-        ("exp(-xy)", "Did you mean x*y?"),
+        ("exp(-xpi)", "Did you mean x*pi?"),
+        ("ex(-x^2)", "Did you mean exp?"),
+        ("exp(-x2)", "Did you mean x^2?"),
+        ("exp(-(x-μ)^2)", "put a number in place"),
+        ("exp(-x)*x>0", "Put the condition in brackets"),
+        ("0<x<1*x^2", "Put the condition in brackets"),
+        ("x*exp(-x), x>0", "Multiply by a condition"),
+        ("exp(-x) for x>0", "Multiply by a condition"),
+        ("exp(-0,5*x)*(x>0)", "decimals with a point"),
         ("sinx", "Did you mean sin(x)?"),
         ("exp(-z^2)", "character 6:  exp(-»z«^2)"),
         ("exp(-x^2", "never closed at character 4"),
