@@ -67,4 +67,4 @@ def _deviance(counts: Array, expected: Array, subjects: Array) -> Array:
         seen * np.log(np.maximum(seen, 1) / np.maximum(due, 1e-300))
         for seen, due in ((counts, expected), (n - counts, n - expected))
     )
-    return 2 * np.sum([term.sum(axis=0) for term in terms], axis=0)
+    return np.asarray(2 * sum(term.sum(axis=0) for term in terms))

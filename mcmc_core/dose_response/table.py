@@ -52,7 +52,8 @@ def merged(rows: Counts, *, log_dose: bool, subject: str = "The table") -> Count
             f"{subject} needs subjects at two or more different doses"
             f"{' above zero' if log_dose else ''}: a single dose cannot show a curve."
         )
-    return Counts(doses, np.bincount(level, rows.n[used]), np.bincount(level, rows.responses[used]))
+    n, responses = (np.bincount(level, counts[used]).astype(float) for counts in (rows.n, rows.responses))
+    return Counts(doses, n, responses)
 
 
 def split_by_group(rows: Counts, group: Iterable[object], *, log_dose: bool) -> dict[str, Counts]:

@@ -83,9 +83,9 @@ def _no_clear_effect(summary: Summary) -> Iterator[Notice]:
     if slope.q025 <= 0 <= slope.q975:
         yield Notice(
             "no_clear_effect",
-            f"There is no clear effect of dose: the slope's 95% interval, {slope.q025:.3g} to {slope.q975:.3g}, "
-            "includes zero. ED50 means little while the direction is in doubt. Report the slope, and test "
-            "more subjects or a wider range of doses.",
+            f"There is no clear effect of dose: the slope's 95% interval, {slope.q025:.3g} to "
+            f"{slope.q975:.3g}, includes zero. ED50 means little while the direction is in doubt. Report the "
+            "slope, and test more subjects or a wider range of doses.",
         )
 
 
@@ -96,9 +96,9 @@ def _extrapolation(model: Model, raw: Array) -> Iterator[Notice]:
         lowest, highest = model.table.x[model.is_treated][[0, -1]]
         yield Notice(
             "extrapolation",
-            f"ED50 is an extrapolation: with probability {below + above:.2f} it lies outside the doses tested "
-            f"({lowest:g} to {highest:g}), where it rests on the curve's shape and not on data. Report the "
-            f"response at the doses tested, or test {'higher' if above >= below else 'lower'} ones.",
+            f"ED50 is an extrapolation: with probability {below + above:.2f} it lies outside the doses "
+            f"tested ({lowest:g} to {highest:g}), where it rests on the curve's shape and not on data. "
+            f"Report the response at the doses tested, or test {'higher' if above >= below else 'lower'} ones.",
         )
 
 
@@ -107,8 +107,9 @@ def _poor_fit(model: Model, p_value: float) -> Iterator[Notice]:
         yield Notice(
             "poor_fit",
             f"The curve fits poorly: under {POOR_FIT_BELOW:.0%} of tables simulated from it stray as far as "
-            "this one, so the intervals are too narrow or in the wrong place. Compare predicted with observed "
-            f"counts, and look for a plateau, a wrong row or batches that differ.{_log_dose_hint(model)}",
+            "this one, so the intervals are too narrow or in the wrong place. Compare predicted with "
+            f"observed counts, and look for a plateau, a wrong row or batches that differ."
+            f"{_log_dose_hint(model)}",
         )
 
 

@@ -13,7 +13,7 @@ from mcmc_core.dose_response import DEFAULT_DRAWS, Fit
 from mcmc_lab.cli import output
 from mcmc_lab.cli.choices import add_table_arguments, naming_flags
 from mcmc_lab.readers.cells import read_table
-from mcmc_lab.readers.doses import RESPONSE_FORMS, Choices, read_doses
+from mcmc_lab.readers.doses import MISSING, RESPONSE_FORMS, Choices, read_doses
 from mcmc_lab.report.dose import sentences, tables
 from mcmc_lab.report.dose.analysis import USUAL_PERCENTS, Analysis, fit_table
 from mcmc_lab.report.dose.script import python_script
@@ -48,7 +48,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--group", metavar="COLUMN", help="fit a curve for each value here, or none for one curve")
     add("--responses-are", choices=RESPONSE_FORMS, help="what the column of responses holds")
     add("--counted", metavar="OUTCOME", help="the outcome that counts as a response")
-    add("--missing", choices=["skip"], help="leave out rows with a missing value, with a warning")
+    add(
+        "--missing",
+        choices=MISSING,
+        help="skip rows with a missing value, or fill doses and groups from above",
+    )
 
 
 def run(args: argparse.Namespace) -> None:
@@ -104,7 +108,7 @@ def _save(analysis: Analysis, args: argparse.Namespace) -> None:
 
 def _print_tables(analysis: Analysis, shown: list[tables.TextTable]) -> None:
     print(*map(output.printable, sentences.headline(analysis)), sep="\n")
-    print("", *map(output.printable, sentences.model_and_prior(analysis)), sep="\n")
+    print("", textwrap.fill(output.printable(" ".join(sentences.model_and_prior(analysis))), 100), sep="\n")
     for table in shown:
         if table.rows:
             print(f"\n{table.title}")
@@ -125,7 +129,7 @@ def _as_json(analysis: Analysis) -> dict[str, Any]:
         }
 
     fit = analysis.fit
-    result = curve(fit) | {"warnings": analysis.warnings}
+    result = curve(fit) | {"read": analysis.table.account, "warnings": analysis.warnings}
     if fit.groups:
         result["groups"] = {name: curve(group) for name, group in fit.groups.items()}
         result["ed50_ratios"] = [ratio._asdict() for ratio in fit.ed50_ratios]

@@ -77,5 +77,6 @@ def print_warnings(warnings: Iterable[Notice]) -> None:
 
 
 def printable(text: str) -> str:
-    """Text from a user's file, without the control characters that a terminal would obey."""
-    return "".join(char if char.isprintable() else " " for char in text)
+    """Text without the control characters that a terminal would obey, nor any that it cannot encode."""
+    line, encoding = "".join(char if char.isprintable() else " " for char in text), sys.stdout.encoding
+    return line.replace("−", "-").encode(encoding, "backslashreplace").decode(encoding)

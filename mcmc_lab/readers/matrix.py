@@ -93,10 +93,15 @@ def _ends_with_totals(table: Table, rows: range) -> bool:
 
 
 def _split_row_names(table: Table, rows: range, header: list[str]) -> tuple[list[str] | None, list[int]]:
-    """The names in the first column, if it holds names, and the columns that hold numbers."""
+    """The names beside the rows, if there are any, and the columns that hold numbers."""
     left, *others = (j for j in range(len(table.rows[0])) if any(table.rows[i][j] for i in rows))
     first = [table.rows[i][left] for i in rows]
     rest = [j for j in others if any(looks_numeric(table.rows[i][j]) for i in rows)]
+    above = {_plain(name) for name in header}
+    for j in sorted(set(others).difference(rest)):  # to the right of the numbers, or of a row count
+        names = [table.rows[i][j] for i in rows]
+        if len(rows) > 1 and all(names) and 2 * len(above.intersection(map(_plain, names))) > len(rows):
+            return names, rest if j < min(rest, default=0) else [left, *rest]
     words = sum(bool(cell) and not looks_numeric(cell) for cell in first)
     one_column_to_spare = len(rest) == len(rows) > 1
     expected = bool(header) and not _TOTAL.fullmatch(header[-1])
@@ -147,12 +152,10 @@ def _check_shape(table: Table, rows: range, columns: Sequence[int]) -> None:
 
 def _match_names(row_names: list[str], column_names: list[str]) -> tuple[list[str], Sequence[int]]:
     """The states, and the column of each: columns may be in another order than rows."""
-    plain_rows, plain_columns = (
-        [_DIRECTION.sub("", n) for n in names] for names in (row_names, column_names)
-    )
+    undirected = [_DIRECTION.sub("", name) for name in row_names]
     for states, in_rows, in_columns in (
         (row_names, row_names, column_names),
-        (plain_rows, [n.casefold() for n in plain_rows], [n.casefold() for n in plain_columns]),
+        (undirected, list(map(_plain, row_names)), list(map(_plain, column_names))),
     ):
         if set(in_rows) == set(in_columns):
             return states, [in_columns.index(name) for name in in_rows]
@@ -165,6 +168,10 @@ def _match_names(row_names: list[str], column_names: list[str]) -> tuple[list[st
     stray = next(name for name in row_names + column_names if (name in row_names) != (name in column_names))
     side, other = ("row", "column") if stray in row_names else ("column", "row")
     raise InputError(f"A {side} is called {quoted(stray)}, but no {other} is. Use the same names for both.")
+
+
+def _plain(name: str) -> str:
+    return _DIRECTION.sub("", name).casefold()
 
 
 def _only_numbered(names: list[str]) -> bool:

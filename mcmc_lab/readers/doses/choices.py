@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 NONE = "none"
 RESPONSE_FORMS = ("counts", "percent", "proportion", "outcomes")
+MISSING = ("skip", "fill")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,4 +18,4 @@ class Choices:
     responses_are: str | None = None  # one of RESPONSE_FORMS
     counted: str | None = None  # the outcome that counts as a response
     decimal: str | None = None
-    missing: str | None = None  # "skip" leaves out rows with a missing value
+    missing: str | None = None  # "skip" leaves such rows out; "fill" repeats the dose or group above

@@ -14,7 +14,9 @@ from mcmc_lab.readers.doses.header import PURPOSE, Columns, Header, question
 from mcmc_lab.readers.numbers import looks_numeric, parse_number, read_numbers
 from mcmc_lab.readers.table import ChoiceNeeded, Table, quoted
 
+OUT_OF = "responses/subjects"
 _MAX_COUNT = 10**9
+_FRACTION = re.compile(r"[0-9]{1,9} ?/ ?[0-9]{1,9}")
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,9 @@ class CountReader:
     decimal: str
 
     def read(self, dose: Array, group: list[str] | None) -> Counts:
+        if self.columns.n is None and all(map(_FRACTION.fullmatch, self._outcomes)):
+            responses, n = np.array([cell.split("/") for cell in self._cells], dtype=float).T
+            return self._checked(Counts(n, responses, OUT_OF))
         form = self.choices.responses_are or self._form(dose, group)
         if form == "outcomes":
             return self._from_outcomes()
@@ -59,7 +64,7 @@ class CountReader:
             return "outcomes"
         if named & words.PROPORTION:
             return "proportion"
-        is_words = not any(map(looks_numeric, self._outcomes))
+        is_words = not any(looks_numeric(cell) or cell[0].isdigit() for cell in self._outcomes)
         if self.columns.n is not None and (is_words or values <= {"0", "1"}):
             self._check_is_n(self.columns.n)
             return "outcomes" if is_words else self._zeros_and_ones(self.columns.n, dose, group)
@@ -75,7 +80,7 @@ class CountReader:
             return
         if is_named:
             n = self._whole(column)
-            is_serial = len(n) > 3 and (np.diff(n) == 1).all()
+            is_serial = len(n) > 3 and ((np.diff(n) > 0).all() or (np.diff(np.sort(n)) == 1).all())
             if not is_serial and (n.min() > 0 or n.max() > 1):
                 return
         cause = f"The responses look like one outcome a subject, so {quoted(name)} may not count subjects."
@@ -115,13 +120,16 @@ class CountReader:
         responses = self._whole(self.columns.responses)
         if self.columns.others is not None:
             return Counts(responses + self._whole(self.columns.others), responses, "counts")
-        n = self._subjects()
+        return self._checked(Counts(self._subjects(), responses, "counts"))
+
+    def _checked(self, counts: Counts) -> Counts:
+        n, responses = counts.n, counts.responses
         if (k := _first(responses > n)) is not None:
             raise InputError(
                 f"Row {self._number(k)} has more responses ({responses[k]:.0f}) than subjects ({n[k]:.0f}). "
                 "Correct it, or check that the columns are the right way round. Write percentages with %."
             )
-        return Counts(n, responses, "counts")
+        return counts
 
     def _from_shares(self, form: str) -> Counts:
         if self.columns.n is None:
@@ -159,12 +167,13 @@ class CountReader:
     def _counted(self) -> frozenset[str]:
         spelling = {outcome: cell for cell, outcome in self._outcomes.items()}
         values, counted = set(spelling), self.choices.counted
-        if values <= words.YES | words.NO:
-            if counted is None or _outcome(counted) in words.YES:
-                return words.YES
-            if _outcome(counted) in words.NO:
-                return words.NO
-        elif len(values) > 2:
+        for yes, no in words.OUTCOMES:
+            if values <= yes | no:
+                if counted is None or _outcome(counted) in yes:
+                    return yes
+                if _outcome(counted) in no:
+                    return no
+        if len(values) > 2:
             raise self._not_outcomes()
         if counted is not None and _outcome(counted) in values:
             return frozenset([_outcome(counted)])
@@ -179,7 +188,7 @@ class CountReader:
     def _not_outcomes(self) -> InputError:
         """Say why a column with no subjects beside it is not one yes or no a row."""
         j, tally = self.columns.responses, Counter(self._outcomes[cell] for cell in self._cells)
-        known = words.YES | words.NO
+        known = max((yes | no for yes, no in words.OUTCOMES), key=lambda pair: sum(tally[w] for w in pair))
         usual = known if known.intersection(tally) else {value for value, _ in tally.most_common(2)}
         strays = [k for k, cell in enumerate(self._cells) if self._outcomes[cell] not in usual]
         cause = f"{self._holds(strays[0], j)}, which is not a yes or a no."

@@ -26,7 +26,9 @@ def group_column(
 def _splits(groups_and_doses: list[tuple[str, str]]) -> bool:
     """False for a column with one value, or one that only labels the doses (1, 2, 3, or placebo and drug)."""
     doses: dict[str, set[str]] = defaultdict(set)
-    for group, dose in groups_and_doses:
+    group = dose = ""
+    for group_cell, dose_cell in groups_and_doses:  # merged cells leave all but their first row empty
+        group, dose = group_cell or group, dose_cell or dose
         doses[group].add(dose)
     series = [levels for levels in doses.values() if len(levels) > 1]
     overlap = sum(map(len, doses.values())) > len(set().union(*doses.values()))

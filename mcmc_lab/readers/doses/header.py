@@ -1,11 +1,12 @@
 """Where a dose table's header is, and which column is which."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
 from mcmc_core.base import InputError
 from mcmc_lab.readers.doses.choices import NONE, Choices
-from mcmc_lab.readers.doses.words import MEASURED, PLAIN, is_bookkeeping, role_of, words_of
+from mcmc_lab.readers.doses.words import PLAIN, is_bookkeeping, is_covariate, is_measurement, is_unit, role_of
 from mcmc_lab.readers.numbers import looks_numeric
 from mcmc_lab.readers.table import HEADER_ROWS, ChoiceNeeded, Table, quoted
 
@@ -36,6 +37,8 @@ def find_header(table: Table) -> Header:
         raise InputError(f"The table has over {_MAX_COLUMNS:,} columns. Give each dose or subject a row.")
     row = _header_row(table.rows[:HEADER_ROWS])
     cells = table.rows[row] if row >= 0 else [""] * len(table.column_numbers)
+    if row > 0 and sum(map(bool, above := table.rows[row - 1])) > 1:  # a heading merged down two rows
+        cells = [cell or (top if role_of(top)[0] else "") for cell, top in zip(cells, above, strict=True)]
     cells = [" ".join(cell[:200].split()) for cell in cells]
     uses = Counter(cell.casefold() for cell in [*cells, "", NONE])
     names = (
@@ -49,6 +52,7 @@ def _header_row(rows: list[list[str]]) -> int:
     numeric = [any(map(looks_numeric, row)) for row in rows]
     filled = [sum(map(bool, row)) for row in rows]
     roles = [len({role_of(cell)[0] for cell in row if cell} - {None}) for row in rows]
+    roles = [0 if all(map(is_unit, filter(None, row))) else n for row, n in zip(rows, roles, strict=True)]
     merit = [(roles[i], not numeric[i], filled[i]) for i in range(len(rows))]
     best = merit.index(max(merit))
     if roles[best] >= 2:
@@ -56,6 +60,13 @@ def _header_row(rows: list[list[str]]) -> int:
         end = next((i for i in range(best + 1, len(rows)) if numeric[i]), len(rows))
         return max(i for i in range(best, end) if merit[i] == merit[best])
     data = next((i for i in range(len(rows)) if numeric[i] and 2 * filled[i] > max(filled)), 1)
+    if (
+        data > 1
+        and roles[data - 2]
+        and not roles[data - 1]
+        and all(map(is_unit, filter(None, rows[data - 1])))
+    ):
+        data -= filled[data - 2] > 1
     return data - 1 if data and filled[data - 1] > 1 else -1
 
 
@@ -92,19 +103,29 @@ def choose_columns(table: Table, header: Header, choices: Choices) -> Columns:
         raise question(header, "responses", f"No column is named responses. {PURPOSE}", rest)
     name = header.names[responses]
     is_two_valued = len({row[responses].casefold() for row in table.rows[header.row + 1 :]} - {""}) <= 2
-    if choices.responses is None and MEASURED.intersection(words_of(name)) and not is_two_valued:
-        raise InputError(f"The column {quoted(name)} looks like a measurement. {PURPOSE}")
-    # "alive" beside "dead" gives the subjects, but "survival time" does not.
-    if n is not None or choices.n or (others is not None and role_of(header.names[others])[1] < PLAIN):
+    if choices.responses is None and is_measurement(name) and not is_two_valued:
+        raise InputError(
+            f"The column {quoted(name)} looks like a measurement. {PURPOSE} "
+            "If it does count subjects, choose it as the column of responses."
+        )
+    if name.casefold() == "yes":
+        others = next((j for j in rest if header.names[j].casefold() == "no"), None)
+    elif others is not None and not _is_complement(header.names[others], name):
         others = None
-    return Columns(dose=dose, responses=responses, n=n, others=others)
+    return Columns(dose=dose, responses=responses, n=n, others=None if n is not None or choices.n else others)
+
+
+def _is_complement(others: str, responses: str) -> bool:
+    """With "dead (48 h)", "alive (48 h)" gives the subjects. "Alive (0 h)" and "survival time" do not."""
+    when = re.findall(r"\d+|start|initial", others.casefold())
+    return role_of(others)[1] == PLAIN and (not when or when == re.findall(r"\d+", responses))
 
 
 def _only_candidate(header: Header, rest: list[int]) -> int | None:
     """The responses go by the name of the effect ("pain-free"), so no list of words can hold them all."""
     names = header.names
     left = [j for j in rest if role_of(names[j])[0] is None and not is_bookkeeping(names[j])]
-    return left[0] if len(left) == 1 and header.row >= 0 else None
+    return left[0] if len(left) == 1 and header.row >= 0 and not is_covariate(names[left[0]]) else None
 
 
 def named_columns(table: Table, header: Header, role: str, taken: list[int]) -> list[int]:

@@ -1,22 +1,21 @@
 """From a table's cells to checked doses and counts, with an account of what was read."""
 
-import re
 from dataclasses import dataclass
 from unicodedata import normalize
 
 import numpy as np
 
 from mcmc_core.base import Array, InputError, Notice
-from mcmc_lab.readers.doses.choices import Choices
-from mcmc_lab.readers.doses.counts import CountReader
+from mcmc_lab.readers.doses import doubts
+from mcmc_lab.readers.doses.choices import NONE, Choices
+from mcmc_lab.readers.doses.counts import OUT_OF, CountReader
+from mcmc_lab.readers.doses.dose_column import DoseColumn
 from mcmc_lab.readers.doses.groups import check_dose_levels, group_column
 from mcmc_lab.readers.doses.header import choose_columns, find_header
-from mcmc_lab.readers.doses.rows import data_rows, incomplete_rows, listed
-from mcmc_lab.readers.doses.words import logged_base
-from mcmc_lab.readers.numbers import decimal_mark, read_numbers
+from mcmc_lab.readers.doses.rows import data_rows, filled_down, incomplete_rows, listed
+from mcmc_lab.readers.doses.words import is_logged, logged_base, role_of
+from mcmc_lab.readers.numbers import decimal_mark
 from mcmc_lab.readers.table import Table, quoted
-
-_CONTROL = re.compile(r"control|ctrl|placebo|vehicle|untreated", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -29,7 +28,9 @@ class DoseTable:
     group: list[str] | None
     row_numbers: list[int]
     columns: dict[str, str]  # "dose", "n", "responses", "group" -> the column's name, for those in use
-    logged_base: float | None  # when the header says that the doses are logarithms, and to which base
+    named_controls: list[int]  # the rows that say "Control" or the like in place of dose 0
+    is_logged: bool  # whether the header says that the doses are logarithms
+    logged_base: float | None  # and to which base, if it says that too
     account: tuple[str, ...]  # what was read, in sentences
     warnings: tuple[Notice, ...]
 
@@ -41,13 +42,25 @@ def read_doses(table: Table, choices: Choices) -> DoseTable:
     values = [j for j in (columns.dose, columns.n, columns.responses, columns.others) if j is not None]
     rows, notes = data_rows(table, header, columns.dose)
     grouping = group_column(table, header, rows, values, choices)
+    if choices.missing == "fill":
+        table = filled_down(table, rows, [j for j in (columns.dose, grouping) if j is not None])
+        notes.append("Empty doses and groups were filled from the row above.")
     incomplete = incomplete_rows(table, header, rows, values, grouping, skip=choices.missing == "skip")
     rows = sorted(set(rows).difference(incomplete)) if incomplete else rows
 
-    decimal = choices.decimal or decimal_mark(table, rows, values)
-    dose = _read_dose(table, rows, columns.dose, decimal)
+    doses = DoseColumn(table, header, rows, columns.dose)
+    decimal = choices.decimal or decimal_mark(doses.table, rows, values)
+    dose, dose_notes = doses.read(decimal)
+    notes += dose_notes
     group = None if grouping is None else [normalize("NFC", str(table.rows[i][grouping])) for i in rows]
     counts = CountReader(table, header, rows, columns, choices, decimal).read(dose, group)
+
+    unused = [j for j in range(len(header.names)) if j not in (*values, grouping)]
+    doubts.check_no_summaries(table, rows, unused, dose, counts, group)
+    warnings = doubts.rows_left_out(table, incomplete) + doubts.similar_groups(group)
+    warnings += doubts.unbalanced_counts(table, header, rows, unused, columns, counts)
+    if counts.n.max() > 1 and (choices.group or "").casefold() != NONE:
+        warnings += doubts.pooled_series(table, header, rows, unused, dose, group)
 
     kept = np.flatnonzero(counts.n).tolist()
     if not kept:
@@ -62,8 +75,12 @@ def read_doses(table: Table, choices: Choices) -> DoseTable:
     names = {role: header.names[j] for role, j in roles.items() if j is not None}
     if columns.others is not None and counts.meaning == "counts":
         names["n"] = f"{names['responses']} + {header.names[columns.others]}"
-    if unused := [name for j, name in enumerate(header.names) if j not in (*values, grouping)]:
-        notes.append(f"Columns not used: {_some(unused)}.")
+    if counts.meaning == OUT_OF:
+        names["n"] = f"{names['responses']}, after the slash"
+    if choices.responses is None and role_of(names["responses"])[0] != "responses":
+        notes.insert(0, f"No column is named responses: check that {quoted(names['responses'])} is meant.")
+    if unused:
+        notes.append(f"Columns not used: {_some([header.names[j] for j in unused])}.")
     sheet = f" from the sheet {quoted(table.sheet)}" if table.sheet else ""
     account = (
         f"Read {len(kept):,} rows{sheet}: {counts.n.sum():,.0f} subjects, {counts.responses.sum():,.0f} "
@@ -78,20 +95,12 @@ def read_doses(table: Table, choices: Choices) -> DoseTable:
         group=group,
         row_numbers=row_numbers,
         columns=names,
+        named_controls=[table.row_numbers[i] for i in doses.controls],
+        is_logged=is_logged(names["dose"]),
         logged_base=logged_base(names["dose"]),
         account=account,
-        warnings=_warnings(table, incomplete, group),
+        warnings=tuple(warnings),
     )
-
-
-def _read_dose(table: Table, rows: list[int], column: int, decimal: str) -> Array:
-    cells = [table.rows[i][column] for i in rows]
-    if control := next(filter(_CONTROL.fullmatch, dict.fromkeys(cells)), None):
-        place = table.place(rows[cells.index(control)], column)
-        raise InputError(f"{place} holds {quoted(control)}, which is not a number. Write 0 for no dose.")
-    dose = read_numbers(table, rows, [column], decimal=decimal, fractions=True)[:, 0]
-    # A concentration of 5% is the dose 5, in the file's units.
-    return np.where([cell.endswith("%") for cell in cells], np.round(100 * dose, 12), dose)
 
 
 def _columns_sentence(names: dict[str, str], meaning: str, group: list[str] | None) -> str:
@@ -99,23 +108,6 @@ def _columns_sentence(names: dict[str, str], meaning: str, group: list[str] | No
     groups = f" Groups: {quoted(names['group'])} ({_some(list(dict.fromkeys(group)))})." if group else ""
     responses = f"{quoted(names['responses'])} ({meaning})"
     return f"Dose: {quoted(names['dose'])}. Subjects: {subjects}. Responses: {responses}.{groups}"
-
-
-def _warnings(table: Table, incomplete: list[int], group: list[str] | None) -> tuple[Notice, ...]:
-    warnings = []
-    if incomplete:
-        message = (
-            f"Left out for missing values: {listed(table, incomplete)}. The answer holds only if being "
-            "missing has nothing to do with the outcome. Say so when you report it."
-        )
-        warnings.append(Notice("rows_left_out", message))
-    spellings: dict[str, str] = {}
-    for name in dict.fromkeys(group or ()):
-        first = spellings.setdefault(name.casefold(), name)
-        if first != name:  # not merged, since the genotypes Aa and aa do differ
-            message = f"{quoted(first)} and {quoted(name)} count as two groups. If not, spell them alike."
-            warnings.append(Notice("similar_groups", message))
-    return tuple(warnings)
 
 
 def _some(names: list[str]) -> str:

@@ -1,29 +1,31 @@
 """Which rows of a dose table hold data. Every row that is left out is reported."""
 
 import re
+from dataclasses import replace
+from itertools import pairwise
 
 from mcmc_core.base import InputError
 from mcmc_lab.readers.delimited import is_comment
 from mcmc_lab.readers.doses.header import Header
+from mcmc_lab.readers.doses.words import OUTCOMES, is_unit
 from mcmc_lab.readers.numbers import is_missing, looks_numeric
 from mcmc_lab.readers.table import ChoiceNeeded, Table, check_rows, quoted
 
-_TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|overall):?", re.IGNORECASE)
-_UNIT = re.compile(
-    r"[(\[].*[)\]]|([mµμunpk]?[gl]|[mµμun](m|mol)|mol|pp[mb]|gy|iu|%|n|no\.|count|number)(/.*)?",
-    re.IGNORECASE,
-)
+TOTAL = re.compile(r"(grand |sub-? ?)?(totals?|sum|summe|gesamt|overall)( \(.*\))?:?", re.IGNORECASE)
+_SUMMARY = re.compile(rf"{TOTAL.pattern}|(all|all doses|mean|average):?", re.IGNORECASE)
 
 
 def data_rows(table: Table, header: Header, dose: int) -> tuple[list[int], list[str]]:
-    """The rows below the header bar units, comments, a total and footnotes; and a note on those."""
+    """The rows below the header bar units, comments, totals and footnotes; and a note on those."""
     rows = [i for i in range(header.row + 1, len(table.rows)) if not _is_comment(table.rows[i])]
     if rows and _is_units(table.rows[rows[0]], dose):
         del rows[0]
+    if summaries := set(filter(_is_summary, {table.rows[i][dose] for i in rows})):
+        rows = [i for i in rows if not _sums_up(table.rows[i], dose, summaries)]
     while rows and _is_footer(table.rows[rows[-1]], dose):
         rows.pop()
     # A row of sums may add up the doses too. Several such rows would be a group that is called "Total".
-    if rows and _TOTAL.fullmatch(label := table.rows[rows[-1]][0]):
+    if rows and TOTAL.fullmatch(label := table.rows[rows[-1]][0]):
         rows = rows[:-1] if sum(table.rows[i][0] == label for i in rows) == 1 else rows
     if not rows:
         raise InputError("The table has a header but no data. Add a row for each dose or each subject.")
@@ -33,6 +35,15 @@ def data_rows(table: Table, header: Header, dose: int) -> tuple[list[int], list[
     return rows, [f"Read as titles, units, totals or notes: {listed(table, skipped)}."] if skipped else []
 
 
+def _is_summary(dose: str) -> bool:
+    return not dose or bool(_SUMMARY.fullmatch(dose))
+
+
+def _sums_up(row: list[str], dose: int, summaries: set[str]) -> bool:
+    """A total has its label in place of a dose, or to the left of an empty one."""
+    return row[dose] in summaries and bool(row[dose] or any(map(TOTAL.fullmatch, row[:dose])))
+
+
 def _is_comment(row: list[str]) -> bool:
     """A # may also open a subject's number."""
     return is_comment(row[0]) and not any(map(looks_numeric, row))
@@ -40,15 +51,15 @@ def _is_comment(row: list[str]) -> bool:
 
 def _is_units(row: list[str], dose: int) -> bool:
     cells = [cell for cell in row if cell.strip("-–")]
-    has_units = row[dose] in cells and all(map(_UNIT.fullmatch, cells))
+    has_units = row[dose] in cells and all(map(is_unit, cells))
     return not cells or (has_units and not any(map(looks_numeric, cells)))
 
 
 def _is_footer(row: list[str], dose: int) -> bool:
     """A total, or a sentence on its own. A lone word may be a subject whose values are missing."""
     cells = [cell for cell in row if cell]
-    is_note = len(cells) == 1 and (len(cells[0].split()) > 2 or ":" in cells[0] or cells[0][0] in "*†")
-    return not looks_numeric(row[dose]) and (is_note or bool(_TOTAL.fullmatch(cells[0])))
+    is_note = len(cells) == 1 and (len(cells[0].split()) > 2 or ":" in cells[0] or cells[0][0] in "*†`")
+    return not looks_numeric(row[dose]) and (is_note or bool(TOTAL.fullmatch(cells[0])))
 
 
 def _check_widths(table: Table, header: Header, rows: list[int]) -> None:
@@ -56,8 +67,12 @@ def _check_widths(table: Table, header: Header, rows: list[int]) -> None:
         return
     width = table.widths[header.row if header.row >= 0 else rows[0]]
     inside = sum(number <= width for number in table.column_numbers)
-    for i in rows:
-        if table.widths[i] > width and any(table.rows[i][inside:]):
+    long = [i for i in rows if table.widths[i] > width]
+    # A number split by its comma may push the last value into a column of notes, with nothing beyond it.
+    ends = {table.rows[i][inside - 1] for i in rows if table.widths[i] <= width} if long else set()
+    ends_in_notes = table.delimiter == "," and bool(ends) and not any(map(looks_numeric, ends))
+    for i in long:
+        if any(table.rows[i][inside:]) or (ends_in_notes and looks_numeric(table.rows[i][inside - 1])):
             hint = " A comma inside a number splits it: write 2.5 and 1000." if table.delimiter == "," else ""
             raise InputError(
                 f"Row {table.row_numbers[i]} has {table.widths[i]} cells, but the table has {width} columns."
@@ -65,15 +80,35 @@ def _check_widths(table: Table, header: Header, rows: list[int]) -> None:
             )
 
 
+def filled_down(table: Table, rows: list[int], columns: list[int]) -> Table:
+    """The table with each empty cell of these columns taken from the row above, as for merged cells."""
+    filled = list(table.rows)
+    for above, i in pairwise(rows):
+        for j in columns:
+            if not filled[i][j]:
+                filled[i] = [*filled[i][:j], filled[above][j], *filled[i][j + 1 :]]
+    return replace(table, rows=filled)
+
+
+def _missing_values(cells: set[str]) -> set[str]:
+    """Beside "+" or "response", a "-" or "none" is an outcome."""
+    spellings = {cell.casefold() for cell in cells}
+    outcomes = {word for yes, no in OUTCOMES if yes & spellings for word in no}
+    return {cell for cell in cells if is_missing(cell) and cell.casefold() not in outcomes}
+
+
 def incomplete_rows(
     table: Table, header: Header, rows: list[int], values: list[int], group: int | None, *, skip: bool
 ) -> list[int]:
-    """The rows that miss a value or their group. Unless `skip`, there must be none."""
+    """The rows that miss a value or their group. Unless `skip`, there must be none.
+
+    `values` are the columns of numbers and outcomes, the dose first.
+    """
     gaps: dict[int, int] = {}
     for j in values if group is None else [*values, group]:
         cells = {table.rows[i][j] for i in rows}
         # A group may well be called "None" or "-".
-        absent = cells & {"", "NA", "#N/A"} if j == group else set(filter(is_missing, cells))
+        absent = cells & {"", "NA", "#N/A"} if j == group else _missing_values(cells)
         if absent:
             gaps.update((i, j) for i in rows if table.rows[i][j] in absent)
     incomplete = sorted(gaps)
@@ -83,6 +118,11 @@ def incomplete_rows(
         if len(incomplete) == len(rows):
             raise InputError(f"{message} No row is complete: fill the table in, or choose other columns.")
         more = f" Values are missing in {listed(table, incomplete)}." if len(incomplete) > 1 else ""
+        if first != rows[0] and all(
+            j in (values[0], group) and not table.rows[i][j] for i, j in gaps.items()
+        ):
+            mend = "Choose to fill such cells from the row above, as for merged cells, or to skip their rows."
+            raise ChoiceNeeded(f"{message}{more} {mend}", "missing", ["fill", "skip"])
         raise ChoiceNeeded(
             f"{message}{more} Fill the gaps, or choose to skip such rows.", "missing", ["skip"]
         )

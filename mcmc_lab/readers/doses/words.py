@@ -14,28 +14,42 @@ PERCENT = _set("% percent percentage pct perc prozent")
 PROPORTION = _set("proportion prop fraction frac")
 RATE = _set("rate mortality survival incidence")
 FREQUENCY = _set("count counts freq frequency")
-MEASURED = _set(
-    "inhibition viability pressure bp sbp dbp absorbance od fluorescence luminescence signal activity "
-    "mean average weight length height growth biomass score change"
-)
-YES = _set(
-    "1 yes y true t dead died death killed responded responder response positive pos success event "
-    "affected cured ja oui si wahr vrai"
-)
-NO = _set(
-    "0 no n false f alive live living survived survivor nonresponder noresponse negative neg failure "
-    "noevent unaffected notcured nein non falsch faux"
+# Each pair is the words for a response and for none. Pairs do not mix: "cured" and "dead" are opposites.
+OUTCOMES = [
+    (_set("1 yes y true t ja oui si sí wahr vrai"), _set("0 no n false f nein non falsch faux")),
+    (_set("dead died death killed tot mort"), _set("alive live living survived survivor lebend vivant")),
+    (_set("responded responder response"), _set("nonresponder noresponse none")),
+    (_set("positive pos +"), _set("negative neg - – −")),
+    (_set("success"), _set("failure")),
+    (_set("event"), _set("noevent none")),
+    (_set("affected"), _set("unaffected")),
+    (_set("cured"), _set("notcured")),
+]
+DOSE_UNIT = re.compile(
+    r"(?:(?:mc|[mµμunpk])?[gl]|[mµμun]m|[mµμun]?mol|pp[mbt]|[cm]?gy|iu)(?: ?/ ?[a-zµμ][\w/ ]*)?",
+    re.IGNORECASE,
 )
 
+_UNIT = re.compile(rf"[(\[].*[)\]]|{DOSE_UNIT.pattern}|%|n|no\.|count|number", re.IGNORECASE)
+_MEASURED = _set(
+    "inhibition viability pressure bp sbp dbp absorbance od fluorescence luminescence signal activity mean "
+    "median average weight length height growth biomass score change time duration latency heart glucose "
+    "temperature volume diameter intensity expression yield control baseline"
+)
+_MEASURED_IN = re.compile(
+    r"[(\[](mm ?hg|bpm|m?s|sec|min|h|hours|days|[cm]m|°c|[^\d\W]{1,4}/[dm]?l|[mk]?g)[)\]]"
+)
+_COVARIATES = _set("age day days week weeks year h hour hours dropouts missing lost untreated controls")
 _LOGGED = _set("log log10 log2 ln loge lg logdose ldose lndose log10dose log2dose logconc log10conc")
 _NEGATION = _set("non not without")
 _NEVER = _set("id unit units note notes comment comments remarks date sd se sem replicate rep expected")
+_REPLICATES = _set("replicates block batch run tank vial cage dish plate well beaker jar litter")
 _FILLER = _set("of no num nb number count the per sample")
 # In order of precedence: "total dead" counts responses, and "total dose" is a dose.
 _ROLES = {
     "others": _set(
         "alive live living survived surviving survivors survival failures nonresponders nonresponses "
-        "unaffected negative negatives nalive"
+        "unaffected negative negatives nalive lebend lebende vivants vivos"
     ),
     "responses": _set(
         "response responses responder responders responded responding respond resp dead death deaths died "
@@ -52,14 +66,15 @@ _ROLES = {
     ),
     "group": _set(
         "group groups sex gender strain species compound drug treatment arm population substance "
-        "chemical cohort gruppe groupe grupo geschlecht"
+        "chemical insecticide pesticide toxicant product formulation genotype cohort "
+        "gruppe groupe grupo geschlecht"
     ),
 }
 # Names that mean something only as the whole header, and only when nothing plainer is there.
 _HINTS = {
     "responses": _set("r y k yes status result effect") | PERCENT | PROPORTION,
-    "dose": _set("x level amount exposure stimulus ppm mg"),
-    "n": _set("number num tot m size") | FREQUENCY,
+    "dose": _set("x level amount exposure stimulus"),
+    "n": _set("number num m size") | FREQUENCY,
 }
 
 
@@ -81,6 +96,10 @@ def role_of(header: str) -> tuple[str | None, int]:
         return None, 0
     if words in (["sample", "size"], ["group", "size"]):
         return "n", PLAIN
+    if words == ["anzahl", "tot"]:  # elsewhere, "tot" may be short for total
+        return "responses", PLAIN
+    if DOSE_UNIT.fullmatch(header.strip("()[]")):
+        return "dose", 2
     for role, names in _ROLES.items():
         if not names.intersection(words):
             continue
@@ -102,10 +121,37 @@ def _says_no(header: str, words: list[str]) -> bool:
 
 
 def is_bookkeeping(header: str) -> bool:
-    return not _NEVER.isdisjoint(words_of(header))
+    return not (_NEVER | _REPLICATES).isdisjoint(words_of(header))
+
+
+def is_covariate(header: str) -> bool:
+    words = words_of(header)
+    return bool(words) and set(words) <= _COVARIATES
+
+
+def is_measurement(header: str) -> bool:
+    """As in "mean response" and "response (mmHg)", but not "number with weight loss"."""
+    words = words_of(header)
+    is_count = not {"n", "no", "num", "number"}.isdisjoint(words[:1])
+    return not is_count and bool(_MEASURED.intersection(words) or _MEASURED_IN.search(header.casefold()))
+
+
+def names_dose_unit(header: str) -> bool:
+    rest = set(words_of(header)) - _ROLES["dose"] - _FILLER
+    return bool(rest) and rest <= {"unit", "units", "uom", "einheit", "unite"}
+
+
+def is_unit(cell: str) -> bool:
+    return bool(_UNIT.fullmatch(cell))
+
+
+def is_logged(header: str) -> bool:
+    return not _LOGGED.isdisjoint(words_of(header))
 
 
 def logged_base(header: str) -> float | None:
-    """The base, if a dose column's header names its logarithm exactly."""
+    """The base, if a dose column's header names its logarithm exactly: not -log10(x), nor log10(x + 1)."""
+    if re.search(r"(?<!\w)[-−–] ?l[ong]|\b(neg|minus)|\+", header, re.IGNORECASE):
+        return None
     bases = {"log10": 10.0, "log2": 2.0, "ln": math.e, "loge": math.e, "lndose": math.e}
     return next((bases[word] for word in words_of(header) if word in bases), None)

@@ -18,6 +18,7 @@ from mcmc_lab.scene import Panel
 
 _MAX_ROWS = 500
 _SHORT_TABLE = 25  # rows, kept on one printed page
+_WIDE_TABLE = 7  # columns
 _SHORT_SCRIPT = 80  # lines
 _NO_NETWORK = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
 _PLOT_STYLE = {"layout": {"xaxis": {"gridcolor": "#e6e8eb"}, "yaxis": {"gridcolor": "#e6e8eb"}}}
@@ -107,7 +108,9 @@ def _table(table: tables.TextTable) -> str:
     cut = f"The first {_MAX_ROWS} of {len(table.rows):,} rows. The script below has or computes the rest."
     body = "".join(f"<tr>{row}</tr>" for row in rows)
     notes = _paragraphs([table.note, cut * (len(table.rows) > _MAX_ROWS)], "note")
-    style = "table short" if len(table.rows) <= _SHORT_TABLE else "table"
+    style = (
+        "table" + " short" * (len(table.rows) <= _SHORT_TABLE) + " wide" * (len(table.headings) > _WIDE_TABLE)
+    )
     return (
         f'<div class="{style}"><table><caption>{table.title}</caption><thead><tr>{head}</tr></thead>'
         f"<tbody>{body}</tbody></table>{notes}</div>"

@@ -1,7 +1,7 @@
 """Pictures of a fit, for the page and the report alike."""
 
 from collections.abc import Iterator, Sequence
-from typing import Final
+from typing import Literal
 
 import numpy as np
 
@@ -10,7 +10,8 @@ from mcmc_lab.report.dose.analysis import Analysis
 from mcmc_lab.scene import SERIES, Axis, Layer, Panel, Role
 
 _PROBABILITY = Axis("probability of a response", -0.03, 1.03)
-_SYMBOLS: Final = ("dot", "square", "diamond", "cross")  # so that colour is not the only cue
+# So that colour is not the only cue.
+_SYMBOLS: tuple[Literal["dot", "square", "diamond", "cross"], ...] = ("dot", "square", "diamond", "cross")
 _TRACE_DRAWS = 250
 
 Curves = Sequence[tuple[str, Fit]]
@@ -63,7 +64,7 @@ def _curve_panel(curves: Curves, dose_label: str) -> Panel:
     low, high = min(c.curve_doses[0] for _, c in curves), max(c.curve_doses[-1] for _, c in curves)
     # Dose 0 has no place on a log axis, so the controls stand apart at its left end.
     controls_at = low / (high / low) ** 0.12 if log and any(c.dose[0] == 0 for _, c in curves) else low
-    layers = []
+    layers, shared = [], []  # the legend lists the groups first
     for (name, curve), role, symbol in zip(curves, SERIES, _SYMBOLS, strict=False):
         x, seen, label = curve.curve_doses, curve.predicted, _short(name)
         share, treated = seen.observed / seen.n, (seen.dose > 0) | (not log)
@@ -80,18 +81,20 @@ def _curve_panel(curves: Curves, dose_label: str) -> Panel:
                 symbol=symbol,
                 label=label or "data",
             ),
-            Layer("points", ink, controls_at, share[~treated], size=4, symbol="ring", label="dose 0"),
         ]
+        shared.append(
+            Layer("points", ink, controls_at, share[~treated], size=4, symbol="ring", label="dose 0")
+        )
         start, ed50, end = curve.ed50
         if x[0] <= ed50 <= x[-1]:
             level = np.interp(ed50, x, curve.curve.q50)
             ends = np.clip([start, end], low, high)
-            layers.append(Layer("line", "ink", ends, level, size=3, label="ED50 interval"))
+            shared.append(Layer("line", "ink", ends, level, size=3, label="ED50 interval"))
     return Panel(
         "The dose-response curve",
         _dose_axis(dose_label, controls_at, high, log=log),
         _PROBABILITY,
-        layers,
+        layers + shared,
         "The share that responded at each dose, with the median curve and its 95% band.",
     )
 

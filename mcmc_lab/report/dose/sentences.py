@@ -1,5 +1,7 @@
 """A fit's results in plain sentences, which may hold the names of the user's groups."""
 
+import re
+
 import numpy as np
 
 from mcmc_lab import __version__
@@ -52,10 +54,12 @@ def model_and_prior(analysis: Analysis) -> list[str]:
     for part in ("model_text", "prior_text"):
         groups: dict[str, list[str]] = {}
         for name, curve in analysis.curves.items():
-            groups.setdefault(getattr(curve, part), []).append(name)
-        sentences += [
-            f"{', '.join(names)}: {text}" if len(groups) > 1 else text for text, names in groups.items()
-        ]
+            for sentence in re.split(r"(?<=\.) ", getattr(curve, part)):
+                groups.setdefault(sentence, []).append(name)
+        for text, names in groups.items():
+            clause = text if text.startswith("ED") else text[0].lower() + text[1:]
+            is_shared = len(names) == len(analysis.curves)
+            sentences.append(text if is_shared else f"For {', '.join(map(quoted, names))}, {clause}")
     return sentences
 
 

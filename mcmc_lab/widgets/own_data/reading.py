@@ -6,7 +6,7 @@ import streamlit as st
 
 from mcmc_core.base import InputError
 from mcmc_lab.readers.cells import read_table
-from mcmc_lab.readers.doses import NONE, RESPONSE_FORMS, Choices, DoseTable, find_header, read_doses
+from mcmc_lab.readers.doses import MISSING, NONE, RESPONSE_FORMS, Choices, DoseTable, find_header, read_doses
 from mcmc_lab.readers.numbers import DECIMALS
 from mcmc_lab.readers.table import ChoiceNeeded, Table
 from mcmc_lab.widgets import display
@@ -89,5 +89,5 @@ def _draw_choices(work: Work, cells: Table, table: DoseTable | None) -> None:
             )
             st.text_input("The outcome that counts", placeholder="1, yes or dead", **work.bind("counted", ""))
             st.selectbox(
-                "Rows with a missing value", ["skip"], None, placeholder="Ask", **work.bind("missing")
+                "Rows with a missing value", MISSING, None, placeholder="Ask", **work.bind("missing")
             )

@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import subprocess
 import sys
 
@@ -32,7 +33,8 @@ def test_the_migraine_trial_matches_quadrature_in_any_spelling(run):
     assert result["ed50"] == pytest.approx({"q025": 204.2, "q50": 282.5, "q975": 510.2}, rel=0.04)
     assert [warning["code"] for warning in result["warnings"]] == ["extrapolation"]
     assert "extrapolation" in err
-    assert run(EUROPEAN_MIGRAINE, "--prior-sd", "100", "--json")[1] == out
+    european = json.loads(run(EUROPEAN_MIGRAINE, "--prior-sd", "100", "--json")[1])
+    assert european | {"read": None} == result | {"read": None}
 
 
 def test_groups_on_log_dose_report_real_doses_and_their_ratio(run):
@@ -54,6 +56,19 @@ def test_a_header_that_names_its_logarithm_gives_unlogged_doses_too(run):
     assert run("dose,n,dead\n" + rows, "--logged-base", "2")[1] == named
 
 
+def test_a_ratio_of_logarithms_is_warned_of(run):
+    table = grouped_csv(BUDWORMS, dose_label="log dose")
+    assert '"ratio_of_logs"' in run(table, "--json")[1]
+    assert '"ratio_of_logs"' not in run(table, "--json", "--logged-base", "10")[1]
+
+
+def test_output_survives_a_narrow_encoding(tmp_path):
+    (tmp_path / "table.csv").write_text(grouped_csv({"雄": [1, 9], "é": [2, 8]}), encoding="utf-8")
+    command, narrow = [sys.executable, "-m", "mcmc_lab", "fit", "table.csv"], {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run(command, cwd=tmp_path, env=os.environ | narrow, capture_output=True, check=True)
+    assert "é / \\u96c4" in done.stdout.decode("cp1252")
+
+
 def test_saved_draws_are_those_summarised_and_hold_no_formula(run, tmp_path):
     table = grouped_csv(dict.fromkeys(HOSTILE, BUDWORMS["male"]))
     result = json.loads(run(table, "--draws", "400", "--out", "draws.csv", "--json")[1])
@@ -71,6 +86,8 @@ def test_saved_draws_are_those_summarised_and_hold_no_formula(run, tmp_path):
         ("dose,n,dead\n1,9,\n2,9,5\n3,9,6", [], "--missing skip"),
         ("dose,n,dead 1,dead 2\n1,9,1,2\n2,9,5,6", [], "--responses 'dead 1' or"),
         ("Title\n\ndose,n,dead\n1,9,1\n-2,9,5", ["--log-dose"], "Row 5"),
+        ("log dose,n,dead\n1,9,1\n2,9,5", ["--log-dose"], "already logged"),
+        ("dose,n,dead\nControl,9,0\n1,9,1\n2,9,5", ["--logged-base", "10"], "Row 2 is a control"),
         (MIGRAINE_CSV, ["--prior-sd", "nan"], "prior"),
         (MIGRAINE_CSV, ["--ed", "100"], "between 0 and 100"),
         (MIGRAINE_CSV, ["--dose", "mg"], 'no column "mg"'),

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from mcmc_core.base import InputError
 from mcmc_lab.readers.cells import read_table
-from mcmc_lab.readers.doses import Choices, read_doses
+from mcmc_lab.readers.doses import MISSING, Choices, read_doses
 from mcmc_lab.readers.table import ChoiceNeeded
 from tests.spreadsheets import BUDWORMS, EUROPEAN_MIGRAINE, MIGRAINE, grouped_csv, workbook
 
@@ -41,6 +41,18 @@ def rows(source, **choices):
         "dead;Dose;n\n1;0,5;20\n\n7;2;20\n15;8;20",
         "dose\tn\tresponses\t\n1/2\t20.0\t1\t\n2\t20\t7\t\n8\t20\t15\t",
         "dose   n   dead\n 0.5  20  1\n 2  20  7\n 8  20  15",
+        "dose,n,no. with weight loss" + BODY,
+        "dose,n,dead" + BODY + "\nTotal (all doses),60,23\nMean,20,7.7",
+        "```\ndose,n,dead" + BODY + "\n```",
+        "dose,patients,pain-free\nmg,n,n" + BODY,
+        "Dose,Animals,\n,tested,dead" + BODY,
+        "Dose,Number of,Number\n(mg/kg),animals,dead" + BODY,
+        "dose;n;dead\n0,5 µg/L;20;1\n2ug/l;20;7\n8 μg/L;20;15",
+        "dose,unit,n,dead\n0.5,mg,20,1\n2,mg,20,7\n8,,20,15",
+        "dose,dead/total\n0.5,1/20\n2,7/20\n8,15 / 20",
+        "dose,yes,no\n0.5,1,19\n2,7,13\n8,15,5",
+        "Dosis;Anzahl tot;lebend\n0,5;1;19\n2;7;13\n8;15;5",
+        "dose,dead (48 h),alive (48 h)\n0.5,1,19\n2,7,13\n8,15,5",
         "dose,dead,alive\n0.5,1,19\n2,7,13\n8,15,5",
         "dose,no response,response\n0.5,19,1\n2,13,7\n8,5,15",
         "dose,n,responses\n0.5%,20,5%\n2%,20,35%\n8%,20,75 %",
@@ -58,6 +70,7 @@ def rows(source, **choices):
 def test_ordinary_forms_give_the_clean_table(source):
     assert rows(source) == CLEAN
     assert read(source).group is None
+    assert not read(source).warnings
 
 
 def test_a_european_export():
@@ -65,7 +78,9 @@ def test_a_european_export():
     assert read(EUROPEAN_MIGRAINE).account[0].startswith("Read 8 rows: 517 subjects, 99 responses")
 
 
-@pytest.mark.parametrize(("no", "yes"), [("0", "1.0"), ("No", "YES"), ("FALSE", "TRUE"), ("alive", "Dead")])
+@pytest.mark.parametrize(
+    ("no", "yes"), [("0", "1.0"), ("No", "YES"), ("FALSE", "TRUE"), ("alive", "Dead"), ("-", "+")]
+)
 def test_one_row_a_subject(no, yes):
     text = f"subject,dose,outcome,survival time\n7,1,{no},30\n8,1,{yes},2\n9,2,{yes},3"
     assert rows(text) == [(1, 1, 0), (1, 1, 1), (2, 1, 1)]
@@ -84,8 +99,8 @@ def test_groups_and_logged_doses():
     assert read(grouped_csv(BUDWORMS), group="none").group is None
     similar = read(grouped_csv({"Aa": [1, 2], "aa": [3, 4]}))
     assert [warning.code for warning in similar.warnings] == ["similar_groups"]
-    headers = ("log10(dose)", "ln conc", "log2dose", "log dose", "dose")
-    assert [read(f"{name},n,dead{BODY}").logged_base for name in headers] == [10, math.e, 2, None, None]
+    headers = ("log10(dose)", "ln conc", "log2dose", "log dose", "-log10 conc", "log10(dose + 1)")
+    assert [read(f"{name},n,dead{BODY}").logged_base for name in headers] == [10, math.e, 2, None, None, None]
 
 
 @pytest.mark.parametrize(
@@ -104,6 +119,12 @@ def test_groups_and_logged_doses():
         ("dose;n;dead\n100;9;1\n1.000;9;5", "decimal", "comma", (1000, 9, 5)),
         ("sex,drug,dose,n,dead\nm,a,1,9,1\nm,b,2,9,2\nf,b,1,9,3\nf,a,2,9,4", "group", "drug", (2, 9, 4)),
         ("response,dose\nno,1\nyes,2\nyes,", "missing", "skip", (2, 1, 1)),
+        ("dose,outcome\n1,dead\n2,dead\n2,cured", "counted", "cured", (2, 1, 1)),
+        ("dose,alive (0 h),dead (48 h)" + BODY, "n", "alive (0 h)", (8, 20, 15)),
+        ("dose,n,dropouts" + BODY, "responses", "dropouts", (8, 20, 15)),
+        ("dose level,mg/kg,n,dead\n1,10,9,1\n2,30,9,7", "dose", "mg/kg", (30, 9, 7)),
+        ("N,dose,dead\n1,1,no\n2,2,no\n4,3,yes\n5,4,yes", "n", "none", (4, 1, 1)),
+        ("dose,n,dead\n1,9,1\n,9,2\n2,9,5\n,9,6", "missing", "fill", (2, 9, 6)),
         ("dose,response\n,N\n1,N\n2,Y", "missing", "skip", (2, 1, 1)),
     ],
 )
@@ -113,6 +134,39 @@ def test_an_ambiguous_table_is_asked_about_and_the_answer_is_used(text, setting,
     assert asked.value.setting == setting
     assert answer in asked.value.options
     assert rows(text, **{setting: answer})[-1] == last_row
+
+
+@pytest.mark.parametrize("name", ["Control", "placebo", "0 (control)", "Vehicle control", "0"])
+def test_a_control_by_name_is_dose_zero(name):
+    assert rows(f"dose,n,dead\n{name},9,1\n2 mg,9,4\n4 mg,9,8") == [(0, 9, 1), (2, 9, 4), (4, 9, 8)]
+
+
+def test_merged_group_cells_are_not_pooled_and_subtotals_are_left_out():
+    text = "sex,dose,n,dead\nm,1,9,1\n,2,9,5\n,Total,18,6\nf,1,9,2\n,2,9,8\nSubtotal,,18,10"
+    with pytest.raises(ChoiceNeeded, match='Row 3 has no value under "sex"'):
+        read(text)
+    table = read(text, missing="fill")
+    assert (table.group, table.responses.tolist()) == (["m", "m", "f", "f"], [1, 5, 2, 8])
+    assert "rows 4, 7" in " ".join(table.account)
+
+
+@pytest.mark.parametrize(
+    ("column", "choices", "codes"),
+    [
+        ("time (h)", {}, ["rows_pooled"]),
+        ("time (h)", {"group": "time (h)"}, []),
+        ("time (h)", {"group": "none"}, []),
+        ("replicate", {}, []),
+    ],
+)
+def test_series_that_differ_are_not_added_up_in_silence(column, choices, codes):
+    table = read(f"dose,{column},n,dead\n1,24,9,1\n2,24,9,5\n1,48,9,4\n2,48,9,8", **choices)
+    assert [warning.code for warning in table.warnings] == codes
+
+
+def test_dead_and_alive_must_add_up_to_the_total():
+    (warning,) = read("dose,n,dead,alive\n1,9,1,8\n2,9,5,2").warnings
+    assert (warning.code, "in row 3." in warning.message) == ("counts_disagree", True)
 
 
 def test_a_table_with_no_header_is_read_by_column_numbers():
@@ -135,7 +189,23 @@ def test_skipped_rows_are_named_in_a_warning():
         ("dose,n,dead\n1,5,1\n2,five,2", 'Row 3.*"five"'),
         ("dose,n,dead\n1,5,1\n#N/A,5,2\n3,5,3", "Row 3 has no value"),
         ("dose,n,dead\n1,5,1\n#2,5,2\n3,5,3", 'Row 3.*"#2"'),
-        ("dose,n,dead\nplacebo,5,1\n2,5,2", "Row 2.*Write 0"),
+        ("log dose,n,dead\nplacebo,5,1\n2,5,2", "Row 2 is a control.*logarithms"),
+        ("dose,n,dead\n-1,5,2\nControl,5,1", "Row 3 is a control.*logarithms"),
+        ("dose,n,dead\npositive control,5,5\n2,5,2", "Row 2.*not a number"),
+        ("dose,n,dead\n500 µg,5,1\n2 mg,5,2", 'row 2 has "µg", and row 3 has "mg"'),
+        ("dose,n,dead\n500,5,1\n2 mg,5,2", "row 2 has none"),
+        ("dose,unit,n,dead\n500,nM,5,1\n2,µM,5,2", 'row 2 has "nM", and row 3 has "µM"'),
+        ("dose,n,dead\n1,5,1 (20%)\n2,5,2 (40%)", "Row 2.*not a number"),
+        ("dose,dead/total\n1,1/5\n2,6/5", "Row 3 has more responses"),
+        ("dose,n,dead,notes\n1,20,1,\n2,5,4,1,", "Row 3 has 5 cells"),
+        ("dose,outcome\n1,cured\n1,died\n2,not cured", 'Row 3 holds "died"'),
+        ("dose,rep,n,dead\n1,1,9,1\n1,2,9,2\n1,Total,18,3\n2,1,9,5", 'Row 4 is called "Total"'),
+        ("dose,rep,n,dead\n1,1,9,1\n1,2,9,3\n1,mean,9,2\n2,1,9,5", 'Row 4 is called "mean"'),
+        ("dose,n,dead" + BODY + "\n10.5,60,23", "Row 5 is the sum"),
+        (grouped_csv({"a": [1, 2], "Total": [1, 2]}), 'Row 4 starts a group "Total"'),
+        ("dose,n,response (mmHg)\n1,99,30\n2,99,14\n3,99,5", "yes/no outcomes"),
+        ("dose,n,time to death\n1,99,30\n2,99,14\n3,99,5", "yes/no outcomes"),
+        ("dose,n,% of control\n1,100,30\n2,100,14\n3,100,5", "yes/no outcomes"),
         ("dose,n,dead\n1,5,1\n1,5,2", "row 2.*two different doses"),
         ("dose,n,dead\n1,20,1\n2,5,20,2", "Row 3 has 4 cells"),
         ("dose,n,dead\n1,5,1\n2,5,2\ndose,n,dead\n1,5,3", "Row 4"),
@@ -160,15 +230,38 @@ def test_refusals_name_the_row_and_the_cause(text, cause):
 
 
 CELLS = st.sampled_from(
-    ["", "0", "1", "2", "20", "-1", "0.5", "1,000", "35%", "yes", "no", "NA", "Total", "#", "a"]
+    [
+        "",
+        "0",
+        "1",
+        "2",
+        "20",
+        "-1",
+        "0.5",
+        "1,000",
+        "35%",
+        "yes",
+        "no",
+        "NA",
+        "Total",
+        "#",
+        "a",
+        "2 mg",
+        "Control",
+        "1/2",
+    ]
 )
 NAMES = st.sampled_from(["dose", "dose", "n", "dead", "alive", "group", "%", "mortality", "count", "", "1"])
 
 
 @settings(derandomize=True, deadline=None, max_examples=400)
-@given(st.lists(NAMES, min_size=1, max_size=4), st.lists(st.lists(CELLS, max_size=4), max_size=4))
-def test_any_table_is_refused_or_gives_possible_counts(header, body):
+@given(
+    st.lists(NAMES, min_size=1, max_size=4),
+    st.lists(st.lists(CELLS, max_size=4), max_size=4),
+    st.sampled_from(MISSING),
+)
+def test_any_table_is_refused_or_gives_possible_counts(header, body, missing):
     with contextlib.suppress(InputError):
-        table = read("\n".join(";".join(row) for row in [header, *body]), missing="skip")
+        table = read("\n".join(";".join(row) for row in [header, *body]), missing=missing)
         assert ((table.responses >= 0) & (table.responses <= table.n)).all()
         assert len(set(table.dose)) > 1

@@ -28,6 +28,8 @@ TWO_STATES = [[0.7, 0.3], [0.1, 0.9]]
         ("Weather, 2024\n\nfrom/to,wet,dry\nwet,0.7,0.3\ndry,0.1,0.9", "wet dry"),
         ("    wet dry\nwet 0.7 0.3\ndry 0.1 0.9", "wet dry"),
         ("state,dry,wet\nwet,0.3,0.7\ndry,0.9,0.1", "wet dry"),
+        ("dry,wet,state\n0.3,0.7,wet\n0.9,0.1,dry", "wet dry"),
+        (",state,dry,wet\n0,wet,0.3,0.7\n1,dry,0.9,0.1", "wet dry"),
         (",to DRY,to WET\nfrom wet,0.3,0.7\nfrom dry,0.9,0.1", "wet dry"),
         (",wet,dry,Total\nwet,0.7,0.3,1\ndry,0.1,0.9,1\nTotal,0.8,1.2,2", "wet dry"),
         (",wet,dry\nwet,0.7,0.3\ndry,0.1,0.9\nSum,0.8,1.2", "wet dry"),
