@@ -39,6 +39,7 @@ class Target:
     dimension. `bounds` are open intervals `(low, high)`: outside them the log density is −inf, and
     the function given is not called. `start` is a point inside the support, and `scale` a rough width
     of each parameter, from which samplers begin tuning. `gradient` maps `(n, dim)` to `(n, dim)`.
+    `conditional`, `truth` and `box` are private, and may change.
     """
 
     log_density: Callable[[Array], Array]

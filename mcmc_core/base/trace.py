@@ -9,7 +9,7 @@ from mcmc_core.base.arrays import Array
 class Trace:
     """Kept `draws` and the `warmup` before them, each `(chain, draw, dim)` as ArviZ lays them out.
 
-    `acceptance` is the share of kept steps that moved, and `divergences` the number of them whose
+    `acceptance` is the share of kept steps that were accepted, and `divergences` the number whose
     trajectory broke down. The evaluation counts cover all chains, warm-up included.
     """
 

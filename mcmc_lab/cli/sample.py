@@ -1,6 +1,7 @@
 """`mcmc-lab sample`: draws from a typed density, checked against its quadrature."""
 
 import argparse
+import re
 import sys
 from pathlib import Path
 
@@ -20,6 +21,8 @@ _QUANTILES = {"q025": 0.025, "q50": 0.5, "q975": 0.975}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    # Or else argparse takes -inf, -1e3 and a formula that begins with a minus for flags.
+    parser._negative_number_matcher = re.compile(r"-[^-]")
     add = parser.add_argument
     add("formula", metavar="FORMULA", help='a density in x, or in x and y, such as "exp(-x^4 + 3*x^2)"')
     add(

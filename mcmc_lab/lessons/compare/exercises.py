@@ -23,9 +23,7 @@ def _beats_hmc(settings: Settings, outcome: Outcome[list[Runner]]) -> str | None
         return "Enter HMC in the race."
     best = [runner.name for runner in standings.winners(outcome.detail)]
     if not best or "hmc" in best:
-        return (
-            "Nothing beats HMC outright. Look for a sampler whose every evaluation can be a fresh draw."
-        )
+        return "Nothing beats HMC outright. Seek a sampler whose every evaluation can be a fresh draw."
     return None
 
 
@@ -46,7 +44,7 @@ EXERCISES = (
         kind="try",
         prompt="On “Well-separated modes”, bring a sampler's error below 10 points.",
         hint="No step size helps: the valley is too deep. Something has to flatten it.",
-        solution="Enter tempering, with 5,000 evaluations or more. Its hot copies cross the valley, and swaps "
+        solution="Enter tempering, with 8,000 evaluations. Its hot copies cross the valley, and swaps "
         "bring their points down to the cold chain.",
         fault=_finds_both_modes,
         solved_by={"target": "separated-modes", "first": "tempering", "second": "hmc", "budget": 8000},

@@ -120,9 +120,11 @@ def _ess_panel(lines: list[tuple[_Progress, Role, str]], clock: Axis) -> Panel:
 
 def _plane_panel(chains: Chains) -> Panel:
     path, (x, y) = chains.run.path, chains.target.names
-    limits = [panels.window(law) for law in chains.laws]
+    # Wide enough for chains that are still far from the target.
+    reach = np.quantile(chains.run.draws, [0.05, 0.95], axis=(0, 1)).T
+    limits = [panels.window(law, *ends) for law, ends in zip(chains.laws, reach, strict=True)]
     ticks = np.arange(chains.first, path.shape[1], path.shape[1] // 500 + 1)
-    layers = [panels.target_contours(chains.target, *limits)]
+    layers = [panels.target_contours(chains.target, *map(panels.window, chains.laws))]
     for chain, role in zip(path, SERIES, strict=True):
         layers.append(Layer("points", role, *chain[ticks].T, tick=ticks, size=1.5, alpha=0.5))
     if "diverged" in chains.run.records:

@@ -55,6 +55,18 @@ def test_bounds_and_seed(command):
     assert first == command(*words, "--seed", 1) != command(*words, "--seed", 2)
 
 
+@pytest.mark.parametrize(
+    ("words", "mean"),
+    [
+        (["exp(x)", "--bounds", "-inf", "0"], -1),
+        (["exp(x)", "--bounds", "-1e3", "0", "--start", "-1e-3"], -1),
+        (["-x*exp(x)*(x<0)"], -2),
+    ],
+)
+def test_a_leading_minus_is_not_a_flag(command, words, mean):
+    assert command("sample", *words, "--draws", 40)["exact"]["x"]["mean"] == pytest.approx(mean, abs=1e-3)
+
+
 def test_a_bad_formula_exits_2_with_its_reason(capsys):
     assert main(["sample", "x*exp(-x^2)"]) == 2
     assert "negative" in capsys.readouterr().err

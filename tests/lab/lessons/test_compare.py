@@ -1,0 +1,104 @@
+from dataclasses import replace
+
+import arviz as az
+import numpy as np
+import pytest
+from scipy import stats
+
+from mcmc_core.catalogue.samplers import SAMPLERS, SamplerEntry
+from mcmc_core.samplers import RandomWalk
+from mcmc_core.targets import correlated
+from mcmc_lab.lessons.compare import LESSON, standings
+from mcmc_lab.lessons.compare.dimension import DIMENSIONS, efficiencies
+from mcmc_lab.lessons.compare.race import RUNS, enter
+
+SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
+WINNERS = {"modes": "tempering", "fifty": "hmc", "drug": "independence", "pumps": "gibbs", "funnel": "slice"}
+
+
+def run(scenario=None, **changes):
+    return LESSON.run(LESSON.settings({**SCENARIOS.get(scenario, {}), **changes}))
+
+
+def winners(runners):
+    return [runner.name for runner in standings.winners(runners)]
+
+
+def results(runners):
+    return {row[0]: row[-1] for row in standings.rows(runners)}
+
+
+@pytest.mark.parametrize("seed", range(1, 4))
+@pytest.mark.parametrize("scenario", WINNERS)
+def test_each_race_has_its_own_winner(scenario, seed):
+    outcome = run(scenario, seed=seed)
+    assert winners(outcome.detail) == [WINNERS[scenario]]
+    assert outcome.verdict.text.startswith(f"{SAMPLERS[WINNERS[scenario]].label} wins")
+
+
+def test_a_high_ess_in_one_mode_loses():
+    walk, hmc, tempering = runners = run("modes").detail
+    assert hmc.efficiency > walk.efficiency > 3 * tempering.efficiency
+    assert hmc.rhat < 1.01
+    assert results(runners) == {"Tempering": "wins", "HMC": "wrong answer", "Random walk": "wrong answer"}
+    assert winners([walk, hmc]) == []
+    assert standings.verdict([walk, hmc]).text.startswith("No winner")
+
+
+def test_a_slightly_wrong_sampler_loses_even_with_the_smallest_error():
+    target = correlated()
+    shifted = replace(target, log_density=lambda points: target.log_density(points - 0.12))
+    wrong, slow = enter("independence", shifted, 3000, 1), enter("random-walk", target, 1000, 1)
+    assert wrong.error < slow.error
+    assert winners([wrong, slow]) == ["random-walk"]
+
+
+def test_runs_that_scatter_widely_win_nothing():
+    runner = enter("random-walk", correlated(), 500, 1)
+    either_side = np.resize([0.3, -0.3], RUNS)[:, None] * np.ones_like(runner.misses)
+    assert results([replace(runner, misses=either_side)]) == {"Random walk": "far off"}
+
+
+def test_one_sampler_ties_with_itself():
+    twins = [enter("adaptive", correlated(), 1000, seed) for seed in range(3)]
+    assert standings.verdict(twins).text.startswith("Too close to call")
+
+
+def test_the_tables_figures_agree_with_scipy_and_arviz():
+    runner = enter("mala", correlated(), 2000, 1)
+    levels = np.array([0.1, 0.3, 0.5, 0.7, 0.9])
+    shares = (runner.draws[..., None] <= stats.norm.ppf(levels)).mean(axis=1)
+    x, y = np.moveaxis(runner.draws, -1, 0)
+    assert runner.error == pytest.approx(100 * np.sqrt(np.mean((shares - levels) ** 2)), rel=1e-5)
+    assert runner.efficiency == pytest.approx(1000 * min(az.ess(x), az.ess(y)) / (RUNS * 2000))
+    assert runner.rhat == pytest.approx(max(az.rhat(x), az.rhat(y)))
+
+
+@pytest.mark.parametrize("name", SAMPLERS)
+def test_every_sampler_spends_its_budget_and_no_more(name):
+    runner = enter(name, correlated(), 1000, 1)
+    assert 900 < runner.cost[-1] <= 1000
+    assert 300 <= runner.cost[runner.first_kept - 1] < 450
+
+
+@pytest.mark.parametrize(("name", "price"), [("random-walk", 1), ("gibbs", 2), ("mala", 3), ("tempering", 5)])
+def test_a_step_costs_what_the_rules_say(name, price):
+    assert set(np.diff(enter(name, correlated(), 500, 1).cost[1:])) == {price}
+
+
+def test_a_sampler_too_costly_for_the_budget_is_listed_and_not_ranked():
+    outcome = run(target="drug", budget=500, first="gibbs", second="independence", third="none")
+    assert results(outcome.detail) == {"Independence": "wins", "Gibbs": "no draw in budget"}
+
+
+def test_a_catalogue_line_is_enough_to_enter_the_race(monkeypatch):
+    monkeypatch.setitem(SAMPLERS, "new", SamplerEntry("Newcomer", RandomWalk))
+    assert "Newcomer" in results(run(first="new").detail)
+
+
+def test_a_random_walks_efficiency_falls_as_one_over_the_dimension_and_hmcs_far_less():
+    walk, hmc = (
+        np.polyfit(np.log(DIMENSIONS), np.log(efficiencies(n)), 1)[0] for n in ("random-walk", "hmc")
+    )
+    assert walk == pytest.approx(-1, abs=0.25)
+    assert walk + 0.3 < hmc < 0
