@@ -20,14 +20,14 @@ _SECONDS = (("years", 365.25 * 86_400), ("days", 86_400), ("hours", 3600), ("min
 def priors_panels(trial: Trial) -> list[Panel]:
     """What every prior on offer makes of these data, and of twenty times as much."""
     p, figures = np.linspace(0, 1, 401), []
-    for times in (1, 20):
+    for times, title in ((1, "Four priors"), (20, "Twenty times the data")):
         data = replace(
             trial.model, successes=times * trial.model.successes, failures=times * trial.model.failures
         )
         curves = {name: replace(data, prior=prior).posterior.pdf(p) for name, (_, prior) in PRIORS.items()}
         figures.append(
             Panel(
-                f"Four priors, after {data.successes:,} of {data.successes + data.failures:,} recover",
+                f"{title}: {data.successes:,} of {data.successes + data.failures:,} recovered",
                 Axis(CHANCE, 0, 1),
                 Axis("posterior density", 0, 1.1 * max(curve.max() for curve in curves.values())),
                 [
