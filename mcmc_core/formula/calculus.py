@@ -22,6 +22,7 @@ def _arcsine_slope(sign: float, a: Node) -> Node:
 _SLOPES: dict[str, Callable[[Node, Node], Node]] = {
     "negate": lambda f, a: number(-1),
     "log": lambda f, a: apply("/", _ONE, a),
+    "log1p": lambda f, a: apply("/", _ONE, apply("+", _ONE, a)),
     "log abs": lambda f, a: apply("/", _ONE, a),
     "log2": lambda f, a: apply("/", number(1 / math.log(2)), a),
     "log10": lambda f, a: apply("/", number(1 / math.log(10)), a),

@@ -42,6 +42,9 @@ def _rule(node: Node, args: list[LogForm]) -> LogForm:
         case "cosh":
             both = apply("logaddexp", a.value, apply("negate", a.value))
             return LogForm(value, apply("-", both, number(math.log(2))), _PLUS)
+        case "log" if a.value.op == "+" and any(term.value == 1 for term in a.value.args):
+            rest = next(term for term in a.value.args if term.value != 1)
+            return _directly(apply("log1p", rest))._replace(value=value)
         case "gamma":
             return LogForm(value, apply("log gamma", a.value), apply("sign", value))
         case "min" | "max" if a.sign.value == b.sign.value == 1:

@@ -11,6 +11,7 @@ from mcmc_core.formula.crossings import crossings
 from mcmc_core.formula.logs import log_form
 from mcmc_core.formula.parser import parse, variables
 from mcmc_core.formula.tree import VARIABLES, Node, Program
+from mcmc_core.numerics.divergence import DOUBT, REACH
 from mcmc_core.numerics.quadrature import quadrature_truth
 
 # Operations on single numbers that the search may spend: a few seconds.
@@ -38,6 +39,8 @@ def target_from_formula(
             f"The density is not positive and finite at the start, {_place(np.array(target.start))}. "
             "Choose a start inside its support, or give none."
         )
+    if target.dim == 1:
+        _check_rounding(density, target.box[0])
     survey = _Survey(density)
     try:
         truth = quadrature_truth(replace(target, log_density=survey.log_size), density.landmarks)
@@ -123,6 +126,23 @@ class _Survey:
                 f"The formula is negative at {_place(plainest)}, and a density cannot be. Type the density, "
                 "not its log; or cut that part off, with bounds or with a condition such as (x>0)*…"
             ) from None
+
+
+def _check_rounding(density: _Density, bounds: Array) -> None:
+    """1 − exp(−1/x²) rounds to 0 past x = 1e8. With its heavy tail cut off, it would seem to have a mean."""
+    marks = density.landmarks(0, np.zeros((1, 1)))
+    for side in np.sign(bounds[np.isinf(bounds)]):
+        x = side * np.geomspace(1.1, REACH, 400)[:, None]
+        log, far_sign = density.log(x), density.log_and_sign(x[-1:])[1]
+        if far_sign != 0 or not len(alive := np.flatnonzero(log > -np.inf)):
+            continue
+        last, variance_terms = alive[-1], log + 3 * np.log(np.abs(x[:, 0]))
+        ends_on_purpose = log[last] > log.max() - 12 or np.any(marks / x[last] >= 1)
+        if not ends_on_purpose and variance_terms[last] > variance_terms.max() + np.log(DOUBT):
+            raise InputError(
+                f"The formula rounds to 0 near x = {x[last, 0]:.0e}, where its tail still counts. Write it "
+                "without a difference of nearly equal numbers, or set bounds on x."
+            )
 
 
 def _place(point: Array) -> str:

@@ -56,6 +56,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "gated *": lambda a, b: np.where((a == 0) | (b == 0), 0.0, a * b),
     "gated +": lambda a, b: np.where(np.fmin(a, b) == -np.inf, -np.inf, a + b),
     "logaddexp": np.logaddexp,
+    "log1p": np.log1p,
     "log abs": lambda a: np.log(np.abs(a)),
     "log gamma": lambda a: special().gammaln(a),
     "digamma": lambda a: special().digamma(a),

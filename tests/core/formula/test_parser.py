@@ -101,6 +101,7 @@ def test_any_text_is_read_or_refused_in_words(text):
             "max(x, y^2)",
             "max(exp(x), exp(y))",
             "cosh(x*y)",
+            "log(1 + x/y^2)",
         ),
         *("gamma(x)", "exp(x) + exp(x*y)", "exp(-y) - x*exp(x)", "(x>1)*sqrt(x-1) + (x<1)*exp(x*y)"),
     ],
