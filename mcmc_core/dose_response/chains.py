@@ -32,6 +32,7 @@ def sample_model(model: Model, draws: int, rng: np.random.Generator, progress: P
         seed=rng,
         tune=False,
         progress=progress,
+        reports=1,
     )
     sign = -1 if model.falls_from_background else 1  # from the curve of the non-responders
     return Trace(

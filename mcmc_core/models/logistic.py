@@ -38,7 +38,7 @@ class LogisticPosterior:
         return points @ self._statistics - self.row_sums(log_two_cosh, points, self.counts.n)
 
     def gradient(self, points: Array) -> Array:
-        expected = self.row_sums(np.tanh, points, self._gradient_weights)
+        expected = self.row_sums(_tanh, points, self._gradient_weights)
         return self._statistics - expected - points @ self._prior_precision
 
     def information(self, point: Array) -> Array:
@@ -84,7 +84,19 @@ def log_two_cosh(h: Array) -> Array:
     """log(eʰ + e⁻ʰ) without overflow. It overwrites h, because this is where a fit spends its time."""
     np.abs(h, out=h)
     tail = h * -2
-    h += np.log1p(np.exp(tail, out=tail), out=tail)
+    np.exp(tail, out=tail)
+    tail += 1  # log1p takes twice as long, and the sum with h would lose its extra digits
+    h += np.log(tail, out=tail)
+    return h
+
+
+def _tanh(h: Array) -> Array:
+    """2 / (1 + exp(−2h)) − 1, which takes half the time of numpy's own. It overwrites h."""
+    h *= -2
+    np.exp(np.minimum(h, 700, out=h), out=h)
+    h += 1
+    np.divide(2, h, out=h)
+    h -= 1
     return h
 
 
@@ -122,10 +134,13 @@ def find_peak(posterior: Smooth, start: Array) -> Peak:
 
 
 def _inverse_root(information: Array) -> Array:
-    """Scaled to a unit diagonal first, so that neither the units nor a near-singular matrix matter."""
+    """Scaled to a unit diagonal first, so that neither the units nor a near-singular matrix matter.
+
+    The root is the symmetric one: rounding can flip an eigenvector, which would change a seed's draws.
+    """
     scale = np.sqrt(np.abs(information.diagonal()))
     values, vectors = np.linalg.eigh(information / np.outer(scale, scale))
-    return np.asarray(vectors / np.sqrt(np.maximum(values, 1e-14)) / scale[:, None])
+    return np.asarray(vectors / np.sqrt(np.maximum(values, 1e-14)) @ vectors.T / scale[:, None])
 
 
 def logistic_target(posterior: LogisticPosterior) -> Target:

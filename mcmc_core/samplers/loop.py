@@ -56,11 +56,13 @@ def run_chains(
     detail_rows: int = 0,
     gradient_cost: float | None = None,
     progress: Callable[[float], None] | None = None,
+    reports: int = 16,
 ) -> Run:
     """Run `warmup` steps and then `draws` more, in each chain.
 
     `start` is one point for all `chains`, or one row a chain; without it the starts are scattered.
-    With `tune=False` the warm-up is a plain burn-in. `progress` is told the share that is done.
+    With `tune=False` the warm-up is a plain burn-in. `progress` is told the share that is done,
+    about `reports` times or more while draws are kept; fewer reports allow longer blocks.
     Given a `gradient_cost`, in density evaluations, `warmup` and `draws` count evaluations a chain in
     place of steps, and each phase ends with the block of steps that reaches its count.
     """
@@ -80,12 +82,17 @@ def run_chains(
         )
         state = kernel.init(first)
         chains, total = len(first), warmup + draws
+        longest = max(_POINTS_A_BLOCK // chains, 16)
         positions = np.empty((chains, total + 1, target.dim))
         step, clock, pace, first_kept = 0, 0.0, math.inf if gradient_cost else 1.0, 0
         while clock < total or (draws and step == first_kept):
             warming = clock < warmup
             observer.lean = not (records or (warming and tune))
-            n = max(1, math.ceil(_block_length(clock, warmup, draws, chains) / pace))
+            if warming and tune:
+                length = _tuning_length(clock, warmup, chains, longest)
+            else:
+                length = min(max(draws // reports, 64), longest, (warmup if warming else total) - clock)
+            n = max(1, math.ceil(length / pace))
             state, block = kernel.advance(rng, state, n)
             positions[:, step : step + n] = block.positions.swapaxes(0, 1)
             step += n
@@ -123,11 +130,8 @@ def run_chains(
     )
 
 
-def _block_length(clock: float, warmup: int, draws: int, chains: int) -> float:
+def _tuning_length(clock: float, warmup: int, chains: int, longest: int) -> float:
     """Warm-up blocks start short, so that wild settings are mended early, and then grow."""
-    longest = max(_POINTS_A_BLOCK // chains, 16)
-    if clock >= warmup:
-        return min(max(draws // 16, 64), longest, warmup + draws - clock)
     shortest = max(16 // chains, 2)
     length = max(shortest, min(clock // 3, warmup // _TUNING_BLOCKS, longest))
     return warmup - clock if clock + length + shortest > warmup else length
