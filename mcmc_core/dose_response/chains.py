@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from mcmc_core.base import Target, Trace
-from mcmc_core.dose_response.condense import condense
+from mcmc_core.dose_response.condense import LogDensity, condense, for_any_slope
 from mcmc_core.dose_response.model import Model
 from mcmc_core.dose_response.proposal import shape_proposal
 from mcmc_core.models.background import BackgroundPosterior
@@ -14,7 +14,7 @@ from mcmc_core.samplers import Independence, run_chains
 
 CHAINS = 4
 WARMUP = 50  # the chains forget their start at the first accepted move
-CONDENSE_ABOVE = 2000  # distinct doses
+CONDENSE_ABOVE = 200  # distinct doses
 
 Posterior = LogisticPosterior | BackgroundPosterior
 Progress = Callable[[float], None] | None
@@ -22,10 +22,17 @@ Progress = Callable[[float], None] | None
 
 def sample_model(model: Model, draws: int, rng: np.random.Generator, progress: Progress = None) -> Trace:
     """At least `draws` raw points, in chains that start from the proposal, which is wider than the posterior."""
-    posterior, peak = _posterior_and_peak(model)
-    proposal = shape_proposal(posterior.log_density, peak, _widest(model, peak), rng)
+    peak, steepest = located(model)
+    log_density: LogDensity
+    if steepest is None:
+        log_density = _posterior(model, model.standardised).log_density
+    else:
+        log_density = for_any_slope(
+            lambda rows: _posterior(model, rows).log_density, model.standardised, steepest
+        )
+    proposal = shape_proposal(log_density, peak, _widest(model, peak), rng)
     run = run_chains(
-        Independence(Target(posterior.log_density, names=model.names), proposal),
+        Independence(Target(log_density, names=model.names), proposal),
         draws=-(-draws // CHAINS),
         warmup=WARMUP,
         start=proposal.draw(rng, CHAINS),
@@ -44,34 +51,39 @@ def sample_model(model: Model, draws: int, rng: np.random.Generator, progress: P
     )
 
 
-def _posterior_and_peak(model: Model) -> tuple[Posterior, Peak]:
+def located(model: Model) -> tuple[Peak, float | None]:
+    """The posterior's peak. For a table long enough to condense, also a slope that few draws will pass."""
     counts = model.standardised
     if len(counts.x) <= CONDENSE_ABOVE:
-        return _located(model, counts)
-    steepest = 16.0
+        return _peak(_posterior(model, counts)), None
+    steepest = 16.0 if model.has_background else 2.0  # a background can hide a steep mode
     while True:
-        posterior, peak = _located(model, condense(counts, steepest))
+        peak = _peak(_posterior(model, condense(counts, steepest)))
         reach = abs(peak.mode[1]) + 12 * float(np.linalg.norm(peak.root[1]))
         if reach <= steepest:
-            return posterior, peak
+            return peak, steepest
         steepest = 1.25 * reach
 
 
-def _located(model: Model, counts: Counts) -> tuple[Posterior, Peak]:
+def _posterior(model: Model, counts: Counts) -> Posterior:
     controls, control_responses = model.controls
     if model.falls_from_background:
         counts = counts._replace(responses=counts.n - counts.responses)
         control_responses = controls - control_responses
     plain = LogisticPosterior(counts, model.prior_root)
-    peak = find_peak(plain, np.zeros(2))
-    if not model.has_background:
-        return plain, peak
-    posterior = BackgroundPosterior(plain, controls, control_responses)
-    control_logit = np.log((control_responses + 1) / (controls - control_responses + 1))
+    return BackgroundPosterior(plain, controls, control_responses) if model.has_background else plain
+
+
+def _peak(posterior: Posterior) -> Peak:
+    if isinstance(posterior, LogisticPosterior):
+        return find_peak(posterior, np.zeros(2))
+    responses = posterior.control_responses
+    control_logit = np.log((responses + 1) / (posterior.controls - responses + 1))
     # The plain curve may be a poor guide, so also try steep ones that rise or fall in other places.
-    curves = [peak.mode, *((-slope * middle, slope) for slope in (4, -4) for middle in (-1, 1))]
+    steep = [(-slope * middle, slope) for slope in (4, -4) for middle in (-1, 1)]
+    curves = [_peak(posterior.plain).mode, *steep]
     peaks = [find_peak(posterior, np.append(curve, control_logit)) for curve in curves]
-    return posterior, peaks[posterior.log_density(np.array([found.mode for found in peaks])).argmax()]
+    return peaks[posterior.log_density(np.array([found.mode for found in peaks])).argmax()]
 
 
 def _widest(model: Model, peak: Peak) -> Peak:

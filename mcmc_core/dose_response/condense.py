@@ -1,25 +1,31 @@
-"""A short stand-in for a table with very many distinct doses.
+"""A short stand-in for a table with many distinct doses.
 
 The log likelihood sums a smooth function of the dose over the rows. Across a narrow panel of doses
 that function is a polynomial, to rounding error, so its values at a few nodes carry the whole sum.
 """
 
+from collections.abc import Callable
+from functools import cache
+
 import numpy as np
 from numpy.polynomial import chebyshev
 
+from mcmc_core.base import Array
 from mcmc_core.models.logistic import Counts
 
-_NODES = chebyshev.chebpts1(14)
+LogDensity = Callable[[Array], Array]
+
+_NODES = chebyshev.chebpts1(28)
 _VALUES_TO_COEFFICIENTS = np.linalg.inv(chebyshev.chebvander(_NODES, len(_NODES) - 1))
 
 
 def condense(counts: Counts, steepest: float) -> Counts:
     """Rows with fractional counts that give the same likelihood for slopes up to `steepest` in size.
 
-    Across a panel η changes by at most 1.5, and the function's nearest singularity is iπ away, so
-    the error is of the order of 8⁻¹⁴ a subject. The doses must be in ascending order.
+    Across a panel η changes by at most 5, and the function's nearest singularity is iπ away, so
+    the error is of the order of 10⁻¹³ a subject. The doses must be in ascending order.
     """
-    panels = np.floor(counts.x * steepest / 1.5)
+    panels = np.floor(counts.x * steepest / 5)
     _, firsts, sizes = np.unique(panels, return_index=True, return_counts=True)
     crowded = sizes > len(_NODES)
     rows = np.array(counts)
@@ -30,3 +36,21 @@ def condense(counts: Counts, steepest: float) -> Counts:
         moments = panel[1:] @ chebyshev.chebvander((panel[0] - middle) / radius, len(_NODES) - 1)
         parts.append(np.vstack([middle + radius * _NODES, moments @ _VALUES_TO_COEFFICIENTS]))
     return Counts(*np.hstack(parts))
+
+
+def for_any_slope(density_of: Callable[[Counts], LogDensity], counts: Counts, steepest: float) -> LogDensity:
+    """The log density on condensed rows. A point with a slope beyond `steepest` gets finer ones."""
+
+    @cache
+    def density_at(level: float) -> LogDensity:
+        return density_of(condense(counts, steepest * 8**level))
+
+    def log_density(points: Array) -> Array:
+        levels = np.ceil(np.log2(np.maximum(np.abs(points[:, 1]) / steepest, 1)) / 3)
+        values = np.empty(len(points))
+        for level in np.unique(levels):
+            chosen = levels == level
+            values[chosen] = density_at(level)(points[chosen])
+        return values
+
+    return log_density

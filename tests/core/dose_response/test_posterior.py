@@ -6,9 +6,9 @@ from scipy import stats
 from scipy.special import expit
 
 from mcmc_core.dose_response import fit
-from mcmc_core.dose_response.condense import condense
+from mcmc_core.dose_response.condense import condense, for_any_slope
 from mcmc_core.dose_response.proposal import StudentMixture
-from mcmc_core.models.logistic import Counts
+from mcmc_core.models.logistic import Counts, LogisticPosterior
 from tests.core.dose_response.quadrature import background_moments, logistic_moments, standardise
 from tests.core.dose_response.tables import REFERENCE, published, random_background_table, random_table
 
@@ -129,6 +129,43 @@ def test_a_condensed_table_has_the_same_likelihood():
     for a, b in rng.uniform(-16, 16, (20, 2)):
         on_full, on_short = (y @ (a + b * z) - n @ np.logaddexp(0, a + b * z) for z, n, y in (full, short))
         assert on_short == pytest.approx(on_full, abs=1e-7)
+
+
+def test_condensing_stays_exact_at_slopes_far_beyond_the_expected():
+    rng = np.random.default_rng(3)
+    x = np.sort(np.append(rng.normal(0, 0.01, 5000), rng.normal(size=200)))  # a crowd, and stragglers
+    y = 1.0 * (x > 0.5)
+    log_density = for_any_slope(
+        lambda rows: LogisticPosterior(rows, np.eye(2)).log_likelihood, Counts(x, np.ones(len(x)), y), 2
+    )
+    slopes = np.geomspace(0.1, 3000, 40) * rng.choice([-1, 1], 40)
+    points = np.column_stack([slopes * rng.uniform(-1, 1, 40), slopes])
+    eta = points[:, :1] + points[:, 1:] * x
+    assert log_density(points) == pytest.approx(eta @ y - np.logaddexp(0, eta).sum(axis=1), abs=1e-6)
+
+
+@pytest.mark.parametrize("case", ["separated", "one overlap", "rare", "skewed doses"])
+def test_condensed_awkward_tables_match_quadrature(case):
+    rng = np.random.default_rng(6)
+    x, n = np.sort(rng.lognormal(0, 2 if case == "skewed doses" else 0.3, 250)), np.ones(250)
+    rank = np.arange(250)
+    y = {
+        "separated": rank >= 150,
+        "one overlap": (rank >= 150) | (rank == 100),
+        "rare": np.isin(rank, [180, 240]),
+        "skewed doses": rng.random(250) < expit(x / 5 - 1),
+    }[case]
+    assert_matches(fit(x, n, y), *logistic_moments(x, n, y))
+
+
+def test_a_condensed_table_with_a_background_matches_quadrature():
+    rng = np.random.default_rng(7)
+    dose, n, y = published("migraine")
+    # Each subject gets a dose of their own, too close to the true one to change the posterior.
+    doses = np.repeat(dose, n) * (1 + 1e-9 * rng.random(np.sum(n)))
+    outcomes = np.concatenate([np.arange(size) < count for size, count in zip(n, y, strict=True)])
+    result = fit(doses, np.ones(len(doses)), outcomes, log_dose=True)
+    assert_matches(result, *background_moments(dose, n, y))
 
 
 @pytest.mark.parametrize("slope", [2, 40])
