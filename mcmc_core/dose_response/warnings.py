@@ -94,11 +94,12 @@ def _extrapolation(model: Model, raw: Array) -> Iterator[Notice]:
     below, above = (ed50 < x[0]).mean(), (ed50 > x[-1]).mean()
     if below + above > OUTSIDE_LIMIT:
         lowest, highest = model.table.x[model.is_treated][[0, -1]]
+        further = "higher" if above >= below else "lower"
         yield Notice(
             "extrapolation",
             f"ED50 is an extrapolation: with probability {below + above:.2f} it lies outside the doses "
             f"tested ({lowest:g} to {highest:g}), where it rests on the curve's shape and not on data. "
-            f"Report the response at the doses tested, or test {'higher' if above >= below else 'lower'} ones.",
+            f"Report the response at the doses tested, or test {further} ones.",
         )
 
 
@@ -108,7 +109,7 @@ def _poor_fit(model: Model, p_value: float) -> Iterator[Notice]:
             "poor_fit",
             f"The curve fits poorly: under {POOR_FIT_BELOW:.0%} of tables simulated from it stray as far as "
             "this one, so the intervals are too narrow or in the wrong place. Compare predicted with "
-            f"observed counts, and look for a plateau, a wrong row or batches that differ."
+            "observed counts, and look for a plateau, a wrong row or batches that differ."
             f"{_log_dose_hint(model)}",
         )
 

@@ -18,13 +18,6 @@ def upload(tab, name, content):
     tab.settle()
 
 
-def download(tab, label, path):
-    with tab.page.expect_download() as saving:
-        tab.press(label)
-    saving.value.save_as(path)
-    return path
-
-
 def open_offline(tab, report):
     tab.page.context.set_offline(True)
     tab.page.goto(report.as_uri())
@@ -46,8 +39,8 @@ def test_from_a_european_spreadsheet_to_a_report_and_a_script_that_agree(visit, 
 
     tab.open_section(SECTION)
     tab.open_section(SECTION)
-    script = download(tab, "Download the script", tmp_path / "repeat.py")
-    open_offline(tab, download(tab, "Download the report", tmp_path / "report.html"))
+    script = tab.download("Download the script", tmp_path / "repeat.py")
+    open_offline(tab, tab.download("Download the report", tmp_path / "report.html"))
     expect(tab.page.get_by_text("ED50 is an extrapolation")).to_be_visible()
     assert (
         figures(tab.page.locator("table", has_text="Effective doses").locator("tr", has_text="ED50"))
@@ -75,5 +68,5 @@ def test_names_stay_text_on_the_page_in_plots_and_in_the_report(visit, tmp_path)
         expect(tab.page.locator("img[src=x], a[*|href=b]")).to_have_count(0)
 
     check()
-    open_offline(tab, download(tab, "Download the report", tmp_path / "report.html"))
+    open_offline(tab, tab.download("Download the report", tmp_path / "report.html"))
     check()

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from mcmc_core.base import Array, Flags, InputError
 from mcmc_lab.readers.doses import words
-from mcmc_lab.readers.doses.choices import NONE, Choices
+from mcmc_lab.readers.doses.choices import NONE, RESPONSE_FORMS, Choices
 from mcmc_lab.readers.doses.header import PURPOSE, Columns, Header, question
 from mcmc_lab.readers.numbers import looks_numeric, parse_number, read_numbers
 from mcmc_lab.readers.table import ChoiceNeeded, Table, quoted
@@ -58,8 +59,10 @@ class CountReader:
     def _form(self, dose: Array, group: list[str] | None) -> str:
         name = self.header.names[self.columns.responses]
         named, values = set(words.words_of(name)), set(self._outcomes.values())
-        if named & words.PERCENT or any(cell.endswith("%") for cell in self._outcomes):
+        if any(cell.endswith("%") for cell in self._outcomes):
             return "percent"
+        if named & words.PERCENT:  # a spreadsheet may have written 35% as 0.35
+            return self._only_reading(name, ["percent", "proportion"], ["percent"])
         if self.choices.counted is not None or self.columns.n is self.columns.others is None:
             return "outcomes"
         if named & words.PROPORTION:
@@ -70,7 +73,9 @@ class CountReader:
             return "outcomes" if is_words else self._zeros_and_ones(self.columns.n, dose, group)
         if is_words:
             return "outcomes"
-        return self._rate(name) if named & words.RATE else "counts"
+        if named & words.RATE:  # "mortality" is used for counts, percentages and proportions alike
+            return self._only_reading(name, ["counts", "percent", "proportion"], RESPONSE_FORMS)
+        return self._only_reading(name, ["counts", "proportion"], ["counts"])
 
     def _check_is_n(self, column: int) -> None:
         """Beside single outcomes, "total cholesterol", "treated" or a serial "N" count no subjects."""
@@ -101,20 +106,21 @@ class CountReader:
             )
         return "counts"
 
-    def _rate(self, name: str) -> str:
-        """A header such as "mortality" is used for counts, percentages and proportions alike."""
+    def _only_reading(self, name: str, possible: Sequence[str], named: Sequence[str]) -> str:
+        """The one form that gives whole counts, if the header names it. With none, the first says why."""
         readings: dict[bytes, str] = {}
-        for form in ("counts", "percent", "proportion"):
+        for form in possible:
             try:
                 counts = self._from_counts() if form == "counts" else self._from_shares(form)
             except InputError:
                 continue
             readings.setdefault(counts.responses.tobytes(), form)
         forms = list(readings.values())
-        if len(forms) > 1:
+        if len(forms) > 1 or (forms and forms[0] not in named):
+            forms = forms if len(forms) > 1 else [*forms, *named]
             message = f"Choose what the column {quoted(name)} holds: {' or '.join(forms)}."
             raise ChoiceNeeded(message, "responses_are", forms)
-        return forms[0] if forms else "counts"
+        return forms[0] if forms else possible[0]
 
     def _from_counts(self) -> Counts:
         responses = self._whole(self.columns.responses)

@@ -6,6 +6,7 @@ from mcmc_core.base import InputError
 from mcmc_lab.readers.doses.choices import NONE, Choices
 from mcmc_lab.readers.doses.header import Header, chosen_column, question
 from mcmc_lab.readers.doses.words import role_of
+from mcmc_lab.readers.numbers import parse_number
 from mcmc_lab.readers.table import ChoiceNeeded, Table, quoted
 
 
@@ -32,7 +33,9 @@ def _splits(groups_and_doses: list[tuple[str, str]]) -> bool:
         doses[group].add(dose)
     series = [levels for levels in doses.values() if len(levels) > 1]
     overlap = sum(map(len, doses.values())) > len(set().union(*doses.values()))
-    return len(series) > 1 or (len(series) == 1 and overlap)
+    # One dose of a reference drug is no point on the other drug's curve.
+    apart = any(parse_number(min(levels).replace(",", ".")) for levels in doses.values() if len(levels) == 1)
+    return len(series) > 1 or (len(series) == 1 and (overlap or apart))
 
 
 def check_dose_levels(dose: list[float], group: list[str] | None, row_numbers: list[int]) -> None:

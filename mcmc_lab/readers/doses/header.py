@@ -6,7 +6,17 @@ from dataclasses import dataclass
 
 from mcmc_core.base import InputError
 from mcmc_lab.readers.doses.choices import NONE, Choices
-from mcmc_lab.readers.doses.words import PLAIN, is_bookkeeping, is_covariate, is_measurement, is_unit, role_of
+from mcmc_lab.readers.doses.words import (
+    PLAIN,
+    is_bookkeeping,
+    is_bracketed,
+    is_covariate,
+    is_derived,
+    is_measurement,
+    is_scale,
+    is_unit,
+    role_of,
+)
 from mcmc_lab.readers.numbers import looks_numeric
 from mcmc_lab.readers.table import HEADER_ROWS, ChoiceNeeded, Table, quoted
 
@@ -39,6 +49,8 @@ def find_header(table: Table) -> Header:
     cells = table.rows[row] if row >= 0 else [""] * len(table.column_numbers)
     if row > 0 and sum(map(bool, above := table.rows[row - 1])) > 1:  # a heading merged down two rows
         cells = [cell or (top if role_of(top)[0] else "") for cell, top in zip(cells, above, strict=True)]
+    if row >= 0:
+        cells = _with_scales(cells, table.rows[max(row - 1, 0) : row], table.rows[row + 1 : row + 2])
     cells = [" ".join(cell[:200].split()) for cell in cells]
     uses = Counter(cell.casefold() for cell in [*cells, "", NONE])
     names = (
@@ -46,6 +58,21 @@ def find_header(table: Table) -> Header:
         for cell, number in zip(cells, table.column_numbers, strict=True)
     )
     return Header(row, tuple(names))
+
+
+def _with_scales(names: list[str], above: list[list[str]], below: list[list[str]]) -> list[str]:
+    """A "%", "(mmHg)" or "log10" on a line of its own changes what a column means, so it joins the name."""
+    for row in above:
+        names = [_joined(name, top, is_scale(top)) for name, top in zip(names, row, strict=True)]
+    for row in below:
+        if not any(map(looks_numeric, row)):
+            units = zip(names, row, strict=True)
+            names = [_joined(name, unit, is_scale(unit) or is_bracketed(unit)) for name, unit in units]
+    return names
+
+
+def _joined(name: str, addition: str, wanted: bool) -> str:
+    return f"{name} {addition}" if name and wanted else name
 
 
 def _header_row(rows: list[list[str]]) -> int:
@@ -108,11 +135,26 @@ def choose_columns(table: Table, header: Header, choices: Choices) -> Columns:
             f"The column {quoted(name)} looks like a measurement. {PURPOSE} "
             "If it does count subjects, choose it as the column of responses."
         )
+    if choices.responses is None and is_derived(name) and not is_two_valued:
+        raise InputError(
+            f"The column {quoted(name)} looks worked out from the counts, and the model needs the counts "
+            "themselves. If it does count subjects, choose it as the column of responses."
+        )
+    if choices.n is None and n is not None and _is_share_of_subjects(header, n, rest):
+        cause = f"{quoted(header.names[n])} may count only some of the subjects in a row."
+        raise question(header, "n", f"{cause} If so, add a column with all of them.", [n])
     if name.casefold() == "yes":
         others = next((j for j in rest if header.names[j].casefold() == "no"), None)
     elif others is not None and not _is_complement(header.names[others], name):
         others = None
     return Columns(dose=dose, responses=responses, n=n, others=None if n is not None or choices.n else others)
+
+
+def _is_share_of_subjects(header: Header, n: int, rest: list[int]) -> bool:
+    """As "n per tank" is, beside a column that counts the tanks."""
+    per = re.search(r"(?:\bper |/ ?)([a-z]{3,})", header.names[n].casefold())
+    plural = rf"\b{per[1]}\w*s\b" if per else None
+    return plural is not None and any(re.search(plural, header.names[j].casefold()) for j in rest)
 
 
 def _is_complement(others: str, responses: str) -> bool:

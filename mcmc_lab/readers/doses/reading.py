@@ -6,13 +6,13 @@ from unicodedata import normalize
 import numpy as np
 
 from mcmc_core.base import Array, InputError, Notice
-from mcmc_lab.readers.doses import doubts
-from mcmc_lab.readers.doses.choices import NONE, Choices
+from mcmc_lab.readers.doses.choices import Choices
 from mcmc_lab.readers.doses.counts import OUT_OF, CountReader
 from mcmc_lab.readers.doses.dose_column import DoseColumn
+from mcmc_lab.readers.doses.doubts import Doubts
 from mcmc_lab.readers.doses.groups import check_dose_levels, group_column
 from mcmc_lab.readers.doses.header import choose_columns, find_header
-from mcmc_lab.readers.doses.rows import data_rows, filled_down, incomplete_rows, listed
+from mcmc_lab.readers.doses.rows import check_no_data_above, data_rows, filled_down, incomplete_rows, listed
 from mcmc_lab.readers.doses.words import is_logged, logged_base, role_of
 from mcmc_lab.readers.numbers import decimal_mark
 from mcmc_lab.readers.table import Table, quoted
@@ -40,6 +40,7 @@ def read_doses(table: Table, choices: Choices) -> DoseTable:
     header = find_header(table)
     columns = choose_columns(table, header, choices)
     values = [j for j in (columns.dose, columns.n, columns.responses, columns.others) if j is not None]
+    check_no_data_above(table, header, values)
     rows, notes = data_rows(table, header, columns.dose)
     grouping = group_column(table, header, rows, values, choices)
     if choices.missing == "fill":
@@ -56,11 +57,18 @@ def read_doses(table: Table, choices: Choices) -> DoseTable:
     counts = CountReader(table, header, rows, columns, choices, decimal).read(dose, group)
 
     unused = [j for j in range(len(header.names)) if j not in (*values, grouping)]
-    doubts.check_no_summaries(table, rows, unused, dose, counts, group)
-    warnings = doubts.rows_left_out(table, incomplete) + doubts.similar_groups(group)
-    warnings += doubts.unbalanced_counts(table, header, rows, unused, columns, counts)
-    if counts.n.max() > 1 and (choices.group or "").casefold() != NONE:
-        warnings += doubts.pooled_series(table, header, rows, unused, dose, group)
+    warnings = Doubts(
+        table=table,
+        header=header,
+        choices=choices,
+        columns=columns,
+        unused=unused,
+        rows=rows,
+        incomplete=incomplete,
+        dose=dose,
+        counts=counts,
+        group=group,
+    ).check()
 
     kept = np.flatnonzero(counts.n).tolist()
     if not kept:
@@ -99,7 +107,7 @@ def read_doses(table: Table, choices: Choices) -> DoseTable:
         is_logged=is_logged(names["dose"]),
         logged_base=logged_base(names["dose"]),
         account=account,
-        warnings=tuple(warnings),
+        warnings=warnings,
     )
 
 

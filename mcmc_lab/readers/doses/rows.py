@@ -7,7 +7,7 @@ from itertools import pairwise
 from mcmc_core.base import InputError
 from mcmc_lab.readers.delimited import is_comment
 from mcmc_lab.readers.doses.header import Header
-from mcmc_lab.readers.doses.words import OUTCOMES, is_unit
+from mcmc_lab.readers.doses.words import OUTCOMES, is_bracketed, is_scale, is_unit
 from mcmc_lab.readers.numbers import is_missing, looks_numeric
 from mcmc_lab.readers.table import ChoiceNeeded, Table, check_rows, quoted
 
@@ -35,6 +35,15 @@ def data_rows(table: Table, header: Header, dose: int) -> tuple[list[int], list[
     return rows, [f"Read as titles, units, totals or notes: {listed(table, skipped)}."] if skipped else []
 
 
+def check_no_data_above(table: Table, header: Header, values: list[int]) -> None:
+    for i in range(header.row):
+        if all(looks_numeric(table.rows[i][j]) for j in values):
+            raise InputError(
+                f"Row {table.row_numbers[i]} looks like data, but the header is below it, in row "
+                f"{table.row_numbers[header.row]}. Put one header above all the data, or delete the row."
+            )
+
+
 def _is_summary(dose: str) -> bool:
     return not dose or bool(_SUMMARY.fullmatch(dose))
 
@@ -50,8 +59,9 @@ def _is_comment(row: list[str]) -> bool:
 
 
 def _is_units(row: list[str], dose: int) -> bool:
-    cells = [cell for cell in row if cell.strip("-–")]
-    has_units = row[dose] in cells and all(map(is_unit, cells))
+    cells = [cell for cell in row if cell.strip("-–:")]
+    has_units = all(is_unit(cell) or is_scale(cell) for cell in cells)
+    has_units &= row[dose] in cells or all(is_scale(cell) or is_bracketed(cell) for cell in cells)
     return not cells or (has_units and not any(map(looks_numeric, cells)))
 
 

@@ -39,6 +39,10 @@ _MEASURED = _set(
 _MEASURED_IN = re.compile(
     r"[(\[](mm ?hg|bpm|m?s|sec|min|h|hours|days|[cm]m|°c|[^\d\W]{1,4}/[dm]?l|[mk]?g)[)\]]"
 )
+_DERIVED = re.compile(
+    r"(\bper |/ ?)(100|thousand|million)|‰|\b(corrected|abbott|probit|logit)", re.IGNORECASE
+)
+_SUBJECT = _set("id subject subjid usubjid patient participant animal")
 _COVARIATES = _set("age day days week weeks year h hour hours dropouts missing lost untreated controls")
 _LOGGED = _set("log log10 log2 ln loge lg logdose ldose lndose log10dose log2dose logconc log10conc")
 _NEGATION = _set("non not without")
@@ -67,6 +71,7 @@ _ROLES = {
     "group": _set(
         "group groups sex gender strain species compound drug treatment arm population substance "
         "chemical insecticide pesticide toxicant product formulation genotype cohort "
+        "herbicide fungicide antibiotic vaccine toxin agent isolate biotype variety cultivar colony "
         "gruppe groupe grupo geschlecht"
     ),
 }
@@ -143,6 +148,26 @@ def names_dose_unit(header: str) -> bool:
 
 def is_unit(cell: str) -> bool:
     return bool(_UNIT.fullmatch(cell))
+
+
+def is_bracketed(cell: str) -> bool:
+    return cell.startswith(("(", "[")) and cell.endswith((")", "]"))
+
+
+def is_scale(cell: str) -> bool:
+    """Whether the cell says no more than "%", "proportion" or "log10"."""
+    words = words_of(cell)
+    return bool(words) and set(words) <= PERCENT | PROPORTION | _LOGGED
+
+
+def is_derived(header: str) -> bool:
+    """As in "deaths per 1,000" and "corrected mortality": worked out from counts, and not counts."""
+    return bool(_DERIVED.search(header))
+
+
+def names_subject(header: str) -> bool:
+    words = set(words_of(header))
+    return bool(words & _SUBJECT) and words <= _SUBJECT | {"no", "nr", "number"}
 
 
 def is_logged(header: str) -> bool:

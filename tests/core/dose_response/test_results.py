@@ -184,7 +184,7 @@ def test_bad_questions_are_refused():
 
 
 def test_fitting_does_not_import_scipy():
-    script = "import sys, mcmc_core.dose_response as d; d.fit([1, 2], [9, 9], [2, 7]).warnings; print(*sys.modules)"
+    script = "import sys, mcmc_core as m; m.fit([1, 2], [9, 9], [2, 7]).warnings; print(*sys.modules)"
     modules = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     ).stdout

@@ -58,6 +58,10 @@ def rows(source, **choices):
         "dose,n,responses\n0.5%,20,5%\n2%,20,35%\n8%,20,75 %",
         "dose,n,mortality (%)\n0.5,20,5\n2,20,35\n8,20,75",
         "dose,n,mortality\n0.5,20,5\n2,20,35\n8,20,75",
+        "dose,n,dead\nmg,n,%\n0.5,20,5\n2,20,35\n8,20,75",
+        "dose,n,dead\n,,(%)\n0.5,20,5\n2,20,35\n8,20,75",
+        ",,Percent\ndose,n,dead\n0.5,20,5\n2,20,35\n8,20,75",
+        "| dose | n | dead |\n|:--|--:|--:|" + BODY.replace(",", "|").replace("\n", "\n|"),
         "dose,n,proportion dead\n0.5,20,0.05\n2,20,0.35\n8,20,0.75",
         "Group,dose,log dose,n,dead,% dead,notes\n1,0.5,-0.3,20,1,5,\n2,2,0.3,20,7,35,ok\n3,8,0.9,20,15,75,",
         "#,dose,n,dead\n#1,0.5,20,1\n#2,2,20,7\n#3,8,20,15\nTotal,10.5,60,23",
@@ -125,6 +129,11 @@ def test_groups_and_logged_doses():
         ("dose level,mg/kg,n,dead\n1,10,9,1\n2,30,9,7", "dose", "mg/kg", (30, 9, 7)),
         ("N,dose,dead\n1,1,no\n2,2,no\n4,3,yes\n5,4,yes", "n", "none", (4, 1, 1)),
         ("dose,n,dead\n1,9,1\n,9,2\n2,9,5\n,9,6", "missing", "fill", (2, 9, 6)),
+        ("dose,dead,fish\n1,no,9\n1,yes,1\n2,no,4\n2,yes,6", "n", "fish", (2, 6, 6)),
+        ("dose,n,response\n1,20,0.1\n2,20,0.35", "responses_are", "proportion", (2, 20, 7)),
+        ("dose,n,% dead\n1,1000,0.1\n2,1000,0.8", "responses_are", "proportion", (2, 1000, 800)),
+        ("dose,n per tank,tanks,dead\n1,9,1,2\n2,9,1,5", "n", "n per tank", (2, 9, 5)),
+        ("drug,dose,n,dead\nA,1,9,2\nA,2,9,5\nreference,50,9,9", "group", "none", (50, 9, 9)),
         ("dose,response\n,N\n1,N\n2,Y", "missing", "skip", (2, 1, 1)),
     ],
 )
@@ -162,6 +171,22 @@ def test_merged_group_cells_are_not_pooled_and_subtotals_are_left_out():
 def test_series_that_differ_are_not_added_up_in_silence(column, choices, codes):
     table = read(f"dose,{column},n,dead\n1,24,9,1\n2,24,9,5\n1,48,9,4\n2,48,9,8", **choices)
     assert [warning.code for warning in table.warnings] == codes
+
+
+@pytest.mark.parametrize(
+    ("body", "codes"),
+    [
+        ("1,1,0\n2,1,0\n1,2,1\n2,2,1", []),
+        ("1,1,0\n2,2,1\n1,1,0\n2,2,1", ["repeated_subjects"]),
+        ("1,1,0\n2,-99,0\n3,2,1", ["missing_code"]),
+    ],
+)
+def test_doubtful_subjects_are_warned_of(body, codes):
+    assert [warning.code for warning in read(f"Patient ID,dose,response\n{body}").warnings] == codes
+
+
+def test_a_logarithm_may_be_named_in_the_row_of_units():
+    assert read("dose,n,dead\n(log10 mg),," + BODY).logged_base == 10
 
 
 def test_dead_and_alive_must_add_up_to_the_total():
@@ -204,6 +229,10 @@ def test_skipped_rows_are_named_in_a_warning():
         ("dose,n,dead" + BODY + "\n10.5,60,23", "Row 5 is the sum"),
         (grouped_csv({"a": [1, 2], "Total": [1, 2]}), 'Row 4 starts a group "Total"'),
         ("dose,n,response (mmHg)\n1,99,30\n2,99,14\n3,99,5", "yes/no outcomes"),
+        ("dose,n,response\nmg,n,(mmHg)\n1,99,30\n2,99,14\n3,99,5", "yes/no outcomes"),
+        ("dose,n,deaths per 1000\n1,2000,2\n2,2000,7\n4,2000,15", "counts themselves"),
+        ("dose,n,corrected mortality (%)\n1,20,10\n2,20,35\n4,20,75", "counts themselves"),
+        ("Males\n1,20,2\n2,20,7\ndose,n,dead" + BODY, "Row 2 looks like data"),
         ("dose,n,time to death\n1,99,30\n2,99,14\n3,99,5", "yes/no outcomes"),
         ("dose,n,% of control\n1,100,30\n2,100,14\n3,100,5", "yes/no outcomes"),
         ("dose,n,dead\n1,5,1\n1,5,2", "row 2.*two different doses"),
