@@ -1,19 +1,15 @@
 """Stationary vectors of nearly decomposable chains: `analyse_chain` against QuantEcon's `gth_solve`.
 
 Ours is the whole analysis (checks, classes, periods, reversibility); the peer finds the vector alone.
-Run with OPENBLAS_NUM_THREADS=1. Prints a Markdown table.
 """
-
-import time
-import tracemalloc
 
 import numpy as np
 from quantecon import gth_solve
 
+from benchmarks.measure import SEEDS, against_target, figure, peak_megabytes, print_table, spread, timed
 from mcmc_core.markov import analyse_chain
 
 SOLVERS = {"MCMC Lab": lambda matrix: analyse_chain(matrix).stationary[0], "QuantEcon": gth_solve}
-SEEDS = range(5)
 
 
 def weakly_linked(states, seed):
@@ -25,26 +21,25 @@ def weakly_linked(states, seed):
     return weights / weights.sum(axis=1, keepdims=True), weights.sum(axis=1) / weights.sum()
 
 
-def measure(solve, matrix, exact):
-    """Milliseconds of CPU time, the largest relative error, and peak megabytes."""
-    tracemalloc.start()
-    solve(matrix)  # also compiles the peer, outside the timing
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    began = time.process_time()
-    law = solve(matrix)
-    return 1e3 * (time.process_time() - began), np.abs(law / exact - 1).max(), peak / 1e6
-
-
 def main():
-    print("| States | Solver | CPU ms, median (range) | Largest relative error | Peak MB |")
-    print("|---|---|---|---|---|")
+    gth_solve(weakly_linked(10, 0)[0])  # compiles it
+    rows = []
     for states in (100, 1000):
         chains = [weakly_linked(states, seed) for seed in SEEDS]
+        peaks = [peak_megabytes(solve, chains[0][0]) for solve in SOLVERS.values()]
         results = np.array([[measure(solve, *chain) for solve in SOLVERS.values()] for chain in chains])
-        for name, (times, errors, peaks) in zip(SOLVERS, results.transpose(1, 2, 0), strict=True):
-            spread = f"{np.median(times):.1f} ({times.min():.1f} to {times.max():.1f})"
-            print(f"| {states:,} | {name} | {spread} | {errors.max():.1e} | {peaks.max():.1f} |")
+        for name, (times, errors), peak in zip(SOLVERS, results.transpose(1, 2, 0), peaks, strict=True):
+            rows.append([f"{states:,}", name, spread(times), f"{errors.max():.1e}", figure(peak)])
+    print_table(
+        "Stationary vectors", ["States", "Solver", "CPU ms", "Largest relative error", "Peak MB"], rows
+    )
+    ours, theirs = np.median(results[..., 0], axis=0)
+    print(f"At {states:,} states, against QuantEcon: {against_target(theirs / ours, 3)}.\n")
+
+
+def measure(solve, matrix, exact):
+    law, seconds = timed(solve, matrix)
+    return 1e3 * seconds, np.abs(law / exact - 1).max()
 
 
 if __name__ == "__main__":

@@ -1,20 +1,14 @@
-"""One parameter's summary: `summarise` against ArviZ, which is asked for the same nine figures.
+"""One parameter's summary: `summarise` against ArviZ, which is asked for the same nine figures."""
 
-Run with OPENBLAS_NUM_THREADS=1. Prints a Markdown table.
-"""
-
-import time
-import tracemalloc
 from dataclasses import astuple
 
 import arviz as az
 import numpy as np
 from scipy.signal import lfilter
 
+from benchmarks.measure import SEEDS, against_target, figure, peak_megabytes, print_table, spread, timed
 from mcmc_core.diagnostics import summarise
 from mcmc_core.diagnostics.ranks import score_table
-
-SEEDS = range(5)
 
 
 def ours(draws):
@@ -37,32 +31,23 @@ def correlated(length, seed):
 
 
 def milliseconds(draws):
-    times, figures = [], []
-    for tool in TOOLS.values():
-        began = time.process_time()
-        figures.append(tool(draws))
-        times.append(1e3 * (time.process_time() - began))
+    figures, seconds = zip(*(timed(tool, draws) for tool in TOOLS.values()), strict=True)
     np.testing.assert_allclose(*figures, rtol=1e-6)
-    return times
-
-
-def peak_megabytes(tool, draws):
-    tracemalloc.start()
-    tool(draws)  # also compiles the peer, where it uses numba
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
+    return 1e3 * np.array(seconds)
 
 
 def main():
-    print("| Draws | Tool | CPU ms, median (range) | Peak MB |")
-    print("|---|---|---|---|")
+    arviz(correlated(100, 0))  # compiles it, where it uses numba
+    rows, ratios = [], {}
     for length in (1000, 100_000, 1_000_000):
-        peaks = [peak_megabytes(tool, correlated(length, 0)) for tool in TOOLS.values()]
-        results = np.array([milliseconds(correlated(length, seed)) for seed in SEEDS])
-        for name, times, peak in zip(TOOLS, results.T, peaks, strict=True):
-            spread = f"{np.median(times):,.1f} ({times.min():,.1f} to {times.max():,.1f})"
-            print(f"| 4 × {length:,} | {name} | {spread} | {peak:,.1f} |")
+        times = np.array([milliseconds(correlated(length, seed)) for seed in SEEDS]).T
+        for (name, tool), own in zip(TOOLS.items(), times, strict=True):
+            rows.append(
+                [f"4 × {length:,}", name, spread(own), figure(peak_megabytes(tool, correlated(length, 0)))]
+            )
+        ratios[length] = np.median(times[1]) / np.median(times[0])
+    print_table("One parameter's summary", ["Draws", "Tool", "CPU ms", "Peak MB"], rows)
+    print(f"At 4 × 100,000 draws, against ArviZ: {against_target(ratios[100_000], 2)}.\n")
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ Progress = Callable[[float], None] | None
 
 
 def sample_model(model: Model, draws: int, rng: np.random.Generator, progress: Progress = None) -> Trace:
-    """At least `draws` raw points, in chains that start from the proposal, which is wider than the posterior."""
+    """At least `draws` raw points, in chains that start from the proposal, so overdispersed."""
     peak, steepest = located(model)
     log_density: LogDensity
     if steepest is None:
