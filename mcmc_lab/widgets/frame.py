@@ -46,5 +46,5 @@ def plain_page(title: str) -> None:
     """Start a page that is not a lesson."""
     visitor().route = ""
     set_up(title)
-    with st.sidebar.container(gap=None):
+    with st.sidebar.container(gap="xsmall"):
         menu()

@@ -30,7 +30,7 @@ class LessonPage(Generic[Detail]):
         title, presenting = SYLLABUS[lesson.route].title, visitor().presenting
         frame.set_up(title, presenting=presenting)
         with st.sidebar:
-            with st.popover("All lessons", width="stretch"), st.container(gap=None):
+            with st.popover("All lessons", width="stretch"), st.container(gap="xsmall"):
                 frame.menu()
             self.sidebar = draw_sidebar(lesson, self.settings)
             st.session_state["presenting"] = presenting
@@ -183,14 +183,15 @@ def _draw_estimates(estimates: Sequence[Estimate]) -> None:
     ]
     terms = "The Monte Carlo error is how far such an estimate typically lands from the truth."
     if any(e.ess is not None for e in estimates):
-        header += ["ESS", "R-hat"]
+        header.append("ESS")
         for row, e in zip(rows, estimates, strict=True):
-            rhat = f"{e.rhat:.3f}" if e.rhat is not None and e.rhat < 100 else number(e.rhat)
-            row += [number(e.ess, 2), rhat]
-        terms += (
-            " ESS, the effective sample size, is how many independent draws the run is worth."
-            " R-hat compares parts of the run, and is near 1 when they agree."
-        )
+            row.append(number(e.ess, 2))
+        terms += " ESS, the effective sample size, is how many independent draws the run is worth."
+    if any(e.rhat is not None for e in estimates):
+        header.append("R-hat")
+        for row, e in zip(rows, estimates, strict=True):
+            row.append(f"{e.rhat:.3f}" if e.rhat is not None and e.rhat < 100 else number(e.rhat))
+        terms += " R-hat compares parts of the run, and is near 1 when they agree."
     display.table(header, rows, label="Estimates")
     if not visitor().presenting:
         st.caption(terms)
