@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PARTS ?= peers summaries chains typed readers dashboard
 
 .PHONY: run test lint bench
 
@@ -14,6 +15,9 @@ lint: .venv/.test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+bench: .venv-bench/.ready
+	for part in $(PARTS); do .venv-bench/bin/python -m benchmarks.$$part $(ARGS) || exit; done
+
 .venv/.run: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --editable .
@@ -21,4 +25,9 @@ lint: .venv/.test
 
 .venv/.test: .venv/.run
 	$(BIN)/python -m pip install --quiet --editable '.[test,lint]'
+	touch $@
+
+.venv-bench/.ready: pyproject.toml requirements.txt benchmarks/requirements.txt
+	$(PYTHON) -m venv .venv-bench
+	.venv-bench/bin/python -m pip install --quiet --editable '.[test]' -r benchmarks/requirements.txt
 	touch $@

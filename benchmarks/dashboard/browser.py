@@ -1,0 +1,75 @@
+"""One visitor, in real Chromium."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from playwright.sync_api import Browser, sync_playwright
+
+from benchmarks.dashboard.server import Server
+from benchmarks.dashboard.visitor import fresh_seeds
+from mcmc_lab.lessons.syllabus import load
+from tests.browser.visit import Visit
+from tests.servers import QUIET_CHROMIUM
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET_CHROMIUM)
+
+
+@contextmanager
+def new_profile(browser: Browser, server: Server, *, scale: int = 1, megabits: float = 0) -> Iterator[Visit]:
+    """A laptop with an empty cache."""
+    with browser.new_context(viewport={"width": 1366, "height": 768}, device_scale_factor=scale) as context:
+        context.set_default_timeout(120_000)
+        context.add_init_script(path=Path(__file__).with_name("stopwatch.js"))
+        page = context.new_page()
+        if megabits:
+            line = dict.fromkeys(("downloadThroughput", "uploadThroughput"), megabits * 1e6 / 8)
+            devtools = context.new_cdp_session(page)
+            devtools.send("Network.enable")
+            devtools.send("Network.emulateNetworkConditions", {"offline": False, "latency": 40, **line})
+        visit = Visit(page, server.site)
+        yield visit
+        assert not visit.problems(), visit.problems()
+
+
+def first_picture(visit: Visit, route: str) -> float:
+    visit.go(f"{route}?seed={next(fresh_seeds)}", wait=False)
+    return visit.page.evaluate("stopwatch.firstPicture") / 1000
+
+
+def change_of_seed(visit: Visit) -> float:
+    """Milliseconds."""
+    field = visit.page.get_by_label("Seed", exact=True).first
+    field.fill(str(next(fresh_seeds)))
+    visit.settle()
+    field.press("Enter")
+    return visit.page.evaluate("stopwatch.change")
+
+
+def frames_a_second(visit: Visit, route: str) -> float:
+    """Late in the lesson's longest run of up to 10,000 steps, where there is most to draw."""
+    visit.go(f"{route}?steps={min(10_000, load(route).by_key['steps'].extremes()[-1])}")
+    last = int(visit.player.get_attribute("data-last"))
+    visit.page.get_by_label("Timeline").fill(str(last // 2))
+    visit.page.get_by_label("Speed").select_option(
+        str(max(n for n in (1, 4, 20, 100, 1000) if n <= last / 8))
+    )
+    visit.press("Play")
+    frames = visit.page.evaluate("stopwatch.framesASecond(3)")
+    assert last // 2 < visit.step < last, "the run must play throughout"
+    return frames
+
+
+def files_of_a_first_visit(visit: Visit, route: str) -> list[str]:
+    paths = []
+    visit.page.on(
+        "response", lambda response: paths.append(urlsplit(response.url).path) if response.ok else None
+    )
+    visit.go(route)
+    return paths
