@@ -18,15 +18,12 @@ reasons = dict(case.predictions)
 with page.above, st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     predicted = st.radio(f"**Predict.** {case.question}", list(reasons), index=None, horizontal=True)
     draw_control(LESSON.by_key[case.switch], page.settings)
+if predicted and page.settings[case.switch]:
+    why_not = reasons[predicted]
+    page.above.markdown(f"**Not as you predicted.** {why_not}" if why_not else "**As you predicted.**")
 page.play()
 
 if page.settings[case.switch]:
-    if predicted:
-        st.markdown(
-            f"**Not as you predicted.** {reasons[predicted]}"
-            if reasons[predicted]
-            else "**As you predicted.**"
-        )
     st.markdown(
         f"{case.why}\n\nThis is the code that ran. − marks the mistake, and + the right kernel's line."
     )

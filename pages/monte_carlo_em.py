@@ -23,14 +23,15 @@ page.play()
 def linkage(outcome: Outcome[Climb]) -> None:
     st.markdown(
         "197 animals fall into four classes, with counts 125, 18, 20 and 34. Genetics gives the classes the "
-        "chances $1/2 + θ/4$, $(1 - θ)/4$, $(1 - θ)/4$ and $θ/4$. "
+        "chances 1/2 + θ/4, (1 − θ)/4, (1 − θ)/4 and θ/4. "
         "We want the θ that makes these counts likeliest.\n\n"
         "Imagine the first class split in two, with a hidden count z in its θ/4 part. If we knew z, then θ "
-        "would be a plain proportion, $(z + 34) / (z + 72)$. If we knew θ, we would expect "
-        "$z = 125 θ / (2 + θ)$. Exact EM takes turns at the two. It needs no simulation here, so it is our "
+        "would be a plain proportion, (z + 34) / (z + 72). If we knew θ, we would expect "
+        "z = 125 θ / (2 + θ). Exact EM takes turns at the two. It needs no simulation here, so it is our "
         "yardstick."
     )
-    display.table(*figures.iterate_table(outcome.detail), label="Iterates")
+    if page.settings["model"] == "linkage":
+        display.table(*figures.iterate_table(outcome.detail), label="Iterates")
 
 
 @page.section("noise", "Why m has to grow")

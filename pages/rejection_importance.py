@@ -3,7 +3,7 @@
 import streamlit as st
 
 from mcmc_core.direct import Weighted, importance_sample, rejection_sample
-from mcmc_lab.lessons.kit import Outcome
+from mcmc_lab.lessons.kit import Outcome, number
 from mcmc_lab.lessons.rejection_importance import LESSON, sections
 from mcmc_lab.lessons.rejection_importance.throws import Throws
 from mcmc_lab.widgets import display
@@ -12,9 +12,9 @@ from mcmc_lab.widgets.own_target import draw_own_target
 
 page = LessonPage(
     LESSON,
-    "What if you know the target's height π̃, but can only draw from an easier law, the **proposal** q? "
-    "Raise q by a factor M into an **envelope** and keep the darts that land under π̃, or keep them all "
-    "and weigh them.",
+    "What if you know only π̃, the target's height up to a constant, and must draw from an easier law, the "
+    "**proposal** q? Raise q by a factor M into an **envelope** and keep the darts that land under π̃, or "
+    "keep them all and weigh them.",
 )
 draw_own_target(page)
 page.play()
@@ -23,7 +23,7 @@ page.play()
 @page.section("methods", "Three methods on one target")
 def methods(outcome: Outcome[Throws]) -> None:
     st.markdown(
-        "- **Rejection** keeps a proposal x with chance π̃(x) / M q(x). What is left are exact draws.\n"
+        "- **Rejection** keeps a proposal x with chance π̃(x) / M q(x). Those kept are exact draws.\n"
         "- **Importance** keeps every x, with the weight π̃(x) / q(x). It needs no M and discards nothing, "
         "but uneven weights are worth fewer draws than equal ones.\n"
         "- **Uniform** is importance sampling with a flat q, so the weight is just the height π̃(x).\n\n"
@@ -44,9 +44,9 @@ def cover(outcome: Outcome[Throws]) -> None:
 @page.standalone_section("tails", "Failure 2: a proposal with thin tails")
 def tails() -> None:
     st.markdown(
-        "Each line is one importance run on a standard normal. On the left, q dies away faster than the "
+        "Each line is one importance run on a standard normal. The normal q dies away faster than the "
         "target, so the tails are seldom visited and most runs look settled on too small a value. Then one "
-        "point arrives with a huge weight. On the right, q is as narrow but has heavy tails, and no weight "
+        "point arrives with a huge weight. The Student t is as narrow but has heavy tails, and no weight "
         "can be huge. **Choose a proposal with heavier tails than the target's.**"
     )
     display.figures(*sections.tail_panels(page.settings["seed"]))
@@ -58,14 +58,14 @@ def dimension() -> None:
     st.markdown(
         f"The target is a standard normal in many dimensions, and q is {sd:g} times as wide in each. The "
         f"mismatches multiply: rejection accepts {1 / sd:.0%} of its darts in one dimension, and one in "
-        f"{sd**50:,.0f} in fifty. So MCMC stops proposing afresh, and steps from where it is."
+        f"{number(sd**50, 2)} in fifty. So MCMC stops proposing afresh, and steps from where it is."
     )
     page.control("spread")
     display.figures(sections.dimension_panel(sd, page.settings["seed"]))
     st.caption(
         f"Lines are exact, and marks are runs of {sections.TRIAL_LENGTH:,} proposals. A dot is "
-        "missing where no dart was accepted. A run seldom meets the largest weights, so on the right its "
-        "ESS flatters them."
+        "missing where no dart was accepted. A run seldom meets the largest weights, so in many dimensions "
+        "its ESS is too hopeful."
     )
 
 

@@ -21,10 +21,11 @@ page.play()
 @page.section("belief", "Prior, likelihood, posterior: what are the curves?")
 def belief(outcome: Outcome[Trial]) -> None:
     st.markdown(
-        "Each curve is a **density**: it is high where p is plausible, and the area under a stretch of it is "
-        "the chance that p lies there.\n\n"
+        "The prior and the posterior are **densities**: each is high where p is plausible, and the area "
+        "under a stretch of it is the chance that p lies there.\n\n"
         "- The **prior** is what you believed before the trial.\n"
-        "- The **likelihood** says how well each value of p explains what happened to the patients.\n"
+        "- The **likelihood** says how well each value of p explains what happened to the patients. Only "
+        "its shape matters, so it is drawn at a matching size.\n"
         "- The **posterior** is what you believe afterwards: prior times likelihood, rescaled to an area "
         "of 1. That is Bayes' rule. With a flat prior it has the very shape of the likelihood.\n\n"
         "People with different priors disagree after a small trial. A large one brings them together."

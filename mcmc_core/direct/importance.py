@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mcmc_core.base import Array, InputError, Law, Target
-from mcmc_core.direct.proposal import Proposal, propose
+from mcmc_core.direct.proposal import SPIKE_LEVELS, Proposal, propose
 from mcmc_core.numerics.quadrature import tabulate
 
 
@@ -50,7 +50,7 @@ def importance_sample(target: Target, q: Proposal, rng: np.random.Generator, n: 
 
 def efficiency(target: Target, law: Law, q: Proposal) -> float:
     """What ESS/n tends to for a one-dimensional target: 0 when the weights have infinite variance."""
-    landmarks = law.ppf(np.linspace(0.01, 0.99, 25))
+    landmarks = law.ppf(SPIKE_LEVELS)
 
     def log_area(log_f: Callable[[Array, Array], Array]) -> float:
         """The log integral of a function of log π̃ and log q."""
@@ -58,7 +58,7 @@ def efficiency(target: Target, law: Law, q: Proposal) -> float:
             lambda x: log_f(target.log_density(x[:, None]), q.logpdf(x)),
             landmarks=landmarks,
             tolerance=1e-7,
-            budget=2000,
+            budget=3000,
         ).log_area
 
     try:

@@ -6,6 +6,9 @@ import numpy as np
 
 from mcmc_core.base import Array, Law
 
+# Any spike that holds 1/400 of a target's mass holds its quantile at one of these levels.
+SPIKE_LEVELS = (np.arange(400) + 0.5) / 400
+
 
 class Proposal(Law, Protocol):
     """A law on the line, used independently for each coordinate."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mcmc_core.base import Array, Flags, InputError, Law, Target
-from mcmc_core.direct.proposal import Proposal, propose
+from mcmc_core.direct.proposal import SPIKE_LEVELS, Proposal, propose
 from mcmc_core.numerics.quadrature import Tabulated, tabulate
 
 # Levels of a target's quantiles that follow its shape, out to one part in 10,000 on either side.
@@ -47,7 +47,7 @@ def kept_law(target: Target, law: Law, q: Proposal, log_m: float) -> Tabulated:
     """What the kept darts really follow: min(π̃, M·q). Its area over M is the chance of acceptance."""
     return tabulate(
         lambda x: np.minimum(target.log_density(x[:, None]), log_m + q.logpdf(x)),
-        landmarks=np.append(law.ppf(_LEVELS[::50]), q.ppf(_LEVELS[::500])),
+        landmarks=np.append(law.ppf(SPIKE_LEVELS), q.ppf(_LEVELS[::500])),
         tolerance=1e-8,
-        budget=2000,
+        budget=3000,
     )

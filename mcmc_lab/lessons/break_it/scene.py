@@ -22,6 +22,10 @@ def states_scene(trial: Trial) -> Scene:
     if trial.is_broken:
         laws.append(visits.law_marks(trial.wrong, _WRONG, "wrong law", dash=True))
     shares = visits.shares_panel(path, STATES, laws, first=1, span=(6, 2))
+    share = visits.running_share(path, 2, "C", trial.right[2], first=1)
+    if trial.is_broken:
+        so_far = "Visits to C so far: {visits} of {counted}. Its share should tend to {exact}"
+        share = replace(share, templates=[f"{so_far}, and here tends to {trial.wrong[2]:.3f}."])
     return Scene(
         path.shape[1] - 1,
         [
@@ -29,7 +33,7 @@ def states_scene(trial: Trial) -> Scene:
             _running_panel(trial, "share of C", path[:, 1:] == 2, (0, 1)),
             replace(visits.trace_panel(path[0], STATES), title="Trace of the first chain"),
         ],
-        [_metropolis_step(trial), visits.running_share(path, 2, "C", trial.right[2], first=1)],
+        [_metropolis_step(trial), share],
         code=trial.case.pseudo_code(is_broken=trial.is_broken),
     )
 

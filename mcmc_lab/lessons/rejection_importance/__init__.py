@@ -19,6 +19,8 @@ from mcmc_lab.lessons.rejection_importance.scene import throws_scene
 from mcmc_lab.lessons.rejection_importance.sections import LOW_ENVELOPE
 from mcmc_lab.lessons.rejection_importance.throws import METHODS, NEGLIGIBLE, PROPOSALS, Throws, throw
 
+_FEWEST_ACCEPTED = 10
+
 CONTROLS = (
     *target_controls(("two-modes", "normal", "gamma"), "two-modes"),
     Choice("method", "Method", "rejection", METHODS),
@@ -112,7 +114,13 @@ def _fault_in_the_method(throws: Throws) -> Verdict | None:
         )
     elif throws.log_m is None and throws.long_run_yield == 0:
         reason = (
-            "q's tails are too thin, so the weights have infinite variance and the stated error means little"
+            "q is too thin under the target's tails or under a spike, so the weights have infinite variance "
+            "and the stated error means little"
+        )
+    elif throws.log_m is not None and throws.long_run_yield * len(throws.x) < _FEWEST_ACCEPTED:
+        reason = (
+            "the envelope is so far above most of the target that hardly any dart is accepted. Change the "
+            "proposal, or throw more darts"
         )
     else:
         return None

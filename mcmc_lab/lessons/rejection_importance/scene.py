@@ -45,10 +45,10 @@ def curves(run: Throws) -> tuple[Axis, Axis, list[Layer]]:
     target, above = target_height(run, xs), envelope_height(run, xs)
     peak = np.quantile(target, 0.995) or above.max()
     top = 1.12 * max(peak, min(above.max(), 6 * peak))
-    names = ("target π", "proposal q") if run.log_m is None else ("target π̃", "envelope M q")
+    name = "proposal q" if run.log_m is None else "envelope M q"
     layers = [
-        Layer("line", "proposal", xs, np.minimum(above, 10 * top), dash=True, label=names[1]),
-        Layer("line", "target", xs, np.minimum(target, 10 * top), label=names[0]),
+        Layer("line", "proposal", xs, np.minimum(above, 10 * top), dash=True, label=name),
+        Layer("line", "target", xs, np.minimum(target, 10 * top), label="target π̃"),
     ]
     return Axis("x", *limits), Axis("height", 0, top), layers
 
@@ -104,7 +104,7 @@ def _weights(run: Throws) -> tuple[Panel, Caption]:
     caption = Caption(
         [
             "Every proposal will be kept, with a weight that makes up for drawing it from q.",
-            "Proposed {x}. Its weight is π / q = {target} / {q} = {w}.",
+            "Proposed {x}. Its weight is π̃ / q = {target} / {q} = {w}.",
         ],
         {
             name: np.r_[0, column]
@@ -156,7 +156,7 @@ def _estimate_panel(run: Throws, frames: Indices, so_far: list[Estimate]) -> Pan
 def _yield_panel(run: Throws, frames: Indices, so_far: list[Estimate]) -> Panel:
     share = np.array([e.ess for e in so_far]) / frames
     return Panel(
-        "Share accepted" if run.kept_law else "ESS a proposal",
+        "Share accepted" if run.kept_law else "ESS ÷ proposals",
         Axis("proposal", 0, frames[-1], grow=True),
         Axis("", -0.03, 1.03),
         [

@@ -34,8 +34,9 @@ class Throws:
 
     @cached_property
     def log_area(self) -> float:
-        """Of π̃."""
+        """Of π̃. A quantile may fall where the density is 0, as the median of x² exp(−x²) does."""
         x = self.law.ppf(np.linspace(0.1, 0.9, 9))
+        x = x[self.law.pdf(x) > 0]
         return float(np.median(self.target.log_density(x[:, None]) - np.log(self.law.pdf(x))))
 
     @cached_property

@@ -3,7 +3,7 @@ import pytest
 from scipy import integrate, stats
 
 from mcmc_lab.lessons.rejection_importance import LESSON, sections
-from mcmc_lab.lessons.rejection_importance.throws import METHODS, throw
+from mcmc_lab.lessons.rejection_importance.throws import METHODS, NEGLIGIBLE, throw
 
 
 def run(**values):
@@ -21,11 +21,15 @@ def scenario(name, **values):
         ({"target": "gamma"}, 3),
         ({"target": "own", "formula": "exp(-(x-500)^2)"}, 500),
         ({"target": "own", "formula": "exp(-x^2/1e-6)"}, 0),
+        ({"target": "own", "formula": "x^2*exp(-x^2)"}, 0),
+        ({"target": "own", "formula": "1<|x|<2"}, 0),
         ({"target": "own", "formula": "x^2*(1-x)^5", "formula_bounds": "0, 1"}, 1 / 3),
     ],
 )
 def test_each_method_finds_the_mean_at_any_scale(method, target, mean):
-    (estimate,) = run(method=method, **target).estimates
+    outcome = run(method=method, **target)
+    (estimate,) = outcome.estimates
+    assert outcome.encoded_scene and outcome.detail.missed < NEGLIGIBLE
     assert estimate.exact == pytest.approx(mean)
     assert estimate.value == pytest.approx(mean, abs=4 * estimate.mcse)
 
@@ -58,6 +62,15 @@ def test_a_low_envelope_gives_the_law_under_both_curves_and_is_not_trusted():
     assert stats.kstest(kept, lambda at: np.interp(at, x, below / below[-1])).pvalue > 1e-3
     assert stats.kstest(kept, "norm").pvalue < 1e-6
     assert not outcome.verdict.trusted and "beyond the envelope" in outcome.verdict.text
+
+
+@pytest.mark.parametrize(
+    ("formula", "proposal"), [("exp(-x^2) + 200exp(-(x-1)^2/1e-8)", "student"), ("1/(1+x^2)", "normal")]
+)
+def test_an_envelope_that_covers_a_spike_or_a_far_tail_is_blamed_for_its_height(formula, proposal):
+    outcome = run(target="own", formula=formula, proposal=proposal)
+    assert outcome.detail.missed < 1e-3
+    assert "hardly any dart" in outcome.verdict.text
 
 
 def test_a_box_that_misses_mass_is_not_trusted():
