@@ -21,7 +21,6 @@ if page.settings["data"] == "edited":
     with page.above:
         edit_dose_table(page.settings["table"])
 page.play()
-page.standalone_section("own-data", "Your own data")(own_data_section)
 
 
 @page.section("likelihood", "The curve and its likelihood")
@@ -43,7 +42,7 @@ def likelihood(outcome: Outcome[Walk]) -> None:
         display.table(
             header, [*curve.rows, ["Sum", "", "", number(curve.log_likelihood)]], label="Likelihood"
         )
-    by_data, by_prior, height = (number(ratio, 2) for ratio in curve.against_peak)
+    by_data, by_prior, height = map(number, curve.against_peak)
     st.markdown(
         f"Your curve has β₁ = {number(curve.intercept)} and β₂ = {number(curve.slope)}. Against the curve at "
         f"the posterior's peak, it has **{by_data}** times the likelihood and **{by_prior}** times the "
@@ -70,8 +69,9 @@ def proposals(outcome: Outcome[Walk]) -> None:
     st.markdown(
         "A steeper curve needs another intercept to keep passing through the data, so the posterior is a "
         "ridge. A **round** step is equally long in β₁ and β₂, and must be short to stay on it. A **shaped** "
-        "step is stretched along it, by the curvature at the peak. Here are the first 300 steps of each. "
-        "The axes differ in scale, so a round step may look flat.\n\n"
+        "step is stretched along it, by the curvature at the peak. Here are the first 300 steps of each, "
+        "with the whole run's ESS for β₁ or β₂, whichever is lower. The axes differ in scale, so a round "
+        "step may look flat.\n\n"
         "The further the doses lie from x = 0, the thinner the ridge: choose the budworms or the beetles. "
         "Centring the dose stands it upright, since β₁ is then the log odds amid the data."
     )
@@ -89,6 +89,8 @@ def ed50(outcome: Outcome[Walk]) -> None:
     )
     display.figures(outcome.derived(sections.ed50_panel), height=280)
 
+
+page.standalone_section("own-data", "Your own data")(own_data_section)
 
 page.finish(
     maths=r"""

@@ -14,8 +14,9 @@ from mcmc_lab.widgets.own_target import draw_own_target
 
 page = LessonPage(
     LESSON,
-    "A computer makes only uniform numbers u between 0 and 1: how do they become draws from a target π? "
-    "Take its **CDF** F(x), the chance of a value up to x, and read it backwards, from u to x.",
+    "A computer makes only uniform numbers u between 0 and 1: how do they become draws from a target "
+    "distribution, or **law**, π? Take its **CDF** F(x), the chance of a value up to x, and read it "
+    "backwards, from u to x.",
 )
 draw_own_target(page)
 page.play()

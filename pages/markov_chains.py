@@ -30,9 +30,9 @@ def several_steps(outcome: Outcome[Journey]) -> None:
     journey, n = outcome.detail, settings["n"]
     st.markdown(
         "Multiply P by itself to look further ahead: entry (i, j) of **Pⁿ** is the chance of being in j, n "
-        "steps after i. A **law** is a row of chances, one for each state. From the law μ₀ at the start, "
-        "the law n steps later is μₙ = μ₀Pⁿ. If the rows of Pⁿ grow alike as you raise n, the chain forgets "
-        "its start."
+        "steps after i. Here a **law** is a row of chances, one for each state. From the law μ₀ at the "
+        "start, the law n steps later is μₙ = μ₀Pⁿ. If the rows of Pⁿ grow alike as you raise n, the chain "
+        "forgets its start."
     )
     page.control("n", "initial")
     laws = futures.forecast(journey, settings)
@@ -41,7 +41,7 @@ def several_steps(outcome: Outcome[Journey]) -> None:
     display.table(["", *names], rows, label="The law at the start and after n steps")
     st.markdown(
         "**Chapman-Kolmogorov.** To go from the start i to j in m + n steps, the chain must be in some "
-        "state k after the first m. Multiply along each route, and add."
+        "state k after the first m, with n still to go. Multiply along each route, and add."
     )
     left, right = st.columns(2)
     with left:
@@ -62,8 +62,8 @@ def long_run(outcome: Outcome[Journey]) -> None:
     )
     show_analysis(outcome.detail.chain, of="the chain")
     st.markdown(
-        "**Total variation** is half the summed gaps between two laws. A period keeps the law at step n "
-        "swinging for ever, but the share of visits settles all the same."
+        "**Total variation** is half the summed gaps between two laws. A period above 1 can keep the law at "
+        "step n swinging for ever, but the share of visits settles all the same."
     )
     display.figures(outcome.derived(futures.distance_panel))
 

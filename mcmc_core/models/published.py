@@ -14,9 +14,11 @@ class PublishedTable:
     responses: tuple[int, ...]
     dose_label: str
     logged_base: float | None
+    story: str
     source: str
 
 
+_BUDWORM_STORY = "Moths were given an insecticide, in µg, and a response is death or collapse"
 _BUDWORM_SOURCE = "Collett (1991), as in Venables and Ripley (2002)"
 
 TABLES = {
@@ -27,6 +29,7 @@ TABLES = {
         responses=(0, 1, 3, 5),
         dose_label="log dose",
         logged_base=math.e,
+        story="Animals were given a toxic compound, in g/ml, and a response is a death",
         source="Racine, Grieve, Flühler and Smith (1986), as in Gelman et al., Bayesian Data Analysis",
     ),
     "beetles": PublishedTable(
@@ -36,6 +39,7 @@ TABLES = {
         responses=(6, 13, 18, 28, 52, 53, 61, 60),
         dose_label="log₁₀ dose",
         logged_base=10.0,
+        story="Beetles were gassed with carbon disulphide, in mg/l, and a response is a death",
         source="Bliss (1935)",
     ),
     "budworm-male": PublishedTable(
@@ -45,6 +49,7 @@ TABLES = {
         responses=(1, 4, 9, 13, 18, 20),
         dose_label="log₂ dose",
         logged_base=2.0,
+        story=_BUDWORM_STORY,
         source=_BUDWORM_SOURCE,
     ),
     "budworm-female": PublishedTable(
@@ -54,6 +59,7 @@ TABLES = {
         responses=(0, 2, 6, 10, 12, 16),
         dose_label="log₂ dose",
         logged_base=2.0,
+        story=_BUDWORM_STORY,
         source=_BUDWORM_SOURCE,
     ),
     "migraine": PublishedTable(
@@ -63,6 +69,7 @@ TABLES = {
         responses=(13, 4, 5, 16, 12, 14, 14, 21),
         dose_label="dose",
         logged_base=None,
+        story="Patients took a drug, in mg, or a placebo, and a response is no pain two hours later",
         source="Trial NCT00712725, as in the R package DoseFinding",
     ),
 }

@@ -63,6 +63,12 @@ CONTROLS = (
 
 SCENARIOS = (
     Scenario(
+        "bioassay",
+        "A small bioassay",
+        {},
+        "Five animals at each of four doses of a toxin. The dots by the curve show the share that died.",
+    ),
+    Scenario(
         "beetles",
         "Bliss's beetles",
         {"data": "beetles", "prior": "sd-100", "steps": 5000},

@@ -47,8 +47,8 @@ def remarks(walk: Walk) -> Iterator[str]:
         yield f"The true ED50, {ed50:g}, lies {place} the exact interval. Some trials miss it, by chance."
     yield f"After the burn-in, {walk.run.acceptance:.0%} of the proposals were accepted."
     yield from _cautions(trial)
-    if trial.source:
-        yield f"Data: {trial.source}."
+    if trial.about:
+        yield trial.about
 
 
 def _cautions(trial: Trial) -> Iterator[str]:

@@ -5,14 +5,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from mcmc_core.base import Array
+from mcmc_core.base import Array, Indices
 from mcmc_core.dose_response.quantiles import quantiles
 from mcmc_core.models.logistic import expit
 from mcmc_core.samplers import acceptance_probability
 from mcmc_lab.lessons.drug_effect.trial import Trial
 from mcmc_lab.lessons.drug_effect.walk import Walk
 from mcmc_lab.lessons.kit import panels
-from mcmc_lab.lessons.kit.moves import acceptance_gauge, footprints, proposal_layers, with_room_for_gauge
+from mcmc_lab.lessons.kit.moves import (
+    acceptance_gauge,
+    footprints,
+    move_ticks,
+    proposal_layers,
+    with_room_for_gauge,
+)
 from mcmc_lab.lessons.kit.panels import Window
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Role, Scene, contours, hline
 
@@ -22,7 +28,7 @@ _SPANS = (4, 2), (5, 1), (3, 1), (5, 1), (3, 1)  # two rows, so that all five fi
 
 def walk_scene(walk: Walk) -> Scene:
     slopes, first, exact = walk.run.path[0, :, 1], walk.first_kept, walk.trial.exact
-    ticks = panels.keyframes(min(first + 9, len(slopes) - 1), len(slopes) - 1, 20)
+    ticks = panels.keyframes(min(first + 9, len(slopes) - 1), len(slopes) - 1, 14)
     frames = [walk.run.path[0, first : t + 1] for t in ticks]
     ed50s = np.array([quantiles(np.nan_to_num(walk.trial.ed50(frame))) for frame in frames])
     mean = hline(exact.mean[1], "target", label="exact mean")
@@ -70,7 +76,7 @@ def posterior_contours(trial: Trial) -> Layer:
     us, slopes = np.linspace(across.min(), across.max(), 64), np.linspace(*exact.slopes[[0, -1]], 80)
     u, slope = np.meshgrid(us, slopes)
     points = np.column_stack([(u + lean * slope).ravel(), slope.ravel()])
-    layer = contours(us, slopes, trial.posterior.log_density(points).reshape(u.shape))
+    layer = contours(us, slopes, trial.posterior.log_density(points).reshape(u.shape), label="posterior")
     ends = layer.columns()
     return replace(layer, x=ends["x"] + lean * ends["y"], x2=ends["x2"] + lean * ends["y2"])
 
@@ -80,7 +86,7 @@ def _walk_panel(walk: Walk) -> Panel:
     records = {name: values[0] for name, values in walk.run.records.items()}
     x_limits, y_limits = plane(trial, path[0])
     y_limits = with_room_for_gauge(y_limits)
-    ticks, turn = np.arange(len(path)), np.linspace(0, 2 * np.pi, 49)
+    moves, turn = move_ticks(records["accepted"]), np.linspace(0, 2 * np.pi, 49)
     outline_x, outline_y = walk.step @ [np.cos(turn), np.sin(turn)]
     layers = [
         *footprints(path, first),
@@ -88,12 +94,10 @@ def _walk_panel(walk: Walk) -> Panel:
         Layer(
             "stamp",
             "proposal",
-            *path[:-1].T,
-            x2=1,
-            y2=1,
+            *path[moves].T,
             shape=(outline_x, outline_y),
-            tick=ticks[1:],
-            show=1,
+            tick=moves + 1,
+            show="latest",
             size=1.5,
             label="proposal q",
         ),
@@ -114,6 +118,8 @@ def _band_panel(walk: Walk, ticks: Array, frames: Sequence[Array], ed50s: Array)
     trial, xs = walk.trial, dose_grid(walk.trial)
     thinned = (frame[:: -(-len(frame) // _BAND_DRAWS)] for frame in frames)
     low, _, high = np.hstack([quantiles(trial.probability(points, xs)) for points in thinned])
+    proposed, accepted = walk.run.records["proposed"][0], walk.run.records["accepted"][0]
+    moves, refusals = move_ticks(accepted), 1 + np.flatnonzero(~accepted)
     layers = [
         Layer(
             "band",
@@ -140,23 +146,23 @@ def _band_panel(walk: Walk, ticks: Array, frames: Sequence[Array], ed50s: Array)
             symbol="diamond",
             label="ED50",
         ),
-        replace(_curves(trial, walk.run.records["proposed"][0], 1, "proposal", "proposed"), size=1.2),
-        _curves(trial, walk.run.path[0], 0, "ink", "chain"),
+        replace(_curves(trial, proposed[~accepted], refusals, "rejected", "rejected"), size=1, alpha=0.7),
+        replace(_curves(trial, walk.run.path[0, moves], moves, "ink", "chain"), show="latest"),
     ]
     if trial.true_curve:
         ed50, slope = trial.true_curve
         layers.append(Layer("line", "target", xs, expit(slope * (xs - ed50)), label="truth"))
     description = "The observed shares, the chain's curve, and the band that holds 95% of the curves so far."
-    return curve_panel(trial, "The curves so far", layers, description)
+    return curve_panel(trial, "The curves", layers, description)
 
 
-def _curves(trial: Trial, points: Array, first_tick: int, role: Role, label: str) -> Layer:
+def _curves(trial: Trial, points: Array, ticks: Indices, role: Role, label: str) -> Layer:
     """Every logistic curve is one shape, moved to its ED50 and stretched by 1/β₂."""
     gentlest = 1e-3 / np.ptp(trial.table.x)  # looks flat, yet has an ED50
     slope = np.copysign(np.maximum(np.abs(points[:, 1]), gentlest), points[:, 1])
     eta = np.r_[-500, np.linspace(-8, 8, 65), 500]
     eta = np.r_[eta, eta[::-1]]  # there and back encloses nothing, so is not filled
-    ed50, tick = trial.offset - points[:, 0] / slope, first_tick + np.arange(len(points))
+    ed50 = trial.offset - points[:, 0] / slope
     return Layer(
         "stamp",
         role,
@@ -165,7 +171,7 @@ def _curves(trial: Trial, points: Array, first_tick: int, role: Role, label: str
         x2=1 / slope,
         y2=1,
         shape=(eta, expit(eta)),
-        tick=tick,
+        tick=ticks,
         show=1,
         size=2,
         label=label,

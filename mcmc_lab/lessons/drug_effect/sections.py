@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_lab.lessons.drug_effect.findings import estimates
+from mcmc_core.diagnostics import ess_bulk
 from mcmc_lab.lessons.drug_effect.scene import curve_panel, dose_grid, plane, posterior_contours
 from mcmc_lab.lessons.drug_effect.trial import PRIORS, Trial, chosen_trial
 from mcmc_lab.lessons.drug_effect.walk import PROPOSALS, Walk, take_walk
@@ -84,7 +84,9 @@ def proposals_compared(walk: Walk) -> list[Panel]:
         other = take_walk(trial, {**walk.settings, "proposal": proposal})
         start = other.run.path[0, :301]
         x_limits, y_limits = plane(trial, start[0])
-        worth = f"ESS {number(estimates(other)[1].ess, 2)} for β₂, {other.run.acceptance:.0%} accepted"
+        # A chain can race along one axis while it is stuck on the other.
+        ess = float(np.min([ess_bulk(draws) for draws in other.run.draws[0].T]))
+        worth = f"ESS {number(ess, 2)}, {other.run.acceptance:.0%} accepted"
         pictures.append(
             Panel(
                 f"{proposal.capitalize()}: {worth}",

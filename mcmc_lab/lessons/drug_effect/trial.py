@@ -41,7 +41,7 @@ class Trial:
     centred: bool
     dose_label: str = "dose"
     logged_base: float | None = None
-    source: str = ""
+    about: str = ""
     true_curve: tuple[float, float] | None = None  # ED50 and slope
 
     @cached_property
@@ -93,7 +93,8 @@ def chosen_trial(settings: Settings) -> Trial:
 def _published(name: str, prior_sd: float | None, centred: bool) -> Trial:
     table = TABLES[name]
     counts = Counts(*np.array([table.x, table.n, table.responses], dtype=float))
-    return Trial(counts, prior_sd, centred, table.dose_label, table.logged_base, table.source)
+    about = f"{table.story}. Data: {table.source}."
+    return Trial(counts, prior_sd, centred, table.dose_label, table.logged_base, about)
 
 
 @lru_cache(maxsize=4)

@@ -22,11 +22,11 @@ def inversion_scene(run: Inversion) -> Scene:
         case=np.arange(len(path)) > 0,
         lines=[(), (0, 1, 2)],
     )
-    # The histogram lies right under the CDF, on the same x axis.
+    # The histogram lies right under the CDF, on the same x axis, on a phone too.
     grid = [
         replace(_move_panel(run), span=(7, 1)),
-        replace(panels.trace_panel(path, "x", run.limits, first=1, clock="draw"), span=(5, 1)),
         replace(_histogram_panel(run), span=(7, 1)),
+        replace(panels.trace_panel(path, "x", run.limits, first=1, clock="draw"), span=(5, 1)),
         replace(panels.autocorrelation_panel(path, first=1), span=(5, 1)),
     ]
     captions = [in_words, panels.running_estimate(path, "x", run.law, first=1)]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mcmc_core.base import Array, Flags, InputError
+from mcmc_core.base import Array, Flags, Indices, InputError
 from mcmc_core.samplers import Metropolis, Run, run_chains
 from mcmc_lab.lessons.kit.controls import Scale, Settings
 from mcmc_lab.lessons.kit.panels import Window
@@ -45,13 +45,21 @@ def footprints(path: Array, first: int, *, ticks_apart: int = 1) -> list[Layer]:
     ]
 
 
+def move_ticks(accepted: Flags) -> Indices:
+    """When the chain arrives somewhere. What stands still between moves is sent only then."""
+    return np.flatnonzero(np.r_[True, accepted])
+
+
 def proposal_layers(path: Array, proposed: Array, accepted: Flags) -> list[Layer]:
     """The chain at `path`, `(tick, 2)`, and the fate of each point `proposed`, `(tick − 1, 2)`."""
-    steps = np.arange(1, len(path))
-    (x, y), (x2, y2) = path[:-1].T, proposed.T
+    ticks = np.arange(len(path))
+    steps = ticks[1:]
+    # A row for tick 0 makes these the captions' columns too, and equal columns are sent once.
+    (x, y), (x2, y2) = np.vstack([path[0], path[:-1]]).T, np.vstack([path[0], proposed]).T
     taken, refused = proposed[accepted].T, proposed[~accepted].T
+    moves = move_ticks(accepted)
     return [
-        Layer("segments", "proposal", x, y, x2=x2, y2=y2, tick=steps, show=1, dash=True, size=1.5),
+        Layer("segments", "proposal", x, y, x2=x2, y2=y2, tick=ticks, show=1, dash=True, size=1.5),
         Layer(
             "points",
             "accepted",
@@ -73,7 +81,7 @@ def proposal_layers(path: Array, proposed: Array, accepted: Flags) -> list[Layer
             label="rejected",
         ),
         Layer(
-            "points", "ink", *path.T, tick=np.arange(len(path)), show=1, size=5.5, tween=True, label="chain"
+            "points", "ink", *path[moves].T, tick=moves, show="latest", size=5.5, tween=True, label="chain"
         ),
     ]
 
@@ -84,18 +92,19 @@ def with_room_for_gauge(y_limits: Window) -> Window:
 
 
 def acceptance_gauge(alpha: Array, u: Array, x_limits: Window, y_limits: Window) -> list[Layer]:
-    """A bar from 0 to 1 across the top of a panel, filled up to α, with a pointer at u."""
+    """A bar from 0 to 1 atop a panel: "accepted" up to α, "rejected" beyond, and a pointer at u."""
 
     def across(share: Array | float) -> Array:
         return np.asarray(np.interp(share, (0, 1), np.interp((0.12, 0.88), (0, 1), x_limits)))
 
-    below, low, middle, high, above = np.interp((0.82, 0.87, 0.89, 0.91, 0.96), (0, 1), y_limits)
-    steps, ends = np.arange(1, len(u) + 1), np.interp((0.06, 0.94), (0, 1), x_limits)
+    below, low, middle, high, above = np.interp((0.825, 0.875, 0.895, 0.915, 0.96), (0, 1), y_limits)
+    steps, ends = np.arange(1, len(u) + 1), np.interp((0.07, 0.93), (0, 1), x_limits)
     return [
-        Layer("rects", "warmup", across(0), low, x2=across(1), y2=high, alpha=0.25),
-        Layer("text", "ink", ends, middle, text=["0", "1"], size=11),
+        Layer("rects", "rejected", across(alpha), low, x2=across(1), y2=high, tick=steps, show=1, alpha=0.25),
         Layer("rects", "accepted", across(0), low, x2=across(alpha), y2=high, tick=steps, show=1, alpha=0.8),
-        Layer("text", "accepted", across(alpha), above, text="α", tick=steps, show=1, size=15),
-        Layer("points", "ink", across(u), middle, tick=steps, show=1, size=5, symbol="diamond"),
-        Layer("text", "ink", across(u), below, text="u", tick=steps, show=1, size=15),
+        Layer("text", "ink", ends, middle, text=["0", "1"], tick=1, size=11),
+        Layer("segments", "ink", across(alpha), low, x2=across(alpha), y2=high, tick=steps, show=1),
+        Layer("text", "ink", across(alpha), above, text="α", tick=steps, show=1, size=14),
+        Layer("points", "ink", across(u), middle, tick=steps, show=1, size=4, symbol="diamond"),
+        Layer("text", "ink", across(u), below, text="u", tick=steps, show=1, size=14),
     ]

@@ -17,13 +17,17 @@ CONTROLS = (
     run_length(2000),
     Slider("n", "Steps ahead, n", 2, 1, MOST_STEPS, place="page"),
     Choice("initial", "Law at the start, μ₀", "start", INITIAL_LAWS, place="page"),
-    Slider("m", "Steps before those, m", 1, 1, MOST_STEPS, place="page"),
+    Slider("m", "Steps to reach k, m", 1, 1, MOST_STEPS, place="page"),
     Number("to", "End in", 2, 1, MAX_ROWS, place="page"),
 )
 
 _NOT_SETTLED = Verdict(
     False,
     "Too early to trust: the chain is still in states that it will one day leave for good. Run it longer.",
+)
+_ABSORBED = Verdict(
+    True,
+    "The chain stays in this state for good, so its share is exactly 1 and there is no error to measure.",
 )
 
 
@@ -37,8 +41,15 @@ def run(settings: Settings) -> Outcome[Journey]:
         names=["state_row"],
         detail=journey,
         remarks=_remarks(journey),
-        own_verdict=_NOT_SETTLED if journey.entered is None else None,
+        own_verdict=_own_verdict(journey),
     )
+
+
+def _own_verdict(journey: Journey) -> Verdict | None:
+    if journey.entered is None:
+        return _NOT_SETTLED
+    state = journey.path[-1]
+    return _ABSORBED if np.flatnonzero(journey.chain.matrix[state]).tolist() == [state] else None
 
 
 def _remarks(journey: Journey) -> list[str]:

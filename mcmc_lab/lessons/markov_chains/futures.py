@@ -1,5 +1,7 @@
 """The law of the chain some steps ahead: figures and tables for the lesson's sections."""
 
+from typing import Final
+
 import numpy as np
 
 from mcmc_core.base import Array
@@ -13,6 +15,7 @@ from mcmc_lab.scene import SERIES, Axis, Layer, Panel, vline
 
 INITIAL_LAWS = {"start": "All in the start state", "even": "Spread evenly", "stationary": "π itself"}
 MOST_STEPS = 30
+_SYMBOLS: Final = ("dot", "square", "cross", "ring", "diamond")
 _FLOOR = 1e-10  # of the distance plot, well above rounding
 
 
@@ -36,10 +39,8 @@ def forecast_panel(laws: Array, chain: ChainAnalysis, n: int) -> Panel:
     for i, name in enumerate(clipped(chain.states)):
         role, chances = SERIES[i % len(SERIES)], laws[steps, i]
         layers += [
-            Layer("line", role, steps, chances, dash=i >= len(SERIES), label=name),
-            Layer(
-                "points", role, steps, chances, symbol=("dot", "square", "diamond", "ring")[i % 4], size=3.5
-            ),
+            Layer("line", role, steps, chances),
+            Layer("points", role, steps, chances, symbol=_SYMBOLS[i % len(_SYMBOLS)], size=4, label=name),
         ]
     description = "A line for each state: its chance after n steps."
     return Panel(

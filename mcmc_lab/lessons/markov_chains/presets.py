@@ -24,13 +24,14 @@ SCENARIOS = (
         "absorbing",
         "Absorbing: gambler's ruin",
         {"matrix": RUIN, "start": 3, "steps": 50},
-        "The gambler wins 2 bets in 5, and stops when broke or rich. Try a few new random runs.",
+        "The gambler wins 2 bets in 5. Broke and rich are absorbing: once there, the chain stays. Try a few "
+        "new random runs.",
     ),
     Scenario(
         "reducible",
         "Reducible: two islands",
         {"matrix": ISLANDS},
-        "No arrow joins the islands, so the long run depends on the start. Start in C to see the other law.",
+        "Reducible means that some state cannot reach another. The long run depends on the start: try C.",
     ),
     Scenario(
         "leaking",

@@ -17,8 +17,8 @@ _JOINED = 100
 def trace_panel(path: Indices, names: Sequence[str], *, first: int = 0) -> Panel:
     """Dots in a lane for each state. A line through all of them would soon be a solid block."""
     ticks = np.arange(len(path))
-    # A long run is spread evenly over each lane's width, so that its dots do not hide one another.
-    spread = path + 0.4 * (ticks * _GOLDEN_RATIO % 1 - 0.5) * (ticks[-1] > 2 * _JOINED)
+    # Later dots are spread evenly over each lane's width, so that they do not hide one another.
+    spread = path + 0.4 * (ticks * _GOLDEN_RATIO % 1 - 0.5) * (ticks > _JOINED)
     early, heights = ticks[: _JOINED + 1], spread[: _JOINED + 1]
     burn_in = [vspan(0, first - 0.5, "warmup", label="not counted")] if first else []
     return Panel(
@@ -78,7 +78,7 @@ def step_in_words(path: Indices, uniforms: Array, matrix: Array, names: Sequence
     """For a path that `markov.walk` made from these `uniforms`."""
     before, named = np.r_[path[0], path[:-1]], np.array(names)
     high, chance = matrix.cumsum(axis=1)[before, path], matrix[before, path]
-    draw = "From {before}, the random u = {u} fell in the row's slice for {after}, {low} to {high}"
+    draw = "From {before}, the random u = {u} fell in the row's slice for {after} ({low} to {high})"
     return Caption(
         ["The chain starts in {after}.", draw + ": the chain moves there.", draw + ": the chain stays."],
         {

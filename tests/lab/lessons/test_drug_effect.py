@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from scipy import special, stats
@@ -94,7 +96,7 @@ def test_centring_changes_neither_the_slope_nor_ed50_under_the_weak_prior():
 
 def test_the_contours_of_a_thin_ridge_are_level():
     outcome = run(**SCENARIOS["beetles"] | {"steps": 100})
-    ends, posterior = layer(outcome.scene.panels[0], "exact").columns(), outcome.detail.trial.posterior
+    ends, posterior = layer(outcome.scene.panels[0], "posterior").columns(), outcome.detail.trial.posterior
     heights = posterior.log_density(np.column_stack([ends["x"], ends["y"]]))
     below_peak = posterior.log_density(np.array([[-60.717, 34.270]])) - heights
     # A normal in two dimensions holds a mass m above (1 − m) times its peak, and this is nearly one.
@@ -106,6 +108,13 @@ def test_round_steps_fail_on_the_ridge_that_shaped_steps_follow():
     round_steps, shaped = run(**SCENARIOS["round"]), run(**SCENARIOS["round"] | {"proposal": "shaped"})
     assert not round_steps.verdict.trusted
     assert round_steps.estimates[1].ess < 20 < 100 < shaped.estimates[1].ess
+
+
+def test_round_steps_are_judged_by_the_parameter_that_they_fail_on():
+    """On the migraine trial they suit the slope, and hardly move the intercept."""
+    pictures = sections.proposals_compared(run(data="migraine").detail)
+    round_ess, shaped_ess = (float(re.search(r"ESS ([\d.]+)", panel.title)[1]) for panel in pictures)
+    assert round_ess < 20 < 100 < shaped_ess
 
 
 def test_more_subjects_close_in_on_the_simulated_truth():

@@ -50,7 +50,7 @@ def test_the_mixture_is_inverted_numerically():
     ("target", "jumps"), [("exponential", [0]), ("gap", [0, 1, 2, 3]), ("tail", [10]), ("die", [1.5, 5.5])]
 )
 def test_no_bar_straddles_a_jump_of_the_density(target, jumps):
-    edges = layer(run(target=target).scene.panels[2], "draws").edges
+    edges = layer(run(target=target).scene.panels[1], "draws").edges
     assert np.abs(np.subtract.outer(jumps, edges)).min(axis=1).max() < 1e-6
 
 

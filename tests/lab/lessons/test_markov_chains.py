@@ -30,6 +30,8 @@ def test_a_gambler_can_end_either_way():
     outcomes = [run(matrix=presets.RUIN, start=3, steps=50, seed=seed) for seed in range(20)]
     endings = {(o.estimates[0].name, o.remarks[-1].split()[-1]) for o in outcomes}
     assert endings == {("share of broke", "9/13."), ("share of rich", "4/13.")}
+    assert all("exactly 1" in o.verdict.text for o in outcomes)
+    assert "exactly 1" not in run(matrix=presets.LEAKING).verdict.text
 
 
 def test_a_walk_that_has_not_settled_is_not_trusted():
