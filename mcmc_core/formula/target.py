@@ -133,15 +133,15 @@ def _check_rounding(density: _Density, bounds: Array) -> None:
     marks = density.landmarks(0, np.zeros((1, 1)))
     for side in np.sign(bounds[np.isinf(bounds)]):
         x = side * np.geomspace(1.1, REACH, 400)[:, None]
-        log, far_sign = density.log(x), density.log_and_sign(x[-1:])[1]
-        if far_sign != 0 or not len(alive := np.flatnonzero(log > -np.inf)):
+        log = density.log(x)
+        if not len(alive := np.flatnonzero(log > -np.inf)) or abs(x[alive[-1], 0]) > REACH / 1e5:
             continue
         last, variance_terms = alive[-1], log + 3 * np.log(np.abs(x[:, 0]))
-        ends_on_purpose = log[last] > log.max() - 12 or np.any(marks / x[last] >= 1)
+        ends_on_purpose = log[last] > log.max() - 9 or np.any(marks / x[last] >= 1)
         if not ends_on_purpose and variance_terms[last] > variance_terms.max() + np.log(DOUBT):
             raise InputError(
-                f"The formula rounds to 0 near x = {x[last, 0]:.0e}, where its tail still counts. Write it "
-                "without a difference of nearly equal numbers, or set bounds on x."
+                f"The formula is lost to rounding near x = {x[last, 0]:.3g}, where its tail still counts. "
+                "Write it without huge or nearly equal parts that cancel, or set bounds on x."
             )
 
 

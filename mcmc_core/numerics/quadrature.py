@@ -24,8 +24,11 @@ _LADDER = _ladder(np.arange(-8, 50.1, 0.5))
 # For a typed density, which may hold waves or specks at everyday distances.
 _FINE_LADDER = _ladder(np.r_[np.arange(-8, 50.1, 0.5), np.arange(-1, 6, 1 / 64)])
 _NESTED_LADDER = _ladder(np.arange(-8.0, 51))
-# Along a slice of a plane the rungs are fewer, and go further so that a heavy tail is not cut short.
-_SLICE_LADDER = _ladder(np.array([-4.0, -2, -1, 0, 1, 2, 3, *range(4, 16, 2), *range(16, 65, 8)]))
+# Along a slice of a plane the rungs are fewer. They go further out, so that a heavy tail is not cut short,
+# and further in, where the slices of exp(−y(1 + x²)) lie when x is large.
+_SLICE_LADDER = _ladder(
+    np.array([-85.0, -65, -45, -4, -2, -1, 0, 1, 2, 3, *range(4, 16, 2), *range(16, 65, 8)])
+)
 
 
 class Tabulated(Piecewise):
