@@ -114,9 +114,13 @@ def _poor_fit(model: Model, p_value: float) -> Iterator[Notice]:
         )
 
 
+def spans_wide_range(ascending_doses: Array) -> bool:
+    positive = ascending_doses[ascending_doses > 0]
+    return bool(ascending_doses[0] >= 0 and positive[-1] >= 20 * positive[0])
+
+
 def _log_dose_hint(model: Model) -> str:
-    positive = model.table.x[model.table.x > 0]
-    wide = not model.log_dose and model.table.x[0] >= 0 and positive[-1] >= 20 * positive[0]
+    wide = not model.log_dose and spans_wide_range(model.table.x)
     return " The doses span a wide range, so try log dose." if wide else ""
 
 

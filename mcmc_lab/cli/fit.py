@@ -108,6 +108,8 @@ def _save(analysis: Analysis, args: argparse.Namespace) -> None:
 
 def _print_tables(analysis: Analysis, shown: list[tables.TextTable]) -> None:
     print(*map(output.printable, sentences.headline(analysis)), sep="\n")
+    if advice := sentences.scale_advice(analysis):
+        print(advice)
     print("", textwrap.fill(output.printable(" ".join(sentences.model_and_prior(analysis))), 100), sep="\n")
     for table in shown:
         if table.rows:

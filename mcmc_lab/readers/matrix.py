@@ -16,15 +16,15 @@ _SAMPLE = 20  # cells enough to tell a line of numbers from a line of words
 _TOTAL = re.compile(r"((row|column|grand)[ _]?)?(total|sum)s?:?|Σ", re.IGNORECASE)
 _DIRECTION = re.compile(r"^(from|to)[ _:.]+", re.IGNORECASE)
 _NUMBERED = re.compile(r"(?:V|X|col(?:umn)? ?|\[,?)?(\d+)(?:,?\])?", re.IGNORECASE)
-_BRACKETED = re.compile(r"\s*\[[-+\d\s.,;/eE\[\]]*\]\s*")
+_BRACKETED = re.compile(r"\s*(?:\w+ ?= ?)?(?:[\w.]+\()?([\[{][-+\d\s.,;/eE\[\]{}]*[\]}])\)?;?\s*")
 
 
 def read_matrix(
     source: Path | bytes | str, *, sheet: str | None = None, decimal: str | None = None
 ) -> tuple[Array, tuple[str, ...]]:
     """The checked matrix and its state names, from a file, an upload or pasted text."""
-    if isinstance(source, str) and _BRACKETED.fullmatch(source):  # as Python and MATLAB write one
-        source = re.sub(r"[\[\];]", "\n", source)
+    if isinstance(source, str) and (code := _BRACKETED.fullmatch(source)):  # as Python or MATLAB writes one
+        source = re.sub(r"[\[\]{};]", "\n", code[1])
     table = _without_comments(read_table(source, sheet=sheet, comments=False))
     rows = _rows_of_numbers(table)
     header, rows = _split_header(table, rows)
@@ -152,6 +152,11 @@ def _check_shape(table: Table, rows: range, columns: Sequence[int]) -> None:
 
 def _match_names(row_names: list[str], column_names: list[str]) -> tuple[list[str], Sequence[int]]:
     """The states, and the column of each: columns may be in another order than rows."""
+    if _all_start("from", column_names) and _all_start("to", row_names):  # row sums may not show it
+        raise InputError(
+            'The columns are called "from" and the rows "to". Transpose the matrix, so that row i holds the '
+            "moves out of state i."
+        )
     undirected = [_DIRECTION.sub("", name) for name in row_names]
     for states, in_rows, in_columns in (
         (row_names, row_names, column_names),
@@ -168,6 +173,10 @@ def _match_names(row_names: list[str], column_names: list[str]) -> tuple[list[st
     stray = next(name for name in row_names + column_names if (name in row_names) != (name in column_names))
     side, other = ("row", "column") if stray in row_names else ("column", "row")
     raise InputError(f"A {side} is called {quoted(stray)}, but no {other} is. Use the same names for both.")
+
+
+def _all_start(direction: str, names: list[str]) -> bool:
+    return all((match := _DIRECTION.match(name)) and match[1].casefold() == direction for name in names)
 
 
 def _plain(name: str) -> str:

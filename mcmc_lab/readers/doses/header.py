@@ -8,8 +8,8 @@ from mcmc_core.base import InputError
 from mcmc_lab.readers.doses.choices import NONE, Choices
 from mcmc_lab.readers.doses.words import (
     PLAIN,
+    as_unit,
     is_bookkeeping,
-    is_bracketed,
     is_covariate,
     is_derived,
     is_measurement,
@@ -50,7 +50,7 @@ def find_header(table: Table) -> Header:
     if row > 0 and sum(map(bool, above := table.rows[row - 1])) > 1:  # a heading merged down two rows
         cells = [cell or (top if role_of(top)[0] else "") for cell, top in zip(cells, above, strict=True)]
     if row >= 0:
-        cells = _with_scales(cells, table.rows[max(row - 1, 0) : row], table.rows[row + 1 : row + 2])
+        cells = _with_units(cells, table.rows[max(row - 1, 0) : row], table.rows[row + 1 : row + 2])
     cells = [" ".join(cell[:200].split()) for cell in cells]
     uses = Counter(cell.casefold() for cell in [*cells, "", NONE])
     names = (
@@ -60,19 +60,11 @@ def find_header(table: Table) -> Header:
     return Header(row, tuple(names))
 
 
-def _with_scales(names: list[str], above: list[list[str]], below: list[list[str]]) -> list[str]:
-    """A "%", "(mmHg)" or "log10" on a line of its own changes what a column means, so it joins the name."""
-    for row in above:
-        names = [_joined(name, top, is_scale(top)) for name, top in zip(names, row, strict=True)]
-    for row in below:
-        if not any(map(looks_numeric, row)):
-            units = zip(names, row, strict=True)
-            names = [_joined(name, unit, is_scale(unit) or is_bracketed(unit)) for name, unit in units]
-    return names
-
-
-def _joined(name: str, addition: str, wanted: bool) -> str:
-    return f"{name} {addition}" if name and wanted else name
+def _with_units(names: list[str], above: list[list[str]], below: list[list[str]]) -> list[str]:
+    """A "%", "mg" or "log10" on a line of its own says what a column means, so it joins the name."""
+    units = [[cell * is_scale(cell) for cell in row] for row in above]
+    units += [list(map(as_unit, row)) for row in below if not any(map(looks_numeric, row))]
+    return [name and " ".join([name, *more]) for name, *more in zip(names, *units, strict=True)]
 
 
 def _header_row(rows: list[list[str]]) -> int:

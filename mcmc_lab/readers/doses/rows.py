@@ -7,7 +7,7 @@ from itertools import pairwise
 from mcmc_core.base import InputError
 from mcmc_lab.readers.delimited import is_comment
 from mcmc_lab.readers.doses.header import Header
-from mcmc_lab.readers.doses.words import OUTCOMES, is_bracketed, is_scale, is_unit
+from mcmc_lab.readers.doses.words import OUTCOMES, as_unit, is_unit
 from mcmc_lab.readers.numbers import is_missing, looks_numeric
 from mcmc_lab.readers.table import ChoiceNeeded, Table, check_rows, quoted
 
@@ -60,8 +60,8 @@ def _is_comment(row: list[str]) -> bool:
 
 def _is_units(row: list[str], dose: int) -> bool:
     cells = [cell for cell in row if cell.strip("-–:")]
-    has_units = all(is_unit(cell) or is_scale(cell) for cell in cells)
-    has_units &= row[dose] in cells or all(is_scale(cell) or is_bracketed(cell) for cell in cells)
+    # With no dose beside it, a lone "n" may be an outcome.
+    has_units = all(as_unit(cell) or (row[dose] in cells and is_unit(cell)) for cell in cells)
     return not cells or (has_units and not any(map(looks_numeric, cells)))
 
 

@@ -150,8 +150,11 @@ def is_unit(cell: str) -> bool:
     return bool(_UNIT.fullmatch(cell))
 
 
-def is_bracketed(cell: str) -> bool:
-    return cell.startswith(("(", "[")) and cell.endswith((")", "]"))
+def as_unit(cell: str) -> str:
+    """The cell in brackets if it names a unit or a scale, and otherwise nothing."""
+    if cell.startswith(("(", "[")) and cell.endswith((")", "]")):
+        return cell
+    return f"({cell})" if is_scale(cell) or DOSE_UNIT.fullmatch(cell) or cell.casefold() == "mmhg" else ""
 
 
 def is_scale(cell: str) -> bool:

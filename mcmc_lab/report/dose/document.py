@@ -61,7 +61,6 @@ def html_report(analysis: Analysis, source: str) -> str:
         "<h2>The data</h2>",
         _paragraphs(analysis.table.account),
         _table(tables.data(analysis)),
-        "<h2>Repeating this analysis</h2>",
         _script(python_script(analysis)),
     ]
     head = [
@@ -121,6 +120,7 @@ def _script(script: str) -> str:
     address = "data:text/x-python;base64," + base64.b64encode(script.encode()).decode()
     listing = f"<pre>{escape(script)}</pre>" if script.count("\n") <= _SHORT_SCRIPT else ""
     return (
+        '<div class="short"><h2>Repeating this analysis</h2>'
         "<p>A Python script holds the data and repeats the numbers in this report. "
-        f'<a class="screen" download="repeat_fit.py" href="{address}">Save the script.</a></p>{listing}'
+        f'<a class="screen" download="repeat_fit.py" href="{address}">Save the script.</a></p>{listing}</div>'
     )

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from mcmc_core.dose_response.warnings import spans_wide_range
 from mcmc_lab import __version__
 from mcmc_lab.readers.table import quoted
 from mcmc_lab.report.dose.analysis import Analysis
@@ -46,6 +47,14 @@ def meaning(analysis: Analysis) -> str:
             "takes the response half way from that rate to its limit."
         )
     return text
+
+
+def scale_advice(analysis: Analysis) -> str:
+    """Both scales may pass the check of fit and still give different ED50s."""
+    fit = analysis.fit
+    if fit.log_dose or fit.logged_base or analysis.table.is_logged or not spans_wide_range(fit.dose):
+        return ""
+    return "The dose is modelled as given. These doses span a wide range, so compare with log dose."
 
 
 def model_and_prior(analysis: Analysis) -> list[str]:

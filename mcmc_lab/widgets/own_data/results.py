@@ -61,7 +61,7 @@ def draw_results(work: Work, table: DoseTable) -> None:
     analysis = Analysis(table, fit, percents, (dose,) if dose is not None and askable else ())
     with st.spinner("Checking the fit…", show_time=True):
         st.markdown("  \n".join(f"**{display.plain(line)}**" for line in sentences.headline(analysis)))
-        st.caption(display.plain(sentences.meaning(analysis)))
+        st.caption(display.plain(f"{sentences.meaning(analysis)} {sentences.scale_advice(analysis)}"))
         for warning in analysis.warnings:
             st.warning(display.plain(warning.message))
         if not analysis.warnings:

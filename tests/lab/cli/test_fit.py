@@ -56,6 +56,12 @@ def test_a_header_that_names_its_logarithm_gives_unlogged_doses_too(run):
     assert run("dose,n,dead\n" + rows, "--logged-base", "2")[1] == named
 
 
+def test_doses_that_span_a_wide_range_are_told_of_log_dose(run):
+    assert "compare with log dose" in run(grouped_csv(BUDWORMS))[1]
+    assert "compare with log dose" not in run(grouped_csv(BUDWORMS), "--log-dose")[1]
+    assert "compare with log dose" not in run("dose,n,dead\n0,20,1\n5,20,8\n10,20,17")[1]
+
+
 def test_a_ratio_of_logarithms_is_warned_of(run):
     table = grouped_csv(BUDWORMS, dose_label="log dose")
     assert '"ratio_of_logs"' in run(table, "--json")[1]

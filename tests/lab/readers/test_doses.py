@@ -185,7 +185,8 @@ def test_doubtful_subjects_are_warned_of(body, codes):
     assert [warning.code for warning in read(f"Patient ID,dose,response\n{body}").warnings] == codes
 
 
-def test_a_logarithm_may_be_named_in_the_row_of_units():
+def test_the_row_of_units_joins_the_header():
+    assert read("dose,n,dead\nmg/L,n,n" + BODY).columns["dose"] == "dose (mg/L)"
     assert read("dose,n,dead\n(log10 mg),," + BODY).logged_base == 10
 
 

@@ -96,3 +96,15 @@ def test_a_workbook():
 def test_refusals_name_the_cause(text, message):
     with pytest.raises(InputError, match=message):
         read_matrix(text)
+
+
+@pytest.mark.parametrize(
+    "code", ["array([[0.7, 0.3],\n       [0.1, 0.9]])", "P = [0.7 0.3; 0.1 0.9];", "{{0.7,0.3},{0.1,0.9}}"]
+)
+def test_a_matrix_pasted_from_a_program(code):
+    assert read_matrix(code)[0].tolist() == [[0.7, 0.3], [0.1, 0.9]]
+
+
+def test_a_transposed_matrix_is_refused_by_its_labels_even_if_its_rows_sum_to_one():
+    with pytest.raises(InputError, match="Transpose"):
+        read_matrix(",from a,from b,from c\nto a,0,1,0\nto b,0,0,1\nto c,1,0,0")
