@@ -1,0 +1,73 @@
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+from scipy import special, stats
+
+# Bliss's beetles with N(0, 100²) priors, by independent quadrature.
+BEETLES = {
+    "mean of the intercept β₁": -61.107,
+    "mean of the slope β₂": 34.490,
+    "median of ED50, as a dose": 10**1.7717,
+}
+
+
+def test_the_beetles_play_and_give_their_posterior(visit):
+    me = visit("drug_effect")
+    with me.new_run():
+        me.choose("Scenario", "Bliss's beetles")
+    curves = me.player.get_by_label(re.compile(r"^The curves\."))
+
+    me.press("Restart")
+    expect(me.player).to_contain_text("The chain starts at")
+    at_start = curves.screenshot()
+    me.press("Play")
+    expect(me.player).to_have_attribute("data-step", re.compile(r"\d\d"))
+    me.press("Pause")
+    assert 10 <= me.step < 5000
+    expect(me.player).to_contain_text(re.compile(r"α = .+, u = .+: (accepted|rejected)"))
+    assert curves.screenshot() != at_start
+
+    me.press("Jump to the end")
+    expect(me.player).to_contain_text("From the first 4,950 kept draws")
+    expect(me.page.get_by_text("(exact: 58.1 to 60.1)")).to_be_visible()
+    shown = me.estimates()
+    assert shown.keys() == BEETLES.keys()
+    for name, (estimate, error, exact) in shown.items():
+        assert error < 0.005 * abs(exact)
+        assert exact == pytest.approx(BEETLES[name], rel=3e-4)
+        assert estimate == pytest.approx(BEETLES[name], abs=4 * error)
+
+
+def type_in_cell(visitor, row, column, text):
+    """The editor is a canvas, so cells are reached by keyboard from the first."""
+    editor, keyboard = visitor.page.get_by_test_id("stDataFrame"), visitor.page.keyboard
+    editor.click(position={"x": 80, "y": 52})
+    for key in ["ArrowDown"] * (row - 1) + ["ArrowRight"] * (column - 1) + ["Enter"]:
+        keyboard.press(key, delay=100)
+    visitor.page.locator("#portal input").fill(text)
+    keyboard.press("Enter", delay=100)
+
+
+def mean_slope(doses, subjects, responses):
+    """Under N(0, 10²) priors, by a plain grid."""
+    intercept, slope = np.meshgrid(np.linspace(-6, 4, 200), np.linspace(-1, 2.5, 200))
+    p = special.expit(intercept[..., None] + slope[..., None] * doses)
+    prior = stats.norm.pdf(intercept, 0, 10) * stats.norm.pdf(slope, 0, 10)
+    return np.average(slope, weights=prior * stats.binom.pmf(responses, subjects, p).prod(axis=-1))
+
+
+def test_an_edited_table_is_fitted_and_stays_private(visit):
+    me = visit("drug_effect?data=edited&prior=sd-10")
+    address, before = me.page.url, me.estimates()
+    type_in_cell(me, 2, 3, "12")
+    expect(me.page.get_by_role("alert")).to_contain_text(re.compile("row 2", re.IGNORECASE))
+    me.settle()
+    type_in_cell(me, 2, 2, "12")
+    expect(me.player).to_be_visible()
+    me.settle()
+    slope = mean_slope(doses=[1, 2, 3, 4, 5], subjects=[10, 12, 10, 10, 10], responses=[1, 12, 5, 7, 9])
+    assert me.estimates()["mean of the slope β₂"][2] == pytest.approx(slope, abs=0.001)
+    assert me.page.url == address
+    assert visit(address).estimates() == before
