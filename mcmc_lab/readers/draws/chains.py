@@ -44,6 +44,10 @@ def read_chains(table: Table, decimal: str | None) -> Chains:
         raise InputError("Every row is marked as warm-up. Give the draws that follow it.")
 
     notes = _notes(table, rows, columns, named=header is not None)
+    if all_rows.start > 1:
+        notes.append(
+            f"The header is row {table.row_numbers[all_rows.start - 1]}. Rows above it were left out."
+        )
     if len(rows) < len(all_rows) or warmup.any():
         notes.append("Saved warm-up was left out.")
     chains = []

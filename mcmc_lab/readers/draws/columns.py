@@ -18,7 +18,7 @@ _NUMBER = r"(id|no|nr|num|number|index)?"
 _CHAIN = re.compile(rf"(chain|walker)s?{_NUMBER}")
 _DRAW = re.compile(rf"(draw|iter|iteration|step|sample)s?{_NUMBER}")
 _WARMUP = re.compile(r"(is)?(warmup|burnin|tune)")
-_DIVERGENT = re.compile(r"diverg(ent|ing|ed)")
+_DIVERGENT = re.compile(r"(samplestats)?diverg(ent|ing|ed)|numericalerror")
 _ONE_CHAIN = re.compile(r"chain\d+")
 _WHOLE = re.compile(r"(-?\d+([.,]0+)?|[1-9]\d{0,2}([\s,.'’]\d{3})+|[\d.]+[eE]\+\d+)?")
 _FLAGS = {"0": False, "1": True, "0.0": False, "1.0": True, "false": False, "true": True}
@@ -70,18 +70,19 @@ def _role(table: Table, rows: range, column: int, name: str) -> Role:
     flags = all(cell.lower() in _FLAGS for cell in cells)
     if _CHAIN.fullmatch(plain):
         return "chain"
-    if _DRAW.fullmatch(plain) and whole:
+    if _DRAW.fullmatch(plain) and whole and len(table.rows[0]) > 1:
         return "draw"
     if flags and (_WARMUP.fullmatch(plain) or _DIVERGENT.fullmatch(plain)):
         return "warmup" if _WARMUP.fullmatch(plain) else "divergent"
     if column == 0 and (counts_rows(table, rows, 0) or (whole and plain in ("", "unnamed0"))):
         return "row"
-    if name.endswith("__") or not any(is_value(cell) for cell in cells if cell):
+    of_the_sampler = name.endswith("__") or plain.startswith("samplestats")  # as Stan and ArviZ mark them
+    if of_the_sampler or not any(is_value(cell) for cell in cells if cell):
         if plain in ("parameter", "variable", "param"):
             raise InputError(
                 f"The column {quoted(name)} lists parameters. Give each one a column of its own."
             )
-        if not any(cells) and name and not name.endswith("__"):
+        if not any(cells) and name and not of_the_sampler:
             return "parameter"  # all of its draws are missing, which the summary will say
         return "other"
     if not name:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from mcmc_core.base import InputError
 from mcmc_lab.readers.numbers import DECIMALS, is_missing, looks_numeric
@@ -9,6 +10,7 @@ from mcmc_lab.readers.table import HEADER_ROWS, ChoiceNeeded, Table
 
 _SAMPLE = 50  # cells enough to tell numbers from words
 _INFINITE = re.compile(r"[-+]?inf(inity)?", re.IGNORECASE)
+_FRACTION = re.compile(r"[-+−]?\d*[.,]\d+([eE][-+]?\d+)?")
 _COMMA_DECIMAL = re.compile(r"[-+−]?\d+,(\d+([eE][-+]?\d+)?)?")
 
 
@@ -38,17 +40,21 @@ def is_value(cell: str) -> bool:
 
 
 def counts_rows(table: Table, rows: range, column: int) -> bool:
-    """Whether the column begins 1, 2, 3, ... or the like, as no parameter would."""
+    """Whether the column begins 1, 2, 3, ... or 0, 500, 1000, ... or the like, as no parameter would."""
     cells = [table.rows[i][column] for i in rows[:_SAMPLE]]
-    if len(cells) < 4 or not cells[0].isdecimal() or len(cells[0]) > 15:
+    if len(cells) < 4 or not all(cell.isdecimal() and len(cell) <= 15 for cell in cells):
         return False
-    return cells == [str(int(cells[0]) + k) for k in range(len(cells))]
+    strides = {int(after) - int(before) for before, after in pairwise(cells)}
+    return len(strides) == 1 and min(strides) > 0
 
 
 def _holds_draws(table: Table, row: list[str]) -> bool:
     typical = sum(map(looks_numeric, table.rows[len(table.rows) // 2][:_SAMPLE]))
     values = sum(is_value(cell) for cell in row[:_SAMPLE] if cell)
     filled = sum(map(bool, row[:_SAMPLE]))
+    # No name is a fraction, so a full row with one is a draw with a bad cell, and never the header.
+    if all(row) and any(map(_FRACTION.fullmatch, row[:_SAMPLE])):
+        return True
     return values > 0 and (values == filled or values >= typical > 0 or 2 * values > filled)
 
 

@@ -74,6 +74,10 @@ def stan(chain, *, warmup=0, thin=1, adapted=True, method="sample"):
         ],
         [pd.concat([FRAME.assign(warmup=True, mu=99), FRAME.assign(warmup=False)]).to_csv(index=False)],
         [workbook(FRAME)],
+        [
+            pd.DataFrame(chain, pd.Index(range(0, 6000, 500), name="state"), ["mu", "tau"]).to_csv(sep="\t")
+            for chain in DRAWS
+        ],
         [ONE.to_csv(index=False), FRAME[FRAME.chain == 2][["tau", "mu"]].to_csv(index=False)],
         [ONE.to_csv(sep=" ", index_label=False), saved(DRAWS[1], header="mu tau")],
         [stan(chain) for chain in DRAWS],
@@ -97,6 +101,7 @@ def test_ordinary_forms_give_the_same_draws(texts):
         (pd.DataFrame(DRAWS[0]).to_csv(index=False), ("0", "1"), DRAWS[:1]),
         (ONE.mu.to_csv(index=False, sep=";", decimal=","), ("mu",), DRAWS[:1, :, :1]),
         (ONE.set_axis(["step", "tau"], axis=1).to_csv(index=False), ("step", "tau"), DRAWS[:1]),
+        ("samples\n3\n0\n3\n1\n", ("samples",), [[[3], [0], [3], [1]]]),
         (ONE.set_axis(["Chain 1", "Chain 2"], axis=1).to_csv(index=False), ("x",), DRAWS[0].T[:, :, None]),
     ],
 )
@@ -121,6 +126,13 @@ def test_stan_divergences_are_counted_after_warm_up_only():
     assert "Saved warm-up was left out." in draws.notes
 
 
+@pytest.mark.parametrize("name", ["('sample_stats', 'diverging')", "numerical_error"])
+def test_other_samplers_divergences_are_counted(name):
+    extra = {name: FRAME.draw == 3, "('sample_stats', 'energy')": 7.7}
+    trace = read(FRAME.assign(**extra).to_csv(index=False)).trace
+    assert (trace.names, trace.divergences) == (("mu", "tau"), 2)
+
+
 def test_missing_draws_keep_their_place():
     values = read("a,b\nNA,1.5\n2.5,\n3.5,inf\n4.5,nan\n").trace.draws[0]
     np.testing.assert_array_equal(values, [[np.nan, 1.5], [2.5, np.nan], [3.5, np.inf], [4.5, np.nan]])
@@ -128,6 +140,7 @@ def test_missing_draws_keep_their_place():
 
 def test_skipped_rows_are_reported():
     assert any("Empty rows" in note for note in read("a\n0.5\n\n0.7\n0.1\n").notes)
+    assert any("header is row 2" in note for note in read("a\noops\n0.5\n0.7\n").notes)
     assert any("gaps" in note for note in read("draw,a\n1,0.5\n2,0.7\n9,0.1\n").notes)
 
 
@@ -154,6 +167,8 @@ def test_a_lone_comma_is_asked_about():
         ([CLEAN, CLEAN.replace("tau", "sigma")], '"f2.csv" has a column "sigma"'),
         ([CLEAN + "2,13,0.4"], "Row 26 stops after 3"),
         ([CLEAN + "2,13,0.4,oops"], 'Row 26, column 4 holds "oops"'),
+        (["a,b\n#DIV/0!,0.4\n0.1,0.2\n0.3,0.5\n"], 'Row 2, column 1 holds "#DIV/0!"'),
+        (["a,b\n0.4,about 1\n0.1,0.2\n0.3,0.5\n"], 'Row 2, column 2 holds "about 1"'),
         ([CLEAN + "2,13,0,4,0,5"], "no name"),
         ([CLEAN + ",13,0.4,0.5"], "names no chain"),
         ([FRAME.drop(columns="chain").to_csv(index=False)], "Rows 2 and 14 are both draw"),
