@@ -6,6 +6,7 @@ from mcmc_core import diagnostics
 from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT
 from mcmc_core.diagnostics.chains import Ranked, scale_reduction
 from mcmc_core.diagnostics.correlation import correlation_time, effective_size
+from mcmc_lab.lessons.compare.scenarios import SCENARIOS as RACES
 from mcmc_lab.lessons.diagnostics import LESSON, pictures, studies
 from mcmc_lab.lessons.diagnostics.chains import Chains
 from mcmc_lab.lessons.diagnostics.gallery import exhibits
@@ -150,7 +151,9 @@ def gallery() -> None:
         st.markdown(f"What warns you: **{', '.join(exhibit.alarms) or 'nothing'}**.")
         page.link_to(LESSON.route, f"Play “{scenario.label}”", {**scenario.values, "seed": seed})
         st.divider()
-    page.link_to("compare", "See which samplers mend these failures", {})
+    races = {scenario.id: scenario.values for scenario in RACES}
+    page.link_to("compare", "See tempering find both modes", races["modes"])
+    page.link_to("compare", "See the slice sampler enter the funnel's neck", races["funnel"])
 
 
 page.standalone_section("own-draws", "Check your own draws")(own_draws_section)

@@ -59,7 +59,7 @@ SCENARIOS = (
     Scenario(
         "u-turn",
         "Close up: the U-turn",
-        {"view": "nuts", "target": "ring", "leap": 1.0},
+        {"view": "nuts", "leap": 0.2},
         "The path doubles until its ends head back towards each other.",
     ),
     Scenario(

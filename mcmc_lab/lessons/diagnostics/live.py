@@ -120,9 +120,8 @@ def _ess_panel(lines: list[tuple[_Progress, Role, str]], clock: Axis) -> Panel:
 
 def _plane_panel(chains: Chains) -> Panel:
     path, (x, y) = chains.run.path, chains.target.names
-    # Wide enough for chains that are still far from the target.
-    reach = np.quantile(chains.run.draws, [0.05, 0.95], axis=(0, 1)).T
-    limits = [panels.window(law, *ends) for law, ends in zip(chains.laws, reach, strict=True)]
+    medians = np.median(chains.run.draws, axis=1).T  # a chain may still be far from the target
+    limits = [panels.window(law, *places) for law, places in zip(chains.laws, medians, strict=True)]
     ticks = np.arange(chains.first, path.shape[1], path.shape[1] // 500 + 1)
     layers = [panels.target_contours(chains.target, *map(panels.window, chains.laws))]
     for chain, role in zip(path, SERIES, strict=True):

@@ -22,7 +22,7 @@ FAILURES = (
     Scenario(
         "large-steps",
         "Steps too large",
-        {"size": 100.0},
+        {"size": 100.0, "distance": 12.0},
         "Nearly every move is rejected, so the traces are flat stretches and the histogram is a few spikes. "
         "Take smaller steps.",
     ),
@@ -43,7 +43,7 @@ FAILURES = (
     Scenario(
         "heavy-tails",
         "Heavy tails",
-        {"target": "cauchy", "size": 0.5},
+        {"target": "cauchy", "size": 0.5, "distance": 12.0},
         "A chain either misses the far tails or gets lost in one, so the outer quantiles are poor. "
         "Watch the tail ESS, and use a sampler that can leap, such as the slice sampler.",
     ),

@@ -54,7 +54,7 @@ CONTROLS = (
     Scale(
         "distance",
         "Distance of the furthest start",
-        12.0,
+        30.0,
         (1, 2, 3, 5, 8, 12, 20, 30, 50),
         help="In units of the target's rough width.",
         place="more",

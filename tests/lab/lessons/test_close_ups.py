@@ -54,6 +54,14 @@ def test_a_try_is_in_the_slice_exactly_when_the_density_is_above_it():
     ).all()
 
 
+def test_the_bracket_is_said_to_shrink_exactly_when_it_does():
+    caption = close_up(view="slice").scene.captions[0]
+    said = ["shrunk" in caption.templates[case] for case in caption.case]
+    tries = np.asarray(caption.case[1:]) > 1
+    assert ((np.diff(caption.columns["width"]) < -1e-12) == said[1:])[tries].all()
+    assert any(said)
+
+
 def test_the_drift_points_uphill():
     arrow = drawn(close_up(view="mala"), "drift")
     tail, head = np.column_stack([arrow["x"], arrow["y"]]), np.column_stack([arrow["x2"], arrow["y2"]])

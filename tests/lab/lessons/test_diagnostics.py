@@ -84,6 +84,12 @@ def test_the_default_run_is_trusted_and_its_last_keyframe_is_arvizs():
     assert columns["ess"][-1] == pytest.approx(az.ess(outcome.draws[:, :, 0]))
 
 
+def test_on_arrival_the_burn_in_is_what_removes_the_bias():
+    kept, cut = (studies.repeat(run(burn_in=steps).detail) for steps in (0, 100))
+    assert kept.values.mean() > 3 * cut.values.std()
+    assert abs(cut.values.mean()) < 4 * cut.values.std() / np.sqrt(studies.REPEATS)
+
+
 def test_mcse_covers_the_truth_where_the_independent_formula_does_not():
     repeats = studies.repeat(run().detail)
     assert repeats.covered(repeats.errors).sum() >= 88  # 95, less three binomial standard deviations

@@ -123,19 +123,27 @@ def slices(shown: Shown) -> Mechanism:
         [_curves(_GRID, _relative(profile, here), cut_ticks, ""), stem, *layers[1]],
         "The density along the line. The slice is wherever the curve is above the bracket's height.",
     )
+    try_cases = 2 + hit
+    try_cases[widest] += 2
     caption = Caption(
         [
             "The chain is at its start.",
             "A height is drawn, at {share} of the density here, and a bracket is placed at random.",
-            "The bracket, now {width} wide, gives a point outside the slice. That becomes its new end.",
-            "The bracket, now {width} wide, gives a point inside the slice. The chain moves there.",
+            *(
+                f"{bracket} A point tried in it is {fate}"
+                for bracket in (
+                    "The bracket has shrunk to {width}.",
+                    "After stepping out, the bracket is {width} wide.",
+                )
+                for fate in ("outside the slice, and becomes its new end.", "in the slice: the chain moves.")
+            ),
         ],
         {
             "share": np.append(0, np.exp(cut["height"] - here)[which]),
             "width": np.append(0, (right - left) * np.linalg.norm(stride, axis=1)[which]),
         },
-        case=np.append(0, np.append(np.ones(len(x), dtype=int), 2 + hit)[order]),
-        lines=[(), (0, 1), (2, 3), (2, 4)],
+        case=np.append(0, np.append(np.ones(len(x), dtype=int), try_cases)[order]),
+        lines=[(), (0,), (2, 3), (2, 4), (1, 2, 3), (1, 2, 4)],
     )
     arrivals = np.append(0, try_ticks[hit])
     return Mechanism(
@@ -144,7 +152,7 @@ def slices(shown: Shown) -> Mechanism:
         caption,
         [
             "draw a height under π̃(x)",
-            "widen a bracket past the slice",
+            "step out until both ends are outside",
             "try a point in it",
             "out: shrink",
             "in: move",
