@@ -58,7 +58,7 @@ class Triangular:
         return float(np.sqrt((1 - self.peak + self.peak**2) / 18))
 
     def pdf(self, x: Array) -> Array:
-        return np.maximum(2 * np.minimum(x / self.peak, (1 - x) / (1 - self.peak)), 0)
+        return np.asarray(np.maximum(2 * np.minimum(x / self.peak, (1 - x) / (1 - self.peak)), 0))
 
     def cdf(self, x: Array) -> Array:
         x = np.clip(x, 0, 1)

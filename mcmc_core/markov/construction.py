@@ -17,7 +17,7 @@ def acceptance(weights: Array, proposal: Array) -> Array:
 def with_rejections(proposal: Array, alpha: Array) -> Array:
     """The chain that proposes, accepts with chance α, and otherwise stays where it is."""
     rejected = (proposal * (1 - alpha)).sum(axis=1)
-    return proposal * alpha + np.diag(rejected)
+    return np.asarray(proposal * alpha + np.diag(rejected))
 
 
 def metropolis_matrix(weights: Array, proposal: Array) -> Array:

@@ -40,7 +40,7 @@ def stationary_vector(matrix: Array) -> Array:
         mantissa[k], power[k] = inflow / outflow, largest + inflow_power - outflow_power
     weights = np.empty(size)
     weights[order] = np.ldexp(mantissa, power - power.max())
-    return weights / weights.sum()
+    return np.asarray(weights / weights.sum())
 
 
 def absorption(matrix: Array, closed: list[Indices]) -> tuple[Array, Array]:

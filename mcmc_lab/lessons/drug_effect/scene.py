@@ -52,7 +52,7 @@ def dose_grid(trial: Trial, size: int = 50) -> Array:
 def curve_panel(trial: Trial, title: str, layers: Sequence[Layer], description: str) -> Panel:
     """`layers` under the observed shares."""
     x, n, responses = trial.table
-    observed = Layer("points", "ink", x, responses / n, size=3 + 3 * np.sqrt(n / n.max()), label="observed")
+    observed = Layer("points", "ink", x, responses / n, size=3 + 3 * np.sqrt(n / n.max()), label="data")
     low, high = dose_grid(trial, 2)
     axes = Axis(trial.dose_label, low, high), Axis("share responding", -0.05, 1.05)
     return Panel(title, *axes, [*layers, observed], description)
@@ -73,7 +73,8 @@ def posterior_contours(trial: Trial) -> Layer:
     exact = trial.exact
     lean = exact.covariance[0, 1] / exact.covariance[1, 1]
     across = (exact.intercepts - lean * exact.slopes[:, None])[exact.heights > 1e-5]
-    us, slopes = np.linspace(across.min(), across.max(), 64), np.linspace(*exact.slopes[[0, -1]], 80)
+    us = np.linspace(across.min(), across.max(), 64)
+    slopes = np.linspace(exact.slopes[0], exact.slopes[-1], 80)
     u, slope = np.meshgrid(us, slopes)
     points = np.column_stack([(u + lean * slope).ravel(), slope.ravel()])
     layer = contours(us, slopes, trial.posterior.log_density(points).reshape(u.shape), label="posterior")

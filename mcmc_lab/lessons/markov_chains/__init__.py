@@ -37,7 +37,7 @@ def run(settings: Settings) -> Outcome[Journey]:
     return Outcome(
         scene=journey_scene(journey),
         estimates=share_estimates(path, journey.chain.states, law, first=first, only=np.flatnonzero(law)),
-        draws=path[None, first:, None] + 1.0,
+        draws=(path[None, first:, None] + 1).astype(float),
         names=["state_row"],
         detail=journey,
         remarks=_remarks(journey),

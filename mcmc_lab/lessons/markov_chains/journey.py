@@ -39,7 +39,7 @@ def chosen_state(settings: Settings, key: str, count: int) -> int:
 
 def travel(settings: Settings) -> Journey:
     chain = read_chain(settings["matrix"])
-    uniforms = np.random.default_rng(settings["seed"]).random(settings["steps"])
+    uniforms = np.random.default_rng(settings["seed"]).random(int(settings["steps"]))
     path = walk(chain.matrix, chosen_state(settings, "start", len(chain.states)), uniforms)
     settled = chain.mean_steps[path] == 0
     entered = int(settled.argmax()) if settled.any() else None

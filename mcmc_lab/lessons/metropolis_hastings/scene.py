@@ -44,7 +44,7 @@ def side_by_side_scene(walks: Sequence[Walk]) -> Scene:
     ]
     histograms = [panels.histogram_panel(path, "x", law, panels.window(law), first=first) for path in paths]
     memories = [panels.autocorrelation_panel(path, first=first) for path in paths]
-    columns = {}
+    columns: dict[str, Array] = {}
     for i, (walk, path) in enumerate(zip(walks, paths, strict=True)):
         columns |= {f"x{i}": path, f"moves{i}": np.cumsum([0, *walk.run.records["accepted"][0]])}
     words = "Moves so far: {moves0}, {moves1} and {moves2}. The three chains are at {x0}, {x1} and {x2}."

@@ -39,7 +39,7 @@ class Walk:
 
     @property
     def first_kept(self) -> int:
-        return self.run.warmup.shape[1] + 1
+        return len(self.run.warmup[0]) + 1
 
 
 def take_walk(settings: Settings) -> Walk:
