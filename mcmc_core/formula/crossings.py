@@ -22,7 +22,7 @@ def crossings(tree: Node) -> Array:
     program = Program([*curves, *(derivative(curve, "x") for curve in curves)])
 
     def signs(x: Array) -> Array:
-        return np.sign(np.array(np.broadcast_arrays(*program(x[:, None]), x))[:-1])
+        return np.asarray(np.sign(np.broadcast_arrays(*program(x[:, None]), x)))[:-1]
 
     on_ladder = signs(_LADDER)
     part, rung = np.nonzero(on_ladder[:, :-1] * on_ladder[:, 1:] < 0)

@@ -39,6 +39,8 @@ def target_from_formula(
             f"The density is not positive and finite at the start, {_place(np.array(target.start))}. "
             "Choose a start inside its support, or give none."
         )
+    if np.any(np.isfinite(target.box) & (np.abs(target.box) >= REACH)):
+        raise InputError(f"Keep each bound within ±{REACH:g}, or write inf for no bound.")
     if target.dim == 1:
         _check_rounding(density, target.box[0])
     survey = _Survey(density)

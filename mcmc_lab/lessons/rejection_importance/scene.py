@@ -50,7 +50,7 @@ def curves(run: Throws) -> tuple[Axis, Axis, list[Layer]]:
         Layer("line", "proposal", xs, np.minimum(above, 10 * top), dash=True, label=name),
         Layer("line", "target", xs, np.minimum(target, 10 * top), label="target π̃"),
     ]
-    return Axis("x", *limits), Axis("height", 0, top), layers
+    return Axis("x", *limits), Axis("height (π̃ scaled to area 1)", 0, top), layers
 
 
 def _darts(run: Throws) -> tuple[Panel, Caption]:

@@ -48,7 +48,7 @@ SCENARIOS = (
         "more-data",
         "Ten times the patients",
         {"recovered": 70, "not_recovered": 30},
-        "The same share recovered, but the posterior is far narrower. More data means less doubt.",
+        "The same share recovered, but the posterior is far narrower: hardly a draw falls below 0.5.",
     ),
     Scenario(
         "sceptic",

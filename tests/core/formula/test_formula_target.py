@@ -171,6 +171,7 @@ def test_a_start_shows_the_search_where_to_look():
         ("exp(-x^2-y^2)/(x^2+y^2)", {}, "not integrable near x = 0,"),
         ("(x>0)*log(1+1/x)", {}, "not integrable"),
         ("(x>0)/(1 + log(1+exp(x))^2)", {}, "lost to rounding"),
+        ("exp(-x^2)", {"bounds": [(1e35, math.inf)]}, "Keep each bound within"),
         ("1 - exp(-1/x^2)", {}, "lost to rounding"),
         ("sqrt(x^2+1) - |x|", {}, "lost to rounding"),
         ("(x>1)*(1/x - 1/(x+1))", {}, "lost to rounding"),
