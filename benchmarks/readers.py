@@ -13,6 +13,7 @@ import tempfile
 import time
 import zipfile
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import openpyxl
@@ -44,31 +45,43 @@ def write_subjects(path, rows, notes=""):
         file.writelines(f"{dose},{outcome},{notes}\n" for dose, outcome in subjects(rows))
 
 
-def write_workbook(path, rows, extra_columns=0):
+def write_sheet(path, rows):
     """The sheet is written as XML, since openpyxl would take longer to write it than the run to read it."""
     empty = io.BytesIO()
     openpyxl.Workbook().save(empty)
-    header = "".join(f'<c t="inlineStr"><is><t>{name}</t></is></c>' for name in ("dose", "response"))
-    extra = "<c><v>1</v></c>" * extra_columns
     with zipfile.ZipFile(empty) as source, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as book:
         for name in set(source.namelist()) - {SHEET}:
             book.writestr(name, source.read(name))
         with io.TextIOWrapper(book.open(SHEET, "w")) as sheet:
             sheet.write('<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">')
-            sheet.write(f"<sheetData><row>{header}</row>")
-            sheet.writelines(
-                f"<row><c><v>{x}</v></c><c><v>{y}</v></c>{extra}</row>" for x, y in subjects(rows)
-            )
+            sheet.write("<sheetData>")
+            sheet.writelines(f"<row>{''.join(map(xml_cell, row))}</row>" for row in rows)
             sheet.write("</sheetData></worksheet>")
 
 
-def write_matrix(path, states):
+def xml_cell(value):
+    return (
+        f'<c t="inlineStr"><is><t>{value}</t></is></c>'
+        if isinstance(value, str)
+        else f"<c><v>{value}</v></c>"
+    )
+
+
+def write_workbook(path, rows, extra_columns=0):
+    write_sheet(path, chain([("dose", "response")], (row + (1,) * extra_columns for row in subjects(rows))))
+
+
+def matrix_rows(states):
     """Dense, with entries that are exact in ten decimals."""
     rng = random.Random(0)
+    for _ in range(states):
+        parts = [rng.randrange(1, 10**10 // states) for _ in range(states - 1)]
+        yield [part / 10**10 for part in [*parts, 10**10 - sum(parts)]]
+
+
+def write_matrix(path, states):
     with path.open("w") as file:
-        for _ in range(states):
-            parts = [rng.randrange(1, 10**10 // states) for _ in range(states - 1)]
-            file.write(",".join(f"0.{part:010}" for part in [*parts, 10**10 - sum(parts)]) + "\n")
+        file.writelines(",".join(f"{p:.10f}" for p in row) + "\n" for row in matrix_rows(states))
 
 
 def write_wide(path, rows, columns):
@@ -103,6 +116,7 @@ CASES = [
     ("chain", "100 states", partial(write_matrix, states=100), None),
     ("chain", "1,000 states (limit)", partial(write_matrix, states=1000), None),
     ("chain", "1,001 states", partial(write_matrix, states=1001), "1,000"),
+    ("chain", "xlsx, 1,001 states", lambda path: write_sheet(path, matrix_rows(1001)), "1,000"),
 ]
 
 

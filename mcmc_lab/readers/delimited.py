@@ -23,10 +23,12 @@ _MAX_LINE = 1_000_000
 
 def read_delimited(text: str, *, comments: bool) -> Table:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if text.count("\n") > HEADER_ROWS:  # refuse a long file before building its cells
-        check_rows(sum(1 for _ in _FILLED_LINE.finditer(text)) - HEADER_ROWS)
     sample = (line[:2000] for line in io.StringIO(text[:_MAX_LINE]) if _FILLED_LINE.match(line))
-    delimiter = _delimiter_of(list(islice(sample, 2 * HEADER_ROWS)))
+    top = list(islice(sample, 2 * HEADER_ROWS))
+    delimiter = _delimiter_of(top)
+    if text.count("\n") > HEADER_ROWS:  # refuse a long file before building its cells
+        numeric = (i for i, line in enumerate(top) if any(map(looks_numeric, line.split(delimiter))))
+        check_rows(sum(1 for _ in _FILLED_LINE.finditer(text)) - next(numeric, HEADER_ROWS))
     notes: list[tuple[int, str]] = []
 
     def lines() -> Iterator[str]:

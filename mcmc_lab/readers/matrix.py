@@ -25,7 +25,7 @@ def read_matrix(
     """The checked matrix and its state names, from a file, an upload or pasted text."""
     if isinstance(source, str) and (code := _BRACKETED.fullmatch(source)):  # as Python or MATLAB writes one
         source = re.sub(r"[\[\]{};]", "\n", code[1])
-    table = _without_comments(read_table(source, sheet=sheet, comments=False))
+    table = _without_comments(read_table(source, sheet=sheet, comments=False, check_top=_check_width))
     rows = _rows_of_numbers(table)
     header, rows = _split_header(table, rows)
     if _ends_with_totals(table, rows):
@@ -42,6 +42,13 @@ def read_matrix(
         columns = [columns[j] for j in order]
     values = read_numbers(table, rows, columns, decimal=decimal, fractions=True)
     return check_matrix(values, row_names or column_names)
+
+
+def _check_width(top: Table) -> None:
+    values = (parse_number(cell, fractions=True) for cell in top.rows[-1])
+    probabilities = sum(value is not None and 0 <= value <= 1 for value in values)
+    if probabilities > MAX_STATES:
+        check_size(probabilities - any(_TOTAL.fullmatch(row[-1]) for row in top.rows))
 
 
 def _without_comments(table: Table) -> Table:

@@ -1,9 +1,10 @@
 """One sheet of an .xlsx workbook."""
 
 import io
+import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from itertools import islice
@@ -18,9 +19,11 @@ from mcmc_lab.readers.table import HEADER_ROWS, ChoiceNeeded, StoredNumber, Tabl
 MAX_UNPACKED_BYTES = 100 * 2**20
 _MAX_STYLE_BYTES = 5 * 2**20  # styles are parsed whole, at many times their size in memory
 _EXCEL_ROWS = 2**20
+_NUMBER_CELL = re.compile(rb'<c(?: (?:[rs]="\w{1,12}"|t="n")){0,3}><v>')
+_TOP_ROWS = 12
 
 
-def read_workbook(data: bytes, sheet: str | None) -> Table:
+def read_workbook(data: bytes, sheet: str | None, check_top: Callable[[Table], None] | None) -> Table:
     try:
         _check_size(data)
         with warnings.catch_warnings():
@@ -28,6 +31,8 @@ def read_workbook(data: bytes, sheet: str | None) -> Table:
             book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
             with closing(book):
                 name = _choose_sheet(book, sheet)
+                if check_top:
+                    check_top(Table.of(islice(_filled_rows(book[name]), _TOP_ROWS)))
                 table = Table.of(_rows(book[name]))
                 return replace(table, sheet=name, sheets=tuple(page.title for page in book.worksheets))
     except InputError:
@@ -49,7 +54,11 @@ def _check_size(data: bytes) -> None:
             )
         for part in parts:
             if "worksheets/" in part.filename:  # counting tags takes a moment; parsing them, half a minute
-                check_rows(archive.read(part).count(b"</row>") - HEADER_ROWS)
+                xml = archive.read(part)
+                first = _NUMBER_CELL.search(xml)
+                check_rows(
+                    xml.count(b"</row>", first.start()) if first else xml.count(b"</row>") - HEADER_ROWS
+                )
 
 
 def _choose_sheet(book: Any, wanted: str | None) -> str:
@@ -67,8 +76,11 @@ def _choose_sheet(book: Any, wanted: str | None) -> str:
 
 
 def _holds_numbers(sheet: Any) -> bool:
-    top = islice((row for _, row in _rows(sheet) if any(row)), HEADER_ROWS)
-    return sum(any(map(looks_numeric, row)) for row in top) >= 2
+    return sum(any(map(looks_numeric, row)) for _, row in islice(_filled_rows(sheet), HEADER_ROWS)) >= 2
+
+
+def _filled_rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
+    return ((number, row) for number, row in _rows(sheet) if any(row))
 
 
 def _rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:

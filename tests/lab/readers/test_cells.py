@@ -61,7 +61,7 @@ def test_what_the_csv_module_writes_is_read_back(values, delimiter, commas):
         (b'a,b\n1,"2\n3,4\n', "Row 2.*quotation mark"),
         (workbook({"a": ROWS})[:-200], "not a readable .xlsx"),
         (b"0" * (MAX_BYTES + 1), "20 MB"),
-        (b"1,2\n" * 500_100, "500,000 rows"),
+        (b"a,b\n" + b"1,2\n" * 500_001, "500,000 rows"),
         (b"1," * 400_000 + b"\n1,2" * 100, "cells"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -73,8 +73,12 @@ def test_refusals_name_the_cause(data, cause):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b" " * 101 * 2**20, "100 MB"), (b"<row></row>" * 500_100, "500,000 rows")],
-    ids=["", ""],
+    [
+        (b" " * 101 * 2**20, "100 MB"),
+        (b"<row></row>" * 500_100, "500,000 rows"),
+        (b'<row><c r="A1" s="2"><v>1</v></c></row>' * 500_001, "500,000 rows"),
+    ],
+    ids=["bytes", "any rows", "rows of numbers"],
 )
 def test_a_large_workbook_is_refused_before_it_is_parsed(content, cause):
     file = io.BytesIO()

@@ -7,6 +7,7 @@ from openpyxl import Workbook
 
 from mcmc_core.base import InputError
 from mcmc_lab.readers.matrix import read_matrix
+from tests.spreadsheets import workbook
 
 TWO_STATES = [[0.7, 0.3], [0.1, 0.9]]
 
@@ -108,3 +109,10 @@ def test_a_matrix_pasted_from_a_program(code):
 def test_a_transposed_matrix_is_refused_by_its_labels_even_if_its_rows_sum_to_one():
     with pytest.raises(InputError, match="Transpose"):
         read_matrix(",from a,from b,from c\nto a,0,1,0\nto b,0,0,1\nto c,1,0,0")
+
+
+@pytest.mark.parametrize(("last", "cause"), [("state", "1,001 states"), ("Total", "must be square")])
+def test_a_workbook_with_too_many_states_is_refused_on_its_first_rows(last, cause):
+    rows = [[*(f"s{i}" for i in range(1000)), last], *[[0.001] * 1000 + [1]] * 2]
+    with pytest.raises(InputError, match=cause):
+        read_matrix(workbook({"a": rows}))
