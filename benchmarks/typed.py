@@ -1,12 +1,10 @@
-"""Seconds for 16,000 draws of a typed target in two dimensions, by sampler. The aim is under 20."""
+"""Seconds for 16,000 draws of a typed target in two dimensions, by sampler."""
 
-import time
-
+from benchmarks.measure import print_table, timed
+from mcmc_core import sample, summarise, target_from_formula
 from mcmc_core.catalogue.samplers import SAMPLERS
-from mcmc_core.diagnostics import summarise
-from mcmc_core.formula import target_from_formula
-from mcmc_core.sampling import sample
 
+MOST_SECONDS = 20
 FORMULAS = {
     "Banana": "exp(-x^2/2 - 2*(y - x^2)^2)",
     "Ring": "exp(-(sqrt(x^2 + y^2) - 3)^2 / 0.18)",
@@ -16,18 +14,18 @@ FORMULAS = {
 
 
 def measure(formula: str, sampler: str) -> str:
-    began = time.process_time()
-    trace = sample(target_from_formula(formula), sampler=sampler, draws=16_000)
-    seconds = time.process_time() - began
-    return f"{seconds:.1f} ({min(stats.ess_bulk for stats in summarise(trace).parameters.values()):,.0f})"
+    trace, seconds = timed(lambda: sample(target_from_formula(formula), sampler=sampler, draws=16_000))
+    ess = min(stats.ess_bulk for stats in summarise(trace).parameters.values())
+    return f"{seconds:.1f} ({ess:,.0f})" + " **missed**" * (seconds > MOST_SECONDS)
 
 
 def main() -> None:
-    print("CPU seconds, parsing and warm-up included, and in brackets the smallest bulk ESS.\n")
-    print("| Sampler |", " | ".join(FORMULAS), "|")
-    print("|---" * (len(FORMULAS) + 1) + "|")
-    for sampler in SAMPLERS:
-        print(f"| {sampler} |", " | ".join(measure(formula, sampler) for formula in FORMULAS.values()), "|")
+    rows = [[name, *(measure(formula, name) for formula in FORMULAS.values())] for name in SAMPLERS]
+    print_table("16,000 draws of a typed target", ["Sampler", *FORMULAS], rows)
+    print(
+        f"CPU seconds with parsing and warm-up, against a target of {MOST_SECONDS}. "
+        "In brackets is the smallest bulk ESS.\n"
+    )
 
 
 if __name__ == "__main__":

@@ -15,14 +15,15 @@ def free_port():
 
 
 @contextmanager
-def serving(command, port, **options):
+def serving(command, port, *, base="", **options):
     """Runs `command` until the block ends, and gives its process once it answers on `port`."""
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, **options)
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    health = f"http://127.0.0.1:{port}{base}/_stcore/health"
     try:
         for _ in range(600):
             assert process.poll() is None, f"{command} stopped"
-            with suppress(OSError), direct.open(f"http://127.0.0.1:{port}/_stcore/health", timeout=5):
+            with suppress(OSError), direct.open(health, timeout=5):
                 break
             time.sleep(0.1)
         else:

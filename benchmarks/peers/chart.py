@@ -16,8 +16,7 @@ OURS, PEERS = "#0072B2", "#707070"
 
 def save_chart(tables: Mapping[str, Rates], file: Path) -> None:
     chart = Figure(figsize=(9, 4.4), layout="constrained", facecolor="white")
-    fullest = max(tables.values(), key=len)
-    entries = sorted(fullest, key=lambda entry: median(fullest[entry]))
+    entries = list(max(tables.values(), key=len))[::-1]
     labels = [f"MCMC Lab: {entry.label}" if entry.is_ours else entry.label for entry in entries]
     for axes, (name, rates) in zip(chart.subplots(1, len(tables), sharey=True), tables.items(), strict=True):
         for row, entry in enumerate(entries):
@@ -36,7 +35,7 @@ def save_chart(tables: Mapping[str, Rates], file: Path) -> None:
             )
         axes.set(title=name, xscale="log", yticks=range(len(entries)), yticklabels=labels)
         low, high = axes.get_xlim()
-        axes.set_xlim(low, high * (high / low) ** 0.25)  # room for the longest label
+        axes.set_xlim(low, high * (high / low) ** 0.32)  # room for the longest label
         axes.xaxis.set(major_formatter=EngFormatter(sep=""), minor_locator=NullLocator())
         axes.grid(color="#eeeeee")
         axes.spines[["top", "right"]].set_visible(False)

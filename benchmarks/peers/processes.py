@@ -1,6 +1,7 @@
 """Whole processes, with their imports and compilation."""
 
 import json
+import os
 import resource
 import subprocess
 import sys
@@ -71,8 +72,11 @@ def command() -> None:
 
 def _python(*words: object) -> tuple[str, float, float]:
     """What `python -m` printed, the seconds that it took, and its CPU seconds."""
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}  # nobody recompiles their source at each start
     wall, cpu = time.perf_counter(), _children_cpu()
-    done = subprocess.run([sys.executable, "-m", *map(str, words)], capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-m", *map(str, words)], env=environment, capture_output=True, text=True
+    )
     if done.returncode:
         sys.exit(done.stderr)
     return done.stdout, time.perf_counter() - wall, _children_cpu() - cpu

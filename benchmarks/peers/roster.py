@@ -31,11 +31,10 @@ def _module(name: str):
 
 FIT = Entry("fit", "ours", "fit")
 LONG_FIT = Entry("fit, long run", "ours", "fit")
-WALK = Entry("adaptive walk", "ours", "kernel", {"name": "adaptive"})
+WALK = Entry("adaptive walk, many chains", "ours", "kernel", {"name": "adaptive"})
 FOUR_WALKS = Entry("adaptive walk, 4 chains", "ours", "kernel", {"name": "adaptive"})
-HMC = Entry("HMC", "ours", "kernel", {"name": "hmc"})
+HMC = Entry("HMC, many chains", "ours", "kernel", {"name": "hmc"})
 FOUR_HMC = Entry("HMC, 4 chains", "ours", "kernel", {"name": "hmc"})
-NUTS = Entry("NUTS", "ours", "kernel", {"name": "nuts"})
 EMCEE = Entry("emcee", "with_emcee", "stretch")
 EMCEE_DE = Entry("emcee, DE move", "with_emcee", "differential")
 EMCEE_ALONE = Entry("emcee", "with_emcee", "textbook")
@@ -62,12 +61,12 @@ LONG_RUNS = {
     SUBJECTS: {
         FIT: Length(4, 50, 4000),
         LONG_FIT: Length(4, 50, 100_000),
-        WALK: Length(32, 100, 2000),
+        WALK: Length(64, 100, 2000),
         FOUR_WALKS: Length(4, 1000, 10_000),
-        HMC: Length(16, 100, 2000),
+        HMC: Length(32, 100, 2000),
         FOUR_HMC: Length(4, 200, 2000),
-        EMCEE: Length(64, 150, 2000),
-        EMCEE_DE: Length(64, 100, 1000),
+        EMCEE: Length(128, 150, 2000),
+        EMCEE_DE: Length(128, 100, 1000),
         PYMC: Length(4, 300, 3000),
         NUMPYRO: Length(4, 200, 5000),
         NUTPIE: Length(4, 200, 5000),
@@ -92,11 +91,11 @@ MATCHES = [
 FIRST_RUNS = {
     FIT: Length(4, 50, 4000),
     WALK: Length(16, 200, 800),
-    HMC: Length(4, 100, 700),
+    FOUR_HMC: Length(4, 100, 700),
     EMCEE_ALONE: Length(32, 150, 1600),
     PYMC: Length(4, 300, 3500),
     NUMPYRO: Length(4, 200, 900),
     NUTPIE: Length(4, 200, 900),
 }
 
-TREND_RUNS = {HMC: Length(4, 400, 500), NUTS: Length(4, 400, 500), NUTPIE: Length(4, 400, 500)}
+TREND_RUNS = {FOUR_HMC: Length(4, 400, 500), NUTPIE: Length(4, 400, 500)}

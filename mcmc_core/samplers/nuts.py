@@ -16,8 +16,12 @@ from mcmc_core.samplers.tuning import acceptance_probability
 
 @dataclass(frozen=True, eq=False)
 class NoUTurn(GradientKernel):
-    most_doublings: int = 7
     goal = 0.8
+
+    @property
+    def most_doublings(self) -> int:
+        """This bounds a run's time. In the plane, only a funnel asks for more, and more does not mend it."""
+        return 6 if self.target.dim <= 2 else 7
 
     def step(self, rng: np.random.Generator, state: Particle) -> tuple[Particle, Record]:
         chains, dim = state.point.shape

@@ -26,7 +26,7 @@ def to_plotly(panel: Panel) -> Json:
             traces.append({**_trace(layer, columns), **legend, "legendgroup": _text(layer.label)})
             named.add(layer.label)
     title = textwrap.wrap(panel.title, 44)
-    top = 14 + 20 * len(title) + 20 * math.ceil(sum(len(name) + 8 for name in named if name) / 56)
+    top = 14 + 20 * len(title) + 20 * math.ceil(sum(len(name) + 8 for name in named if name) / 44)
     layout = {
         "title": {
             "text": "<br>".join(map(_text, title)),
@@ -61,8 +61,11 @@ def _axis(axis: Axis) -> Json:
     if axis.log:
         decades = abs(math.log10(axis.high / axis.low))
         layout |= {"dtick": "D2" if decades < 2.5 else math.ceil(decades / 7), "minorloglabels": "complete"}
+        if 1e-4 <= min(ends) and max(ends) < 1e6:
+            layout["tickformat"] = ",~r"
     if axis.names:
         layout |= {"tickvals": list(range(len(axis.names))), "ticktext": [*map(_text, axis.names)]}
+        layout["showgrid"] = False
     return layout
 
 

@@ -14,7 +14,7 @@ from mcmc_lab.scene import Panel
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~$&]|^[-+=]")
 # Streamlit finds addresses, emoji and directives after reading escapes; an unseen joiner breaks them up.
-_LINK_OR_EMOJI = re.compile(r"(:(?=[\w/+\\-])|(?<=www)\.|@)", re.IGNORECASE)
+_LINK_OR_EMOJI = re.compile(r"(:(?=[\w/+\\-])|w(?=w\.)|@)", re.IGNORECASE)
 
 
 def plain(text: str) -> str:

@@ -110,7 +110,7 @@ class LessonPage(Generic[Detail]):
     def link_to(self, route: str, label: str, values: Settings) -> None:
         """A link that opens another lesson with `values` over its defaults."""
         query = links.write_changes(load(route), values) | ({"present": "1"} if visitor().presenting else {})
-        st.page_link(frame.page_file(route), label=label, query_params=query)
+        st.page_link(frame.page_file(route), label=f"**{label} →**", query_params=query)
 
     def finish(self, *, maths: str, source: Sequence[Any], reading: Sequence[str]) -> None:
         """The closing sections. `source` are the functions or classes that the lesson runs."""
@@ -181,7 +181,7 @@ def _draw_estimates(estimates: Sequence[Estimate]) -> None:
         [e.name, to_its_error(e.value, e.mcse), f"± {number(e.mcse, 2)}", to_its_error(e.exact, e.mcse)]
         for e in estimates
     ]
-    terms = "The Monte Carlo error is how far such an estimate typically lands from the truth."
+    terms = "The Monte Carlo error is how far such an estimate typically moves from run to run."
     if any(e.ess is not None for e in estimates):
         header.append("ESS")
         for row, e in zip(rows, estimates, strict=True):

@@ -6,6 +6,7 @@ MCMC_LAB_FROM_CHECKOUT=1 serves the checkout instead, which is quicker while dev
 import os
 import shutil
 import sys
+from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import pytest
@@ -46,7 +47,20 @@ def site(command, tmp_path_factory):
 
 
 @pytest.fixture
-def visit(browser, site):
+def fresh_site(tmp_path):
+    """`fresh_site(words)` starts a server that nobody has visited, from `words` and its port."""
+    with ExitStack() as servers:
+
+        def start(words, *, cwd=tmp_path, base=""):
+            port = free_port()
+            servers.enter_context(serving([*words, str(port)], port, base=base, cwd=cwd))
+            return f"http://127.0.0.1:{port}"
+
+        yield start
+
+
+@pytest.fixture
+def visit(browser, site, fresh_site):  # fresh servers must outlive their visitors
     """`visit("gibbs?seed=2", **context_options)` opens a new browser profile there.
 
     The test fails if any page logged an error, showed a traceback or reached outside.

@@ -66,6 +66,10 @@ def test_a_pasted_matrix_plays_and_a_large_upload_is_analysed(visit):
         me.press("Play this matrix")
     assert exact_shares(me) == {"wet": 0.25, "[a](b)": 0.75}
 
+    me.type("Or pasted cells", "x,www.a.com,b@c.org\nwww.a.com,1,1\nb@c.org,0,1")
+    expect(me.page.get_by_role("alert")).to_contain_text("sums to 2")
+    expect(me.page.get_by_role("alert").get_by_role("link")).to_have_count(0)
+
     ring = "\n".join(",".join("01"[j == (i + 1) % 200] for j in range(200)) for i in range(200))
     file = {"name": "ring.csv", "mimeType": "text/csv", "buffer": ring.encode()}
     me.page.locator("input[type=file]").set_input_files(file)

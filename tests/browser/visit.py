@@ -2,6 +2,7 @@
 
 import re
 from contextlib import contextmanager
+from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
@@ -28,18 +29,19 @@ class Visit:
         return self._problems + self.page.get_by_test_id("stException").all_inner_texts()
 
     def go(self, address, *, wait=True):
-        self.page.goto(address if "://" in address else f"{self.site}/{address}")
+        self.page.goto(address if urlsplit(address).scheme else f"{self.site}/{address}")
         if wait:
             expect(self.player).to_have_attribute("data-run", re.compile(r"\d"))
             self.settle()
         return self
 
     def settle(self):
-        """Waits until the server has been at rest for a moment."""
+        """Waits until the server has been at rest, and every widget loaded, for a moment."""
         self.page.wait_for_function(
             """() => {
                 const state = document.querySelector('[data-testid=stApp]')?.dataset.testScriptState;
-                window.calm = state === 'notRunning' ? (window.calm ?? 0) + 1 : 0;
+                const loading = document.querySelector('[data-testid=stSkeleton]');
+                window.calm = state === 'notRunning' && !loading ? (window.calm ?? 0) + 1 : 0;
                 return window.calm > 4 && !(window.calm = 0);
             }""",
             polling=80,
@@ -70,6 +72,16 @@ class Visit:
     def open_section(self, title):
         self.page.locator("summary", has_text=title).first.click()
         self.settle()
+
+    def download(self, button, path):
+        with self.page.expect_download() as saving:
+            self.press(button)
+        saving.value.save_as(path)
+        return path
+
+    def copy_link(self):
+        self.press("Copy link")
+        return self.page.get_by_label("Link to this scene").input_value()
 
     @property
     def step(self):

@@ -51,8 +51,9 @@ def read(lesson: Lesson[Any], query: Mapping[str, str]) -> Link:
         link.notices.append(f"This link is not in format {VERSION}, so parts of it may be misread.")
     if "full" in texts and "end" not in texts:
         last, _ = texts.popitem()  # the cut may have gone through this value
-        # A key that was cut may spell an earlier one, and so have blanked it.
-        texts = {key: text for key, text in texts.items() if text}
+        # "formula_start" cut to "formula" blanks that earlier key.
+        stems = {key[:length] for key in controls for length in range(len(key))}
+        texts = {key: text for key, text in texts.items() if text or key not in stems}
         lost = [control.label for key, control in controls.items() if key not in texts]
         lost += [VIEW[last].label] if last in VIEW else []
         reset = f" Back at the default: {', '.join(lost)}." if lost else ""

@@ -1,0 +1,12 @@
+/**
+ * Runs in the page, once axe-core is loaded.
+ * @returns {Promise<string[]>} the serious and critical faults
+ */
+async () => {
+  const { axe } = /** @type {any} */ (window);
+  /** @type {import("axe-core").AxeResults} */
+  const { violations } = await axe.run(document, { resultTypes: ["violations"] });
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html.slice(0, 160)} ${failureSummary}`));
+};

@@ -1,0 +1,30 @@
+from playwright.sync_api import expect
+
+FORMULA = "(x>0)*x^2*exp(-x) + 0*x"
+FIELD = "Your density, up to a constant"
+
+
+def test_a_copied_link_restores_the_scene_in_a_new_browser_on_a_fresh_server(visit, fresh_site, command):
+    me = visit("metropolis_hastings?target=own&size=0.7&open=maths")
+    me.type(FIELD, FORMULA)
+    with me.new_run():
+        me.choose("Proposal q", "Uniform")
+    with me.new_run():
+        me.type("Seed", "2024")
+    me.page.get_by_label("Timeline").fill("321")
+    link = me.copy_link()
+
+    friend = visit(link.replace(me.site, fresh_site([*command, "--no-browser", "--port"])))
+    expect(friend.page.get_by_label(FIELD, exact=True).first).to_have_value(FORMULA)
+    assert friend.step == 321
+    assert friend.player.get_attribute("data-run") == me.player.get_attribute("data-run")
+    assert friend.player.locator(".captions").inner_text() == me.player.locator(".captions").inner_text()
+    assert friend.copy_link().partition("?")[2] == link.partition("?")[2]
+
+
+def test_a_link_that_was_cut_or_spoilt_plays_and_says_what_was_lost(visit):
+    link = visit("gibbs?rho=0.5&seed=12345").copy_link()
+    me = visit(link.replace("rho=0.5", "rho=7").partition("345")[0])
+    expect(me.page.get_by_text("This link was cut short. Back at the default: Seed.")).to_be_visible()
+    expect(me.page.get_by_text("(rho) could not be used")).to_be_visible()
+    assert me.estimates() == visit("gibbs").estimates()
