@@ -27,7 +27,7 @@ if played := page.play():
     chain = played.detail.chain
     matrix = Grid.of(chain.states, chain.matrix).text
     with page.above:
-        page.link_to("markov_chains", "**Open this matrix in the Markov lesson** →", {"matrix": matrix})
+        page.link_to("markov_chains", "Open this matrix in the Markov lesson", {"matrix": matrix})
 
 
 @page.section("balance", "Check the balance")

@@ -61,7 +61,7 @@ def beta_quantiles(p: Array, a: float, b: float) -> Array:
     wanted, offset = below + p * (above - below), np.zeros_like(p)
     for _ in range(7):
         offset += (wanted - mass_from_mode(offset)) / density(offset)
-    return 1 / (1 + np.exp(-mode - offset))
+    return np.asarray(1 / (1 + np.exp(-mode - offset)))
 
 
 @cache

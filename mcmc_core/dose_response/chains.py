@@ -81,7 +81,7 @@ def _peak(posterior: Posterior) -> Peak:
     control_logit = np.log((responses + 1) / (posterior.controls - responses + 1))
     # The plain curve may be a poor guide, so also try steep ones that rise or fall in other places.
     steep = [(-slope * middle, slope) for slope in (4, -4) for middle in (-1, 1)]
-    curves = [_peak(posterior.plain).mode, *steep]
+    curves = np.vstack([_peak(posterior.plain).mode, steep])
     peaks = [find_peak(posterior, np.append(curve, control_logit)) for curve in curves]
     return peaks[posterior.log_density(np.array([found.mode for found in peaks])).argmax()]
 

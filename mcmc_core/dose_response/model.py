@@ -100,7 +100,7 @@ class Model:
         return raw
 
     def prior_draws(self, rng: np.random.Generator, n: int) -> Array:
-        points = np.linalg.solve(self.prior_root, rng.standard_normal((2, n))).T
+        points = np.linalg.solve(self.prior_root, rng.standard_normal((2, n))).T.astype(float)
         return self.raw(np.column_stack([points, rng.logistic(size=n)]) if self.has_background else points)
 
     def x_of(self, dose: Array) -> Array:

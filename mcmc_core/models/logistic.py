@@ -31,7 +31,7 @@ class LogisticPosterior:
 
     def log_density(self, points: Array) -> Array:
         prior = points @ self.prior_root.T
-        return self.log_likelihood(points) - (prior * prior) @ _HALVES
+        return np.asarray(self.log_likelihood(points) - (prior * prior) @ _HALVES)
 
     def log_likelihood(self, points: Array) -> Array:
         """With η = β₁ + β₂x, a row adds (responses − n/2) η − n log(2 cosh(η/2))."""
@@ -102,7 +102,7 @@ def _tanh(h: Array) -> Array:
 
 def expit(eta: Array) -> Array:
     """1 / (1 + exp(−η)), never quite 0."""
-    return 1 / (1 + np.exp(np.minimum(-eta, 700)))
+    return np.asarray(1 / (1 + np.exp(np.minimum(-eta, 700))))
 
 
 class Smooth(Protocol):

@@ -60,7 +60,8 @@ class FittedIndependence(Independence):
         shape = learnt_shape(experience.positions, old.shape)
         centre = trust * experience.positions.mean(axis=(0, 1)) + (1 - trust) * old.centre
         covariance = trust * shape @ shape.T + (1 - trust) * old.shape @ old.shape.T
-        return replace(self, source=replace(old, centre=centre, shape=np.linalg.cholesky(covariance)))
+        blended = np.asarray(np.linalg.cholesky(covariance), dtype=float)
+        return replace(self, source=replace(old, centre=centre, shape=blended))
 
 
 def _scan(log_weight: Array, u: Array) -> Indices:

@@ -63,4 +63,4 @@ def reshaped(experience: Experience, shape: Array) -> tuple[Array, float]:
 
 def _correlation(products: Array) -> Array:
     root = np.sqrt(np.diag(products))
-    return products / np.outer(root, root)
+    return np.asarray(products / np.outer(root, root))

@@ -61,7 +61,7 @@ def _axis(axis: Axis) -> Json:
     if axis.log:
         decades = abs(math.log10(axis.high / axis.low))
         layout |= {"dtick": "D2" if decades < 2.5 else math.ceil(decades / 7), "minorloglabels": "complete"}
-        if 1e-4 <= min(ends) and max(ends) < 1e6:
+        if min(ends) >= 1e-4 and max(ends) < 1e6:
             layout["tickformat"] = ",~r"
     if axis.names:
         layout |= {"tickvals": list(range(len(axis.names))), "ticktext": [*map(_text, axis.names)]}

@@ -11,6 +11,7 @@ import streamlit as st
 
 from mcmc_lab.figures import to_plotly
 from mcmc_lab.scene import Panel
+from mcmc_lab.widgets.state import visitor
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~$&]|^[-+=]")
 # Streamlit finds addresses, emoji and directives after reading escapes; an unseen joiner breaks them up.
@@ -44,7 +45,9 @@ def figures(*panels: Panel, height: int = 320) -> None:
         figure["data"] = figure["data"] or [{"type": "scatter"}]
         # Streamlit's theme takes the place of Plotly's template, which is slow to copy and to send.
         figure["layout"]["template"] = {}
-        column.plotly_chart(figure, height=height, config=config, alt=f"{panel.title}. {panel.description}")
+        visitor().figures += 1  # Streamlit refuses two equal figures unless their keys differ
+        key, alt = f"figure-{visitor().figures}", f"{panel.title}. {panel.description}"
+        column.plotly_chart(figure, key=key, height=height, config=config, alt=alt)
 
 
 def source(*objects: Any) -> None:

@@ -20,6 +20,7 @@ def page_file(route: str) -> str:
 
 
 def set_up(title: str, *, presenting: bool = False) -> None:
+    visitor().figures = 0
     st.set_page_config(
         page_title=title if title == "MCMC Lab" else f"{title} · MCMC Lab",
         page_icon=Path(__file__).with_name("icon.svg"),

@@ -27,6 +27,7 @@ class Visitor:
     goto: str = ""
     address: dict[str, str] = field(default_factory=dict)
     replaced: list[tuple[float, dict[str, str]]] = field(default_factory=list)
+    figures: int = 0  # drawn so far in this rerun
     last_run: tuple[Any, Outcome[Any]] | None = None
 
     def arrive(self, step: int | None = None, goto: str = "") -> None:

@@ -19,7 +19,7 @@ GLOSSARY = {
     "Limiting law": "Where the law of the nth step ends up as n grows, if that is the same from every start.",
     "Markov chain": "A random sequence in which the next state depends on the present one alone.",
     "Mode": "A peak of a density.",
-    "Monte Carlo error (MCSE)": "How far an estimate from random draws typically lands from the truth.",
+    "Monte Carlo error (MCSE)": "How far an estimate from random draws typically moves from run to run.",
     "Posterior": "Our belief about the parameters after the data: prior × likelihood, scaled to total 1.",
     "Prior": "Our belief about the parameters before the data.",
     "Proposal, q(y|x)": "The law from which a move from x to y is suggested.",

@@ -8,7 +8,7 @@ def test_a_copied_link_restores_the_scene_in_a_new_browser_on_a_fresh_server(vis
     me = visit("metropolis_hastings?target=own&size=0.7&open=maths")
     me.type(FIELD, FORMULA)
     with me.new_run():
-        me.choose("Proposal q", "Uniform")
+        me.choose("Proposal q", "Uniform step")
     with me.new_run():
         me.type("Seed", "2024")
     me.page.get_by_label("Timeline").fill("321")

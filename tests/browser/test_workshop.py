@@ -1,3 +1,5 @@
+from urllib.parse import urlencode
+
 from playwright.sync_api import expect
 
 from mcmc_lab.lessons.kit import Quantity, Question
@@ -62,8 +64,9 @@ def test_a_task_is_judged_on_the_visitors_own_run(visit):
 
 def test_every_picture_fits_a_projector_in_presenter_mode(visit):
     me = visit("about:blank", wait=False, viewport={"width": 1280, "height": 720})
-    for route in SYLLABUS:
-        me.go(f"{route}?present=1")
+    steps = [f"{stop.step.route}?{urlencode(stop.query(presenting=True))}" for stop in stops("long")]
+    for address in [*(f"{route}?present=1" for route in SYLLABUS), *(s for s in steps if "goto=" not in s)]:
+        me.go(address)
         expect(me.player).to_be_in_viewport(ratio=0.99)
         expect(me.page.get_by_role("combobox", name="Scenario")).not_to_be_in_viewport()
 

@@ -39,7 +39,7 @@ class Chains:
     @property
     def first(self) -> int:
         """The first tick that is kept. Tick 0 is the start."""
-        return self.run.warmup.shape[1] + 1
+        return int(self.run.warmup.shape[1]) + 1
 
     @property
     def path(self) -> Array:

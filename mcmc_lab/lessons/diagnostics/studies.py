@@ -1,6 +1,6 @@
 """Experiments that need the exact answer: moving the burn-in, repeating the run, and thinning it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -80,10 +80,8 @@ def _intervals(repeats: Repeats, errors: Array, title: str) -> Panel:
     for rows, role, label in kinds:
         x, y, reach = runs[rows], values[rows], 2 * errors[rows]
         layers.append(Layer("segments", role, x, y - reach, x2=x, y2=y + reach, size=1.5))
-        symbol = "dot" if role == "draws" else "cross"
-        layers.append(
-            Layer("points", role, x, y, size=2 if role == "draws" else 3.5, symbol=symbol, label=label)
-        )
+        dots = Layer("points", role, x, y, size=2, label=label)
+        layers.append(dots if role == "draws" else replace(dots, size=3.5, symbol="cross"))
     widest = 2 * repeats.errors
     return Panel(
         f"{title}: {covered.sum()} of {REPEATS} cover the truth",

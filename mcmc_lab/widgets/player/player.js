@@ -53,7 +53,16 @@ class Player {
       for (const { target } of entries) this.panels.find(({ plot }) => plot === target)?.redraw();
     });
     for (const { plot } of this.panels) this.resizes.observe(plot);
+    this.layout = new ResizeObserver(() => requestAnimationFrame(() => this.fitScreen()));
+    this.page = document.querySelector("[data-testid=stMainBlockContainer]");
+    if (this.page && options.presenting && options.linked) this.layout.observe(this.page);
     this.listen();
+  }
+
+  /** On a projector, the pictures take the height that the words above them leave. */
+  fitScreen() {
+    const [page, panels] = [this.page, part(this.root, ".panels")].map((box) => box.getBoundingClientRect().top);
+    this.root.style.setProperty("--above", `${Math.ceil(panels - page)}px`);
   }
 
   /** A link that was just opened sets the step. @param {Options} options */
@@ -149,6 +158,7 @@ class Player {
     cancelAnimationFrame(this.frame);
     clearTimeout(this.addressTimer);
     this.resizes.disconnect();
+    this.layout.disconnect();
   }
 }
 

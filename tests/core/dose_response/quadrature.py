@@ -35,7 +35,7 @@ def logistic_moments(x, n, y, prior_sd=None):
 
     def slices(b, size=31):
         reach = np.full(len(b), 1e9)
-        a, values = close_in(lambda a: log_density(a, b[:, None]), -reach, reach, 13)
+        a, _ = close_in(lambda a: log_density(a, b[:, None]), -reach, reach, 13)
         a = np.linspace(a[:, 0], a[:, -1], size, axis=-1)
         return a, log_density(a, b[:, None]) + np.log(a[:, [1]] - a[:, [0]])
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mcmc_core.base import Array, Target
+from mcmc_core.base import Array, Indices, Target
 from mcmc_lab.lessons.compare.mechanisms.parts import Mechanism, Shown, chain_layer
 from mcmc_lab.scene import Axis, Caption, Layer, Panel
 
@@ -74,10 +74,10 @@ def slices(shown: Shown) -> Mechanism:
     peak = np.maximum(profile.max(axis=1), here)
     level = np.exp(cut["height"] - peak)
 
-    def on_side(along: Array, of: Array) -> Array:
+    def on_side(along: Array, of: Indices) -> Array:
         return np.array([(along - low[of]) / width[of], level[of]])
 
-    def on_stage(along: Array, of: Array) -> Array:
+    def on_stage(along: Array, of: Indices) -> Array:
         places = stage.place(x[of] + along[:, None] * stride[of]).T
         if stage.on_line:
             places[1] = stage.place(x[of])[:, 1] * np.exp(cut["height"] - here)[of]
@@ -169,9 +169,9 @@ def _along(target: Target, first: Array, last: Array) -> Array:
 
 
 def _relative(profiles: Array, also: Array) -> Array:
-    return np.exp(profiles - np.maximum(profiles.max(axis=1), also)[:, None])
+    return np.asarray(np.exp(profiles - np.maximum(profiles.max(axis=1), also)[:, None]))
 
 
-def _curves(grid: Array, heights: Array, ticks: Array, label: str) -> Layer:
+def _curves(grid: Array, heights: Array, ticks: Indices, label: str) -> Layer:
     x, y, tick = np.broadcast_arrays(grid, heights, ticks[:, None])
     return Layer("paths", "target", x, y, tick=tick, show="latest", label=label)
