@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.dashboard.server import Server
-from benchmarks.dashboard.visitor import fresh_seeds
+from benchmarks.dashboard.visitor import fresh_query, fresh_seeds
 from mcmc_lab.lessons.syllabus import load
 from tests.browser.visit import Visit
 from tests.servers import QUIET_CHROMIUM
@@ -39,7 +39,7 @@ def new_profile(browser: Browser, server: Server, *, scale: int = 1, megabits: f
 
 
 def first_picture(visit: Visit, route: str) -> float:
-    visit.go(f"{route}?seed={next(fresh_seeds)}", wait=False)
+    visit.go(f"{route}?{fresh_query(route)}", wait=False)
     return visit.page.evaluate("stopwatch.firstPicture") / 1000
 
 
@@ -54,7 +54,8 @@ def change_of_seed(visit: Visit) -> float:
 
 def frames_a_second(visit: Visit, route: str) -> float:
     """Late in the lesson's longest run of up to 10,000 steps, where there is most to draw."""
-    visit.go(f"{route}?steps={min(10_000, load(route).by_key['steps'].extremes()[-1])}")
+    steps = min(10_000, load(route).by_key["steps"].extremes()[-1])
+    visit.go(f"{route}?{fresh_query(route, steps=steps)}")
     last = int(visit.player.get_attribute("data-last"))
     visit.page.get_by_label("Timeline").fill(str(last // 2))
     visit.page.get_by_label("Speed").select_option(
@@ -67,9 +68,7 @@ def frames_a_second(visit: Visit, route: str) -> float:
 
 
 def files_of_a_first_visit(visit: Visit, route: str) -> list[str]:
-    paths = []
-    visit.page.on(
-        "response", lambda response: paths.append(urlsplit(response.url).path) if response.ok else None
-    )
+    responses = []
+    visit.page.on("response", lambda response: responses.append(response))
     visit.go(route)
-    return paths
+    return [urlsplit(r.url).path for r in responses if r.ok and r.url.startswith(visit.site)]

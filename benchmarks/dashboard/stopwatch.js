@@ -1,5 +1,6 @@
 // Loaded before the page's own scripts. All times are in milliseconds, by the page's clock.
 
+const PATIENCE = 120_000;
 const nextFrame = () => new Promise(requestAnimationFrame);
 
 /** @returns {string | undefined} the run that the player has drawn */
@@ -10,8 +11,10 @@ function shownRun() {
 
 /** When a new run has been drawn, and the frame that holds it is over. */
 async function nextPicture() {
-  const before = shownRun();
-  while (shownRun() === before) await nextFrame();
+  const [before, began] = [shownRun(), performance.now()];
+  while (shownRun() === before) {
+    if ((await nextFrame()) > began + PATIENCE) throw new Error(`No new picture at ${location.href}`);
+  }
   await nextFrame();
   return performance.now();
 }

@@ -17,6 +17,12 @@ PATIENCE_SECONDS = 180
 fresh_seeds = itertools.count(1000)
 
 
+def fresh_query(route: str, **values: object) -> str:
+    """The lesson's defaults, but for one whose opening picture has nothing random in it."""
+    view = {"show": "walk"} if route == "chains_to_mcmc" else {}
+    return urlencode({"seed": next(fresh_seeds), **view, **values})
+
+
 class Visitor:
     """`open` and `change_seed` give the seconds until the page is whole, or raise if it is faulty."""
 
@@ -36,7 +42,7 @@ class Visitor:
         await self._socket.close()
 
     async def open(self, **values: object) -> float:
-        self._state.query_string = urlencode({"seed": next(fresh_seeds), **values})
+        self._state.query_string = fresh_query(self._state.page_name, **values)
         return await self._rerun()
 
     async def change_seed(self) -> float:
