@@ -16,8 +16,11 @@ from mcmc_lab.widgets.exercises import draw_exercises
 from mcmc_lab.widgets.player import show_player
 from mcmc_lab.widgets.state import settle, visitor
 from mcmc_lab.widgets.tour import draw_tour
+from mcmc_lab.widgets.turns import Turns
 
 Detail = TypeVar("Detail")
+
+_TURNS = Turns(patience=0.5)
 
 
 class LessonPage(Generic[Detail]):
@@ -161,16 +164,21 @@ def _outcome(lesson: Lesson[Detail], settings: Settings) -> Outcome[Detail]:
     me, key = visitor(), (lesson.route, tuple(settings.items()))
     if not me.last_run or me.last_run[0] != key:
         with st.spinner("Sampling…", show_time=True):  # it appears after half a second
-            me.last_run = (
-                key,
-                lesson.run(settings) if lesson.holds_private_data(settings) else _shared_run(*key),
-            )
+            private = lesson.holds_private_data(settings)
+            me.last_run = key, _run(lesson, settings) if private else _shared_run(*key)
     return me.last_run[1]
+
+
+def _run(lesson: Lesson[Detail], settings: Settings) -> Outcome[Detail]:
+    with _TURNS.take():
+        outcome = lesson.run(settings)
+        _ = outcome.encoded_scene  # part of the same turn
+        return outcome
 
 
 @st.cache_resource(max_entries=24, show_spinner=False)
 def _shared_run(route: str, settings: tuple[tuple[str, Any], ...]) -> Outcome[Any]:
-    return load(route).run(dict(settings))
+    return _run(load(route), dict(settings))
 
 
 def _draw_estimates(estimates: Sequence[Estimate]) -> None:
