@@ -92,8 +92,8 @@ FIRST_RUNS = {
     FIT: Length(4, 50, 4000),
     WALK: Length(16, 200, 800),
     FOUR_HMC: Length(4, 100, 700),
-    EMCEE_ALONE: Length(32, 150, 1600),
-    PYMC: Length(4, 300, 3500),
+    EMCEE_ALONE: Length(32, 150, 2400),
+    PYMC: Length(4, 300, 5000),
     NUMPYRO: Length(4, 200, 900),
     NUTPIE: Length(4, 200, 900),
 }

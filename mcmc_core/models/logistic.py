@@ -30,12 +30,12 @@ class LogisticPosterior:
     prior_root: Array
 
     def log_density(self, points: Array) -> Array:
-        prior = points @ self.prior_root.T
-        return np.asarray(self.log_likelihood(points) - (prior * prior) @ _HALVES)
+        prior = points.dot(self.prior_root.T)
+        return np.asarray(self.log_likelihood(points) - (prior * prior).dot(_HALVES))
 
     def log_likelihood(self, points: Array) -> Array:
         """With η = β₁ + β₂x, a row adds (responses − n/2) η − n log(2 cosh(η/2))."""
-        return points @ self._statistics - self.row_sums(log_two_cosh, points, self.counts.n)
+        return points.dot(self._statistics) - self.row_sums(log_two_cosh, points, self.counts.n)
 
     def gradient(self, points: Array) -> Array:
         expected = self.row_sums(_tanh, points, self._gradient_weights)
@@ -52,7 +52,7 @@ class LogisticPosterior:
         """For each point, the sum over rows of weight × term(η/2)."""
         size = max(1, _CELLS_AT_ONCE // len(weights))
         if len(points) <= size:
-            return term(points @ self._half_design) @ weights
+            return term(points.dot(self._half_design)).dot(weights)
         starts = range(0, len(points), size)
         return np.concatenate([self.row_sums(term, points[i : i + size], weights) for i in starts])
 
@@ -77,15 +77,16 @@ class LogisticPosterior:
         return self.prior_root.T @ self.prior_root
 
 
-_HALVES = np.full(2, 0.5)
+# At a single point, `@` and Python's own numbers take twice as long as `dot` and arrays.
+_HALVES, _ONE, _MINUS_TWO = np.full(2, 0.5), np.array(1.0), np.array(-2.0)
 
 
 def log_two_cosh(h: Array) -> Array:
     """log(eʰ + e⁻ʰ) without overflow. It overwrites h, because this is where a fit spends its time."""
     np.abs(h, out=h)
-    tail = h * -2
+    tail = h * _MINUS_TWO
     np.exp(tail, out=tail)
-    tail += 1  # log1p takes twice as long, and the sum with h would lose its extra digits
+    tail += _ONE  # log1p takes twice as long, and the sum with h would lose its extra digits
     h += np.log(tail, out=tail)
     return h
 
