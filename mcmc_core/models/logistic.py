@@ -35,7 +35,8 @@ class LogisticPosterior:
 
     def log_likelihood(self, points: Array) -> Array:
         """With η = β₁ + β₂x, a row adds (responses − n/2) η − n log(2 cosh(η/2))."""
-        return points.dot(self._statistics) - self.row_sums(log_two_cosh, points, self.counts.n)
+        linear: Array = points.dot(self._statistics)
+        return linear - self.row_sums(log_two_cosh, points, self.counts.n)
 
     def gradient(self, points: Array) -> Array:
         expected = self.row_sums(_tanh, points, self._gradient_weights)
@@ -52,7 +53,7 @@ class LogisticPosterior:
         """For each point, the sum over rows of weight × term(η/2)."""
         size = max(1, _CELLS_AT_ONCE // len(weights))
         if len(points) <= size:
-            return term(points.dot(self._half_design)).dot(weights)
+            return np.asarray(term(points.dot(self._half_design)).dot(weights))
         starts = range(0, len(points), size)
         return np.concatenate([self.row_sums(term, points[i : i + size], weights) for i in starts])
 

@@ -42,6 +42,8 @@ def test_a_page_fits_a_phone_and_axe_finds_no_serious_fault_in_either_theme(visi
     main = me.page.get_by_test_id("stMain")
     expect(main).to_have_js_property("clientWidth", 390)
     expect(main).to_have_js_property("scrollWidth", 390)
+    for table in me.page.get_by_role("region", name="Estimates", exact=True).all():
+        assert table.evaluate("table => table.scrollWidth - table.clientWidth") == 0
 
 
 def tab_to(me, target):

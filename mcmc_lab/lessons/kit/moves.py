@@ -56,32 +56,43 @@ def proposal_layers(path: Array, proposed: Array, accepted: Flags) -> list[Layer
     steps = ticks[1:]
     # A row for tick 0 makes these the captions' columns too, and equal columns are sent once.
     (x, y), (x2, y2) = np.vstack([path[0], path[:-1]]).T, np.vstack([path[0], proposed]).T
-    taken, refused = proposed[accepted].T, proposed[~accepted].T
     moves = move_ticks(accepted)
     return [
         Layer("segments", "proposal", x, y, x2=x2, y2=y2, tick=ticks, show=1, dash=True, size=1.5),
+        *fate_marks(proposed.T, steps, accepted),
+        Layer(
+            "points", "ink", *path[moves].T, tick=moves, show="latest", size=5.5, tween=True, label="chain"
+        ),
+    ]
+
+
+def fate_marks(
+    points: Array, ticks: Indices, accepted: Flags, labels: tuple[str, str] = ("accepted", "rejected")
+) -> list[Layer]:
+    """For its own tick, a ring or a cross on each of `points`, `(2, n)`."""
+    (x, y), yes, no = points, accepted, ~accepted
+    return [
         Layer(
             "points",
             "accepted",
-            *taken,
-            tick=steps[accepted],
+            x[yes],
+            y[yes],
+            tick=ticks[yes],
             show=1,
             size=9,
             symbol="ring",
-            label="accepted",
+            label=labels[0],
         ),
         Layer(
             "points",
             "rejected",
-            *refused,
-            tick=steps[~accepted],
+            x[no],
+            y[no],
+            tick=ticks[no],
             show=1,
             size=6,
             symbol="cross",
-            label="rejected",
-        ),
-        Layer(
-            "points", "ink", *path[moves].T, tick=moves, show="latest", size=5.5, tween=True, label="chain"
+            label=labels[1],
         ),
     ]
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from mcmc_core.base import Array, Indices, Target
 from mcmc_lab.lessons.compare.mechanisms.parts import Mechanism, Shown, chain_layer
+from mcmc_lab.lessons.kit.moves import fate_marks
 from mcmc_lab.scene import Axis, Caption, Layer, Panel
 
 _GRID = np.linspace(0, 1, 49)
@@ -86,32 +87,12 @@ def slices(shown: Shown) -> Mechanism:
     layers = []
     for place in (on_stage, on_side):
         (x1, y1), (x2, y2), tries = place(left, which), place(right, which), place(at, slice_of_try)
-        hits, misses = tries[:, hit], tries[:, ~hit]
         layers.append(
             [
                 Layer(
                     "segments", "proposal", x1, y1, x2=x2, y2=y2, tick=ticks, show=1, size=3, label="bracket"
                 ),
-                Layer(
-                    "points",
-                    "accepted",
-                    *hits,
-                    tick=try_ticks[hit],
-                    show=1,
-                    size=9,
-                    symbol="ring",
-                    label="in",
-                ),
-                Layer(
-                    "points",
-                    "rejected",
-                    *misses,
-                    tick=try_ticks[~hit],
-                    show=1,
-                    size=6,
-                    symbol="cross",
-                    label="out",
-                ),
+                *fate_marks(tries, try_ticks, hit, ("in", "out")),
             ]
         )
     foot, top = -low / width, np.exp(here - peak)
