@@ -6,7 +6,7 @@ from mcmc_core.catalogue.samplers import SAMPLERS
 from mcmc_core.samplers import Kernel
 from mcmc_lab.lessons.compare import LESSON, entrants, standings
 from mcmc_lab.lessons.compare.dimension import dimension_panel
-from mcmc_lab.lessons.compare.race import GRADIENT_COST, RUNS, WARMUP_SHARE, WATCHED
+from mcmc_lab.lessons.compare.race import FEWEST_DRAWS, GRADIENT_COST, RUNS, WARMUP_SHARE, WATCHED
 from mcmc_lab.widgets import display
 from mcmc_lab.widgets.lesson_page import LessonPage
 from mcmc_lab.widgets.own_target import draw_own_target
@@ -20,7 +20,8 @@ if (outcome := page.play()) and outcome.detail:
     display.table(standings.HEADINGS, standings.rows(outcome.detail), label="Standings")
     st.caption(
         "**ESS** is how many independent draws the runs are worth, and **R-hat** is near 1 when they agree "
-        "with each other. A **divergence** is a simulated path that broke down. Only the error decides."
+        "with each other. A **divergence** is a simulated path that broke down. Only the error decides: "
+        "this ESS judges the centre alone, and flatters a chain that hops from side to side, as HMC can."
     )
 
 
@@ -28,7 +29,7 @@ if (outcome := page.play()) and outcome.detail:
 def nine() -> None:
     st.markdown(
         """
-Each tunes itself in warm-up. To watch one move, choose its close-up under **Show**.
+All but Gibbs tune themselves in warm-up. To watch one move, choose its close-up under **Show**.
 
 | Sampler | Its move | Good for | Fails on |
 |---|---|---|---|
@@ -49,7 +50,8 @@ Each tunes itself in warm-up. To watch one move, choose its close-up under **Sho
 def dimension() -> None:
     st.markdown(
         "In $d$ dimensions, a random walk's cost for each independent draw grows like $d$. For MALA it grows "
-        "like $d^{1/3}$, and for HMC like $d^{1/4}$. Here are the samplers that you chose for the race. A "
+        "like $d^{1/3}$, and for HMC like $d^{1/4}$. These are limits for large $d$, so the slopes here "
+        "differ. The plot shows the smaller of bulk and tail ESS, for the samplers in your race. A "
         "round normal flatters those that fit a law to it or take one parameter at a time."
     )
     with st.spinner("Sampling…"):
@@ -67,9 +69,9 @@ def rules() -> None:
   The runs pool what they learn in warm-up, which takes {WARMUP_SHARE:.0%} of the budget.
 - **Error.** For each parameter, a run's share of draws below the exact 10%, 30%, 50%, 70% and 90% quantiles
   is compared with those figures. The error is the root mean square gap, over all runs.
-- **The winner** has the smallest error. A sampler whose runs all miss to the same side has a *wrong answer*
-  and cannot win, nor can an error of {standings.FAR_OFF} points or more.
-  A lead that chance could explain is a tie.
+- **The winner** has the smallest error. A lead that chance could explain is a tie.
+- **A wrong answer** cannot win: the runs miss a quantile or a mean to the same side, or all skip a region
+  with 1% of the mass. Nor can an error of {standings.FAR_OFF} points, or under {FEWEST_DRAWS} draws a run.
 - **ESS and R-hat** are the worst over at most {WATCHED} parameters. The download holds the leader's draws of
   those parameters, a chain for each run.
 """
@@ -80,8 +82,9 @@ view = page.settings["view"]
 shown = [SAMPLERS[name].kernel for name in (entrants(page.settings) if view == "race" else [view])]
 page.finish(
     maths=r"""
-**MALA** proposes $y = x + \tfrac{h^2}{2}\nabla\log\tilde\pi(x) + hz$, with $z$ standard normal. The way back
-has a different drift, so $\alpha$ needs its Hastings term.
+**MALA** proposes $y = x + \tfrac{h^2}{2}LL^\top\nabla\log\tilde\pi(x) + hLz$, with $z$ standard normal and
+$LL^\top$ the covariance learnt in warm-up. The way back has a different drift, so $\alpha$ needs its Hastings
+term. HMC and NUTS learn $L$ too; below it is the identity.
 
 **HMC** draws a momentum $p$, and follows a path that should keep the energy
 $H(x,p) = -\log\tilde\pi(x) + |p|^2/2$ constant. One leap of size $h$ is

@@ -80,11 +80,12 @@ def _race(settings: Settings, target: Target) -> Outcome[list[Runner]]:
     last = target.names[-1], laws_of(target)[-1]
     return Outcome(
         scene=race_scene(Stage(target), runners, budget),
-        estimates=[_estimate(runner, *last) for runner in runners if runner in ranked],
+        estimates=[_estimate(runner, *last) for runner in runners if not runner.starved],
         draws=(standings.winners(runners) or ranked or runners)[0].draws,
         names=[target.names[i] for i in columns],
         detail=runners,
-        remarks=["Choose another sampler to make it a race."] * (len(names) == 1),
+        remarks=standings.remarks(runners, target)
+        + ["Choose another sampler to make it a race."] * (len(names) == 1),
         own_verdict=standings.verdict(runners),
     )
 

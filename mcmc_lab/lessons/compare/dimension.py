@@ -6,8 +6,9 @@ from functools import lru_cache
 import numpy as np
 
 from mcmc_core.catalogue.samplers import SAMPLERS
+from mcmc_core.diagnostics import ess_tail
 from mcmc_core.targets import normal_nd
-from mcmc_lab.lessons.compare.race import enter
+from mcmc_lab.lessons.compare.race import RUNS, Runner, enter
 from mcmc_lab.scene import SERIES, Axis, Layer, Panel
 
 DIMENSIONS = (2, 5, 10, 20, 50)
@@ -17,7 +18,13 @@ _BUDGET = 4000
 @lru_cache(maxsize=len(SAMPLERS))
 def efficiencies(name: str) -> tuple[float, ...]:
     """ESS per 1,000 evaluations. One seed serves every visitor, because this is the page's slowest part."""
-    return tuple(enter(name, normal_nd(dim), _BUDGET, seed=0).efficiency for dim in DIMENSIONS)
+    return tuple(_efficiency(enter(name, normal_nd(dim), _BUDGET, seed=0)) for dim in DIMENSIONS)
+
+
+def _efficiency(runner: Runner) -> float:
+    """The smaller of bulk and tail, because a chain that hops from side to side inflates the bulk ESS."""
+    tail = min(ess_tail(series) for series in np.moveaxis(runner.draws, -1, 0))
+    return min(runner.efficiency, tail * 1000 / (RUNS * _BUDGET))
 
 
 def dimension_panel(names: Sequence[str]) -> Panel:

@@ -8,7 +8,7 @@ from mcmc_lab.lessons.kit import Answer, Outcome, Quantity, Question, Settings, 
 def _finds_both_modes(settings: Settings, outcome: Outcome[list[Runner]]) -> str | None:
     if settings["view"] != "race" or settings["target"] != "separated-modes":
         return "Show the race, on the target “Well-separated modes”."
-    ranked = standings.finished(outcome.detail)
+    ranked = [runner for runner in standings.finished(outcome.detail) if not runner.starved]
     if not ranked or ranked[0].biased:
         return "None of these samplers gives both modes their due. Try one that can cross the gap."
     if ranked[0].error < 10:

@@ -8,13 +8,16 @@ import numpy as np
 from mcmc_core import diagnostics
 from mcmc_core.base import Array, Indices, Law, Target
 from mcmc_core.catalogue.samplers import SAMPLERS
-from mcmc_core.samplers import run_chains
+from mcmc_core.samplers import Gibbs, run_chains
 
 RUNS = 16
 GRADIENT_COST = 2
 WARMUP_SHARE = 0.3
 QUANTILES = np.array([0.1, 0.3, 0.5, 0.7, 0.9])
 WATCHED = 4  # ESS and R-hat look at this many parameters at most
+FEWEST_DRAWS = 10  # a run, below which it has hardly left its start
+_BEYOND_CHANCE = 6  # standard errors, from the spread between runs
+_LEVELS = np.linspace(0, 1, 201)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +31,9 @@ class Runner:
     # At each checkpoint, (run, parameter × quantile): the share of draws below it, less the exact share.
     checkpoints: Indices
     misses: Array
+    # A small, far region can be missed without moving those quantiles. Then this is set.
+    overlooks: bool
+    direct: bool  # Gibbs in one dimension, whose only conditional is the exact answer
     efficiency: float  # ESS per 1,000 evaluations
     rhat: float
     acceptance: float
@@ -56,11 +62,13 @@ class Runner:
         return np.asarray(np.mean((100 * self.misses[-1]) ** 2, axis=1))
 
     @property
+    def starved(self) -> bool:
+        """Whether the budget bought too few draws to judge it by."""
+        return len(self.draws[0]) < FEWEST_DRAWS
+
+    @property
     def biased(self) -> bool:
-        """Whether the runs miss to the same side, by more than chance and by enough to matter."""
-        bias = np.abs(self.misses[-1].mean(axis=0))
-        chance = self.misses[-1].std(axis=0, ddof=1) / np.sqrt(RUNS)
-        return bool(np.any(bias > np.maximum(6 * chance, 0.03)))
+        return not self.starved and (self.overlooks or _one_sided(self.misses[-1], 0.03))
 
 
 def laws_of(target: Target) -> Sequence[Law]:
@@ -87,13 +95,22 @@ def enter(name: str, target: Target, budget: int, seed: int) -> Runner:
     counts = np.unique(np.geomspace(1, max(draws.shape[1], 1), 30).round().astype(np.intp))[: draws.shape[1]]
     ess, rhat = np.transpose([diagnostics.ess_bulk_and_rhat(draws[..., i]) for i in watched(target)])
     path = np.concatenate([part[..., watched(target)] for part in (run.start[:, None], run.warmup, draws)], 1)
+    laws = laws_of(target)
+    overlooks = draws.shape[1] >= FEWEST_DRAWS and (
+        _means_are_off(draws, laws)
+        or any(
+            _leaves_a_gap(draws[..., i], laws[i], size) for i, size in zip(watched(target), ess, strict=True)
+        )
+    )
     return Runner(
         name=name,
         path=path[:, : len(cost)],
         cost=cost,
         first_kept=first_kept,
         checkpoints=cost[first_kept + counts - 1],
-        misses=_misses(draws, laws_of(target), counts),
+        misses=_misses(draws, laws, counts),
+        overlooks=overlooks,
+        direct=isinstance(kernel, Gibbs) and target.dim == 1,
         efficiency=float(ess.min()) * 1000 / (RUNS * budget),
         rhat=float(rhat.max()),
         acceptance=run.acceptance,
@@ -110,3 +127,27 @@ def _misses(draws: Array, laws: Sequence[Law], counts: Indices) -> Array:
         shares = np.add.reduceat(below, starts, axis=-1, dtype=np.int32).cumsum(axis=-1) / counts
         columns.append(shares.T - QUANTILES)
     return np.concatenate(columns, axis=-1, dtype=np.float32)
+
+
+def _one_sided(misses: Array, least: float) -> bool:
+    """Whether runs `(run, quantity)` miss to the same side, by more than chance and by enough to matter."""
+    chance = misses.std(axis=0, ddof=1) / np.sqrt(RUNS)
+    return bool(np.any(np.abs(misses.mean(axis=0)) > np.maximum(_BEYOND_CHANCE * chance, least)))
+
+
+def _means_are_off(draws: Array, laws: Sequence[Law]) -> bool:
+    misses = [
+        (draws[..., i].mean(axis=1) - law.mean) / law.sd
+        for i, law in enumerate(laws)
+        if law.mean is not None and law.sd is not None
+    ]
+    return bool(misses) and _one_sided(np.transpose(misses), 0.05)
+
+
+def _leaves_a_gap(draws: Array, law: Law, ess: float) -> bool:
+    """Whether no run enters a stretch with 1% of the mass or more, where a dozen effective draws belong."""
+    below = np.searchsorted(np.sort(draws, axis=None), law.ppf(_LEVELS[1:-1]))
+    # The levels across an empty stretch all have the same number of draws below them.
+    _, repeats = np.unique(np.r_[0, below, draws.size], return_counts=True)
+    mass = _LEVELS[repeats.max() - 1]
+    return bool(mass >= 0.01 and mass * ess > 12)

@@ -28,11 +28,12 @@ def race_scene(stage: Stage, runners: Sequence[Runner], budget: int) -> Scene:
 def _lane(stage: Stage, runner: Runner, role: Role, span: tuple[int, int]) -> Panel:
     path, cost, first = runner.path[0], runner.cost, runner.first_kept
     here = Layer("points", "ink", *stage.place(path).T, tick=cost, show="latest", size=4.5)
+    title = runner.label + ": too few draws" * runner.starved
     description = f"One run of {runner.label} against the exact target."
     if stage.on_line:
         edges = np.linspace(*stage.windows[0], 41)
         bars = Layer("histogram", role, path[first:, 0], tick=cost[first:], edges=edges)
-        return replace(stage.panel(runner.label, [], description, span), layers=[bars, stage.backdrop, here])
+        return replace(stage.panel(title, [], description, span), layers=[bars, stage.backdrop, here])
     stride = len(path) // _MOST_DOTS + 1
     early, late = slice(0, first, stride), slice(first, None, stride)
     layers = [
@@ -40,7 +41,7 @@ def _lane(stage: Stage, runner: Runner, role: Role, span: tuple[int, int]) -> Pa
         Layer("points", role, *stage.place(path[late]).T, tick=cost[late], size=1.8, alpha=0.6),
         here,
     ]
-    return stage.panel(runner.label, layers, description, span)
+    return stage.panel(title, layers, description, span)
 
 
 def _errors(runners: Sequence[Runner], budget: int) -> Panel:

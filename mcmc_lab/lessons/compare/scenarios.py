@@ -18,7 +18,8 @@ SCENARIOS = (
         "fifty",
         "Fifty dimensions",
         {**_race("normal-nd", 3000, "random-walk", "mala", "hmc"), "dim": 50},
-        "The pictures show two of fifty parameters. Here a gradient is worth far more than it costs.",
+        "The pictures show two of fifty parameters. Here a gradient is worth far more than it costs. "
+        "A round normal flatters Independence and Gibbs, if you enter them.",
     ),
     Scenario(
         "drug",

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mcmc_core.base import Target
 from mcmc_core.diagnostics import RHAT_LIMIT
 from mcmc_lab.lessons.compare.race import RUNS, Runner
 from mcmc_lab.lessons.kit import Verdict, number
@@ -12,12 +13,12 @@ from mcmc_lab.lessons.kit import Verdict, number
 FAR_OFF = 15  # points of error, past which a run is of no use, whoever else is in the race
 HEADINGS = (
     "Sampler",
+    "Result",
     "Error (points)",
     "ESS per 1,000 evaluations",
     "R-hat",
     "Accepted",
     "Divergences",
-    "Result",
 )
 
 
@@ -26,10 +27,15 @@ def finished(runners: Sequence[Runner]) -> list[Runner]:
     return sorted((runner for runner in runners if len(runner.checkpoints)), key=lambda runner: runner.error)
 
 
+def _sound(runners: Sequence[Runner]) -> list[Runner]:
+    """Those that ran a fair race and whose answer is not wrong, the smallest error first."""
+    return [runner for runner in finished(runners) if not (runner.direct or runner.starved or runner.biased)]
+
+
 def winners(runners: Sequence[Runner]) -> list[Runner]:
-    """The best of those whose answer is not wrong, and any that chance alone could have put behind it."""
-    sound = [runner for runner in finished(runners) if not runner.biased and runner.error < FAR_OFF]
-    return [runner for runner in sound if not _clearly_ahead(sound[0], runner)]
+    """The best of the sound ones, and any that chance alone could have put behind it."""
+    near = [runner for runner in _sound(runners) if runner.error < FAR_OFF]
+    return [runner for runner in near if not _clearly_ahead(near[0], runner)]
 
 
 def _clearly_ahead(best: Runner, other: Runner) -> bool:
@@ -41,23 +47,42 @@ def _clearly_ahead(best: Runner, other: Runner) -> bool:
 
 def verdict(runners: Sequence[Runner]) -> Verdict:
     best, ranked = winners(runners), finished(runners)
+    wrong = [runner for runner in ranked if runner.biased]
+    blame = f" Wrong answer: {_names(wrong)}." if wrong else ""
     if not best:
-        cause = "no sampler comes near the exact answer" if ranked else "no sampler kept a draw"
-        return Verdict(False, f"No winner: {cause}. Try a larger budget, or other samplers.")
+        judged = any(not (runner.direct or runner.starved) for runner in runners)
+        cause = "no chain comes near the exact answer" if judged else "no sampler here can be judged"
+        return Verdict(False, f"No winner: {cause}.{blame} Try a larger budget, or other samplers.")
     first = best[0]
     if len(best) > 1:
         errors = _listed([number(runner.error, 2) for runner in best])
         text = f"Too close to call between {_names(best)}, with errors of {errors} points."
     else:
         text = f"{first.label} wins, with an error of {number(first.error, 2)} points"
-        rivals = [runner for runner in ranked if runner is not first]
+        rivals = [runner for runner in _sound(runners) if runner is not first]
         text += f" against {number(rivals[0].error, 2)} for {rivals[0].label}." if rivals else "."
-    if wrong := [runner for runner in ranked if runner.biased]:
-        flattered = any(runner.efficiency > first.efficiency for runner in wrong)
-        text += f" Wrong answer: {_names(wrong)}." + " A higher ESS does not make up for that." * flattered
+    flattered = any(runner.efficiency > first.efficiency for runner in wrong)
+    text += blame + " A higher ESS does not make up for that." * flattered
     if not first.rhat <= RHAT_LIMIT:
         text += f" R-hat is not yet down to {RHAT_LIMIT} for {first.label}, so a real analysis would go on."
     return Verdict(first.rhat <= RHAT_LIMIT, text)
+
+
+def remarks(runners: Sequence[Runner], target: Target) -> list[str]:
+    """Why a sampler is not judged."""
+    said = []
+    for runner in runners:
+        if runner.direct:
+            said.append("In one dimension Gibbs is direct sampling from the exact answer, so it cannot win.")
+        elif runner.starved:
+            kept = runner.draws.shape[1]
+            numerical = runner.name == "gibbs" and target.conditional is None
+            cause = "its conditionals must be found numerically, which is" if numerical else "its steps are"
+            said.append(
+                f"{runner.label} kept {kept} draw{'s' * (kept != 1)} a run, too few to judge: "
+                f"here {cause} costly."
+            )
+    return said
 
 
 def rows(runners: Sequence[Runner]) -> list[list[str]]:
@@ -66,20 +91,22 @@ def rows(runners: Sequence[Runner]) -> list[list[str]]:
     def result(runner: Runner) -> str:
         if runner in best:
             return "wins" if len(best) == 1 else "ties"
+        if runner.direct or runner.starved:
+            return "direct sampling" if runner.direct else "too few draws"
         return "wrong answer" if runner.biased else "behind" if runner.error < FAR_OFF else "far off"
 
     return [
         [
             runner.label,
+            result(runner),
             number(runner.error, 2),
             number(runner.efficiency, 2),
             f"{runner.rhat:.3f}" if runner.rhat < 100 else number(runner.rhat),
             f"{runner.acceptance:.0%}",
             f"{runner.divergences:,}",
-            result(runner),
         ]
         for runner in ranked
-    ] + [[runner.label, *"–" * 5, "no draw in budget"] for runner in runners if runner not in ranked]
+    ] + [[runner.label, "no draw in budget", *"–" * 5] for runner in runners if runner not in ranked]
 
 
 def _names(runners: Sequence[Runner]) -> str:

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from mcmc_core.catalogue.samplers import SAMPLERS
 from mcmc_lab.lessons.compare import LESSON
+from mcmc_lab.lessons.compare.mechanisms import CLOSE_UPS
 
 SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
 PRECISION = np.linalg.inv([[1, 0.9], [0.9, 1]])  # of the default target
@@ -21,7 +21,7 @@ def drawn(outcome, label, panel=0):
 
 
 @pytest.mark.parametrize("target", ["gamma", "banana", "pumps", "own"])
-@pytest.mark.parametrize("name", SAMPLERS)
+@pytest.mark.parametrize("name", CLOSE_UPS)
 def test_the_chain_ends_on_its_last_draw_and_no_tick_goes_backwards(name, target):
     outcome = close_up(view=name, target=target, steps=20)
     assert drawn(outcome, "chain")["x"][-1] == pytest.approx(outcome.draws[0, -1, 0])
@@ -90,6 +90,9 @@ def test_nuts_moves_to_a_point_of_the_path_that_it_drew():
         points = path["x"][path["tick"] == tick]
         assert x in points
         assert len(points).bit_count() == 1
+    chosen = drawn(outcome, "chosen")
+    np.testing.assert_array_equal(chosen["tick"], chain["tick"][1:])
+    np.testing.assert_allclose(chosen["x"], outcome.draws[0, :, 0])
 
 
 @pytest.mark.parametrize("seed", range(1, 6))

@@ -25,7 +25,7 @@ def winners(runners):
 
 
 def results(runners):
-    return {row[0]: row[-1] for row in standings.rows(runners)}
+    return {row[0]: row[1] for row in standings.rows(runners)}
 
 
 @pytest.mark.parametrize("seed", range(1, 4))
@@ -51,6 +51,29 @@ def test_a_slightly_wrong_sampler_loses_even_with_the_smallest_error():
     wrong, slow = enter("independence", shifted, 3000, 1), enter("random-walk", target, 1000, 1)
     assert wrong.error < slow.error
     assert winners([wrong, slow]) == ["random-walk"]
+    assert "against" not in standings.verdict([wrong, slow]).text
+
+
+@pytest.mark.parametrize("seed", range(1, 4))
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "0.97*exp(-x^2/2) + 0.03*exp(-(x-30)^2/2)",
+        "0.995*exp(-x^2/2) + 0.005*exp(-(x-30)^2/2)",  # only the mean shows it
+        "0.98*exp(-x^2/2) + 0.02*10/pi^0.5/(1+(x-30)^2)*(x>30)/2",  # there is no mean
+    ],
+)
+def test_missing_a_small_far_mode_is_a_wrong_answer(formula, seed):
+    outcome = run(target="own", formula=formula, budget=3000, second="hmc", third="none", seed=seed)
+    assert all(runner.draws.max() < 10 for runner in outcome.detail)
+    assert set(results(outcome.detail).values()) == {"wrong answer"}
+    assert outcome.verdict.text.startswith("No winner")
+
+
+@pytest.mark.parametrize("target", ["normal", "gamma", "correlated", "heavy-tails", "drug"])
+def test_samplers_that_mix_are_not_called_wrong(target):
+    outcome = run(target=target, first="adaptive", second="slice", third="hmc", fourth="independence")
+    assert "wrong answer" not in results(outcome.detail).values()
 
 
 def test_runs_that_scatter_widely_win_nothing():
@@ -89,6 +112,21 @@ def test_a_step_costs_what_the_rules_say(name, price):
 def test_a_sampler_too_costly_for_the_budget_is_listed_and_not_ranked():
     outcome = run(target="drug", budget=500, first="gibbs", second="independence", third="none")
     assert results(outcome.detail) == {"Independence": "wins", "Gibbs": "no draw in budget"}
+
+
+@pytest.mark.parametrize("target", ["drug", "ring", "banana"])
+def test_a_handful_of_draws_is_explained_and_not_called_wrong(target):
+    outcome = run(target=target)
+    assert results(outcome.detail)["Gibbs"] in ("too few draws", "no draw in budget")
+    assert "Gibbs" not in outcome.verdict.text
+    assert "numerically" in outcome.remarks[0]
+
+
+@pytest.mark.parametrize("target", ["normal", "two-modes", "own"])
+def test_gibbs_cannot_win_by_reading_the_answer(target):
+    outcome = run(target=target)
+    assert results(outcome.detail)["Gibbs"] == "direct sampling"
+    assert "Gibbs" not in outcome.verdict.text
 
 
 def test_a_catalogue_line_is_enough_to_enter_the_race(monkeypatch):

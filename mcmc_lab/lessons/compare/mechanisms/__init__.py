@@ -43,7 +43,7 @@ CLOSE_UPS = {
     ),
     "mala": CloseUp(
         proposals.drifting,
-        "MALA drifts along the gradient, the steepest way uphill, and then takes a random step.",
+        "MALA drifts uphill, along the gradient bent to a shape that warm-up learns. It can overshoot.",
     ),
     "hmc": CloseUp(
         trajectories.leapfrog,

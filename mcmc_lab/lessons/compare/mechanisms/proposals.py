@@ -96,7 +96,7 @@ def drifting(shown: Shown) -> Mechanism:
         [outline_layer(stage, outline, steps), arrow, *fates(shown)],
         side,
         verdict_caption(
-            shown, "The gradient pulls the proposal {pull} widths uphill.", {"pull": pull}, (0, 1, 2)
+            shown, "The gradient pulls the proposal by {pull} widths.", {"pull": pull}, (0, 1, 2)
         ),
         ["drift up the gradient", "draw y about that point", "α, with its Hastings term", *_TEST],
         np.append(0, steps),

@@ -1,6 +1,7 @@
 """Close-ups of the samplers that simulate a frictionless puck: HMC and NUTS."""
 
 from collections import defaultdict
+from functools import partial
 
 import numpy as np
 
@@ -72,6 +73,7 @@ def doublings(shown: Shown) -> Mechanism:
     # Rows of (tick, time in leaps, doubling, x, y), for the path so far and for its newest half.
     rows: defaultdict[Role, list[Array]] = defaultdict(list)
     cases, ways, sizes, arrivals = [0], [True], [1], [0]
+    choices = []  # rows as on the path
 
     def draw(role: Role, points: Array) -> None:
         rows[role].append(np.insert(points, 0, len(cases), axis=1))
@@ -95,6 +97,7 @@ def doublings(shown: Shown) -> Mechanism:
             ways.append(forwards)
             sizes.append(len(path))
         draw("draws", path)
+        choices.append(path[np.abs(path[:, 2:] - starts[step + 1]).sum(axis=1).argmin()])
         arrivals.append(len(cases))
         cases.append(6)
         ways.append(True)
@@ -109,13 +112,15 @@ def doublings(shown: Shown) -> Mechanism:
         )
         layers.append(Layer("points", role, x, y, tick=tick, show=1, size=2.5))
         tree.append(Layer("points", role, time, level, tick=tick, show=1, size=3.5))
+    time, level, x, y = np.transpose(choices)
+    ring = partial(Layer, "points", "accepted", tick=arrivals[1:], show=1, size=9, symbol="ring")
     deepest = int(doubling["depth"].max()) + 1
     reach = 1 + float(np.quantile(np.abs(np.concatenate(rows["draws"])[:, 1]), 0.95)) * 1.5
     side = Panel(
         "The doubling tree",
         Axis("leaps before and after the start", -reach, reach),
         Axis("doubling", -0.5, deepest + 0.5, names=[str(level) for level in range(deepest + 1)]),
-        tree[::-1],  # each half begins at an older point, which keeps its own colour
+        [*tree[::-1], ring(time, level)],  # each half begins at an older point, which keeps its own colour
         "Each point of the path, by its place in time and the doubling that added it.",
     )
     caption = Caption(
@@ -125,7 +130,7 @@ def doublings(shown: Shown) -> Mechanism:
         lines=[(), (0, 1), (1, 2), (1, 2), (1, 2), (1,), (3,)],
     )
     return Mechanism(
-        [*layers, chain_layer(starts, np.array(arrivals))],
+        [*layers, ring(x, y, label="chosen"), chain_layer(starts, np.array(arrivals))],
         side,
         caption,
         ["flick: draw a momentum", "double the path, either way", "stop at a U-turn", "choose a point on it"],
