@@ -5,11 +5,12 @@ import numpy as np
 from mcmc_core import diagnostics
 from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT
 from mcmc_lab.lessons.diagnostics.chains import CHAINS, Chains
-from mcmc_lab.lessons.kit import Estimate, estimate_centre, number
+from mcmc_lab.lessons.kit import Estimate, Verdict, estimate_centre, judge, number
 from mcmc_lab.lessons.kit.estimates import FAR_OFF
 
 _TAILS = (0.05, 0.95)
-_NOTABLE_MASS = 0.01
+NOTABLE_MASS = 0.01
+_NEXT_TO_NEVER = 1e-4  # draws expected in a whole run
 
 
 def estimates(chains: Chains) -> list[Estimate]:
@@ -53,17 +54,37 @@ def unvisited(chains: Chains) -> tuple[float, float]:
     return float(below), float(1 - up_to)
 
 
+def _stray(chains: Chains) -> float | None:
+    """A kept draw further out than a settled chain would go. A few of these hardly move R-hat or ESS."""
+    for end, beyond in zip((chains.kept.min(), chains.kept.max()), unvisited(chains), strict=True):
+        if beyond * chains.kept.size < _NEXT_TO_NEVER:
+            return float(end)
+    return None
+
+
+def verdict(chains: Chains, found: list[Estimate]) -> Verdict:
+    if not (usual := judge(found)).trusted:
+        return usual
+    if (stray := _stray(chains)) is not None:
+        place = f"{chains.name} = {number(stray)}, where the target has next to no mass"
+        return Verdict(False, f"Do not trust this run: it keeps a draw at {place}. Lengthen the burn-in.")
+    if diverged := chains.run.divergences:
+        sign = f"{diverged:,} of its steps diverged, so it may be missing a part of the target"
+        return Verdict(False, f"Do not trust this run: {sign}. Try smaller steps, or the random walk.")
+    return usual
+
+
 def remarks(chains: Chains, found: list[Estimate]) -> list[str]:
     said = [f"The chains accepted {chains.run.acceptance:.0%} of their moves."]
     ends = zip(("below", "above"), (chains.kept.min(), chains.kept.max()), unvisited(chains), strict=True)
     said += [
         f"No draw of {chains.name} lies {side} {number(end)}, where the target has {mass:.0%} of its mass."
         for side, end, mass in ends
-        if mass > _NOTABLE_MASS
+        if mass > NOTABLE_MASS
     ]
     if failed := alarms(chains, found):
         return [*said, f"Without the exact answer, these would warn you: {', '.join(failed)}."]
-    if any(estimate.errors_off > FAR_OFF for estimate in found):
+    if _stray(chains) is not None or any(estimate.errors_off > FAR_OFF for estimate in found):
         return [
             *said,
             "Every check passes, and only the exact answer shows the error: the checks are fooled.",

@@ -8,10 +8,10 @@ from mcmc_core import diagnostics
 from mcmc_core.base import Array, Indices
 from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT
 from mcmc_lab.lessons.diagnostics.chains import Chains, four_chains
-from mcmc_lab.lessons.diagnostics.findings import estimates, remarks
+from mcmc_lab.lessons.diagnostics.findings import NOTABLE_MASS, estimates, remarks, unvisited, verdict
 from mcmc_lab.lessons.kit import Outcome, Settings, panels
 from mcmc_lab.lessons.kit.estimates import Centre
-from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Role, Scene, hline, vline
+from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Role, Scene, hline, vline, vspan
 
 _FEWEST_DRAWS = 12  # a chain, below which R-hat and ESS are mostly noise
 # R-hat matters by the order of magnitude of its excess over 1.
@@ -28,6 +28,7 @@ def run(settings: Settings) -> Outcome[Chains]:
         names=chains.run.names,
         detail=chains,
         remarks=remarks(chains, found),
+        own_verdict=verdict(chains, found),
     )
 
 
@@ -74,6 +75,12 @@ def histogram_panel(chains: Chains) -> Panel:
     marks = [
         vline(centre.exact, "target"),
         Layer("segments", "ink", x, -np.inf, x2=x, y2=np.inf, tick=ticks, show="latest", label=centre.word),
+    ]
+    ends = (limits[0], chains.kept.min()), (chains.kept.max(), limits[1])
+    marks += [
+        vspan(start, stop, "rejected", label="never reached")
+        for (start, stop), mass in zip(ends, unvisited(chains), strict=True)
+        if mass > NOTABLE_MASS and start < stop
     ]
     panel = panels.histogram_panel(path, chains.name, law, limits, first=first, more=marks)
     counts, edges = np.histogram(chains.kept, np.asarray(panel.layers[0].edges))

@@ -40,6 +40,10 @@ def trace_plot(draws: Array, name: str) -> Panel:
 
 
 def rank_plot(draws: Array) -> Panel:
+    names = [f"chain {i + 1}" for i in range(min(len(draws), MOST_CHAINS))]
+    if len(draws) == 1:  # ranked against itself, any chain is flat
+        half = draws.shape[1] // 2
+        draws, names = np.array([draws[0, :half], draws[0, -half:]]), ["1st half", "2nd half"]
     ranks = (diagnostics.ranks(draws)[:MOST_CHAINS] - 0.5) / draws.size * 100
     edges = np.linspace(0, 100, _RANK_BINS + 1)
     counts = np.array([np.histogram(chain, edges)[0] for chain in ranks])
@@ -53,9 +57,7 @@ def rank_plot(draws: Array) -> Panel:
     return Panel(
         "Rank plot",
         Axis("rank among all the draws (%)", 0, 100),
-        Axis(
-            "", -even * unit, len(counts) - even * unit, names=[f"chain {i + 1}" for i in range(len(counts))]
-        ),
+        Axis("", -even * unit, len(counts) - even * unit, names=names),
         layers,
         "Where each chain's draws rank among all the draws. Healthy chains give flat histograms.",
     )

@@ -37,8 +37,8 @@ FAILURES = (
         "funnel",
         "A funnel's neck never entered",
         {"target": "funnel", "watch": "y", "sampler": "hmc", "size": 0.5, "distance": 1.0},
-        "Steps that suit the wide mouth break down, or diverge, where the neck narrows, so the lowest y is "
-        "never reached. Reparameterise: sample x·exp(−y/2) in place of x.",
+        "Steps that suit the wide mouth break down, or diverge, where the neck narrows. Chains stick at "
+        "its entrance, and the lowest y is never reached. Reparameterise: sample x·exp(−y/2) in place of x.",
     ),
     Scenario(
         "heavy-tails",

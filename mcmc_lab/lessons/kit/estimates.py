@@ -14,6 +14,8 @@ from mcmc_core.base import Array, Law
 FAR_OFF = 4
 # Of 400 effective draws over four chains, as Vehtari et al. advise, each has this many.
 ESS_PER_CHAIN = diagnostics.ESS_LIMIT / 4
+# Past this R-hat the chains are in different places, and their low ESS is only a symptom.
+_APART = 1.1
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,13 @@ def judge(estimates: Sequence[Estimate]) -> Verdict:
             reason = f"the draws for the {e.name} are too few or never change"
             return Verdict(False, f"Do not trust this run: {reason}, so its error is undefined.")
     for e in estimates:
+        if e.chains > 1 and e.rhat is not None and e.rhat > _APART:
+            return Verdict(
+                False, f"Do not trust this run: the chains disagree on the {e.name} ({_sign(e.rhat)})."
+            )
+    for e in estimates:
+        if math.isinf(e.errors_off):
+            return Verdict(False, f"Do not trust this run: the {e.name} is stuck at a wrong value.")
         if e.errors_off > FAR_OFF:
             gap = f"{number(e.errors_off, 2)} Monte Carlo errors from the exact answer"
             return Verdict(False, f"Do not trust this run: the {e.name} lies {gap}.")
@@ -107,11 +116,17 @@ def judge(estimates: Sequence[Estimate]) -> Verdict:
     for e in estimates:
         if e.rhat is not None and e.rhat > diagnostics.RHAT_LIMIT:
             parts = "the chains" if e.chains > 1 else "the two halves of the run"
-            sign = f"R-hat {e.rhat:.3f}; aim for {diagnostics.RHAT_LIMIT} or less"
-            return Verdict(False, f"Too early to trust: {parts} still differ on the {e.name} ({sign}).")
+            return Verdict(
+                False, f"Too early to trust: {parts} still differ on the {e.name} ({_sign(e.rhat)})."
+            )
     if all(e.exact is None for e in estimates):
         return Verdict(True, "No check finds a fault, though there is no exact answer to compare with.")
     return Verdict(True, "This run can be trusted: it agrees with the exact answer within Monte Carlo error.")
+
+
+def _sign(rhat: float) -> str:
+    shown = f"{rhat:.3f}" if rhat < 100 else number(rhat)
+    return f"R-hat {shown}; aim for {diagnostics.RHAT_LIMIT} or less"
 
 
 def number(value: float | None, figures: int = 3) -> str:

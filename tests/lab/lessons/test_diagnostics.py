@@ -5,6 +5,7 @@ import pytest
 from mcmc_core.base import InputError
 from mcmc_lab.lessons.diagnostics import LESSON, pictures, studies
 from mcmc_lab.lessons.diagnostics.findings import alarms, unvisited
+from mcmc_lab.lessons.kit import judge
 from tests.core.diagnostics.series import ar1
 
 SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
@@ -32,6 +33,20 @@ def test_a_short_burn_in_leaves_a_bias_that_a_longer_one_removes(seed):
 
 
 @every_seed
+@pytest.mark.parametrize("changes", [{"steps": 5000}, {"burn_in": 50}])
+def test_a_kept_walk_in_is_never_trusted(changes, seed):
+    outcome = run("short-burn-in", seed=seed, **changes)
+    assert outcome.draws.max() > 7  # a standard normal passes 7 once in 10¹² draws
+    assert not outcome.verdict.trusted
+
+
+def test_a_run_with_divergences_is_never_trusted():
+    outcome = run(target="gamma", sampler="hmc", size=1, distance=1, steps=3000)
+    assert "diverged" in outcome.verdict.text
+    assert not outcome.verdict.trusted
+
+
+@every_seed
 def test_small_steps_are_accepted_and_go_nowhere(seed):
     chains, (mean, *_), warnings = failure("small-steps", seed)
     assert chains.run.acceptance > 0.9
@@ -51,6 +66,7 @@ def test_chains_in_different_modes_never_meet(seed):
     chains, (mean, *_), _ = failure("different-modes", seed)
     assert set((chains.kept > 0).mean(axis=1)) == {0, 1}
     assert mean.rhat > 1.3
+    assert "R-hat" in judge([mean]).text
 
 
 @every_seed
@@ -118,3 +134,8 @@ def test_a_rank_plot_shows_a_chain_that_sits_high():
     draws[3] += 100
     bars = [layer for layer in pictures.rank_plot(draws).layers if layer.mark == "bars"]
     assert [np.flatnonzero(b.y > b.y2).tolist() for b in bars] == [[*range(15)]] * 3 + [[*range(15, 20)]]
+
+
+def test_the_rank_plot_of_one_chain_shows_its_drift():
+    bars = [layer for layer in pictures.rank_plot(np.arange(1001.0)[None]).layers if layer.mark == "bars"]
+    assert [np.flatnonzero(b.y > b.y2).tolist() for b in bars] == [[*range(10)], [*range(10, 20)]]

@@ -13,6 +13,8 @@ from mcmc_lab.lessons.kit.estimates import to_its_error
         (Estimate("mean", 1.3, 0.05, 1.0, ess=500, rhat=1.002), False, "6 Monte Carlo errors"),
         (Estimate("mean", 1.0, 0.05, 1.0, ess=300, rhat=1.002, chains=4), False, "aim for 400"),
         (Estimate("mean", 1.0, 0.05, 1.0, ess=500, rhat=1.05), False, "R-hat 1.050"),
+        (Estimate("mean", 1.0, 2.0, 1.0, ess=6, rhat=1.742, chains=4), False, "R-hat 1.742"),
+        (Estimate("5% quantile", 3.0, 0.0, 1.0), False, "stuck at a wrong value"),
         (Estimate("mean", 3.0, math.nan, 1.0), False, "undefined"),
         (Estimate("mean", 3.0, 0.05, None, ess=500, rhat=1.0), True, "no exact answer"),
     ],
