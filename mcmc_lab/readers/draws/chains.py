@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mcmc_core.base import Array, InputError
+from mcmc_core.base import Array, Flags, Indices, InputError
 from mcmc_lab.readers.draws.columns import Columns, read_flags, sort_columns
 from mcmc_lab.readers.draws.header import find_header
 from mcmc_lab.readers.draws.stan import first_kept_row
 from mcmc_lab.readers.numbers import decimal_mark, is_missing, read_numbers
-from mcmc_lab.readers.table import Table, quoted
+from mcmc_lab.readers.table import Table, check_rows, quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ def read_chains(table: Table, decimal: str | None) -> Chains:
     if warmup.all():
         raise InputError("Every row is marked as warm-up. Give the draws that follow it.")
 
-    notes = _notes(table, rows, columns, named=header is not None)
+    notes = _notes(columns, named=header is not None)
     if all_rows.start > 1:
         notes.append(
             f"The header is row {table.row_numbers[all_rows.start - 1]}. Rows above it were left out."
@@ -52,12 +52,17 @@ def read_chains(table: Table, decimal: str | None) -> Chains:
         notes.append("Saved warm-up was left out.")
     chains = []
     for label, members in _members(table, rows, columns.first("chain")).items():
+        _check_warmup(table, [rows[k] for k in members], columns, decimal, warmup[members])
         kept = np.array(members)[~warmup[members]]
         order = _draw_order(table, [rows[k] for k in kept.tolist()], columns, decimal, notes)
         chains.append(Chain(label, values[kept[order]], divergent[kept[order]]))
-    if columns.side_by_side:
+    if len(table.column_numbers) == 1:
+        chains = [_with_empty_cells(table, rows, chains[0], notes)]
+    elif columns.first("draw", "row") is None and _places(table, rows)[-1] >= len(rows):
+        notes.append("Empty rows among the draws were skipped. If they are missing draws, write NA in them.")
+    if columns.side_by_side and len(parameters) > 1:
         return Chains(["x"], _side_by_side(table, rows, columns, chains[0]), notes)
-    return Chains([columns.names[j] for j in parameters], chains, notes)
+    return Chains(["x"] if columns.side_by_side else [columns.names[j] for j in parameters], chains, notes)
 
 
 def _check_widths(table: Table, rows: range, last: int) -> None:
@@ -104,6 +109,41 @@ def _draw_order(table: Table, rows: list[int], columns: Columns, decimal: str, n
     return positions
 
 
+def _check_warmup(table: Table, rows: list[int], columns: Columns, decimal: str, marks: Flags) -> None:
+    """A chain's warm-up is one stretch, in the file or by the draws' numbers. A 0/1 parameter is not."""
+    column, draw = columns.first("warmup"), columns.first("draw", "row")
+    if column is None or np.count_nonzero(np.diff(marks)) <= 1:
+        return
+    if draw is not None:
+        order = read_numbers(table, rows, [draw], decimal=decimal)[:, 0].argsort(kind="stable")
+        if np.count_nonzero(np.diff(marks[order])) <= 1:
+            return
+    raise InputError(
+        f"The column {quoted(columns.names[column])} seems to mark warm-up, but its marks are scattered. "
+        'If it is a parameter, rename it. If there are several chains, name them in a column called "chain".'
+    )
+
+
+def _places(table: Table, rows: range) -> Indices:
+    """How far each row lies below the first, counting empty rows but not comments."""
+    numbers = np.array(table.row_numbers[rows.start : rows.stop])
+    places = numbers - np.searchsorted([number for number, _ in table.comments], numbers)
+    return np.asarray(places - places[0])
+
+
+def _with_empty_cells(table: Table, rows: range, chain: Chain, notes: list[str]) -> Chain:
+    """In a lone column, an empty row between two draws is a missing draw."""
+    places = _places(table, rows)
+    places //= max(np.gcd.reduce(places), 1)  # a double-spaced file misses nothing
+    if places[-1] < len(rows):
+        return chain
+    check_rows(places[-1] + 1)
+    values = np.full((places[-1] + 1, 1), np.nan)
+    values[places] = chain.values
+    notes.append("Empty rows among the draws were read as missing draws. If they are not, delete them.")
+    return Chain(chain.label, values, np.zeros(len(values)))
+
+
 def _side_by_side(table: Table, rows: range, columns: Columns, wide: Chain) -> list[Chain]:
     chains = []
     for k, j in enumerate(columns.roles["parameter"]):
@@ -112,7 +152,7 @@ def _side_by_side(table: Table, rows: range, columns: Columns, wide: Chain) -> l
     return chains
 
 
-def _notes(table: Table, rows: range, columns: Columns, *, named: bool) -> list[str]:
+def _notes(columns: Columns, *, named: bool) -> list[str]:
     notes = []
     if not named:
         notes.append(
@@ -123,8 +163,4 @@ def _notes(table: Table, rows: range, columns: Columns, *, named: bool) -> list[
     if others := [columns.names[j] for j in unused if columns.names[j]]:
         shown = ", ".join(map(quoted, others[:8])) + (", ..." if len(others) > 8 else "")
         notes.append(f"Not parameters, and left out: {shown}.")
-    first, last = table.row_numbers[rows[0]], table.row_numbers[rows[-1]]
-    comments = sum(first < number < last for number, _ in table.comments)
-    if columns.first("draw", "row") is None and last - first + 1 > len(rows) + comments:
-        notes.append("Empty rows among the draws were skipped. If they are missing draws, write NA in them.")
     return notes

@@ -7,6 +7,7 @@ from typing import Literal
 
 from mcmc_core.base import InputError
 from mcmc_lab.readers.draws.header import counts_rows, is_value
+from mcmc_lab.readers.numbers import looks_numeric
 from mcmc_lab.readers.table import Table, quoted
 
 MAX_PARAMETERS = 5000
@@ -68,7 +69,8 @@ def _role(table: Table, rows: range, column: int, name: str) -> Role:
     cells = [table.rows[i][column] for i in rows[:: len(rows) // _SAMPLE + 1]]
     whole = all(map(_WHOLE.fullmatch, cells))
     flags = all(cell.lower() in _FLAGS for cell in cells)
-    if _CHAIN.fullmatch(plain):
+    fractions = any(looks_numeric(cell) and not _WHOLE.fullmatch(cell) for cell in cells)
+    if _CHAIN.fullmatch(plain) and not fractions:
         return "chain"
     if _DRAW.fullmatch(plain) and whole and len(table.rows[0]) > 1:
         return "draw"

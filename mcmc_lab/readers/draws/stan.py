@@ -18,6 +18,11 @@ def first_kept_row(table: Table, rows: range) -> int:
             f"Stan wrote this file with the method {quoted(settings['method'])}, which runs no chain. "
             "Give the output of method=sample."
         )
+    for mark in ("stan_version_major", "Adaptation terminated"):
+        if again := [number for number, text in table.comments if text.startswith(mark)][1:]:
+            raise InputError(
+                f"Row {again[0]} belongs to a second run of Stan. Give each chain's output as its own file."
+            )
     for number, text in table.comments:
         if text.startswith("Adaptation terminated"):
             return max(bisect(table.row_numbers, number), rows.start)

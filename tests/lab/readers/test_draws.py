@@ -101,6 +101,7 @@ def test_ordinary_forms_give_the_same_draws(texts):
         (pd.DataFrame(DRAWS[0]).to_csv(index=False), ("0", "1"), DRAWS[:1]),
         (ONE.mu.to_csv(index=False, sep=";", decimal=","), ("mu",), DRAWS[:1, :, :1]),
         (ONE.set_axis(["step", "tau"], axis=1).to_csv(index=False), ("step", "tau"), DRAWS[:1]),
+        (ONE.set_axis(["mu", "chains"], axis=1).to_csv(index=False), ("mu", "chains"), DRAWS[:1]),
         ("samples\n3\n0\n3\n1\n", ("samples",), [[[3], [0], [3], [1]]]),
         (ONE.set_axis(["Chain 1", "Chain 2"], axis=1).to_csv(index=False), ("x",), DRAWS[0].T[:, :, None]),
     ],
@@ -138,8 +139,30 @@ def test_missing_draws_keep_their_place():
     np.testing.assert_array_equal(values, [[np.nan, 1.5], [2.5, np.nan], [3.5, np.inf], [4.5, np.nan]])
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        pd.DataFrame({"a": [0.5, None, 0.7, 0.1]}).to_csv(index=False),
+        workbook(pd.DataFrame({"a": [0.5, None, 0.7, 0.1]})),
+        "chain1\n0.5\n\n0.7\n# a remark\n0.1\n",
+    ],
+)
+def test_an_empty_cell_in_a_lone_column_is_a_missing_draw(text):
+    np.testing.assert_array_equal(read(text).trace.draws.ravel(), [0.5, np.nan, 0.7, 0.1])
+
+
+@pytest.mark.parametrize("text", ["\n\na\n\n0.5\n0.7\n0.1\n\n\n", "a\r\r\n0.5\r\r\n0.7\r\r\n0.1\r\r\n"])
+def test_blank_margins_and_double_spacing_are_harmless(text):
+    assert read(text).trace.draws.ravel().tolist() == [0.5, 0.7, 0.1]
+
+
+def test_a_shuffled_file_keeps_its_warm_up_marks():
+    text = FRAME.assign(tune=FRAME.draw <= 5).sort_values("mu").to_csv(index=False)
+    np.testing.assert_array_equal(read(text).trace.draws, DRAWS[:, 5:])
+
+
 def test_skipped_rows_are_reported():
-    assert any("Empty rows" in note for note in read("a\n0.5\n\n0.7\n0.1\n").notes)
+    assert any("Empty rows" in note for note in read("a,b\n0.5,0.2\n\n0.7,0.4\n0.1,0.3\n").notes)
     assert any("header is row 2" in note for note in read("a\noops\n0.5\n0.7\n").notes)
     assert any("gaps" in note for note in read("draw,a\n1,0.5\n2,0.7\n9,0.1\n").notes)
 
@@ -177,6 +200,10 @@ def test_a_lone_comma_is_asked_about():
         ([FRAME[["chain", "draw"]].to_csv(index=False)], "No column holds"),
         (["chain,draw,x\n"], "no draws"),
         ([stan(DRAWS[0], method="variational")], "runs no chain"),
+        ([stan(DRAWS[0], warmup=7) + "\n" + stan(DRAWS[1], warmup=7).split("tau\n")[1]], "second run"),
+        (["\n".join(stan(chain, warmup=7, adapted=False) for chain in DRAWS)], "second run"),
+        ([FRAME.assign(tune=FRAME.mu > 0).to_csv(index=False)], '"tune" seems to mark warm-up'),
+        ([ONE.assign(tune=ONE.mu > 0).to_csv(index=False)], '"tune" seems to mark warm-up'),
         ([stan([], warmup=7, adapted=False)], "before warm-up"),
         ([saved(np.ones((2, 6000)))], "5,000 parameters"),
         ([CLEAN] * 33, "32 files"),
