@@ -163,8 +163,9 @@ def _diverged(count: int) -> Iterator[Notice]:
     if count:
         yield Notice(
             "divergences",
-            f"{count:,} of the kept steps diverged: the sampler met a region too narrow for its step size, "
-            "and the estimates may be biased. Take smaller steps, or reparameterise the model.",
+            f"{count:,} of the kept steps diverged: the sampler met a narrow region or a wall, and the "
+            "estimates may be biased. For a narrow region, take smaller steps or reparameterise. At a wall, "
+            "where the density drops to zero, use a sampler without gradients, such as slice or adaptive.",
         )
 
 

@@ -70,3 +70,10 @@ def test_a_leading_minus_is_not_a_flag(command, words, mean):
 def test_a_bad_formula_exits_2_with_its_reason(capsys):
     assert main(["sample", "x*exp(-x^2)"]) == 2
     assert "negative" in capsys.readouterr().err
+
+
+def test_divergences_at_a_wall_come_with_advice_that_works(command):
+    words = ("sample", "(x>0)*(y>x)*exp(-y)", "--draws", 400, "--sampler")
+    advice = json.dumps(command(*words, "nuts")["warnings"])
+    assert "wall" in advice and "slice" in advice
+    assert command(*words, "slice")["divergences"] == 0
