@@ -10,7 +10,8 @@ from mcmc_core.samplers import run_chains
 CHAINS = 24
 QUANTILES = np.array([0.1, 0.5, 0.9])
 # Warm-up, and as many steps again, in proportion to how far a step goes. MALA's drift overshoots the
-# banana's thin arms, so its visits there are rare and long, and `misfit` needs several in each chain.
+# banana's thin arms, so its visits there are rare and long, and `misfit` needs several in each chain. Even
+# then it under-covers the arms' ends: only the 10%, 50% and 90% quantiles are checked.
 STEPS = {"gibbs": 100, "slice": 150, "mala": 2400, "hmc": 200, "nuts": 100}
 # These mix too badly for any short run. They still pass the invariance test.
 TRAPPED = {

@@ -8,7 +8,7 @@ import pytest
 from mcmc_core.base import Target, Truth
 from mcmc_core.catalogue.samplers import SAMPLERS
 from mcmc_core.catalogue.targets import TARGETS
-from mcmc_core.numerics.laws import Beta, Gamma
+from mcmc_core.numerics.laws import Beta, Gamma, Normal
 from mcmc_core.numerics.quadrature import quadrature_truth
 from mcmc_core.samplers import (
     Gibbs,
@@ -18,7 +18,9 @@ from mcmc_core.samplers import (
     NormalStep,
     StudentSource,
     UniformStep,
+    gibbs,
 )
+from mcmc_core.samplers.slice import Slice
 from mcmc_core.samplers.tempering import Tempering
 from tests.core.invariance import faults, invariance_faults
 
@@ -89,6 +91,21 @@ def test_a_coarse_step_and_a_skewed_mass_matrix_are_corrected_for(name):
 )
 def test_every_proposal_keeps_its_target(target_id, proposal):
     assert invariance_faults(Metropolis(TARGETS[target_id].build(), proposal)) == []
+
+
+def test_a_slice_bracket_that_only_sometimes_spans_two_modes_keeps_them():
+    """Within one mode, stepping out finds the whole slice wherever the bracket began."""
+    target = TARGETS["two-modes"].build()
+    assert invariance_faults(Slice(target, np.eye(1), width=3.0), chains=100_000) == []
+
+
+def test_a_coarse_numerical_conditional_is_corrected_for(monkeypatch):
+    def too_wide(i, points):
+        return Normal(0.9 * points[:, 1 - i], 0.7)  # the true sd is 0.44
+
+    monkeypatch.setattr(gibbs, "numerical_conditional", lambda target: too_wide)
+    target = replace(TARGETS["correlated"].build(), conditional=None)
+    assert invariance_faults(Gibbs(target), chains=20_000) == []
 
 
 def test_random_scan_keeps_its_target():
