@@ -27,6 +27,9 @@ class Visitor:
     goto: str = ""
     address: dict[str, str] = field(default_factory=dict)
     replaced: list[tuple[float, dict[str, str]]] = field(default_factory=list)
+    # Streamlit can write the new page's query into the history under the old page's path. By that path
+    # and that query, this is the address that Back should restore.
+    left: dict[tuple[str, str], dict[str, str]] = field(default_factory=dict)
     figures: int = 0  # drawn so far in this rerun
     last_run: tuple[Any, Outcome[Any]] | None = None
 
@@ -52,8 +55,10 @@ def settle(lesson: Lesson[Any]) -> tuple[Settings, list[str]]:
     me, notices = visitor(), []
     shared = {key: me.shared[key] for key, c in lesson.by_key.items() if c.shared and key in me.shared}
     settings = lesson.settings(me.values.get(lesson.route)) | shared
-    query = st.query_params.to_dict()
-    if me.route != lesson.route:
+    shown = st.query_params.to_dict()
+    query = me.left.get((lesson.route, repr(shown)), shown)
+    old_route, old_address = me.route, me.address
+    if old_route != lesson.route:
         me.changes, me.address, me.replaced, me.tour = {}, {}, [], ""
         me.arrive()
     if query and not _is_echo(me, query):
@@ -67,7 +72,9 @@ def settle(lesson: Lesson[Any]) -> tuple[Settings, list[str]]:
     settings |= me.changes
     me.route, me.changes, me.values[lesson.route] = lesson.route, {}, settings
     me.shared |= {key: settings[key] for key, control in lesson.by_key.items() if control.shared}
-    _mirror(me, lesson, settings, query)
+    _mirror(me, lesson, settings, shown)
+    if old_route != lesson.route:
+        me.left[old_route, repr(me.address)] = old_address
     return settings, notices
 
 
