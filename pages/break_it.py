@@ -43,7 +43,11 @@ $1/a_i$ steps on average, and the broken one counts that stay once. Its limit is
 **Stale values.** For standard normals with correlation $\rho$, and fresh standard normal $z$ and $z'$,
 
 $$
-x_{t+1} = \rho\,y_t + \sqrt{1-\rho^2}\,z, \qquad y_{t+1} = \rho\,x_t + \sqrt{1-\rho^2}\,z'.
+x_{t+1} = \rho\,y_t + \sqrt{1-\rho^2}\,z,
+$$
+
+$$
+y_{t+1} = \rho\,x_t + \sqrt{1-\rho^2}\,z'.
 $$
 
 Both variances stay at 1, but each sweep multiplies the covariance by $\rho^2$, so it tends to 0.

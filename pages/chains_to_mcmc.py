@@ -53,7 +53,11 @@ $$
 Only a ratio of weights appears, so their sum is never needed. What is rejected stays on the diagonal:
 
 $$
-P_{ij} = q(j|i)\,\alpha(i,j) \quad (j \ne i), \qquad P_{ii} = 1 - \sum_{j \ne i} P_{ij}.
+P_{ij} = q(j|i)\,\alpha(i,j) \quad (j \ne i),
+$$
+
+$$
+P_{ii} = 1 - \sum_{j \ne i} P_{ij}.
 $$
 
 Now $\pi_i P_{ij} = \min\big(\pi_i\,q(j|i),\ \pi_j\,q(i|j)\big) = \pi_j P_{ji}$. That keeps $\pi$. To find

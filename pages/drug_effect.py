@@ -20,7 +20,8 @@ page = LessonPage(
 if page.settings["data"] == "edited":
     with page.above:
         edit_dose_table(page.settings["table"])
-page.play()
+if not page.is_presenting("own-data"):  # or the room would take the lesson's verdict for its table's
+    page.play()
 
 
 @page.section("likelihood", "The curve and its likelihood")

@@ -22,6 +22,8 @@ names = Grid.read(settings["matrix"]).names
 with page.sidebar:
     edit_states(LESSON.by_key["matrix"], settings)
     pick_state(LESSON.by_key["start"], names, chosen_state(settings, "start", len(names)))
+if settings["start"] > len(names):
+    page.notice(f"“Start in” (start) points past the last state, so the chain starts in {names[-1]}.")
 page.play()
 
 
@@ -94,7 +96,11 @@ $$
 **Several steps.** The Chapman-Kolmogorov equation is the rule for multiplying matrices, so $P^{(n)} = P^n$:
 
 $$
-P^{(m+n)}_{ij} = \sum_k P^{(m)}_{ik} P^{(n)}_{kj}, \qquad \mu_n = \mu_0 P^n.
+P^{(m+n)}_{ij} = \sum_k P^{(m)}_{ik} P^{(n)}_{kj},
+$$
+
+$$
+\mu_n = \mu_0 P^n.
 $$
 
 **The long run.** A finite chain that is **irreducible** (every state can reach every other) has exactly one

@@ -87,8 +87,11 @@ cover, they follow $\min(\tilde\pi, Mq)$ instead.
 **Importance.** Suppose $q > 0$ wherever $\pi > 0$. With weights $w_i = \tilde\pi(x_i)/q(x_i)$,
 
 $$
-\frac{\sum_i w_i\,f(x_i)}{\sum_i w_i} \to E_\pi[f],
-\qquad \text{ESS} = \frac{(\sum_i w_i)^2}{\sum_i w_i^2}.
+\frac{\sum_i w_i\,h(x_i)}{\sum_i w_i} \to E_\pi[h],
+$$
+
+$$
+\text{ESS} = \frac{(\sum_i w_i)^2}{\sum_i w_i^2}.
 $$
 
 $Z$ cancels in the ratio, at the price of a bias that fades as the run grows. The weights have a finite

@@ -38,16 +38,28 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]], *, label: str) -
 
 def figures(*panels: Panel, height: int = 320) -> None:
     """Still pictures side by side, stacked on a narrow screen."""
+    presenting = visitor().presenting
     for column, panel in zip(st.columns(len(panels)), panels, strict=True):
         config = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d"]}
         config["toImageButtonOptions"] = {"filename": re.sub(r"\W+", "-", panel.title.lower()), "scale": 2}
         figure = to_plotly(panel)
+        if presenting:
+            _enlarge(figure["layout"])
         figure["data"] = figure["data"] or [{"type": "scatter"}]
         # Streamlit's theme takes the place of Plotly's template, which is slow to copy and to send.
         figure["layout"]["template"] = {}
         visitor().figures += 1  # Streamlit refuses two equal figures unless their keys differ
         key, alt = f"figure-{visitor().figures}", f"{panel.title}. {panel.description}"
-        column.plotly_chart(figure, key=key, height=height, config=config, alt=alt)
+        column.plotly_chart(figure, key=key, height=height + 120 * presenting, config=config, alt=alt)
+
+
+def _enlarge(layout: dict[str, Any]) -> None:
+    axes = layout["xaxis"], layout["yaxis"]
+    for lettered in (layout["title"], layout["legend"], *(axis["title"] for axis in axes)):
+        lettered["font"] = {"size": 19}
+    for axis in axes:
+        axis["tickfont"] = {"size": 17}
+    layout["margin"]["t"] *= 1.4
 
 
 def source(*objects: Any) -> None:

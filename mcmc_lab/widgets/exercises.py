@@ -11,36 +11,39 @@ from mcmc_lab.widgets.state import visitor
 
 def draw_exercises(lesson: Lesson[Any], settings: Settings, outcome: Outcome[Any] | None) -> None:
     solved = visitor().solved.setdefault(lesson.route, set())
-    progress = st.empty()
+    st.markdown(f"{len(solved)} of {len(lesson.exercises)} solved.")
+
+    def check(exercise: Exercise, key: str) -> None:  # a callback, so that the menu above counts it too
+        fault = _fault(exercise, st.session_state.get(f"{key}-answer"), settings, outcome)
+        st.session_state[f"{key}-fault"] = fault
+        if not fault:
+            solved.add(exercise.id)
+
     for exercise in lesson.exercises:
         key = f"exercise-{lesson.route}-{exercise.id}"
-        with st.container(border=True, key=key):
-            heading = st.empty()
-            attempt = _ask(exercise, f"{key}-answer")
+        with st.container(key=key), st.form(f"{key}-form"):
+            tick = " ✓ Solved." * (exercise.id in solved)
+            st.markdown(f"**{exercise.kind.capitalize()}.{tick}** {exercise.prompt}")
+            _ask(exercise, f"{key}-answer")
             with st.container(horizontal=True):
-                checked = st.button(
-                    "Check my run" if isinstance(exercise, Task) else "Check", key=f"{key}-check"
+                label = "Check my run" if isinstance(exercise, Task) else "Check"
+                checked = st.form_submit_button(
+                    label, key=f"{key}-check", on_click=check, args=(exercise, key)
                 )
                 st.popover("Hint", type="tertiary").markdown(exercise.hint)
                 st.popover("Worked solution", type="tertiary").markdown(exercise.solution)
-            if checked and (fault := _fault(exercise, attempt, settings, outcome)):
+            if checked and (fault := st.session_state[f"{key}-fault"]):
                 st.warning(f"Not yet. {fault}")
             elif checked:
-                solved.add(exercise.id)
                 st.success(f"Right. {exercise.solution}")
-            tick = " ✓ Solved." * (exercise.id in solved)
-            heading.markdown(f"**{exercise.kind.capitalize()}.{tick}** {exercise.prompt}")
-    progress.markdown(f"{len(solved)} of {len(lesson.exercises)} solved.")
 
 
-def _ask(exercise: Exercise, key: str) -> Any:
+def _ask(exercise: Exercise, key: str) -> None:
     if isinstance(exercise, Question):
         texts = [answer.text for answer in exercise.answers]
-        chosen = st.radio("Your answer", texts, index=None, key=key, label_visibility="collapsed")
-        return None if chosen is None else texts.index(chosen)
-    if isinstance(exercise, Quantity):
-        return st.text_input("Your answer", key=key, max_chars=30, placeholder="0.25 or 1/4", width=200)
-    return None
+        st.radio("Your answer", texts, index=None, key=key, label_visibility="collapsed")
+    elif isinstance(exercise, Quantity):
+        st.text_input("Your answer", key=key, max_chars=30, placeholder="0.25 or 1/4", width=200)
 
 
 def _fault(exercise: Exercise, attempt: Any, settings: Settings, outcome: Outcome[Any] | None) -> str | None:
@@ -51,7 +54,8 @@ def _fault(exercise: Exercise, attempt: Any, settings: Settings, outcome: Outcom
             else "There is no run to check: see the message above."
         )
     if isinstance(exercise, Question):
-        return "Choose an answer first." if attempt is None else exercise.fault(attempt)
+        texts = [answer.text for answer in exercise.answers]
+        return "Choose an answer first." if attempt is None else exercise.fault(texts.index(attempt))
     assert isinstance(exercise, Quantity)
     typed = attempt.strip()
     given = parse_number(typed, fractions=True)

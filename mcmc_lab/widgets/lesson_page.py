@@ -29,7 +29,10 @@ class LessonPage(Generic[Detail]):
     def __init__(self, lesson: Lesson[Detail], introduction: str) -> None:
         self.lesson = lesson
         self.outcome: Outcome[Detail] | None = None
+        self._sections: set[str] = set()
+        visits = visitor().visit
         self.settings, notices = settle(lesson)
+        self._just_arrived = visitor().visit != visits
         title, presenting = SYLLABUS[lesson.route].title, visitor().presenting
         frame.set_up(title, presenting=presenting)
         with st.sidebar:
@@ -48,6 +51,14 @@ class LessonPage(Generic[Detail]):
         # Whatever a page draws here leaves the player in its place, so the browser need not rebuild it.
         self.above = st.container()
 
+    def notice(self, text: str) -> None:
+        """Says, on arrival only, what became of a value that the link or an earlier page left."""
+        if self._just_arrived:
+            self.above.warning(display.plain(text))
+
+    def is_presenting(self, section: str) -> bool:
+        return visitor().presenting and section in visitor().open_sections.get(self.lesson.route, [])
+
     def control(self, *keys: str) -> None:
         """Draw controls whose place is "page", side by side."""
         for column, key in zip(st.columns(len(keys)), keys, strict=True):
@@ -65,6 +76,8 @@ class LessonPage(Generic[Detail]):
             except InputError as error:
                 st.error(display.plain(str(error)))
                 return None
+        if (me.step or 0) > outcome.scene.last:
+            self.notice("The link's “Paused step” (step) is past the end of the run, so the run rests there.")
         view: dict[str, Any] = {"visit": me.visit, "step": me.step, "presenting": me.presenting}
         reveal = me.goto and self._section_key(me.goto)
         show_player(outcome.encoded_scene, key=self.lesson.route, linked=True, reveal=reveal, **view)
@@ -93,6 +106,7 @@ class LessonPage(Generic[Detail]):
         """A section that needs no run. Links carry `name`, so it never changes once released."""
         opened = visitor().open_sections.setdefault(self.lesson.route, [])
         key = self._section_key(name)
+        self._sections.add(name)
 
         def toggle() -> None:
             opened[:] = [other for other in opened if other != name] + [name] * st.session_state[key]
@@ -126,8 +140,16 @@ class LessonPage(Generic[Detail]):
         self.standalone_section("reading", "Further reading")(
             lambda: _markdown("\n".join(f"- {work}" for work in reading))
         )
+        self._drop_unknown_sections()
         if not visitor().presenting:
             self._draw_neighbours()
+
+    def _drop_unknown_sections(self) -> None:
+        me = visitor()
+        opened = me.open_sections[self.lesson.route]
+        if unknown := {*opened, me.goto} - {*self._sections, ""}:
+            self.notice(f"This lesson has no section called {', '.join(sorted(unknown))}.")
+            opened[:] = [name for name in opened if name not in unknown]
 
     def _section_key(self, name: str) -> str:
         return f"section-{self.lesson.route}-{name}"

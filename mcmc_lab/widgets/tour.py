@@ -13,10 +13,9 @@ def stop_link(stop: Stop, label: str, *, presenting: bool) -> None:
 
 def draw_notes(stop: Stop) -> None:
     step = stop.step
-    st.markdown(
-        f"**Say.** {step.say}\n\n**Ask the room.** {step.ask}\n\n"
-        f"**Usual misconception.** {step.misconception}\n\n**Answer.** {step.answer}"
-    )
+    st.markdown(f"**Say.** {step.say}\n\n**Ask the room.** {step.ask}")
+    with st.expander("Show the answer"):  # the room may be looking
+        st.markdown(f"**Usual misconception.** {step.misconception}\n\n**Answer.** {step.answer}")
 
 
 def draw_tour() -> None:
@@ -29,12 +28,12 @@ def draw_tour() -> None:
         return
     path = stops(stop.path)
     with st.container(key="tour", horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**Step {stop.number} of {len(path)}.** {stop.step.ask}", width="stretch")
+        st.markdown(f"**Scene {stop.number} of {len(path)}.** {stop.step.ask}", width="stretch")
         with st.popover("Notes", type="tertiary"):
             draw_notes(stop)
         if stop.number > 1:
-            stop_link(path[stop.number - 2], "Previous step", presenting=me.presenting)
+            stop_link(path[stop.number - 2], "Previous scene", presenting=me.presenting)
         if stop.number < len(path):
-            stop_link(path[stop.number], "Next step", presenting=me.presenting)
+            stop_link(path[stop.number], "Next scene", presenting=me.presenting)
         else:
             st.page_link(page_file("workshop"), label="Finish")

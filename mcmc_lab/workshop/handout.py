@@ -40,7 +40,8 @@ def handout(path: str, address: str, *, solutions: bool) -> str:
     routes = dict.fromkeys(stop.step.route for stop in stops(path))
     body = [
         f'<img src="{qr_code(address)}" alt="QR code of the address"><h1>{title}</h1>',
-        f"<p>Open <b>{escape(address)}</b>, choose “Workshop” and follow the steps.</p><h2>Steps</h2>",
+        f"<p>Open <b>{escape(address)}</b>, and choose “Workshop”, “{PATHS[path].title}” and "
+        "“Begin at step 1”.</p><h2>Steps</h2>",
         *(_stop(stop, address, solutions) for stop in stops(path)),
         "<h2>Exercises</h2><p>Each lesson checks your answers, in its section “Exercises”.</p>",
     ]

@@ -23,8 +23,9 @@ STEPS = {
         title="What is a Markov chain?",
         route="markov_chains",
         tick=0,
-        say="Tomorrow's weather depends on today's and on nothing earlier. Each row of the matrix is the law "
-        "of one step. Step forward five times, then play, and watch the share of visits settle.",
+        say="Tomorrow's weather depends on today's and on nothing earlier. The arrows that leave a state "
+        "hold the chances of the next day, and make one row of the matrix P. Step forward five times, then "
+        "play, and watch the share of visits settle.",
         ask="If we start on a snowy day, not a rainy one, what share of days is rainy in the long run?",
         misconception="The start leaves a lasting mark, or the token itself comes to rest.",
         answer="Still 2/5. The token never stops. It is the share of its visits that settles, on π.",
@@ -34,9 +35,11 @@ STEPS = {
         route="markov_chains",
         scenario="periodic",
         section="long-run",
-        say="A law π is stationary if one step leaves it as it was: πP = π. This urn has one, and the visits "
-        "approach it. Now look at the distance from π in the open section.",
-        ask="The urn starts empty. What is the chance that it holds one ball after exactly 1,000 steps?",
+        say="Two urns share four balls. At each step one ball, picked at random, changes urn, and the state "
+        "is the count in the first. A law π is stationary if one step leaves it as it was: πP = π. This "
+        "chain has one, and the visits approach it. Then scroll to the last chart, the distance from π.",
+        ask="One of four balls changes urn at each step. Ours starts empty. What is the chance that it holds "
+        "one ball after exactly 1,000 steps?",
         misconception="Every chain with a stationary law converges to it.",
         answer="Zero, though π gives it 1/4: after an even number of steps the count is even. A finite chain "
         "has one limit from every start exactly when it has a single closed class, and that class is "
@@ -106,8 +109,9 @@ STEPS = {
     "broken": Step(
         title="One wrong line",
         route="break_it",
-        say="Turn on one mistake. Have the room predict the result before you reveal it. The trace will look "
-        "healthy, and the histogram will settle firmly, on the wrong law.",
+        say="This proposal favours some states. The Hastings term, q(x|y) / q(y|x), is the factor in α that "
+        "makes up for that. Have the room predict what happens without it, and then turn on the switch. The "
+        "trace will look healthy, and the shares will settle firmly, on the wrong law.",
         ask="Will a much longer run repair the broken sampler?",
         misconception="A chain that has converged has converged to the target.",
         answer="No. It converges to another law, and a longer run only makes the wrong answer more precise.",
@@ -128,7 +132,8 @@ STEPS = {
         title="When the checks are fooled",
         route="diagnostics",
         scenario="same-mode",
-        say="In real work there is no exact curve, so we run four chains and ask whether they agree. Read "
+        say="In real work there is no exact curve, so we run four chains and ask whether they agree. "
+        "R-hat compares their spread together with the spread of each, and is near 1 when they do. Read "
         "out R-hat and ESS, and only then point at the histogram. Next, scatter the starts.",
         ask="R-hat is near 1 and the ESS is large. Is the answer right?",
         misconception="Good diagnostics prove convergence.",
@@ -139,8 +144,9 @@ STEPS = {
         title="A fair race",
         route="compare",
         scenario="modes",
-        say="Each sampler gets the same number of evaluations of the target, warm-up included. Play, then "
-        "read the table. Then try the scenario with fifty dimensions, where another sampler wins.",
+        say="HMC follows the target's slope, like a puck on ice. Tempering swaps places with chains on "
+        "flatter copies of it. Each sampler gets the same number of evaluations, warm-up included. Play, "
+        "then read the table. Then try the scenario with fifty dimensions, where another sampler wins.",
         ask="Is the sampler with the highest ESS the winner?",
         misconception="There is one best sampler, and ESS finds it.",
         answer="Only if its answer is right. A sampler stuck in one mode can have a fine ESS. The target "
@@ -163,15 +169,16 @@ STEPS = {
         "and watch the curves pile up into a band. ED50 is the dose at which half the subjects respond.",
         ask="How do we get an interval for ED50, which is not one of the two parameters?",
         misconception="It needs a new model, or a normal approximation.",
-        answer="Work out −β₁/β₂ for every draw, and read off quantiles. Any function of the draws is a draw "
-        "too.",
+        answer="Work out −β₁/β₂ for every draw, read off quantiles, and undo the logarithm of the dose. Any "
+        "function of the draws is a draw too.",
     ),
     "own-table": Step(
         title="Fit and check your own table",
         route="drug_effect",
         section="own-data",
-        say="Everyone uploads or pastes a table of doses and outcomes, or takes the example. First check "
-        "what was read, then the warnings, then predicted against observed. Last, download the report.",
+        say="Everyone uploads or pastes a table of doses and outcomes, or takes the migraine example. "
+        "Scroll down and check what was read, then the warnings, then predicted against observed. Last, "
+        "download the report.",
         ask="The chains converged, but there is a warning about extrapolation. Can you report the ED50?",
         misconception="If the sampler converged, the answer is sound.",
         answer="Only with that warning beside it. Convergence says that we computed this model's answer. It "

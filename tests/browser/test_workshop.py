@@ -14,12 +14,11 @@ def solve_one_exercise(me, route):
     box = me.page.locator(f".st-key-exercise-{route}-{exercise.id}")
     if isinstance(exercise, Quantity):
         box.get_by_role("textbox").fill(f"{exercise.exact():.4g}")
-        box.get_by_role("textbox").blur()
+        box.get_by_role("textbox").press("Enter")
     else:
         right = [answer.why_wrong for answer in exercise.answers].index(None)
         box.get_by_role("radiogroup").locator("label").nth(right).click()
-    me.settle()
-    box.get_by_role("button", name="Check").click()
+        box.get_by_role("button", name="Check").click()
     expect(box).to_contain_text("✓ Solved.")
 
 
@@ -29,8 +28,8 @@ def test_the_two_hour_path_from_its_first_step_to_a_fitted_table(visit):
     expect(me.page.get_by_text(path[-1].step.title)).to_be_visible()
     me.settle()
     for stop in path:
-        me.page.get_by_role("link", name="Next step" if stop.number > 1 else "Begin at step 1").click()
-        expect(me.page.locator(".st-key-tour")).to_contain_text(f"Step {stop.number} of {len(path)}.")
+        me.page.get_by_role("link", name="Next scene" if stop.number > 1 else "Begin at step 1").click()
+        expect(me.page.locator(".st-key-tour")).to_contain_text(f"Scene {stop.number} of {len(path)}.")
         me.settle()
         expect(me.page.get_by_role("heading", level=1)).to_have_text(SYLLABUS[stop.step.route].title)
         tick = me.player.get_attribute("data-last") if stop.step.tick is None else str(stop.step.tick)
@@ -45,10 +44,31 @@ def test_the_two_hour_path_from_its_first_step_to_a_fitted_table(visit):
     table = {"name": "trial.csv", "mimeType": "text/csv", "buffer": EUROPEAN_MIGRAINE}
     me.page.locator("input[type=file]").set_input_files(table)
     expect(me.page.get_by_text("ED50 is an extrapolation")).to_be_visible()
-    me.page.get_by_role("link", name="Previous step").click()
-    expect(me.page.locator(".st-key-tour")).to_contain_text(f"Step {len(path) - 1} of")
+    me.page.get_by_role("link", name="Previous scene").click()
+    expect(me.page.locator(".st-key-tour")).to_contain_text(f"Scene {len(path) - 1} of")
     me.press("All lessons")
     expect(me.page.get_by_role("link", name="1 solved")).to_have_count(len(SYLLABUS))
+
+
+def test_back_returns_to_the_scene_before(visit):
+    bridge = stops("short")[2]
+    me = visit(f"{bridge.step.route}?{urlencode(bridge.query())}&seed=5")
+    me.page.get_by_role("link", name="Next scene").click()
+    expect(me.page.locator(".st-key-tour")).to_contain_text("Scene 4 of")
+    me.settle()
+    while bridge.step.route not in me.page.url:
+        me.page.go_back()
+        me.settle()
+    expect(me.page.locator(".st-key-tour")).to_contain_text("Scene 3 of")
+    expect(me.page.get_by_label("Seed", exact=True).first).to_have_value("5")
+    expect(me.page.get_by_text("no setting called")).to_have_count(0)
+
+
+def test_a_presenter_can_step_at_once_and_never_tabs_into_the_hidden_controls(visit):
+    me = visit("metropolis_hastings?present=1&step=3")
+    me.page.keyboard.press("ArrowRight")
+    expect(me.player).to_have_attribute("data-step", "4")
+    expect(me.page.get_by_label("Seed", exact=True).first).to_be_hidden()
 
 
 def test_a_task_is_judged_on_the_visitors_own_run(visit):

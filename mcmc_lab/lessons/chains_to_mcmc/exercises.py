@@ -43,7 +43,7 @@ EXERCISES = (
         kind="try",
         prompt="With unequal weights, edit the proposal so that no move is ever rejected and every state can "
         "still be reached.",
-        hint="α is 1 both ways when π̃(i) q(j|i) = π̃(j) q(i|j). A state may propose itself.",
+        hint="α is 1 both ways when π̃ᵢ q(j|i) = π̃ⱼ q(i|j). A state may propose itself.",
         solution="Propose from the target itself: for weights 2, 3 and 5, make every row 0.2, 0.3, 0.5. That "
         "needs the weights' sum, which in a real problem is the very thing that we lack.",
         fault=_never_rejects,

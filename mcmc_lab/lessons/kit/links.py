@@ -64,7 +64,8 @@ def read(lesson: Lesson[Any], query: Mapping[str, str]) -> Link:
             try:
                 kept[key] = control.parse(text)
             except InputError as error:
-                kept[key] = control.default
+                if key in controls:  # or a value shared with another lesson would stand in
+                    kept[key] = control.default
                 notice = f"The link's “{control.label}” ({key}) could not be used, so it has its default"
                 link.notices.append(f"{notice}: {str(error).rstrip('.')}.")
     # Mail and chat programs add tracking keys of their own.

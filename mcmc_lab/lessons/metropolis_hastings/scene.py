@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from mcmc_core.base import Array
+from mcmc_core.diagnostics import ess_bulk
 from mcmc_core.samplers import acceptance_probability
-from mcmc_lab.lessons.kit import panels
+from mcmc_lab.lessons.kit import number, panels
 from mcmc_lab.lessons.kit.moves import acceptance_gauge, footprints, proposal_layers, with_room_for_gauge
 from mcmc_lab.lessons.kit.panels import Window
 from mcmc_lab.lessons.metropolis_hastings.walk import Walk, medians, take_walk
@@ -38,12 +39,17 @@ def side_by_side_scene(walks: Sequence[Walk]) -> Scene:
     traces = [
         replace(
             panels.trace_panel(path, "x", panels.window(law, path[0]), first=first),
-            title=f"Step {walk.size:.3g}: {walk.run.acceptance:.0%} accepted",
+            title=f"Size {walk.size:.3g}: {walk.run.acceptance:.0%} accepted",
         )
         for walk, path in zip(walks, paths, strict=True)
     ]
-    histograms = [panels.histogram_panel(path, "x", law, panels.window(law), first=first) for path in paths]
-    memories = [panels.autocorrelation_panel(path, first=first) for path in paths]
+    histograms, memories = [], []
+    for walk, path in zip(walks, paths, strict=True):  # a phone stacks them, so each names its size
+        size, ess = f"Size {walk.size:.3g}", number(ess_bulk(path[first:]), 2)
+        histogram = panels.histogram_panel(path, "x", law, panels.window(law), first=first)
+        histograms.append(replace(histogram, title=f"{size}: histogram"))
+        memory = panels.autocorrelation_panel(path, first=first)
+        memories.append(replace(memory, title=f"{size}: autocorrelation, ESS {ess}"))
     columns: dict[str, Array] = {}
     for i, (walk, path) in enumerate(zip(walks, paths, strict=True)):
         columns |= {f"x{i}": path, f"moves{i}": np.cumsum([0, *walk.run.records["accepted"][0]])}

@@ -59,7 +59,8 @@ function axisLabels({ low, high, log, names }, most) {
     }
     return labels;
   }
-  const gap = roundUp((high - low) / most);
+  let gap = roundUp((high - low) / most);
+  if (Math.floor(high / gap) <= Math.ceil(low / gap)) gap = roundUp(gap / 2.6); // one label gives no scale
   for (let i = Math.ceil(low / gap - 1e-9); i * gap <= high + gap / 1e9 && labels.length < 50; i++) {
     labels.push([i * gap, shortNumber(Number((i * gap).toPrecision(14)))]);
   }

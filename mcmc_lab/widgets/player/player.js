@@ -66,10 +66,11 @@ class Player {
   }
 
   /** A link that was just opened sets the step. @param {Options} options */
-  arrive({ visit, step, reveal }) {
+  arrive({ visit, step, reveal, presenting, linked }) {
     if (this.clock.visit !== visit) {
       this.clock.rest(step ?? this.scene.last);
       if (reveal) scrollWhenDrawn(reveal);
+      if (presenting && linked) this.root.focus({ preventScroll: true });
     }
     this.clock.visit = visit;
     this.wake();

@@ -65,3 +65,25 @@ def test_a_bad_link_gets_a_notice_and_a_run():
     notices = " ".join(warning.value for warning in app.warning)
     assert "Run length" in notices and "Workshop step" in notices and r"\[a\](b)" in notices
     assert app.success
+
+
+@pytest.mark.parametrize(
+    ("query", "named"),
+    [
+        ({"start": "7"}, "(start)"),
+        ({"step": "-3"}, "(step)"),
+        ({"step": "999999"}, "(step)"),
+        ({"open": "maths nope"}, "no section called nope."),
+        ({"goto": "nowhere"}, "no section called nowhere."),
+    ],
+)
+def test_a_link_that_points_at_nothing_gets_one_notice_once(query, named):
+    app = visit("markov_chains", **query)
+    assert [named in notice.value for notice in app.warning] == [True]
+    assert app.session_state["visitor"].step != 0
+    assert not checked(app.run()).warning
+
+
+def test_presenting_your_own_table_shows_no_verdict_on_the_lessons_data():
+    assert visit("drug_effect", open="own-data").success
+    assert not visit("drug_effect", open="own-data", present="1").success
