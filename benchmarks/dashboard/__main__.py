@@ -86,7 +86,7 @@ def _largest_room(server: Server, sizes: list[int], title: str) -> None:
 
 
 def largest(server: Server) -> None:
-    _largest_room(server, [50, 60, 70, 80, 100, 120], "Larger rooms")
+    _largest_room(server, [30, 35, 40, 50, 60, 80, 100], "Larger rooms")
 
 
 def quarter(server: Server) -> None:
@@ -96,7 +96,7 @@ def quarter(server: Server) -> None:
         _openings(server, "Thirty open the drug lesson together, on a quarter core")
         record = asyncio.run(room.hold_class(server, EVERY_LESSON, 40))
         print_table("A change every 5 s, on a quarter core", WAITS, [_waits("over all lessons", record)])
-        _largest_room(server, [6, 12, 18, 24], "Smaller rooms, on a quarter core")
+        _largest_room(server, [2, 4, 6, 8, 12, 18], "Smaller rooms, on a quarter core")
 
 
 def soak(server: Server) -> None:
