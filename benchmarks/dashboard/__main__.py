@@ -111,6 +111,9 @@ PARTS = {part.__name__: part for part in (reruns, playback, slow_line, thirty, l
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; all by default")
-    for part in [PARTS[name] for name in parser.parse_args().parts or PARTS]:
+    names = parser.parse_args().parts or list(PARTS)
+    if unknown := [name for name in names if name not in PARTS]:
+        parser.error(f"no part is called {unknown[0]}; choose from {', '.join(PARTS)}")
+    for name in names:
         with warm_server() as started:
-            part(started)
+            PARTS[name](started)
