@@ -7,7 +7,7 @@ import streamlit as st
 
 from mcmc_core.base import InputError
 from mcmc_lab.lessons.kit import Estimate, Lesson, Outcome, Settings, links, number
-from mcmc_lab.lessons.kit.estimates import to_its_error
+from mcmc_lab.lessons.kit.estimates import rhat_text, to_its_error
 from mcmc_lab.lessons.syllabus import SYLLABUS, load
 from mcmc_lab.report.draws import draws_csv
 from mcmc_lab.widgets import display, frame
@@ -220,7 +220,7 @@ def _draw_estimates(estimates: Sequence[Estimate]) -> None:
     if any(e.rhat is not None for e in estimates):
         header.append("R-hat")
         for row, e in zip(rows, estimates, strict=True):
-            row.append(f"{e.rhat:.3f}" if e.rhat is not None and e.rhat < 100 else number(e.rhat))
+            row.append(rhat_text(e.rhat))
         terms += " R-hat compares parts of the run, and is near 1 when they agree."
     display.table(header, rows, label="Estimates")
     if not visitor().presenting:

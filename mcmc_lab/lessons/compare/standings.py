@@ -9,6 +9,7 @@ from mcmc_core.base import Target
 from mcmc_core.diagnostics import RHAT_LIMIT
 from mcmc_lab.lessons.compare.race import RUNS, Runner
 from mcmc_lab.lessons.kit import Verdict, number
+from mcmc_lab.lessons.kit.estimates import rhat_text
 
 FAR_OFF = 15  # points of error, past which a run is of no use, whoever else is in the race
 HEADINGS = (
@@ -101,7 +102,7 @@ def rows(runners: Sequence[Runner]) -> list[list[str]]:
             result(runner),
             number(runner.error, 2),
             number(runner.efficiency, 2),
-            f"{runner.rhat:.3f}" if runner.rhat < 100 else number(runner.rhat),
+            rhat_text(runner.rhat),
             f"{runner.acceptance:.0%}",
             f"{runner.divergences:,}",
         ]

@@ -125,8 +125,11 @@ def judge(estimates: Sequence[Estimate]) -> Verdict:
 
 
 def _sign(rhat: float) -> str:
-    shown = f"{rhat:.3f}" if rhat < 100 else number(rhat)
-    return f"R-hat {shown}; aim for {diagnostics.RHAT_LIMIT} or less"
+    return f"R-hat {rhat_text(rhat)}; aim for {diagnostics.RHAT_LIMIT} or less"
+
+
+def rhat_text(rhat: float | None) -> str:
+    return f"{rhat:.3f}" if rhat is not None and rhat < 100 else number(rhat)
 
 
 def number(value: float | None, figures: int = 3) -> str:
