@@ -13,7 +13,7 @@ SOLVERS = {"MCMC Lab": lambda matrix: analyse_chain(matrix).stationary[0], "Quan
 
 
 def weakly_linked(states, seed):
-    """A walk along symmetric weights, whose stationary law is each state's share of the weight."""
+    """A walk along symmetric weights, whose stationary distribution is each state's share of the weight."""
     rng = np.random.default_rng(seed)
     block = rng.integers(5, size=states)
     weights = rng.random((states, states)) * np.where(block[:, None] == block, 10.0**-block, 1e-18)
@@ -38,8 +38,8 @@ def main():
 
 
 def measure(solve, matrix, exact):
-    law, seconds = timed(solve, matrix)
-    return 1e3 * seconds, np.abs(law / exact - 1).max()
+    distribution, seconds = timed(solve, matrix)
+    return 1e3 * seconds, np.abs(distribution / exact - 1).max()
 
 
 if __name__ == "__main__":

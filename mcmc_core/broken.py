@@ -1,4 +1,4 @@
-"""Three samplers that are wrong on purpose, and the laws that they settle on. Never use them for answers."""
+"""Three samplers that are wrong on purpose, and what they converge to. Never use them for answers."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -45,24 +45,24 @@ class StaleGibbs(Gibbs):
         return State(position, state.log_density), {"accepted": np.ones(len(position), dtype=bool)}
 
 
-def law_without_hastings(weights: Array, proposal: Array) -> Array:
+def distribution_without_hastings(weights: Array, proposal: Array) -> Array:
     """The limit of `NoHastings` on a few states, where proposal[i, j] = q(j|i)."""
     as_if_symmetric = acceptance(weights, np.ones_like(proposal))
     return np.asarray(analyse_chain(with_rejections(proposal, as_if_symmetric)).stationary[0])
 
 
-def law_without_rejections(weights: Array, proposal: Array) -> Array:
+def distribution_without_rejections(weights: Array, proposal: Array) -> Array:
     """The long-run shares of `DroppedRejections`: those of the chain of accepted moves."""
     moves = proposal * acceptance(weights, proposal)
     return np.asarray(analyse_chain(moves / moves.sum(axis=1, keepdims=True)).stationary[0])
 
 
-# The kernels move on the line, so a law on a few states becomes a staircase: state i is [i, i + 1).
+# The kernels move on the line, so a distribution on a few states becomes a staircase: state i is [i, i + 1).
 
 
 @dataclass(frozen=True, eq=False)
 class Staircase:
-    """The law on the line that spreads `chances[i]` evenly over [i, i + 1)."""
+    """The distribution on the line that spreads `chances[i]` evenly over [i, i + 1)."""
 
     chances: Array
 
@@ -93,13 +93,13 @@ class Staircase:
 
 
 def staircase_target(weights: Array) -> Target:
-    law = Staircase(weights / weights.sum())
+    distribution = Staircase(weights / weights.sum())
     log_weights = np.concatenate([[-np.inf], np.log(weights), [-np.inf]])
     edges = np.arange(len(weights) + 1.0)
     return Target(
         lambda points: log_weights[edges.searchsorted(points[:, 0], side="right")],
         start=[0.5],
-        truth=Truth([law], lambda rng, n: law.ppf(rng.random((n, 1)))),
+        truth=Truth([distribution], lambda rng, n: distribution.ppf(rng.random((n, 1)))),
     )
 
 

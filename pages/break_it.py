@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from mcmc_core.broken import law_without_hastings, law_without_rejections
+from mcmc_core.broken import distribution_without_hastings, distribution_without_rejections
 from mcmc_lab.lessons.break_it import LESSON
 from mcmc_lab.lessons.break_it.cases import CASES
 from mcmc_lab.widgets.controls import draw_control
@@ -10,7 +10,8 @@ from mcmc_lab.widgets.lesson_page import LessonPage
 
 page = LessonPage(
     LESSON,
-    "A sampler with one wrong line still runs, and still settles, but on the wrong law. Predict what a "
+    "A sampler with one wrong line still runs, and still settles, but on the wrong distribution. "
+    "Predict what a "
     "mistake will do, then switch it on.",
 )
 case = CASES[page.settings["mistake"]]
@@ -31,7 +32,7 @@ if page.settings[case.switch]:
 
 page.finish(
     maths=r"""
-Each broken sampler is still a Markov chain, so it has a stationary law of its own.
+Each broken sampler is still a Markov chain, so it has a stationary distribution of its own.
 
 **No Hastings term.** With a proposal $q_j$ that ignores the current state, the broken chain has
 $P_{ij} = q_j \min(1, \pi_j/\pi_i)$. Then $\pi_i q_i P_{ij} = q_i q_j \min(\pi_i, \pi_j)$ is symmetric, so the
@@ -55,7 +56,7 @@ Both variances stay at 1, but each sweep multiplies the covariance by $\rho^2$, 
 **How to catch all three.** Start many chains at exact draws from a target that you know, take a few steps,
 and check that they still follow it, second moments included. Use a proposal that is not symmetric.
 """,
-    source=[case.right.step, case.wrong.step, law_without_hastings, law_without_rejections],
+    source=[case.right.step, case.wrong.step, distribution_without_hastings, distribution_without_rejections],
     reading=[
         "Robert and Casella, *Monte Carlo Statistical Methods* (2004), chapters 7 and 9.",
         "Gilks, Richardson and Spiegelhalter, *Markov Chain Monte Carlo in Practice* (1996), chapter 1.",

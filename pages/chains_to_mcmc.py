@@ -38,7 +38,7 @@ def balance(outcome: Outcome[Design]) -> None:
     )
     if page.settings["method"] == "systematic-scan":
         st.markdown("A fixed order of updates can break the balance of pairs, and still keep every total.")
-    show_balance(outcome.detail.chain, outcome.detail.law)
+    show_balance(outcome.detail.chain, outcome.detail.distribution)
 
 
 page.finish(

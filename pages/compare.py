@@ -34,7 +34,7 @@ All but Gibbs tune themselves in warm-up. To watch one move, choose its close-up
 | Sampler | Its move | Good for | Fails on |
 |---|---|---|---|
 | Random walk | A normal step, accepted or not | A first try | Correlation, many dimensions |
-| Independence | A fresh point from a law fitted to the target | One hill, few dimensions | Odd shapes |
+| Independence | A fresh point from a density fitted to the target | One hill, few dimensions | Odd shapes |
 | Adaptive walk | A step shaped like the draws so far | Correlation | Curved ridges |
 | Gibbs | One parameter, given the rest | Known conditionals | Correlation |
 | Slice | Any point on a line that is above a random height | Widths that vary | Many dimensions |
@@ -52,7 +52,7 @@ def dimension() -> None:
         "In $d$ dimensions, a random walk's cost for each independent draw grows like $d$. For MALA it grows "
         "like $d^{1/3}$, and for HMC like $d^{1/4}$. These are limits for large $d$, so the slopes here "
         "differ. The plot shows the smaller of bulk and tail ESS, for the samplers in your race. A "
-        "round normal flatters those that fit a law to it or take one parameter at a time."
+        "round normal flatters those that fit a distribution to it or take one parameter at a time."
     )
     with st.spinner("Sampling…"):
         display.figures(dimension_panel(entrants(page.settings)))
@@ -101,7 +101,7 @@ Leaps are reversible and keep volume, so $\alpha = \min(1, e^{-\Delta H})$ corre
 $\tilde\pi$ is above it. That is Gibbs sampling on the region under the curve.
 
 **Tempering** gives rung $k$ a temperature $T_k$ and the target $g\,(\tilde\pi/g)^{1/T_k}$, where $g$ is a
-very wide law that keeps the mass finite. The code calls $1/T$ `betas`. With $w = \tilde\pi/g$, rungs $j$
+very wide density that keeps the mass finite. The code calls $1/T$ `betas`. With $w = \tilde\pi/g$, rungs $j$
 and $k$ swap their points with probability
 
 $$

@@ -56,7 +56,8 @@ def prior(outcome: Outcome[Walk]) -> None:
     st.markdown(
         "The **prior** says which curves are plausible before any data. Multiply it by the likelihood and "
         "you have π̃, the **posterior** up to a constant, which is all that the chain needs.\n\n"
-        "N(0, 10²) is a normal law with mean 0 and standard deviation 10. The weak prior gives it to the log "
+        "N(0, 10²) is a normal distribution with mean 0 and standard deviation 10. The weak prior "
+        "gives it to the log "
         "odds at the mean dose, and to their rise per standard deviation of x, so it means the same in any "
         "units. A prior on β₁ and β₂ themselves does not."
     )

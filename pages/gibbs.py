@@ -65,13 +65,14 @@ def alpha(outcome: Outcome[Sweeps]) -> None:
 def pumps(outcome: Outcome[Sweeps]) -> None:
     st.markdown(
         r"Ten pumps in a power plant ran for times $t_i$ and failed $y_i$ times. Each has its own failure "
-        r"rate $\lambda_i$, and the rates come from one Gamma law with an unknown $\beta$. We write "
+        r"rate $\lambda_i$, and the rates come from one Gamma distribution with an unknown $\beta$. We write "
         "Gamma(shape, rate), whose mean is shape / rate."
         "\n\n"
         r"- $y_i \sim \text{Poisson}(\lambda_i t_i)$" + "\n"
         r"- $\lambda_i \sim \text{Gamma}(1.8,\ \beta)$" + "\n"
         r"- $\beta \sim \text{Gamma}(0.01,\ 1)$" + "\n\n"
-        "The posterior has eleven dimensions and no name. Yet every full conditional is a plain Gamma law:"
+        "The posterior has eleven dimensions and no name. Yet every full conditional is a plain "
+        "Gamma distribution:"
         "\n\n"
         r"- $\lambda_i \mid \text{rest} \sim \text{Gamma}(1.8 + y_i,\ t_i + \beta)$" + "\n"
         r"- $\beta \mid \text{rest} \sim \text{Gamma}(18.01,\ 1 + \sum_i \lambda_i)$"

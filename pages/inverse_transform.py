@@ -5,7 +5,7 @@ import streamlit as st
 from mcmc_core.direct import Cauchy, Discrete, Exponential, Triangular, inverse_transform
 from mcmc_core.numerics.mixture import NormalMixture
 from mcmc_lab.lessons.inverse_transform import LESSON
-from mcmc_lab.lessons.inverse_transform.laws import Inversion
+from mcmc_lab.lessons.inverse_transform.distributions import Inversion
 from mcmc_lab.lessons.inverse_transform.sections import TAIL_HEADINGS, plane_panels, slice_panels, tail_rows
 from mcmc_lab.lessons.kit import Outcome
 from mcmc_lab.widgets import display
@@ -15,7 +15,7 @@ from mcmc_lab.widgets.own_target import draw_own_target
 page = LessonPage(
     LESSON,
     "A computer makes only uniform numbers u between 0 and 1: how do they become draws from a target "
-    "distribution, or **law**, π? Take its **CDF** F(x), the chance of a value up to x, and read it "
+    "distribution π? Take its **CDF** F(x), the chance of a value up to x, and read it "
     "backwards, from u to x.",
 )
 draw_own_target(page)
@@ -35,7 +35,8 @@ def why(outcome: Outcome[Inversion]) -> None:
 @page.section("numerical", "When the formula fails: a far tail")
 def numerical(outcome: Outcome[Inversion]) -> None:
     st.markdown(
-        "Most laws have no formula for F⁻¹, so we tabulate F and solve F(x) = u. Even a formula can fail. "
+        "Most distributions have no formula for F⁻¹, so we tabulate F and solve F(x) = u. Even a "
+        "formula can fail. "
         "For a normal cut to the interval from a to b, the textbook gives x = Φ⁻¹(Φ(a) + u (Φ(b) − Φ(a))), "
         "where Φ is the normal CDF. But beyond 8.3 a computer rounds Φ to exactly 1, and Φ⁻¹(1) is infinite. "
         "A table built from the log density does not mind. Here are both, on this run's values of u."
@@ -62,14 +63,14 @@ $$
 F^{-1}(u) = \inf\{x : F(x) \ge u\}.
 $$
 
-This is the ordinary inverse where $F$ rises smoothly, and it also serves for jumps (discrete laws) and flat
+This is the ordinary inverse where $F$ rises smoothly, and it also serves for jumps (discrete X) and flat
 stretches (gaps). Since $F^{-1}(u) \le x$ exactly when $u \le F(x)$, the draw $X = F^{-1}(U)$ has
 
 $$
 \Pr(X \le x) = \Pr\big(U \le F(x)\big) = F(x).
 $$
 
-| Law | $F(x)$ | $F^{-1}(u)$ |
+| Distribution | $F(x)$ | $F^{-1}(u)$ |
 |---|---|---|
 | Exponential | $1 - e^{-x}$ | $-\ln(1-u)$ |
 | Cauchy | $\frac12 + \frac1\pi \arctan x$ | $\tan\big(\pi(u - \frac12)\big)$ |

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from mcmc_core.markov import laws_over_time, walk
+from mcmc_core.markov import distributions_over_time, walk
 from mcmc_lab.lessons.kit import Outcome
 from mcmc_lab.lessons.markov_chains import LESSON, futures
 from mcmc_lab.lessons.markov_chains.journey import Journey, chosen_state
@@ -32,15 +32,19 @@ def several_steps(outcome: Outcome[Journey]) -> None:
     journey, n = outcome.detail, settings["n"]
     st.markdown(
         "Multiply P by itself to look further ahead: entry (i, j) of **Pⁿ** is the chance of being in j, n "
-        "steps after i. Here a **law** is a row of chances, one for each state. From the law μ₀ at the "
-        "start, the law n steps later is μₙ = μ₀Pⁿ. If the rows of Pⁿ grow alike as you raise n, the chain "
+        "steps after i. Here a **distribution** is a row of chances, one for each state. From the "
+        "distribution μ₀ at the "
+        "start, the distribution n steps later is μₙ = μ₀Pⁿ. If the rows of Pⁿ grow alike as you "
+        "raise n, the chain "
         "forgets its start."
     )
     page.control("n", "initial")
-    laws = futures.forecast(journey, settings)
-    display.figures(futures.power_panel(journey.chain, n), futures.forecast_panel(laws, journey.chain, n))
-    rows = [[f"μ at step {step}", *map(short, laws[step])] for step in (0, n)]
-    display.table(["", *names], rows, label="The law at the start and after n steps")
+    distributions = futures.forecast(journey, settings)
+    display.figures(
+        futures.power_panel(journey.chain, n), futures.forecast_panel(distributions, journey.chain, n)
+    )
+    rows = [[f"μ at step {step}", *map(short, distributions[step])] for step in (0, n)]
+    display.table(["", *names], rows, label="The distribution at the start and after n steps")
     st.markdown(
         "**Chapman-Kolmogorov.** To go from the start i to j in m + n steps, the chain must be in some "
         "state k after the first m, with n still to go. Multiply along each route, and add."
@@ -59,12 +63,14 @@ def long_run(outcome: Outcome[Journey]) -> None:
         "A **class** is a set of states that can all reach one another. It is **closed** if the chain never "
         "leaves it, and **transient** otherwise. Its **period** is the greatest common divisor of the times "
         "at which the chain can return to a state.\n\n"
-        "A law π is **stationary** if a step leaves it unchanged: πP = π. It is **limiting** if μ₀Pⁿ tends "
+        "A distribution π is **stationary** if a step leaves it unchanged: πP = π. It is "
+        "**limiting** if μ₀Pⁿ tends "
         "to it from every start, which asks for more: one closed class, with period 1."
     )
     show_analysis(outcome.detail.chain, of="the chain")
     st.markdown(
-        "**Total variation** is half the summed gaps between two laws. A period above 1 can keep the law at "
+        "**Total variation** is half the summed gaps between two distributions. A period above 1 can "
+        "keep the distribution at "
         "step n swinging for ever, but the share of visits settles all the same."
     )
     display.figures(outcome.derived(futures.distance_panel))
@@ -79,8 +85,10 @@ def balance(outcome: Outcome[Journey]) -> None:
         "reversible”."
     )
     if len(outcome.detail.chain.stationary) > 1:
-        st.markdown("This chain has several stationary laws. Here π is the one that this run is bound for.")
-    show_balance(outcome.detail.chain, outcome.detail.law)
+        st.markdown(
+            "This chain has several stationary distributions. Here π is the one that this run is bound for."
+        )
+    show_balance(outcome.detail.chain, outcome.detail.distribution)
 
 
 page.standalone_section("own-matrix", "Your own matrix")(own_matrix)
@@ -117,7 +125,7 @@ $$
 **Autocorrelation** is the likeness of states a given number of steps apart, with each state counted as its
 row number. It is the price of memory: the slower it falls to 0, the less each step adds.
 """,
-    source=[walk, laws_over_time],
+    source=[walk, distributions_over_time],
     reading=[
         "Robert and Casella, *Monte Carlo Statistical Methods* (2004), chapter 6.",
         "Gilks, Richardson and Spiegelhalter, *Markov Chain Monte Carlo in Practice* (1996), chapter 3.",

@@ -50,8 +50,10 @@ def noise(outcome: Outcome[Climb]) -> None:
 def logistic() -> None:
     st.markdown(
         "Ten groups each give 15 yes-or-no responses, at rising values of x. The log odds of a yes are "
-        "β x + u, where each group has its own unseen **random intercept** u, drawn from a normal law with "
-        "sd σ. The intercepts are the missing data. Given the responses they follow no textbook law, so "
+        "β x + u, where each group has its own unseen **random intercept** u, drawn from a normal "
+        "distribution with "
+        "sd σ. The intercepts are the missing data. Given the responses they follow no textbook "
+        "distribution, so "
         "the E-step runs a Metropolis-Hastings chain for each.\n\n"
         "With one intercept a group, **quadrature** (integration on a fine grid) can still find the true "
         "maximum, and run exact EM, as a check. With many linked intercepts only the simulation is left."

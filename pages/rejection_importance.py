@@ -12,7 +12,8 @@ from mcmc_lab.widgets.own_target import draw_own_target
 
 page = LessonPage(
     LESSON,
-    "What if you know only π̃, the target's height up to a constant, and must draw from an easier law, the "
+    "What if you know only π̃, the target's height up to a constant, and must draw from an easier "
+    "distribution, the "
     "**proposal** q? Raise q by a factor M into an **envelope** and keep the darts that land under π̃, or "
     "keep them all and weigh them.",
 )

@@ -2,7 +2,7 @@
 
 from mcmc_core.base.arrays import Array, Flags, Indices
 from mcmc_core.base.errors import InputError, Notice
-from mcmc_core.base.target import Law, Target, Truth
+from mcmc_core.base.target import Distribution, Target, Truth
 from mcmc_core.base.trace import Trace
 
-__all__ = ["Array", "Flags", "Indices", "InputError", "Law", "Notice", "Target", "Trace", "Truth"]
+__all__ = ["Array", "Distribution", "Flags", "Indices", "InputError", "Notice", "Target", "Trace", "Truth"]

@@ -10,7 +10,7 @@ from mcmc_core.base.arrays import Array
 from mcmc_core.base.errors import InputError
 
 
-class Law(Protocol):
+class Distribution(Protocol):
     """A normalised distribution on the line. `mean` and `sd` are None where they do not exist."""
 
     @property
@@ -24,9 +24,9 @@ class Law(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Truth:
-    """The exact answer: one marginal law a parameter, and independent draws `(rng, n) -> (n, dim)`."""
+    """The exact answer: each parameter's marginal, and independent draws `(rng, n) -> (n, dim)`."""
 
-    marginals: Sequence[Law]
+    marginals: Sequence[Distribution]
     draw: Callable[[np.random.Generator, int], Array]
     covariance: Array | None = None
 
@@ -49,8 +49,8 @@ class Target:
     start: Sequence[float] | None = None
     scale: Sequence[float] | None = None
     gradient: Callable[[Array], Array] | None = None
-    # (i, points) -> the laws of parameter i given the rest of each point, batched along the points.
-    conditional: Callable[[int, Array], Law] | None = None
+    # (i, points) -> the distributions of parameter i given the rest of each point, batched along the points.
+    conditional: Callable[[int, Array], Distribution] | None = None
     truth: Truth | None = None
 
     def __post_init__(self) -> None:

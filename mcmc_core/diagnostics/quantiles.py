@@ -1,4 +1,4 @@
-"""Quantiles of the normal and beta laws, in numpy because importing scipy costs more than a whole fit."""
+"""Normal and beta quantiles in numpy, because importing scipy costs more than a whole fit."""
 
 import math
 from functools import cache

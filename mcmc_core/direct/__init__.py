@@ -9,7 +9,7 @@ from mcmc_core.direct.inverse import (
     inverse_transform,
     normal_between,
 )
-from mcmc_core.direct.rejection import Darts, kept_law, lowest_envelope, rejection_sample
+from mcmc_core.direct.rejection import Darts, kept_distribution, lowest_envelope, rejection_sample
 
 __all__ = [
     "Cauchy",
@@ -21,7 +21,7 @@ __all__ = [
     "efficiency",
     "importance_sample",
     "inverse_transform",
-    "kept_law",
+    "kept_distribution",
     "lowest_envelope",
     "normal_between",
     "rejection_sample",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mcmc_core.base import Array, InputError, Law, Target
+from mcmc_core.base import Array, Distribution, InputError, Target
 from mcmc_core.direct.proposal import SPIKE_LEVELS, Proposal, propose
 from mcmc_core.numerics.quadrature import tabulate
 
@@ -48,9 +48,9 @@ def importance_sample(target: Target, q: Proposal, rng: np.random.Generator, n: 
     return Weighted(x, np.exp(log_w - log_w.max()))
 
 
-def efficiency(target: Target, law: Law, q: Proposal) -> float:
+def efficiency(target: Target, distribution: Distribution, q: Proposal) -> float:
     """What ESS/n tends to for a one-dimensional target: 0 when the weights have infinite variance."""
-    landmarks = law.ppf(SPIKE_LEVELS)
+    landmarks = distribution.ppf(SPIKE_LEVELS)
 
     def log_area(log_f: Callable[[Array, Array], Array]) -> float:
         """The log integral of a function of log π̃ and log q."""

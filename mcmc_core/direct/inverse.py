@@ -1,17 +1,17 @@
-"""The inverse transform, X = F⁻¹(U), and laws whose F⁻¹ can be written down."""
+"""The inverse transform, X = F⁻¹(U), and distributions whose F⁻¹ can be written down."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from mcmc_core.base import Array, Law
-from mcmc_core.numerics.laws import Normal
+from mcmc_core.base import Array, Distribution
+from mcmc_core.numerics.distributions import Normal
 from mcmc_core.numerics.quadrature import tabulate
 
 
-def inverse_transform(law: Law, rng: np.random.Generator, n: int) -> tuple[Array, Array]:
+def inverse_transform(distribution: Distribution, rng: np.random.Generator, n: int) -> tuple[Array, Array]:
     u = rng.random(n)
-    x = law.ppf(u)  # F⁻¹(u): the smallest x with F(x) ≥ u
+    x = distribution.ppf(u)  # F⁻¹(u): the smallest x with F(x) ≥ u
     return u, x
 
 
@@ -91,6 +91,6 @@ class Discrete:
         return self.values[first_to_reach_u]
 
 
-def normal_between(low: float, high: float) -> Law:
+def normal_between(low: float, high: float) -> Distribution:
     """N(0, 1) cut to an interval. Tabulated in logs, since Φ itself rounds to 1 beyond x = 8.3."""
     return tabulate(Normal().logpdf, bounds=(low, high))

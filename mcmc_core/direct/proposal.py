@@ -4,14 +4,14 @@ from typing import Protocol
 
 import numpy as np
 
-from mcmc_core.base import Array, Law
+from mcmc_core.base import Array, Distribution
 
 # Any spike that holds 1/400 of a target's mass holds its quantile at one of these levels.
 SPIKE_LEVELS = (np.arange(400) + 0.5) / 400
 
 
-class Proposal(Law, Protocol):
-    """A law on the line, used independently for each coordinate."""
+class Proposal(Distribution, Protocol):
+    """A distribution on the line, used independently for each coordinate."""
 
     def logpdf(self, x: Array) -> Array: ...
 

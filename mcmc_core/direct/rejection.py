@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mcmc_core.base import Array, Flags, InputError, Law, Target
+from mcmc_core.base import Array, Distribution, Flags, InputError, Target
 from mcmc_core.direct.proposal import SPIKE_LEVELS, Proposal, propose
 from mcmc_core.numerics.quadrature import Tabulated, tabulate
 
@@ -32,9 +32,9 @@ def rejection_sample(target: Target, q: Proposal, log_m: float, rng: np.random.G
     return Darts(x, u, log_envelope, log_density, accepted)
 
 
-def lowest_envelope(target: Target, law: Law, q: Proposal) -> float:
+def lowest_envelope(target: Target, distribution: Distribution, q: Proposal) -> float:
     """The least log M that covers a one-dimensional target wherever q reaches, its far tails aside."""
-    quantiles = law.ppf(_LEVELS)
+    quantiles = distribution.ppf(_LEVELS)
     x = np.append(quantiles, np.clip(q.ppf(_LEVELS), quantiles[0], quantiles[-1]))
     x = x[q.logpdf(x) > -np.inf]
     log_m = float(np.max(target.log_density(x[:, None]) - q.logpdf(x), initial=-np.inf))
@@ -43,11 +43,11 @@ def lowest_envelope(target: Target, law: Law, q: Proposal) -> float:
     return log_m
 
 
-def kept_law(target: Target, law: Law, q: Proposal, log_m: float) -> Tabulated:
+def kept_distribution(target: Target, distribution: Distribution, q: Proposal, log_m: float) -> Tabulated:
     """What the kept darts really follow: min(π̃, M·q). Its area over M is the chance of acceptance."""
     return tabulate(
         lambda x: np.minimum(target.log_density(x[:, None]), log_m + q.logpdf(x)),
-        landmarks=np.append(law.ppf(SPIKE_LEVELS), q.ppf(_LEVELS[::500])),
+        landmarks=np.append(distribution.ppf(SPIKE_LEVELS), q.ppf(_LEVELS[::500])),
         tolerance=1e-8,
         budget=3000,
     )

@@ -1,4 +1,4 @@
-"""The proposal of the fit's independence sampler: Student t laws, shaped to cover the posterior.
+"""The proposal of the fit's independence sampler: Student t distributions, shaped to cover the posterior.
 
 One t at the mode serves most tables. Separated data give a wedge, and a background rate can give a
 curved ridge or several modes. For those, pilot draws refit a growing mixture by weighted EM

@@ -30,7 +30,7 @@ class Linkage:
         z = missing.mean(axis=0)
         return np.asarray((z + WITH_THETA) / (z + WITH_THETA + WITHOUT_THETA))
 
-    def missing_law(self, theta: Array) -> Array:
+    def missing_distribution(self, theta: Array) -> Array:
         """The chances of z = 0, 1, ..., 125 given each θ, `(run, 126)`."""
         z, p = np.arange(MERGED + 1), _share(theta)
         ways = np.array([math.comb(MERGED, k) for k in range(MERGED + 1)], dtype=float)

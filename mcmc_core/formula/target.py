@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mcmc_core.base import Array, InputError, Law, Target, Truth
+from mcmc_core.base import Array, Distribution, InputError, Target, Truth
 from mcmc_core.formula.calculus import derivative, roots
 from mcmc_core.formula.crossings import crossings
 from mcmc_core.formula.logs import log_form
@@ -48,11 +48,14 @@ def target_from_formula(
         truth = quadrature_truth(replace(target, log_density=survey.log_size), density.landmarks)
     finally:
         survey.close()  # "It is negative" is the more useful thing to hear, whatever else went wrong.
-    quartiles = np.array([law.ppf(np.array([0.25, 0.75])) for law in truth.marginals])
+    quartiles = np.array([distribution.ppf(np.array([0.25, 0.75])) for distribution in truth.marginals])
     return Target(
         density.log,
         names=density.names,
-        bounds=[_support(density, i, law, target.box[i]) for i, law in enumerate(truth.marginals)],
+        bounds=[
+            _support(density, i, distribution, target.box[i])
+            for i, distribution in enumerate(truth.marginals)
+        ],
         start=target.start or _typical_point(target, truth),
         scale=np.maximum(np.diff(quartiles)[:, 0] / 1.349, 1e-300).tolist(),
         gradient=density.gradient,
@@ -151,14 +154,20 @@ def _place(point: Array) -> str:
     return ", ".join(f"{name} = {value:.6g}" for name, value in zip(VARIABLES, point, strict=False))
 
 
-def _support(density: _Density, i: int, law: Law, bounds: Array) -> tuple[float, float]:
+def _support(density: _Density, i: int, distribution: Distribution, bounds: Array) -> tuple[float, float]:
     """Draw the bounds in to a landmark where the mass ends, such as the 0 of (x>0)."""
     marks = density.landmarks(i, np.full((1, len(density.names)), np.nan))[0]
     marks = marks[np.isfinite(marks)] + 0.0
-    first, last = law.ppf(np.array([1e-12, 1 - 1e-12]))
+    first, last = distribution.ppf(np.array([1e-12, 1 - 1e-12]))
     slack = 1e-3 * (last - first)
-    low = marks[(law.cdf(marks) < 1e-12) & (marks > first - slack) & (law.pdf(marks - slack) == 0)]
-    high = marks[(law.cdf(marks) > 1 - 1e-12) & (marks < last + slack) & (law.pdf(marks + slack) == 0)]
+    low = marks[
+        (distribution.cdf(marks) < 1e-12) & (marks > first - slack) & (distribution.pdf(marks - slack) == 0)
+    ]
+    high = marks[
+        (distribution.cdf(marks) > 1 - 1e-12)
+        & (marks < last + slack)
+        & (distribution.pdf(marks + slack) == 0)
+    ]
     return float(low.max(initial=bounds[0])), float(high.min(initial=bounds[1]))
 
 

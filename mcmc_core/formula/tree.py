@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_core.numerics.laws import special
+from mcmc_core.numerics.distributions import special
 
 T = TypeVar("T")
 

@@ -3,7 +3,7 @@
 from mcmc_core.markov.analysis import ChainAnalysis, StateClass, analyse_chain
 from mcmc_core.markov.checks import MAX_STATES, check_matrix, check_size
 from mcmc_core.markov.construction import acceptance, gibbs_updates, metropolis_matrix, with_rejections
-from mcmc_core.markov.evolution import flows, laws_over_time, total_variation, walk
+from mcmc_core.markov.evolution import distributions_over_time, flows, total_variation, walk
 
 __all__ = [
     "MAX_STATES",
@@ -13,9 +13,9 @@ __all__ = [
     "analyse_chain",
     "check_matrix",
     "check_size",
+    "distributions_over_time",
     "flows",
     "gibbs_updates",
-    "laws_over_time",
     "metropolis_matrix",
     "total_variation",
     "walk",

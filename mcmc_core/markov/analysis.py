@@ -30,7 +30,7 @@ class ChainAnalysis:
 
     classes: the communicating classes, ordered by their first state.
     irreducible: whether there is only one.
-    stationary: a row for each recurrent class. The stationary laws are the mixtures of these rows.
+    stationary: a row for each recurrent class. The stationary distributions are the mixtures of these rows.
     limiting: the limit of μ₀Pⁿ, or None unless every start has the same limit.
     reversible: whether detailed balance holds, or None for a reducible chain.
     absorption: [i, c] is the chance of ending in the c-th recurrent class from state i.
@@ -49,7 +49,7 @@ class ChainAnalysis:
 
 
 def analyse_chain(matrix: ArrayLike, *, states: Iterable[object] | None = None) -> ChainAnalysis:
-    """Find the classes, periods, stationary laws, limit and absorption of a finite Markov chain.
+    """Find the classes, periods, stationary distributions, limit and absorption of a finite Markov chain.
 
     Row i of `matrix` holds the chances of the moves out of state i. `states` names the rows, by default
     "0", "1" and so on. Any entry above zero is a possible move, however small. Raises InputError unless
@@ -69,9 +69,9 @@ def analyse_chain(matrix: ArrayLike, *, states: Iterable[object] | None = None) 
 
     irreducible = len(classes) == 1
     stationary = np.zeros((len(closed), len(names)))
-    for law, members in zip(stationary, closed, strict=True):
+    for distribution, members in zip(stationary, closed, strict=True):
         within = transitions if irreducible else transitions[np.ix_(members, members)]
-        law[members] = gth.stationary_vector(within)
+        distribution[members] = gth.stationary_vector(within)
     has_limit = [each.period for each in classes if each.recurrent] == [1]
     absorption, mean_steps = gth.absorption(transitions, closed)
     return ChainAnalysis(
@@ -87,10 +87,10 @@ def analyse_chain(matrix: ArrayLike, *, states: Iterable[object] | None = None) 
     )
 
 
-def _in_detailed_balance(law: Array, matrix: Array) -> bool:
+def _in_detailed_balance(distribution: Array, matrix: Array) -> bool:
     edges = matrix > 0
     if (edges != edges.T).any():
         return False
-    flow = flows(law, matrix)
+    flow = flows(distribution, matrix)
     # Relative, so that an imbalance among rare states counts. Rows in turn, to stop at the first.
     return all((flow[i] <= flow[:, i] * (1 + 1e-10) + 1e-300).all() for i in range(len(flow)))

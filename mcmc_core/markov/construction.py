@@ -1,4 +1,4 @@
-"""Transition matrices built to have a given stationary law, known only up to a constant."""
+"""Transition matrices built to have a given stationary distribution, known only up to a constant."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""A chain in motion: one walk, and the law of all walks."""
+"""A chain in motion: one walk, and the distribution of all walks."""
 
 from bisect import bisect_right
 
@@ -17,19 +17,19 @@ def walk(matrix: Array, start: int, uniforms: Array) -> Indices:
     return np.array(path, dtype=np.intp)
 
 
-def laws_over_time(initial: Array, matrix: Array, steps: int) -> Array:
+def distributions_over_time(initial: Array, matrix: Array, steps: int) -> Array:
     """μ₀, μ₀P, ..., μ₀Pⁿ along the first axis. From the identity matrix, these are the powers of P."""
-    laws = [initial]
+    distributions = [initial]
     for _ in range(steps):
-        laws.append(laws[-1] @ matrix)
-    return np.array(laws)
+        distributions.append(distributions[-1] @ matrix)
+    return np.array(distributions)
 
 
-def flows(law: Array, matrix: Array) -> Array:
+def flows(distribution: Array, matrix: Array) -> Array:
     """πᵢPᵢⱼ: the share of all steps that go from i to j. Detailed balance says that it is symmetric."""
-    return law[:, None] * matrix
+    return distribution[:, None] * matrix
 
 
-def total_variation(laws: Array, other: Array) -> Array:
-    """The largest difference that two laws give to the chance of any set of states."""
-    return np.asarray(np.abs(laws - other).sum(axis=-1) / 2)
+def total_variation(distributions: Array, other: Array) -> Array:
+    """The largest difference that two distributions give to the chance of any set of states."""
+    return np.asarray(np.abs(distributions - other).sum(axis=-1) / 2)

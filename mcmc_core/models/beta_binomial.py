@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mcmc_core.base import Array, InputError
-from mcmc_core.numerics.laws import Beta
+from mcmc_core.numerics.distributions import Beta
 
 
 @dataclass(frozen=True, eq=False)

@@ -40,7 +40,7 @@ class PosteriorGrid:
         return np.cov(self._points.T, aweights=self.weights.ravel(), ddof=0)
 
     @cached_property
-    def slope_law(self) -> Piecewise:
+    def slope_distribution(self) -> Piecewise:
         return Piecewise(self.slopes, self.weights.sum(axis=1))
 
     def ed50_cdf(self, x: Array) -> Array:

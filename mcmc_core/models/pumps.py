@@ -6,8 +6,8 @@ independent, so one integral over β gives the whole posterior.
 
 import numpy as np
 
-from mcmc_core.base import Array, Law, Target, Truth
-from mcmc_core.numerics.laws import Gamma
+from mcmc_core.base import Array, Distribution, Target, Truth
+from mcmc_core.numerics.distributions import Gamma
 from mcmc_core.numerics.quadrature import tabulate
 
 FAILURES = np.array([5, 1, 5, 14, 3, 19, 1, 1, 4, 22], dtype=float)
@@ -64,10 +64,10 @@ def _beta_log_density(beta: Array) -> Array:
 
 
 def _truth() -> Truth:
-    beta_law = tabulate(_beta_log_density, bounds=(0, np.inf))
+    beta_distribution = tabulate(_beta_log_density, bounds=(0, np.inf))
     # In log β the density is smooth and dies at both ends, so evenly spaced nodes integrate it exactly.
     betas = np.geomspace(0.1, 20, 32)
-    weights = betas * np.exp(_beta_log_density(betas) - beta_law.log_area)
+    weights = betas * np.exp(_beta_log_density(betas) - beta_distribution.log_area)
     weights /= weights.sum()
     rates = Gamma(_RATE_SHAPES, TIMES + betas[:, None])
     means = np.column_stack([rates.mean, betas])
@@ -75,11 +75,11 @@ def _truth() -> Truth:
     covariance = (deviations.T * weights) @ deviations + np.diag(np.append(weights @ rates.sd**2, 0))
 
     def draw(rng: np.random.Generator, n: int) -> Array:
-        beta = beta_law.ppf(rng.random((n, 1)))
+        beta = beta_distribution.ppf(rng.random((n, 1)))
         return np.hstack([rng.gamma(_RATE_SHAPES, 1 / (TIMES + beta)), beta])
 
-    def rate_law(i: int) -> Law:
+    def rate_distribution(i: int) -> Distribution:
         given_beta = Gamma(_RATE_SHAPES[i], TIMES[i] + betas)
         return tabulate(lambda x: np.log(given_beta.pdf(x[:, None]) @ weights), bounds=(0, np.inf))
 
-    return Truth([*map(rate_law, range(PUMPS)), beta_law], draw, covariance)
+    return Truth([*map(rate_distribution, range(PUMPS)), beta_distribution], draw, covariance)

@@ -1,1 +1,1 @@
-"""Laws, quadrature and numerical stand-ins. Only this part uses scipy, imported where it is called."""
+"""Distributions and quadrature. Only this part uses scipy, imported where it is called."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_core.numerics.laws import Density, Normal, Real
+from mcmc_core.numerics.distributions import Density, Normal, Real
 
 
 @dataclass(frozen=True, eq=False)

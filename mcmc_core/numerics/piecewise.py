@@ -1,11 +1,11 @@
-"""A law whose density is straight between knots, so that its CDF inverts exactly."""
+"""A distribution whose density is straight between knots, so that its CDF inverts exactly."""
 
 from functools import cached_property
 
 import numpy as np
 
 from mcmc_core.base import Array, Indices
-from mcmc_core.numerics.laws import Real
+from mcmc_core.numerics.distributions import Real
 
 
 class Piecewise:

@@ -32,7 +32,7 @@ _SLICE_LADDER = _ladder(
 
 
 class Tabulated(Piecewise):
-    """A law found by quadrature. `log_area` is the log of the constant that normalises it.
+    """A distribution found by quadrature. `log_area` is the log of the constant that normalises it.
 
     A far tail with less than the share `ignore` of a moment has no say in whether it exists.
     """
@@ -82,7 +82,7 @@ def tabulate(
     ladder: Array = _LADDER,
     nested: bool = False,
 ) -> Tabulated:
-    """The law whose density is proportional to exp(log_f). `landmarks` are places worth a look.
+    """The distribution whose density is proportional to exp(log_f). `landmarks` are places worth a look.
 
     A `nested` density is itself an integral: it is costly, and too rough far out to show a faint tail.
     """
@@ -106,15 +106,15 @@ def quadrature_truth(target: Target, landmarks: Landmarks | None = None) -> Trut
 
     if target.dim == 2:
         return _plane_truth(target, marks)
-    law = tabulate(
+    distribution = tabulate(
         lambda x: target.log_density(x[:, None]),
         bounds=target.box[0],
         landmarks=marks(0, np.full((1, 1), np.nan))[0],
         name=target.names[0],
         ladder=_FINE_LADDER,
     )
-    covariance = None if law.sd is None else np.array([[law.sd**2]])
-    return Truth((law,), lambda rng, n: law.ppf(rng.random((n, 1))), covariance)
+    covariance = None if distribution.sd is None else np.array([[distribution.sd**2]])
+    return Truth((distribution,), lambda rng, n: distribution.ppf(rng.random((n, 1))), covariance)
 
 
 def _plane_truth(target: Target, marks: Landmarks) -> Truth:

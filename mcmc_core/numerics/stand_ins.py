@@ -30,7 +30,7 @@ def numerical_gradient(target: Target) -> Callable[[Array], Array]:
 
 
 def numerical_conditional(target: Target) -> Callable[[int, Array], Piecewise]:
-    """Close fits to the laws of parameter i given the rest of each point.
+    """Close fits to the distributions of parameter i given the rest of each point.
 
     A fit never looks at parameter i itself. Proposing from it, with the Metropolis-Hastings test,
     therefore keeps the target exactly, and is nearly always accepted.

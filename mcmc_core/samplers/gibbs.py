@@ -75,10 +75,10 @@ def _numerical_update(target: Target, i: int) -> Update:
     conditional = numerical_conditional(target)
 
     def update(rng: np.random.Generator, position: Array) -> Array:
-        law = conditional(i, position)
+        distribution = conditional(i, position)
         proposed = position.copy()
-        proposed[:, i] = law.ppf(rng.random(len(position)))
-        log_hastings = law.logpdf(position[:, i]) - law.logpdf(proposed[:, i])
+        proposed[:, i] = distribution.ppf(rng.random(len(position)))
+        log_hastings = distribution.logpdf(position[:, i]) - distribution.logpdf(proposed[:, i])
         log_alpha = target.log_density(proposed) - target.log_density(position) + log_hastings
         accepted = np.log(rng.random(len(position))) < log_alpha
         return np.where(accepted[:, None], proposed, position)

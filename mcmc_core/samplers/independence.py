@@ -43,7 +43,7 @@ class Independence(Kernel):
 
 @dataclass(frozen=True, eq=False)
 class FittedIndependence(Independence):
-    """Proposes from a heavy-tailed t law, which warm-up moves onto the draws."""
+    """Proposes from a heavy-tailed t distribution, which warm-up moves onto the draws."""
 
     source: StudentSource
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mcmc_core.base import Array, Flags, Law, Target
+from mcmc_core.base import Array, Distribution, Flags, Target
 
 _ESSENTIAL = ("accepted", "diverged")
 
@@ -39,8 +39,10 @@ class Observer:
 
             return evaluate
 
-        def counted_conditional(conditional: Callable[[int, Array], Law]) -> Callable[[int, Array], Law]:
-            def evaluate(i: int, points: Array) -> Law:
+        def counted_conditional(
+            conditional: Callable[[int, Array], Distribution],
+        ) -> Callable[[int, Array], Distribution]:
+            def evaluate(i: int, points: Array) -> Distribution:
                 self._densities += len(points)  # a closed form costs about what a density does
                 return conditional(i, points)
 

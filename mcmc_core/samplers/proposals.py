@@ -13,7 +13,7 @@ Proposal = Callable[[np.random.Generator, Array], tuple[Array, Array]]
 
 
 class Source(Protocol):
-    """A law to draw points `(n, dim)` from, with its log density up to a constant."""
+    """A distribution to draw points `(n, dim)` from, with its log density up to a constant."""
 
     def draw(self, rng: np.random.Generator, n: int) -> Array: ...
     def log_density(self, points: Array) -> Array: ...
@@ -65,7 +65,7 @@ class IndependentDraw:
 
 @dataclass(frozen=True, eq=False)
 class StudentSource:
-    """A multivariate t law about `centre`, with Cholesky factor `shape`. Infinite `df` gives the normal."""
+    """A multivariate t about `centre`, with Cholesky factor `shape`. Infinite `df` gives the normal."""
 
     centre: Array
     shape: Array

@@ -25,7 +25,7 @@ class Ladder(State):
 class Tempering(Kernel):
     """Rung k samples π̃^β · backdrop^(1−β), with β = `betas[k]`, by a random walk of size `sizes[k]`.
 
-    The backdrop is a very wide law. Without it a hot, heavy-tailed target would have infinite mass.
+    The backdrop is a very wide distribution. Without it a hot, heavy-tailed target would have infinite mass.
     """
 
     betas: Array

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mcmc_core.base import Array, Target, Truth
-from mcmc_core.numerics.laws import Normal
+from mcmc_core.numerics.distributions import Normal
 from mcmc_core.numerics.mixture import NormalMixture
 from mcmc_core.numerics.quadrature import Tabulated, tabulate
 
@@ -91,5 +91,5 @@ def ring() -> Target:
 
 
 def _averaged_over_z(locs: Array, scales: Array) -> Tabulated:
-    """The law of N(loc(z), scale(z)²) when z is standard normal."""
+    """The distribution of N(loc(z), scale(z)²) when z is standard normal."""
     return tabulate(NormalMixture(_Z_WEIGHTS, locs, scales).logpdf)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mcmc_core.base import Target, Truth
-from mcmc_core.numerics.laws import Gamma, Normal
+from mcmc_core.numerics.distributions import Gamma, Normal
 
 
 def normal() -> Target:
@@ -20,13 +20,13 @@ def normal() -> Target:
 
 def gamma() -> Target:
     """Gamma(shape 3, rate 1): skewed, and zero below 0."""
-    law = Gamma(3.0)
+    distribution = Gamma(3.0)
     return Target(
         lambda points: 2 * np.log(points[:, 0]) - points[:, 0],
         bounds=[(0.0, np.inf)],
         start=[2.0],
-        scale=[law.sd],
+        scale=[distribution.sd],
         gradient=lambda points: 2 / np.where(points > 0, points, np.inf) - 1,
         conditional=lambda i, points: Gamma(np.full(len(points), 3.0)),
-        truth=Truth([law], lambda rng, n: rng.gamma(3.0, size=(n, 1)), np.array([[3.0]])),
+        truth=Truth([distribution], lambda rng, n: rng.gamma(3.0, size=(n, 1)), np.array([[3.0]])),
     )

@@ -103,9 +103,9 @@ def _show_progress(share: float) -> None:
 
 def _exact(trace: Trace, truth: Truth) -> dict[str, dict[str, float | None]]:
     return {
-        name: {"mean": law.mean, "sd": law.sd}
-        | {key: float(law.ppf(np.array([p]))[0]) for key, p in _QUANTILES.items()}
-        for name, law in zip(trace.names, truth.marginals, strict=True)
+        name: {"mean": distribution.mean, "sd": distribution.sd}
+        | {key: float(distribution.ppf(np.array([p]))[0]) for key, p in _QUANTILES.items()}
+        for name, distribution in zip(trace.names, truth.marginals, strict=True)
     }
 
 
@@ -119,9 +119,11 @@ def _cell(value: float | None, row: dict[str, float | None]) -> str:
 
 def _disagreement(trace: Trace, truth: Truth) -> list[Notice]:
     """R-hat is fooled when every chain misses the same mode. The exact quantiles are not."""
-    for name, law, draws in zip(trace.names, truth.marginals, np.moveaxis(trace.draws, -1, 0), strict=True):
+    for name, distribution, draws in zip(
+        trace.names, truth.marginals, np.moveaxis(trace.draws, -1, 0), strict=True
+    ):
         for p in (0.5, 0.25, 0.75, 0.05, 0.95):
-            cut = law.ppf(np.array([p]))[0]
+            cut = distribution.ppf(np.array([p]))[0]
             below = (draws <= cut).astype(float)
             error = np.fmax(mcse_mean(below), np.sqrt(p * (1 - p) / below.size))
             if abs(below.mean() - p) > 5 * error:

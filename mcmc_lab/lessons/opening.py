@@ -19,8 +19,8 @@ def opening_scene() -> bytes:
     assert target.truth is not None
     kernel = Metropolis(target, NormalStep(1.2))
     run = run_chains(kernel, draws=8000, chains=1, start=np.array([0.5, 0.0]), seed=1, records=True)
-    path, accepted, law = run.path[0], run.records["accepted"][0], target.truth.marginals[0]
-    across = up = panels.window(law)
+    path, accepted, distribution = run.path[0], run.records["accepted"][0], target.truth.marginals[0]
+    across = up = panels.window(distribution)
     layers = [
         Layer("points", "draws", *path.T, tick=np.arange(len(path)), size=1.3, alpha=0.35),
         panels.target_contours(target, across, up),
@@ -31,7 +31,7 @@ def opening_scene() -> bytes:
         "A ring-shaped hill, from above", Axis("x", *across), Axis("y", *up), layers, description, square=True
     )
     pile = replace(
-        panels.histogram_panel(path[:, 0], "x", law, across), title="The footsteps, piled up along x"
+        panels.histogram_panel(path[:, 0], "x", distribution, across), title="The footsteps, piled up along x"
     )
     words = ["The walker sets out.", "A step is proposed, and taken.", "A step is proposed, and refused."]
     rule = "Steps uphill are always taken, and steps downhill only sometimes. Press Play to watch."

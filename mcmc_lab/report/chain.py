@@ -70,11 +70,17 @@ def _structure(chain: ChainAnalysis) -> str:
 
 def _long_run(chain: ChainAnalysis) -> str:
     if chain.limiting is not None:
-        return "There is one stationary law, and it is the limit from every start."
+        return "There is one stationary distribution, and it is the limit from every start."
     periods = [each.period for each in chain.classes if each.recurrent]
     if len(periods) == 1:
-        return f"There is one stationary law, but no common limit: the chain cycles with period {periods[0]}."
-    return "Each closed class has a stationary law, so the long run depends on the start: no common limit."
+        return (
+            "There is one stationary distribution, but no common limit: the chain cycles with "
+            f"period {periods[0]}."
+        )
+    return (
+        "Each closed class has a stationary distribution, so the long run depends on the start: "
+        "no common limit."
+    )
 
 
 def _listed(states: tuple[str, ...]) -> str:

@@ -19,8 +19,8 @@ def show_analysis(chain: ChainAnalysis, *, of: str) -> None:
         display.table(list(table), zip(*table.values(), strict=True), label=f"{name} of {of}")
 
 
-def show_balance(chain: ChainAnalysis, law: Array) -> None:
-    pairs, inflows = balance.pair_table(chain, law), balance.inflow_table(chain, law)
+def show_balance(chain: ChainAnalysis, distribution: Array) -> None:
+    pairs, inflows = balance.pair_table(chain, distribution), balance.inflow_table(chain, distribution)
     left, right = st.columns(2)
     with left:
         st.markdown(f"**Detailed balance {balance.outcome(pairs)}.**")
@@ -28,7 +28,7 @@ def show_balance(chain: ChainAnalysis, law: Array) -> None:
         st.markdown(f"**πP = π {balance.outcome(inflows)}.**")
         display.table(*inflows, label="Stationarity")
     with right:
-        display.figures(balance.flow_panel(chain, law))
+        display.figures(balance.flow_panel(chain, distribution))
 
 
 def own_matrix() -> None:

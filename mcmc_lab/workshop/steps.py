@@ -36,11 +36,12 @@ STEPS = {
         scenario="periodic",
         section="long-run",
         say="Two urns share four balls. At each step one ball, picked at random, changes urn, and the state "
-        "is the count in the first. A law π is stationary if one step leaves it as it was: πP = π. This "
+        "is the count in the first. A distribution π is stationary if one step leaves it as it was: "
+        "πP = π. This "
         "chain has one, and the visits approach it. Then scroll to the last chart, the distance from π.",
         ask="One of four balls changes urn at each step. Ours starts empty. What is the chance that it holds "
         "one ball after exactly 1,000 steps?",
-        misconception="Every chain with a stationary law converges to it.",
+        misconception="Every chain with a stationary distribution converges to it.",
         answer="Zero, though π gives it 1/4: after an even number of steps the count is even. A finite chain "
         "has one limit from every start exactly when it has a single closed class, and that class is "
         "aperiodic.",
@@ -111,17 +112,19 @@ STEPS = {
         route="break_it",
         say="This proposal favours some states. The Hastings term, q(x|y) / q(y|x), is the factor in α that "
         "makes up for that. Have the room predict what happens without it, and then turn on the switch. The "
-        "trace will look healthy, and the shares will settle firmly, on the wrong law.",
+        "trace will look healthy, and the shares will settle firmly, on the wrong distribution.",
         ask="Will a much longer run repair the broken sampler?",
         misconception="A chain that has converged has converged to the target.",
-        answer="No. It converges to another law, and a longer run only makes the wrong answer more precise.",
+        answer="No. It converges to another distribution, and a longer run only makes the wrong "
+        "answer more precise.",
     ),
     "gibbs": Step(
         title="One coordinate at a time",
         route="gibbs",
         scenario="ridge",
         tick=1,
-        say="Gibbs draws each coordinate from its law given the newest value of the other. There is nothing "
+        say="Gibbs draws each coordinate from its distribution given the newest value of the other. "
+        "There is nothing "
         "to tune and nothing is rejected. Play, then move the correlation slider towards 0.",
         ask="Every move is accepted. Are the draws independent?",
         misconception="No rejections means no waste.",

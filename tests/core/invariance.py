@@ -38,7 +38,9 @@ def faults(target, start, end, rng, least_moved=0.5):
 
 
 def _ranks(target, points):
-    return np.column_stack([law.cdf(x) for law, x in zip(target.truth.marginals, points.T, strict=True)])
+    return np.column_stack(
+        [distribution.cdf(x) for distribution, x in zip(target.truth.marginals, points.T, strict=True)]
+    )
 
 
 def _with_sizes(centred):

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 
 from mcmc_core import broken
 from mcmc_core.catalogue.targets import TARGETS
-from mcmc_core.numerics.laws import Gamma
+from mcmc_core.numerics.distributions import Gamma
 from mcmc_core.samplers import Gibbs, Metropolis, MultiplicativeStep, run_chains
 from mcmc_core.targets import correlated
 from tests.core.invariance import invariance_faults
@@ -38,14 +38,19 @@ def test_invariance_catches_stale_gibbs_by_its_second_moments_alone():
 
 
 @pytest.mark.parametrize(
-    ("wrong", "law", "proposal", "limit"),
+    ("wrong", "distribution", "proposal", "limit"),
     [
-        (broken.NoHastings, broken.law_without_hastings, LOPSIDED, np.array([12, 9, 5]) / 26),
-        (broken.DroppedRejections, broken.law_without_rejections, EITHER_OTHER, np.array([4, 5, 5]) / 14),
+        (broken.NoHastings, broken.distribution_without_hastings, LOPSIDED, np.array([12, 9, 5]) / 26),
+        (
+            broken.DroppedRejections,
+            broken.distribution_without_rejections,
+            EITHER_OTHER,
+            np.array([4, 5, 5]) / 14,
+        ),
     ],
 )
-def test_a_broken_metropolis_settles_on_its_own_law(wrong, law, proposal, limit):
-    assert_allclose(law(WEIGHTS, proposal), limit)
+def test_a_broken_metropolis_settles_on_its_own_distribution(wrong, distribution, proposal, limit):
+    assert_allclose(distribution(WEIGHTS, proposal), limit)
     shares = np.bincount(settled(on_three_states(wrong, proposal), [2.5])[:, 0].astype(int)) / CHAINS
     assert (np.abs(shares - limit) < 4 * np.sqrt(limit * (1 - limit) / CHAINS)).all()
 
@@ -62,8 +67,10 @@ def test_stale_values_keep_the_marginals_and_lose_the_correlation(kernel, correl
     assert_allclose(np.cov(ends.T), expected, atol=4 * np.sqrt(2 / CHAINS))
 
 
-def test_a_staircase_is_a_law():
-    law, x = broken.Staircase(WEIGHTS / 10), np.linspace(-1, 4, 5000, endpoint=False) + 0.0005
-    mass = law.pdf(x) / 1000
-    assert_allclose(mass.cumsum(), law.cdf(x + 0.0005), atol=1e-12)
-    assert_allclose([mass @ x, mass @ (x - law.mean) ** 2], [law.mean, law.sd**2], rtol=1e-6)
+def test_a_staircase_is_a_distribution():
+    distribution, x = broken.Staircase(WEIGHTS / 10), np.linspace(-1, 4, 5000, endpoint=False) + 0.0005
+    mass = distribution.pdf(x) / 1000
+    assert_allclose(mass.cumsum(), distribution.cdf(x + 0.0005), atol=1e-12)
+    assert_allclose(
+        [mass @ x, mass @ (x - distribution.mean) ** 2], [distribution.mean, distribution.sd**2], rtol=1e-6
+    )

@@ -4,7 +4,7 @@ from scipy import integrate, stats
 
 from mcmc_core import direct
 from mcmc_core.base import InputError
-from mcmc_core.numerics.laws import Normal, StudentT, Uniform
+from mcmc_core.numerics.distributions import Normal, StudentT, Uniform
 from mcmc_core.targets import gamma, normal, normal_nd, two_modes
 
 N = 50_000
@@ -18,18 +18,18 @@ def rng():
 @pytest.mark.parametrize("side", [1, -1])
 def test_a_far_tail_of_the_normal_stays_in_range(rng, side):
     low, high = sorted([10 * side, 11 * side])
-    law = direct.normal_between(low, high)
-    _, x = direct.inverse_transform(law, rng, N)
+    distribution = direct.normal_between(low, high)
+    _, x = direct.inverse_transform(distribution, rng, N)
     assert low <= x.min() and x.max() <= high
-    assert law.mean == pytest.approx(10.098 * side, abs=5e-4)
+    assert distribution.mean == pytest.approx(10.098 * side, abs=5e-4)
     assert stats.kstest(x, stats.truncnorm(low, high).cdf).pvalue > 1e-3
 
 
 def test_a_discrete_inverse_takes_the_smallest_value_that_reaches_u():
-    law = direct.Discrete(np.array([1.0, 2, 3, 4]), np.array([0.25, 0, 0.5, 0.25]))
-    assert law.ppf(np.array([0.1, 0.25, 0.2500001, 0.75, 1])).tolist() == [1, 1, 3, 3, 4]
-    assert law.cdf(np.array([0.5, 1, 2.5, 3, 9])).tolist() == [0, 0.25, 0.25, 0.75, 1]
-    assert law.pdf(np.array([3, 3.5])).tolist() == [0.5, 0]
+    distribution = direct.Discrete(np.array([1.0, 2, 3, 4]), np.array([0.25, 0, 0.5, 0.25]))
+    assert distribution.ppf(np.array([0.1, 0.25, 0.2500001, 0.75, 1])).tolist() == [1, 1, 3, 3, 4]
+    assert distribution.cdf(np.array([0.5, 1, 2.5, 3, 9])).tolist() == [0, 0.25, 0.25, 0.75, 1]
+    assert distribution.pdf(np.array([3, 3.5])).tolist() == [0.5, 0]
 
 
 def test_the_lowest_cauchy_envelope_of_a_normal_is_the_textbook_one():
@@ -45,14 +45,14 @@ def test_a_covering_envelope_gives_the_target(rng):
     assert stats.binomtest(darts.accepted.sum(), N, 2 / np.exp(log_m)).pvalue > 1e-3
 
 
-def test_a_low_envelope_gives_the_clipped_law_and_not_the_target(rng):
+def test_a_low_envelope_gives_the_clipped_distribution_and_not_the_target(rng):
     target, q = two_modes(), Normal(0.0, 3.0)
-    law = target.truth.marginals[0]
-    log_m = direct.lowest_envelope(target, law, q) + np.log(0.3)
+    distribution = target.truth.marginals[0]
+    log_m = direct.lowest_envelope(target, distribution, q) + np.log(0.3)
     darts = direct.rejection_sample(target, q, log_m, rng, N)
-    kept, clipped = darts.x[darts.accepted, 0], direct.kept_law(target, law, q, log_m)
+    kept, clipped = darts.x[darts.accepted, 0], direct.kept_distribution(target, distribution, q, log_m)
     assert stats.kstest(kept, clipped.cdf).pvalue > 1e-3
-    assert stats.kstest(kept, law.cdf).pvalue < 1e-20
+    assert stats.kstest(kept, distribution.cdf).pvalue < 1e-20
     assert stats.binomtest(len(kept), N, np.exp(clipped.log_area - log_m)).pvalue > 1e-3
 
 

@@ -27,11 +27,11 @@ def exact_draws(target, n):
 
 def test_exact_draws_follow_the_marginals_and_the_correlations(target):
     draws = exact_draws(target, 40_000)
-    for column, law in zip(draws.T, target.truth.marginals, strict=True):
-        assert stats.kstest(column, law.cdf).pvalue > 1e-4
-    sd = [law.sd for law in target.truth.marginals]
+    for column, distribution in zip(draws.T, target.truth.marginals, strict=True):
+        assert stats.kstest(column, distribution.cdf).pvalue > 1e-4
+    sd = [distribution.sd for distribution in target.truth.marginals]
     assert np.sqrt(np.diag(target.truth.covariance)) == pytest.approx(sd, rel=1e-3)
-    centred = draws - [law.mean for law in target.truth.marginals]
+    centred = draws - [distribution.mean for distribution in target.truth.marginals]
     products = centred[:, 0] * centred[:, -1]
     assert abs(products.mean() - target.truth.covariance[0, -1]) < 4.5 * stats.sem(products)
 
@@ -55,9 +55,9 @@ def test_conditionals_are_proportional_to_the_density(name):
     target = TARGETS[name].build()
     points = exact_draws(target, 20)
     for i in range(target.dim):
-        law, moved = target.conditional(i, points), points.copy()
-        moved[:, i] = law.ppf(np.linspace(0.02, 0.98, 20))
-        ratio = np.log(law.pdf(moved[:, i]) / law.pdf(points[:, i]))
+        distribution, moved = target.conditional(i, points), points.copy()
+        moved[:, i] = distribution.ppf(np.linspace(0.02, 0.98, 20))
+        ratio = np.log(distribution.pdf(moved[:, i]) / distribution.pdf(points[:, i]))
         assert ratio == pytest.approx(target.log_density(moved) - target.log_density(points), abs=1e-8)
 
 

@@ -1,4 +1,4 @@
-"""Break it: one wrong line, and the law that the sampler then settles on."""
+"""Break it: one wrong line, and the distribution that the sampler then settles on."""
 
 from collections.abc import Callable
 

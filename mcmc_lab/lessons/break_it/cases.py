@@ -107,7 +107,7 @@ CASES = {
         predictions=(
             Answer(
                 "The histogram of x",
-                "x is still drawn from a right conditional, given a y with the right law.",
+                "x is still drawn from a right conditional, given a y with the right distribution.",
             ),
             Answer("The correlation"),
             Answer("Nothing", "Look at the cloud of points, not at one histogram."),

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from mcmc_core.broken import law_without_hastings
+from mcmc_core.broken import distribution_without_hastings
 from mcmc_lab.lessons.break_it.trial import Trial
 from mcmc_lab.lessons.kit import Answer, Outcome, Quantity, Question, Settings, Task
 
 
 def _share_of_c_when_proposing_from_the_target() -> float:
     target = np.array([0.2, 0.3, 0.5])
-    return float(law_without_hastings(target, np.tile(target, (3, 1)))[2])
+    return float(distribution_without_hastings(target, np.tile(target, (3, 1)))[2])
 
 
 def _bug_is_hidden(settings: Settings, outcome: Outcome[Trial]) -> str | None:
@@ -17,7 +17,11 @@ def _bug_is_hidden(settings: Settings, outcome: Outcome[Trial]) -> str | None:
     if settings["mistake"] != "no-hastings" or not trial.is_broken:
         return "Choose “No Hastings correction”, and switch the mistake on."
     gap = np.abs(trial.wrong - trial.right).max()
-    return None if gap < 1e-9 else f"The wrong law is still up to {gap:.2f} from π. Try another proposal."
+    return (
+        None
+        if gap < 1e-9
+        else f"The wrong distribution is still up to {gap:.2f} from π. Try another proposal."
+    )
 
 
 EXERCISES = (
@@ -49,7 +53,7 @@ EXERCISES = (
         kind="explain",
         prompt="With a mistake switched on, R-hat stays near 1 and the ESS is high. Why?",
         answers=(
-            Answer("The chains do converge, all to the same wrong law."),
+            Answer("The chains do converge, all to the same wrong distribution."),
             Answer("The run is too short to show the fault.", "A longer run only makes both look better."),
             Answer("Four chains are too few.", "Every further chain would run the same wrong line."),
         ),

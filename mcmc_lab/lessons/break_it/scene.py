@@ -1,11 +1,11 @@
-"""The draws settling on the right law or on the wrong one, with both drawn exactly."""
+"""The draws settling on the right distribution or on the wrong one, with both drawn exactly."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_core.numerics.laws import Normal
+from mcmc_core.numerics.distributions import Normal
 from mcmc_core.samplers import acceptance_probability
 from mcmc_lab.lessons.break_it.trial import STATES, Trial
 from mcmc_lab.lessons.kit import panels
@@ -18,10 +18,10 @@ _REACH = (-3.6, 3.6)
 
 def states_scene(trial: Trial) -> Scene:
     path = trial.run.path[..., 0].astype(np.intp)
-    laws = [visits.law_marks(trial.right, "target", "right law π")]
+    distributions = [visits.distribution_marks(trial.right, "target", "right distribution π")]
     if trial.is_broken:
-        laws.append(visits.law_marks(trial.wrong, _WRONG, "wrong law", dash=True))
-    shares = visits.shares_panel(path, STATES, laws, first=1, span=(6, 2))
+        distributions.append(visits.distribution_marks(trial.wrong, _WRONG, "wrong distribution", dash=True))
+    shares = visits.shares_panel(path, STATES, distributions, first=1, span=(6, 2))
     share = visits.running_share(path, 2, "C", trial.right[2], first=1)
     if trial.is_broken:
         so_far = "Visits to C so far: {visits} of {counted}. Its share should tend to {exact}"
@@ -41,9 +41,9 @@ def states_scene(trial: Trial) -> Scene:
 def gibbs_scene(trial: Trial) -> Scene:
     path = trial.run.path
     (x, y), ticks = path[0].T, np.arange(path.shape[1])
-    rings = [_rings(trial.right[0], "target", "right law π")]
+    rings = [_rings(trial.right[0], "target", "right distribution π")]
     if trial.is_broken:
-        rings.append(replace(_rings(trial.wrong[0], _WRONG, "wrong law"), dash=True))
+        rings.append(replace(_rings(trial.wrong[0], _WRONG, "wrong distribution"), dash=True))
     cloud = Panel(
         "Draws of the first chain",
         Axis("x", *_REACH),
@@ -53,7 +53,7 @@ def gibbs_scene(trial: Trial) -> Scene:
             *rings,
             Layer("points", "ink", x, y, tick=ticks, show=1, size=5.5, tween=True),
         ],
-        "The draws as a cloud of points, under rings that hold 50% and 95% of each exact law.",
+        "The draws as a cloud of points, under rings that hold 50% and 95% of each exact distribution.",
         span=(6, 2),
         square=True,
     )

@@ -45,10 +45,13 @@ def try_sampler(settings: Settings) -> Trial:
         mistaken: type[Metropolis]
         if settings["mistake"] == "no-hastings":
             proposal = np.tile(PROPOSALS[settings["proposal"]][1], (3, 1))
-            mistaken, wrong = broken.NoHastings, broken.law_without_hastings(weights, proposal)
+            mistaken, wrong = broken.NoHastings, broken.distribution_without_hastings(weights, proposal)
         else:
             proposal = (1 - np.eye(3)) / 2
-            mistaken, wrong = broken.DroppedRejections, broken.law_without_rejections(weights, proposal)
+            mistaken, wrong = (
+                broken.DroppedRejections,
+                broken.distribution_without_rejections(weights, proposal),
+            )
         target = broken.staircase_target(weights)
         kernel = (mistaken if is_broken else Metropolis)(target, broken.StateProposal(proposal))
     assert kernel.target.truth is not None

@@ -1,4 +1,4 @@
-"""From chains to MCMC: given π, build a matrix that has it as its stationary law."""
+"""From chains to MCMC: given π, build a matrix that has it as its stationary distribution."""
 
 import numpy as np
 
@@ -74,11 +74,11 @@ _SPLIT = Verdict(
 def run(settings: Settings) -> Outcome[Design]:
     built = design(settings)
     uniforms = np.random.default_rng(settings["seed"]).random(int(settings["steps"]))
-    path = walk(built.chain.matrix, int(np.flatnonzero(built.law)[0]), uniforms)
-    reaches_all = built.chain.absorption[path[0]] @ built.chain.stationary[:, built.law > 0]
+    path = walk(built.chain.matrix, int(np.flatnonzero(built.distribution)[0]), uniforms)
+    reaches_all = built.chain.absorption[path[0]] @ built.chain.stationary[:, built.distribution > 0]
     return Outcome(
         scene=walking_scene(built, path, uniforms) if settings["show"] == "walk" else building_scene(built),
-        estimates=share_estimates(path, built.chain.states, built.law),
+        estimates=share_estimates(path, built.chain.states, built.distribution),
         draws=path[None, :, None].astype(float) + 1,
         names=["state_row"],
         detail=built,
@@ -89,7 +89,8 @@ def run(settings: Settings) -> Outcome[Design]:
 
 def _exact_checks(built: Design) -> str:
     kept, balanced = (
-        balance.outcome(table(built.chain, built.law)) for table in (balance.inflow_table, balance.pair_table)
+        balance.outcome(table(built.chain, built.distribution))
+        for table in (balance.inflow_table, balance.pair_table)
     )
     return f"Checked on the matrix itself: πP = π {kept}, and detailed balance {balanced}."
 

@@ -1,4 +1,4 @@
-"""From typed weights to a chain that has them as its stationary law, with its workings."""
+"""From typed weights to a chain that has them as its stationary distribution, with its workings."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class Ingredient:
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    law: Array
+    distribution: Array
     chain: ChainAnalysis
     ingredients: Sequence[Ingredient]
     workings: Sequence[Sequence[str]]  # a sentence for each entry of P

@@ -19,7 +19,7 @@ def _never_rejects(settings: Settings, outcome: Outcome[Design]) -> str | None:
         return "Equal weights are too easy. Keep them unequal."
     if not outcome.detail.chain.irreducible:
         return "The chain must be able to reach every state from every other."
-    rejected = outcome.detail.law @ (outcome.detail.chain.matrix - proposal).diagonal()
+    rejected = outcome.detail.distribution @ (outcome.detail.chain.matrix - proposal).diagonal()
     if rejected > 1e-9:
         return f"In the long run, {100 * rejected:.3g}% of the proposals are rejected. Find an α below 1."
     return None

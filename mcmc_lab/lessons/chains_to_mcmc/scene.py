@@ -14,7 +14,7 @@ from mcmc_lab.scene import Caption, Scene
 
 
 def building_scene(design: Design) -> Scene:
-    names, size = design.chain.states, len(design.law)
+    names, size = design.chain.states, len(design.distribution)
     # Row by row, with the diagonal last: it takes what the other moves leave.
     i, j = np.array([(i, j) for i in range(size) for j in (*range(i), *range(i + 1, size), i)]).T
     ticks, tick_of = np.arange(1, size**2 + 1), np.empty((size, size), dtype=np.intp)
@@ -34,7 +34,9 @@ def building_scene(design: Design) -> Scene:
     )
     panels = [first, second, _diagram(design).built(tick_of), replace(built, span=(6, 1))]
     workings = ["P is still empty.", *(design.workings[a][b] for a, b in zip(i, j, strict=True))]
-    shares = ", ".join(f"{name} {short(share)}" for name, share in zip(names, design.law, strict=True))
+    shares = ", ".join(
+        f"{name} {short(share)}" for name, share in zip(names, design.distribution, strict=True)
+    )
     captions = [
         Caption(["{working}"], {"working": workings}),
         Caption(["The target π is each weight over their sum: {shares}."], {"shares": shares}),
@@ -43,7 +45,7 @@ def building_scene(design: Design) -> Scene:
 
 
 def walking_scene(design: Design, path: Indices, uniforms: Array) -> Scene:
-    chain, likeliest = design.chain, int(design.law.argmax())
+    chain, likeliest = design.chain, int(design.distribution.argmax())
     used = cell_outline(path[:-1], path[1:], np.arange(1, len(path)))
     return Scene(
         len(path) - 1,
@@ -51,11 +53,13 @@ def walking_scene(design: Design, path: Indices, uniforms: Array) -> Scene:
             _diagram(design).walked(path),
             visits.trace_panel(path, chain.states),
             matrix_panel("Matrix P", chain.matrix, chain.states, more=[used]),
-            visits.shares_panel(path, chain.states, [visits.law_marks(design.law, "target", "target π")]),
+            visits.shares_panel(
+                path, chain.states, [visits.distribution_marks(design.distribution, "target", "target π")]
+            ),
         ],
         [
             visits.step_in_words(path, uniforms, chain.matrix, chain.states),
-            visits.running_share(path, likeliest, chain.states[likeliest], design.law[likeliest]),
+            visits.running_share(path, likeliest, chain.states[likeliest], design.distribution[likeliest]),
         ],
     )
 

@@ -1,13 +1,13 @@
 """Compare samplers: a race at equal cost, and each of the nine at close range."""
 
-from mcmc_core.base import Law, Target
+from mcmc_core.base import Distribution, Target
 from mcmc_core.catalogue.samplers import SAMPLERS
 from mcmc_core.catalogue.targets import TARGETS
 from mcmc_core.targets import normal_nd
 from mcmc_lab.lessons.compare import standings
 from mcmc_lab.lessons.compare.exercises import EXERCISES
 from mcmc_lab.lessons.compare.mechanisms import CLOSE_UPS, LEAPING, mechanism_scene, watch
-from mcmc_lab.lessons.compare.race import Runner, enter, laws_of, watched
+from mcmc_lab.lessons.compare.race import Runner, distributions_of, enter, watched
 from mcmc_lab.lessons.compare.race_scene import race_scene
 from mcmc_lab.lessons.compare.scenarios import SCENARIOS
 from mcmc_lab.lessons.compare.stage import Stage
@@ -66,9 +66,9 @@ def _target(settings: Settings) -> Target:
     return normal_nd(settings["dim"]) if settings["target"] == "normal-nd" else chosen_target(settings)
 
 
-def _estimate(runner: Runner, name: str, law: Law) -> Estimate:
+def _estimate(runner: Runner, name: str, distribution: Distribution) -> Estimate:
     """Without ESS and R-hat, which the standings give over more parameters than this one."""
-    centre, draws = Centre(law), runner.draws[..., -1]
+    centre, draws = Centre(distribution), runner.draws[..., -1]
     label = f"{runner.label}: {centre.label(name)}"
     return Estimate(label, centre.estimate(draws), centre.error(draws), centre.exact)
 
@@ -77,7 +77,7 @@ def _race(settings: Settings, target: Target) -> Outcome[list[Runner]]:
     names, budget = entrants(settings), settings["budget"]
     runners = [enter(name, target, budget, settings["seed"]) for name in names]
     ranked, columns = standings.finished(runners), watched(target)
-    last = target.names[-1], laws_of(target)[-1]
+    last = target.names[-1], distributions_of(target)[-1]
     return Outcome(
         scene=race_scene(Stage(target), runners, budget),
         estimates=[_estimate(runner, *last) for runner in runners if not runner.starved],
@@ -93,13 +93,15 @@ def _race(settings: Settings, target: Target) -> Outcome[list[Runner]]:
 def _close_up(settings: Settings, target: Target) -> Outcome[list[Runner]]:
     name, steps = settings["view"], settings["steps"]
     run = watch(name, target, steps=steps, leap=settings["leap"], seed=settings["seed"])
-    draws, laws = run.draws[:1], laws_of(target)
+    draws, distributions = run.draws[:1], distributions_of(target)
     remarks = ["This is one short chain, to show the mechanism. The race measures the samplers."]
     if draws.shape[1] < steps:
         remarks.append(f"Its steps are long here, so it stops after {draws.shape[1]}.")
     return Outcome(
         scene=mechanism_scene(name, Stage(target), run),
-        estimates=[estimate_centre(x, draws[..., i], laws[i]) for i, x in enumerate(target.names[:2])],
+        estimates=[
+            estimate_centre(x, draws[..., i], distributions[i]) for i, x in enumerate(target.names[:2])
+        ],
         draws=draws,
         names=target.names,
         detail=[],

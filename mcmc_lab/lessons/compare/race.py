@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mcmc_core import diagnostics
-from mcmc_core.base import Array, Indices, Law, Target
+from mcmc_core.base import Array, Distribution, Indices, Target
 from mcmc_core.catalogue.samplers import SAMPLERS
 from mcmc_core.samplers import Gibbs, run_chains
 
@@ -71,7 +71,7 @@ class Runner:
         return not self.starved and (self.overlooks or _one_sided(self.misses[-1], 0.03))
 
 
-def laws_of(target: Target) -> Sequence[Law]:
+def distributions_of(target: Target) -> Sequence[Distribution]:
     assert target.truth is not None  # every target that a lesson offers has its exact answer
     return target.truth.marginals
 
@@ -95,11 +95,12 @@ def enter(name: str, target: Target, budget: int, seed: int) -> Runner:
     counts = np.unique(np.geomspace(1, max(draws.shape[1], 1), 30).round().astype(np.intp))[: draws.shape[1]]
     ess, rhat = np.transpose([diagnostics.ess_bulk_and_rhat(draws[..., i]) for i in watched(target)])
     path = np.concatenate([part[..., watched(target)] for part in (run.start[:, None], run.warmup, draws)], 1)
-    laws = laws_of(target)
+    distributions = distributions_of(target)
     overlooks = draws.shape[1] >= FEWEST_DRAWS and (
-        _means_are_off(draws, laws)
+        _means_are_off(draws, distributions)
         or any(
-            _leaves_a_gap(draws[..., i], laws[i], size) for i, size in zip(watched(target), ess, strict=True)
+            _leaves_a_gap(draws[..., i], distributions[i], size)
+            for i, size in zip(watched(target), ess, strict=True)
         )
     )
     return Runner(
@@ -108,7 +109,7 @@ def enter(name: str, target: Target, budget: int, seed: int) -> Runner:
         cost=cost,
         first_kept=first_kept,
         checkpoints=cost[first_kept + counts - 1],
-        misses=_misses(draws, laws, counts),
+        misses=_misses(draws, distributions, counts),
         overlooks=overlooks,
         direct=isinstance(kernel, Gibbs) and target.dim == 1,
         efficiency=float(ess.min()) * 1000 / (RUNS * budget),
@@ -118,12 +119,12 @@ def enter(name: str, target: Target, budget: int, seed: int) -> Runner:
     )
 
 
-def _misses(draws: Array, laws: Sequence[Law], counts: Indices) -> Array:
+def _misses(draws: Array, distributions: Sequence[Distribution], counts: Indices) -> Array:
     if not len(counts):
-        return np.empty((0, RUNS, len(laws) * len(QUANTILES)))
+        return np.empty((0, RUNS, len(distributions) * len(QUANTILES)))
     starts, columns = np.append(0, counts[:-1]), []
-    for law, series in zip(laws, np.moveaxis(draws, -1, 0), strict=True):
-        below = np.ascontiguousarray(series) <= law.ppf(QUANTILES)[:, None, None]
+    for distribution, series in zip(distributions, np.moveaxis(draws, -1, 0), strict=True):
+        below = np.ascontiguousarray(series) <= distribution.ppf(QUANTILES)[:, None, None]
         shares = np.add.reduceat(below, starts, axis=-1, dtype=np.int32).cumsum(axis=-1) / counts
         columns.append(shares.T - QUANTILES)
     return np.concatenate(columns, axis=-1, dtype=np.float32)
@@ -135,18 +136,18 @@ def _one_sided(misses: Array, least: float) -> bool:
     return bool(np.any(np.abs(misses.mean(axis=0)) > np.maximum(_BEYOND_CHANCE * chance, least)))
 
 
-def _means_are_off(draws: Array, laws: Sequence[Law]) -> bool:
+def _means_are_off(draws: Array, distributions: Sequence[Distribution]) -> bool:
     misses = [
-        (draws[..., i].mean(axis=1) - law.mean) / law.sd
-        for i, law in enumerate(laws)
-        if law.mean is not None and law.sd is not None
+        (draws[..., i].mean(axis=1) - distribution.mean) / distribution.sd
+        for i, distribution in enumerate(distributions)
+        if distribution.mean is not None and distribution.sd is not None
     ]
     return bool(misses) and _one_sided(np.transpose(misses), 0.05)
 
 
-def _leaves_a_gap(draws: Array, law: Law, ess: float) -> bool:
+def _leaves_a_gap(draws: Array, distribution: Distribution, ess: float) -> bool:
     """Whether no run enters a stretch with 1% of the mass or more, where a dozen effective draws belong."""
-    below = np.searchsorted(np.sort(draws, axis=None), law.ppf(_LEVELS[1:-1]))
+    below = np.searchsorted(np.sort(draws, axis=None), distribution.ppf(_LEVELS[1:-1]))
     # The levels across an empty stretch all have the same number of draws below them.
     _, repeats = np.unique(np.r_[0, below, draws.size], return_counts=True)
     mass = _LEVELS[repeats.max() - 1]

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from mcmc_core.base import Array, Target
-from mcmc_lab.lessons.compare.race import laws_of
+from mcmc_lab.lessons.compare.race import distributions_of
 from mcmc_lab.lessons.kit import panels
 from mcmc_lab.lessons.kit.panels import Window
 from mcmc_lab.scene import Axis, Layer, Panel
@@ -24,7 +24,7 @@ class Stage:
     @cached_property
     def windows(self) -> list[Window]:
         """One for each parameter."""
-        return [panels.window(law) for law in laws_of(self.target)]
+        return [panels.window(distribution) for distribution in distributions_of(self.target)]
 
     @cached_property
     def axes(self) -> tuple[Axis, Axis]:
@@ -50,7 +50,7 @@ class Stage:
         """Points `(..., dim)` as the panel's coordinates `(..., 2)`."""
         if not self.on_line:
             return points[..., :2]
-        heights = laws_of(self.target)[0].pdf(np.nan_to_num(points.ravel())).reshape(points.shape)
+        heights = distributions_of(self.target)[0].pdf(np.nan_to_num(points.ravel())).reshape(points.shape)
         return np.concatenate([points, heights], axis=-1)
 
     def panel(self, title: str, layers: Sequence[Layer], description: str, span: tuple[int, int]) -> Panel:

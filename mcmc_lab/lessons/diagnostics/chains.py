@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mcmc_core.base import Array, InputError, Law, Target
+from mcmc_core.base import Array, Distribution, InputError, Target
 from mcmc_core.samplers import Kernel, Metropolis, NormalStep, Run, run_chains
 from mcmc_core.samplers.hmc import Hamiltonian
 from mcmc_core.samplers.starts import centre_of, scale_of
@@ -24,7 +24,7 @@ class Chains:
 
     settings: Settings
     target: Target
-    laws: tuple[Law, ...]
+    distributions: tuple[Distribution, ...]
     run: Run
     watched: int
 
@@ -33,8 +33,8 @@ class Chains:
         return self.target.names[self.watched]
 
     @property
-    def law(self) -> Law:
-        return self.laws[self.watched]
+    def distribution(self) -> Distribution:
+        return self.distributions[self.watched]
 
     @property
     def first(self) -> int:

@@ -16,8 +16,8 @@ _NEXT_TO_NEVER = 1e-4  # draws expected in a whole run
 def estimates(chains: Chains) -> list[Estimate]:
     """The watched parameter's centre, with its bulk ESS, and its outer quantiles, with its tail ESS."""
     kept = chains.kept
-    centre, tail_ess = estimate_centre(chains.name, kept, chains.law), diagnostics.ess_tail(kept)
-    quantiles = zip(_TAILS, np.quantile(kept, _TAILS), chains.law.ppf(np.array(_TAILS)), strict=True)
+    centre, tail_ess = estimate_centre(chains.name, kept, chains.distribution), diagnostics.ess_tail(kept)
+    quantiles = zip(_TAILS, np.quantile(kept, _TAILS), chains.distribution.ppf(np.array(_TAILS)), strict=True)
     return [
         centre,
         *(
@@ -50,7 +50,7 @@ def alarms(chains: Chains, found: list[Estimate]) -> list[str]:
 
 def unvisited(chains: Chains) -> tuple[float, float]:
     """The target's mass below the lowest kept draw, and above the highest."""
-    below, up_to = chains.law.cdf(np.array([chains.kept.min(), chains.kept.max()]))
+    below, up_to = chains.distribution.cdf(np.array([chains.kept.min(), chains.kept.max()]))
     return float(below), float(1 - up_to)
 
 

@@ -43,13 +43,13 @@ class _Progress:
 
 
 def _scene(chains: Chains) -> Scene:
-    path, first, name, law = chains.path, chains.first, chains.name, chains.law
+    path, first, name, distribution = chains.path, chains.first, chains.name, chains.distribution
     kept = _Progress(path, first, 16)
     lines: list[tuple[_Progress, Role, str]] = [(kept, "draws", "kept draws")]
     if first > 1:
         lines.insert(0, (_Progress(path, 1, 16), "warmup", "all draws"))
     reach = np.quantile(chains.kept, [0.002, 0.998])
-    trace = panels.trace_panel(path, name, panels.window(law, *path[:, 0], *reach), first=first)
+    trace = panels.trace_panel(path, name, panels.window(distribution, *path[:, 0], *reach), first=first)
     lower = [_rhat_panel(lines, trace.x), _ess_panel(lines, trace.x)]
     if chains.target.dim == 2:
         lower.insert(0, _plane_panel(chains))
@@ -58,18 +58,23 @@ def _scene(chains: Chains) -> Scene:
     captions = [
         _step_caption(path, name, first),
         _checks_caption(kept, lines[0][0]),
-        panels.running_estimate(path, name, law, first=first),
+        panels.running_estimate(path, name, distribution, first=first),
     ]
     return Scene(path.shape[1] - 1, laid_out, captions)
 
 
 def histogram_panel(chains: Chains) -> Panel:
     """The histogram, with the estimated centre beside the exact one, so that a bias shows as a gap."""
-    path, first, law, centre = chains.path, chains.first, chains.law, Centre(chains.law)
+    path, first, distribution, centre = (
+        chains.path,
+        chains.first,
+        chains.distribution,
+        Centre(chains.distribution),
+    )
     # Wide enough to show a burn-in that was wrongly kept, yet not so wide that the target is a sliver.
-    low, high = panels.window(law)
+    low, high = panels.window(distribution)
     reach = np.clip(np.quantile(chains.kept, [0.01, 0.99]), low - (high - low) / 2, high + (high - low) / 2)
-    limits = panels.window(law, *reach)
+    limits = panels.window(distribution, *reach)
     ticks = panels.keyframes(first, path.shape[1] - 1)
     x = [centre.estimate(path[:, first : tick + 1]) for tick in ticks]
     marks = [
@@ -82,7 +87,7 @@ def histogram_panel(chains: Chains) -> Panel:
         for (start, stop), mass in zip(ends, unvisited(chains), strict=True)
         if mass > NOTABLE_MASS and start < stop
     ]
-    panel = panels.histogram_panel(path, chains.name, law, limits, first=first, more=marks)
+    panel = panels.histogram_panel(path, chains.name, distribution, limits, first=first, more=marks)
     counts, edges = np.histogram(chains.kept, np.asarray(panel.layers[0].edges))
     tallest = 1.05 * counts.max() / chains.kept.size / (edges[1] - edges[0])
     return replace(panel, y=replace(panel.y, high=np.clip(tallest, panel.y.high, 3 * panel.y.high)))
@@ -128,9 +133,12 @@ def _ess_panel(lines: list[tuple[_Progress, Role, str]], clock: Axis) -> Panel:
 def _plane_panel(chains: Chains) -> Panel:
     path, (x, y) = chains.run.path, chains.target.names
     medians = np.median(chains.run.draws, axis=1).T  # a chain may still be far from the target
-    limits = [panels.window(law, *places) for law, places in zip(chains.laws, medians, strict=True)]
+    limits = [
+        panels.window(distribution, *places)
+        for distribution, places in zip(chains.distributions, medians, strict=True)
+    ]
     ticks = np.arange(chains.first, path.shape[1], path.shape[1] // 500 + 1)
-    layers = [panels.target_contours(chains.target, *map(panels.window, chains.laws))]
+    layers = [panels.target_contours(chains.target, *map(panels.window, chains.distributions))]
     for chain, role in zip(path, SERIES, strict=True):
         layers.append(Layer("points", role, *chain[ticks].T, tick=ticks, size=1.5, alpha=0.5))
     if "diverged" in chains.run.records:

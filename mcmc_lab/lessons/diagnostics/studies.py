@@ -15,7 +15,7 @@ THINNINGS = (1, 2, 5, 10, 20, 50)
 
 
 def burn_in_plot(chains: Chains) -> Panel:
-    path, centre = chains.path, Centre(chains.law)
+    path, centre = chains.path, Centre(chains.distribution)
     longest = max(min(path.shape[1] // 2, path.shape[1] - 1 - LEAST_KEPT), chains.first - 1)
     cuts = np.unique((np.linspace(0, 1, 30) ** 2 * longest).astype(int))
     value, error = np.array(
@@ -51,7 +51,7 @@ class Repeats:
 
 
 def repeat(chains: Chains) -> Repeats:
-    runs, centre = repeated(chains, REPEATS), Centre(chains.law)
+    runs, centre = repeated(chains, REPEATS), Centre(chains.distribution)
     rng = np.random.default_rng(chains.settings["seed"])
     shuffle = rng.permutation(runs[0].size).reshape(runs[0].shape)  # shuffled draws have no autocorrelation
     estimates = {

@@ -35,8 +35,12 @@ def walk_scene(walk: Walk) -> Scene:
     pictures = [
         _walk_panel(walk),
         _band_panel(walk, ticks.astype(float), frames, ed50s),
-        panels.histogram_panel(slopes, "β₂", exact.slope_law, panels.window(exact.slope_law), first=first),
-        panels.trace_panel(slopes, "β₂", panels.window(exact.slope_law, slopes[0]), first=first, more=[mean]),
+        panels.histogram_panel(
+            slopes, "β₂", exact.slope_distribution, panels.window(exact.slope_distribution), first=first
+        ),
+        panels.trace_panel(
+            slopes, "β₂", panels.window(exact.slope_distribution, slopes[0]), first=first, more=[mean]
+        ),
         panels.autocorrelation_panel(slopes, first=first, lags=20),
     ]
     pictures = [replace(picture, span=span) for picture, span in zip(pictures, _SPANS, strict=True)]

@@ -114,7 +114,7 @@ def run(settings: Settings) -> Outcome[Sweeps]:
         )
     return Outcome(
         scene=sweeps_scene(sweeps),
-        estimates=[estimate_centre(names[i], draws[..., i], sweeps.laws[i]) for i in shown],
+        estimates=[estimate_centre(names[i], draws[..., i], sweeps.distributions[i]) for i in shown],
         draws=draws,
         names=sweeps.run.names,
         detail=sweeps,

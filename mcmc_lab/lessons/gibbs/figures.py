@@ -121,7 +121,7 @@ def pump_results(sweeps: Sweeps) -> tuple[Panel, Table]:
     """A run of its own, so that the section stands whatever the player shows."""
     target = TARGETS["pumps"].build()
     assert target.truth is not None
-    laws, raw = target.truth.marginals, pumps.FAILURES / pumps.TIMES
+    distributions, raw = target.truth.marginals, pumps.FAILURES / pumps.TIMES
     draws = run_chains(
         Gibbs(target), draws=500, warmup=20, start=target.start, seed=sweeps.settings["seed"]
     ).draws
@@ -129,10 +129,12 @@ def pump_results(sweeps: Sweeps) -> tuple[Panel, Table]:
         [f"{failures:g}", f"{time:g}"] for failures, time in zip(pumps.FAILURES, pumps.TIMES, strict=True)
     ]
     rows = []
-    for i, (symbol, given, law) in enumerate(zip(PUMP_SYMBOLS, [*data, ["–", "–"]], laws, strict=True)):
+    for i, (symbol, given, distribution) in enumerate(
+        zip(PUMP_SYMBOLS, [*data, ["–", "–"]], distributions, strict=True)
+    ):
         error = diagnostics.mcse_mean(draws[..., i])
         mean = to_its_error(draws[..., i].mean(), error)
-        rows.append([symbol, *given, f"{mean} ± {number(error, 2)}", to_its_error(law.mean, error)])
+        rows.append([symbol, *given, f"{mean} ± {number(error, 2)}", to_its_error(distribution.mean, error)])
     rates, places = draws[..., : pumps.PUMPS], np.arange(pumps.PUMPS)
     low, high = np.quantile(rates, [0.025, 0.975], axis=(0, 1))
     panel = Panel(

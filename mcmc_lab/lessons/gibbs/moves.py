@@ -4,7 +4,7 @@ import numpy as np
 
 from mcmc_core.base import Array, Indices
 from mcmc_core.models import pumps
-from mcmc_core.numerics.laws import Gamma
+from mcmc_core.numerics.distributions import Gamma
 from mcmc_lab.lessons.gibbs.sweeps import Sweeps, is_correlated
 from mcmc_lab.lessons.gibbs.words import PUMP_SYMBOLS
 from mcmc_lab.lessons.kit import panels
@@ -53,10 +53,10 @@ def _oriented(i: int, along: Array, across: Array) -> tuple[Array, Array]:
 def _normal_slices(sweeps: Sweeps, i: int, limits: list[Window]) -> Layer:
     """One bell for all updates of parameter i, standing on the line that the chain moves along."""
     ticks = 1 + np.flatnonzero(sweeps.updated == i)
-    law, z = sweeps.conditional(i, sweeps.points[ticks]), np.linspace(-4, 4, 61)
-    assert law.mean is not None and law.sd is not None
-    along, bell = np.r_[-20, law.sd * z, 20], np.r_[0, _height(i, limits) * np.exp(-(z**2) / 2), 0]
-    place = _oriented(i, np.asarray(law.mean), sweeps.points[ticks, 1 - i])
+    distribution, z = sweeps.conditional(i, sweeps.points[ticks]), np.linspace(-4, 4, 61)
+    assert distribution.mean is not None and distribution.sd is not None
+    along, bell = np.r_[-20, distribution.sd * z, 20], np.r_[0, _height(i, limits) * np.exp(-(z**2) / 2), 0]
+    place = _oriented(i, np.asarray(distribution.mean), sweeps.points[ticks, 1 - i])
     shape = _oriented(i, np.r_[along, along[0]], np.r_[bell, 0])
     return Layer("stamp", "proposal", *place, shape=shape, tick=ticks, show=1, size=1.8, label="conditional")
 
@@ -67,11 +67,11 @@ def _slices(sweeps: Sweeps, i: int, limits: list[Window]) -> Layer:
     ticks, label = ticks[sent], "conditional"
     if len(sweeps.updated) > _FIRST_CURVES + _LAST_CURVES:
         label += f" (first {_FIRST_CURVES} and last {_LAST_CURVES})"
-    law, each = sweeps.conditional(i, sweeps.points[ticks]), np.ones(len(ticks))
+    distribution, each = sweeps.conditional(i, sweeps.points[ticks]), np.ones(len(ticks))
     # Even points show the whole line, and quantiles the peaks, however narrow.
-    quantiles = law.ppf(np.outer((1 - np.cos(np.linspace(0.04, np.pi - 0.04, 44))) / 2, each))
+    quantiles = distribution.ppf(np.outer((1 - np.cos(np.linspace(0.04, np.pi - 0.04, 44))) / 2, each))
     along = np.sort(np.vstack([np.outer(np.linspace(*limits[i], 36), each), quantiles]), axis=0)
-    density = law.pdf(along)
+    density = distribution.pdf(along)
     curve = np.vstack([0 * each, _height(i, limits) * density / density.max(axis=0), 0 * each, 0 * each])
     along = np.vstack([along[0], along, along[-1], along[0]])
     x, y = _oriented(i, along.T, (curve + sweeps.points[ticks, 1 - i]).T)
@@ -80,12 +80,14 @@ def _slices(sweeps: Sweeps, i: int, limits: list[Window]) -> Layer:
 
 def pumps_panel(sweeps: Sweeps) -> Panel:
     places = np.arange(len(PUMP_SYMBOLS))
-    low, high = np.array([law.ppf(np.array([0.025, 0.975])) for law in sweeps.laws]).T
+    low, high = np.array(
+        [distribution.ppf(np.array([0.025, 0.975])) for distribution in sweeps.distributions]
+    ).T
     layers = [Layer("bars", "target", places, high, y2=low, width=0.3, alpha=0.35, label="exact 95% range")]
     for i in range(len(places)):
         ticks = 1 + np.flatnonzero(sweeps.updated == i)
-        law = pumps.full_conditional(i, sweeps.points[ticks])
-        unit = Gamma(law.shape)
+        distribution = pumps.full_conditional(i, sweeps.points[ticks])
+        unit = Gamma(distribution.shape)
         along = np.geomspace(unit.ppf(np.array(0.0005)), unit.ppf(np.array(0.9995)), 30)
         bulge = along * unit.pdf(along)  # the density of the log, as the axis is
         bulge *= 0.48 / bulge.max()
@@ -97,7 +99,7 @@ def pumps_panel(sweeps: Sweeps) -> Panel:
                 "proposal",
                 i,
                 0,
-                y2=1 / law.rate,
+                y2=1 / distribution.rate,
                 shape=shape,
                 tick=ticks,
                 show=1,

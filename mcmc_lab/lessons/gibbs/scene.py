@@ -15,12 +15,15 @@ LAGS = 15
 
 def sweeps_scene(sweeps: Sweeps) -> Scene:
     i, first, turns = sweeps.watched, sweeps.first_kept, sweeps.turns
-    name, law, path = symbols(sweeps)[i], sweeps.laws[i], sweeps.run.path[0, :, i]
+    name, distribution, path = symbols(sweeps)[i], sweeps.distributions[i], sweeps.run.path[0, :, i]
     limits = [
-        panels.window(marginal, start) for marginal, start in zip(sweeps.laws, sweeps.points[0], strict=True)
+        panels.window(marginal, start)
+        for marginal, start in zip(sweeps.distributions, sweeps.points[0], strict=True)
     ]
-    centre = [] if law.mean is None else [hline(float(law.mean), "target", label="exact mean")]
-    estimate = panels.running_estimate(path, name, law, first=first)
+    centre = (
+        [] if distribution.mean is None else [hline(float(distribution.mean), "target", label="exact mean")]
+    )
+    estimate = panels.running_estimate(path, name, distribution, first=first)
     return Scene(
         len(sweeps.updated),
         [
@@ -33,7 +36,10 @@ def sweeps_scene(sweeps: Sweeps) -> Scene:
                 clock="update",
                 more=centre,
             ),
-            _in_updates(panels.histogram_panel(path, name, law, panels.window(law), first=first), turns),
+            _in_updates(
+                panels.histogram_panel(path, name, distribution, panels.window(distribution), first=first),
+                turns,
+            ),
             _in_updates(_autocorrelation(sweeps), turns),
         ],
         [update_in_words(sweeps), replace(estimate, tick=turns * np.asarray(estimate.tick))],

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mcmc_core.base import Array, Indices, Law, Target
+from mcmc_core.base import Array, Distribution, Indices, Target
 from mcmc_core.models.normal_blocks import block_update, sweep_autocorrelation
 from mcmc_core.numerics.stand_ins import numerical_conditional
 from mcmc_core.samplers import Gibbs, Run, run_chains
@@ -23,7 +23,7 @@ class Sweeps:
 
     settings: Settings
     target: Target
-    laws: Sequence[Law]
+    distributions: Sequence[Distribution]
     run: Run
 
     @property
@@ -55,7 +55,7 @@ class Sweeps:
         return 0 if self.target.dim == 2 else self.target.dim - 1
 
     @cached_property
-    def conditional(self) -> Callable[[int, Array], Law]:
+    def conditional(self) -> Callable[[int, Array], Distribution]:
         return self.target.conditional or numerical_conditional(self.target)
 
     def theory(self, lags: Indices) -> Array | None:

@@ -46,13 +46,15 @@ def _lines(sweeps: Sweeps, draws: list[int]) -> list[tuple[int, ...]]:
 def _on_plane(sweeps: Sweeps) -> Caption:
     x, y = sweeps.points.T
     columns = {"x": x, "y": y}
-    law = "its conditional, the slice of π along that line"
+    distribution = "its conditional, the slice of π along that line"
     if is_correlated(sweeps.settings):
         rho = sweeps.settings["rho"]
         columns["mean"] = rho * np.where(np.r_[0, sweeps.updated] == 0, y, x)
-        law = f"its conditional, a normal with mean {{mean}} and sd {np.sqrt(1 - rho**2):.3g}"
+        distribution = f"its conditional, a normal with mean {{mean}} and sd {np.sqrt(1 - rho**2):.3g}"
     pairs = ("x", "y"), ("y", "x")
-    moves = [f"Hold {held} = {{{held}}}. Draw {new} from {law}: {new} = {{{new}}}." for new, held in pairs]
+    moves = [
+        f"Hold {held} = {{{held}}}. Draw {new} from {distribution}: {new} = {{{new}}}." for new, held in pairs
+    ]
     stays = [
         f"Hold {held} = {{{held}}}. The draw failed its test, so {new} stays at {{{new}}}."
         for new, held in pairs
@@ -73,12 +75,14 @@ def _on_pumps(sweeps: Sweeps) -> Caption:
         ["Each rate starts at its pump's failures over its time, and β at 1."],
     )
     for i, symbol in enumerate(PUMP_SYMBOLS):
-        law = pumps.full_conditional(i, after[updated == i])
-        rate[updated == i] = law.rate
+        distribution = pumps.full_conditional(i, after[updated == i])
+        rate[updated == i] = distribution.rate
         given = "The ten rates are held."
         if i < pumps.PUMPS:
             given = f"Pump {i + 1}: failures {pumps.FAILURES[i]:g}, time {pumps.TIMES[i]:g}. β is held."
-        templates.append(f"{given} Draw {symbol} from Gamma({law.shape:g}, {{rate}}): {symbol} = {{new}}.")
+        templates.append(
+            f"{given} Draw {symbol} from Gamma({distribution.shape:g}, {{rate}}): {symbol} = {{new}}."
+        )
     return Caption(
         templates,
         {"rate": np.r_[0, rate], "new": np.r_[0, after[np.arange(len(after)), updated]]},

@@ -1,7 +1,7 @@
 """Inverse transform: X = F⁻¹(U)."""
 
+from mcmc_lab.lessons.inverse_transform.distributions import DISTRIBUTIONS, Inversion, invert
 from mcmc_lab.lessons.inverse_transform.exercises import EXERCISES
-from mcmc_lab.lessons.inverse_transform.laws import LAWS, Inversion, invert
 from mcmc_lab.lessons.inverse_transform.scene import inversion_scene
 from mcmc_lab.lessons.kit import (
     Choice,
@@ -16,7 +16,7 @@ from mcmc_lab.lessons.kit import (
 from mcmc_lab.lessons.own_target import OWN, OWN_CONTROLS
 
 CONTROLS = (
-    Choice("target", "Target π", "exponential", LAWS),
+    Choice("target", "Target π", "exponential", DISTRIBUTIONS),
     *OWN_CONTROLS,
     Slider(
         "peak", "Peak at", 0.3, 0.05, 0.95, 0.05, when=lambda settings: settings["target"] == "triangular"
@@ -60,7 +60,7 @@ SCENARIOS = (
     ),
     Scenario(
         "die",
-        "A discrete law",
+        "A discrete distribution",
         {"target": "die"},
         "F is a staircase. Each face catches a share of u equal to the height of its step.",
     ),
@@ -77,7 +77,7 @@ def run(settings: Settings) -> Outcome[Inversion]:
     inversion = invert(settings)
     return Outcome(
         scene=inversion_scene(inversion),
-        estimates=[estimate_centre("x", inversion.x, inversion.law)],
+        estimates=[estimate_centre("x", inversion.x, inversion.distribution)],
         draws=inversion.x[None, :, None],
         names=["x"],
         detail=inversion,

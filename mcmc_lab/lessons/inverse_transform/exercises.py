@@ -3,7 +3,7 @@
 import numpy as np
 
 from mcmc_core.direct import Exponential
-from mcmc_lab.lessons.inverse_transform.laws import Inversion
+from mcmc_lab.lessons.inverse_transform.distributions import Inversion
 from mcmc_lab.lessons.kit import Answer, Outcome, Quantity, Question, Settings, Task, number
 from mcmc_lab.lessons.own_target import OWN, is_own
 
@@ -18,21 +18,26 @@ def _is_precise(settings: Settings, outcome: Outcome[Inversion]) -> str | None:
 
 
 def _is_positive_with_mean_4(settings: Settings, outcome: Outcome[Inversion]) -> str | None:
-    law = outcome.detail.law
+    distribution = outcome.detail.distribution
     if not is_own(settings):
         return "Choose the target “Your own formula”."
-    if (negative := law.cdf(np.zeros(1))[0]) > 1e-12:
+    if (negative := distribution.cdf(np.zeros(1))[0]) > 1e-12:
         return f"A share {number(negative, 2)} of its mass lies below 0. Multiply by `(x>0)`."
-    if law.mean is None:
+    if distribution.mean is None:
         return "Its tail is so heavy that it has no mean."
-    return None if abs(law.mean - 4) < 0.02 else f"Its exact mean is {number(law.mean)}, not 4."
+    return (
+        None
+        if abs(distribution.mean - 4) < 0.02
+        else f"Its exact mean is {number(distribution.mean)}, not 4."
+    )
 
 
 EXERCISES = (
     Quantity(
         id="invert",
         kind="predict",
-        prompt="The exponential law has F(x) = 1 − exp(−x). Which x does u = 0.9 give, to two decimals?",
+        prompt="The exponential distribution has F(x) = 1 − exp(−x). Which x does u = 0.9 give, to "
+        "two decimals?",
         hint="Solve 1 − exp(−x) = 0.9.",
         solution="exp(−x) = 0.1, so x = ln 10 = 2.30. Nine draws in ten fall below it.",
         exact=lambda: float(Exponential().ppf(np.array(0.9))),

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mcmc_lab.lessons.inverse_transform.laws import DIE, Inversion
+from mcmc_lab.lessons.inverse_transform.distributions import DIE, Inversion
 from mcmc_lab.lessons.kit import panels
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene
 
@@ -29,16 +29,16 @@ def inversion_scene(run: Inversion) -> Scene:
         replace(panels.trace_panel(path, "x", run.limits, first=1, clock="draw"), span=(5, 1)),
         replace(panels.autocorrelation_panel(path, first=1), span=(5, 1)),
     ]
-    captions = [in_words, panels.running_estimate(path, "x", run.law, first=1)]
+    captions = [in_words, panels.running_estimate(path, "x", run.distribution, first=1)]
     code = ["draw u from 0 to 1", run.rule, "keep x"]
     return Scene(len(run.x), grid, captions, clock="draw", code=code)
 
 
 def cdf_layer(run: Inversion) -> Layer:
     xs = np.linspace(*run.limits, 300)
-    if run.law is DIE:
+    if run.distribution is DIE:
         xs = np.sort(np.r_[run.limits, DIE.values, DIE.values - 1e-6])
-    return Layer("line", "target", xs, run.law.cdf(xs), label="CDF F")
+    return Layer("line", "target", xs, run.distribution.cdf(xs), label="CDF F")
 
 
 def _move_panel(run: Inversion) -> Panel:
@@ -59,8 +59,10 @@ def _move_panel(run: Inversion) -> Panel:
 def _histogram_panel(run: Inversion) -> Panel:
     ticks = np.arange(1, len(run.x) + 1)
     drop = Layer("segments", "proposal", run.x, np.inf, x2=run.x, y2=0, tick=ticks, show=1, size=2)
-    if run.law is not DIE:
-        return panels.histogram_panel(np.r_[np.nan, run.x], "x", run.law, run.limits, first=1, more=[drop])
+    if run.distribution is not DIE:
+        return panels.histogram_panel(
+            np.r_[np.nan, run.x], "x", run.distribution, run.limits, first=1, more=[drop]
+        )
     layers = [
         panels.histogram_layer(np.r_[np.nan, run.x], run.limits, first=1, bins=len(DIE.values)),
         Layer("points", "target", DIE.values, DIE.probabilities, symbol="diamond", size=6, label="exact"),

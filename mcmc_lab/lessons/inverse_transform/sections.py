@@ -4,8 +4,8 @@ import numpy as np
 
 from mcmc_core.catalogue.targets import TARGETS
 from mcmc_core.direct import normal_between
-from mcmc_core.numerics.laws import Normal
-from mcmc_lab.lessons.inverse_transform.laws import DIE, Inversion
+from mcmc_core.numerics.distributions import Normal
+from mcmc_lab.lessons.inverse_transform.distributions import DIE, Inversion
 from mcmc_lab.lessons.inverse_transform.scene import U_AXIS, cdf_layer
 from mcmc_lab.lessons.kit import number, panels
 from mcmc_lab.lessons.kit.estimates import to_its_error
@@ -23,17 +23,17 @@ TAIL_HEADINGS = (
 def slice_panels(run: Inversion) -> list[Panel]:
     """Ten equal slices of u, and the slices of x that they become."""
     levels, x_axis = np.linspace(0.1, 0.9, 9), Axis("x", *run.limits)
-    cuts = run.law.ppf(levels)
+    cuts = run.distribution.ppf(levels)
     guides = [
         Layer("segments", "proposal", run.limits[0], levels, x2=cuts, y2=levels, size=1),
         Layer("segments", "draws", cuts, levels, x2=cuts, y2=0, size=1),
     ]
     description = "Evenly spaced values of u, carried to values of x that crowd where the CDF is steep."
     on_cdf = Panel("Equal slices of u", x_axis, U_AXIS, [*guides, cdf_layer(run)], description)
-    if run.law is DIE:
+    if run.distribution is DIE:
         return [on_cdf]
-    density = panels.histogram_panel(run.x, "x", run.law, run.limits)
-    walls = Layer("segments", "draws", cuts, 0, x2=cuts, y2=run.law.pdf(cuts), size=1)
+    density = panels.histogram_panel(run.x, "x", run.distribution, run.limits)
+    walls = Layer("segments", "draws", cuts, 0, x2=cuts, y2=run.distribution.pdf(cuts), size=1)
     description = "The density, cut into ten slices that each hold a tenth of its area."
     return [on_cdf, Panel("Equal areas under π", x_axis, density.y, [walls, density.layers[1]], description)]
 
@@ -54,9 +54,9 @@ def plane_panels(seed: int) -> list[Panel]:
     """The banana, by inverting each coordinate's own CDF, and by inverting that of y given x."""
     target = TARGETS["banana"].build()
     assert target.truth is not None
-    x_law, y_law = target.truth.marginals
+    x_distribution, y_distribution = target.truth.marginals
     u, v = np.random.default_rng(seed).random((2, 600))
-    x, limits = x_law.ppf(u), (panels.window(x_law), panels.window(y_law))
+    x, limits = x_distribution.ppf(u), (panels.window(x_distribution), panels.window(y_distribution))
     contours = panels.target_contours(target, *limits)
     return [
         Panel(
@@ -67,7 +67,11 @@ def plane_panels(seed: int) -> list[Panel]:
             description,
         )
         for title, y, description in (
-            ("Each by its own CDF: wrong", y_law.ppf(v), "Draws that ignore the banana's curved contours."),
+            (
+                "Each by its own CDF: wrong",
+                y_distribution.ppf(v),
+                "Draws that ignore the banana's curved contours.",
+            ),
             ("x, then y given x: right", Normal(x**2 - 1, 0.5).ppf(v), "Draws that follow the contours."),
         )
     ]

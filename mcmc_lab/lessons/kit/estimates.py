@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mcmc_core import diagnostics
-from mcmc_core.base import Array, Law
+from mcmc_core.base import Array, Distribution
 
 # A sound estimate lands this many Monte Carlo errors from the truth about once in 16,000 runs.
 FAR_OFF = 4
@@ -54,18 +54,18 @@ def estimate_mean(name: str, draws: Array, exact: float | None) -> Estimate:
 
 @dataclass(frozen=True)
 class Centre:
-    """A law's mean, or its median where the mean or the mean's Monte Carlo error does not exist."""
+    """A distribution's mean, or its median where the mean or the mean's Monte Carlo error does not exist."""
 
-    law: Law
+    distribution: Distribution
 
     @property
     def word(self) -> str:
-        return "median" if self.law.mean is None or self.law.sd is None else "mean"
+        return "median" if self.distribution.mean is None or self.distribution.sd is None else "mean"
 
     @property
     def exact(self) -> float:
-        mean = self.law.mean if self.word == "mean" else None
-        return float(self.law.ppf(np.array([0.5]))[0] if mean is None else mean)
+        mean = self.distribution.mean if self.word == "mean" else None
+        return float(self.distribution.ppf(np.array([0.5]))[0] if mean is None else mean)
 
     def estimate(self, draws: Array) -> float:
         return float(np.mean(draws) if self.word == "mean" else np.median(draws))
@@ -77,12 +77,13 @@ class Centre:
         if self.word == "mean":
             return f"mean of {name}"
         return (
-            f"median of {name} ({'no mean exists' if self.law.mean is None else 'the variance is infinite'})"
+            f"median of {name} "
+            f"({'no mean exists' if self.distribution.mean is None else 'the variance is infinite'})"
         )
 
 
-def estimate_centre(name: str, draws: Array, law: Law) -> Estimate:
-    centre = Centre(law)
+def estimate_centre(name: str, draws: Array, distribution: Distribution) -> Estimate:
+    centre = Centre(distribution)
     value, mcse = centre.estimate(draws), centre.error(draws)
     return _with_diagnostics(centre.label(name), draws, value, mcse, centre.exact)
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mcmc_core import diagnostics
-from mcmc_core.base import Array, Indices, Law, Target
+from mcmc_core.base import Array, Distribution, Indices, Target
 from mcmc_lab.lessons.kit.estimates import Centre
 from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, contours, hline, vspan
 
@@ -21,9 +21,9 @@ def keyframes(first: int, last: int, count: int = 40) -> Indices:
     return np.unique(np.geomspace(1, max(1, last - first + 1), count).round().astype(np.intp)) + first - 1
 
 
-def window(law: Law, *also: float) -> Window:
-    """A range that shows the law's mass, short of heavy tails, and the points in `also`."""
-    far_low, low, high, far_high = law.ppf(np.array([0.001, 0.05, 0.95, 0.999]))
+def window(distribution: Distribution, *also: float) -> Window:
+    """A range that shows the distribution's mass, short of heavy tails, and the points in `also`."""
+    far_low, low, high, far_high = distribution.ppf(np.array([0.001, 0.05, 0.95, 0.999]))
     reach = 0.6 * (high - low)
     low, high = min([max(far_low, low - reach), *also]), max([min(far_high, high + reach), *also])
     return float(low - 0.05 * (high - low)), float(high + 0.05 * (high - low))
@@ -56,13 +56,19 @@ def histogram_layer(path: Array, limits: Window, *, first: int = 0, bins: int = 
 
 
 def histogram_panel(
-    path: Array, name: str, law: Law, limits: Window, *, first: int = 0, more: Sequence[Layer] = ()
+    path: Array,
+    name: str,
+    distribution: Distribution,
+    limits: Window,
+    *,
+    first: int = 0,
+    more: Sequence[Layer] = (),
 ) -> Panel:
     xs = np.linspace(*limits, 241)
     edges = xs[::6]
     # Set by the bars' exact heights as well as the curve, whose peak may be a pole.
-    tallest = float(np.max(np.diff(law.cdf(edges)) / np.diff(edges)))
-    exact = Layer("line", "target", xs, law.pdf(xs), label="exact")
+    tallest = float(np.max(np.diff(distribution.cdf(edges)) / np.diff(edges)))
+    exact = Layer("line", "target", xs, distribution.pdf(xs), label="exact")
     return Panel(
         f"Histogram of {name}",
         Axis(name, *limits),
@@ -90,12 +96,12 @@ def autocorrelation_panel(
     )
 
 
-def running_estimate(path: Array, name: str, law: Law, *, first: int = 0) -> Caption:
+def running_estimate(path: Array, name: str, distribution: Distribution, *, first: int = 0) -> Caption:
     """The centre of the draws so far, beside the exact value."""
     chains = np.atleast_2d(path)
     ticks = keyframes(min(first + 9, chains.shape[1] - 1), chains.shape[1] - 1, 14)
     prefixes = [chains[:, first : t + 1] for t in ticks]
-    centre = Centre(law)
+    centre = Centre(distribution)
     what, exact = centre.word, centre.exact
     rows = [(centre.estimate(draws), centre.error(draws)) for draws in prefixes]
     value, error = np.array([(np.nan, np.nan), *rows]).T

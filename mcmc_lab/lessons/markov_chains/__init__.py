@@ -4,7 +4,7 @@ import numpy as np
 
 from mcmc_lab.lessons.kit import Choice, Lesson, Number, Outcome, Settings, Slider, Text, Verdict, run_length
 from mcmc_lab.lessons.markov_chains.exercises import EXERCISES
-from mcmc_lab.lessons.markov_chains.futures import INITIAL_LAWS, MOST_STEPS
+from mcmc_lab.lessons.markov_chains.futures import INITIAL_DISTRIBUTIONS, MOST_STEPS
 from mcmc_lab.lessons.markov_chains.journey import Journey, read_chain, travel
 from mcmc_lab.lessons.markov_chains.presets import SCENARIOS, WEATHER
 from mcmc_lab.lessons.markov_chains.scene import journey_scene
@@ -16,7 +16,7 @@ CONTROLS = (
     Number("start", "Start in", 1, 1, MAX_ROWS, place="page"),
     run_length(2000),
     Slider("n", "Steps ahead, n", 2, 1, MOST_STEPS, place="page"),
-    Choice("initial", "Law at the start, μ₀", "start", INITIAL_LAWS, place="page"),
+    Choice("initial", "Distribution at the start, μ₀", "start", INITIAL_DISTRIBUTIONS, place="page"),
     Slider("m", "Steps to reach k, m", 1, 1, MOST_STEPS, place="page"),
     Number("to", "End in", 2, 1, MAX_ROWS, place="page"),
 )
@@ -33,10 +33,12 @@ _ABSORBED = Verdict(
 
 def run(settings: Settings) -> Outcome[Journey]:
     journey = travel(settings)
-    path, law, first = journey.path, journey.law, journey.first
+    path, distribution, first = journey.path, journey.distribution, journey.first
     return Outcome(
         scene=journey_scene(journey),
-        estimates=share_estimates(path, journey.chain.states, law, first=first, only=np.flatnonzero(law)),
+        estimates=share_estimates(
+            path, journey.chain.states, distribution, first=first, only=np.flatnonzero(distribution)
+        ),
         draws=(path[None, first:, None] + 1).astype(float),
         names=["state_row"],
         detail=journey,

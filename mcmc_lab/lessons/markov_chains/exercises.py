@@ -52,7 +52,9 @@ EXERCISES = (
         "hold?",
         answers=(
             Answer("The run is too short to reach the limit.", "μ₀Pⁿ is exact, and still swings at any n."),
-            Answer("The urn has several stationary laws.", "It is irreducible, so it has exactly one."),
+            Answer(
+                "The urn has several stationary distributions.", "It is irreducible, so it has exactly one."
+            ),
             Answer("Visits average over even and odd steps, while μ₀Pⁿ describes one step."),
         ),
         hint="Starting from 0, which states can the chain be in after an even number of steps?",

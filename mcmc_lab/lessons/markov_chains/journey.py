@@ -17,7 +17,7 @@ class Journey:
     uniforms: Array
     path: Indices
     entered: int | None  # the first step in a closed class
-    law: Array  # of the class entered or, failing that, the mean over those ahead
+    distribution: Array  # of the class entered or, failing that, the mean over those ahead
 
     @property
     def first(self) -> int:
@@ -43,5 +43,5 @@ def travel(settings: Settings) -> Journey:
     path = walk(chain.matrix, chosen_state(settings, "start", len(chain.states)), uniforms)
     settled = chain.mean_steps[path] == 0
     entered = int(settled.argmax()) if settled.any() else None
-    law = chain.absorption[path[-1]] @ chain.stationary
-    return Journey(Grid.read(settings["matrix"]), chain, uniforms, path, entered, law)
+    distribution = chain.absorption[path[-1]] @ chain.stationary
+    return Journey(Grid.read(settings["matrix"]), chain, uniforms, path, entered, distribution)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mcmc_core.markov import laws_over_time
+from mcmc_core.markov import distributions_over_time
 from mcmc_lab.lessons.kit import panels
 from mcmc_lab.lessons.markov_chains.journey import Journey
 from mcmc_lab.lessons.states import visits
@@ -15,7 +15,7 @@ _LAGS = 12
 
 
 def journey_scene(journey: Journey) -> Scene:
-    chain, path, law, first = journey.chain, journey.path, journey.law, journey.first
+    chain, path, distribution, first = journey.chain, journey.path, journey.distribution, journey.first
     labels = [
         [cell.strip() if len(cell) <= 6 else f"{value:.3g}" for cell, value in zip(cells, row, strict=True)]
         for cells, row in zip(journey.grid.cells, chain.matrix, strict=True)
@@ -23,28 +23,32 @@ def journey_scene(journey: Journey) -> Scene:
     label = (
         "π of the class entered" if len(chain.stationary) > 1 and journey.entered is not None else "exact π"
     )
-    likeliest = int(law.argmax())
+    likeliest = int(distribution.argmax())
     return Scene(
         len(path) - 1,
         [
             Diagram(chain, labels).walked(path),
             visits.trace_panel(path, chain.states, first=first),
-            visits.shares_panel(path, chain.states, [visits.law_marks(law, "target", label)], first=first),
+            visits.shares_panel(
+                path, chain.states, [visits.distribution_marks(distribution, "target", label)], first=first
+            ),
             _autocorrelation(journey),
         ],
         [
             visits.step_in_words(path, journey.uniforms, chain.matrix, chain.states),
-            visits.running_share(path, likeliest, chain.states[likeliest], law[likeliest], first=first),
+            visits.running_share(
+                path, likeliest, chain.states[likeliest], distribution[likeliest], first=first
+            ),
         ],
     )
 
 
 def _autocorrelation(journey: Journey) -> Panel:
     """Of the state's row number, beside its exact value in the long run."""
-    law, rows = journey.law, np.arange(len(journey.law))
+    distribution, rows = journey.distribution, np.arange(len(journey.distribution))
     if np.ptp(journey.path[journey.first :]):
-        centred = rows - law @ rows
-        covariance = laws_over_time(law * centred, journey.chain.matrix, _LAGS) @ centred
+        centred = rows - distribution @ rows
+        covariance = distributions_over_time(distribution * centred, journey.chain.matrix, _LAGS) @ centred
         exact = covariance / (covariance[0] or np.nan)
         more = Layer("points", "target", np.arange(_LAGS + 1), exact, label="exact")
     else:

@@ -111,14 +111,14 @@ def run(settings: Settings) -> Outcome[Walk]:
         small, large = (take_walk({**settings, "size": size}) for size in sizes)
         scene = side_by_side_scene([small, walk, large])
         estimates = [
-            estimate_centre(f"x with step {other.size:.3g}", other.run.draws[..., 0], other.laws[0])
+            estimate_centre(f"x with step {other.size:.3g}", other.run.draws[..., 0], other.distributions[0])
             for other in (small, walk, large)
         ]
         remarks = []
     else:
         scene = walk_scene(walk)
         estimates = [
-            estimate_centre(name, walk.run.draws[..., i], walk.laws[i])
+            estimate_centre(name, walk.run.draws[..., i], walk.distributions[i])
             for i, name in enumerate(walk.run.names)
         ]
         remarks = [f"After the burn-in, {walk.run.acceptance:.0%} of the proposals were accepted."]

@@ -18,27 +18,33 @@ _SYMMETRIC = ("normal", "uniform")
 
 
 def walk_scene(walk: Walk) -> Scene:
-    path, first, law = walk.run.path[0], walk.first_kept, walk.laws[0]
-    limits = [panels.window(marginal, start) for marginal, start in zip(walk.laws, path[0], strict=True)]
+    path, first, distribution = walk.run.path[0], walk.first_kept, walk.distributions[0]
+    limits = [
+        panels.window(marginal, start) for marginal, start in zip(walk.distributions, path[0], strict=True)
+    ]
     moves = _moves_on_curve(walk, limits[0]) if walk.target.dim == 1 else _moves_on_contours(walk, *limits)
     return Scene(
         len(path) - 1,
         [
             moves,
             panels.trace_panel(path[:, 0], "x", limits[0], first=first, more=_exact_centre(walk)),
-            panels.histogram_panel(path[:, 0], "x", law, panels.window(law), first=first),
+            panels.histogram_panel(path[:, 0], "x", distribution, panels.window(distribution), first=first),
             panels.autocorrelation_panel(path[:, 0], first=first),
         ],
-        [_step_in_words(walk), panels.running_estimate(path[:, 0], "x", law, first=first)],
+        [_step_in_words(walk), panels.running_estimate(path[:, 0], "x", distribution, first=first)],
         code=_pseudo_code(walk),
     )
 
 
 def side_by_side_scene(walks: Sequence[Walk]) -> Scene:
-    law, first, paths = walks[0].laws[0], walks[0].first_kept, [walk.run.path[0, :, 0] for walk in walks]
+    distribution, first, paths = (
+        walks[0].distributions[0],
+        walks[0].first_kept,
+        [walk.run.path[0, :, 0] for walk in walks],
+    )
     traces = [
         replace(
-            panels.trace_panel(path, "x", panels.window(law, path[0]), first=first),
+            panels.trace_panel(path, "x", panels.window(distribution, path[0]), first=first),
             title=f"Size {walk.size:.3g}: {walk.run.acceptance:.0%} accepted",
         )
         for walk, path in zip(walks, paths, strict=True)
@@ -46,7 +52,7 @@ def side_by_side_scene(walks: Sequence[Walk]) -> Scene:
     histograms, memories = [], []
     for walk, path in zip(walks, paths, strict=True):  # a phone stacks them, so each names its size
         size, ess = f"Size {walk.size:.3g}", number(ess_bulk(path[first:]), 2)
-        histogram = panels.histogram_panel(path, "x", law, panels.window(law), first=first)
+        histogram = panels.histogram_panel(path, "x", distribution, panels.window(distribution), first=first)
         histograms.append(replace(histogram, title=f"{size}: histogram"))
         memory = panels.autocorrelation_panel(path, first=first)
         memories.append(replace(memory, title=f"{size}: autocorrelation, ESS {ess}"))
@@ -65,7 +71,7 @@ def constant_panel(walk: Walk) -> Panel:
     return Panel(
         f"The chains differ at {np.count_nonzero(plain != scaled)} of {len(plain) - 1:,} steps",
         Axis("step", 0, steps[-1]),
-        Axis("x", *panels.window(walk.laws[0], plain[0])),
+        Axis("x", *panels.window(walk.distributions[0], plain[0])),
         [
             Layer("line", "draws", steps, plain[steps], label="target as it comes"),
             Layer("points", "ink", steps, scaled[steps], symbol="ring", label=label),
@@ -87,7 +93,7 @@ def _pseudo_code(walk: Walk) -> list[str]:
 
 
 def _exact_centre(walk: Walk) -> list[Layer]:
-    mean = walk.laws[0].mean
+    mean = walk.distributions[0].mean
     return [] if mean is None else [hline(float(mean), "target", label="exact mean")]
 
 
@@ -132,7 +138,7 @@ def _stamp(walk: Walk, shape: tuple[Array, Array]) -> Layer:
     before = walk.run.path[0, :-1]
     move, stretch = np.zeros((2, len(before))), np.ones((2, len(before)))
     if walk.proposal == "independent":
-        move[: walk.target.dim] = medians(walk.laws)[:, None]
+        move[: walk.target.dim] = medians(walk.distributions)[:, None]
     else:
         (move if walk.proposal in _SYMMETRIC else stretch)[: walk.target.dim] = before.T
     tick = np.arange(1, len(before) + 1)

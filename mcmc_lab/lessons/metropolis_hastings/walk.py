@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mcmc_core.base import Array, InputError, Law, Target
+from mcmc_core.base import Array, Distribution, InputError, Target
 from mcmc_core.samplers import (
     IndependentDraw,
     Metropolis,
@@ -32,7 +32,7 @@ PROPOSALS = {
 class Walk:
     settings: Settings
     target: Target  # with the learner's constant
-    laws: Sequence[Law]
+    distributions: Sequence[Distribution]
     proposal: str
     size: float
     run: Run
@@ -50,25 +50,29 @@ def take_walk(settings: Settings) -> Walk:
     if is_own(settings) and plain.scale and settings["proposal"] != "multiplicative":
         size *= 10.0 ** round(np.log10(min(plain.scale)))  # a formula may be of any scale
     assert plain.truth is not None
-    log_constant, laws = np.log(settings["constant"]), plain.truth.marginals
+    log_constant, distributions = np.log(settings["constant"]), plain.truth.marginals
     # The plain density already keeps to its bounds.
     target = replace(plain, log_density=lambda points: plain.log_density(points) + log_constant, bounds=None)
-    run = recorded_run(Metropolis(target, _proposal(settings["proposal"], size, laws)), start, settings)
-    return Walk(settings, target, laws, settings["proposal"], size, run)
+    run = recorded_run(
+        Metropolis(target, _proposal(settings["proposal"], size, distributions)), start, settings
+    )
+    return Walk(settings, target, distributions, settings["proposal"], size, run)
 
 
-def medians(laws: Sequence[Law]) -> Array:
-    return np.array([law.ppf(np.array([0.5]))[0] for law in laws])
+def medians(distributions: Sequence[Distribution]) -> Array:
+    return np.array([distribution.ppf(np.array([0.5]))[0] for distribution in distributions])
 
 
-def _proposal(name: str, size: float, laws: Sequence[Law]) -> Proposal:
+def _proposal(name: str, size: float, distributions: Sequence[Distribution]) -> Proposal:
     if name == "independent":
-        return IndependentDraw(StudentSource(medians(laws), size * np.eye(len(laws)), df=np.inf))
+        return IndependentDraw(
+            StudentSource(medians(distributions), size * np.eye(len(distributions)), df=np.inf)
+        )
     if name == "uniform":
         return UniformStep(size)
     if name == "normal":
         return NormalStep(size)
-    if any(law.cdf(np.zeros(1))[0] > 1e-9 for law in laws):
+    if any(distribution.cdf(np.zeros(1))[0] > 1e-9 for distribution in distributions):
         raise InputError(
             "A multiplicative step never changes sign, so it cannot reach all of this target. "
             "Choose a positive target, such as Gamma(3, 1), or another proposal."

@@ -34,27 +34,36 @@ def _frames(ticks: Indices, x: Array, rows: Array) -> tuple[Array, Array, Indice
 
 
 def _e_step(climb: Climb, name: str, edges: Array, xs: Array, exact: Array) -> Panel:
-    """The draws of the first missing value, against its `exact` law at `xs` in each iteration."""
+    """The draws of the first missing value, against its `exact` distribution at `xs` in each iteration."""
     ticks, width = _m_ticks(climb)[1:] - 1, edges[1] - edges[0]
     shares = np.array([np.histogram(m[:, 0], edges)[0] / len(m) for m in climb.growing.simulated.missing])
     x, y, tick = _frames(ticks, edges[:-1] + width / 2, shares / width)
-    law_x, law_y, law_tick = _frames(np.r_[0, ticks[1:]], xs, exact)
+    distribution_x, distribution_y, distribution_tick = _frames(np.r_[0, ticks[1:]], xs, exact)
     return Panel(
         "E-step: fill the gap",
         Axis(name, edges[0], edges[-1]),
         Axis("density", 0, max(1.5 * exact[-1].max(), 1.05 * exact.max())),
         [
             Layer("bars", "draws", x, y, tick=tick, show="latest", width=0.9 * width, label="m draws"),
-            Layer("line", "target", law_x, law_y, tick=law_tick, show="latest", label="their exact law"),
+            Layer(
+                "line",
+                "target",
+                distribution_x,
+                distribution_y,
+                tick=distribution_tick,
+                show="latest",
+                label="their exact distribution",
+            ),
         ],
-        f"The draws of {name} in this iteration of the run with growing m, and the law that they come from.",
+        f"The draws of {name} in this iteration of the run with growing m, and the distribution that "
+        "they come from.",
         span=(5, 1),
     )
 
 
 def _missing_count(climb: Climb, model: Linkage) -> Panel:
     z = np.arange(56.0)
-    exact = model.missing_law(climb.growing.path[:-1])[:, : len(z)]
+    exact = model.missing_distribution(climb.growing.path[:-1])[:, : len(z)]
     return _e_step(climb, "the hidden count z", np.r_[z, len(z)] - 0.5, z, exact)
 
 

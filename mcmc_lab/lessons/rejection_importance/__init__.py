@@ -1,4 +1,4 @@
-"""Uniform, rejection and importance sampling: draw from the wrong law, then put it right."""
+"""Uniform, rejection and importance sampling: draw from the wrong distribution, then put it right."""
 
 import numpy as np
 
@@ -110,7 +110,8 @@ def _fault_in_the_method(throws: Throws) -> Verdict | None:
     if throws.missed > NEGLIGIBLE:
         where = "the proposal's reach" if throws.log_m is None else "the envelope"
         reason = (
-            f"{throws.missed:.1%} of the target's mass lies beyond {where}, so the draws follow another law"
+            f"{throws.missed:.1%} of the target's mass lies beyond {where}, so the draws follow "
+            "another distribution"
         )
     elif throws.log_m is None and throws.long_run_yield == 0:
         reason = (

@@ -12,7 +12,7 @@ def _wastes_few_darts(settings: Settings, outcome: Outcome[Throws]) -> str | Non
     if (settings["target"], settings["method"]) != ("gamma", "rejection"):
         return "Choose the target “Gamma(3, 1)” and the method “Rejection”."
     if settings["envelope"] < 1 or run.missed > NEGLIGIBLE:
-        return "The envelope does not cover the target, so the draws follow the wrong law."
+        return "The envelope does not cover the target, so the draws follow the wrong distribution."
     if run.long_run_yield > 0.65:
         return None
     return (
@@ -48,7 +48,7 @@ EXERCISES = (
         kind="explain",
         prompt="With the envelope below the target's peak, more darts are accepted. What is the cost?",
         answers=(
-            Answer("The draws follow the wrong law, however long the run."),
+            Answer("The draws follow the wrong distribution, however long the run."),
             Answer(
                 "The draws become correlated.", "Each dart is still thrown afresh, so they stay independent."
             ),

@@ -37,7 +37,7 @@ def envelope_height(run: Throws, x: Array) -> Array:
 
 def curves(run: Throws) -> tuple[Axis, Axis, list[Layer]]:
     """The target and what is proposed over it, with axes that hold both where they can."""
-    low, high = panels.window(run.law)
+    low, high = panels.window(run.distribution)
     left, right = run.q.ppf(np.array([0.02, 0.98]))
     room = 0.4 * (high - low)
     limits: Window = np.clip(left - room / 8, low - room, low), np.clip(right + room / 8, high, high + room)
@@ -120,22 +120,24 @@ def _weights(run: Throws) -> tuple[Panel, Caption]:
 
 
 def _histogram(run: Throws) -> Panel:
-    limits, counts = panels.window(run.law), run.w > 0
-    usual = panels.histogram_panel(run.x, "x", run.law, limits)
+    limits, counts = panels.window(run.distribution), run.w > 0
+    usual = panels.histogram_panel(run.x, "x", run.distribution, limits)
     bars, exact = usual.layers
     layers = [replace(bars, x=run.x[counts], y=run.w[counts], tick=1 + np.flatnonzero(counts)), exact]
-    if run.kept_law and run.missed > NEGLIGIBLE:
+    if run.kept_distribution and run.missed > NEGLIGIBLE:
         xs = np.linspace(*limits, 241)
         layers.append(
-            Layer("line", "rejected", xs, run.kept_law.pdf(xs), dash=True, label="where it settles")
+            Layer("line", "rejected", xs, run.kept_distribution.pdf(xs), dash=True, label="where it settles")
         )
-    return replace(usual, title="Accepted draws" if run.kept_law else "Weighted histogram", layers=layers)
+    return replace(
+        usual, title="Accepted draws" if run.kept_distribution else "Weighted histogram", layers=layers
+    )
 
 
 def _estimate_panel(run: Throws, frames: Indices, so_far: list[Estimate]) -> Panel:
     value, error = np.array([(e.value, e.mcse) for e in so_far]).T
     exact, known = float(so_far[-1].exact or 0), np.isfinite(error)
-    reach = np.fmax(np.ptp(run.law.ppf(np.array([0.1, 0.9]))) / 6, 1.3 * abs(value[-1] - exact))
+    reach = np.fmax(np.ptp(run.distribution.ppf(np.array([0.1, 0.9]))) / 6, 1.3 * abs(value[-1] - exact))
     low, high = (value - 2 * error)[known], (value + 2 * error)[known]
     layers = [
         Layer(
@@ -156,7 +158,7 @@ def _estimate_panel(run: Throws, frames: Indices, so_far: list[Estimate]) -> Pan
 def _yield_panel(run: Throws, frames: Indices, so_far: list[Estimate]) -> Panel:
     share = np.array([e.ess for e in so_far]) / frames
     return Panel(
-        "Share accepted" if run.kept_law else "ESS ÷ proposals",
+        "Share accepted" if run.kept_distribution else "ESS ÷ proposals",
         Axis("proposal", 0, frames[-1], grow=True),
         Axis("", -0.03, 1.03),
         [
@@ -174,7 +176,7 @@ def _centre(estimate: Estimate) -> str:
 def _estimate_in_words(run: Throws, frames: Indices, so_far: list[Estimate]) -> Caption:
     value, error, ess = np.array([(np.nan, np.nan, 0), *((e.value, e.mcse, e.ess) for e in so_far)]).T
     what = _centre(so_far[-1])
-    worth = "{ess} were accepted" if run.kept_law else "the weights are worth {ess} equal ones"
+    worth = "{ess} were accepted" if run.kept_distribution else "the weights are worth {ess} equal ones"
     return Caption(
         [
             f"The exact {what} is {{exact}}. There are too few draws yet to estimate it.",

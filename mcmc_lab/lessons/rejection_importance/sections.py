@@ -6,7 +6,7 @@ import numpy as np
 
 from mcmc_core import direct, targets
 from mcmc_core.direct.proposal import Proposal
-from mcmc_core.numerics.laws import LOG_ROOT_2PI, Normal, StudentT
+from mcmc_core.numerics.distributions import LOG_ROOT_2PI, Normal, StudentT
 from mcmc_lab.lessons.kit import number, panels
 from mcmc_lab.lessons.kit.estimates import to_its_error
 from mcmc_lab.lessons.rejection_importance.scene import curves, envelope_height, target_height
@@ -32,7 +32,7 @@ def low_envelope_panels(run: Throws) -> list[Panel]:
     """The learner's own envelope if it is too low, or else one that is."""
     factor = run.settings["envelope"] if run.settings["envelope"] < 1 else LOW_ENVELOPE
     low = throw({**run.settings, "method": "rejection", "envelope": factor, "steps": 10_000})
-    assert low.kept_law is not None
+    assert low.kept_distribution is not None
     x_axis, y_axis, lines = curves(low)
     xs = np.linspace(x_axis.low, x_axis.high, 400)
     heights = target_height(low, xs)
@@ -40,9 +40,14 @@ def low_envelope_panels(run: Throws) -> list[Panel]:
     lost = Layer("band", "rejected", xs, heights, y2=floor, alpha=0.35, label="out of reach")
     title = f"{low.missed:.0%} of the mass is out of reach"
     cut = Panel(title, x_axis, y_axis, [lost, *lines], "The target's peaks stand above the envelope.")
-    settled = Layer("line", "rejected", xs, low.kept_law.pdf(xs), dash=True, label="where it settles")
+    settled = Layer(
+        "line", "rejected", xs, low.kept_distribution.pdf(xs), dash=True, label="where it settles"
+    )
     kept = low.x[low.w > 0]
-    return [cut, panels.histogram_panel(kept, "x", low.law, panels.window(low.law), more=[settled])]
+    return [
+        cut,
+        panels.histogram_panel(kept, "x", low.distribution, panels.window(low.distribution), more=[settled]),
+    ]
 
 
 @lru_cache(maxsize=8)

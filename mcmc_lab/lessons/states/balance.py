@@ -10,8 +10,8 @@ from mcmc_lab.scene import Axis, Layer, Panel
 Table = tuple[list[str], list[list[str]]]
 
 
-def pair_table(chain: ChainAnalysis, law: Array) -> Table:
-    flow, names = flows(law, chain.matrix), chain.states
+def pair_table(chain: ChainAnalysis, distribution: Array) -> Table:
+    flow, names = flows(distribution, chain.matrix), chain.states
     rows = [
         [f"{names[i]}, {names[j]}", short(flow[i, j]), _sign(flow[i, j], flow[j, i]), short(flow[j, i])]
         for i, j in _pairs(chain)
@@ -19,10 +19,10 @@ def pair_table(chain: ChainAnalysis, law: Array) -> Table:
     return ["States i, j", "πᵢPᵢⱼ", "", "πⱼPⱼᵢ"], rows
 
 
-def inflow_table(chain: ChainAnalysis, law: Array) -> Table:
+def inflow_table(chain: ChainAnalysis, distribution: Array) -> Table:
     rows = [
         [name, short(arriving), _sign(arriving, share), short(share)]
-        for name, arriving, share in zip(chain.states, law @ chain.matrix, law, strict=True)
+        for name, arriving, share in zip(chain.states, distribution @ chain.matrix, distribution, strict=True)
     ]
     return ["State j", "(πP)ⱼ", "", "πⱼ"], rows
 
@@ -31,8 +31,8 @@ def outcome(table: Table) -> str:
     return "holds" if all(sign == "=" for _, _, sign, _ in table[1]) else "fails"
 
 
-def flow_panel(chain: ChainAnalysis, law: Array) -> Panel:
-    flow, (i, j) = flows(law, chain.matrix), np.array(_pairs(chain)).T
+def flow_panel(chain: ChainAnalysis, distribution: Array) -> Panel:
+    flow, (i, j) = flows(distribution, chain.matrix), np.array(_pairs(chain)).T
     at = np.arange(len(i))
     names = [f"{chain.states[a][:8]}, {chain.states[b][:8]}" for a, b in zip(i, j, strict=True)]
     return Panel(

@@ -37,41 +37,49 @@ def trace_panel(path: Indices, names: Sequence[str], *, first: int = 0) -> Panel
     )
 
 
-def law_marks(law: Array, role: Role, label: str, *, dash: bool = False) -> Layer:
+def distribution_marks(distribution: Array, role: Role, label: str, *, dash: bool = False) -> Layer:
     """A level line across each state's bar."""
-    states = np.arange(len(law))
+    states = np.arange(len(distribution))
     return Layer(
-        "segments", role, states - 0.46, law, x2=states + 0.46, y2=law, size=3, label=label, dash=dash
+        "segments",
+        role,
+        states - 0.46,
+        distribution,
+        x2=states + 0.46,
+        y2=distribution,
+        size=3,
+        label=label,
+        dash=dash,
     )
 
 
 def shares_panel(
     path: Indices,
     names: Sequence[str],
-    laws: Sequence[Layer],
+    distributions: Sequence[Layer],
     *,
     first: int = 0,
     span: tuple[int, int] = (3, 1),
 ) -> Panel:
     limits = (-0.5, len(names) - 0.5)
     visits = panels.histogram_layer(path.astype(float), limits, first=first, bins=len(names))
-    highest = max(float(law.columns()["y"].max()) for law in laws)
+    highest = max(float(distribution.columns()["y"].max()) for distribution in distributions)
     return Panel(
         "Share of visits",
         Axis("", *limits, names=clipped(names)),
         Axis("", 0, min(1.05, 1.5 * highest)),
-        [replace(visits, label="visits"), *laws],
+        [replace(visits, label="visits"), *distributions],
         "A bar for the share of steps spent in each state so far, and a line at the exact long-run share.",
         span=span,
     )
 
 
 def share_estimates(
-    path: Indices, names: Sequence[str], law: Array, *, first: int = 0, only: Indices | None = None
+    path: Indices, names: Sequence[str], distribution: Array, *, first: int = 0, only: Indices | None = None
 ) -> list[Estimate]:
     kept = np.atleast_2d(path)[:, first:]
     states = range(len(names)) if only is None else only
-    return [estimate_mean(f"share of {names[i]}", (kept == i).astype(float), law[i]) for i in states]
+    return [estimate_mean(f"share of {names[i]}", (kept == i).astype(float), distribution[i]) for i in states]
 
 
 def step_in_words(path: Indices, uniforms: Array, matrix: Array, names: Sequence[str]) -> Caption:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_core.numerics.laws import Beta
+from mcmc_core.numerics.distributions import Beta
 from mcmc_lab.lessons.kit import number
 from mcmc_lab.lessons.why_sample.scene import CHANCE
 from mcmc_lab.lessons.why_sample.trial import NEXT_PATIENTS, PRIORS, Trial
@@ -45,14 +45,14 @@ def error_panel(trial: Trial) -> Panel:
     posterior, n = trial.model.posterior, 4 ** np.arange(7)
     draws = np.random.default_rng(trial.seed).beta(posterior.a, posterior.b, (REPEATS, n[-1]))
     errors = np.abs(draws.cumsum(axis=1)[:, n - 1] / n - posterior.mean)
-    law = posterior.sd / np.sqrt(n)
+    distribution = posterior.sd / np.sqrt(n)
     return Panel(
         "Four times the draws, half the error",
         Axis("number of draws, n", 0.7, 1.4 * n[-1], log=True),
-        Axis("error in the average of p", law[-1] / 10, 4 * law[0], log=True),
+        Axis("error in the average of p", distribution[-1] / 10, 4 * distribution[0], log=True),
         [
             Layer("points", "warmup", np.tile(n, REPEATS), errors, size=2, alpha=0.4, label="one run"),
-            Layer("line", "target", n, law, label="sd / √n"),
+            Layer("line", "target", n, distribution, label="sd / √n"),
             Layer("points", "draws", n, np.sqrt(np.mean(errors**2, axis=0)), size=6, label="typical error"),
         ],
         f"The errors of {REPEATS} runs against the number of draws. They fall along the line sd over root n.",
@@ -128,9 +128,11 @@ def equal_budget_panel(trial: Trial) -> Panel:
     )
 
 
-def grid_error(law: Beta, cells: int) -> float:
+def grid_error(distribution: Beta, cells: int) -> float:
     """The largest error in any P(p ≤ t), when each cell is given the density at its middle."""
     edges: Array = np.linspace(0, 1, cells + 1)
-    heights = law.pdf((edges[1:] + edges[:-1]) / 2)
+    heights = distribution.pdf((edges[1:] + edges[:-1]) / 2)
     t = np.linspace(0, 1, 3001)
-    return float(np.abs(np.interp(t, edges, np.r_[0, heights.cumsum() / heights.sum()]) - law.cdf(t)).max())
+    return float(
+        np.abs(np.interp(t, edges, np.r_[0, heights.cumsum() / heights.sum()]) - distribution.cdf(t)).max()
+    )

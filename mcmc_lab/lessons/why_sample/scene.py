@@ -23,7 +23,9 @@ def trial_scene(trial: Trial) -> Scene:
 
 def _belief(trial: Trial) -> Panel:
     model, p = trial.model, np.linspace(0, 1, 401)
-    prior, likelihood, posterior = (law.pdf(p) for law in (model.prior, model.likelihood, model.posterior))
+    prior, likelihood, posterior = (
+        distribution.pdf(p) for distribution in (model.prior, model.likelihood, model.posterior)
+    )
     return Panel(
         f"1. The trial: {model.successes} of {model.successes + model.failures} recovered",
         Axis(CHANCE, 0, 1),

@@ -6,7 +6,7 @@ import numpy as np
 
 from mcmc_core.base import Array, Flags
 from mcmc_core.models.beta_binomial import BetaBinomial
-from mcmc_core.numerics.laws import Beta
+from mcmc_core.numerics.distributions import Beta
 from mcmc_lab.lessons.kit import Settings
 
 PRIORS = {

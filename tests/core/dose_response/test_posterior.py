@@ -108,12 +108,15 @@ def test_truths_drawn_from_the_prior_have_uniform_ranks(background, trials):
 def test_the_proposal_draws_from_the_density_that_it_states():
     one = StudentMixture(np.ones(1), np.zeros((1, 2)), np.array([[[1, 0], [0.8, 0.5]]]))
     mixture = one.plus(0.3, np.array([4.0, 1]), np.diag([0.2, 3]))
-    laws = [
+    distributions = [
         stats.multivariate_t(c, r @ r.T, df=4) for c, r in zip(mixture.centres, mixture.roots, strict=True)
     ]
     points = mixture.draw(np.random.default_rng(0), 100_000)
     assert (
-        np.ptp(mixture.log_density(points) - np.log(0.7 * laws[0].pdf(points) + 0.3 * laws[1].pdf(points)))
+        np.ptp(
+            mixture.log_density(points)
+            - np.log(0.7 * distributions[0].pdf(points) + 0.3 * distributions[1].pdf(points))
+        )
         < 1e-9
     )
     first = stats.kstest(points[:, 0], lambda x: 0.7 * stats.t.cdf(x, 4) + 0.3 * stats.t.cdf(x, 4, 4, 0.2))

@@ -30,7 +30,7 @@ def test_likelihood_is_multinomial():
 
 def test_the_missing_count_is_binomial():
     exact = stats.binom.pmf(np.arange(126), 125, 0.2)
-    np.testing.assert_allclose(Linkage().missing_law(np.array([[0.5]]))[0], exact, rtol=1e-9)
+    np.testing.assert_allclose(Linkage().missing_distribution(np.array([[0.5]]))[0], exact, rtol=1e-9)
 
 
 def test_a_fixed_size_leaves_the_noise_that_the_delta_method_predicts():

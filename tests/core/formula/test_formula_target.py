@@ -11,16 +11,18 @@ pytestmark = pytest.mark.filterwarnings("error")
 LEVELS = np.linspace(0.005, 0.995, 40)
 
 
-def assert_is(found, law, tolerance):
-    assert law.cdf(found.ppf(LEVELS)) == pytest.approx(LEVELS, abs=tolerance)
-    if np.isfinite(law.mean()):
-        assert found.mean == pytest.approx(law.mean(), abs=tolerance * (law.ppf(0.99) - law.ppf(0.01)))
+def assert_is(found, distribution, tolerance):
+    assert distribution.cdf(found.ppf(LEVELS)) == pytest.approx(LEVELS, abs=tolerance)
+    if np.isfinite(distribution.mean()):
+        assert found.mean == pytest.approx(
+            distribution.mean(), abs=tolerance * (distribution.ppf(0.99) - distribution.ppf(0.01))
+        )
     else:
         assert found.mean is None
 
 
 @pytest.mark.parametrize(
-    ("formula", "law"),
+    ("formula", "distribution"),
     [
         ("(x>0)*x*exp(-x)", stats.gamma(2)),
         ("exp(-(x-500)^2)", stats.norm(500, 0.5**0.5)),
@@ -43,15 +45,17 @@ def assert_is(found, law, tolerance):
         ("|x^3 - 1234| < 0.01", stats.uniform(1233.99 ** (1 / 3), 1234.01 ** (1 / 3) - 1233.99 ** (1 / 3))),
     ],
 )
-def test_the_mass_is_found_with_no_hint(formula, law):
+def test_the_mass_is_found_with_no_hint(formula, distribution):
     target = target_from_formula(formula)
-    assert_is(target.truth.marginals[0], law, 1e-6)
-    assert 0.001 < law.cdf(target.start[0]) < 0.999
+    assert_is(target.truth.marginals[0], distribution, 1e-6)
+    assert 0.001 < distribution.cdf(target.start[0]) < 0.999
 
 
 def test_distant_modes_of_different_widths_all_count():
-    law = target_from_formula("exp(-(x+300)^2) + 200exp(-1e4(x-7000)^2) + exp(-x^2)").truth.marginals[0]
-    assert law.cdf(np.array([-100.0, 100.0])) == pytest.approx([0.25, 0.5])
+    distribution = target_from_formula(
+        "exp(-(x+300)^2) + 200exp(-1e4(x-7000)^2) + exp(-x^2)"
+    ).truth.marginals[0]
+    assert distribution.cdf(np.array([-100.0, 100.0])) == pytest.approx([0.25, 0.5])
 
 
 @pytest.mark.parametrize(
@@ -80,12 +84,12 @@ def test_distant_modes_of_different_widths_all_count():
     ],
 )
 def test_faint_tails_hidden_peaks_and_waves_all_count(formula, mean, sd):
-    law = target_from_formula(formula).truth.marginals[0]
-    assert law.mean == (mean if mean is None else pytest.approx(mean, rel=1e-4, abs=1e-4))
-    assert law.sd == (sd and pytest.approx(sd, rel=1e-3))
+    distribution = target_from_formula(formula).truth.marginals[0]
+    assert distribution.mean == (mean if mean is None else pytest.approx(mean, rel=1e-4, abs=1e-4))
+    assert distribution.sd == (sd and pytest.approx(sd, rel=1e-3))
 
 
-def test_the_median_of_a_symmetric_law_is_a_plain_zero():
+def test_the_median_of_a_symmetric_distribution_is_a_plain_zero():
     assert target_from_formula("1/(1+x^2)").truth.marginals[0].ppf(np.array([0.5])) == 0
 
 
@@ -95,12 +99,12 @@ def test_a_double_well_agrees_with_scipy():
 
 
 def test_a_condition_switches_off_what_is_undefined():
-    law = target_from_formula("(x>0)*sqrt(x)*exp(-x) + (x<0)*exp(x)").truth.marginals[0]
-    assert law.cdf(np.array(0.0)) == pytest.approx(1 / (1 + math.gamma(1.5)))
+    distribution = target_from_formula("(x>0)*sqrt(x)*exp(-x) + (x<0)*exp(x)").truth.marginals[0]
+    assert distribution.cdf(np.array(0.0)) == pytest.approx(1 / (1 + math.gamma(1.5)))
 
 
 @pytest.mark.parametrize(
-    ("formula", "x_law", "y_law", "covariance"),
+    ("formula", "x_distribution", "y_distribution", "covariance"),
     [
         ("exp(-(x-500)^2/2 - (y+300)^2/2e-6)", stats.norm(500), stats.norm(-300, 1e-3), 0),
         ("exp(-(x^2 - 1.998x*y + y^2)/(2*(1-0.999^2)))", stats.norm(), stats.norm(), 0.999),
@@ -109,10 +113,10 @@ def test_a_condition_switches_off_what_is_undefined():
         ("(1 + x^2 + y^2)^-1.5", stats.cauchy(), stats.cauchy(), None),
     ],
 )
-def test_the_mass_is_found_in_the_plane(formula, x_law, y_law, covariance):
+def test_the_mass_is_found_in_the_plane(formula, x_distribution, y_distribution, covariance):
     truth = target_from_formula(formula).truth
-    assert_is(truth.marginals[0], x_law, 1e-4)
-    assert_is(truth.marginals[1], y_law, 1e-4)
+    assert_is(truth.marginals[0], x_distribution, 1e-4)
+    assert_is(truth.marginals[1], y_distribution, 1e-4)
     if covariance is None:
         assert truth.covariance is None
     else:
@@ -121,7 +125,7 @@ def test_the_mass_is_found_in_the_plane(formula, x_law, y_law, covariance):
 
 def test_distant_modes_in_the_plane_all_count():
     truth = target_from_formula("exp(-x^2-y^2) + 300exp(-100((x+40)^2 + (y-900)^2))").truth
-    assert [law.mean for law in truth.marginals] == pytest.approx([-30, 675], rel=1e-5)
+    assert [distribution.mean for distribution in truth.marginals] == pytest.approx([-30, 675], rel=1e-5)
 
 
 def test_the_log_density_and_gradient_do_not_underflow_far_away():

@@ -73,8 +73,8 @@ def test_a_long_fair_game_lasts_k_times_n_minus_k_steps():
 
 def test_tiny_probabilities_keep_their_digits():
     e = 1e-9
-    law = analyse_chain([[1 - e, e, 0], [0.5, 0.5 - e, e], [0, 0.5, 0.5]]).limiting
-    assert_allclose(law / law[0], [1, 2e-9, 4e-18], rtol=1e-14)
+    distribution = analyse_chain([[1 - e, e, 0], [0.5, 0.5 - e, e], [0, 0.5, 0.5]]).limiting
+    assert_allclose(distribution / distribution[0], [1, 2e-9, 4e-18], rtol=1e-14)
 
 
 def test_a_leak_below_rounding_is_still_a_leak():
@@ -94,19 +94,19 @@ def test_a_thousand_states_in_weakly_linked_blocks():
     assert chain.reversible
 
 
-def test_a_large_chain_that_is_not_reversible_keeps_its_law():
+def test_a_large_chain_that_is_not_reversible_keeps_its_distribution():
     rows = np.random.default_rng(2).dirichlet(np.full(200, 0.05), size=200)
     chain = analyse_chain(rows)
     assert_allclose(chain.limiting @ rows, chain.limiting, rtol=1e-13)
     assert chain.reversible is False
 
 
-def test_two_wells_share_the_law_across_a_barrier_too_deep_for_floats():
+def test_two_wells_share_the_distribution_across_a_barrier_too_deep_for_floats():
     up = np.repeat([1e-6, 0.5], 100)
     shuffle = np.random.default_rng(3).permutation(201)
     chain = analyse_chain(birth_and_death(up, up[::-1])[np.ix_(shuffle, shuffle)])
-    law = chain.limiting[np.argsort(shuffle)]
-    assert_allclose(law[[0, 1, -2, -1]], np.array([1, 2e-6, 2e-6, 1]) * (1 - 2e-6) / 2, rtol=1e-12)
+    distribution = chain.limiting[np.argsort(shuffle)]
+    assert_allclose(distribution[[0, 1, -2, -1]], np.array([1, 2e-6, 2e-6, 1]) * (1 - 2e-6) / 2, rtol=1e-12)
     assert chain.reversible
 
 

@@ -1,30 +1,30 @@
 import numpy as np
 from numpy.testing import assert_allclose
 
-from mcmc_core.markov import flows, laws_over_time, total_variation, walk
+from mcmc_core.markov import distributions_over_time, flows, total_variation, walk
 
 OZ = np.array([[2, 1, 1], [2, 0, 2], [1, 1, 2]]) / 4
 
 
 def test_forecast_in_oz():
-    laws = laws_over_time(np.array([0.0, 1, 0]), OZ, 3)
-    assert_allclose(laws[2:], [[3 / 8, 1 / 4, 3 / 8], [13 / 32, 3 / 16, 13 / 32]])
+    distributions = distributions_over_time(np.array([0.0, 1, 0]), OZ, 3)
+    assert_allclose(distributions[2:], [[3 / 8, 1 / 4, 3 / 8], [13 / 32, 3 / 16, 13 / 32]])
 
 
 def test_chapman_kolmogorov():
-    powers = laws_over_time(np.eye(3), OZ, 5)
+    powers = distributions_over_time(np.eye(3), OZ, 5)
     assert_allclose(powers[5], powers[2] @ powers[3])
 
 
 def test_the_ehrenfest_urn_alternates_for_ever():
     down = np.arange(1, 5) / 4
-    laws = laws_over_time(np.eye(5)[0], np.diag(down, -1) + np.diag(down[::-1], 1), 101)
-    assert_allclose(laws[100:], [[1 / 8, 0, 3 / 4, 0, 1 / 8], [0, 1 / 2, 0, 1 / 2, 0]])
+    distributions = distributions_over_time(np.eye(5)[0], np.diag(down, -1) + np.diag(down[::-1], 1), 101)
+    assert_allclose(distributions[100:], [[1 / 8, 0, 3 / 4, 0, 1 / 8], [0, 1 / 2, 0, 1 / 2, 0]])
 
 
 def test_two_states_forget_their_start_by_three_fifths_a_step():
-    laws = laws_over_time(np.array([1.0, 0]), np.array([[0.7, 0.3], [0.1, 0.9]]), 10)
-    assert_allclose(total_variation(laws, np.array([0.25, 0.75])), 0.75 * 0.6 ** np.arange(11))
+    distributions = distributions_over_time(np.array([1.0, 0]), np.array([[0.7, 0.3], [0.1, 0.9]]), 10)
+    assert_allclose(total_variation(distributions, np.array([0.25, 0.75])), 0.75 * 0.6 ** np.arange(11))
 
 
 def test_a_biased_cycle_has_unequal_flows():

@@ -74,5 +74,9 @@ def test_the_grid_follows_ridges_and_wedges(seed):
 
 def test_the_drug_target_carries_the_bioassay_posterior():
     marginals = drug_target().truth.marginals
-    assert [law.mean for law in marginals] == pytest.approx(REFERENCE["bioassay"].means, abs=5e-4)
-    assert [law.sd for law in marginals] == pytest.approx(REFERENCE["bioassay"].sds, abs=5e-4)
+    assert [distribution.mean for distribution in marginals] == pytest.approx(
+        REFERENCE["bioassay"].means, abs=5e-4
+    )
+    assert [distribution.sd for distribution in marginals] == pytest.approx(
+        REFERENCE["bioassay"].sds, abs=5e-4
+    )

@@ -22,8 +22,8 @@ def points():
 
 
 def test_truth_has_the_reference_moments(target):
-    assert [law.mean for law in target.truth.marginals] == pytest.approx(MEANS, abs=5e-5)
-    assert [law.sd for law in target.truth.marginals] == pytest.approx(SDS, abs=5e-5)
+    assert [distribution.mean for distribution in target.truth.marginals] == pytest.approx(MEANS, abs=5e-5)
+    assert [distribution.sd for distribution in target.truth.marginals] == pytest.approx(SDS, abs=5e-5)
     assert np.sqrt(np.diag(target.truth.covariance)) == pytest.approx(SDS, abs=5e-5)
 
 

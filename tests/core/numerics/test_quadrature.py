@@ -9,17 +9,17 @@ LEVELS = np.linspace(0.001, 0.999, 101)
 
 
 @pytest.mark.parametrize(
-    "law",
+    "distribution",
     [stats.norm(3e5, 1e-2), stats.norm(0, 1e-15), stats.gamma(0.3), stats.lognorm(1.5), stats.laplace(-77.7)],
     ids=["far", "tiny", "pole", "skewed", "cusp"],
 )
-def test_a_law_is_recovered_from_its_log_density_alone(law):
-    found = tabulate(lambda x: law.logpdf(x) + 1234)
+def test_a_distribution_is_recovered_from_its_log_density_alone(distribution):
+    found = tabulate(lambda x: distribution.logpdf(x) + 1234)
     assert found.log_area == pytest.approx(1234, abs=1e-7)
-    assert law.cdf(found.ppf(LEVELS)) == pytest.approx(LEVELS, abs=1e-7)
+    assert distribution.cdf(found.ppf(LEVELS)) == pytest.approx(LEVELS, abs=1e-7)
     assert found.cdf(found.ppf(LEVELS)) == pytest.approx(LEVELS, abs=1e-8)
-    assert found.mean == pytest.approx(law.mean(), abs=1e-5 * law.std())
-    assert found.sd == pytest.approx(law.std(), rel=1e-3, abs=0)
+    assert found.mean == pytest.approx(distribution.mean(), abs=1e-5 * distribution.std())
+    assert found.sd == pytest.approx(distribution.std(), rel=1e-3, abs=0)
 
 
 @pytest.mark.parametrize(

@@ -24,15 +24,15 @@ def test_a_fitted_conditional_is_close_to_the_exact_one(rho, knows_truth):
 
 
 def test_a_fit_ignores_the_parameter_that_it_replaces():
-    law = numerical_conditional(ring())(0, np.array([[3.0, 0.4], [-2.7, 0.4]]))
-    first, second = law.ppf(np.full(2, 0.3))
+    distribution = numerical_conditional(ring())(0, np.array([[3.0, 0.4], [-2.7, 0.4]]))
+    first, second = distribution.ppf(np.full(2, 0.3))
     assert first == pytest.approx(second, abs=1e-12)
 
 
-def test_a_fit_is_still_a_law_where_the_knots_see_no_mass():
+def test_a_fit_is_still_a_distribution_where_the_knots_see_no_mass():
     speck = Target(lambda p: np.where(np.abs(p[:, 0] - 0.1234567) < 1e-9, 0, -np.inf))
-    law = numerical_conditional(speck)(0, np.array([[0.1234567]]))
-    assert np.isfinite(law.logpdf(law.ppf(np.array([0.3]))))
+    distribution = numerical_conditional(speck)(0, np.array([[0.1234567]]))
+    assert np.isfinite(distribution.logpdf(distribution.ppf(np.array([0.3]))))
 
 
 def test_the_numerical_gradient_is_zero_off_the_support():

@@ -27,7 +27,7 @@ def misfit(draws, truth):
 
     The chains are independent, so their spread gives the standard error with no theory at all.
     """
-    cuts = np.array([law.ppf(QUANTILES) for law in truth.marginals])
+    cuts = np.array([distribution.ppf(QUANTILES) for distribution in truth.marginals])
     shares = (draws[..., None] < cuts).mean(axis=1)
     error = shares.std(axis=0, ddof=1) / np.sqrt(len(draws)) + 1e-9
     return np.max(np.abs(shares.mean(axis=0) - QUANTILES) / error), error.max()
@@ -35,7 +35,9 @@ def misfit(draws, truth):
 
 def run_from_the_tails(name, target):
     """Every chain starts beyond the 99th percentile of every parameter."""
-    start = np.column_stack([law.ppf(np.linspace(0.99, 0.999, CHAINS)) for law in target.truth.marginals])
+    start = np.column_stack(
+        [distribution.ppf(np.linspace(0.99, 0.999, CHAINS)) for distribution in target.truth.marginals]
+    )
     steps = STEPS.get(name, 1200)
     return run_chains(SAMPLERS[name].kernel.on(target), draws=steps, warmup=steps, start=start)
 

@@ -8,7 +8,7 @@ import pytest
 from mcmc_core.base import Target, Truth
 from mcmc_core.catalogue.samplers import SAMPLERS
 from mcmc_core.catalogue.targets import TARGETS
-from mcmc_core.numerics.laws import Beta, Gamma, Normal
+from mcmc_core.numerics.distributions import Beta, Gamma, Normal
 from mcmc_core.numerics.quadrature import quadrature_truth
 from mcmc_core.samplers import (
     Gibbs,
@@ -45,22 +45,22 @@ def test_every_sampler_keeps_every_target(name, target_id):
 
 def walled_target():
     """A wall on both sides, with a pole at one, and a wall above. No gradient and no conditionals."""
-    laws = Beta(0.7, 2.0), Gamma(1.5)
+    distributions = Beta(0.7, 2.0), Gamma(1.5)
 
     class Mirrored:
         def cdf(self, y):
-            return 1 - laws[1].cdf(-y)
+            return 1 - distributions[1].cdf(-y)
 
         def ppf(self, u):
-            return -laws[1].ppf(1 - u)
+            return -distributions[1].ppf(1 - u)
 
     return Target(
-        lambda p: laws[0].logpdf(p[:, 0]) + laws[1].logpdf(-p[:, 1]),
+        lambda p: distributions[0].logpdf(p[:, 0]) + distributions[1].logpdf(-p[:, 1]),
         bounds=[(0, 1), (-np.inf, 0)],
         start=[0.3, -1],
         scale=[0.25, 1.2],
         truth=Truth(
-            [laws[0], Mirrored()],
+            [distributions[0], Mirrored()],
             lambda rng, n: np.column_stack([rng.beta(0.7, 2, n), -rng.gamma(1.5, 1, n)]),
         ),
     )
@@ -124,7 +124,7 @@ def test_the_check_notices_a_kernel_that_stands_still_and_a_wrong_hastings_term(
 
 
 def exact_rung(kernel, beta, rng, n):
-    """Draws from a hot rung's own law: by quadrature, or by resampling many exact draws of the target."""
+    """Draws from a tempered target: by quadrature, or by resampling many exact draws of the target."""
     target = kernel.target
 
     def log_ratio(points):
@@ -142,7 +142,7 @@ def exact_rung(kernel, beta, rng, n):
 
 
 @pytest.mark.parametrize("target_id", TARGETS)
-def test_tempering_keeps_every_target_when_each_rung_starts_from_its_own_law(target_id):
+def test_tempering_keeps_every_target_when_each_rung_starts_from_its_own_distribution(target_id):
     target = TARGETS[target_id].build()
     rng = np.random.default_rng(0)
     betas, n = ([1, 0.3, 0.02], 50_000) if target.dim == 1 else ([1, 0.85, 0.7], 4_000)

@@ -83,8 +83,11 @@ def test_fit(installed, content, intercept, slope, ed50):
 )
 def test_chain(installed, matrix, periods, stationary, has_limit, reversible):
     result = installed("chain", matrix.replace("; ", "\n").encode())
-    laws = [pytest.approx([float(Fraction(p)) for p in law.split()], rel=1e-12) for law in stationary]
+    distributions = [
+        pytest.approx([float(Fraction(p)) for p in distribution.split()], rel=1e-12)
+        for distribution in stationary
+    ]
     assert [each["period"] for each in result["classes"] if each["recurrent"]] == periods
-    assert result["stationary"] == laws
-    assert result["limiting"] == (laws[0] if has_limit else None)
+    assert result["stationary"] == distributions
+    assert result["limiting"] == (distributions[0] if has_limit else None)
     assert result["reversible"] is reversible

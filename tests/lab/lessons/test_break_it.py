@@ -13,7 +13,7 @@ from mcmc_lab.lessons.break_it.cases import CASES
         ("stale-gibbs", [0]),
     ],
 )
-def test_the_switch_moves_the_run_from_the_right_law_to_the_wrong_one(mistake, limit):
+def test_the_switch_moves_the_run_from_the_right_distribution_to_the_wrong_one(mistake, limit):
     right, wrong = (
         LESSON.run(LESSON.settings({"mistake": mistake, CASES[mistake].switch: on})) for on in (False, True)
     )

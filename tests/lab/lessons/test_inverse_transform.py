@@ -5,7 +5,7 @@ from scipy import stats
 from mcmc_core.base import InputError
 from mcmc_lab.lessons.inverse_transform import LESSON, sections
 
-LAWS = [
+DISTRIBUTIONS = [
     ({"target": "exponential"}, stats.expon()),
     ({"target": "triangular", "peak": 0.8}, stats.triang(0.8)),
     ({"target": "cauchy"}, stats.cauchy()),
@@ -25,16 +25,20 @@ def layer(panel, label):
     return next(each for each in panel.layers if each.label == label)
 
 
-@pytest.mark.parametrize(("changes", "law"), LAWS)
-def test_each_told_u_is_carried_to_its_quantile(changes, law):
+@pytest.mark.parametrize(("changes", "distribution"), DISTRIBUTIONS)
+def test_each_told_u_is_carried_to_its_quantile(changes, distribution):
     outcome = run(**changes)
     told, (estimate,) = outcome.scene.captions[0].columns, outcome.estimates
-    np.testing.assert_allclose(told["x"][1:], law.ppf(told["u"][1:]), rtol=1e-4)
+    np.testing.assert_allclose(told["x"][1:], distribution.ppf(told["u"][1:]), rtol=1e-4)
     np.testing.assert_array_equal(told["x"][1:], outcome.draws.ravel())
     curve = layer(outcome.scene.panels[0], "CDF F")
-    np.testing.assert_allclose(curve.y, law.cdf(curve.x), atol=1e-4)
+    np.testing.assert_allclose(curve.y, distribution.cdf(curve.x), atol=1e-4)
 
-    word, centre = ("mean", law.mean()) if np.isfinite(law.mean()) else ("median", law.median())
+    word, centre = (
+        ("mean", distribution.mean())
+        if np.isfinite(distribution.mean())
+        else ("median", distribution.median())
+    )
     assert estimate.name.startswith(word)
     assert estimate.exact == pytest.approx(centre, abs=1e-4)
     assert estimate.value == pytest.approx(centre, abs=4 * estimate.mcse)
@@ -90,7 +94,7 @@ def test_a_formula_in_two_variables_is_refused():
     ("formula", "passes"),
     [("(x>0)*x^3*exp(-x)", True), ("0<x<8", True), ("exp(-(x-4)^2/8)", False), ("(x>0)/(1+x^2)", False)],
 )
-def test_the_design_exercise_takes_any_positive_law_with_mean_4(formula, passes):
+def test_the_design_exercise_takes_any_positive_distribution_with_mean_4(formula, passes):
     exercise = next(each for each in LESSON.exercises if each.id == "design")
     settings = LESSON.settings({"target": "own", "formula": formula})
     assert (exercise.fault(settings, LESSON.run(settings)) is None) == passes

@@ -20,7 +20,7 @@ def run(**changes):
         (presets.LEAKING, 1, [1 / 3, 2 / 3]),
     ],
 )
-def test_visits_approach_the_law_of_the_class_entered(matrix, start, exact):
+def test_visits_approach_the_distribution_of_the_class_entered(matrix, start, exact):
     estimates = run(matrix=matrix, start=start, steps=10_000).estimates
     assert_allclose([e.exact for e in estimates], exact)
     assert all(e.errors_off < 4 for e in estimates)
@@ -60,13 +60,13 @@ def test_chapman_kolmogorov_from_a_nice_day_to_rain():
     assert rows[2][4] == rows[3][4] == "13/32"
 
 
-def test_a_period_keeps_the_law_at_a_distance_but_not_the_visits():
+def test_a_period_keeps_the_distribution_at_a_distance_but_not_the_visits():
     at_step, on_average = futures.distance_panel(run(matrix=presets.URN).detail).layers
     assert np.all(at_step.y >= 0.5 - 1e-12)
     assert on_average.y[-1] < 0.05
 
 
-def test_the_cycle_keeps_its_law_without_detailed_balance():
+def test_the_cycle_keeps_its_distribution_without_detailed_balance():
     journey = run(matrix=presets.CYCLE).detail
-    assert balance.pair_table(journey.chain, journey.law)[1][0] == ["A, B", "1/4", ">", "1/12"]
-    assert balance.outcome(balance.inflow_table(journey.chain, journey.law)) == "holds"
+    assert balance.pair_table(journey.chain, journey.distribution)[1][0] == ["A, B", "1/4", ">", "1/12"]
+    assert balance.outcome(balance.inflow_table(journey.chain, journey.distribution)) == "holds"

@@ -45,10 +45,12 @@ def test_each_m_step_goes_to_the_top_of_the_hill_that_is_drawn():
         assert x[y.argmax()] == pytest.approx(outcome.detail.growing.path[k, 0], abs=0.006)
 
 
-def test_the_last_e_step_fills_its_exact_law():
+def test_the_last_e_step_fills_its_exact_distribution():
     panel = run(size=100, growth=100, steps=10).scene.panels[0]
-    bars, law = layer(panel, "m draws"), layer(panel, "their exact law")
-    assert bars["y"][bars["tick"] == 19] == pytest.approx(law["y"][law["tick"] == 19], abs=0.016)
+    bars, distribution = layer(panel, "m draws"), layer(panel, "their exact distribution")
+    assert bars["y"][bars["tick"] == 19] == pytest.approx(
+        distribution["y"][distribution["tick"] == 19], abs=0.016
+    )
 
 
 def test_the_table_holds_the_published_iterates():

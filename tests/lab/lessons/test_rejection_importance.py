@@ -51,7 +51,7 @@ def test_accepted_darts_follow_the_target_and_are_as_many_as_the_envelope_allows
     assert stats.binomtest(len(kept), 5000, 1 / 3).pvalue > 1e-3
 
 
-def test_a_low_envelope_gives_the_law_under_both_curves_and_is_not_trusted():
+def test_a_low_envelope_gives_the_distribution_under_both_curves_and_is_not_trusted():
     outcome = run(target="normal", proposal="normal", width=2.0, envelope=0.5, steps=5000)
     x = np.linspace(-8, 8, 4001)
     below = integrate.cumulative_trapezoid(

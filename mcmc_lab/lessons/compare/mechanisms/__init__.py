@@ -12,7 +12,7 @@ from mcmc_core.samplers import Run, run_chains
 from mcmc_core.samplers.gradient_kernel import GradientKernel
 from mcmc_lab.lessons.compare.mechanisms import ladder, lines, proposals, trajectories
 from mcmc_lab.lessons.compare.mechanisms.parts import Mechanism, Shown
-from mcmc_lab.lessons.compare.race import laws_of
+from mcmc_lab.lessons.compare.race import distributions_of
 from mcmc_lab.lessons.compare.stage import Stage
 from mcmc_lab.lessons.kit import panels
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene
@@ -29,7 +29,8 @@ CLOSE_UPS = {
         "A random walk proposes a normal step. Warm-up tunes its length, but not its shape.",
     ),
     "independence": CloseUp(
-        proposals.learning, "Every proposal comes from one law, q, which warm-up fits to the whole target."
+        proposals.learning,
+        "Every proposal comes from one distribution, q, which warm-up fits to the whole target.",
     ),
     "adaptive": CloseUp(
         proposals.learning, "A random walk whose step takes, in warm-up, the shape of the draws so far."
@@ -100,7 +101,9 @@ def mechanism_scene(name: str, stage: Stage, run: Run) -> Scene:
         f"The value of {x} after each whole step.",
         span=(3, 1),
     )
-    histogram = panels.histogram_panel(path[:, 0], x, laws_of(stage.target)[0], stage.windows[0], first=first)
+    histogram = panels.histogram_panel(
+        path[:, 0], x, distributions_of(stage.target)[0], stage.windows[0], first=first
+    )
     bars = replace(histogram.layers[0], tick=ticks[first:], edges=np.linspace(*stage.windows[0], 21))
     room = replace(histogram.y, high=1.4 * histogram.y.high)  # a short chain's bars are uneven
     histogram = replace(histogram, y=room, layers=[bars, *histogram.layers[1:]], span=(3, 1))

@@ -27,7 +27,7 @@ def conditionals(shown: Shown) -> Mechanism:
             _curves(_GRID, heights, ticks, "density along the line"),
             Layer("segments", "accepted", share, 0, x2=share, y2=1, tick=ticks, show=1, label="new value"),
         ],
-        "The target along the line of the move: the law from which the new value is drawn.",
+        "The target along the line of the move: the distribution from which the new value is drawn.",
     )
     (x, y), (x2, y2) = stage.place(first).T, stage.place(last).T
     places = stage.place(points)

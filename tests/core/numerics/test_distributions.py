@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from mcmc_core.direct import Cauchy, Exponential, Triangular
-from mcmc_core.numerics.laws import Beta, Gamma, Normal, StudentT, Uniform
+from mcmc_core.numerics.distributions import Beta, Gamma, Normal, StudentT, Uniform
 from mcmc_core.numerics.mixture import NormalMixture
 from mcmc_core.numerics.piecewise import Piecewise
 
@@ -25,9 +25,9 @@ LEVELS = np.array([1e-6, *np.linspace(0.01, 0.99, 50), 1 - 1e-6])
         (Triangular(0.3), stats.triang(0.3)),
         (Piecewise(np.array([0, 1, 3, 4.0]), np.array([0, 7, 7, 0.0])), stats.trapezoid(0.25, 0.75, 0, 4)),
     ],
-    ids=lambda law: type(law).__name__,
+    ids=lambda distribution: type(distribution).__name__,
 )
-def test_laws_agree_with_scipy(ours, theirs):
+def test_distributions_agree_with_scipy(ours, theirs):
     x = np.append(theirs.ppf(LEVELS), [-50, 50])
     assert ours.pdf(x) == pytest.approx(theirs.pdf(x))
     assert ours.cdf(x) == pytest.approx(theirs.cdf(x))
@@ -39,6 +39,6 @@ def test_laws_agree_with_scipy(ours, theirs):
 @pytest.mark.parametrize("gap", [0.5, 4, 60])
 def test_a_batch_of_mixtures_inverts_its_cdf(gap):
     share = np.linspace(0, 1, len(LEVELS))[::-1]
-    law = NormalMixture(np.column_stack([share, 1 - share]), np.array([0, gap]), np.array([1, 0.3]))
-    x = law.ppf(LEVELS)
+    distribution = NormalMixture(np.column_stack([share, 1 - share]), np.array([0, gap]), np.array([1, 0.3]))
+    x = distribution.ppf(LEVELS)
     assert share * stats.norm.cdf(x) + (1 - share) * stats.norm.cdf(x, gap, 0.3) == pytest.approx(LEVELS)

@@ -1,4 +1,4 @@
-"""Textbook distributions on the line. Array parameters make a batch of laws that broadcasts."""
+"""Textbook distributions on the line. Array parameters make a batch of distributions that broadcasts."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 
 from mcmc_core.base import Array
 
-# A float, or an array with one entry for each law of a batch.
+# A float, or an array with one entry for each distribution of a batch.
 Real: TypeAlias = Any
 
 LOG_ROOT_2PI = 0.5 * float(np.log(2 * np.pi))
@@ -22,7 +22,7 @@ def special() -> Any:
 
 
 class Density(ABC):
-    """A law that is defined by its log density."""
+    """A distribution that is defined by its log density."""
 
     @abstractmethod
     def logpdf(self, x: Array) -> Array: ...
@@ -106,7 +106,7 @@ class Beta(Density):
 
 @dataclass(frozen=True, eq=False)
 class StudentT(Density):
-    """With one degree of freedom, the Cauchy law."""
+    """With one degree of freedom, the Cauchy distribution."""
 
     df: float
     loc: Real = 0.0

@@ -1,17 +1,17 @@
-"""The laws on offer, and a run of draws from one."""
+"""The distributions on offer, and a run of draws from one."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from mcmc_core.base import Array, Law
+from mcmc_core.base import Array, Distribution
 from mcmc_core.direct import Cauchy, Discrete, Exponential, Triangular, inverse_transform, normal_between
 from mcmc_core.numerics.piecewise import Piecewise
 from mcmc_lab.lessons.kit import Settings, panels
 from mcmc_lab.lessons.own_target import OWN, OWN_LABEL, chosen_target
 
-LAWS = {
+DISTRIBUTIONS = {
     "exponential": "Exponential",
     "triangular": "Triangular",
     "cauchy": "Cauchy",
@@ -27,7 +27,7 @@ _GAP = Piecewise(np.array([0.0, 1, 1, 2, 2, 3]), np.array([0.3, 0.3, 0, 0, 0.7, 
 
 @dataclass(frozen=True, eq=False)
 class Inversion:
-    law: Law
+    distribution: Distribution
     rule: str  # how x comes from u, in plain text
     u: Array
     x: Array
@@ -35,19 +35,21 @@ class Inversion:
     @cached_property
     def limits(self) -> panels.Window:
         """Two of the 40 bins lie beyond each end, so that none straddles an edge of the support."""
-        if self.law is DIE:
+        if self.distribution is DIE:
             return 0.5, 6.5
-        low, high = np.clip(panels.window(self.law), *self.law.ppf(np.array([1e-12, 1 - 1e-12])))
+        low, high = np.clip(
+            panels.window(self.distribution), *self.distribution.ppf(np.array([1e-12, 1 - 1e-12]))
+        )
         return low - (high - low) / 18, high + (high - low) / 18
 
 
 def invert(settings: Settings) -> Inversion:
-    law, rule = _law_and_rule(settings)
-    u, x = inverse_transform(law, np.random.default_rng(settings["seed"]), settings["steps"])
-    return Inversion(law, rule, u, x)
+    distribution, rule = _distribution_and_rule(settings)
+    u, x = inverse_transform(distribution, np.random.default_rng(settings["seed"]), settings["steps"])
+    return Inversion(distribution, rule, u, x)
 
 
-def _law_and_rule(settings: Settings) -> tuple[Law, str]:
+def _distribution_and_rule(settings: Settings) -> tuple[Distribution, str]:
     numerically = "solve F(x) = u numerically"
     match settings["target"]:
         case "exponential":
