@@ -8,9 +8,8 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from mcmc_core.base import InputError
 from mcmc_core.dose_response import DEFAULT_DRAWS, Fit
-from mcmc_lab.cli import output
+from mcmc_lab.cli import output, saving
 from mcmc_lab.cli.choices import add_table_arguments, naming_flags
 from mcmc_lab.readers.cells import read_table
 from mcmc_lab.readers.doses import MISSING, RESPONSE_FORMS, Choices, read_doses
@@ -56,7 +55,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    _check_outputs(args.file, [path for path in (args.out, args.report, args.script) if path])
+    saving.check_outputs(
+        (args.out, saving.CSV), (args.report, saving.HTML), (args.script, saving.PYTHON), inputs=[args.file]
+    )
     choices = Choices(**{field.name: getattr(args, field.name) for field in fields(Choices)})
     with naming_flags():
         table = read_doses(read_table(args.file, sheet=args.sheet, comments=False), choices)
@@ -82,28 +83,19 @@ def run(args: argparse.Namespace) -> None:
     output.print_warnings(analysis.warnings)
 
 
-def _check_outputs(source: Path, outputs: list[Path]) -> None:
-    paths = [path.resolve() for path in (source, *outputs)]
-    for path in outputs:
-        if paths.count(path.resolve()) > 1:
-            raise InputError(f"{path} is named twice, and would be overwritten. Choose another name.")
-        if not path.parent.is_dir():
-            raise InputError(f"Cannot save {path}: there is no folder {path.parent}. Make it first.")
-
-
 def _show_progress(fraction: float) -> None:
     print("\r" + (f"sampling {fraction:4.0%}" if fraction < 1 else " " * 13), end="\r", file=sys.stderr)
 
 
 def _save(analysis: Analysis, args: argparse.Namespace) -> None:
     if args.out:
-        args.out.write_text(analysis.draws_csv(), encoding="utf-8")
+        saving.save(args.out, analysis.draws_csv())
     if args.script:
-        args.script.write_text(python_script(analysis), encoding="utf-8")
+        saving.save(args.script, python_script(analysis))
     if args.report:
         from mcmc_lab.report.dose.document import html_report  # imports Plotly
 
-        args.report.write_text(html_report(analysis, args.file.name), encoding="utf-8")
+        saving.save(args.report, html_report(analysis, args.file.name))
 
 
 def _print_tables(analysis: Analysis, shown: list[tables.TextTable]) -> None:

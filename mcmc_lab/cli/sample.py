@@ -12,7 +12,7 @@ from mcmc_core.catalogue.samplers import SAMPLERS
 from mcmc_core.diagnostics import mcse_mean, summarise
 from mcmc_core.formula import target_from_formula
 from mcmc_core.sampling import DEFAULT_DRAWS, DEFAULT_SAMPLER, sample
-from mcmc_lab.cli import output
+from mcmc_lab.cli import output, saving
 from mcmc_lab.report.draws import draws_csv
 from mcmc_lab.report.summary import format_number
 
@@ -56,6 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    saving.check_outputs((args.out, saving.CSV))
     target = target_from_formula(args.formula, bounds=args.bounds, start=args.start)
     assert target.truth is not None  # a formula always comes with its quadrature
     trace = sample(
@@ -68,7 +69,7 @@ def run(args: argparse.Namespace) -> None:
         progress=_show_progress if sys.stderr.isatty() else None,
     )
     if args.out:
-        args.out.write_text(draws_csv(trace.draws, trace.names), encoding="utf-8")
+        saving.save(args.out, draws_csv(trace.draws, trace.names))
     summary = summarise(trace)
     exact = _exact(trace, target.truth)
     warnings = [*summary.warnings, *_disagreement(trace, target.truth)]

@@ -1,13 +1,14 @@
 """The one way from a path, uploaded bytes or pasted text to a `Table`."""
 
+import math
 from collections.abc import Callable
 from pathlib import Path
+
+from charset_normalizer import from_bytes
 
 from mcmc_core.base import InputError
 from mcmc_lab.readers.delimited import read_delimited
 from mcmc_lab.readers.table import MAX_BYTES, Table
-
-_SAVE_AS = 'Save it from your spreadsheet as "CSV UTF-8" or as .xlsx.'
 
 
 def read_table(
@@ -34,10 +35,16 @@ def read_table(
         return read_workbook(source, sheet, check_top)
     if sheet is not None:
         raise InputError("Only an .xlsx workbook has sheets, and this is not one. Leave the sheet out.")
-    try:
-        text = source.decode("utf-8-sig") if isinstance(source, bytes) else source
-    except UnicodeDecodeError as error:
-        raise InputError(f"The file is neither UTF-8 text nor an .xlsx workbook. {_SAVE_AS}") from error
-    if "\0" in text:
-        raise InputError(f"The file is not UTF-8 text: it holds zero bytes. {_SAVE_AS}")
-    return read_delimited(text, comments=comments)
+    return read_delimited(decode(source) if isinstance(source, bytes) else source, comments=comments)
+
+
+def decode(data: bytes) -> str:
+    """The text of a file in UTF-8, or as Excel saves it: Windows-1252 or UTF-16."""
+    # No threshold, because a table of numbers and units looks like noise to a test made for prose.
+    match = from_bytes(data, cp_isolation=["utf_8", "cp1252", "utf_16"], threshold=math.inf).best()
+    if match is None or "\0" in str(match):
+        raise InputError(
+            'The file is neither text nor an .xlsx workbook. Save it from your spreadsheet as "CSV UTF-8" '
+            "or as .xlsx."
+        )
+    return str(match)

@@ -51,11 +51,15 @@ def test_what_the_csv_module_writes_is_read_back(values, delimiter, commas):
     assert read_table(text.getvalue()).rows == rows
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+@pytest.mark.parametrize("name", ["dose (µM)", "Größe", "état", "°C ± ½"])
+def test_the_encodings_that_excel_saves(name, encoding):
+    assert read_table(f"{name}\tn\r\n1\t20\r\n".encode(encoding)).rows == [[name, "n"], ["1", "20"]]
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        ("dosé,n".encode("cp1252"), "CSV UTF-8"),
-        ("dose,n".encode("utf-16"), "CSV UTF-8"),
         ("dose,n".encode("utf-16-le"), "CSV UTF-8"),
         (b"\n , \n", "empty"),
         (b'a,b\n1,"2\n3,4\n', "Row 2.*quotation mark"),
