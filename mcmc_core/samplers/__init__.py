@@ -3,7 +3,7 @@
 from mcmc_core.samplers.adaptive import Adaptive
 from mcmc_core.samplers.gibbs import Gibbs, Update, one_parameter
 from mcmc_core.samplers.independence import FittedIndependence, Independence
-from mcmc_core.samplers.kernel import Experience, Kernel, Record, State
+from mcmc_core.samplers.kernel import AdaptationWindow, Kernel, Record, State
 from mcmc_core.samplers.loop import Run, run_chains
 from mcmc_core.samplers.metropolis import Metropolis
 from mcmc_core.samplers.proposals import (
@@ -19,8 +19,8 @@ from mcmc_core.samplers.random_walk import RandomWalk
 from mcmc_core.samplers.tuning import acceptance_probability
 
 __all__ = [
+    "AdaptationWindow",
     "Adaptive",
-    "Experience",
     "FittedIndependence",
     "Gibbs",
     "Independence",

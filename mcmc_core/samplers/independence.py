@@ -6,10 +6,10 @@ from typing import Self
 import numpy as np
 
 from mcmc_core.base import Array, Indices, Target
-from mcmc_core.samplers.kernel import Block, Experience, Kernel, State
+from mcmc_core.samplers.kernel import AdaptationWindow, Block, Kernel, State
 from mcmc_core.samplers.proposals import Source, StudentSource
 from mcmc_core.samplers.starts import centre_of, scale_of
-from mcmc_core.samplers.tuning import learnt_shape
+from mcmc_core.samplers.tuning import estimate_cholesky
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,16 +52,16 @@ class FittedIndependence(Independence):
         df = 3 + target.dim / 2  # in many dimensions, heavier tails put most proposals at the wrong radius
         return cls(target, StudentSource(centre_of(target), 2 * np.diag(scale_of(target)), df))
 
-    def tune(self, experience: Experience) -> Self:
+    def tune(self, window: AdaptationWindow) -> Self:
         # A chain that seldom moves understates the spread, so trust the draws as far as they moved.
-        moves = np.count_nonzero(np.diff(experience.positions[..., 0]))
+        moves = np.count_nonzero(np.diff(window.positions[..., 0]))
         trust = moves / (moves + 5 * self.target.dim)
         old = self.source
-        shape = learnt_shape(experience.positions, old.shape)
-        centre = trust * experience.positions.mean(axis=(0, 1)) + (1 - trust) * old.centre
-        covariance = trust * shape @ shape.T + (1 - trust) * old.shape @ old.shape.T
+        cholesky = estimate_cholesky(window.positions, old.cholesky)
+        centre = trust * window.positions.mean(axis=(0, 1)) + (1 - trust) * old.centre
+        covariance = trust * cholesky @ cholesky.T + (1 - trust) * old.cholesky @ old.cholesky.T
         blended = np.asarray(np.linalg.cholesky(covariance), dtype=float)
-        return replace(self, source=replace(old, centre=centre, shape=blended))
+        return replace(self, source=replace(old, centre=centre, cholesky=blended))
 
 
 def _scan(log_weight: Array, u: Array) -> Indices:

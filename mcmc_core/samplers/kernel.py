@@ -31,8 +31,8 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Experience:
-    """What tuning may use: the last block, and the later half of the warm-up so far."""
+class AdaptationWindow:
+    """What tuning may use: the last block's records, and the later half of the warm-up's draws so far."""
 
     records: Mapping[str, NDArray[Any]]
     positions: Array
@@ -72,6 +72,6 @@ class Kernel:
         stacked = {name: np.array([record[name] for record in records]) for name in records[0]}
         return state, Block(np.array(positions), stacked)
 
-    def tune(self, experience: Experience) -> Self:
+    def tune(self, window: AdaptationWindow) -> Self:
         """A kernel with better settings. Called between blocks of warm-up, and never afterwards."""
         return self

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mcmc_core.base import Array, InputError, Trace
-from mcmc_core.samplers.kernel import Block, Experience, Kernel
+from mcmc_core.samplers.kernel import AdaptationWindow, Block, Kernel
 from mcmc_core.samplers.observer import Observer
 from mcmc_core.samplers.starts import checked_starts, scattered_starts
 
@@ -107,7 +107,7 @@ def run_chains(
                 diverged += int(np.count_nonzero(block.records.get("diverged", False)))
             if warming and tune:
                 recent = positions[:, step // 2 : step]
-                kernel = kernel.tune(Experience(block.records, recent, min(clock / warmup, 1)))
+                kernel = kernel.tune(AdaptationWindow(block.records, recent, min(clock / warmup, 1)))
                 kernels.append((step, kernel))
             if progress:
                 progress(min(clock / total, 1))

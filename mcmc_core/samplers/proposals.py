@@ -21,34 +21,37 @@ class Source(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class NormalStep:
-    """y = x + size · L z, for standard normal z. L is `shape`, a Cholesky factor; without it, round."""
+    """y = x + step_size · L z, for standard normal z.
 
-    size: float | Array
-    shape: Array | None = None
+    `step_size` is one number, or one for each coordinate. L is `cholesky`, or else the identity.
+    """
+
+    step_size: float | Array
+    cholesky: Array | None = None
 
     def __call__(self, rng: np.random.Generator, x: Array) -> tuple[Array, Array]:
         z = rng.standard_normal(x.shape)
-        return x + self.size * (z if self.shape is None else z.dot(self.shape.T)), np.zeros(len(x))
+        return x + self.step_size * (z if self.cholesky is None else z.dot(self.cholesky.T)), np.zeros(len(x))
 
 
 @dataclass(frozen=True, eq=False)
 class UniformStep:
-    """y is uniform on the box x ± size."""
+    """y is uniform on the box x ± step_size, which is one number, or one for each coordinate."""
 
-    size: float | Array
+    step_size: float | Array
 
     def __call__(self, rng: np.random.Generator, x: Array) -> tuple[Array, Array]:
-        return x + self.size * rng.uniform(-1, 1, x.shape), np.zeros(len(x))
+        return x + self.step_size * rng.uniform(-1, 1, x.shape), np.zeros(len(x))
 
 
 @dataclass(frozen=True, eq=False)
 class MultiplicativeStep:
-    """y = x · exp(size · z), for positive targets. Here q(x|y) / q(y|x) = y / x."""
+    """y = x · exp(step_size · z), for positive targets. Here q(x|y) / q(y|x) = y / x."""
 
-    size: float | Array
+    step_size: float | Array
 
     def __call__(self, rng: np.random.Generator, x: Array) -> tuple[Array, Array]:
-        log_factor = self.size * rng.standard_normal(x.shape)
+        log_factor = self.step_size * rng.standard_normal(x.shape)
         return x * np.exp(log_factor), log_factor.sum(axis=1)
 
 
@@ -65,21 +68,21 @@ class IndependentDraw:
 
 @dataclass(frozen=True, eq=False)
 class StudentSource:
-    """A multivariate t about `centre`, with Cholesky factor `shape`. Infinite `df` gives the normal."""
+    """A multivariate t about `centre`, with scale matrix L Lᵀ for L = `cholesky`. df = ∞ is the normal."""
 
     centre: Array
-    shape: Array
+    cholesky: Array
     df: float = 4.0
 
     @cached_property
     def _whitener(self) -> Array:
-        return np.asarray(np.linalg.inv(self.shape).T, dtype=float)
+        return np.asarray(np.linalg.inv(self.cholesky).T, dtype=float)
 
     def draw(self, rng: np.random.Generator, n: int) -> Array:
         z = rng.standard_normal((n, len(self.centre)))
         if self.df < np.inf:
             z *= np.sqrt(self.df / rng.chisquare(self.df, (n, 1)))
-        return np.asarray(self.centre + z.dot(self.shape.T))
+        return np.asarray(self.centre + z.dot(self.cholesky.T))
 
     def log_density(self, points: Array) -> Array:
         z = (points - self.centre).dot(self._whitener)

@@ -6,11 +6,11 @@ from typing import Self
 import numpy as np
 
 from mcmc_core.base import Target
-from mcmc_core.samplers.kernel import Experience
+from mcmc_core.samplers.kernel import AdaptationWindow
 from mcmc_core.samplers.metropolis import Metropolis
 from mcmc_core.samplers.proposals import NormalStep
 from mcmc_core.samplers.starts import scale_of
-from mcmc_core.samplers.tuning import acceptance_probability, random_walk_goal, size_factor
+from mcmc_core.samplers.tuning import acceptance_probability, random_walk_target_accept, step_size_factor
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,8 +21,8 @@ class RandomWalk(Metropolis):
     def on(cls, target: Target) -> Self:
         return cls(target, NormalStep(2.38 / np.sqrt(target.dim), np.diag(scale_of(target))))
 
-    def tune(self, experience: Experience) -> Self:
-        alpha = acceptance_probability(experience.records["log_alpha"])
+    def tune(self, window: AdaptationWindow) -> Self:
+        alpha = acceptance_probability(window.records["log_alpha"])
         dim = self.target.dim
-        factor = size_factor(alpha, random_walk_goal(dim), 0.4 + 0.5 / dim, experience.progress)
-        return replace(self, proposal=replace(self.proposal, size=self.proposal.size * factor))
+        factor = step_size_factor(alpha, random_walk_target_accept(dim), 0.4 + 0.5 / dim, window.progress)
+        return replace(self, proposal=replace(self.proposal, step_size=self.proposal.step_size * factor))

@@ -6,19 +6,19 @@ from typing import Self
 import numpy as np
 
 from mcmc_core.base import Array, Target
-from mcmc_core.samplers.kernel import Experience, Kernel, Record, State
+from mcmc_core.samplers.kernel import AdaptationWindow, Kernel, Record, State
 from mcmc_core.samplers.starts import scale_of
-from mcmc_core.samplers.tuning import learnt_shape
+from mcmc_core.samplers.tuning import estimate_cholesky
 
-_MOST_STRIDES = 32
-_MOST_TRIES = 200  # by then the bracket is narrower than rounding error
+_MAX_STRIDES = 32
+_MAX_TRIES = 200  # by then the bracket is narrower than rounding error
 
 
 @dataclass(frozen=True, eq=False)
 class Slice(Kernel):
-    """A step slices along each column of `shape` in turn. A bracket begins `width` columns long."""
+    """A step slices along each column of `cholesky` in turn. A bracket begins `width` columns long."""
 
-    shape: Array
+    cholesky: Array
     width: float = 3.0
 
     @classmethod
@@ -27,7 +27,7 @@ class Slice(Kernel):
 
     def step(self, rng: np.random.Generator, state: State) -> tuple[State, Record]:
         before = state.position
-        for stride in self.width * self.shape.T:
+        for stride in self.width * self.cholesky.T:
             height = state.log_density - rng.standard_exponential(len(before))  # log(u π̃(x))
             left, right = self._step_out(rng, state.position, stride, height)
             state = self._shrink(rng, state, stride, height, left, right)
@@ -38,8 +38,8 @@ class Slice(Kernel):
         chains = len(x)
         offset, share = rng.random((2, chains))
         ends = np.array([-offset, 1 - offset])  # in strides from x
-        to_the_left = np.floor(_MOST_STRIDES * share)  # a random split of the limit keeps it reversible
-        allowed = np.array([to_the_left, _MOST_STRIDES - 1 - to_the_left])
+        to_the_left = np.floor(_MAX_STRIDES * share)  # a random split of the limit keeps it reversible
+        allowed = np.array([to_the_left, _MAX_STRIDES - 1 - to_the_left])
         self.observer.note("bracket", x=x, left=ends[0], right=ends[1], stride=stride[None], height=height)
         side, chain = np.nonzero(allowed)
         while len(chain):
@@ -57,7 +57,7 @@ class Slice(Kernel):
         """Try points in the bracket until one is in the slice. Each miss becomes the bracket's new end."""
         position, log_density = state.position.copy(), state.log_density.copy()
         chain = np.arange(len(position))
-        for _ in range(_MOST_TRIES):
+        for _ in range(_MAX_TRIES):
             at = left + (right - left) * rng.random(len(chain))
             tried = position[chain] + at[:, None] * stride
             tried_log_density = self.target.log_density(tried)
@@ -72,5 +72,5 @@ class Slice(Kernel):
             left, right = np.where(at < 0, at, left)[miss], np.where(at < 0, right, at)[miss]
         return State(position, log_density)
 
-    def tune(self, experience: Experience) -> Self:
-        return replace(self, shape=learnt_shape(experience.positions, self.shape))
+    def tune(self, window: AdaptationWindow) -> Self:
+        return replace(self, cholesky=estimate_cholesky(window.positions, self.cholesky))

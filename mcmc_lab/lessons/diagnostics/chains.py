@@ -83,7 +83,7 @@ def _run(settings: Settings, target: Target, times: int) -> Run:
 
 def _kernel(target: Target, sampler: str, size: float) -> Kernel:
     if sampler == "hmc":
-        return replace(Hamiltonian.on(target), size=size, duration=size * _LEAPS)
+        return replace(Hamiltonian.on(target), step_size=size, trajectory_length=size * _LEAPS)
     return Metropolis(target, NormalStep(size * scale_of(target)))
 
 

@@ -128,11 +128,11 @@ def exact_rung(kernel, beta, rng, n):
     target = kernel.target
 
     def log_ratio(points):
-        return (1 - beta) * (kernel.backdrop.log_density(points) - target.log_density(points))
+        return (1 - beta) * (kernel.reference.log_density(points) - target.log_density(points))
 
     if target.dim == 1:
         rung = Target(
-            lambda p: beta * target.log_density(p) + (1 - beta) * kernel.backdrop.log_density(p),
+            lambda p: beta * target.log_density(p) + (1 - beta) * kernel.reference.log_density(p),
             bounds=target.bounds,
         )
         return quadrature_truth(rung).draw(rng, n)
@@ -147,7 +147,7 @@ def test_tempering_keeps_every_target_when_each_rung_starts_from_its_own_distrib
     rng = np.random.default_rng(0)
     betas, n = ([1, 0.3, 0.02], 50_000) if target.dim == 1 else ([1, 0.85, 0.7], 4_000)
     kernel = replace(
-        Tempering.on(target), betas=np.array(betas), sizes=np.array([0.5, 1.0, 2.0]) / target.dim
+        Tempering.on(target), betas=np.array(betas), step_sizes=np.array([0.5, 1.0, 2.0]) / target.dim
     )
     start = target.truth.draw(rng, n)
     ladder = kernel.ladder(np.stack([start, *(exact_rung(kernel, b, rng, n) for b in betas[1:])], axis=1))

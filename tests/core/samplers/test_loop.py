@@ -16,7 +16,7 @@ from mcmc_core.samplers import (
     run_chains,
 )
 from mcmc_core.samplers.hmc import Hamiltonian
-from mcmc_core.samplers.tuning import learnt_shape
+from mcmc_core.samplers.tuning import estimate_cholesky
 from mcmc_core.targets import correlated, gamma, normal, normal_nd
 
 
@@ -92,11 +92,11 @@ def test_tuning_stops_with_the_warm_up_and_can_be_turned_off():
     assert tuned.acceptance == pytest.approx(0.44, abs=0.1)
     assert shares == sorted(shares)
     assert shares[-1] == 1
-    assert run_chains(kernel, draws=10, warmup=500, tune=False).kernel.proposal.size == 100
+    assert run_chains(kernel, draws=10, warmup=500, tune=False).kernel.proposal.step_size == 100
 
 
 def test_the_adaptive_walk_learns_the_correlation():
-    shape = run_chains(Adaptive.on(correlated(0.999)), draws=1, warmup=1000).kernel.proposal.shape
+    shape = run_chains(Adaptive.on(correlated(0.999)), draws=1, warmup=1000).kernel.proposal.cholesky
     covariance = shape @ shape.T
     assert covariance[0, 1] / np.sqrt(covariance[0, 0] * covariance[1, 1]) == pytest.approx(0.999, abs=0.001)
 
@@ -104,7 +104,7 @@ def test_the_adaptive_walk_learns_the_correlation():
 def test_noise_in_many_dimensions_is_not_taken_for_shape():
     points = normal_nd(50).truth.draw(np.random.default_rng(0), 120).reshape(4, 30, 50)
     assert np.linalg.cond(np.cov(points.reshape(-1, 50).T)) > 10
-    assert np.linalg.cond(learnt_shape(points, np.eye(50))) ** 2 < 3
+    assert np.linalg.cond(estimate_cholesky(points, np.eye(50))) ** 2 < 3
 
 
 @pytest.mark.parametrize("random_scan", [False, True])
@@ -121,6 +121,6 @@ def test_gibbs_has_the_autocorrelation_of_theory(random_scan):
 def test_detail_follows_the_first_chain_up_to_its_cap():
     kernel = Hamiltonian(correlated(), 0.25, np.eye(2))
     run = run_chains(kernel, draws=10, records=True, detail_rows=20)
-    leaps = run.details["leap"]
+    leaps = run.details["leapfrog"]
     assert leaps["step"].tolist() == [0] * 8 + [1] * 8 + [2] * 4
     assert np.array_equal(leaps["point"][15], run.records["proposed"][0, 1])

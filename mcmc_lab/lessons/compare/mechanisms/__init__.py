@@ -73,8 +73,8 @@ def watch(name: str, target: Target, *, steps: int, leap: float, seed: int) -> R
     tuned = run_chains(kernel, draws=0, warmup=_WARMUP // (3 if name in LEAPING else 1), chains=8, seed=rng)
     kernel, moves = replace(tuned.kernel, target=target), 5.0 * target.dim
     if name in LEAPING and isinstance(kernel, GradientKernel):
-        kernel = replace(kernel, size=leap * kernel.size)
-        moves = min(4 / kernel.size + 1, 128)
+        kernel = replace(kernel, step_size=leap * kernel.step_size)
+        moves = min(4 / kernel.step_size + 1, 128)
     steps = min(steps, round(_MOST_MOVES / moves))
     return run_chains(
         kernel, draws=steps, start=tuned.warmup[:1, -1], seed=rng, records=True, detail_rows=_MOST_ROWS

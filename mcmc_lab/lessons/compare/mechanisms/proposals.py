@@ -64,19 +64,19 @@ def learning(shown: Shown) -> Mechanism:
 
 def _shape(kernel: Kernel) -> Array:
     if isinstance(kernel, FittedIndependence):
-        return kernel.source.shape
-    assert isinstance(kernel, RandomWalk) and kernel.proposal.shape is not None
-    return kernel.proposal.size * kernel.proposal.shape
+        return kernel.source.cholesky
+    assert isinstance(kernel, RandomWalk) and kernel.proposal.cholesky is not None
+    return kernel.proposal.step_size * kernel.proposal.cholesky
 
 
 def drifting(shown: Shown) -> Mechanism:
     kernel, stage, steps = shown.run.kernel, shown.stage, shown.steps
     assert isinstance(kernel, Langevin)
     drift, size = shown.run.details["drift"]["drift"], shown.run.details["drift"]["size"]
-    centres = kernel.space.point(shown.path[:-1]) + size * drift @ kernel.shape.T
-    around = spread_about(centres, size[..., None] * kernel.shape)
-    outline = kernel.space.position(around.reshape(-1, centres.shape[1])).reshape(around.shape)
-    (x, y), (x2, y2) = stage.place(shown.path[:-1]).T, stage.place(kernel.space.position(centres)).T
+    centres = kernel.transform.unconstrain(shown.path[:-1]) + size * drift @ kernel.cholesky.T
+    around = spread_about(centres, size[..., None] * kernel.cholesky)
+    outline = kernel.transform.constrain(around.reshape(-1, centres.shape[1])).reshape(around.shape)
+    (x, y), (x2, y2) = stage.place(shown.path[:-1]).T, stage.place(kernel.transform.constrain(centres)).T
     arrow = Layer("arrows", "series4", x, y, x2=x2, y2=y2, tick=steps, show=1, size=2.5, label="drift")
     pull, alpha = np.linalg.norm(drift, axis=1), acceptance_probability(shown.records["log_alpha"])
     side = Panel(
@@ -86,7 +86,7 @@ def drifting(shown: Shown) -> Mechanism:
         ),
         Axis("α", -0.05, 1.05),
         [
-            hline(kernel.goal, "warmup", label="mean α that tuning seeks"),
+            hline(kernel.target_accept, "warmup", label="mean α that tuning seeks"),
             Layer("points", "draws", pull, alpha, tick=steps, size=2.5, alpha=0.6),
             Layer("points", "ink", pull, alpha, tick=steps, show=1, size=7, symbol="ring"),
         ],

@@ -14,17 +14,20 @@ from mcmc_lab.scene import Axis, Caption, Layer, Panel, Role, hline
 
 
 def leapfrog(shown: Shown) -> Mechanism:
-    kernel, steps, leap = shown.run.kernel, shown.steps, shown.run.details["leap"]
+    kernel, steps, leap = shown.run.kernel, shown.steps, shown.run.details["leapfrog"]
     assert isinstance(kernel, Hamiltonian)
-    energy = kinetic_energy(leap["momentum"]) - kernel.space.log_density(leap["point"])
+    energy = kinetic_energy(leap["momentum"]) - kernel.transform.log_density(leap["point"])
     error = np.insert((energy - leap["start_energy"]).reshape(len(steps), -1), 0, 0, axis=1)
-    flown = kernel.space.position(leap["point"]).reshape(len(steps), kernel.leaps, -1)
+    flown = kernel.transform.constrain(leap["point"]).reshape(len(steps), kernel.n_leapfrog, -1)
     x, y = shown.stage.place(np.concatenate([shown.path[:-1, None], flown], axis=1)).reshape(-1, 2).T
-    tick, count = np.repeat(steps, kernel.leaps + 1), np.tile(np.arange(kernel.leaps + 1), len(steps))
+    tick, count = (
+        np.repeat(steps, kernel.n_leapfrog + 1),
+        np.tile(np.arange(kernel.n_leapfrog + 1), len(steps)),
+    )
     reach = float(np.clip(1.5 * np.quantile(np.fmin(np.abs(error), 1e3), 0.95), 1e-3, 20))
     side = Panel(
         "Energy error along the path",
-        Axis("leap", 0, kernel.leaps),
+        Axis("leap", 0, kernel.n_leapfrog),
         Axis("gain in energy", -reach, reach),
         [
             hline(0, "target", label="exact physics"),
@@ -38,7 +41,7 @@ def leapfrog(shown: Shown) -> Mechanism:
         Layer("points", "proposal", x, y, tick=tick, show=1, size=2.5),
         *fates(shown)[1:],  # the path takes the place of the straight line to the proposal
     ]
-    lead = f"After {kernel.leaps} leap{'s' * (kernel.leaps > 1)} the energy is off by {{error}}."
+    lead = f"After {kernel.n_leapfrog} leap{'s' * (kernel.n_leapfrog > 1)} the energy is off by {{error}}."
     return Mechanism(
         layers,
         side,
@@ -67,9 +70,12 @@ _DOUBLING = [
 
 def doublings(shown: Shown) -> Mechanism:
     """Each doubling takes a tick, and so does the choice of a point."""
-    kernel, leap, doubling = shown.run.kernel, shown.run.details["leap"], shown.run.details["doubling"]
+    kernel, leap, doubling = shown.run.kernel, shown.run.details["leapfrog"], shown.run.details["doubling"]
     assert isinstance(kernel, NoUTurn)
-    flown, starts = shown.stage.place(kernel.space.position(leap["point"])), shown.stage.place(shown.path)
+    flown, starts = (
+        shown.stage.place(kernel.transform.constrain(leap["point"])),
+        shown.stage.place(shown.path),
+    )
     # Rows of (tick, time in leaps, doubling, x, y), for the path so far and for its newest half.
     rows: defaultdict[Role, list[Array]] = defaultdict(list)
     cases, ways, sizes, arrivals = [0], [True], [1], [0]
@@ -81,17 +87,19 @@ def doublings(shown: Shown) -> Mechanism:
     for step in range(len(starts) - 1):
         mine, places = doubling["step"] == step, flown[leap["step"] == step]
         path = np.array([[0, 0, *starts[step]]])
-        for depth, (forwards, sound) in enumerate(
-            zip(doubling["forwards"][mine], doubling["sound"][mine], strict=True)
+        for depth, (forwards, valid) in enumerate(
+            zip(doubling["forwards"][mine], doubling["valid"][mine], strict=True)
         ):
             half, end = places[2**depth - 1 : 2 ** (depth + 1) - 1], path[-1 if forwards else 0]
             times = end[0] + (1 if forwards else -1) * np.arange(1, len(half) + 1)
             new = np.column_stack([times, np.full(len(half), depth + 1), half])
             draw("draws", path)
-            draw("proposal" if sound else "rejected", np.vstack([end, new]))
-            if sound:
+            draw("proposal" if valid else "rejected", np.vstack([end, new]))
+            if valid:
                 path = np.vstack([path, new] if forwards else [new[::-1], path])
-                cases.append(1 if depth + 1 < mine.sum() else 5 if shown.records["cut_short"][step] else 2)
+                cases.append(
+                    1 if depth + 1 < mine.sum() else 5 if shown.records["hit_max_tree_depth"][step] else 2
+                )
             else:
                 cases.append(4 if shown.records["diverged"][step] else 3)
             ways.append(forwards)
