@@ -1,4 +1,4 @@
-"""The learner's own formula as a choice of target. It follows them from lesson to lesson."""
+"""The learner's own formula or drawn curve as a choice of target. It follows them from lesson to lesson."""
 
 import math
 from collections.abc import Iterable
@@ -7,15 +7,25 @@ from functools import lru_cache
 from mcmc_core.base import InputError, Target
 from mcmc_core.catalogue.targets import TARGETS
 from mcmc_core.formula import MAX_LENGTH, constant, target_from_formula, variables
-from mcmc_lab.lessons.kit import Choice, Settings, Text
+from mcmc_lab.lessons.kit import Choice, Control, Settings, Text
+from mcmc_lab.lessons.sketch import FIRST_SKETCH, read_heights, sketched_target
 
-OWN = "own"
+OWN, DRAWN = "own", "drawn"
 OWN_LABEL = "Your own formula"
+OWN_OPTIONS = {OWN: OWN_LABEL, DRAWN: "Draw your own"}
 _ENDLESS = {"inf": math.inf, "infinity": math.inf, "∞": math.inf}
 
 
 def is_own(settings: Settings) -> bool:
-    return bool(settings["target"] == OWN)
+    return settings.get("target") in OWN_OPTIONS
+
+
+def is_typed(settings: Settings) -> bool:
+    return settings.get("target") == OWN
+
+
+def is_drawn(settings: Settings) -> bool:
+    return settings.get("target") == DRAWN
 
 
 def read_bounds(text: str) -> list[tuple[float, float]]:
@@ -58,7 +68,7 @@ FORMULA = Text(
     help="Use `+ - * / ^`, `pi`, `e`, and functions such as `exp`, `log`, `sqrt`, `abs` and `sin`. "
     "A condition is 1 where it holds: `(x>0)*x*exp(-x)`. Some lessons also take `y`.",
     place="page",
-    when=is_own,
+    when=is_typed,
     shared=True,
 )
 BOUNDS = Text(
@@ -70,7 +80,7 @@ BOUNDS = Text(
     "0, inf",
     help="The density is cut off outside them. For x and y, write two pairs: `0, inf; -1, 1`.",
     place="page",
-    when=is_own,
+    when=is_typed,
     shared=True,
 )
 START = Text(
@@ -82,15 +92,20 @@ START = Text(
     "1.5",
     help="Chains begin here, and the search for the mass looks here too. For x and y: `1.5, 0`.",
     place="page",
-    when=is_own,
+    when=is_typed,
     shared=True,
 )
-OWN_CONTROLS = (FORMULA, BOUNDS, START)
+SKETCH = Text(
+    "sketch", "Your curve", FIRST_SKETCH, 200, read_heights, place="page", when=is_drawn, shared=True
+)
+OWN_CONTROLS = (FORMULA, BOUNDS, START, SKETCH)
 
 
-def target_controls(ids: Iterable[str], default: str) -> tuple[Choice, Text, Text, Text]:
-    """A choice between these catalogue targets and a formula, and the formula's own controls."""
-    options = {name: TARGETS[name].label for name in ids} | {OWN: OWN_LABEL}
+def target_controls(ids: Iterable[str], default: str) -> tuple[Control, ...]:
+    """A choice between these catalogue targets and the learner's own, with the controls that those need."""
+    options = {name: TARGETS[name].label for name in ids}
+    on_the_line = any(TARGETS[name].dim == 1 for name in options)
+    options |= OWN_OPTIONS if on_the_line else {OWN: OWN_LABEL}
     return Choice("target", "Target π", default, options), *OWN_CONTROLS
 
 
@@ -98,12 +113,16 @@ def chosen_target(settings: Settings, *, dim: int | None = None) -> Target:
     """The target that the settings name. A formula is refused unless it has `dim` variables, if given."""
     if not is_own(settings):
         return TARGETS[settings["target"]].build()
+    if is_drawn(settings):
+        return sketched_target(settings[SKETCH.key])
     if dim and len(variables(settings[FORMULA.key])) != dim:
         wanted = (
-            "x alone, such as exp(-x^4 + 3*x^2)" if dim == 1 else "x and y, such as exp(-x^2 - y^2 + x*y)"
+            "one variable, such as exp(-x^4 + 3*x^2)"
+            if dim == 1
+            else "two variables, such as exp(-x^2 - y^2 + x*y)"
         )
         raise InputError(f"This lesson needs a formula in {wanted}.")
-    built = _build(*(settings[control.key] for control in OWN_CONTROLS))
+    built = _build(*(settings[control.key] for control in (FORMULA, BOUNDS, START)))
     if isinstance(built, str):
         raise InputError(built)
     return built

@@ -1,7 +1,7 @@
 """What the player is told: a clock, and panels of layers whose rows each carry a tick."""
 
 from mcmc_lab.scene.contours import contours
-from mcmc_lab.scene.marks import Axis, Caption, Layer, Panel, Scene, hline, vline, vspan
+from mcmc_lab.scene.marks import Axis, Caption, Handle, Layer, Panel, Scene, Stops, hline, vline, vspan
 from mcmc_lab.scene.palette import COLOURS, SERIES, Role
 
 __all__ = [
@@ -9,10 +9,12 @@ __all__ = [
     "SERIES",
     "Axis",
     "Caption",
+    "Handle",
     "Layer",
     "Panel",
     "Role",
     "Scene",
+    "Stops",
     "contours",
     "hline",
     "vline",

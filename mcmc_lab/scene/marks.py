@@ -77,6 +77,44 @@ class Axis:
 
 
 @dataclass(frozen=True, eq=False)
+class Stops:
+    """The `values` that a handle can take, and where each lies. A drag picks the nearest.
+
+    `texts` are shown beside the handle in place of the values. While the handle rests on stop k,
+    the `preview` layers are drawn as at tick k.
+    """
+
+    values: Sequence[float]
+    x: ArrayLike
+    y: ArrayLike
+    _: KW_ONLY
+    texts: Sequence[str] = ()
+    preview: Sequence[Layer] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Handle:
+    """A control on a panel, at (x, y), for mouse, touch and keyboard. Release sends `name` and a value.
+
+    With `stops` the value is one of theirs, and `value` is the present one. Without, it is the point
+    [x, y], rounded to multiples of `step`. A "knob" is solid and carries its label. A "ring" shows what
+    lies under it. A "plus" makes something new: a click or Enter sends it, and while it is dragged a
+    line joins it to its `anchor`.
+    """
+
+    name: str
+    label: str
+    x: float
+    y: float
+    _: KW_ONLY
+    value: float | None = None
+    stops: Stops | None = None
+    step: tuple[float, float] = (0.1, 0.1)
+    look: Literal["knob", "ring", "plus"] = "knob"
+    anchor: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Panel:
     """One picture, with a `description` for those who cannot see it. Later layers lie on top.
 
@@ -92,6 +130,7 @@ class Panel:
     _: KW_ONLY
     span: tuple[int, int] | None = None
     square: bool = False
+    handles: Sequence[Handle] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,14 +7,14 @@ import streamlit as st
 
 from mcmc_core.base import InputError
 from mcmc_core.formula import typeset, variables
-from mcmc_lab.lessons.own_target import BOUNDS, FORMULA, START, is_own
+from mcmc_lab.lessons.own_target import BOUNDS, FORMULA, START, is_typed
 from mcmc_lab.widgets.controls import draw_control
 from mcmc_lab.widgets.lesson_page import LessonPage
 
 
 def draw_own_target(page: LessonPage[Any]) -> None:
     """Call it before `page.play()`. It draws nothing unless the formula is the chosen target."""
-    if not is_own(page.settings):
+    if not is_typed(page.settings):
         return
     formula = page.settings[FORMULA.key]
     with page.above, st.container(key="own-target"):

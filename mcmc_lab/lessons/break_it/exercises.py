@@ -34,7 +34,7 @@ EXERCISES = (
         solution="The products are 0.04, 0.09 and 0.25, so C gets 0.25 / 0.38 = 0.66. Even a perfect "
         "proposal goes wrong, because the target is counted twice.",
         exact=_share_of_c_when_proposing_from_the_target,
-        tolerance=0.01,
+        decimals=2,
         why_wrong="Multiply π by q for each state, then divide by the sum of the three products.",
     ),
     Task(

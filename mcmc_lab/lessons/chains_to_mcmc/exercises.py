@@ -35,7 +35,7 @@ EXERCISES = (
         solution="C moves to A with chance 1/2 × 1/6 and to B with 1/2 × 2/6, together 1/4. The rest, 3/4, "
         "is rejected and goes on the diagonal.",
         exact=_stay_on_the_heaviest,
-        tolerance=0.006,
+        decimals=2,
         why_wrong="Work out proposal × acceptance for both moves out of C, and take their sum from 1.",
     ),
     Task(

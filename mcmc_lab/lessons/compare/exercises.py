@@ -36,7 +36,7 @@ EXERCISES = (
         hint="A random-walk step evaluates the density once.",
         solution=f"12 × {GRADIENT_COST} + 1 = {12 * GRADIENT_COST + 1}. A race by steps would hide that.",
         exact=lambda: 12 * GRADIENT_COST + 1,
-        tolerance=0.5,
+        decimals=0,
         why_wrong="Count each leap's gradient at its price, and then add the one density.",
     ),
     Task(

@@ -72,7 +72,7 @@ EXERCISES = (
         "What is the Monte Carlo error of their mean?",
         hint="Use the formula for independent draws, with the number that these draws are worth.",
         exact=lambda: 2 / 400**0.5,
-        tolerance=0.005,
+        decimals=2,
         why_wrong="Divide the standard deviation by the square root of the ESS, not of the number of draws.",
         solution="2/√400 = 0.1. Using all 10,000 draws would claim 0.02, five times too little.",
     ),

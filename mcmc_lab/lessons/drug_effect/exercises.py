@@ -39,7 +39,7 @@ EXERCISES = (
         hint="The probability is one half where β₁ + β₂x = 0. Then undo the logarithm.",
         solution="x = −β₁/β₂ = 2, so the dose is 2² = 4. Done for every draw, this gives ED50's posterior.",
         exact=lambda: 2.0 ** (3 / 1.5),
-        tolerance=0.05,
+        decimals=1,
         why_wrong="Solve β₁ + β₂x = 0 for x, and remember that the dose is 2 to the power x.",
     ),
     Task(

@@ -28,7 +28,7 @@ EXERCISES = (
         solution="x passes on a share ρ of itself to y, and y a share ρ back to x: ρ² = 0.81. Set the "
         "slider to 0.9, and read the bar at lag 1.",
         exact=lambda: float(sweep_autocorrelation(0.9, np.array(1), random_scan=False)),
-        tolerance=0.01,
+        decimals=2,
         why_wrong="The old x reaches the new one through y, so ρ acts twice.",
     ),
     Task(

@@ -41,7 +41,7 @@ EXERCISES = (
         hint="Solve 1 − exp(−x) = 0.9.",
         solution="exp(−x) = 0.1, so x = ln 10 = 2.30. Nine draws in ten fall below it.",
         exact=lambda: float(Exponential().ppf(np.array(0.9))),
-        tolerance=0.011,
+        decimals=2,
         why_wrong="Go from u to x, not from x to u, and use the natural log.",
     ),
     Task(

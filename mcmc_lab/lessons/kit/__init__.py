@@ -13,9 +13,17 @@ from mcmc_lab.lessons.kit.controls import (
     Toggle,
     run_length,
 )
-from mcmc_lab.lessons.kit.estimates import Estimate, Verdict, estimate_centre, estimate_mean, judge, number
+from mcmc_lab.lessons.kit.estimates import (
+    Estimate,
+    Verdict,
+    estimate_centre,
+    estimate_independent,
+    estimate_mean,
+    judge,
+    number,
+)
 from mcmc_lab.lessons.kit.exercises import Answer, Exercise, Quantity, Question, Task
-from mcmc_lab.lessons.kit.lesson import Lesson, Outcome, Scenario
+from mcmc_lab.lessons.kit.lesson import Lesson, Outcome, Scenario, Section, section, section_without_run
 
 __all__ = [
     "SEED",
@@ -32,6 +40,7 @@ __all__ = [
     "Question",
     "Scale",
     "Scenario",
+    "Section",
     "Settings",
     "Slider",
     "Task",
@@ -39,8 +48,11 @@ __all__ = [
     "Toggle",
     "Verdict",
     "estimate_centre",
+    "estimate_independent",
     "estimate_mean",
     "judge",
     "number",
     "run_length",
+    "section",
+    "section_without_run",
 ]

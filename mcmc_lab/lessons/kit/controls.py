@@ -59,9 +59,13 @@ class Slider(Number):
 
 @dataclass(frozen=True)
 class Scale(Control):
-    """A slider over ascending `stops`, such as 0.1, 1, 10. A link may hold any value between them."""
+    """A slider over ascending `stops`, such as 0.1, 1, 10. A link may hold any value between them.
+
+    Where the run multiplies the value by a `unit`, the slider shows the product.
+    """
 
     stops: Sequence[float]
+    unit: Callable[[Settings], float] = lambda settings: 1.0
 
     def parse(self, text: str) -> float:
         return _number_between(text, self.stops[0], self.stops[-1], whole=isinstance(self.default, int))

@@ -1,8 +1,9 @@
 """An estimate beside the exact answer, and a plain verdict on whether to trust it."""
 
 import math
+from bisect import insort
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +11,13 @@ import numpy as np
 from mcmc_core import diagnostics
 from mcmc_core.base import Array, Distribution
 
-# A sound estimate lands this many Monte Carlo errors from the truth about once in 16,000 runs.
-FAR_OFF = 4
+# In Monte Carlo errors. A sound estimate lands past NEAR once in 22 runs, and past FAR_OFF once in 700.
+NEAR, FAR_OFF = 2, 3.2
+# The draws' distribution is compared at these exact quantiles. So many comparisons need a wider limit.
+_LEVELS = np.array([0.02, 0.1, 0.25, 0.5, 0.75, 0.9, 0.98])
+_SHARE_FAR_OFF = 3.6
+# The halves of one sound chain with an ESS of 200 pass the usual limit of 1.01 in one run of six.
+_RHAT_LIMIT_FOR_ONE_CHAIN = 1.05
 # Of 400 effective draws over four chains, as Vehtari et al. advise, each has this many.
 ESS_PER_CHAIN = diagnostics.ESS_LIMIT / 4
 # Past this R-hat the chains are in different places, and their low ESS is only a symptom.
@@ -20,7 +26,7 @@ _APART = 1.1
 
 @dataclass(frozen=True)
 class Estimate:
-    """NaN is "undefined" and None is "does not apply"."""
+    """NaN is "undefined" and None is "does not apply". `misfit` says where the draws miss the target."""
 
     name: str
     value: float
@@ -30,6 +36,7 @@ class Estimate:
     ess: float | None = None
     rhat: float | None = None
     chains: int = 1
+    misfit: str = ""
 
     @property
     def errors_off(self) -> float:
@@ -73,6 +80,18 @@ class Centre:
     def error(self, draws: Array) -> float:
         return diagnostics.mcse_mean(draws) if self.word == "mean" else diagnostics.mcse_quantile(draws, 0.5)
 
+    def running(self, draws: Array) -> Array:
+        """The estimate after each draw of `draws`, `(chain, draw)`."""
+        if self.word == "mean":
+            return np.asarray(draws.mean(axis=0).cumsum() / np.arange(1, draws.shape[1] + 1))
+        ordered: list[float] = []
+        medians = []
+        for values in draws.T.tolist():
+            for value in values:
+                insort(ordered, value)
+            medians.append((ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2)
+        return np.array(medians)
+
     def label(self, name: str) -> str:
         if self.word == "mean":
             return f"mean of {name}"
@@ -82,15 +101,57 @@ class Centre:
         )
 
 
-def estimate_centre(name: str, draws: Array, distribution: Distribution) -> Estimate:
+def estimate_independent(name: str, values: Array, exact: float | None) -> Estimate:
+    """The mean of independent draws. They need no ESS or R-hat: the error is sd / √n."""
+    spread = float(np.std(values, ddof=1)) if np.size(values) > 1 else 0.0
+    return Estimate(name, float(np.mean(values)), spread / math.sqrt(np.size(values)) or math.nan, exact)
+
+
+def estimate_centre(
+    name: str, draws: Array, distribution: Distribution, *, independent: bool = False
+) -> Estimate:
+    """The mean or median beside the exact one. The whole distribution is compared too."""
     centre = Centre(distribution)
-    value, mcse = centre.estimate(draws), centre.error(draws)
-    return _with_diagnostics(centre.label(name), draws, value, mcse, centre.exact)
+    label, exact = centre.label(name), centre.exact
+    if independent and centre.word == "mean":
+        found = estimate_independent(label, draws, exact)
+    elif independent:
+        # The draws at these two ranks lie about one standard error either side of the median.
+        low, high = np.quantile(draws, 0.5 + np.array([-0.5, 0.5]) / math.sqrt(np.size(draws)))
+        found = Estimate(label, centre.estimate(draws), float(high - low) / 2 or math.nan, exact)
+    else:
+        found = _with_diagnostics(label, draws, centre.estimate(draws), centre.error(draws), exact)
+    return replace(found, misfit=_misfit(name, draws, distribution, found.ess))
 
 
 def _with_diagnostics(name: str, draws: Array, value: float, mcse: float, exact: float | None) -> Estimate:
-    ess, rhat = diagnostics.ess_bulk(draws), diagnostics.rhat(draws)
+    ess, rhat = diagnostics.ess_bulk_and_rhat(draws)
     return Estimate(name, value, mcse, exact, ess=ess, rhat=rhat, chains=len(np.atleast_2d(draws)))
+
+
+def _misfit(name: str, draws: Array, distribution: Distribution, ess: float | None) -> str:
+    """The exact quantile below which the draws' share is most wrong, if chance cannot explain it."""
+    cuts = distribution.ppf(_LEVELS)
+    worst, words = _SHARE_FAR_OFF, ""
+    for cut, exact in zip(cuts, distribution.cdf(cuts), strict=True):
+        below = draws <= cut
+        share = float(below.mean())
+        if not 0 < exact < 1 or _errors_off(share, exact, below.size) <= worst:
+            continue
+        # A chain that seldom visits a tail overrates its own ESS there, so the bulk ESS caps it.
+        worth = below.size if ess is None else np.fmin(ess, diagnostics.ess_mean(below.astype(float)))
+        if (off := _errors_off(share, exact, worth)) > worst:
+            worst = off
+            words = (
+                f"{share:.0%} of the draws of {name} are at most {number(cut)}, where {exact:.0%} should be"
+            )
+    return words
+
+
+def _errors_off(share: float, exact: float, n: float) -> float:
+    """The root of the binomial deviance: a z-score that also holds for shares near 0 or 1."""
+    pairs = (share, exact), (1 - share, 1 - exact)
+    return math.sqrt(max(0.0, 2 * n * sum(seen * math.log(seen / due) for seen, due in pairs if seen)))
 
 
 def judge(estimates: Sequence[Estimate]) -> Verdict:
@@ -101,32 +162,44 @@ def judge(estimates: Sequence[Estimate]) -> Verdict:
             return Verdict(False, f"Do not trust this run: {reason}, so its error is undefined.")
     for e in estimates:
         if e.chains > 1 and e.rhat is not None and e.rhat > _APART:
-            return Verdict(
-                False, f"Do not trust this run: the chains disagree on the {e.name} ({_sign(e.rhat)})."
-            )
+            sign = _sign(e.rhat, diagnostics.RHAT_LIMIT)
+            return Verdict(False, f"Do not trust this run: the chains disagree on the {e.name} ({sign}).")
     for e in estimates:
         if math.isinf(e.errors_off):
             return Verdict(False, f"Do not trust this run: the {e.name} is stuck at a wrong value.")
         if e.errors_off > FAR_OFF:
-            gap = f"{number(e.errors_off, 2)} Monte Carlo errors from the exact answer"
-            return Verdict(False, f"Do not trust this run: the {e.name} lies {gap}.")
+            return Verdict(False, f"Do not trust this run: {_gap(e)}.")
+    for e in estimates:
+        if e.misfit:
+            return Verdict(False, f"Do not trust this run: {e.misfit}.")
     for e in estimates:
         if e.ess is not None and e.ess < (wanted := ESS_PER_CHAIN * e.chains):
-            worth = f"the draws are worth only {e.ess:.0f} independent ones (aim for {wanted:.0f})"
+            worth = f"the draws are worth only {math.floor(e.ess)} independent ones (aim for {wanted:.0f})"
             return Verdict(False, f"Too early to trust: for the {e.name}, {worth}.")
     for e in estimates:
-        if e.rhat is not None and e.rhat > diagnostics.RHAT_LIMIT:
+        limit = diagnostics.RHAT_LIMIT if e.chains > 1 else _RHAT_LIMIT_FOR_ONE_CHAIN
+        if e.rhat is not None and e.rhat > limit:
             parts = "the chains" if e.chains > 1 else "the two halves of the run"
-            return Verdict(
-                False, f"Too early to trust: {parts} still differ on the {e.name} ({_sign(e.rhat)})."
-            )
-    if all(e.exact is None for e in estimates):
+            sign = _sign(e.rhat, limit)
+            return Verdict(False, f"Too early to trust: {parts} still differ on the {e.name} ({sign}).")
+    compared = [e for e in estimates if e.exact is not None]
+    if not compared:
         return Verdict(True, "No check finds a fault, though there is no exact answer to compare with.")
-    return Verdict(True, "This run can be trusted: it agrees with the exact answer within Monte Carlo error.")
+    furthest = max(compared, key=lambda e: e.errors_off)
+    if furthest.errors_off > NEAR:
+        chance = "Chance alone takes one estimate in twenty past two errors, so try another seed."
+        return Verdict(True, f"No check finds a fault, though {_gap(furthest)}. {chance}")
+    return Verdict(True, "This run can be trusted: it is within two Monte Carlo errors of the exact answer.")
 
 
-def _sign(rhat: float) -> str:
-    return f"R-hat {rhat_text(rhat)}; aim for {diagnostics.RHAT_LIMIT} or less"
+def _gap(estimate: Estimate) -> str:
+    return (
+        f"the {estimate.name} lies {number(estimate.errors_off, 2)} Monte Carlo errors from the exact answer"
+    )
+
+
+def _sign(rhat: float, limit: float) -> str:
+    return f"R-hat {rhat_text(rhat)}; aim for {limit} or less"
 
 
 def rhat_text(rhat: float | None) -> str:

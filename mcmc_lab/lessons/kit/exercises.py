@@ -1,9 +1,8 @@
-"""Exercises. Each `fault` method gives the reason why an attempt is wrong, or None if it is right.
+"""Exercises. The browser checks questions and quantities, and a task is checked against the learner's run.
 
 Prompts, hints, solutions and reasons are Markdown, so users' text never goes into them.
 """
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
@@ -31,30 +30,28 @@ class Answer(NamedTuple):
 class Question(Exercise):
     answers: Sequence[Answer]
 
-    def fault(self, chosen: int) -> str | None:
-        return self.answers[chosen].why_wrong
-
 
 @dataclass(frozen=True, kw_only=True)
 class Quantity(Exercise):
-    """A number to work out. `exact` computes it with the core, for the case that the prompt states."""
+    """A number to work out, to the `decimals` that the prompt asks for. The core computes it, in `exact`."""
 
     exact: Callable[[], float]
-    tolerance: float
+    decimals: int
     why_wrong: str
 
-    def fault(self, given: float) -> str | None:
-        exact = self.exact()
-        if math.isclose(given, exact, abs_tol=self.tolerance):
-            return None
-        return f"Too {'high' if given > exact else 'low'}. {self.why_wrong}"
+    @property
+    def accepted(self) -> tuple[float, float]:
+        """The range of right answers: the exact value, rounded to `decimals` places or to more."""
+        exact, reach = self.exact(), 0.5000001 * 10.0**-self.decimals
+        return exact - reach, exact + reach
 
 
 @dataclass(frozen=True, kw_only=True)
 class Task(Exercise):
     """Something to bring about with the controls.
 
-    `fault(settings, outcome)` judges the learner's own run. `solved_by` are settings that pass.
+    `fault(settings, outcome)` says why the run falls short, or gives None. `solved_by` are settings
+    that pass.
     """
 
     fault: Callable[[Settings, Any], str | None]

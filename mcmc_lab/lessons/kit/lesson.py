@@ -1,15 +1,18 @@
 """A lesson, and what one run of it gives."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
-from mcmc_core.base import Array
+from numpy.typing import NDArray
+
+from mcmc_lab.lessons.kit.blocks import Block
 from mcmc_lab.lessons.kit.controls import SEED, Control, Private, Settings
 from mcmc_lab.lessons.kit.estimates import Estimate, Verdict, judge
 from mcmc_lab.lessons.kit.exercises import Exercise
 from mcmc_lab.scene import Scene
+from mcmc_lab.scene.story import Story
 from mcmc_lab.scene.wire import encode
 
 Detail = TypeVar("Detail")
@@ -21,12 +24,13 @@ class Outcome(Generic[Detail]):
     """One run, with `draws` as `(chain, draw, dim)`. Visitors share it, so nothing may change it.
 
     `remarks` are plain sentences under the estimates, and `own_verdict` replaces the usual one.
-    `detail` is whatever the lesson's sections and exercises need.
+    `detail` is whatever the lesson's sections and exercises need. Draws of an integer type are
+    downloaded as whole numbers.
     """
 
     scene: Scene
     estimates: Sequence[Estimate]
-    draws: Array
+    draws: NDArray[Any]
     names: Sequence[str]
     detail: Detail
     remarks: Sequence[str] = ()
@@ -60,15 +64,60 @@ class Scenario:
     note: str
 
 
+@dataclass(frozen=True)
+class Section:
+    """A folded part of Explore, computed only while it is open. Links carry `name`, so it never changes."""
+
+    name: str
+    title: str
+    blocks: Callable[[Any, Settings], Iterable[Block]]
+    needs_run: bool = True
+
+
+def section(
+    name: str, title: str
+) -> Callable[[Callable[[Outcome[Any], Settings], Iterable[Block]]], Section]:
+    """Decorates a function of the outcome and the settings, which yields blocks."""
+    return lambda blocks: Section(name, title, blocks)
+
+
+def section_without_run(name: str, title: str) -> Callable[[Callable[[Settings], Iterable[Block]]], Section]:
+    """The same for a function of the settings alone. It still shows when they cannot be run."""
+    return lambda blocks: Section(name, title, lambda _, settings: blocks(settings), needs_run=False)
+
+
+def _nothing(*_: object) -> Iterable[Block]:
+    return ()
+
+
+def _set_control(settings: Settings, name: str, value: Any) -> Settings:
+    return {name: value}
+
+
 @dataclass(frozen=True, kw_only=True)
 class Lesson(Generic[Detail]):
-    """`run` depends on its settings alone, and raises InputError if they cannot be run."""
+    """All of a lesson, as data. The dashboard and the static site draw it, and know no lesson by name."""
 
     route: str
+    story: Callable[[], Story] = lambda: ()
+    # Explore, from the top of the page down.
+    introduction: str = ""
     controls: Sequence[Control]
-    run: Callable[[Settings], Outcome[Detail]]
     scenarios: Sequence[Scenario]
+    sidebar: Callable[[Settings], Iterable[Block]] = _nothing
+    above: Callable[[Settings], Iterable[Block]] = _nothing
+    # It depends on its settings alone, and raises InputError if they cannot be run.
+    run: Callable[[Settings], Outcome[Detail]]
+    below: Callable[[Outcome[Detail], Settings], Iterable[Block]] = _nothing
+    sections: Sequence[Section] = ()
+    maths: str = ""
+    source: Sequence[Any] | Callable[[Settings], Sequence[Any]] = ()  # the functions and classes that run
     exercises: Sequence[Exercise]
+    reading: Sequence[str] = ()
+    # The controls that change when the handle `name` is released at `value`.
+    on_drag: Callable[[Settings, str, Any], Settings] = _set_control
+    # Where links lead that name a section which is gone: to another section, or to "/route".
+    moved: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def by_key(self) -> dict[str, Control]:
@@ -81,3 +130,6 @@ class Lesson(Generic[Detail]):
 
     def holds_private_data(self, settings: Settings) -> bool:
         return any(isinstance(c, Private) and settings[c.key] != c.default for c in self.controls)
+
+    def shown_source(self, settings: Settings) -> Sequence[Any]:
+        return self.source(settings) if callable(self.source) else self.source

@@ -18,7 +18,7 @@ Window = tuple[float, float]
 
 def keyframes(first: int, last: int, count: int = 40) -> Indices:
     """Ticks from `first` to `last`, close together early on, when things change fast."""
-    return np.unique(np.geomspace(1, max(1, last - first + 1), count).round().astype(np.intp)) + first - 1
+    return np.unique(np.geomspace(max(1, last - first + 1), 1, count).round().astype(np.intp)) + first - 1
 
 
 def window(distribution: Distribution, *also: float) -> Window:
@@ -79,13 +79,14 @@ def histogram_panel(
 
 
 def autocorrelation_panel(
-    path: Array, *, first: int = 0, lags: int = 30, more: Sequence[Layer] = ()
+    path: Array, *, first: int = 0, lags: int = 30, frames: int = 40, more: Sequence[Layer] = ()
 ) -> Panel:
+    """Worked out for that many `frames` of the run. With 1, it is for the whole run alone."""
     chains = np.atleast_2d(path)
-    ticks = keyframes(first, chains.shape[1] - 1)
-    frames = [diagnostics.autocorrelation(chains[:, first : t + 1], lags) for t in ticks]
-    lag, values, tick = np.tile(np.arange(lags + 1), len(ticks)), np.ravel(frames), np.repeat(ticks, lags + 1)
-    low = -1.05 if np.any(frames[-1] < -0.3) else -0.35
+    ticks = keyframes(first, chains.shape[1] - 1, frames)
+    so_far = [diagnostics.autocorrelation(chains[:, first : t + 1], lags) for t in ticks]
+    lag, values, tick = np.tile(np.arange(lags + 1), len(ticks)), np.ravel(so_far), np.repeat(ticks, lags + 1)
+    low = -1.05 if np.any(so_far[-1] < -0.3) else -0.35
     bars = Layer("bars", "draws", lag, values, tick=tick, show="latest", label="observed" * bool(more))
     return Panel(
         "Autocorrelation",
@@ -97,23 +98,18 @@ def autocorrelation_panel(
 
 
 def running_estimate(path: Array, name: str, distribution: Distribution, *, first: int = 0) -> Caption:
-    """The centre of the draws so far, beside the exact value."""
+    """The mean or median of the draws up to each tick, beside the exact value."""
     chains = np.atleast_2d(path)
-    ticks = keyframes(min(first + 9, chains.shape[1] - 1), chains.shape[1] - 1, 14)
-    prefixes = [chains[:, first : t + 1] for t in ticks]
-    centre = Centre(distribution)
-    what, exact = centre.word, centre.exact
-    rows = [(centre.estimate(draws), centre.error(draws)) for draws in prefixes]
-    value, error = np.array([(np.nan, np.nan), *rows]).T
+    centre, kept = Centre(distribution), chains[:, first:]
+    what, value = centre.word, np.r_[np.zeros(first), centre.running(kept)]
+    n = len(chains) * np.maximum(np.arange(len(value)) - first + 1, 0)
     return Caption(
         [
-            f"The exact {what} of {{name}} is {{exact}}. Too few draws are kept yet to estimate it.",
-            f"From the first {{n}} kept draws, the {what} of {{name}} is {{value}} ± {{error:2}}. "
-            "Exact: {exact}.",
+            f"The exact {what} of {{name}} is {{exact}}. There are too few draws yet to estimate it.",
+            f"From the first {{n}} draws, the {what} of {{name}} is {{value}}. Exact: {{exact}}.",
         ],
-        {"name": name, "exact": exact, "value": value, "error": error, "n": [0, *(p.size for p in prefixes)]},
-        case=np.arange(len(value)) > 0,
-        tick=[0, *ticks],
+        {"name": name, "exact": centre.exact, "value": value, "n": n},
+        case=n > 1,
     )
 
 

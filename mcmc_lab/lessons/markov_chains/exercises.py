@@ -30,7 +30,7 @@ EXERCISES = (
         hint="Tomorrow is rain or snow. Follow each path, multiply along it, and add.",
         solution="By way of rain, 1/2 × 1/2; by way of snow, 1/2 × 1/4. The sum, 3/8, is an entry of P².",
         exact=_rain_two_days_after_nice,
-        tolerance=0.006,
+        decimals=2,
         why_wrong="Add one product for each kind of weather that tomorrow could have.",
     ),
     Task(

@@ -1,6 +1,7 @@
 """Metropolis-Hastings: propose, then accept or stay."""
 
 from mcmc_core.catalogue.targets import TARGETS
+from mcmc_core.samplers import IndependentDraw, Metropolis, MultiplicativeStep, NormalStep, UniformStep
 from mcmc_lab.lessons.kit import (
     Choice,
     Lesson,
@@ -16,6 +17,8 @@ from mcmc_lab.lessons.kit import (
 from mcmc_lab.lessons.kit.moves import BURN_IN
 from mcmc_lab.lessons.metropolis_hastings.exercises import EXERCISES
 from mcmc_lab.lessons.metropolis_hastings.scene import side_by_side_scene, walk_scene
+from mcmc_lab.lessons.metropolis_hastings.sections import INTRODUCTION, MATHS, READING, SECTIONS
+from mcmc_lab.lessons.metropolis_hastings.story import story
 from mcmc_lab.lessons.metropolis_hastings.walk import PROPOSALS, Walk, take_walk
 from mcmc_lab.lessons.own_target import is_own, target_controls
 
@@ -135,5 +138,15 @@ def run(settings: Settings) -> Outcome[Walk]:
 
 
 LESSON = Lesson(
-    route="metropolis_hastings", controls=CONTROLS, run=run, scenarios=SCENARIOS, exercises=EXERCISES
+    route="metropolis_hastings",
+    story=story,
+    introduction=INTRODUCTION,
+    controls=CONTROLS,
+    scenarios=SCENARIOS,
+    run=run,
+    sections=SECTIONS,
+    maths=MATHS,
+    source=[Metropolis.step, NormalStep, UniformStep, MultiplicativeStep, IndependentDraw],
+    exercises=EXERCISES,
+    reading=READING,
 )

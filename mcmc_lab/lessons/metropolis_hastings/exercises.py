@@ -36,7 +36,7 @@ EXERCISES = (
         hint="With a symmetric proposal, α is the ratio of the two heights, capped at 1.",
         solution="α = min(1, π̃(1) / π̃(0)) = exp(−1/2) = 0.61. The move back from 1 to 0 has α = 1.",
         exact=_alpha_from_0_to_1,
-        tolerance=0.01,
+        decimals=2,
         why_wrong="Divide the height at the proposed point by the height at the current one.",
     ),
     Task(

@@ -26,7 +26,7 @@ EXERCISES = (
         hint="The E-step gives z = 125 θ / (2 + θ). The M-step gives θ = (z + 34) / (z + 72).",
         solution="z = 125 × 0.5 / 2.5 = 25, and then θ = 59 / 97 = 0.608. That is most of the way to 0.627.",
         exact=lambda: float(exact_em(Linkage(), [0.5], 1)[1, 0]),
-        tolerance=0.002,
+        decimals=3,
         why_wrong="First find the expected hidden count z, and then treat it as if it had been counted.",
     ),
     Task(

@@ -29,7 +29,7 @@ EXERCISES = (
         hint="ESS = (sum of the weights)² / (sum of their squares).",
         solution="12² / 84 = 1.7. One heavy weight leaves the other three with little say.",
         exact=lambda: Weighted(np.zeros((4, 1)), np.array([1.0, 1, 1, 9])).ess,
-        tolerance=0.051,
+        decimals=1,
         why_wrong="Square the sum, then divide by the sum of the squares.",
     ),
     Task(
