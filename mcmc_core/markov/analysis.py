@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mcmc_core.base import Array
-from mcmc_core.markov import graph, gth
+from mcmc_core.markov import graph, gth, passage
 from mcmc_core.markov.checks import check_matrix
 from mcmc_core.markov.evolution import flows
 
@@ -46,6 +47,17 @@ class ChainAnalysis:
     reversible: bool | None
     absorption: Array
     mean_steps: Array
+
+    @cached_property
+    def mean_first_passage(self) -> Array:
+        """[i, j] is the mean number of steps from i to j: 0 if i is j, infinite if j may never be reached."""
+        return passage.mean_first_passage(self.matrix)
+
+    @property
+    def mean_return(self) -> Array:
+        """The mean number of steps between visits to each state: 1/πᵢ, or infinite for a transient state."""
+        with np.errstate(divide="ignore", over="ignore"):
+            return np.asarray(1 / self.stationary.sum(axis=0))
 
 
 def analyse_chain(matrix: ArrayLike, *, states: Iterable[object] | None = None) -> ChainAnalysis:

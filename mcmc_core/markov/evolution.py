@@ -25,6 +25,15 @@ def distributions_over_time(initial: Array, matrix: Array, steps: int) -> Array:
     return np.array(distributions)
 
 
+def n_step_matrix(matrix: Array, steps: int) -> Array:
+    """Pⁿ by repeated squaring: [i, j] is the chance of being in j, n steps after being in i."""
+    power = np.eye(len(matrix))
+    for bit in f"{steps:b}":
+        power = power @ power @ matrix if bit == "1" else power @ power
+        power /= power.sum(axis=1, keepdims=True)  # or else each squaring doubles the rounding error
+    return power
+
+
 def flows(distribution: Array, matrix: Array) -> Array:
     """πᵢPᵢⱼ: the share of all steps that go from i to j. Detailed balance says that it is symmetric."""
     return distribution[:, None] * matrix

@@ -1,13 +1,12 @@
 """The `mcmc-lab` command. Each subcommand is a module with `add_arguments(parser)` and `run(args)`."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from mcmc_core.base import InputError
 from mcmc_lab import __version__
-from mcmc_lab.cli import serve
 
 _COMMANDS = {
     "fit": "fit a dose-response table",
@@ -15,10 +14,26 @@ _COMMANDS = {
     "diagnose": "check draws from any sampler",
     "sample": "sample a density typed as a formula",
 }
+_INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = sys.argv[1:] if argv is None else list(argv)
+    try:
+        return _run(sys.argv[1:] if argv is None else list(argv))
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. Python would complain as it flushes the rest at exit.
+        for stream in sys.stdout, sys.stderr:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        return _PIPE_CLOSED
+
+
+def _run(words: list[str]) -> int:
+    # Imported here, so that Ctrl-C is quiet while numpy loads too.
+    from mcmc_core.base import InputError
+    from mcmc_lab.cli import serve
+
     parser = argparse.ArgumentParser(prog="mcmc-lab", description="With no command, open the dashboard.")
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     serve.add_arguments(parser)
@@ -33,6 +48,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parser.parse_args(words)
     try:
         args.run(args)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise
     except (InputError, OSError) as error:
         print(f"mcmc-lab: {error}", file=sys.stderr)
         return 2

@@ -4,15 +4,20 @@ import argparse
 from dataclasses import asdict
 from pathlib import Path
 
-from mcmc_core.markov import ChainAnalysis, analyse_chain
+from mcmc_core.markov import ChainAnalysis, analyse_chain, n_step_matrix
 from mcmc_lab.cli.choices import add_table_arguments, naming_flags
-from mcmc_lab.cli.output import add_json_flag, print_json, print_table
+from mcmc_lab.cli.output import add_json_flag, print_json, print_table, whole_number
 from mcmc_lab.readers.matrix import read_matrix
-from mcmc_lab.report.chain import class_table, findings, state_table
+from mcmc_lab.report.chain import class_table, findings, matrix_table, state_table
+
+_MOST_PASSAGE_COLUMNS = 12
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, help="a square matrix: row i holds the moves out of state i")
+    parser.add_argument(
+        "--power", metavar="N", type=whole_number(0, 10**9), help="also give the N-step matrix, P^N"
+    )
     add_table_arguments(parser)
     add_json_flag(parser)
 
@@ -21,13 +26,25 @@ def run(args: argparse.Namespace) -> None:
     with naming_flags():
         matrix, states = read_matrix(args.file, sheet=args.sheet, decimal=args.decimal)
     chain = analyse_chain(matrix, states=states)
+    power = None if args.power is None else n_step_matrix(chain.matrix, args.power)
     if args.json:
-        print_json(_as_json(chain))
+        print_json(_as_json(chain) | ({} if power is None else {"power": power}))
         return
     print(*findings(chain), sep="\n")
-    for table in class_table(chain), state_table(chain):
-        print()
-        print_table(list(table), zip(*table.values(), strict=True))
+    _print("", class_table(chain))
+    _print("", state_table(chain))
+    if len(states) <= _MOST_PASSAGE_COLUMNS:
+        title = "Mean first-passage times, from row to column (inf: it may never get there)\n"
+        _print(title, matrix_table(states, chain.mean_first_passage))
+    else:
+        print("\nFor the mean first-passage times between this many states, use --json.")
+    if power is not None:
+        _print(f"P^{args.power}, from row to column\n", matrix_table(states, power))
+
+
+def _print(title: str, table: dict[str, list[str]]) -> None:
+    print("\n" + title, end="")
+    print_table(list(table), zip(*table.values(), strict=True))
 
 
 def _as_json(chain: ChainAnalysis) -> dict[str, object]:
@@ -40,4 +57,6 @@ def _as_json(chain: ChainAnalysis) -> dict[str, object]:
         "reversible": chain.reversible,
         "absorption": chain.absorption,
         "mean_steps": chain.mean_steps,
+        "mean_first_passage": chain.mean_first_passage,
+        "mean_return": chain.mean_return,
     }

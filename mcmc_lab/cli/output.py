@@ -43,7 +43,15 @@ def summary_json(summary: Summary) -> dict[str, Any]:
 
 def print_json(result: Mapping[str, Any]) -> None:
     """Strict JSON: NaN and infinity become null. Takes numpy values and notices too."""
-    print(json.dumps(_plain(result), indent=2, allow_nan=False))
+    entries = (f"{json.dumps(key)}: {_json_text(value)}" for key, value in result.items())
+    print("{\n  " + ",\n".join(entries).replace("\n", "\n  ") + "\n}")
+
+
+def _json_text(value: Any) -> str:
+    if isinstance(value, np.ndarray) and value.ndim == 2:  # a row to a line is easier to read, and faster
+        rows = np.where(np.isfinite(value), value, np.array(None)).tolist()
+        return "[\n  " + ",\n  ".join(map(json.dumps, rows)) + "\n]"
+    return json.dumps(_plain(value), indent=2, allow_nan=False)
 
 
 def _plain(value: Any) -> Any:
@@ -78,5 +86,7 @@ def print_warnings(warnings: Iterable[Notice]) -> None:
 
 def printable(text: str) -> str:
     """Text without the control characters that a terminal would obey, nor any that it cannot encode."""
+    if text.isascii() and text.isprintable():
+        return text
     line, encoding = "".join(char if char.isprintable() else " " for char in text), sys.stdout.encoding
     return line.replace("−", "-").encode(encoding, "backslashreplace").decode(encoding)

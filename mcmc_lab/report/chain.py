@@ -2,12 +2,12 @@
 
 import csv
 import io
+from collections.abc import Sequence
 
 from mcmc_core.base import Array
 from mcmc_core.markov import ChainAnalysis
 from mcmc_lab.report.draws import spreadsheet_text
 
-_NAMES_LISTED = 8
 _CLASSES_WITH_COLUMNS = 6
 
 
@@ -31,33 +31,51 @@ def class_table(chain: ChainAnalysis) -> dict[str, list[str]]:
 
 
 def state_table(chain: ChainAnalysis, *, figures: int = 6) -> dict[str, list[str]]:
-    """Each state's stationary probability and, from a transient one, where and when the chain settles."""
-
-    def digits(values: Array) -> list[str]:
-        return [f"{value:.{figures}g}" for value in values]
-
+    """Each state's stationary probability and return time, and where and when the chain settles from it."""
     table = {"state": list(chain.states)}
     if not chain.irreducible:
         number_of = {state: str(n) for n, each in enumerate(chain.classes, 1) for state in each.states}
         table["class"] = [number_of[state] for state in chain.states]
-    closed = [number for number, each in enumerate(chain.classes, 1) if each.recurrent]
-    table["stationary" if len(closed) == 1 else "stationary in its class"] = digits(chain.stationary.sum(0))
+    closed = [each for each in chain.classes if each.recurrent]
+    heading = "stationary" if len(closed) == 1 else "stationary in its class"
+    table[heading] = _digits(chain.stationary.sum(axis=0), figures)
     if len(closed) < len(chain.classes):
-        if len(closed) > _CLASSES_WITH_COLUMNS:
-            table["likeliest end"] = [f"class {closed[c]}" for c in chain.absorption.argmax(axis=1)]
-            table["its chance"] = digits(chain.absorption.max(axis=1))
+        ends = [_class_name(each.states) for each in closed]
+        if len(closed) > _CLASSES_WITH_COLUMNS or len(set(ends)) < len(ends):
+            table["likeliest end"] = [ends[c] for c in chain.absorption.argmax(axis=1)]
+            table["its chance"] = _digits(chain.absorption.max(axis=1), figures)
         elif len(closed) > 1:
-            for number, chances in zip(closed, chain.absorption.T, strict=True):
-                table[f"ends in class {number}"] = digits(chances)
-        table["mean steps to a closed class"] = digits(chain.mean_steps)
+            for end, chances in zip(ends, chain.absorption.T, strict=True):
+                table[f"ends in {end}"] = _digits(chances, figures)
+        table["mean steps to a closed class"] = _digits(chain.mean_steps, figures)
+    table["mean return time"] = _digits(chain.mean_return, figures)
     return table
 
 
+def matrix_table(states: Sequence[str], values: Array, *, figures: int = 6) -> dict[str, list[str]]:
+    """Pⁿ or the first-passage times: from the state of each row, to the state of each column."""
+    columns = {state: _digits(column, figures) for state, column in zip(states, values.T, strict=True)}
+    return {"": list(states), **columns}  # no state has an empty name
+
+
 def states_csv(chain: ChainAnalysis) -> str:
-    table, file = state_table(chain, figures=15), io.StringIO()
-    table["state"] = [spreadsheet_text(name) for name in chain.states]
-    csv.writer(file, lineterminator="\n").writerows([table, *zip(*table.values(), strict=True)])
+    return table_csv(state_table(chain, figures=15))
+
+
+def table_csv(table: dict[str, list[str]]) -> str:
+    """Any table of this module as a file."""
+    file = io.StringIO()
+    rows = [table, *zip(*table.values(), strict=True)]
+    csv.writer(file, lineterminator="\n").writerows(map(spreadsheet_text, row) for row in rows)
     return file.getvalue()
+
+
+def _digits(values: Array, figures: int) -> list[str]:
+    return [f"{value:.{figures}g}" for value in values.tolist()]
+
+
+def _class_name(states: tuple[str, ...]) -> str:
+    return states[0] if len(states) == 1 else "{" + _listed(states, most=3) + "}"
 
 
 def _structure(chain: ChainAnalysis) -> str:
@@ -83,6 +101,6 @@ def _long_run(chain: ChainAnalysis) -> str:
     )
 
 
-def _listed(states: tuple[str, ...]) -> str:
-    more = f" and {len(states) - _NAMES_LISTED} more" if len(states) > _NAMES_LISTED else ""
-    return ", ".join(states[:_NAMES_LISTED]) + more
+def _listed(states: tuple[str, ...], most: int = 8) -> str:
+    more = f" and {len(states) - most} more" if len(states) > most else ""
+    return ", ".join(states[:most]) + more

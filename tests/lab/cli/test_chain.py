@@ -36,19 +36,29 @@ def test_json_of_an_absorbing_chain(chain):
     assert result["stationary"] == [[1, 0, 0, 0, 0], [0, 0, 0, 0, 1]]
     assert result["absorption"][2] == pytest.approx([9 / 13, 4 / 13])
     assert result["mean_steps"][2] == pytest.approx(50 / 13)
+    assert result["mean_return"] == [1, None, None, None, 1]
+    assert result["mean_first_passage"][2] == [None, None, 0, None, None]
+
+
+def test_passage_times_and_a_power(chain):
+    lines = [line.split() for line in chain(OZ, "--power", "6")[1].splitlines()]
+    assert ["rain", "0", "4", "3.33333"] in lines
+    assert ["rain", "0.400146", "0.199951", "0.399902"] in lines  # 1639, 819 and 1638 in 4096
+    assert json.loads(chain(OZ, "--power", "2", "--json")[1])["power"][1] == [0.375, 0.25, 0.375]
 
 
 def test_the_table_gives_ends_and_waits(chain):
     out = chain(RUIN)[1]
     assert "of 3 classes, 2 are closed" in out
-    assert ["2", "2", "0", "0.692308", "0.307692", "3.84615"] in map(str.split, out.splitlines())
+    assert ["2", "2", "0", "0.692308", "0.307692", "3.84615", "inf"] in map(str.split, out.splitlines())
+    assert "ends in 0  ends in 4" in out
 
 
 def test_many_closed_classes_do_not_widen_the_table(chain):
     matrix = np.eye(20)
     matrix[0, :3] = 0, 0.25, 0.75
     out = chain("\n".join(",".join(map(str, row)) for row in matrix))[1]
-    assert ["0", "1", "0", "class", "3", "0.75", "1"] in map(str.split, out.splitlines())
+    assert ["0", "1", "0", "2", "0.75", "1", "inf"] in map(str.split, out.splitlines())
 
 
 def test_a_periodic_chain_is_said_to_cycle(chain):
