@@ -24,11 +24,15 @@ class Distribution(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Truth:
-    """The exact answer: each parameter's marginal, and independent draws `(rng, n) -> (n, dim)`."""
+    """The exact answer: each parameter's marginal, and independent draws `(rng, n) -> (n, dim)`.
+
+    `doubts` are sentences on each mean or sd that is left out because it could not be computed.
+    """
 
     marginals: Sequence[Distribution]
     draw: Callable[[np.random.Generator, int], Array]
     covariance: Array | None = None
+    doubts: Sequence[str] = ()
 
 
 @dataclass(frozen=True, eq=False)

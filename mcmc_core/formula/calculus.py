@@ -76,6 +76,9 @@ def _of_two(node: Node, da: Node, db: Node) -> Node:
         case "^":
             by_base = apply("*", b, apply("^", a, apply("-", b, _ONE)))
             return blend("*", by_base, apply("*", node, apply("log", a)))
+        case "log beta":
+            both = apply("digamma", a + b)
+            return blend("*", apply("digamma", a) - both, apply("digamma", b) - both)
         case "min":
             return blend("gated *", apply("<=", a, b), apply(">", a, b))
         case "max":

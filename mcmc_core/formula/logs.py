@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from mcmc_core.formula.densities import DENSITIES
 from mcmc_core.formula.tree import COMPARISONS, VARIABLES, Node, apply, fold, holds, number, walk
 
 _PLUS = number(1)
@@ -24,6 +25,11 @@ def _rule(node: Node, args: list[LogForm]) -> LogForm:
     if not args:
         return _directly(node)
     a, b = args[0], args[-1]
+    if node.op in DENSITIES:
+        log = DENSITIES[node.op].log(*(arg.value for arg in args))
+        return LogForm(apply("exp", log), log, _PLUS)
+    if node.op == "log" and node.args[0].op in DENSITIES:
+        return _directly(a.log)
     if node.op in ("*", "/"):
         return _product(node, a, b)
     value = apply(node.op, *(arg.value for arg in args))
@@ -64,13 +70,13 @@ def _is_steep(tree: Node) -> bool:
     """Whether it can overflow or underflow at ordinary values."""
     powers = [node.args[1] for node in walk(tree) if node.op == "^"]
     large = any(holds(power, *VARIABLES) or abs(power.value or 0) > 8 for power in powers)
-    return large or holds(tree, "exp", "cosh", "gamma")
+    return large or holds(tree, "exp", "cosh", "gamma", *DENSITIES)
 
 
 def _product(node: Node, a: LogForm, b: LogForm) -> LogForm:
     dividing = node.op == "/"
     sign = apply("*", a.sign, b.sign)
-    if not holds(node, *COMPARISONS):
+    if not holds(node, *COMPARISONS, *DENSITIES):
         return LogForm(apply(node.op, a.value, b.value), apply("-" if dividing else "+", a.log, b.log), sign)
     # A condition switches the rest off, so (x>0)*sqrt(x) is 0 for negative x, not undefined.
     if dividing:

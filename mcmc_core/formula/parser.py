@@ -4,7 +4,9 @@ import math
 from functools import reduce
 
 from mcmc_core.base import InputError
-from mcmc_core.formula.tokens import CONDITION_ADVICE, SUPERSCRIPTS, Token, point_at, tokenise
+from mcmc_core.formula.densities import DENSITIES, match_arguments
+from mcmc_core.formula.names import OPENERS, find_variables
+from mcmc_core.formula.tokens import CONDITION_ADVICE, NO_EQUALS, SUPERSCRIPTS, Token, point_at, tokenise
 from mcmc_core.formula.tree import (
     COMPARISONS,
     CONSTANTS,
@@ -12,7 +14,6 @@ from mcmc_core.formula.tree import (
     VARIABLES,
     Node,
     apply,
-    fold,
     holds,
     number,
 )
@@ -25,28 +26,38 @@ _FROM_SUPERSCRIPT = str.maketrans("⁻" + SUPERSCRIPTS, "-0123456789")
 
 def parse(formula: str) -> Node:
     """The tree of the formula as it was written."""
-    if not isinstance(formula, str) or not formula.strip():
-        raise InputError("Type a formula in x, or in x and y, such as exp(-x^2/2).")
-    if len(formula) > MAX_LENGTH:
-        raise InputError(f"The formula has {len(formula):,} characters. Shorten it to {MAX_LENGTH} or fewer.")
     return _Parser(formula).whole()
 
 
 def variables(formula: str) -> tuple[str, ...]:
-    """The formula's variables: x, or x and y."""
-    tree = parse(formula)
-    if not holds(tree, "x"):
-        raise InputError("The formula has no x. Write it in x, or in x and y, such as exp(-x^2/2).")
-    return VARIABLES if holds(tree, "y") else VARIABLES[:1]
+    """The names of the formula's one or two variables, in order of appearance, but x before y."""
+    parser = _Parser(formula)
+    parser.whole()
+    if not parser.names:
+        raise InputError("The formula has no variable, as x is in exp(-x^2/2). pi and e are constants.")
+    return parser.names
 
 
 def constant(text: str) -> float:
     """The value of a formula with no variable, such as 2pi."""
-    tree = parse(text)
-    value = fold(tree, lambda node, args: apply(node.op, *args) if args else node)[tree].value
-    if value is None:
+    parser = _Parser(text)
+    value = parser.simple(parser.whole()).value
+    if parser.names or value is None:
         raise InputError("A number is needed here, not a variable.")
     return value
+
+
+def _may_extend_exponent(power: Node, op: str, factor: Node) -> bool:
+    """Whether `factor`, after an exponent without brackets, may be meant as part of that exponent."""
+    base, exponent = power.args
+    # A density needs no constant factor, so one is suspect, unless its pi marks it as a normalising constant.
+    is_number = not holds(factor, *VARIABLES, "pi")
+    if holds(exponent, *VARIABLES):
+        return is_number  # e^-x^2/2
+    if base.op == "e":
+        return exponent.op == "negate"  # e^-0.5*x^2
+    is_numerator = op == "/" and (exponent.op == "negate" or exponent.value == 1)
+    return is_numerator and is_number and holds(base, *VARIABLES)  # (1+x^2)^-3/2, but not x^2/2
 
 
 def _may_be_a_factor(side: Node, outer: int) -> bool:
@@ -58,12 +69,19 @@ class _Parser:
     """One method for each level of precedence, loosest first."""
 
     def __init__(self, formula: str) -> None:
+        if not isinstance(formula, str) or not formula.strip():
+            raise InputError("Type a formula in one or two variables, such as exp(-x^2/2).")
+        if len(formula) > MAX_LENGTH:
+            raise InputError(f"The formula has {len(formula):,} characters. Shorten it to {MAX_LENGTH}.")
         self.formula = formula
         self.tokens = tokenise(formula)
+        self.names = find_variables(formula, self.tokens)
         self.at = 0
         self.depth = 0
         self.open_brackets = [""]
         self.simplified: dict[Node, Node] = {}
+        # Powers whose exponent has no brackets, by the token that follows them.
+        self.bare_powers: dict[Token, Node] = {}
 
     @property
     def next(self) -> Token:
@@ -79,12 +97,18 @@ class _Parser:
     def node(self, token: Token, op: str, *args: Node) -> Node:
         """A node, refused here if it is a constant that floats cannot hold."""
         node = Node(op, args)
-        simple = self.simplified[node] = apply(op, *(self.simplified.get(arg, arg) for arg in args))
-        if op == "/" and self.simplified.get(args[1], args[1]).value == 0:
+        simple = self.simple(node)
+        if op == "/" and self.simple(args[1]).value == 0:
             raise self.error(token, "Division by zero", "Change the divisor.")
         if simple.value is not None and not math.isfinite(simple.value):
             raise self.error(token, "A constant that is undefined or too large", "Keep it within ±1e308.")
         return node
+
+    def simple(self, node: Node) -> Node:
+        """The node with its constant parts worked out."""
+        if node not in self.simplified:
+            self.simplified[node] = apply(node.op, *map(self.simple, node.args)) if node.args else node
+        return self.simplified[node]
 
     def whole(self) -> Node:
         tree = self.comparison()
@@ -132,13 +156,17 @@ class _Parser:
             elif op == "/":
                 mend = "Write a/(b*c) to divide by it, or a/b*c to multiply."
                 raise self.error(token, "It is unclear whether this belongs to the divisor", mend)
-            left = self.node(token, op, left, self.signed())
+            factor = self.signed()
+            if token in self.bare_powers and _may_extend_exponent(self.bare_powers[token], op, factor):
+                mend = f"Write a^(b{op}c) if it does, or a^(b){op}c if it does not."
+                raise self.error(token, "It is unclear whether this belongs to the exponent", mend)
+            left = self.node(token, op, left, factor)
 
     def factor_follows(self) -> bool:
         """Whether multiplication is implied, as in 2x, 3(x+1) and x exp(-x)."""
         if self.next.text == "|":
             return self.open_brackets[-1] != "|"
-        return self.next.kind == "name" or self.next.text in ("(", "[", "{", "sqrt")
+        return self.next.kind == "name" or self.next.text in (*OPENERS, "sqrt")
 
     def signed(self) -> Node:
         self.depth += 1
@@ -159,20 +187,27 @@ class _Parser:
             return self.node(token, "^", base, self.number(token, token.text.translate(_FROM_SUPERSCRIPT)))
         if self.next.text != "^":
             return base
-        token, exponent = self.take(), self.signed()
+        token, first, exponent = self.take(), self.next, self.signed()
         last = self.tokens[self.at - 1]
         if self.factor_follows() and last.end == self.next.start and last.kind != "symbol":
             mend = "Write a^(b*c) if it does, or a^b*c if it does not."
             raise self.error(self.next, "It is unclear whether this belongs to the exponent", mend)
-        return self.node(token, "^", base, exponent)
+        power = self.node(token, "^", base, exponent)
+        if first.text not in OPENERS and self.next.text in ("*", "/"):
+            self.bare_powers[self.next] = power
+        return power
 
     def atom(self) -> Node:
         token = self.take()
         if token.kind == "number":
             return self.number(token, token.text)
-        if token.text in VARIABLES or token.text in CONSTANTS:
-            return Node(token.text, value=CONSTANTS.get(token.text))
-        if token.text in FUNCTIONS:
+        if token.kind == "keyword":
+            raise self.error(token, "Only densities such as dnorm take named arguments, not this", NO_EQUALS)
+        if token.text in self.names:
+            return Node(VARIABLES[self.names.index(token.text)])
+        if token.text in CONSTANTS:
+            return Node(token.text, value=CONSTANTS[token.text])
+        if token.text in FUNCTIONS or token.text in DENSITIES:
             return self.call(token)
         if token.text in _CLOSERS:
             (inner,) = self.bracketed(token, commas=False)
@@ -185,13 +220,41 @@ class _Parser:
         return number(float(digits))
 
     def call(self, name: Token) -> Node:
-        if self.next.text not in ("(", "[", "{"):
+        if self.next.text not in OPENERS:
             raise self.error(name, "A function without brackets", f"Write {name.text}(...).")
+        if name.text in DENSITIES:
+            return self.density(name)
         takes_two = name.text in ("min", "max")
         args = self.bracketed(self.take(), commas=takes_two)
         if takes_two and len(args) != 2:
             raise self.error(name, "This function takes two values", f"Write {name.text}(a, b).")
         return self.node(name, name.text, *args)
+
+    def density(self, name: Token) -> Node:
+        opener, given, is_log = self.take(), [], False
+        self.open_brackets.append(opener.text)
+        while True:
+            keyword = self.take().text if self.next.kind == "keyword" else None
+            if keyword == "log":
+                is_log = self.truth_value()
+            else:
+                given.append((keyword, self.comparison()))
+            if self.next.text != ",":
+                break
+            self.take()
+        self.close(opener)
+        try:
+            args = match_arguments(name.text, given, self.simple)
+        except InputError as error:
+            raise self.error(name, "A density with wrong arguments", str(error)) from None
+        node = Node(name.text, args)
+        self.simplified[node] = apply("exp", DENSITIES[name.text].log(*map(self.simple, args)))
+        return self.node(name, "log", node) if is_log else node
+
+    def truth_value(self) -> bool:
+        if self.next.kind != "truth":
+            raise self.error(self.next, "Neither TRUE nor FALSE", "Write log=TRUE, or leave log out.")
+        return self.take().text.startswith("t")
 
     def bracketed(self, opener: Token, *, commas: bool) -> list[Node]:
         self.open_brackets.append(opener.text)
@@ -199,6 +262,10 @@ class _Parser:
         while commas and self.next.text == ",":
             self.take()
             items.append(self.comparison())
+        self.close(opener)
+        return items
+
+    def close(self, opener: Token) -> None:
         closer = _CLOSERS[opener.text]
         if self.next.kind == "end":
             raise self.error(opener, "A bracket that is never closed", f"Add the missing {closer}.")
@@ -206,4 +273,3 @@ class _Parser:
             raise self.stray()
         self.take()
         self.open_brackets.pop()
-        return items

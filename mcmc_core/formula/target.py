@@ -6,12 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from mcmc_core.base import Array, Distribution, InputError, Target, Truth
-from mcmc_core.formula.calculus import derivative, roots
-from mcmc_core.formula.crossings import crossings
-from mcmc_core.formula.logs import log_form
+from mcmc_core.formula.compiled import Compiled
+from mcmc_core.formula.far_checks import checked_far_out
 from mcmc_core.formula.parser import parse, variables
-from mcmc_core.formula.tree import VARIABLES, Node, Program
-from mcmc_core.numerics.divergence import DOUBT, REACH
+from mcmc_core.formula.tree import VARIABLES
+from mcmc_core.numerics.divergence import REACH
 from mcmc_core.numerics.quadrature import quadrature_truth
 
 # Operations on single numbers that the search may spend: a few seconds.
@@ -25,29 +24,42 @@ def target_from_formula(
     bounds: Sequence[tuple[float, float]] | None = None,
     start: Sequence[float] | None = None,
 ) -> Target:
-    """A target from an unnormalised density in x, or in x and y, such as `"exp(-x^4 + 3*x^2)"`.
+    """A target from an unnormalised density in one or two variables, such as `"exp(-x^4 + 3*x^2)"`.
 
     Its mass is searched for, and its `truth` found by quadrature. `bounds`, a pair `(low, high)` for
     each variable, cut the density off. `start`, a value for each variable, is where chains begin, and
     shows the search where to look. Where the formula is undefined, the density is zero. A formula
     that is mistyped, negative, zero everywhere or not integrable raises `InputError`.
     """
-    density = _Density(parse(formula), variables(formula))
+    density = Compiled(parse(formula), variables(formula))
+    try:
+        return _target(density, bounds, start)
+    except InputError as error:
+        if len(density.names) == 1 or density.names == VARIABLES:
+            raise
+        raise InputError(
+            f"{error} The formula was read as having two variables, {' and '.join(density.names)}: "
+            "if one is a constant or a typing slip, replace it."
+        ) from None
+
+
+def _target(
+    density: Compiled, bounds: Sequence[tuple[float, float]] | None, start: Sequence[float] | None
+) -> Target:
     target = Target(density.log, names=density.names, bounds=bounds, start=start, gradient=density.gradient)
     if target.start and target.log_density(np.array([target.start]))[0] == -np.inf:
         raise InputError(
-            f"The density is not positive and finite at the start, {_place(np.array(target.start))}. "
+            f"The density is not positive and finite at the start, {density.place(np.array(target.start))}. "
             "Choose a start inside its support, or give none."
         )
     if np.any(np.isfinite(target.box) & (np.abs(target.box) >= REACH)):
         raise InputError(f"Keep each bound within ±{REACH:g}, or write inf for no bound.")
-    if target.dim == 1:
-        _check_rounding(density, target.box[0])
-    survey = _Survey(density)
+    search = _Search(density)
     try:
-        truth = quadrature_truth(replace(target, log_density=survey.log_size), density.landmarks)
+        truth = quadrature_truth(replace(target, log_density=search.log_size), density.landmarks)
     finally:
-        survey.close()  # "It is negative" is the more useful thing to hear, whatever else went wrong.
+        search.close()  # "It is negative" is the more useful thing to hear, whatever else went wrong.
+    truth = checked_far_out(density, truth, target.box)
     quartiles = np.array([distribution.ppf(np.array([0.25, 0.75])) for distribution in truth.marginals])
     return Target(
         density.log,
@@ -64,36 +76,10 @@ def target_from_formula(
     )
 
 
-class _Density:
-    """A tree, compiled."""
-
-    def __init__(self, tree: Node, names: tuple[str, ...]) -> None:
-        self.names = names
-        form = log_form(tree)
-        self.log_and_sign = Program([form.log, form.sign])
-        self._slopes = Program([derivative(form.log, name) for name in self.names])
-        self._roots = [Program(roots(form.value, name)) for name in self.names]
-        self._crossings = crossings(form.value) if len(names) == 1 else np.empty(0)
-
-    def log(self, points: Array) -> Array:
-        log, sign = self.log_and_sign(points)
-        return np.where(np.isfinite(log) & (sign > 0), log, np.full(len(points), -np.inf))
-
-    def gradient(self, points: Array) -> Array:
-        slopes = np.empty(points.shape)
-        for i, slope in enumerate(self._slopes(points)):
-            slopes[:, i] = slope
-        return np.where(np.isfinite(slopes), slopes, 0.0)
-
-    def landmarks(self, i: int, points: Array) -> Array:
-        at_zero = np.where(np.arange(len(self.names)) == i, 0.0, points)
-        return np.column_stack(np.broadcast_arrays(at_zero[:, i], *self._roots[i](at_zero), *self._crossings))
-
-
-class _Survey:
+class _Search:
     """Watches the quadrature's search for negative values, and stops it when it has cost too much."""
 
-    def __init__(self, density: _Density) -> None:
+    def __init__(self, density: Compiled) -> None:
         self.density = density
         self.open = True
         self.work = 0
@@ -128,33 +114,13 @@ class _Survey:
             rounded = [plainest.round(digits) + 0.0 for digits in range(4)]
             plainest = next((p for p in rounded if self.density.log_and_sign(p[None])[1] < 0), plainest)
             raise InputError(
-                f"The formula is negative at {_place(plainest)}, and a density cannot be. Type the density, "
-                "not its log; or cut that part off, with bounds or with a condition such as (x>0)*…"
+                f"The formula is negative at {self.density.place(plainest)}, and a density cannot be. "
+                "Type the density, not its log; or cut that part off, with bounds or with a condition "
+                f"such as ({self.density.names[0]}>0)."
             ) from None
 
 
-def _check_rounding(density: _Density, bounds: Array) -> None:
-    """1 − exp(−1/x²) rounds to 0 past x = 1e8. With its heavy tail cut off, it would seem to have a mean."""
-    marks = density.landmarks(0, np.zeros((1, 1)))
-    for side in np.sign(bounds[np.isinf(bounds)]):
-        x = side * np.geomspace(1.1, REACH, 400)[:, None]
-        log = density.log(x)
-        if not len(alive := np.flatnonzero(log > -np.inf)) or abs(x[alive[-1], 0]) > REACH / 1e5:
-            continue
-        last, variance_terms = alive[-1], log + 3 * np.log(np.abs(x[:, 0]))
-        ends_on_purpose = log[last] > log.max() - 9 or np.any(marks / x[last] >= 1)
-        if not ends_on_purpose and variance_terms[last] > variance_terms.max() + np.log(DOUBT):
-            raise InputError(
-                f"The formula is lost to rounding near x = {x[last, 0]:.3g}, where its tail still counts. "
-                "Write it without huge or nearly equal parts that cancel, or set bounds on x."
-            )
-
-
-def _place(point: Array) -> str:
-    return ", ".join(f"{name} = {value:.6g}" for name, value in zip(VARIABLES, point, strict=False))
-
-
-def _support(density: _Density, i: int, distribution: Distribution, bounds: Array) -> tuple[float, float]:
+def _support(density: Compiled, i: int, distribution: Distribution, bounds: Array) -> tuple[float, float]:
     """Draw the bounds in to a landmark where the mass ends, such as the 0 of (x>0)."""
     marks = density.landmarks(i, np.full((1, len(density.names)), np.nan))[0]
     marks = marks[np.isfinite(marks)] + 0.0

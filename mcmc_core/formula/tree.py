@@ -11,6 +11,7 @@ from mcmc_core.numerics.distributions import special
 
 T = TypeVar("T")
 
+# A tree calls its first variable x and its second y, whatever names were typed.
 VARIABLES = ("x", "y")
 CONSTANTS = {"pi": np.pi, "e": np.e}
 FUNCTIONS: dict[str, Callable[..., Any]] = {
@@ -59,6 +60,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "log1p": np.log1p,
     "log abs": lambda a: np.log(np.abs(a)),
     "log gamma": lambda a: special().gammaln(a),
+    "log beta": lambda a, b: special().betaln(a, b),
     "digamma": lambda a: special().digamma(a),
     "offset": lambda a, b: np.maximum(np.maximum(a, b), -1e300),
 }
@@ -71,6 +73,25 @@ class Node:
     op: str
     args: tuple["Node", ...] = ()
     value: float | None = None
+
+    def __add__(self, other: "Node | float") -> "Node":
+        return apply("+", self, _as_node(other))
+
+    def __sub__(self, other: "Node | float") -> "Node":
+        return apply("-", self, _as_node(other))
+
+    def __mul__(self, other: "Node | float") -> "Node":
+        return apply("*", self, _as_node(other))
+
+    def __truediv__(self, other: "Node | float") -> "Node":
+        return apply("/", self, _as_node(other))
+
+    def __neg__(self) -> "Node":
+        return apply("negate", self)
+
+
+def _as_node(value: Node | float) -> Node:
+    return value if isinstance(value, Node) else number(value)
 
 
 def number(value: float) -> Node:
@@ -146,4 +167,14 @@ class Program:
         with np.errstate(all="ignore"):
             for out, operation, a, b in self.steps:
                 slots[out] = operation(slots[a]) if b is None else operation(slots[a], slots[b])
+        return [slots[out] for out in self._outputs]
+
+    def perturbed(self, points: Array, rng: np.random.Generator, size: float) -> list[Array]:
+        """The same, with a relative error of about `size` at every step, to show what rounding can do."""
+        slots = self._initial.copy()
+        slots[0], slots[1] = points[:, 0], points[:, -1]
+        with np.errstate(all="ignore"):
+            for out, operation, a, b in self.steps:
+                exact = operation(slots[a]) if b is None else operation(slots[a], slots[b])
+                slots[out] = exact * (1 + size * rng.standard_normal(len(points)))
         return [slots[out] for out in self._outputs]

@@ -1,7 +1,12 @@
 """Echo a formula as LaTeX, so that its author can see how it was read."""
 
+import re
+
+from mcmc_core.formula.densities import DENSITIES
+from mcmc_core.formula.names import find_variables
 from mcmc_core.formula.parser import parse
-from mcmc_core.formula.tree import COMPARISONS, Node, fold
+from mcmc_core.formula.tokens import GREEK, tokenise
+from mcmc_core.formula.tree import COMPARISONS, VARIABLES, Node, fold
 
 # How tightly a piece of LaTeX holds together.
 _SUM, _SIGNED, _PRODUCT, _POWER, _ATOM = range(5)
@@ -14,13 +19,30 @@ _FENCES = {
     "floor": (r"\left\lfloor ", r"\right\rfloor "),
     "ceil": (r"\left\lceil ", r"\right\rceil "),
 }
+# Textbooks differ on these, so the echo names them.
+_CONFUSED = ("sd", "sdlog", "rate", "scale")
 _NAMES = {"log": r"\ln", "log2": r"\log_2", "log10": r"\log_{10}", "gamma": r"\Gamma"}
 
 
 def typeset(formula: str) -> str:
-    """LaTeX made from the parsed tree alone: none of the typed text passes through."""
+    """LaTeX made from the parsed tree alone: of the typed text, only the variables' names pass through."""
     tree = parse(formula)
-    return fold(tree, _rule)[tree][0]
+    names = map(typeset_name, find_variables(formula, tokenise(formula)))
+    leaves = {leaf: (name, _ATOM) for leaf, name in zip(VARIABLES, names, strict=False)}
+
+    def rule(node: Node, args: list[_Piece]) -> _Piece:
+        return leaves.get(node.op) or _rule(node, args)
+
+    return fold(tree, rule)[tree][0]
+
+
+def typeset_name(name: str) -> str:
+    """A variable's name, with Greek letters and subscripts: theta1 is θ₁."""
+    match = re.fullmatch(r"([A-Za-z]+)_?([0-9]+|(?<=_)[A-Za-z0-9]+)?", name)
+    if match and (len(match[1]) == 1 or match[1] in GREEK.values()):
+        letter = match[1] if len(match[1]) == 1 else rf"{{\{match[1]}}}"
+        return f"{letter}_{{{match[2]}}}" if match[2] else letter
+    return r"\mathit{" + re.sub(r"\W", "", name).replace("_", r"\_") + "}"
 
 
 def _held(piece: _Piece, tightness: int) -> str:
@@ -51,6 +73,10 @@ def _rule(node: Node, args: list[_Piece]) -> _Piece:
             return f"{_held(a, _ATOM)}^{{{b[0]}}}", _POWER
         case op if op in COMPARISONS:
             return rf"\mathbf{{1}}\!\left[{a[0]} {_SYMBOLS.get(op, op)} {b[0]}\right]", _ATOM
+        case op if op in DENSITIES:
+            named = zip(DENSITIES[op].parameters, args[1:], strict=True)
+            shown = [rf"\mathrm{{{key}}}{{=}}" * (key in _CONFUSED) + arg[0] for key, arg in named]
+            return rf"\operatorname{{{op}}}\!\left({', '.join([a[0], *shown])}\right)", _ATOM
         case op if op in _FENCES:
             return a[0].join(_FENCES[op]), _ATOM
     name = _NAMES.get(node.op, rf"\operatorname{{{node.op}}}")

@@ -4,13 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mcmc_core.base import Array
-from mcmc_core.numerics.adaptive import Cells
+from mcmc_core.base import Array, Flags
+from mcmc_core.numerics.adaptive import LOG_ZERO, Cells
 
 REACH = 1e30
 DOUBT = 1e-3
 _SHELL_EDGES = REACH / 256.0 ** np.arange(3, -1, -1)
 _APPROACH = np.array([1e-8, 1e-10, 1e-12])
+_DISTANT_APPROACH = np.array([1e-4, 1e-5, 1e-6])
 
 
 def beyond_reach(cells: Cells, order: int, centre: float = 0.0, *, ignore: float = 0.0) -> Array:
@@ -35,9 +36,19 @@ def beyond_reach(cells: Cells, order: int, centre: float = 0.0, *, ignore: float
 
 def endless_poles(log_f: Callable[[Array], Array], places: Array, *, size_of_zero: float) -> Array:
     """Those `places` beside which the density rises as fast as 1/distance, or faster."""
-    steps = np.where(places == 0, size_of_zero, places)[:, None, None] * np.array([[-1], [1]]) * _APPROACH
-    with np.errstate(all="ignore"):
-        logs = log_f((places[:, None, None] + steps).ravel()).reshape(steps.shape)
-        powers = np.diff(logs) / np.log(100)
-        endless = (powers.min(axis=2) > 0.999) & (np.ptp(powers, axis=2) < 0.01)
-    return np.asarray(places[endless.any(axis=1)])
+    sizes = np.where(places == 0, size_of_zero, places)[:, None, None] * np.array([[-1], [1]])
+
+    def rises(approach: Array) -> tuple[Flags, Flags]:
+        steps = sizes * approach
+        with np.errstate(all="ignore"):
+            logs = log_f((places[:, None, None] + steps).ravel()).reshape(steps.shape)
+            # The mean of the two sides is free of the slope of the density's smooth part.
+            logs = np.concatenate([logs, logs.mean(axis=1, keepdims=True)], axis=1)
+            powers = np.diff(logs) / np.log(approach[0] / approach[1])
+            endless = (powers.min(axis=2) > 0.999) & (np.ptp(powers, axis=2) < 0.01)
+        return np.asarray(endless.any(axis=1)), np.asarray((logs[:, :2, 2] <= LOG_ZERO).all(axis=1))
+
+    endless, undefined = rises(_APPROACH)
+    if undefined.any():  # 1 + cos(x) rounds to 0 well before its root, so look from further away
+        endless = endless | (undefined & rises(_DISTANT_APPROACH)[0])
+    return np.asarray(places[endless])

@@ -35,18 +35,20 @@ class Tabulated(Piecewise):
     """A distribution found by quadrature. `log_area` is the log of the constant that normalises it.
 
     A far tail with less than the share `ignore` of a moment has no say in whether it exists.
+    Only the first `moments` moments are given: 1 is the mean alone.
     """
 
-    def __init__(self, cells: Cells, ignore: float) -> None:
+    def __init__(self, cells: Cells, ignore: float, moments: int = 2) -> None:
         super().__init__(*cells.pieces())
         self.cells = cells
         self.ignore = ignore
+        self.moments = moments
         self.log_area = float(cells.log_areas[0])
 
     @cached_property
     def mean(self) -> float | None:
         left, right = self._tails(1)
-        if left + right == np.inf:
+        if left + right == np.inf or self.moments < 1:
             return None
         terms = self.cells.weights * self.cells.x
         mean, noise = terms.sum() + right - left, (self.cells.errors.sum() + 1e-12) * np.abs(terms).sum()
@@ -54,7 +56,7 @@ class Tabulated(Piecewise):
 
     @cached_property
     def sd(self) -> float | None:
-        if self.mean is None or (tails := self._tails(2).sum()) == np.inf:
+        if self.mean is None or self.moments < 2 or (tails := self._tails(2).sum()) == np.inf:
             return None
         return float(np.sqrt((self.cells.weights * (self.cells.x - self.mean) ** 2).sum() + tails))
 
@@ -90,7 +92,7 @@ def tabulate(
     places = np.unique(np.r_[0, landmarks])
     places = places[(np.abs(places) < REACH) & (places > bounds[0]) & (places < bounds[1])]
     if len(places) and len(poles := endless_poles(log_f, places, size_of_zero=1 if nested else 1e-50)):
-        raise _steep(name, poles[np.abs(poles).argmin()])
+        raise too_steep(name, poles[np.abs(poles).argmin()])
     cells = integrate(lambda _, x: log_f(x), edges, tolerance=tolerance, passes=250, budget=budget)
     ignore = DOUBT if nested else 0.0
     _check_area(cells, name, ignore)
@@ -117,6 +119,18 @@ def quadrature_truth(target: Target, landmarks: Landmarks | None = None) -> Trut
     return Truth((distribution,), lambda rng, n: distribution.ppf(rng.random((n, 1))), covariance)
 
 
+def without_moment(truth: Truth, i: int, order: int, name: str, reason: str) -> Truth:
+    """The same, with no mean (`order` 1) or no sd (`order` 2) for parameter i, and a note of the reason."""
+    marginals, marginal = list(truth.marginals), truth.marginals[i]
+    if not isinstance(marginal, Tabulated) or (marginal.mean, marginal.sd)[order - 1] is None:
+        return truth
+    marginals[i] = Tabulated(marginal.cells, marginal.ignore, order - 1)
+    doubt = (
+        f"No exact {('mean or sd', 'sd')[order - 1]} is given for {name}, and there may be none: {reason}."
+    )
+    return Truth(marginals, truth.draw, None, (*truth.doubts, doubt))
+
+
 def _plane_truth(target: Target, marks: Landmarks) -> Truth:
     """Integrate along slices, and then across them."""
 
@@ -129,10 +143,15 @@ def _plane_truth(target: Target, marks: Landmarks) -> Truth:
         edges = _edges(ladder, marks(1 - i, np.column_stack([at, at])), target.box[1 - i])
         return integrate(log_f, edges, tolerance=tolerance, passes=50, budget=400)
 
+    slice_errors: list[dict[float, float]] = [{}, {}]
+
     def marginal(i: int) -> Tabulated:
         def log_f(at: Array) -> Array:
             distinct, back = np.unique(at, return_inverse=True)
-            return slices(i, distinct).log_areas[back]
+            cells = slices(i, distinct)
+            errors = np.add.reduceat(cells.errors, cells.firsts)
+            slice_errors[i].update(zip(distinct.tolist(), errors.tolist(), strict=True))
+            return cells.log_areas[back]
 
         places = marks(i, np.full((1, 2), np.nan))[0]
         name, bounds = target.names[i], target.box[i]
@@ -166,7 +185,23 @@ def _plane_truth(target: Target, marks: Landmarks) -> Truth:
             block[:, 1] = slices(0, block[:, 0], near, 1e-4).quantiles(block[:, 1])
         return points
 
-    return Truth((first, second), draw, covariance)
+    truth = Truth((first, second), draw, covariance)
+    for i, found in enumerate((first, second)):
+        if order := _first_unsure_moment(found, slice_errors[i]):
+            reason = "its tail runs along a ridge that is too thin to integrate"
+            truth = without_moment(truth, i, order, target.names[i], reason)
+    return truth
+
+
+def _first_unsure_moment(marginal: Tabulated, slice_errors: dict[float, float]) -> int | None:
+    """Slices with next to no mass can still carry a moment, and then they must be accurate too."""
+    x, weights = marginal.cells.x.ravel(), marginal.cells.weights.ravel()
+    errors = np.array([slice_errors[at] for at in x.tolist()])
+    for order in (1, 2):
+        terms = weights * np.abs(x - marginal.ppf(np.array(0.5))) ** order
+        if terms @ errors > DOUBT * terms.sum():
+            return order
+    return None
 
 
 def _edges(ladder: Array, landmarks: Array, bounds: Array) -> Array:
@@ -186,7 +221,7 @@ def _endless(name: str, side: str) -> InputError:
     )
 
 
-def _steep(name: str, place: float) -> InputError:
+def too_steep(name: str, place: float) -> InputError:
     return InputError(
         f"The density is not integrable near {name} = {round(place, 12) + 0.0:.6g}, or only barely: it rises "
         "too steeply there, or varies too fast, for its area to be found. Smooth it, or set bounds that "
@@ -205,4 +240,4 @@ def _check_area(cells: Cells, name: str, ignore: float) -> None:
         raise _endless(name, "+∞" if right > DOUBT else "−∞")
     worst = cells.errors.argmax()
     if cells.errors[worst] > DOUBT / 30 or cells.errors.sum() > 10 * DOUBT:
-        raise _steep(name, float(cells.x[worst, 2]))
+        raise too_steep(name, float(cells.x[worst, 2]))

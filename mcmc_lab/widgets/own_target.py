@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from mcmc_core.base import InputError
-from mcmc_core.formula import typeset, variables
+from mcmc_core.formula import typeset, typeset_name, variables
 from mcmc_lab.lessons.own_target import BOUNDS, FORMULA, START, is_typed
 from mcmc_lab.widgets.controls import draw_control
 from mcmc_lab.widgets.lesson_page import LessonPage
@@ -23,4 +23,4 @@ def draw_own_target(page: LessonPage[Any]) -> None:
             with column:
                 draw_control(control, page.settings)
         with suppress(InputError):  # the run reports it
-            echo.latex(rf"\tilde\pi({', '.join(variables(formula))}) = {typeset(formula)}")
+            echo.latex(rf"\tilde\pi({', '.join(map(typeset_name, variables(formula)))}) = {typeset(formula)}")

@@ -1,4 +1,5 @@
 import math
+import re
 
 import numpy as np
 import pytest
@@ -70,6 +71,8 @@ def test_distant_modes_of_different_widths_all_count():
         ("max(0, sin(x))/(1+x^2)", None, None),
         ("(y>0)*exp(-y*(1+x^2))", None, None),
         ("(y>0)*sqrt(y)*exp(-y*(1+x^2))", 0, None),
+        ("1 - erf(|x|)", 0, 3**-0.5),
+        ("exp(-x^2/2)*|cos(x/9)|^-1e-9", 0, 1),
         ("1 - tanh(x)^2", 0, math.pi / 12**0.5),
         ("max(0, 1 - |x|/1e9)/(1+x^2)", 0, (1e9 / math.pi) ** 0.5),
         ("(x>2)/(x^2*log(x))", None, None),
@@ -87,6 +90,25 @@ def test_faint_tails_hidden_peaks_and_waves_all_count(formula, mean, sd):
     distribution = target_from_formula(formula).truth.marginals[0]
     assert distribution.mean == (mean if mean is None else pytest.approx(mean, rel=1e-4, abs=1e-4))
     assert distribution.sd == (sd and pytest.approx(sd, rel=1e-3))
+
+
+@pytest.mark.parametrize(
+    ("formula", "mean", "reason"),
+    [
+        ("exp(-y^2/2-(x-1/y)^2)", None, "mean or sd is given for x.*ridge"),
+        ("exp(-(a-|b|^-0.5)^2-b^2/2)", math.gamma(0.25) / (2**0.25 * math.pi**0.5), "exact sd.* a.*ridge"),
+        ("(x>1)*(1/x - 1/(x+1))", None, "lost to rounding"),
+        ("1 - exp(-1/x^2)", None, "lost to rounding"),
+        ("exp(-x^2) + 1e-9(1 - exp(-1/x^2))", None, "lost to rounding"),
+        ("(1 - exp(-1/x^2))*exp(-y^2)", None, "lost to rounding"),
+        ("1 - exp(-1/|x|^3)", 0, "No exact sd"),
+    ],
+)
+def test_a_moment_that_cannot_be_computed_is_left_out_with_the_reason(formula, mean, reason):
+    truth = target_from_formula(formula).truth
+    assert truth.marginals[0].mean == (mean and pytest.approx(mean, rel=1e-3))
+    assert truth.marginals[0].sd is truth.covariance is None
+    assert re.search(reason, *truth.doubts)
 
 
 def test_the_median_of_a_symmetric_distribution_is_a_plain_zero():
@@ -176,15 +198,20 @@ def test_a_start_shows_the_search_where_to_look():
         ("(x>0)*log(1+1/x)", {}, "not integrable"),
         ("(x>0)/(1 + log(1+exp(x))^2)", {}, "lost to rounding"),
         ("exp(-x^2)", {"bounds": [(1e35, math.inf)]}, "Keep each bound within"),
-        ("1 - exp(-1/x^2)", {}, "lost to rounding"),
-        ("sqrt(x^2+1) - |x|", {}, "lost to rounding"),
-        ("(x>1)*(1/x - 1/(x+1))", {}, "lost to rounding"),
+        ("sqrt(x^2+1) - |x|", {}, "not integrable|lost to rounding"),
+        ("exp(x^2/2)*(1-erf(|x|/sqrt(2)))/(1+|x|)", {}, "lost to rounding"),
+        ("exp((t-900)^2)*(1-erf(|t-900|))/(1+|t-900|)", {}, "lost to rounding near t"),
+        ("exp(-x^2)/cos(x/4)^2", {}, "not integrable near x = -?6.28319,"),
+        ("exp(-x^2)/(1+cos(x/4))", {}, "not integrable near x = -?12.5664,"),
+        ("exp(-x^2)*tan(x/4000)^2", {}, "not integrable near x = -?6283.19,"),
+        ("exp(-x^2-y^2)*|cos(y/4)|^-1", {}, "not integrable near y = -?6.28319,"),
+        ("exp(-(x-μ)^2)", {}, "two variables, x and mu: if one is a constant"),
         ("exp(-x^2) + 1e-40", {}, "not integrable"),
         ("exp(-x^2) + 1e-6/(1+|x|)", {}, "not integrable"),
         ("exp(-(x-y)^2)", {}, "not integrable"),
         ("exp(-x^2) + exp(-y^2)", {}, "not integrable"),
         ("1/(1+x^2+y^2)", {}, "not integrable"),
-        ("5", {}, "no x"),
+        ("5", {}, "no variable"),
         ("(x>0)*exp(-x)", {"start": [-1]}, "at the start, x = -1"),
         ("exp(-x^2)", {"start": [0, 0]}, "start has 2"),
         ("exp(-x^2)", {"bounds": [(2, 1)]}, "below its upper"),

@@ -73,7 +73,12 @@ expressions = st.recursive(st.sampled_from([(k, 5, v) for k, v in LEAVES.items()
 @given(expressions)
 def test_the_tree_and_its_log_form_agree_with_an_independent_evaluation(expression):
     text, expected = held(expression, 1), expression[2]
-    tree = parse(text)
+    text += " + 0*(x+y)"  # with y alone, y would be the first variable
+    try:
+        tree = parse(text)
+    except InputError as error:
+        assume("belongs to the exponent" not in str(error))
+        raise
     form = log_form(tree)
     assert evaluate(tree) == pytest.approx(expected, rel=1e-7, abs=1e-9)
     assert evaluate(form.sign) * math.exp(evaluate(form.log)) == pytest.approx(expected, rel=1e-7, abs=1e-9)
@@ -123,11 +128,14 @@ def test_the_gradient_of_the_log_matches_differences(text):
         ("x^2 exp(-x)", X**2 * math.exp(-X)),
         ("e^(-x)sin(y)", math.exp(-X) * math.sin(Y)),
         ("2e^-x^2", 2 * math.exp(-(X**2))),
+        ("e^(-x^2)/2 + x^2/2", math.exp(-(X**2)) / 2 + X**2 / 2),
+        ("e^-x/(1+e^-x)^2", math.exp(-X) / (1 + math.exp(-X)) ** 2),
+        ("10^-3*e^-x^2/sqrt(pi)*x^-2*3", 0.003 * math.exp(-(X**2)) / math.sqrt(math.pi) / X**2),
         ("2e-1x", 0.2 * X),
         ("2^3^2*x", 512 * X),
-        ("2|y| + ||y|-3|", 3 + abs(Y)),
+        ("2|y| + ||y|-3| + x", 3 + abs(Y) + X),
         ("0<x<=1", 1),
-        ("0<y<1", 0),
+        ("x<y<1", 0),
         ("2xy - yx", X * Y),
         ("xe^-x + yexp(x)", X * math.exp(-X) + Y * math.exp(X)),
         ("ｅｘｐ（−½𝑥ˆ2）", math.exp(-(X**2) / 2)),
@@ -146,14 +154,13 @@ def test_formulas_are_read_as_people_write_them(text, expected):
         ("exp(-xpi)", "Did you mean x*pi?"),
         ("ex(-x^2)", "Did you mean exp?"),
         ("exp(-x2)", "Did you mean x^2?"),
-        ("exp(-(x-μ)^2)", "put a number in place"),
         ("exp(-x)*x>0", "Put the condition in brackets"),
         ("0<x<1*x^2", "Put the condition in brackets"),
         ("x*exp(-x), x>0", "Multiply by a condition"),
         ("exp(-x) for x>0", "Multiply by a condition"),
         ("exp(-0,5*x)*(x>0)", "decimals with a point"),
         ("sinx", "Did you mean sin(x)?"),
-        ("exp(-z^2)", "character 6:  exp(-»z«^2)"),
+        ("exp(-x^2-y^2-z^2)", "Too many variables at character 14:  exp(-x^2-y^2-»z«^2)"),
         ("exp(-x^2", "never closed at character 4"),
         ("exp(-x^2))", "no partner at character 10"),
         ("x^", "missing at the end"),
@@ -161,14 +168,24 @@ def test_formulas_are_read_as_people_write_them(text, expected):
         ("x 2", "operator is missing"),
         ("1/2x", "belongs to the divisor"),
         ("exp(-x^2/2(1+y))", "belongs to the divisor"),
-        ("e^-2x", "belongs to the exponent"),
+        *(
+            (text, "belongs to the exponent")
+            for text in (
+                "e^-2x",
+                "e^-x^2/2",
+                "e^-(x-1)^2 / (2*3^2)",
+                "e^-|x|*3",
+                "e^-0.5*x^2",
+                "(1+x^2)^-3/2",
+            )
+        ),
         ("exp(-0,5*x)", "decimals with a point"),
         ("sin x", "without brackets"),
         ("max(x)", "two values"),
         ("y = x", "no equals sign"),
         ("x/(1-1)", "Division by zero"),
         ("x.real", "»."),
-        ("__import__(x)", "Unknown name"),
+        ("__import__(x)", "do not use"),
         ("9^9^9^9", "too large"),
         ("1e999*x", "too large"),
         pytest.param("(" * 5000 + "x" + ")" * 5000, "10,001 characters", id="5000 brackets"),
@@ -188,6 +205,8 @@ def test_a_mistake_is_pointed_at(text, message):
     [
         ("-x^4 + 3*x^2", r"-x^{4} + 3\,x^{2}"),
         ("(-x)^2 - (1 - x)", r"\left(-x\right)^{2} - \left(1 - x\right)"),
+        ("θ₁^2 * log_s", r"{\theta}_{1}^{2}\,\mathit{log\_s}"),
+        ("dexp(t, 2)", r"\operatorname{dexp}\!\left(t, \mathrm{rate}{=}2\right)"),
         ("(x/2)^2", r"\left(\frac{x}{2}\right)^{2}"),
         ("2*(1/3)*4", r"2 \cdot \frac{1}{3} \cdot 4"),
         ("(x>=0)/1e-6", r"\frac{\mathbf{1}\!\left[x \ge  0\right]}{10^{-6}}"),
