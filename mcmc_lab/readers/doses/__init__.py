@@ -1,7 +1,30 @@
-"""Dose tables: one row a dose (subjects and responses) or one row a subject (an outcome)."""
+"""Dose tables: counts of subjects and responses, one outcome a subject, or measurements."""
 
-from mcmc_lab.readers.doses.choices import MISSING, NONE, RESPONSE_FORMS, Choices
+from mcmc_lab.readers.doses.choices import (
+    ALL,
+    MEASUREMENTS,
+    MISSING,
+    N_COUNTS,
+    NONE,
+    RESPONSE_FORMS,
+    SIDE_BY_SIDE,
+    THIRD_OUTCOME,
+    Choices,
+)
 from mcmc_lab.readers.doses.header import find_header
 from mcmc_lab.readers.doses.reading import DoseTable, read_doses
 
-__all__ = ["MISSING", "NONE", "RESPONSE_FORMS", "Choices", "DoseTable", "find_header", "read_doses"]
+__all__ = [
+    "ALL",
+    "MEASUREMENTS",
+    "MISSING",
+    "NONE",
+    "N_COUNTS",
+    "RESPONSE_FORMS",
+    "SIDE_BY_SIDE",
+    "THIRD_OUTCOME",
+    "Choices",
+    "DoseTable",
+    "find_header",
+    "read_doses",
+]

@@ -41,7 +41,10 @@ class DoseColumn:
 
     def read(self, decimal: str) -> tuple[Array, list[str]]:
         """The doses, and notes on how they were read."""
-        dose = read_numbers(self.table, self._rows, [self._column], decimal=decimal, fractions=True)[:, 0]
+        try:
+            dose = read_numbers(self.table, self._rows, [self._column], decimal=decimal, fractions=True)[:, 0]
+        except InputError as error:
+            raise InputError(f"{error} For an untreated control, write 0.") from error
         notes = []
         if self.controls:
             if dose.min() < 0 or words.is_logged(self._header.names[self._column]):

@@ -1,6 +1,7 @@
 """Which rows of a dose table hold data. Every row that is left out is reported."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -68,14 +69,17 @@ def _is_units(row: list[str], dose: int) -> bool:
 def _is_footer(row: list[str], dose: int) -> bool:
     """A total, or a sentence on its own. A lone word may be a subject whose values are missing."""
     cells = [cell for cell in row if cell]
-    is_note = len(cells) == 1 and (len(cells[0].split()) > 2 or ":" in cells[0] or cells[0][0] in "*†`")
+    words = re.split(r"[\s,;|]+", cells[0])
+    is_note = len(cells) == 1 and (len(words) > 2 or ":" in cells[0] or cells[0][0] in "*†`")
+    if len(cells) == 1 and 2 * sum(map(looks_numeric, words)) >= len(words) and ":" not in cells[0]:
+        return False  # a row of data typed with another separator
     return not looks_numeric(row[dose]) and (is_note or bool(TOTAL.fullmatch(cells[0])))
 
 
 def _check_widths(table: Table, header: Header, rows: list[int]) -> None:
     if table.delimiter is None:
         return
-    width = table.widths[header.row if header.row >= 0 else rows[0]]
+    width = table.widths[header.row if header.row >= 0 else rows[0]] + header.has_row_names
     inside = sum(number <= width for number in table.column_numbers)
     long = [i for i in rows if table.widths[i] > width]
     # A number split by its comma may push the last value into a column of notes, with nothing beyond it.
@@ -108,17 +112,17 @@ def _missing_values(cells: set[str]) -> set[str]:
 
 
 def incomplete_rows(
-    table: Table, header: Header, rows: list[int], values: list[int], group: int | None, *, skip: bool
+    table: Table, header: Header, rows: list[int], values: list[int], groups: list[int], *, skip: bool
 ) -> list[int]:
     """The rows that miss a value or their group. Unless `skip`, there must be none.
 
     `values` are the columns of numbers and outcomes, the dose first.
     """
     gaps: dict[int, int] = {}
-    for j in values if group is None else [*values, group]:
+    for j in [*values, *groups]:
         cells = {table.rows[i][j] for i in rows}
         # A group may well be called "None" or "-".
-        absent = cells & {"", "NA", "#N/A"} if j == group else _missing_values(cells)
+        absent = cells & {"", "NA", "#N/A"} if j in groups else _missing_values(cells)
         if absent:
             gaps.update((i, j) for i in rows if table.rows[i][j] in absent)
     incomplete = sorted(gaps)
@@ -129,7 +133,7 @@ def incomplete_rows(
             raise InputError(f"{message} No row is complete: fill the table in, or choose other columns.")
         more = f" Values are missing in {listed(table, incomplete)}." if len(incomplete) > 1 else ""
         if first != rows[0] and all(
-            j in (values[0], group) and not table.rows[i][j] for i, j in gaps.items()
+            j in (values[0], *groups) and not table.rows[i][j] for i, j in gaps.items()
         ):
             mend = "Choose to fill such cells from the row above, as for merged cells, or to skip their rows."
             raise ChoiceNeeded(f"{message}{more} {mend}", "missing", ["fill", "skip"])
@@ -140,6 +144,10 @@ def incomplete_rows(
 
 
 def listed(table: Table, rows: list[int]) -> str:
-    numbers = ", ".join(str(table.row_numbers[i]) for i in rows[:10])
-    more = f" and {len(rows) - 10:,} more" if len(rows) > 10 else ""
-    return f"row {numbers}" if len(rows) == 1 else f"rows {numbers}{more}"
+    numbers = list(dict.fromkeys(table.row_numbers[i] for i in rows))
+    more = f" and {len(numbers) - 10:,} more" if len(numbers) > 10 else ""
+    return f"row{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:10]))}{more}"
+
+
+def some(names: Sequence[str]) -> str:
+    return ", ".join(map(quoted, names[:8])) + (f" and {len(names) - 8:,} more" if len(names) > 8 else "")

@@ -53,11 +53,11 @@ _FILLER = _set("of no num nb number count the per sample")
 _ROLES = {
     "others": _set(
         "alive live living survived surviving survivors survival failures nonresponders nonresponses "
-        "unaffected negative negatives nalive lebend lebende vivants vivos"
+        "unaffected negative negatives lebend lebende vivants vivos"
     ),
     "responses": _set(
         "response responses responder responders responded responding respond resp dead death deaths died "
-        "killed kill mortality ndead numdead event events success successes affected positive positives "
+        "killed kill mortality event events success successes affected positive positives "
         "outcome cured immobile immobilised immobilized incidence cases tote morts muertos"
     ),
     "dose": _set(
@@ -65,7 +65,7 @@ _ROLES = {
         "concentracion logdose ldose lndose log10dose log2dose logconc log10conc"
     ),
     "n": _set(
-        "n total ntotal subjects patients participants animals insects individuals organisms trials "
+        "n total subjects patients participants animals insects individuals organisms trials "
         "tested exposed treated samplesize anzahl gesamt patienten effectif"
     ),
     "group": _set(
@@ -75,6 +75,10 @@ _ROLES = {
         "gruppe groupe grupo geschlecht"
     ),
 }
+# As in "ndead" and "numalive".
+_COUNT_OF = re.compile(
+    rf"^(?:n|num|nb)(?=(?:{'|'.join(_ROLES['others'] | _ROLES['responses'] | _ROLES['n'])})$)"
+)
 # Names that mean something only as the whole header, and only when nothing plainer is there.
 _HINTS = {
     "responses": _set("r y k yes status result effect") | PERCENT | PROPORTION,
@@ -84,10 +88,11 @@ _HINTS = {
 
 
 def words_of(header: str) -> list[str]:
-    """Lower-case words without accents: "numDead (%)" gives num, dead and %."""
+    """Lower-case words without accents: "totalDead (%)" gives total, dead and %."""
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])|(?<=^n)(?=[A-Z][a-z])", " ", header[:200])
     plain = "".join(c for c in unicodedata.normalize("NFKD", spaced) if not unicodedata.combining(c))
-    return re.findall(r"%|log(?:10|2)(?![0-9])|[^\W\d_]+|\d+", plain.casefold())
+    words = re.findall(r"%|log(?:10|2)(?![0-9])|[^\W\d_]+|\d+", plain.casefold())
+    return [_COUNT_OF.sub("", word) for word in words]
 
 
 def role_of(header: str) -> tuple[str | None, int]:
@@ -127,6 +132,11 @@ def _says_no(header: str, words: list[str]) -> bool:
 
 def is_bookkeeping(header: str) -> bool:
     return not (_NEVER | _REPLICATES).isdisjoint(words_of(header))
+
+
+def is_summary(header: str) -> bool:
+    """Whether the column sums up replicates."""
+    return not {"mean", "average", "sd", "stdev", "se", "sem", "cv"}.isdisjoint(words_of(header))
 
 
 def is_covariate(header: str) -> bool:

@@ -40,7 +40,7 @@ class Analysis:
 
     @property
     def dose_label(self) -> str:
-        return self.table.columns["dose"]
+        return self.table.dose_label
 
     def draws_csv(self) -> str:
         curves = self.curves.items()
@@ -57,7 +57,7 @@ def fit_table(table: DoseTable, *, log_dose: bool, logged_base: float | None = N
         )
     if log_dose and table.is_logged:
         raise InputError(
-            f"The header {quoted(table.columns['dose'])} says that the doses are already logged. "
+            f"The header {quoted(table.dose_label)} says that the doses are already logged. "
             "Do not take their logarithm again, or else rename the column."
         )
     if logged_base and table.named_controls:

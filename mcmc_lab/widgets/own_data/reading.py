@@ -70,7 +70,7 @@ def _draw_choices(work: Work, cells: Table, table: DoseTable | None) -> None:
         st.selectbox("Sheet", cells.sheets, **work.bind("sheet", cells.sheet), width=320)
     for column, (role, label) in zip(st.columns(len(_COLUMNS)), _COLUMNS.items(), strict=True):
         options = {name: name for name in names} | ({NONE: _WITHOUT[role]} if role in _WITHOUT else {})
-        found = table.columns.get(role, NONE) if table else "Choose a column"
+        found = (table.columns[role] or [NONE])[0] if table else "Choose a column"
         bound = work.bind(role, found if found in options else None)
         column.selectbox(
             label, list(options), index=None, format_func=options.__getitem__, placeholder=found, **bound

@@ -13,6 +13,7 @@ from tests.spreadsheets import BUDWORMS, EUROPEAN_MIGRAINE, MIGRAINE, grouped_cs
 
 CLEAN = [(0.5, 20, 1), (2, 20, 7), (8, 20, 15)]
 BODY = "\n0.5,20,1\n2,20,7\n8,20,15"
+THREE_OUTCOMES = "conc,Live,Moribund,Dead\n2,22,2,1\n4,16,6,3\n8,8,9,8\n32,0,3,22"
 
 
 def read(source, **choices):
@@ -53,6 +54,11 @@ def rows(source, **choices):
         "dose,yes,no\n0.5,1,19\n2,7,13\n8,15,5",
         "Dosis;Anzahl tot;lebend\n0,5;1;19\n2;7;13\n8;15;5",
         "dose,dead (48 h),alive (48 h)\n0.5,1,19\n2,7,13\n8,15,5",
+        "dose,numdead,numalive\n0.5,1,19\n2,7,13\n8,15,5",
+        "dose,Dead/Alive\n0.5,1/19\n2,7/13\n8,15/5",
+        "Dosis;tot;lebend;gesamt\n0,5;1;19;20\n2;7;13;20\n8;15;5;20",
+        "  conc total dead\n1  0.5  20  1\n2  2.0  20  7\n3  8.0  20  15",
+        '"conc"\t"n"\t"dead"\n"a"\t0.5\t20\t1\n"b"\t2\t20\t7\n"c"\t8\t20\t15',
         "dose,dead,alive\n0.5,1,19\n2,7,13\n8,15,5",
         "dose,no response,response\n0.5,19,1\n2,13,7\n8,5,15",
         "dose,n,responses\n0.5%,20,5%\n2%,20,35%\n8%,20,75 %",
@@ -134,6 +140,12 @@ def test_groups_and_logged_doses():
         ("dose,n,% dead\n1,1000,0.1\n2,1000,0.8", "responses_are", "proportion", (2, 1000, 800)),
         ("dose,n per tank,tanks,dead\n1,9,1,2\n2,9,1,5", "n", "n per tank", (2, 9, 5)),
         ("drug,dose,n,dead\nA,1,9,2\nA,2,9,5\nreference,50,9,9", "group", "none", (50, 9, 9)),
+        ("dose,result\n1,0/20\n2,2/18\n4,10/10", "n_counts", "non-responders", (4, 20, 10)),
+        ("dose,result\n1,0/20\n2,2/18\n4,10/10", "n_counts", "subjects", (4, 10, 10)),
+        ("dose,alive/dead\n1,9/11\n2,2/12\n4,1/11", "n_counts", "non-responders", (4, 12, 1)),
+        (THREE_OUTCOMES, "third_outcome", "responders", (32, 25, 25)),
+        (THREE_OUTCOMES, "third_outcome", "non-responders", (32, 25, 22)),
+        (THREE_OUTCOMES, "third_outcome", "unused", (32, 22, 22)),
         ("dose,response\n,N\n1,N\n2,Y", "missing", "skip", (2, 1, 1)),
     ],
 )
@@ -185,8 +197,43 @@ def test_doubtful_subjects_are_warned_of(body, codes):
     assert [warning.code for warning in read(f"Patient ID,dose,response\n{body}").warnings] == codes
 
 
+def test_a_chosen_column_of_subjects_that_mirrors_the_responses_is_questioned():
+    text = "dose,immobile,swimming\n1,0,30\n2,2,27\n4,5,25\n8,14,16"
+    with pytest.raises(ChoiceNeeded, match="only the non-responders"):
+        read(text, n="swimming")
+    assert read(text, n="swimming", n_counts="non-responders").n.tolist() == [30, 29, 30, 30]
+
+
+@pytest.mark.parametrize(
+    ("text", "codes"),
+    [
+        ("dose,dead,alive,limp\n1,1,90,2\n2,9,20,6\n4,50,8,3", ["counts_left_out"]),
+        ("dose,n,dead,swimming,limp\n1,20,1,17,2\n2,20,9,5,6\n4,20,15,2,3", ["counts_left_out"]),
+        ("dose,dead,alive,temperature\n1,1,19,21\n2,9,11,22\n4,15,5,23", []),
+        ("dose,n,dead,swimming\n1,20,1,19\n2,20,9,11\n4,20,15,5", []),
+    ],
+)
+def test_a_column_that_may_be_a_third_outcome_is_warned_of(text, codes):
+    assert [warning.code for warning in read(text).warnings] == codes
+
+
+def test_a_second_factor_is_warned_of_even_at_other_doses_and_can_join_the_first():
+    cases = [("A", "lab", 1), ("A", "field", 10), ("B", "lab", 1.5), ("B", "field", 15)]
+    lines = [f"{agent},{strain},{dose * 2**k},20,{5 * k}" for agent, strain, dose in cases for k in range(3)]
+    text = "\n".join(["agent,strain,dose,total,dead", *lines])
+    (warning,) = read(text, group="strain").warnings
+    assert (warning.code, '"agent"' in warning.message) == ("rows_pooled", True)
+    both = read(text, group=("agent", "strain"))
+    assert (both.group[::3], both.warnings) == (["A, lab", "A, field", "B, lab", "B, field"], ())
+
+
+def test_a_group_with_dose_zero_alone_holds_the_controls_of_the_others():
+    table = read("drug,dose,n,dead\nwater,0,9,1\nA,1,9,2\nA,2,9,5\nB,1,9,3\nB,2,9,7")
+    assert table.control_groups == ["water"]
+
+
 def test_the_row_of_units_joins_the_header():
-    assert read("dose,n,dead\nmg/L,n,n" + BODY).columns["dose"] == "dose (mg/L)"
+    assert read("dose,n,dead\nmg/L,n,n" + BODY).dose_label == "dose (mg/L)"
     assert read("dose,n,dead\n(log10 mg),," + BODY).logged_base == 10
 
 
@@ -241,13 +288,15 @@ def test_skipped_rows_are_named_in_a_warning():
         ("dose,n,dead\n1,5,1\n2,5,2\ndose,n,dead\n1,5,3", "Row 4"),
         ("dose,response\n1,0\n1,0\n2,1\n2,1\n3,1\n3,2", 'Row 7 holds "2"'),
         ("dose,response\n1,no\n2,maybe\n3,yes", 'Row 3 holds "maybe"'),
-        ("dose,response\n1,35%\n2,60%", "Add a column n"),
+        ("dose\tn\tdead\n1\t20\t1\n2\t20\t3\n32 20 9", "Row 4 has no value"),
+        ("dose;n;dead\n1;20;1\n2;20;3\n32,20,9", "Row 4 has no value"),
+        ("conc,n,dead\nControl (water),20,0\n5,20,3\n10,20,9", "Row 2.*write 0"),
+        ("dose,n,dead\n1,5,20,1\n2,5,20,7", "Row 2 has 4 cells"),
         ("dose,n,response\n1,10,35%\n2,10,60%", "Row 2.*not a whole number"),
         ("dose,n,response\n1,10,30%\n2,10,6", "Row 3.*% sign"),
         ("dose,n,response\n1,10,30%\n2,10,120%", "Row 3.*between 0 and 100"),
         ("dose,blood pressure\n1,140\n2,131\n4,120", "yes/no outcomes"),
         ("dose,n,percent inhibition\n1,100,12\n2,100,48\n4,100,90", "yes/no outcomes"),
-        ("dose,response\n1,12.5\n2,48.1\n4,90.3", "yes/no outcomes"),
         ("dose,response\n1,140\n2,131\n4,120", "yes/no outcomes"),
         ("dose,n,response\n1,30,12.5\n2,30,18.1", "yes/no outcomes"),
         (grouped_csv({"a": [1, 2], "b": [3]}), r'"b" \(row 4\) has a single dose'),
