@@ -2,7 +2,7 @@
 
 from mcmc_core.base import InputError, Target, Trace
 from mcmc_core.diagnostics import summarise
-from mcmc_core.dose_response import Fit, fit
+from mcmc_core.dose_response import Fit, MeasuredFit, fit, fit_measured
 from mcmc_core.formula import target_from_formula
 from mcmc_core.markov import analyse_chain
 from mcmc_core.sampling import sample
@@ -10,10 +10,12 @@ from mcmc_core.sampling import sample
 __all__ = [
     "Fit",
     "InputError",
+    "MeasuredFit",
     "Target",
     "Trace",
     "analyse_chain",
     "fit",
+    "fit_measured",
     "sample",
     "summarise",
     "target_from_formula",

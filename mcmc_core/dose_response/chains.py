@@ -1,15 +1,18 @@
-"""Four chains of the independence sampler on a model's posterior."""
+"""Four chains on a model's posterior: the logistic fast path, any other curve, or groups together."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 
-from mcmc_core.base import Target, Trace
+from mcmc_core.base import Array, Target, Trace
 from mcmc_core.dose_response.condense import LogDensity, condense, for_any_slope
+from mcmc_core.dose_response.hill_model import HillModel
 from mcmc_core.dose_response.model import Model
+from mcmc_core.dose_response.posterior import highest_mode, joined
 from mcmc_core.dose_response.proposal import shape_proposal
+from mcmc_core.dose_response.sharing import sample_shared
 from mcmc_core.models.background import BackgroundPosterior
-from mcmc_core.models.logistic import Counts, LogisticPosterior, Peak, find_peak
+from mcmc_core.models.logistic import Counts, Laplace, LogisticPosterior, laplace_approximation
 from mcmc_core.samplers import Independence, run_chains
 
 CHAINS = 4
@@ -20,8 +23,87 @@ Posterior = LogisticPosterior | BackgroundPosterior
 Progress = Callable[[float], None] | None
 
 
-def sample_model(model: Model, draws: int, rng: np.random.Generator, progress: Progress = None) -> Trace:
-    """At least `draws` raw points, in chains that start from the proposal, so overdispersed."""
+def sample_model(
+    model: Model | HillModel, draws: int, rng: np.random.Generator, progress: Progress = None
+) -> Trace:
+    """At least `draws` draws of the model's free parameters."""
+    if isinstance(model, Model) and model.link == "logistic" and not model.overdispersed:
+        return _sample_logistic(model, draws, rng, progress)
+    return _trace_of(model, sample_coordinates(model, draws, rng, progress))
+
+
+def sample_coordinates(
+    model: Model | HillModel, draws: int, rng: np.random.Generator, progress: Progress = None
+) -> Trace:
+    """Draws in the coordinates of `model.posterior()`."""
+    posterior, (guesses, scales) = model.posterior(), model.guesses()
+    peak = highest_mode(posterior, guesses, scales)
+    wide = Laplace(peak.mode, np.diag(np.maximum(scales / 2, 2 * np.linalg.norm(peak.factor, axis=1))))
+    return _independence_chains(posterior.log_density, peak, wide, draws, rng, progress)
+
+
+def sample_together(
+    models: Sequence[Model | HillModel],
+    shared: Collection[str],
+    control_weight: float,
+    apart: Sequence[Trace],
+    draws: int,
+    rng: np.random.Generator,
+) -> list[Trace]:
+    """One trace a group, draw for draw from their joint posterior. `apart` is from `sample_coordinates`."""
+    posterior = joined([model.posterior(control_weight) for model in models], shared)
+    starts = np.array([np.concatenate(trace.draws).T for trace in apart])
+    paths, acceptance = sample_shared(posterior, shared, starts, CHAINS, WARMUP + -(-draws // CHAINS), rng)
+    runs = (
+        Trace(names=posterior.names, draws=p[:, WARMUP:], warmup=p[:, :WARMUP], acceptance=acceptance)
+        for p in paths
+    )
+    return [_trace_of(model, run) for model, run in zip(models, runs, strict=True)]
+
+
+def _trace_of(model: Model | HillModel, run: Trace) -> Trace:
+    free = [i for i, name in enumerate(model.all_names) if name not in model.fixed]
+
+    def raw(points: Array) -> Array:
+        return model.from_sampler(np.concatenate(points))[:, free].reshape(points.shape)
+
+    return _converted(run, tuple(model.all_names[i] for i in free), raw)
+
+
+def _converted(run: Trace, names: tuple[str, ...], raw: Callable[[Array], Array]) -> Trace:
+    return Trace(
+        names=names,
+        draws=raw(run.draws),
+        warmup=raw(run.warmup),
+        acceptance=run.acceptance,
+        density_evaluations=run.density_evaluations,
+    )
+
+
+def _independence_chains(
+    log_density: LogDensity,
+    peak: Laplace,
+    wide: Laplace,
+    draws: int,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Trace:
+    """The chains start from the proposal, which is wider than the posterior."""
+    proposal = shape_proposal(log_density, peak, wide, rng)
+    starts = proposal.draw(rng, 16 * CHAINS)
+    return run_chains(
+        Independence(Target(log_density, start=peak.mode.tolist()), proposal),
+        draws=-(-draws // CHAINS),
+        warmup=WARMUP,
+        start=starts[np.isfinite(log_density(starts))][:CHAINS],
+        seed=rng,
+        tune=False,
+        progress=progress,
+        reports=1,
+    )
+
+
+def _sample_logistic(model: Model, draws: int, rng: np.random.Generator, progress: Progress) -> Trace:
     peak, steepest = located(model)
     log_density: LogDensity
     if steepest is None:
@@ -30,28 +112,12 @@ def sample_model(model: Model, draws: int, rng: np.random.Generator, progress: P
         log_density = for_any_slope(
             lambda rows: _posterior(model, rows).log_density, model.standardised, steepest
         )
-    proposal = shape_proposal(log_density, peak, _widest(model, peak), rng)
-    run = run_chains(
-        Independence(Target(log_density, names=model.names), proposal),
-        draws=-(-draws // CHAINS),
-        warmup=WARMUP,
-        start=proposal.draw(rng, CHAINS),
-        seed=rng,
-        tune=False,
-        progress=progress,
-        reports=1,
-    )
+    run = _independence_chains(log_density, peak, _widest(model, peak), draws, rng, progress)
     sign = -1 if model.falls_from_background else 1  # from the curve of the non-responders
-    return Trace(
-        names=model.names,
-        draws=model.raw(sign * run.draws),
-        warmup=model.raw(sign * run.warmup),
-        acceptance=run.acceptance,
-        density_evaluations=run.density_evaluations,
-    )
+    return _converted(run, model.names, lambda points: model.raw(sign * points))
 
 
-def located(model: Model) -> tuple[Peak, float | None]:
+def located(model: Model) -> tuple[Laplace, float | None]:
     """The posterior's peak. For a table long enough to condense, also a slope that few draws will pass."""
     counts = model.standardised
     if len(counts.x) <= CONDENSE_ABOVE:
@@ -59,7 +125,7 @@ def located(model: Model) -> tuple[Peak, float | None]:
     steepest = 16.0 if model.has_background else 2.0  # a background can hide a steep mode
     while True:
         peak = _peak(_posterior(model, condense(counts, steepest)))
-        reach = abs(peak.mode[1]) + 12 * float(np.linalg.norm(peak.root[1]))
+        reach = abs(peak.mode[1]) + 12 * float(np.linalg.norm(peak.factor[1]))
         if reach <= steepest:
             return peak, steepest
         steepest = 1.25 * reach
@@ -74,20 +140,20 @@ def _posterior(model: Model, counts: Counts) -> Posterior:
     return BackgroundPosterior(plain, controls, control_responses) if model.has_background else plain
 
 
-def _peak(posterior: Posterior) -> Peak:
+def _peak(posterior: Posterior) -> Laplace:
     if isinstance(posterior, LogisticPosterior):
-        return find_peak(posterior, np.zeros(2))
+        return laplace_approximation(posterior, np.zeros(2))
     responses = posterior.control_responses
     control_logit = np.log((responses + 1) / (posterior.controls - responses + 1))
     # The plain curve may be a poor guide, so also try steep ones that rise or fall in other places.
     steep = [(-slope * middle, slope) for slope in (4, -4) for middle in (-1, 1)]
     curves = np.vstack([_peak(posterior.plain).mode, steep])
-    peaks = [find_peak(posterior, np.append(curve, control_logit)) for curve in curves]
+    peaks = [laplace_approximation(posterior, np.append(curve, control_logit)) for curve in curves]
     return peaks[posterior.log_density(np.array([found.mode for found in peaks])).argmax()]
 
 
-def _widest(model: Model, peak: Peak) -> Peak:
+def _widest(model: Model, peak: Laplace) -> Laplace:
     """The prior of the curve, with the background rate as the data have it."""
-    centre, root = peak.mode.copy(), np.diag(1.5 * np.linalg.norm(peak.root, axis=1))
+    centre, root = peak.mode.copy(), np.diag(1.5 * np.linalg.norm(peak.factor, axis=1))
     centre[:2], root[:2, :2] = 0, np.linalg.inv(model.prior_root)
-    return Peak(centre, root)
+    return Laplace(centre, root)

@@ -1,28 +1,58 @@
-"""Which curve a table gets, its prior, and the way between the user's units and the sampler's."""
+"""The model of a yes/no response: its curve, scatter and prior, and the sampler's coordinates."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
 from mcmc_core.base import Array, Flags
+from mcmc_core.dose_response import scatters
+from mcmc_core.dose_response.curves import LINKS, YesNoCurve, logit, probabilities
+from mcmc_core.dose_response.posterior import Posterior, per_dose
 from mcmc_core.models.logistic import NAMES, Counts, expit
+from mcmc_core.numerics.special_functions import log_gamma
 
 DEFAULT_PRIOR_SD = 10.0
+
+Background = Literal["none", "floor", "ceiling"]
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     """x is the dose or its log, and z is x standardised over the treated subjects.
 
-    The sampler's points are the log odds at z = 0, their slope in z, and the logit of any background
-    rate. Raw points are the intercept and slope in x, and the rate itself.
+    Raw points hold `names`: the intercept and slope in x, any background rate, and any rho. The logistic
+    fast path samples the log odds at z = 0, their slope in z, and the logit of the background rate.
     """
 
     table: Counts
     log_dose: bool
     prior_sd: float | None
     widening: float = 1.0  # multiplies every standard deviation of the prior
+    link: str = "logistic"
+    overdispersed: bool = False
+    given_rows: Counts | None = None  # before those at one dose were added up to make `table`
+    given_background: Background | None = None  # groups that are fitted together must agree on it
+
+    slope_name = "slope"
+
+    @property
+    def rows(self) -> Counts:
+        return self.table if self.given_rows is None else self.given_rows
+
+    @property
+    def doses(self) -> Array:
+        return self.table.x
+
+    @property
+    def x_range(self) -> Array:
+        return self.treated.x[[0, -1]]
+
+    @cached_property
+    def has_batches(self) -> bool:
+        """Whether rows are batches of subjects. In a list of subjects, or of frequencies, none is mixed."""
+        return bool(((self.rows.responses > 0) & (self.rows.responses < self.rows.n)).any())
 
     @cached_property
     def is_treated(self) -> Flags:
@@ -40,27 +70,36 @@ class Model:
 
     @property
     def has_background(self) -> bool:
-        return bool(self.controls[1] > 0)
+        return self.background != "none"
+
+    @property
+    def falls_from_background(self) -> bool:
+        return self.background == "ceiling"
 
     @cached_property
-    def falls_from_background(self) -> bool:
-        """Whether controls respond clearly more than the higher doses, as when the outcome is survival.
-
-        The usual background is a floor, and cannot fit that. Then it is the non-responders who have one.
-        """
-        if not self.has_background:
-            return False
+    def background(self) -> Background:
+        """A floor, unless controls respond clearly more than the higher doses, as they do for survival."""
+        if self.given_background or not self.controls[1]:
+            return self.given_background or "none"
         x, n, responses = self.treated
         controls, control_responses = self.controls
         high = x >= self.centre
         high_n, high_responses = n[high].sum(), responses[high].sum()
         rate = (control_responses + high_responses) / (controls + high_n)
         noise = np.sqrt(rate * (1 - rate) * (1 / controls + 1 / high_n))
-        return bool(control_responses / controls - high_responses / high_n > 2.5 * noise)
+        return "ceiling" if control_responses / controls - high_responses / high_n > 2.5 * noise else "floor"
 
     @property
     def names(self) -> tuple[str, ...]:
-        return (*NAMES, "background") if self.has_background else NAMES
+        return (*NAMES, *["background"] * self.has_background, *["rho"] * self.overdispersed)
+
+    @property
+    def all_names(self) -> tuple[str, ...]:
+        return self.names
+
+    @property
+    def fixed(self) -> dict[str, float]:
+        return {}
 
     @cached_property
     def centre(self) -> float:
@@ -99,7 +138,42 @@ class Model:
         raw[..., 2:] = expit(points[..., 2:])
         return raw
 
+    def posterior(self, control_weight: float = 1.0) -> Posterior:
+        dose, n, responses = self.rows if self.overdispersed else self.table
+        is_control = (dose == 0) & self.log_dose
+        default = self.prior_sd is None
+        sds = DEFAULT_PRIOR_SD / np.array([1, self.spread]) if default else np.full(2, self.prior_sd)
+        curve = YesNoCurve(
+            link=self.link,
+            has_background=self.has_background,
+            falls=self.falls_from_background,
+            x=per_dose(self.x_of(np.where(is_control, 1, dose)) - self.centre),
+            is_control=per_dose(is_control),
+            prior_sds=per_dose(self.widening * sds),
+            prior_x=per_dose(0.0 if default else -self.centre),
+        )
+        counts, rho_sd = (per_dose(n), per_dose(responses)), self.widening * scatters.LOGIT_RHO_PRIOR[1]
+        scatter = scatters.BetaBinomial(*counts, rho_sd) if self.overdispersed else scatters.Binomial(*counts)
+        return Posterior(curve, scatter, per_dose(np.where(is_control, control_weight, 1.0)))
+
+    def guesses(self) -> tuple[Array, Array]:
+        """Points from which to seek the mode of `posterior`, and a rough scale for each coordinate."""
+        controls, responded = self.controls
+        rest = [float(logit(np.array((responded + 1) / (controls + 2))))] * self.has_background
+        rest += [scatters.LOGIT_RHO_PRIOR[0]] * self.overdispersed
+        curves = [(0.0, 0.0)] + [(-b * z, b / self.spread) for b in (1, -1, 4, -4) for z in (-1, 0, 1)]
+        return np.array([[*curve, *rest] for curve in curves]), np.array(
+            [1, 1 / self.spread] + [1] * len(rest)
+        )
+
+    def from_sampler(self, points: Array) -> Array:
+        """Raw points from those of `posterior`."""
+        return np.column_stack(
+            [points[:, 0] - self.centre * points[:, 1], points[:, 1], expit(points[:, 2:])]
+        )
+
     def prior_draws(self, rng: np.random.Generator, n: int) -> Array:
+        """Of the curve alone."""
         points = np.linalg.solve(self.prior_root, rng.standard_normal((2, n))).T.astype(float)
         return self.raw(np.column_stack([points, rng.logistic(size=n)]) if self.has_background else points)
 
@@ -112,15 +186,40 @@ class Model:
 
     def probability(self, raw: Array, dose: Array) -> Array:
         """The chance of a response, `(dose, point)`."""
+        return self._probabilities(raw, dose)[0]
+
+    mean = probability
+
+    def _probabilities(self, raw: Array, dose: Array) -> tuple[Array, Array]:
         control = (dose == 0) & self.log_dose
-        curve = expit(raw[:, 0] + np.outer(self.x_of(np.where(control, 1, dose)), raw[:, 1]))
-        curve[control] = self.falls_from_background
-        if not self.has_background:
-            return curve
-        c = raw[:, 2]
-        return c * curve if self.falls_from_background else c + (1 - c) * curve
+        eta = raw[:, 0] + np.outer(self.x_of(np.where(control, 1, dose)), raw[:, 1])
+        background = raw[:, 2] if self.has_background else None
+        return probabilities(self.link, eta, control[:, None], background, self.falls_from_background)
 
+    def effective_x(self, raw: Array, share: float | Array) -> Array:
+        """For each raw point, the x at which the curve reaches `share`, leaving aside any background."""
+        return np.asarray((LINKS[self.link].inverse(np.asarray(share)) - raw[:, 0]) / raw[:, 1])
 
-def effective_x(raw: Array, share: float) -> Array:
-    """For each raw point, the x at which the logistic curve reaches `share`."""
-    return np.asarray((np.log(share / (1 - share)) - raw[:, 0]) / raw[:, 1])
+    def crossing_x(self, raw: Array, value: float) -> Array:
+        c = raw[:, 2] if self.has_background else np.zeros(1)
+        share = value / c if self.falls_from_background else (value - c) / (1 - c)
+        return self.effective_x(raw, np.clip(share, 0, 1))
+
+    @cached_property
+    def observations(self) -> tuple[Array, Array]:
+        """What leave-one-out leaves out, and how many times each occurs: batches, or else single subjects."""
+        if self.has_batches:
+            return np.column_stack(self.rows), np.ones(len(self.rows.x))
+        dose, n, responses = self.table
+        subjects = np.column_stack([np.tile(dose, 2), np.ones(2 * len(dose)), np.repeat([1, 0], len(dose))])
+        counts = np.append(responses, n - responses)
+        return subjects[counts > 0], counts[counts > 0]
+
+    def log_likelihood(self, raw: Array, observations: Array) -> Array:
+        """`(observation, point)`."""
+        n, y = observations.T[1:, :, None]
+        p, q = self._probabilities(raw, observations[:, 0])
+        ways = log_gamma(n + 1) - log_gamma(y + 1) - log_gamma(n - y + 1)
+        if self.overdispersed:
+            return ways + scatters.beta_binomial(n, y, p, q, raw[:, -1])
+        return ways + scatters.binomial(n, y, p, q)

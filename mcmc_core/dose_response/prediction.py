@@ -24,7 +24,10 @@ class Predicted(NamedTuple):
 
 
 def predict(model: Model, raw: Array, rng: np.random.Generator) -> tuple[Predicted, float]:
-    """Simulate a table from each raw point. Also the share of them that fit no better than the real one."""
+    """Simulate a table from each raw point.
+
+    Also gives the posterior predictive p-value: the share of them whose deviance is at least the observed.
+    """
     dose, n, responses = model.table
     bins = _bin_starts(model)
     # Past a thousand doses, close neighbours are simulated together at their mean.
@@ -33,13 +36,24 @@ def predict(model: Model, raw: Array, rng: np.random.Generator) -> tuple[Predict
     p = model.probability(raw, _mean_doses(model, cells))
     bin_of_cells = np.searchsorted(cells, bins)
     expected = np.add.reduceat(cell_n * p, bin_of_cells)
-    simulated = np.add.reduceat(rng.binomial(cell_n.astype(np.int64), np.minimum(p, 1)), bin_of_cells)
+    if model.overdispersed:
+        simulated = _simulated_batches(model, raw, dose[bins], rng)
+    else:
+        simulated = np.add.reduceat(rng.binomial(cell_n.astype(np.int64), np.minimum(p, 1)), bin_of_cells)
 
     subjects, observed = np.add.reduceat(n, bins), np.add.reduceat(responses, bins)
     no_better = _deviance(simulated, expected, subjects) >= _deviance(observed[:, None], expected, subjects)
     low, high = np.quantile(simulated, (0.025, 0.975), axis=1, method="inverted_cdf").astype(float)
     predicted = Predicted(_mean_doses(model, bins), subjects, observed, expected.mean(axis=1), low, high)
     return predicted, float(no_better.mean())
+
+
+def _simulated_batches(model: Model, raw: Array, bin_doses: Array, rng: np.random.Generator) -> Indices:
+    """Each batch draws a probability of its own. Counts are added up in bins that start at `bin_doses`."""
+    dose, n, _ = (column[np.argsort(model.rows.x)] for column in model.rows)
+    p, total = np.clip(model.probability(raw, dose), 1e-12, 1 - 1e-12), 1 / raw[:, -1] - 1 + 1e-12
+    counts = rng.binomial(n[:, None].astype(np.int64), rng.beta(total * p, total * (1 - p)))
+    return np.add.reduceat(counts, np.searchsorted(dose, bin_doses))
 
 
 def _bin_starts(model: Model) -> Indices:

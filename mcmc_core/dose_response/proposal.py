@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_core.models.logistic import Peak
+from mcmc_core.models.logistic import Laplace
 
 DEGREES = 4
 _MOST_ROUNDS = 16
@@ -59,12 +59,12 @@ class StudentMixture:
 
 
 def shape_proposal(
-    log_density: Callable[[Array], Array], peak: Peak, prior: Peak, rng: np.random.Generator
+    log_density: Callable[[Array], Array], peak: Laplace, prior: Laplace, rng: np.random.Generator
 ) -> StudentMixture:
     """Refit until the importance weights are even. `prior` is as wide as the posterior can be."""
     # Without a background rate the posterior is log-concave, so it hides no second mode.
     may_hide_modes = len(peak.mode) > 2
-    core = StudentMixture(np.ones(1), peak.mode[None], peak.root[None])
+    core = StudentMixture(np.ones(1), peak.mode[None], peak.factor[None])
     best, best_score = core, 0.0
     for round_ in range(_MOST_ROUNDS):
         awkward = may_hide_modes or round_ >= 2
@@ -86,7 +86,7 @@ def shape_proposal(
     return best
 
 
-def _with_safety_net(core: StudentMixture, prior: Peak) -> StudentMixture:
+def _with_safety_net(core: StudentMixture, prior: Laplace) -> StudentMixture:
     """Small components get a larger share, and some draws go far afield: both keep the weights bounded."""
     main = core.shares.argmax()
     levelled = StudentMixture(0.85 * core.shares + 0.15 / len(core.shares), core.centres, core.roots)

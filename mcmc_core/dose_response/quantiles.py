@@ -28,3 +28,9 @@ class Band(NamedTuple):
 def quantiles(values: Array) -> Array:
     """The three quantiles along the last axis, which becomes the first."""
     return np.quantile(np.sort(values), LEVELS, axis=-1)  # numpy sorts faster than it selects
+
+
+def interval(values: Array) -> Interval:
+    """Where some values are infinite, the nearest draws, since interpolation would give NaN."""
+    ends = quantiles(values) if np.isfinite(values).all() else np.quantile(values, LEVELS, method="nearest")
+    return Interval(*ends.tolist())

@@ -5,11 +5,13 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mcmc_core.base import Array, Flags, InputError
+from mcmc_core.base import Array, Flags, Indices, InputError
+from mcmc_core.dose_response.hill_model import Measurements
 from mcmc_core.models.logistic import Counts
 
 MAX_GROUPS = 50
 MAX_SUBJECTS = 10**10  # beyond this, rounding blurs the log likelihood
+MAX_DOSES = 5000  # for every model but the plain logistic, which condenses long tables
 _DOSE_SIZES = (1e-30, 1e30)
 
 
@@ -28,54 +30,86 @@ def checked_rows(dose: ArrayLike, n: ArrayLike, responses: ArrayLike, *, log_dos
     _refuse(
         rows.responses > rows.n, "there are more responses than subjects. Check the order of the columns."
     )
-    sizes = np.abs(rows.x)
+    _check_doses(rows.x, log_dose)
+    if rows.n.sum() > MAX_SUBJECTS:
+        raise InputError(f"The table holds more than {MAX_SUBJECTS:,} subjects. Check the column of counts.")
+    return rows
+
+
+def checked_measurements(dose: ArrayLike, response: ArrayLike, *, log_dose: bool) -> Measurements:
+    rows = Measurements(_column("dose", dose), _column("response", response))
+    if len(rows.x) != len(rows.response):
+        raise InputError(
+            f"dose and response must have one entry a row, but their lengths are {len(rows.x)} and "
+            f"{len(rows.response)}."
+        )
+    _check_doses(rows.x, log_dose)
+    _refuse(np.abs(rows.response) > _DOSE_SIZES[1], "the response is beyond 1e30. Use other units.")
+    return rows
+
+
+def _check_doses(doses: Array, log_dose: bool) -> None:
+    sizes = np.abs(doses)
     _refuse(
         (sizes > _DOSE_SIZES[1]) | ((sizes > 0) & (sizes < _DOSE_SIZES[0])),
         "the dose is beyond 1e30 or below 1e-30. Use other units.",
     )
     if log_dose:
         _refuse(
-            rows.x < 0, "a negative dose has no logarithm. If the doses are already logged, say so instead."
+            doses < 0, "a negative dose has no logarithm. If the doses are already logged, say so instead."
         )
-    if rows.n.sum() > MAX_SUBJECTS:
-        raise InputError(f"The table holds more than {MAX_SUBJECTS:,} subjects. Check the column of counts.")
-    return rows
+
+
+def check_two_doses(distinct_doses: Array, log_dose: bool, subject: str) -> None:
+    levels = np.log(distinct_doses[distinct_doses > 0]) if log_dose else distinct_doses
+    if len(levels) < 2 or np.ptp(levels) <= 1e-12 * np.abs(levels).max():
+        raise InputError(
+            f"{subject} needs subjects at two or more different doses"
+            f"{' above zero' if log_dose else ''}: a single dose cannot show a curve."
+        )
+
+
+def rises_by_multiples(doses: ArrayLike) -> bool:
+    """Whether the doses span at least eightfold, and are more evenly spaced on a log scale than as given."""
+    distinct = np.unique(np.asarray(doses, dtype=float))
+    positive = distinct[distinct > 0]
+    if len(positive) < 3 or distinct[0] < 0 or positive[-1] < 8 * positive[0]:
+        return False
+    with_rank = np.corrcoef([np.arange(len(positive)), positive / positive[-1], np.log(positive)])[0]
+    return bool(with_rank[2] > with_rank[1])
 
 
 def merged(rows: Counts, *, log_dose: bool, subject: str = "The table") -> Counts:
     """One row for each distinct dose that has subjects, in ascending order."""
     used = rows.n > 0
     doses, level = np.unique(rows.x[used], return_inverse=True)
-    levels = np.log(doses[doses > 0]) if log_dose else doses
-    if len(levels) < 2 or np.ptp(levels) <= 1e-12 * np.abs(levels).max():
-        raise InputError(
-            f"{subject} needs subjects at two or more different doses"
-            f"{' above zero' if log_dose else ''}: a single dose cannot show a curve."
-        )
+    check_two_doses(doses, log_dose, subject)
     n, responses = (np.bincount(level, counts[used]).astype(float) for counts in (rows.n, rows.responses))
     return Counts(doses, n, responses)
 
 
-def split_by_group(rows: Counts, group: Iterable[object], *, log_dose: bool) -> dict[str, Counts]:
+def rows_by_group(group: Iterable[object], is_shared: Flags) -> dict[str, Indices]:
+    """The rows of each group, in order of appearance. Shared rows go to every group, whatever they name."""
     if isinstance(group, str) or not np.iterable(group):
         raise InputError("group must be a list with one name a row.")
     labels = list(group)
-    if len(labels) != len(rows.x):
-        raise InputError(f"group has {len(labels)} entries for {len(rows.x)} rows: give one name a row.")
+    if len(labels) != len(is_shared):
+        raise InputError(f"group has {len(labels)} entries for {len(is_shared)} rows: give one name a row.")
     missing = [label is None or str(label).strip() in ("", "nan", "<NA>") for label in labels]
-    _refuse(np.array(missing), "the group is missing. Name it, or remove the row.")
+    _refuse(np.array(missing) & ~is_shared, "the group is missing. Name it, or remove the row.")
     numbers: dict[str, int] = {}
-    members = np.array([numbers.setdefault(str(label), len(numbers)) for label in labels])
+    members = np.array(
+        [
+            -1 if shared else numbers.setdefault(str(label), len(numbers))
+            for label, shared in zip(labels, is_shared.tolist(), strict=True)
+        ]
+    )
     if len(numbers) > MAX_GROUPS:
         raise InputError(
             f"There are {len(numbers):,} groups, and the limit is {MAX_GROUPS}. "
             "Check that the group column names groups, not subjects."
         )
-    table = np.array(rows)
-    return {
-        name: merged(Counts(*table[:, members == number]), log_dose=log_dose, subject=f"Group “{name[:40]}”")
-        for name, number in numbers.items()
-    }
+    return {name: np.flatnonzero((members == number) | is_shared) for name, number in numbers.items()}
 
 
 def _column(name: str, values: ArrayLike) -> Array:

@@ -1,4 +1,4 @@
-"""What can be wrong with a fit, and what to do about it."""
+"""What can be wrong with the fit of yes/no outcomes, or with any fit, and what to do about it."""
 
 from collections.abc import Iterator
 
@@ -6,22 +6,32 @@ import numpy as np
 
 from mcmc_core.base import Array, Notice
 from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT, Summary
-from mcmc_core.dose_response.model import Model, effective_x
+from mcmc_core.dose_response.checks import SIGNIFICANT, Parallelism, replicate_heterogeneity
+from mcmc_core.dose_response.hill_model import HillModel
+from mcmc_core.dose_response.model import Model
+from mcmc_core.dose_response.table import rises_by_multiples
 
-POOR_FIT_BELOW = 0.01
 OUTSIDE_LIMIT = 0.25  # the chance that ED50 is beyond the doses
-_PULL_LIMIT = 0.5  # posterior standard deviations
+PULL_LIMIT = 0.5  # posterior standard deviations
 _SEE_PRIORS = "Compare the results under the wider and the narrower prior"
 
 
-def warnings_for(model: Model, raw: Array, summary: Summary, fit_p_value: float) -> tuple[Notice, ...]:
-    return (
-        *_set_by_prior(model, raw),
-        *_no_clear_effect(summary),
-        *_extrapolation(model, raw),
-        *_poor_fit(model, fit_p_value),
-        *_not_converged(summary),
-    )
+def yes_no_warnings(
+    model: Model, raw: Array, summary: Summary, fit_p_value: float, is_logged: bool
+) -> Iterator[Notice]:
+    yield from _set_by_prior(model, raw)
+    yield from _direction(summary)
+    yield from extrapolation(model, raw)
+    yield from _overdispersed(model)
+    yield from _poor_fit(model, fit_p_value)
+    if not (model.log_dose or is_logged) and rises_by_multiples(model.doses):
+        yield Notice(
+            "doses_in_multiples",
+            "The doses rise by multiples, but are modelled on a linear scale. There the highest doses "
+            "dominate the curve, and a low EDp can come out negative. Use log dose, unless you have a reason "
+            "for the linear scale.",
+        )
+    yield from not_converged(summary)
 
 
 def _set_by_prior(model: Model, raw: Array) -> Iterator[Notice]:
@@ -41,7 +51,7 @@ def _set_by_prior(model: Model, raw: Array) -> Iterator[Notice]:
             "curve fits as well, so there is no maximum-likelihood estimate and the prior sets the slope. "
             "Report only where the jump lies, and test more doses around it.",
         )
-    elif (pull := _prior_pull(model, raw)) > _PULL_LIMIT:
+    elif (pull := _prior_pull(model, raw)) > PULL_LIMIT:
         if overlap <= min(2, 0.1 * n.sum()):
             yield Notice(
                 "separation",
@@ -53,7 +63,7 @@ def _set_by_prior(model: Model, raw: Array) -> Iterator[Notice]:
             yield Notice(
                 "prior_sensitive",
                 f"The prior holds the curve back, by roughly {pull:.1f} posterior standard deviations. "
-                f"{_SEE_PRIORS} before you report them.{_log_dose_hint(model)}",
+                f"{_SEE_PRIORS} before you report them.",
             )
 
 
@@ -67,18 +77,21 @@ def overlap_of(n: Array, responses: Array) -> float:
 
 
 def _prior_pull(model: Model, raw: Array) -> float:
-    """How far, to first order, the intercept or slope would move without the prior, in posterior sds.
-
-    Raising the prior to the power t changes a mean at the rate Cov(β, log prior).
-    """
     beta = raw[:, :2]
     log_prior = -((beta @ model.raw_prior_root.T) ** 2).sum(axis=1) / 2
-    curve = np.column_stack([beta @ [1, model.centre], beta[:, 1]])
-    pulls = (log_prior - log_prior.mean()) @ (curve - curve.mean(axis=0)) / len(beta)
-    return float((np.abs(pulls) / np.maximum(curve.std(axis=0), 1e-300)).max())
+    return prior_pull(log_prior, np.column_stack([beta @ [1, model.centre], beta[:, 1]]))
 
 
-def _no_clear_effect(summary: Summary) -> Iterator[Notice]:
+def prior_pull(log_prior: Array, values: Array) -> float:
+    """How far, to first order, any column of `values` would move without the prior, in posterior sds.
+
+    Raising the prior to the power t changes a mean at the rate Cov(value, log prior).
+    """
+    pulls = (log_prior - log_prior.mean()) @ (values - values.mean(axis=0)) / len(values)
+    return float((np.abs(pulls) / np.maximum(values.std(axis=0), 1e-300)).max())
+
+
+def _direction(summary: Summary) -> Iterator[Notice]:
     slope = summary.parameters["slope"]
     if slope.q025 <= 0 <= slope.q975:
         yield Notice(
@@ -87,13 +100,20 @@ def _no_clear_effect(summary: Summary) -> Iterator[Notice]:
             f"{slope.q975:.3g}, includes zero. ED50 means little while the direction is in doubt. Report the "
             "slope, and test more subjects or a wider range of doses.",
         )
+    elif slope.q975 < 0:
+        yield Notice(
+            "falling_curve",
+            "The response falls with dose, as it does when survivors are counted. ED90 is then the dose at "
+            "which 90% still respond, which is a 10% effect. Report the dose of a given effect, or count the "
+            "other outcome. ED50 is the dose of a 50% effect either way.",
+        )
 
 
-def _extrapolation(model: Model, raw: Array) -> Iterator[Notice]:
-    ed50, x = effective_x(raw, 0.5), model.treated.x
+def extrapolation(model: Model | HillModel, raw: Array) -> Iterator[Notice]:
+    ed50, x = model.effective_x(raw, 0.5), model.x_range
     below, above = (ed50 < x[0]).mean(), (ed50 > x[-1]).mean()
     if below + above > OUTSIDE_LIMIT:
-        lowest, highest = model.table.x[model.is_treated][[0, -1]]
+        lowest, highest = model.doses[model.is_treated][[0, -1]]
         further = "higher" if above >= below else "lower"
         yield Notice(
             "extrapolation",
@@ -103,14 +123,26 @@ def _extrapolation(model: Model, raw: Array) -> Iterator[Notice]:
         )
 
 
+def _overdispersed(model: Model) -> Iterator[Notice]:
+    if not model.overdispersed and (factor := replicate_heterogeneity(model)):
+        yield Notice(
+            "overdispersed",
+            f"Replicates at the same dose differ more than chance allows: their variance is {factor:.1f} "
+            f"times the binomial one, so the intervals are about {factor**0.5:.1f} times too narrow. Fit the "
+            "overdispersed (beta-binomial) model, which lets tanks or litters differ.",
+        )
+
+
 def _poor_fit(model: Model, p_value: float) -> Iterator[Notice]:
-    if p_value < POOR_FIT_BELOW:
+    if p_value < SIGNIFICANT:
+        offer = model.has_batches and not model.overdispersed
+        hint = " If batches differ, fit the overdispersed (beta-binomial) model." if offer else ""
         yield Notice(
             "poor_fit",
-            f"The curve fits poorly: under {POOR_FIT_BELOW:.0%} of tables simulated from it stray as far as "
+            f"The curve fits poorly: under {SIGNIFICANT:.0%} of tables simulated from it stray as far as "
             "this one, so the intervals are too narrow or in the wrong place. Compare predicted with "
-            "observed counts, and look for a plateau, a wrong row or batches that differ."
-            f"{_log_dose_hint(model)}",
+            "observed counts, and look for a plateau, a wrong row or another curve."
+            f"{hint}",
         )
 
 
@@ -119,12 +151,17 @@ def spans_wide_range(ascending_doses: Array) -> bool:
     return bool(ascending_doses[0] >= 0 and positive[-1] >= 20 * positive[0])
 
 
-def _log_dose_hint(model: Model) -> str:
-    wide = not model.log_dose and spans_wide_range(model.table.x)
-    return " The doses span a wide range, so try log dose." if wide else ""
+def not_parallel(check: Parallelism | None) -> Iterator[Notice]:
+    if check and not check.is_parallel:
+        yield Notice(
+            "not_parallel",
+            f"The curves are not parallel: fitted apart, their slopes differ (p = {check.p_value:.1g}). No "
+            "single relative potency then holds at every level of effect. Give each group its own slope, and "
+            "compare their ED50s.",
+        )
 
 
-def _not_converged(summary: Summary) -> Iterator[Notice]:
+def not_converged(summary: Summary) -> Iterator[Notice]:
     if summary.warnings:
         yield Notice(
             "not_converged",

@@ -113,14 +113,14 @@ class Smooth(Protocol):
     def information(self, point: Array) -> Array: ...
 
 
-class Peak(NamedTuple):
-    """A mode, and the normal that fits there: its covariance is `root @ root.T`."""
+class Laplace(NamedTuple):
+    """The Laplace approximation: a normal at the mode, with the covariance `factor @ factor.T`."""
 
     mode: Array
-    root: Array
+    factor: Array
 
 
-def find_peak(posterior: Smooth, start: Array) -> Peak:
+def laplace_approximation(posterior: Smooth, start: Array) -> Laplace:
     """Newton's method, taking the best of several lengths for each step."""
     point = start
     lengths = np.array([2, 1, 1 / 2, 1 / 8, 1 / 64, 1 / 4096, 0])[:, None]
@@ -132,7 +132,7 @@ def find_peak(posterior: Smooth, start: Array) -> Peak:
         point = candidates[best]
         if pull @ pull < 1e-4 or not lengths[best]:
             break
-    return Peak(point, root)
+    return Laplace(point, root)
 
 
 def _inverse_root(information: Array) -> Array:
@@ -149,7 +149,7 @@ def logistic_target(posterior: LogisticPosterior) -> Target:
     """The posterior with its gradient and its exact answer by quadrature."""
     from mcmc_core.numerics.quadrature import quadrature_truth
 
-    mode, root = find_peak(posterior, np.zeros(2))
+    mode, root = laplace_approximation(posterior, np.zeros(2))
     covariance = root @ root.T
     sds = np.sqrt(covariance.diagonal())
 

@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_core.models.logistic import LogisticPosterior, Peak, find_peak
+from mcmc_core.models.logistic import Laplace, LogisticPosterior, laplace_approximation
 from mcmc_core.numerics.piecewise import Piecewise
 
 _NEGLIGIBLE = 18.0  # below the highest log density
@@ -21,7 +21,7 @@ _NEGLIGIBLE = 18.0  # below the highest log density
 class PosteriorGrid:
     """Row i has the slope `slopes[i]`, and evenly spaced `intercepts[i]` with relative `heights[i]`."""
 
-    peak: Peak
+    peak: Laplace
     slopes: Array
     intercepts: Array
     heights: Array
@@ -72,10 +72,10 @@ class PosteriorGrid:
 
 
 def posterior_grid(posterior: LogisticPosterior) -> PosteriorGrid:
-    peak = find_peak(posterior, np.zeros(2))
-    (intercept, slope), covariance = peak.mode, peak.root @ peak.root.T
+    peak = laplace_approximation(posterior, np.zeros(2))
+    (intercept, slope), covariance = peak.mode, peak.factor @ peak.factor.T
     slope_sd = np.sqrt(covariance[1, 1])
-    ridge_sd = abs(np.linalg.det(peak.root)) / slope_sd
+    ridge_sd = abs(np.linalg.det(peak.factor)) / slope_sd
 
     def rows(slopes: Array, size: int) -> tuple[Array, Array]:
         def log_density(intercepts: Array) -> Array:

@@ -23,14 +23,21 @@ SIGNATURES = {
     "fit": (
         ["dose", "n", "responses"],
         {"group": None, "log_dose": False, "logged_base": None, "prior_sd": None, "draws": 16_000, "seed": 0}
-        | {"progress": None},
+        | {"progress": None, "curve": "logistic", "overdispersed": False}
+        | {"shared_controls": False, "shared_slope": False},
+    ),
+    "fit_measured": (
+        ["dose", "response"],
+        {"group": None, "top": None, "bottom": None, "hill": None, "growing_scatter": False}
+        | {"shared_controls": False, "shared_slope": False, "logged_base": None, "row_numbers": None}
+        | {"draws": 16_000, "seed": 0, "progress": None},
     ),
     "analyse_chain": (["matrix"], {"states": None}),
 }
 
 
 def test_the_public_names():
-    assert set(mcmc_core.__all__) == {*SIGNATURES, "Trace", "Fit", "InputError"}
+    assert set(mcmc_core.__all__) == {*SIGNATURES, "Trace", "Fit", "MeasuredFit", "InputError"}
     assert issubclass(mcmc_core.InputError, ValueError)
 
 

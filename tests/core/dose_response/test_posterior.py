@@ -82,7 +82,7 @@ def test_survival_is_the_mirror_image_of_death():
     survival = fit(dose, n, n - dead, log_dose=True)
     assert_matches(survival, (-means[0], -means[1], 1 - means[2]), sds)
     assert survival.predicted.expected == pytest.approx(n - dead, abs=2)
-    assert survival.warnings == ()
+    assert [notice.code for notice in survival.warnings] == ["falling_curve"]
 
 
 @pytest.mark.parametrize(("background", "trials"), [(False, 500), (True, 200)])

@@ -106,7 +106,8 @@ def test_single_subjects_are_binned_without_losing_any():
 @pytest.mark.parametrize("prior_sd", [None, 100])
 @pytest.mark.parametrize("name", REFERENCE)
 def test_of_the_published_tables_only_migraine_gets_a_warning(name, prior_sd):
-    assert codes(fit(*published(name), prior_sd=prior_sd)) == ["extrapolation"] * (name == "migraine")
+    wanted = ["extrapolation", "doses_in_multiples"] if name == "migraine" else []
+    assert codes(fit(*published(name), prior_sd=prior_sd)) == wanted
 
 
 def test_sound_simulated_trials_are_seldom_warned_of():

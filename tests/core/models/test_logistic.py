@@ -4,7 +4,7 @@ from scipy import stats
 from scipy.special import expit
 
 from mcmc_core.models.background import BackgroundPosterior
-from mcmc_core.models.logistic import Counts, LogisticPosterior, drug_target, find_peak
+from mcmc_core.models.logistic import Counts, LogisticPosterior, drug_target, laplace_approximation
 from mcmc_core.models.logistic_grid import posterior_grid
 from tests.core.dose_response.quadrature import logistic_moments
 from tests.core.dose_response.tables import REFERENCE, published, random_table
@@ -52,7 +52,7 @@ def test_the_gradient_is_exact():
 
 @pytest.mark.parametrize("name", REFERENCE)
 def test_under_a_flat_prior_the_peak_is_the_published_mle(name):
-    peak = find_peak(posterior_of(published(name), 1e6), np.zeros(2))
+    peak = laplace_approximation(posterior_of(published(name), 1e6), np.zeros(2))
     assert peak.mode == pytest.approx(REFERENCE[name].mle, rel=2e-4)
 
 

@@ -1,0 +1,91 @@
+"""Classical tests behind the warnings: scatter, outliers, lack of fit and parallelism."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from mcmc_core.base import Array
+from mcmc_core.dose_response.model import Model
+from mcmc_core.dose_response.quantiles import Interval, interval
+from mcmc_core.numerics.special_functions import chi_square_tail, f_tail
+
+SIGNIFICANT = 0.01
+PARALLEL_ABOVE = 0.05
+
+
+class Parallelism(NamedTuple):
+    """Each group's slope when it is fitted apart, and the p-value of Wald's test that all are equal."""
+
+    slopes: Mapping[str, Interval]
+    p_value: float
+
+    @property
+    def is_parallel(self) -> bool:
+        return self.p_value >= PARALLEL_ABOVE
+
+
+def parallelism(slopes: Mapping[str, Array], on_log_scale: bool) -> Parallelism:
+    """From draws of each slope. A Hill slope is compared by its log, which is closer to normal."""
+    intervals = {name: interval(draws) for name, draws in slopes.items()}
+    if max(each.q025 for each in intervals.values()) > 0 > min(each.q975 for each in intervals.values()):
+        on_log_scale = False  # the curves run in opposite directions, which the log of a size would hide
+    values = np.array([np.log(np.abs(draws)) if on_log_scale else draws for draws in slopes.values()])
+    means, precisions = values.mean(axis=1), 1 / values.var(axis=1)
+    statistic = precisions @ (means - np.average(means, weights=precisions)) ** 2
+    return Parallelism(intervals, chi_square_tail(statistic, len(means) - 1))
+
+
+def replicate_heterogeneity(model: Model) -> float | None:
+    """Pearson's χ² between batches at the same dose, over its degrees of freedom, if that is significant."""
+    if not model.has_batches:
+        return None
+    dose, n, responses = model.rows
+    level = np.searchsorted(model.table.x, dose)
+    p = (model.table.responses / model.table.n)[level]
+    varies = (p > 0) & (p < 1)
+    statistic = ((responses - n * p)[varies] ** 2 / (n * p * (1 - p))[varies]).sum()
+    df = int(varies.sum()) - len(np.unique(level[varies]))
+    # The first two conditions spare most fits the import of scipy.
+    return statistic / df if df and statistic > df and chi_square_tail(statistic, df) < SIGNIFICANT else None
+
+
+def outliers(standardised: Array, leverage: Array) -> dict[int, float]:
+    """The rows whose externally studentised residual is significant, with Bonferroni's p-values.
+
+    One outlier can hide another, so up to a tenth of the rows are set aside in turn, largest first.
+    """
+    squares = standardised**2 / (1 - leverage)
+    total, df = float(standardised @ standardised), len(squares) - float(leverage.sum())
+    tested: dict[int, float] = {}
+    found: dict[int, float] = {}
+    for row in np.argsort(-squares)[: min(max(len(squares) // 10, 1), 20)].tolist():
+        total, df = total - squares[row], df - 1
+        if df < 2 or not squares[row]:
+            break
+        # The leverages are approximate, so beside a gross outlier the difference can fall below 0.
+        rest = max(total, float(np.delete(standardised, [*tested, row]).var()) * df / 100, 1e-300)
+        tested[row] = min(1.0, len(squares) * f_tail(squares[row] / (rest / df), 1, df))
+        if tested[row] < SIGNIFICANT:
+            found = dict(tested)
+    return found
+
+
+def lack_of_fit(dose: Array, standardised: Array, parameters: float) -> float:
+    """The F test of the doses' mean residuals against the scatter of replicates. NaN without replicates."""
+    _, level, n = np.unique(dose, return_inverse=True, return_counts=True)
+    means = np.bincount(level, standardised) / n
+    within = float(((standardised - means[level]) ** 2).sum())
+    df_between, df_within = len(n) - parameters, len(dose) - len(n)
+    if df_between < 0.5 or within < 1e-12:
+        return math.nan
+    return f_tail(float(n @ means**2) / df_between / (within / df_within), df_between, df_within)
+
+
+def scatter_grows(fitted: Array, residual: Array) -> bool:
+    """Whether the size of the residuals rises with that of the fitted values (Glejser's test, at 5%)."""
+    if len(fitted) < 6 or not (np.ptp(np.abs(fitted)) and np.ptp(np.abs(residual))):
+        return False
+    r, df = np.corrcoef(np.abs(fitted), np.abs(residual))[0, 1], len(fitted) - 2
+    return bool(r > 0 and f_tail(df * r**2 / max(1 - r**2, 1e-12), 1, df) < 0.05)

@@ -1,0 +1,99 @@
+"""A fitted curve for a measured response."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mcmc_core.base import Array, Indices, Notice
+from mcmc_core.dose_response import checks, measured_warnings
+from mcmc_core.dose_response.hill_model import HillModel
+from mcmc_core.dose_response.result import ENOUGH_DRAWS, CurveFit
+from mcmc_core.dose_response.warnings import not_converged
+
+
+class Outlier(NamedTuple):
+    """`index` is the row's place in the input, and `row` its number."""
+
+    index: int  # type: ignore[assignment]
+    row: int
+    dose: float
+    observed: float
+    fitted: float
+    p_value: float
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MeasuredFit(CurveFit[HillModel]):
+    """Made by `fit_measured`. It has `bottom`, `top`, `hill`, `log_ed50`, `sigma` and any `cv`."""
+
+    _row_numbers: Indices = field(repr=False)
+
+    @property
+    def fixed(self) -> Mapping[str, float]:
+        return self._model.fixed
+
+    @property
+    def growing_scatter(self) -> bool:
+        return self._model.growing_scatter
+
+    @cached_property
+    def suggests_growing_scatter(self) -> bool:
+        if self.groups:
+            return any(group.suggests_growing_scatter for group in self.groups.values())
+        return not self.growing_scatter and checks.scatter_grows(self.rows.fitted, self.rows.residual)
+
+    @cached_property
+    def outliers(self) -> tuple[Outlier, ...]:
+        """Rows further from the curve than the scatter of the others allows. They stay in the fit."""
+        if self.groups:
+            found = {each.index: each for group in self.groups.values() for each in group.outliers}
+        else:
+            index, dose, observed, fitted, _, standardised = (column.tolist() for column in self.rows)
+            found = {
+                index[i]: Outlier(
+                    index[i], int(self._row_numbers[index[i]]), dose[i], observed[i], fitted[i], p
+                )
+                for i, p in checks.outliers(np.array(standardised), self._leverage).items()
+            }
+        return tuple(found[i] for i in sorted(found))
+
+    @cached_property
+    def fit_p_value(self) -> float:
+        """The lack-of-fit F test, which compares the curve's misses with the scatter of replicates."""
+        return checks.lack_of_fit(self._model.rows.x, self._standardised, float(self._leverage.sum()))
+
+    @property
+    def _standardised(self) -> Array:
+        fitted = self._band(self.dose, ENOUGH_DRAWS // 4).q50[np.searchsorted(self.dose, self._model.rows.x)]
+        observed, sd = self._observed_and_sd(fitted)
+        return (observed - fitted) / sd
+
+    @cached_property
+    def _leverage(self) -> Array:
+        """How far each row pulls the curve to itself: the curve's posterior variance over the scatter's."""
+        points = self._thinned(2000)
+        mean = self._model.mean(points, self.dose)
+        ratios = ((mean - mean.mean(axis=1, keepdims=True)) ** 2 / self._model.variance(points, mean)).mean(
+            axis=1
+        )
+        return np.minimum(ratios, 0.95 / self._model.by_dose[0])[
+            np.searchsorted(self.dose, self._model.rows.x)
+        ]
+
+    def _own_warnings(self) -> Iterator[Notice]:
+        yield from measured_warnings.about_the_curve(self._model, self._thinned(ENOUGH_DRAWS))
+        for each in self.outliers:
+            yield measured_warnings.outlier(*each[1:5], self.suggests_growing_scatter)
+        yield from measured_warnings.poor_fit(self._model, self.fit_p_value)
+        yield from not_converged(self.summary)
+
+    def _observed_and_sd(self, fitted: Array) -> tuple[Array, Array]:
+        typical = np.median(self._points, axis=0, keepdims=True)
+        return self._model.rows.response, np.sqrt(self._model.variance(typical, fitted))
+
+    def _alternatives(self) -> list[dict[str, Any]]:
+        slopes = [None] if self.shared_slope else dict.fromkeys([None, 1.0, self._model.hill])
+        return [{"hill": hill, "growing_scatter": grows} for grows in (False, True) for hill in slopes]

@@ -1,0 +1,117 @@
+"""A curve and a scatter make a posterior, for one group or for several that share parameters."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, fields, replace
+from itertools import combinations
+from typing import Any, TypeVar
+
+import numpy as np
+
+from mcmc_core.base import Array
+from mcmc_core.dose_response.curves import HillCurve, YesNoCurve
+from mcmc_core.dose_response.scatters import BetaBinomial, Binomial, Normal
+from mcmc_core.models.logistic import Laplace
+
+Part = TypeVar("Part", bound=Any)
+
+_CELLS_AT_ONCE = 32_768  # points × doses: bounds the memory, and stays in the processor's cache
+_STEP_LENGTHS = np.array([4, 2, 1, 1 / 2, 1 / 8, 1 / 64, 1 / 4096, 0])[:, None]
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior:
+    curve: YesNoCurve | HillCurve
+    scatter: Binomial | BetaBinomial | Normal
+    weights: Array  # how often each dose's likelihood counts, `(dose, group, 1)`
+    prior_weights: tuple[float, ...] = ()  # the same for each parameter's prior; by default, once
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (*self.curve.names, *self.scatter.names)
+
+    def by_group(self, theta: Array) -> Array:
+        """`(parameter, group, point)` -> each group's share of the log density, `(group, point)`."""
+        split = len(self.curve.names)
+        mean, curve_priors = self.curve.evaluate(theta[:split])
+        log_likelihoods, scatter_priors = self.scatter.evaluate(theta[split:], *mean)
+        total: Array = (self.weights * log_likelihoods).sum(axis=0)
+        for i, log_prior in enumerate(curve_priors + scatter_priors):
+            total += self.prior_weights[i] * log_prior if self.prior_weights else log_prior
+        return np.fmax(total, -np.inf)  # NaN, from an overflow far out in the tails, becomes −∞
+
+    def log_density(self, points: Array) -> Array:
+        """For a single group: `(point, parameter)` -> `(point,)`."""
+        theta, size = np.ascontiguousarray(points.T)[:, None], max(1, _CELLS_AT_ONCE // len(self.weights))
+        with np.errstate(all="ignore"):
+            return np.concatenate(
+                [self.by_group(theta[..., i : i + size])[0] for i in range(0, len(points), size)]
+            )
+
+
+def per_dose(values: Any) -> Any:
+    """One group's values, one a dose or one a parameter, in the layout of `curves`."""
+    return np.asarray(values)[..., None, None]
+
+
+def joined(posteriors: Sequence[Posterior], shared: Collection[str]) -> Posterior:
+    """All groups in one posterior. Each carries an equal part of a shared parameter's prior."""
+    first = posteriors[0]
+    return Posterior(
+        _stacked([posterior.curve for posterior in posteriors]),
+        _stacked([posterior.scatter for posterior in posteriors]),
+        _side_by_side([posterior.weights for posterior in posteriors], "constant"),
+        tuple(1 / len(posteriors) if name in shared else 1.0 for name in first.names),
+    )
+
+
+def _stacked(parts: Sequence[Part]) -> Part:
+    columns = {field.name: [getattr(part, field.name) for part in parts] for field in fields(parts[0])}
+    arrays = {
+        name: _side_by_side(each, "edge") for name, each in columns.items() if isinstance(each[0], np.ndarray)
+    }
+    stacked: Part = replace(parts[0], **arrays)
+    return stacked
+
+
+def _side_by_side(arrays: Sequence[Array], padding: Any) -> Array:
+    """Joined along the axis of groups. A group with fewer doses repeats its last, with a weight of 0."""
+    longest = max(map(len, arrays))
+    padded = [np.pad(a, [(0, longest - len(a))] + [(0, 0)] * (a.ndim - 1), padding) for a in arrays]
+    return np.concatenate(padded, axis=-2)
+
+
+def highest_mode(posterior: Posterior, guesses: Array, scales: Array) -> Laplace:
+    """The Laplace approximation at the best mode that Newton's method finds from the best few guesses."""
+    best = np.argsort(-posterior.log_density(guesses), kind="stable")[:3]
+    found = [_newton(posterior, guess, np.diag(scales / 100)) for guess in guesses[best]]
+    heights = posterior.log_density(np.array([each.mode for each in found]))
+    # Searches that end at one mode differ by rounding, which must not choose among them.
+    return found[int(np.argmax(heights > heights.max() - 0.01))]
+
+
+def _newton(posterior: Posterior, point: Array, factor: Array) -> Laplace:
+    """Derivatives are differences along the axes of the last approximation, so units do not matter."""
+    dim, h = len(point), 0.02
+    axes, pairs = np.eye(dim), np.array(list(combinations(range(dim), 2))).T
+    offsets = h * np.vstack([axes, axes[pairs[0]] + axes[pairs[1]]])
+    stencil = np.vstack([np.zeros(dim), offsets, -offsets])
+    for _ in range(200):
+        values = posterior.log_density(point + stencil @ factor.T)
+        if not np.isfinite(values).all():  # at a bound
+            break
+        ahead, behind = (values[1:] - values[0]).reshape(2, -1)
+        curvatures = -(ahead + behind) / h**2
+        information = np.diag(curvatures[:dim])
+        information[*pairs] = information[*pairs[::-1]] = (
+            curvatures[dim:] - curvatures[pairs].sum(axis=0)
+        ) / 2
+        eigenvalues, vectors = np.linalg.eigh(information)
+        # Absolute values make the step go uphill where the density is not log-concave.
+        rescaling = vectors / np.sqrt(np.maximum(np.abs(eigenvalues), 0.04)) @ vectors.T
+        factor, pull = factor @ rescaling, rescaling @ (ahead - behind)[:dim] / (2 * h)
+        candidates = point + _STEP_LENGTHS * (factor @ pull)
+        best = posterior.log_density(candidates).argmax()
+        point = candidates[best]
+        if eigenvalues.min() > 0.04 and (pull @ pull < 1e-3 or not _STEP_LENGTHS[best]):
+            break
+    return Laplace(point, factor)

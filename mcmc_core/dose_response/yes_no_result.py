@@ -1,0 +1,103 @@
+"""A fitted curve for yes/no outcomes."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mcmc_core.base import Array, InputError, Notice
+from mcmc_core.dose_response.checks import SIGNIFICANT, replicate_heterogeneity
+from mcmc_core.dose_response.curves import CURVES
+from mcmc_core.dose_response.model import Model
+from mcmc_core.dose_response.prediction import Predicted, predict
+from mcmc_core.dose_response.quantiles import Band, Interval
+from mcmc_core.dose_response.result import ENOUGH_DRAWS, CurveFit, share_of
+from mcmc_core.dose_response.warnings import yes_no_warnings
+
+_SIMULATED_TABLES = 2000
+
+
+class Fit(CurveFit[Model]):
+    """Made by `fit`. `trace` holds the draws of `intercept`, `slope`, and any `background` and `rho`."""
+
+    @property
+    def n(self) -> Array:
+        """The subjects at each of `dose`."""
+        return self._model.table.n
+
+    @property
+    def responses(self) -> Array:
+        return self._model.table.responses
+
+    @property
+    def subjects(self) -> int:
+        return int(self.n.sum())
+
+    @property
+    def prior_sd(self) -> float | None:
+        return self._model.prior_sd
+
+    @property
+    def curve_name(self) -> str:
+        return self._model.link
+
+    @property
+    def overdispersed(self) -> bool:
+        return self._model.overdispersed
+
+    @property
+    def has_background(self) -> bool:
+        return self._model.has_background
+
+    def probability(self, dose: ArrayLike) -> Band:
+        """The chance of a response at a dose, or at each of several."""
+        return self.mean_response(dose)
+
+    def effect_dose(self, percent: float) -> Interval:
+        """The dose of a `percent` effect. On a falling curve, such as survival, a 10% effect is ED90."""
+        return self.ed(100 - 100 * share_of(percent) if self.falls else percent)
+
+    def dose_at(self, value: float) -> Interval:
+        """The dose at which the chance of a response is `value`, any background rate included."""
+        found = super().dose_at(value)
+        if not 0 < value < 1:
+            raise InputError("A yes/no curve crosses only probabilities between 0 and 1, such as 0.5.")
+        return found
+
+    @property
+    def predicted(self) -> Predicted:
+        """Predicted against observed counts."""
+        return self._prediction[0]
+
+    @property
+    def fit_p_value(self) -> float:
+        """The share of tables simulated from the fit whose deviance is at least that of the data."""
+        return self._prediction[1]
+
+    @cached_property
+    def suggests_overdispersion(self) -> bool:
+        """Whether batches scatter more than a binomial allows, about each other or about the curve."""
+        if self.groups:
+            return any(group.suggests_overdispersion for group in self.groups.values())
+        if self.overdispersed or not self._model.has_batches:
+            return False
+        return self.fit_p_value < SIGNIFICANT or replicate_heterogeneity(self._model) is not None
+
+    @cached_property
+    def _prediction(self) -> tuple[Predicted, float]:
+        return predict(self._model, self._thinned(_SIMULATED_TABLES), self._rng(2))
+
+    def _own_warnings(self) -> Iterator[Notice]:
+        points, is_logged = self._thinned(ENOUGH_DRAWS), self.logged_base is not None
+        return yes_no_warnings(self._model, points, self.summary, self.fit_p_value, is_logged)
+
+    def _observed_and_sd(self, fitted: Array) -> tuple[Array, Array]:
+        _, n, responses = self._model.rows
+        rho = np.median(self._points[:, -1]) if self.overdispersed else 0.0
+        return responses / n, np.sqrt(np.maximum(fitted * (1 - fitted), 1e-300) * (1 + (n - 1) * rho) / n)
+
+    def _alternatives(self) -> list[dict[str, Any]]:
+        scatters = (False, True) if self.overdispersed or self.suggests_overdispersion else (False,)
+        return [{"curve": curve, "overdispersed": scatter} for scatter in scatters for curve in CURVES]
