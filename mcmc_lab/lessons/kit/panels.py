@@ -29,6 +29,12 @@ def window(distribution: Distribution, *also: float) -> Window:
     return float(low - 0.05 * (high - low)), float(high + 0.05 * (high - low))
 
 
+def histogram_window(distribution: Distribution) -> Window:
+    """A `window` in which none of 40 bars straddles an end of the support: two lie beyond each end."""
+    low, high = np.clip(window(distribution), *distribution.ppf(np.array([1e-12, 1 - 1e-12])))
+    return float(low - (high - low) / 18), float(high + (high - low) / 18)
+
+
 def trace_panel(
     path: Array, name: str, limits: Window, *, first: int = 0, clock: str = "step", more: Sequence[Layer] = ()
 ) -> Panel:
