@@ -6,7 +6,7 @@ from functools import cache
 
 from mcmc_core import targets
 from mcmc_core.base import Target
-from mcmc_core.models.logistic import drug_target
+from mcmc_core.models.logistic_grid import drug_target
 from mcmc_core.models.pumps import pump_target
 
 

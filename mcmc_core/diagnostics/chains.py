@@ -128,11 +128,15 @@ def standard_deviation(chains: Array) -> float:
 
 
 def quantile(ascending: Array, p: float) -> float:
+    return float(column_quantiles(ascending, p))
+
+
+def column_quantiles(ascending: Array, p: float) -> Array:
     """Linear interpolation, rounded as ArviZ rounds it: that decides on which side tied draws fall."""
     place = len(ascending) * p + (1 - p)
     above = int(min(max(place, 1), len(ascending) - 1))
     share = min(max(place - above, 0), 1)
-    return float((1 - share) * ascending[above - 1] + share * ascending[above])
+    return np.asarray((1 - share) * ascending[above - 1] + share * ascending[above])
 
 
 def tail_size(chains: Array, ascending: Array) -> float:

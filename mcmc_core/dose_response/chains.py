@@ -8,7 +8,7 @@ from mcmc_core.base import Array, Target, Trace
 from mcmc_core.dose_response.condense import LogDensity, condense, for_any_slope
 from mcmc_core.dose_response.hill_model import HillModel
 from mcmc_core.dose_response.model import Model
-from mcmc_core.dose_response.posterior import highest_mode, joined
+from mcmc_core.dose_response.posterior import highest_mode, in_blocks, joined
 from mcmc_core.dose_response.proposal import shape_proposal
 from mcmc_core.dose_response.sharing import sample_shared
 from mcmc_core.models.background import BackgroundPosterior
@@ -105,13 +105,12 @@ def _independence_chains(
 
 def _sample_logistic(model: Model, draws: int, rng: np.random.Generator, progress: Progress) -> Trace:
     peak, steepest = located(model)
-    log_density: LogDensity
-    if steepest is None:
-        log_density = _posterior(model, model.standardised).log_density
-    else:
-        log_density = for_any_slope(
-            lambda rows: _posterior(model, rows).log_density, model.standardised, steepest
-        )
+
+    def density_of(rows: Counts) -> LogDensity:
+        return in_blocks(_posterior(model, rows).log_density, len(rows.x))
+
+    rows = model.standardised
+    log_density = density_of(rows) if steepest is None else for_any_slope(density_of, rows, steepest)
     run = _independence_chains(log_density, peak, _widest(model, peak), draws, rng, progress)
     sign = -1 if model.falls_from_background else 1  # from the curve of the non-responders
     return _converted(run, model.names, lambda points: model.raw(sign * points))
@@ -136,7 +135,7 @@ def _posterior(model: Model, counts: Counts) -> Posterior:
     if model.falls_from_background:
         counts = counts._replace(responses=counts.n - counts.responses)
         control_responses = controls - control_responses
-    plain = LogisticPosterior(counts, model.prior_root)
+    plain = LogisticPosterior(counts, model.prior_whitening)
     return BackgroundPosterior(plain, controls, control_responses) if model.has_background else plain
 
 
@@ -155,5 +154,5 @@ def _peak(posterior: Posterior) -> Laplace:
 def _widest(model: Model, peak: Laplace) -> Laplace:
     """The prior of the curve, with the background rate as the data have it."""
     centre, root = peak.mode.copy(), np.diag(1.5 * np.linalg.norm(peak.factor, axis=1))
-    centre[:2], root[:2, :2] = 0, np.linalg.inv(model.prior_root)
+    centre[:2], root[:2, :2] = 0, np.linalg.inv(model.prior_whitening)
     return Laplace(centre, root)

@@ -122,14 +122,14 @@ class Model:
         return np.array([[1, self.centre], [0, self.spread]])
 
     @property
-    def prior_root(self) -> Array:
+    def prior_whitening(self) -> Array:
         """The matrix that makes the sampler's first two coordinates standard normal under the prior."""
         root = np.eye(2) / DEFAULT_PRIOR_SD if self.prior_sd is None else self._to_raw / self.prior_sd
         return root / self.widening
 
     @property
-    def raw_prior_root(self) -> Array:
-        return self.prior_root @ self._from_raw
+    def raw_prior_whitening(self) -> Array:
+        return self.prior_whitening @ self._from_raw
 
     def raw(self, points: Array) -> Array:
         raw = np.empty(points.shape)
@@ -174,7 +174,7 @@ class Model:
 
     def prior_draws(self, rng: np.random.Generator, n: int) -> Array:
         """Of the curve alone."""
-        points = np.linalg.solve(self.prior_root, rng.standard_normal((2, n))).T.astype(float)
+        points = np.linalg.solve(self.prior_whitening, rng.standard_normal((2, n))).T.astype(float)
         return self.raw(np.column_stack([points, rng.logistic(size=n)]) if self.has_background else points)
 
     def x_of(self, dose: Array) -> Array:

@@ -8,13 +8,14 @@ from typing import Any, TypeVar
 import numpy as np
 
 from mcmc_core.base import Array
+from mcmc_core.dose_response.condense import LogDensity
 from mcmc_core.dose_response.curves import HillCurve, YesNoCurve
 from mcmc_core.dose_response.scatters import BetaBinomial, Binomial, Normal
 from mcmc_core.models.logistic import Laplace
 
 Part = TypeVar("Part", bound=Any)
 
-_CELLS_AT_ONCE = 32_768  # points × doses: bounds the memory, and stays in the processor's cache
+_CELLS_AT_ONCE = 12_000  # points × doses
 _STEP_LENGTHS = np.array([4, 2, 1, 1 / 2, 1 / 8, 1 / 64, 1 / 4096, 0])[:, None]
 
 
@@ -41,11 +42,18 @@ class Posterior:
 
     def log_density(self, points: Array) -> Array:
         """For a single group: `(point, parameter)` -> `(point,)`."""
-        theta, size = np.ascontiguousarray(points.T)[:, None], max(1, _CELLS_AT_ONCE // len(self.weights))
         with np.errstate(all="ignore"):
-            return np.concatenate(
-                [self.by_group(theta[..., i : i + size])[0] for i in range(0, len(points), size)]
+            return in_blocks(lambda block: self.by_group(block.T.copy()[:, None])[0], len(self.weights))(
+                points
             )
+
+
+def in_blocks(log_density: LogDensity, doses: int) -> LogDensity:
+    """The same function, given few enough points at a time to bound memory and stay in the cache."""
+    size = max(1, _CELLS_AT_ONCE // doses)
+    return lambda points: np.concatenate(
+        [log_density(points[i : i + size]) for i in range(0, len(points), size)]
+    )
 
 
 def per_dose(values: Any) -> Any:

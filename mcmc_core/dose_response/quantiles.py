@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mcmc_core.base import Array
+from mcmc_core.diagnostics.chains import column_quantiles
 
 LEVELS = (0.025, 0.5, 0.975)
 
@@ -27,10 +28,11 @@ class Band(NamedTuple):
 
 def quantiles(values: Array) -> Array:
     """The three quantiles along the last axis, which becomes the first."""
-    return np.quantile(np.sort(values), LEVELS, axis=-1)  # numpy sorts faster than it selects
+    ascending = np.moveaxis(np.sort(values), -1, 0)  # numpy sorts faster than it selects
+    return np.array([column_quantiles(ascending, level) for level in LEVELS])
 
 
 def interval(values: Array) -> Interval:
-    """Where some values are infinite, the nearest draws, since interpolation would give NaN."""
-    ends = quantiles(values) if np.isfinite(values).all() else np.quantile(values, LEVELS, method="nearest")
-    return Interval(*ends.tolist())
+    """An end that falls between −∞ and ∞ is undefined, and is NaN."""
+    with np.errstate(invalid="ignore"):
+        return Interval(*quantiles(values).tolist())

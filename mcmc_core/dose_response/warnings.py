@@ -78,7 +78,7 @@ def overlap_of(n: Array, responses: Array) -> float:
 
 def _prior_pull(model: Model, raw: Array) -> float:
     beta = raw[:, :2]
-    log_prior = -((beta @ model.raw_prior_root.T) ** 2).sum(axis=1) / 2
+    log_prior = -((beta @ model.raw_prior_whitening.T) ** 2).sum(axis=1) / 2
     return prior_pull(log_prior, np.column_stack([beta @ [1, model.centre], beta[:, 1]]))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_core.models.logistic import LogisticPosterior, expit, log_two_cosh
+from mcmc_core.models.logistic import LogisticPosterior, expit, log_one_plus_exp
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +28,7 @@ class BackgroundPosterior:
         beta, logit = points[:, :2], points[:, 2]
         log_c = -np.logaddexp(0, -logit)
         log_not_c = log_c - logit
-        shifted = np.column_stack([log_c - beta[:, 0], -beta[:, 1]])
-        gains = self.plain.row_sums(log_two_cosh, shifted, responses)
-        gains += shifted @ (self.plain.design @ responses) / 2
+        gains = log_one_plus_exp(log_c[:, None] - beta @ self.plain.design) @ responses
         # The uniform prior, seen on the logit scale, counts as one more response and one more failure.
         failures = (n - responses).sum() + self.controls - self.control_responses + 1
         return np.asarray(
@@ -41,7 +39,7 @@ class BackgroundPosterior:
         _, n, responses = self.plain.counts
         p, slopes = self._probability_and_slopes(points)
         gradient: Array = np.einsum("pjr,pr->pj", slopes, responses - n * p)
-        gradient[:, :2] -= points[:, :2] @ self.plain.prior_root.T @ self.plain.prior_root
+        gradient[:, :2] -= (points[:, :2] - self.plain.prior_mean) @ self.plain.prior_precision
         gradient[:, 2] += self.control_responses + 1 - (self.controls + 2) * expit(points[:, 2])
         return gradient
 
@@ -49,7 +47,7 @@ class BackgroundPosterior:
         """The expected curvature, which unlike the observed one is positive everywhere."""
         (p,), (slopes,) = self._probability_and_slopes(point[None])
         information: Array = (slopes * self.plain.counts.n * p * (1 - p)) @ slopes.T
-        information[:2, :2] += self.plain.prior_root.T @ self.plain.prior_root
+        information[:2, :2] += self.plain.prior_precision
         information[2, 2] += (self.controls + 2) * expit(point[2]) * expit(-point[2])
         return information
 

@@ -10,8 +10,9 @@ from functools import cached_property
 
 import numpy as np
 
-from mcmc_core.base import Array
-from mcmc_core.models.logistic import Laplace, LogisticPosterior, laplace_approximation
+from mcmc_core.base import Array, Target, Truth
+from mcmc_core.models.logistic import NAMES, Counts, Laplace, LogisticPosterior, laplace_approximation
+from mcmc_core.models.published import TABLES
 from mcmc_core.numerics.piecewise import Piecewise
 
 _NEGLIGIBLE = 18.0  # below the highest log density
@@ -43,6 +44,28 @@ class PosteriorGrid:
     def slope_distribution(self) -> Piecewise:
         return Piecewise(self.slopes, self.weights.sum(axis=1))
 
+    @cached_property
+    def intercept_distribution(self) -> Piecewise:
+        knots = np.linspace(self.intercepts.min(), self.intercepts.max(), 2000)
+        rows = zip(self.intercepts, self.heights, strict=True)
+        return Piecewise(knots, np.sum([np.interp(knots, *row, left=0, right=0) for row in rows], axis=0))
+
+    def draw(self, rng: np.random.Generator, n: int) -> Array:
+        """Independent draws: a slope, and then the intercept's quantile given it, between its two rows."""
+        slopes, u = self.slope_distribution.ppf(rng.random(n)), rng.random(n)
+        place = np.interp(slopes, self.slopes, np.arange(len(self.slopes)))
+        intercepts = np.zeros(n)
+        for row in np.unique(place.astype(int)):
+            near = place.astype(int) == row
+            for i, share in (
+                (row, row + 1 - place[near]),
+                (min(row + 1, len(self.slopes) - 1), place[near] - row),
+            ):
+                intercepts[near] += share * Piecewise(self.intercepts[i], self.heights[i] + 1e-300).ppf(
+                    u[near]
+                )
+        return np.column_stack([intercepts, slopes])
+
     def ed50_cdf(self, x: Array) -> Array:
         """P(−β₁/β₂ ≤ x). With a rising curve that is P(β₁ ≥ −β₂x), and with a falling one the reverse."""
         below = self._given_slope.cdf(-np.outer(x, self.slopes))
@@ -71,7 +94,7 @@ class PosteriorGrid:
         return Piecewise(self.intercepts, self.heights + 1e-300)
 
 
-def posterior_grid(posterior: LogisticPosterior) -> PosteriorGrid:
+def posterior_grid(posterior: LogisticPosterior, rows_of_slopes: int = 200) -> PosteriorGrid:
     peak = laplace_approximation(posterior, np.zeros(2))
     (intercept, slope), covariance = peak.mode, peak.factor @ peak.factor.T
     slope_sd = np.sqrt(covariance[1, 1])
@@ -90,9 +113,29 @@ def posterior_grid(posterior: LogisticPosterior) -> PosteriorGrid:
         intercepts, values = rows(slopes[0], 17)
         return np.asarray(np.logaddexp.reduce(values, axis=1) + np.log(np.ptp(intercepts, axis=1)))[None]
 
-    slopes = np.linspace(*_span(log_marginal, np.array([slope]), 8 * slope_sd), 200).ravel()
+    slopes = np.linspace(*_span(log_marginal, np.array([slope]), 8 * slope_sd), rows_of_slopes).ravel()
     intercepts, values = rows(slopes, 160)
     return PosteriorGrid(peak, slopes, intercepts, np.exp(values - values.max()))
+
+
+def logistic_target(posterior: LogisticPosterior) -> Target:
+    """The posterior with its gradient, and its exact answer from the grid."""
+    grid = posterior_grid(posterior, 800)
+    return Target(
+        posterior.log_density,
+        names=NAMES,
+        start=grid.peak.mode.tolist(),
+        scale=np.linalg.norm(grid.peak.factor, axis=1).tolist(),
+        gradient=posterior.gradient,
+        truth=Truth((grid.intercept_distribution, grid.slope_distribution), grid.draw, grid.covariance),
+    )
+
+
+def drug_target() -> Target:
+    """The bioassay's posterior, with N(0, 100²) priors on the intercept and the slope."""
+    table = TABLES["bioassay"]
+    counts = Counts(*np.array([table.x, table.n, table.responses], dtype=float))
+    return logistic_target(LogisticPosterior(counts, np.eye(2) / 100))
 
 
 def _span(concave: Callable[[Array], Array], centre: Array, reach: float) -> tuple[Array, Array]:

@@ -54,7 +54,7 @@ class Trial:
 
     @cached_property
     def posterior(self) -> LogisticPosterior:
-        return LogisticPosterior(self.model.table, self.model.raw_prior_root)
+        return LogisticPosterior(self.model.table, self.model.raw_prior_whitening)
 
     @cached_property
     def exact(self) -> PosteriorGrid:

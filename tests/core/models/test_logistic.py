@@ -4,8 +4,8 @@ from scipy import stats
 from scipy.special import expit
 
 from mcmc_core.models.background import BackgroundPosterior
-from mcmc_core.models.logistic import Counts, LogisticPosterior, drug_target, laplace_approximation
-from mcmc_core.models.logistic_grid import posterior_grid
+from mcmc_core.models.logistic import Counts, LogisticPosterior, laplace_approximation
+from mcmc_core.models.logistic_grid import drug_target, posterior_grid
 from tests.core.dose_response.quadrature import logistic_moments
 from tests.core.dose_response.tables import REFERENCE, published, random_table
 
@@ -20,7 +20,7 @@ def assert_gradient_matches_differences(posterior, points):
     np.testing.assert_allclose(posterior.gradient(points), np.transpose(slopes), rtol=1e-5, atol=1e-5)
 
 
-def test_the_density_is_the_binomial_likelihood_times_the_prior_in_chunks_or_not():
+def test_the_density_is_the_binomial_likelihood_times_the_prior():
     x, n, y = table = published("bioassay")
     points = np.random.default_rng(0).normal(0, 3, (20_000, 2))
     p = expit(points[:, :1] + points[:, 1:] * x)
@@ -80,3 +80,25 @@ def test_the_drug_target_carries_the_bioassay_posterior():
     assert [distribution.sd for distribution in marginals] == pytest.approx(
         REFERENCE["bioassay"].sds, abs=5e-4
     )
+
+
+def test_one_point_and_many_give_the_same_density():
+    posterior, points = (
+        posterior_of(published("beetles"), 100),
+        np.random.default_rng(3).normal(0, 30, (99, 2)),
+    )
+    singly = [posterior.log_density(point[None])[0] for point in points]
+    assert posterior.log_density(points) == pytest.approx(singly, rel=1e-12)
+
+
+def test_a_correlated_prior_matches_a_plain_grid():
+    x, n, y = table = published("bioassay")
+    posterior = LogisticPosterior.with_prior(Counts(*np.array(table, dtype=float)), (0, 10), (2, 10), 0.6)
+    points = np.stack(np.meshgrid(np.linspace(-5, 8, 200), np.linspace(-5, 55, 300)), axis=-1).reshape(-1, 2)
+    weights = stats.multivariate_normal([0, 10], [[4, 12], [12, 100]]).pdf(points)
+    weights *= stats.binom.pmf(y, n, expit(points[:, :1] + points[:, 1:] * x)).prod(axis=1)
+    grid = posterior_grid(posterior)
+    assert grid.mean == pytest.approx(np.average(points, axis=0, weights=weights), rel=1e-4)
+    assert grid.covariance == pytest.approx(np.cov(points.T, aweights=weights, ddof=0), rel=1e-3)
+    assert_gradient_matches_differences(posterior, points[::999] / 5)
+    assert np.cov(grid.draw(np.random.default_rng(0), 50_000).T) == pytest.approx(grid.covariance, rel=0.03)
