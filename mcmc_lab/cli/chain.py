@@ -1,6 +1,7 @@
 """`mcmc-lab chain`: the long run of a transition matrix."""
 
 import argparse
+import sys
 from dataclasses import asdict
 from pathlib import Path
 
@@ -19,16 +20,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--power", metavar="N", type=whole_number(0, 10**9), help="also give the N-step matrix, P^N"
     )
     add_table_arguments(parser)
+    parser.add_argument(
+        "--rounded", choices=["rescale"], help="divide rows that nearly sum to 1 by their sums"
+    )
     add_json_flag(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     with naming_flags():
-        matrix, states = read_matrix(args.file, sheet=args.sheet, decimal=args.decimal)
-    chain = analyse_chain(matrix, states=states)
+        matrix = read_matrix(args.file, sheet=args.sheet, decimal=args.decimal, rounded=args.rounded)
+    for note in matrix.notes:
+        print(note, file=sys.stderr)
+    states = matrix.states
+    chain = analyse_chain(matrix.values, states=states)
     power = None if args.power is None else n_step_matrix(chain.matrix, args.power)
     if args.json:
-        print_json(_as_json(chain) | ({} if power is None else {"power": power}))
+        print_json(_as_json(chain) | {"read": matrix.notes} | ({} if power is None else {"power": power}))
         return
     print(*findings(chain), sep="\n")
     _print("", class_table(chain))

@@ -23,7 +23,11 @@ def naming_flags() -> Iterator[None]:
     try:
         yield
     except ChoiceNeeded as question:
-        flag = "--" + question.setting.replace("_", "-")
-        options = [shlex.quote(option) for option in question.options if option.isprintable()]
-        answers = " or ".join(f"{flag} {option}".strip() for option in options[:4] or [""])
-        raise InputError(f"{question} Use {answers}{' ...' if len(options) > 4 else '.'}") from question
+        raise InputError(with_flag(question)) from question
+
+
+def with_flag(question: ChoiceNeeded) -> str:
+    flag = "--" + question.setting.replace("_", "-")
+    options = [shlex.quote(option) for option in question.options if option.isprintable()]
+    answers = " or ".join(f"{flag} {option}".strip() for option in options[:4] or [""])
+    return f"{question} Use {answers}{' ...' if len(options) > 4 else '.'}"

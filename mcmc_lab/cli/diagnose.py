@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from mcmc_core.diagnostics import summarise
-from mcmc_lab.cli import output
+from mcmc_lab.cli import draws_options, output
 from mcmc_lab.cli.choices import add_table_arguments, naming_flags
 from mcmc_lab.readers.draws import read_draws
 from mcmc_lab.readers.table import MAX_ROWS
@@ -28,14 +28,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_table_arguments(parser)
     output.add_json_flag(parser)
+    draws_options.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     distinct = len({path.name for path in args.files}) == len(args.files)
     files = [(path.name if distinct else f"{path.parent.name}/{path.name}", path) for path in args.files]
     with naming_flags():
-        draws = read_draws(files, warmup=args.warmup, sheet=args.sheet, decimal=args.decimal)
-    summary = summarise(draws.trace)
+        draws = read_draws(
+            files,
+            warmup=args.warmup,
+            sheet=args.sheet,
+            decimal=args.decimal,
+            layout=draws_options.layout(args),
+        )
+    summary = draws_options.warned(draws, summarise(draws.trace))
     print(*draws.notes, sep="\n", file=sys.stderr)
     if args.json:
         chains, length, _ = draws.trace.draws.shape

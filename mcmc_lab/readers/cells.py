@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from pathlib import Path
+from typing import AnyStr
 
 from charset_normalizer import from_bytes
 
@@ -24,18 +25,31 @@ def read_table(
     Raises `ChoiceNeeded` when several sheets hold numbers and `sheet` names none.
     A large workbook is slow to read, so `check_top` may refuse one on its first rows.
     """
-    if isinstance(source, Path):
-        with source.open("rb") as file:
-            source = file.read(MAX_BYTES + 1)
-    if len(source) > MAX_BYTES:
-        raise InputError(f"The table is over {MAX_BYTES // 2**20} MB, which is the limit. Make it smaller.")
-    if isinstance(source, bytes) and source.startswith(b"PK\x03\x04"):
+    source = _within_limit(source) if isinstance(source, str) else read_file(source)
+    if isinstance(source, bytes) and is_workbook(source):
         from mcmc_lab.readers.workbook import read_workbook  # openpyxl is slow to import
 
         return read_workbook(source, sheet, check_top)
     if sheet is not None:
         raise InputError("Only an .xlsx workbook has sheets, and this is not one. Leave the sheet out.")
     return read_delimited(decode(source) if isinstance(source, bytes) else source, comments=comments)
+
+
+def read_file(source: Path | bytes) -> bytes:
+    if isinstance(source, Path):
+        with source.open("rb") as file:
+            source = file.read(MAX_BYTES + 1)
+    return _within_limit(source)
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith(b"PK\x03\x04")  # a zip archive
+
+
+def _within_limit(content: AnyStr) -> AnyStr:
+    if len(content) > MAX_BYTES:
+        raise InputError(f"The table is over {MAX_BYTES // 2**20} MB, which is the limit. Make it smaller.")
+    return content
 
 
 def decode(data: bytes) -> str:

@@ -6,18 +6,20 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import islice
 from statistics import median
 
 from mcmc_core.base import InputError
 from mcmc_lab.readers.numbers import looks_numeric
-from mcmc_lab.readers.table import HEADER_ROWS, Table, check_rows
+from mcmc_lab.readers.table import HEADER_ROWS, Table, check_rows, quoted
 
 _DELIMITERS = "\t;|, "
 _RUN_TOGETHER = re.compile(r"[-+\d.,;|/\seE]*[,;|\s][-+\d.]*")
 _EXCEL_HINT = re.compile(r"sep=.\s*")
 _FILLED_LINE = re.compile(r"^[ \t,;|]*+[^\s,;|#]", re.MULTILINE)
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
+_LINE = re.compile(r".*\n|.+")  # StringIO would copy the text, at four bytes a character
 _MAX_LINE = 1_000_000
 
 
@@ -32,12 +34,12 @@ def read_delimited(text: str, *, comments: bool) -> Table:
     notes: list[tuple[int, str]] = []
 
     def lines() -> Iterator[str]:
-        for number, line in enumerate(io.StringIO(text), 1):
+        for number, line in enumerate(map(re.Match.group, _LINE.finditer(text)), 1):
             if len(line) > _MAX_LINE:
                 raise InputError(
                     f"Row {number} has over {_MAX_LINE:,} characters. Put each row on its own line."
                 )
-            if comments and is_comment(line.lstrip()):
+            if comments and "#" in line and is_comment(line.lstrip()):
                 notes.append((number, line.strip()[1:].strip()))
                 check_rows(len(notes))
                 yield ""
@@ -56,16 +58,34 @@ def _split(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str
         lines = (" ".join(line.split()) for line in lines)
     # Strict, because a quote that is never closed would swallow the rows below it.
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    number = 1
+    # Equal cells share one string, which halves the memory of a file with millions of short cells.
+    strip = lru_cache(maxsize=2**14)(str.strip)
+    number, above = 1, [""]
     try:
         for row in reader:
             if row:
-                yield number, list(map(str.strip, row))
+                cells = list(map(strip, row))
+                if len(above) > 1 and cells[0] and not any(cells[1:]):
+                    _check_separator(number, cells[0], above)
+                yield number, cells
+                above = cells
             number = reader.line_num + 1
     except csv.Error as error:
         raise InputError(
             f'Row {number} cannot be split into cells ({error}). Look for a stray quotation mark (").'
         ) from error
+
+
+def _check_separator(number: int, cell: str, above: list[str]) -> None:
+    """A row of data that was added with another separator is one cell, and would pass for a note."""
+    if looks_numeric(cell):
+        return
+    pattern = [looks_numeric(each) for each in above if each]
+    for delimiter in _DELIMITERS if sum(pattern) > 1 else ():
+        if [looks_numeric(each) for each in cell.split(delimiter) if each.strip()] == pattern:
+            raise InputError(
+                f"Row {number} holds {quoted(cell)} in one cell. Separate its values as in the rows above it."
+            )
 
 
 def _delimiter_of(lines: list[str]) -> str:

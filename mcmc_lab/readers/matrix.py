@@ -1,31 +1,47 @@
 """A transition matrix, with state names above it, beside it, both or neither."""
 
 import re
+import textwrap
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median_high
 
+import numpy as np
+
 from mcmc_core.base import Array, InputError
 from mcmc_core.markov import MAX_STATES, check_matrix, check_size
-from mcmc_lab.readers.cells import read_table
+from mcmc_lab.readers.cells import decode, is_workbook, read_file, read_table
 from mcmc_lab.readers.numbers import is_missing, looks_numeric, parse_number, read_numbers
-from mcmc_lab.readers.table import Table, quoted
+from mcmc_lab.readers.table import ChoiceNeeded, Table, quoted
 
 _SAMPLE = 20  # cells enough to tell a line of numbers from a line of words
+_FINE_ROUNDING, _COARSE_ROUNDING = 1e-5, 0.025  # row sums of entries printed to 6 and to 2 decimals
 _TOTAL = re.compile(r"((row|column|grand)[ _]?)?(total|sum)s?:?|Σ", re.IGNORECASE)
 _DIRECTION = re.compile(r"^(from|to)[ _:.]+", re.IGNORECASE)
 _NUMBERED = re.compile(r"(?:V|X|col(?:umn)? ?|\[,?)?(\d+)(?:,?\])?", re.IGNORECASE)
 _BRACKETED = re.compile(r"\s*(?:\w+ ?= ?)?(?:[\w.]+\()?([\[{][-+\d\s.,;/eE\[\]{}]*[\]}])\)?;?\s*")
 
 
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """A checked transition matrix, and sentences for the user on what was changed or left out."""
+
+    values: Array
+    states: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
 def read_matrix(
-    source: Path | bytes | str, *, sheet: str | None = None, decimal: str | None = None
-) -> tuple[Array, tuple[str, ...]]:
-    """The checked matrix and its state names, from a file, an upload or pasted text."""
-    if isinstance(source, str) and (code := _BRACKETED.fullmatch(source)):  # as Python or MATLAB writes one
-        source = re.sub(r"[\[\]{};]", "\n", code[1])
-    table = _without_comments(read_table(source, sheet=sheet, comments=False, check_top=_check_width))
+    source: Path | bytes | str,
+    *,
+    sheet: str | None = None,
+    decimal: str | None = None,
+    rounded: str | None = None,
+) -> Matrix:
+    """Read a file, an upload or pasted text. `rounded="rescale"` accepts coarsely rounded entries."""
+    table = read_table(_without_brackets(source), sheet=sheet, comments=False, check_top=_check_width)
+    table = _without_comments(table)
     rows = _rows_of_numbers(table)
     header, rows = _split_header(table, rows)
     if _ends_with_totals(table, rows):
@@ -41,7 +57,58 @@ def read_matrix(
         row_names, order = _match_names(row_names, column_names)
         columns = [columns[j] for j in order]
     values = read_numbers(table, rows, columns, decimal=decimal, fractions=True)
-    return check_matrix(values, row_names or column_names)
+    notes = _omissions(table, rows, columns, header if column_names else [], row_names)
+    values = _rescaled(values, row_names or column_names, rounded, notes)
+    return Matrix(*check_matrix(values, row_names or column_names), tuple(notes))
+
+
+def _without_brackets(source: Path | bytes | str) -> bytes | str:
+    """A matrix as Python, MATLAB or Mathematica writes one, as plain rows. Anything else is unchanged."""
+    content = source if isinstance(source, str) else read_file(source)
+    if isinstance(content, bytes) and not is_workbook(content):
+        content = decode(content)
+    if isinstance(content, bytes) or not (code := _BRACKETED.fullmatch(content)):
+        return content
+    nested = code[1][1:].lstrip().startswith(("[", "{"))  # then a line break only wraps a long row
+    return re.sub(r"[\[\]{};]", "\n", " ".join(code[1].split()) if nested else code[1])
+
+
+def _rescaled(values: Array, states: list[str] | None, rounded: str | None, notes: list[str]) -> Array:
+    """Divide each row by its sum, if all that keeps the rows from summing to 1 may be rounding."""
+    try:
+        return check_matrix(values, states)[0]
+    except InputError as refusal:
+        with np.errstate(over="ignore", invalid="ignore"):
+            sums = values.sum(axis=1, keepdims=True)
+        miss = np.abs(sums - 1).max()
+        if not miss <= _COARSE_ROUNDING:
+            raise
+        rescaled = check_matrix(values / sums, states)[0]
+        if miss > _FINE_ROUNDING and rounded != "rescale":
+            message = f"{refusal} Or have each row divided by its sum."
+            raise ChoiceNeeded(message, "rounded", ["rescale"]) from refusal
+    notes.append(f"Row sums missed 1 by up to {miss:.1g}, so each row was rescaled to sum to 1.")
+    return rescaled
+
+
+def _omissions(
+    table: Table, rows: range, columns: list[int], header: list[str], row_names: list[str] | None
+) -> list[str]:
+    """Name the rows and columns that hold neither entries nor the states' names."""
+    used = set(columns)
+    names = {_plain(name) for name in row_names or ()}
+    others = ((j, table.cells(rows, j)) for j in range(len(table.rows[0])) if j not in used)
+    unused = {
+        "row": [n for i, n in enumerate(table.row_numbers) if i not in rows and table.rows[i] is not header],
+        "column": [
+            table.column_numbers[j] for j, cells in others if any(cells) and set(map(_plain, cells)) != names
+        ],
+    }
+    return [
+        f"Left out, as no part of the matrix: {kind} {textwrap.shorten(', '.join(map(str, numbers)), 50)}."
+        for kind, numbers in unused.items()
+        if numbers
+    ]
 
 
 def _check_width(top: Table) -> None:
@@ -175,11 +242,17 @@ def _match_names(row_names: list[str], column_names: list[str]) -> tuple[list[st
         named = row_names if _only_numbered(column_names) else column_names
         if not set(row_names) & set(column_names):
             return named, range(len(named))
-    elif _only_numbered(row_names):
-        return row_names, range(len(row_names))
-    stray = next(name for name in row_names + column_names if (name in row_names) != (name in column_names))
-    side, other = ("row", "column") if stray in row_names else ("column", "row")
-    raise InputError(f"A {side} is called {quoted(stray)}, but no {other} is. Use the same names for both.")
+    elif _only_numbered(row_names) and not all(name.isdecimal() for name in row_names + column_names):
+        return row_names, range(len(row_names))  # R's 1, 2, 3 and V1, V2, V3
+    faults = [
+        f"A {side} is called {quoted(strays[0])}, but that state has no {other}."
+        for side, other, strays in (
+            ("row", "column", [name for name in row_names if name not in column_names]),
+            ("column", "row", [name for name in column_names if name not in row_names]),
+        )
+        if strays
+    ]
+    raise InputError(" ".join([*faults, "Give every state a row and a column, under the same name."]))
 
 
 def _all_start(direction: str, names: list[str]) -> bool:

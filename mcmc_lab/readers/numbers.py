@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from mcmc_core.base import Array, InputError
-from mcmc_lab.readers.table import ChoiceNeeded, StoredNumber, Table, quoted
+from mcmc_lab.readers.table import UNSAVED_FORMULA, ChoiceNeeded, StoredNumber, Table, quoted
 
 DECIMALS = ("point", "comma")
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "-nan", "null", "none", "missing", ".", "-", "–", "—", "?"}
@@ -42,7 +42,8 @@ def parse_number(cell: str, decimal: str = "point", *, fractions: bool = False) 
 
 def looks_numeric(cell: str) -> bool:
     """Whether the cell is a number, a fraction or a percentage under either decimal mark."""
-    return any(parse_number(cell, decimal, fractions=True) is not None for decimal in DECIMALS)
+    readings = (parse_number(cell, decimal, fractions=True) for decimal in DECIMALS)
+    return cell == UNSAVED_FORMULA or any(value is not None for value in readings)
 
 
 def is_missing(cell: str) -> bool:
@@ -51,8 +52,12 @@ def is_missing(cell: str) -> bool:
 
 def decimal_mark(table: Table, rows: Sequence[int], columns: Sequence[int]) -> str:
     """The mark that these cells use, "point" or "comma". Raises `ChoiceNeeded` if they leave it open."""
-    cells = [[table.rows[i][j] for i in rows] for j in columns]
-    if table.delimiter in (",", " ") and not any("," in "".join(column) for column in cells):
+    marks = "," if table.delimiter in (",", " ") else ",."
+    text = "".join(["".join(table.rows[i]) for i in rows])
+    if not any(mark in text for mark in marks):
+        return "point"
+    cells = [table.cells(rows, j) for j in columns]
+    if marks == "," and not any("," in "".join(column) for column in cells):
         return "point"
 
     def find(cell: str) -> str:
@@ -117,8 +122,10 @@ def read_numbers(
     decimal = decimal or decimal_mark(table, rows, columns)
     values = np.empty((len(rows), len(columns)))
     for k, j in enumerate(columns):
-        cells = [table.rows[i][j] for i in rows]
+        cells = table.cells(rows, j)
         plain = _plain_numbers(cells, decimal)
+        if plain is None and fractions:
+            plain = _plain_fractions(cells, decimal)
         if plain is not None:
             values[:, k] = plain
             continue
@@ -142,12 +149,28 @@ def _plain_numbers(cells: list[str], decimal: str) -> Array | None:
     return values if np.isfinite(values).all() else None
 
 
+def _plain_fractions(cells: list[str], decimal: str) -> Array | None:
+    """The quick way for a column in which plain numbers also make fractions and percentages."""
+    parts = [(cell[:-1], "/", "100") if cell.endswith("%") else cell.partition("/") for cell in cells]
+    tops = _plain_numbers([top for top, _, _ in parts], decimal)
+    bottoms = _plain_numbers([bottom if slash else "1" for _, slash, bottom in parts], decimal)
+    if tops is None or bottoms is None:
+        return None
+    with np.errstate(all="ignore"):
+        values = tops / bottoms
+    return values if np.isfinite(values).all() else None
+
+
 def _checked(cell: str, place: str, decimal: str, fractions: bool, finite: bool) -> float:
     value = parse_number(cell, decimal, fractions=fractions)
     if value is not None and (math.isfinite(value) or not finite):
         return value
     if not finite and (is_missing(cell) or _INFINITE.fullmatch(cell)):
         return math.nan if is_missing(cell) else float(cell)
+    if cell == UNSAVED_FORMULA:
+        raise InputError(
+            f"{place} is a formula with no saved value. Open the workbook in a spreadsheet and save it again."
+        )
     if is_missing(cell):
         raise InputError(f"{place} has no value. Fill it in, or delete the row.")
     other = "comma" if decimal == "point" else "point"

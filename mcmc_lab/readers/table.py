@@ -10,6 +10,8 @@ MAX_ROWS = 500_000
 MAX_CELLS = 12_000_000
 # The row limit is on data: a title, a header and notes come on top of it.
 HEADER_ROWS = 50
+# Stands for a workbook's cell whose value no spreadsheet has computed. It is a number that cannot be read.
+UNSAVED_FORMULA = "=?"
 
 
 class ChoiceNeeded(InputError):
@@ -67,6 +69,10 @@ class Table:
                 row[:] = [row[j] for j in used]
         return cls(rows=rows, row_numbers=row_numbers, widths=widths, column_numbers=[j + 1 for j in used])
 
+    def cells(self, rows: Iterable[int], column: int) -> list[str]:
+        table = self.rows
+        return [table[i][column] for i in rows]
+
     def place(self, row: int, column: int) -> str:
         """Where `rows[row][column]` stands in the user's file."""
         return f"Row {self.row_numbers[row]}, column {self.column_numbers[column]}"
@@ -75,6 +81,11 @@ class Table:
 def check_rows(count: int) -> None:
     if count > MAX_ROWS:
         raise InputError(f"The table has over {MAX_ROWS:,} rows, which is the limit. Group or thin its rows.")
+
+
+def listed(names: Sequence[str], most: int = 8) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(map(quoted, names[:most])) + more
 
 
 def quoted(text: str) -> str:

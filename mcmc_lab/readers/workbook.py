@@ -14,18 +14,33 @@ from openpyxl import load_workbook
 
 from mcmc_core.base import InputError
 from mcmc_lab.readers.numbers import looks_numeric
-from mcmc_lab.readers.table import HEADER_ROWS, ChoiceNeeded, StoredNumber, Table, check_rows, quoted
+from mcmc_lab.readers.table import (
+    HEADER_ROWS,
+    UNSAVED_FORMULA,
+    ChoiceNeeded,
+    StoredNumber,
+    Table,
+    check_rows,
+    listed,
+    quoted,
+)
 
 MAX_UNPACKED_BYTES = 100 * 2**20
 _MAX_STYLE_BYTES = 5 * 2**20  # styles are parsed whole, at many times their size in memory
 _EXCEL_ROWS = 2**20
 _NUMBER_CELL = re.compile(rb'<c(?: (?:[rs]="\w{1,12}"|t="n")){0,3}><v>')
 _TOP_ROWS = 12
+# A cell of type "str" may rightly be empty: its formula gave empty text.
+_UNSAVED = re.compile(
+    rb'<c( r="\w+")?(?![^<>]*t="str")[^<>]*+><f\b[^<>]*+>(?:[^<]*+</f>)?(?:<v ?/>|<v></v>)?</c>'
+)
+_LITERAL = re.compile(r'"[^"]*"|\\.')  # text in a number format
 
 
 def read_workbook(data: bytes, sheet: str | None, check_top: Callable[[Table], None] | None) -> Table:
     try:
         _check_size(data)
+        data = _with_unsaved_formulas_marked(data)
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="openpyxl")  # about features that hold no values
             book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
@@ -61,17 +76,30 @@ def _check_size(data: bytes) -> None:
                 )
 
 
+def _with_unsaved_formulas_marked(data: bytes) -> bytes:
+    """A program may write formulas without computing them, and openpyxl would give those as empty cells."""
+    marked = rb'<c\1 t="str"><v>' + UNSAVED_FORMULA.encode() + b"</v></c>"
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if not any(_UNSAVED.search(archive.read(name)) for name in archive.namelist()):
+            return data
+        file = io.BytesIO()
+        with zipfile.ZipFile(file, "w") as copy:
+            for name in set(archive.namelist()):
+                copy.writestr(name, _UNSAVED.sub(marked, archive.read(name)))
+    return file.getvalue()
+
+
 def _choose_sheet(book: Any, wanted: str | None) -> str:
     names: list[str] = [page.title for page in book.worksheets]
     if wanted is not None:
         if wanted in names:
             return wanted
-        listed = ", ".join(map(quoted, names[:20]))
-        raise ChoiceNeeded(f"There is no sheet {quoted(wanted)}. Choose one of {listed}.", "sheet", names)
+        raise ChoiceNeeded(
+            f"There is no sheet {quoted(wanted)}. Choose one of {listed(names, 20)}.", "sheet", names
+        )
     tables = [name for name in names if book[name].sheet_state == "visible" and _holds_numbers(book[name])]
     if len(tables) > 1:
-        listed = ", ".join(map(quoted, tables[:20]))
-        raise ChoiceNeeded(f"Several sheets hold numbers: {listed}. Choose one.", "sheet", names)
+        raise ChoiceNeeded(f"Several sheets hold numbers: {listed(tables, 20)}. Choose one.", "sheet", names)
     return (tables or names)[0]
 
 
@@ -96,6 +124,7 @@ def _text(cell: Any) -> str:
     if isinstance(value, bool) or not isinstance(value, int | float):
         return str(value).strip()
     style = cell.number_format
-    if '"%' in style or '%"' in style or "\\%" in style:  # a literal sign, which does not scale the value
-        return StoredNumber(f"{value}%")
-    return StoredNumber(f"{100 * value:.15g}%" if "%" in style else value)
+    if "%" not in style:
+        return StoredNumber(value)
+    scales = "%" in _LITERAL.sub("", style)  # a sign that is only text does not multiply by 100
+    return StoredNumber(f"{100 * value:.15g}%" if scales else f"{value}%")

@@ -12,6 +12,8 @@ from mcmc_lab.report.chain import class_table, findings, state_table, states_csv
 from mcmc_lab.widgets import display
 from mcmc_lab.widgets.state import change
 
+_Analysed = tuple[ChainAnalysis, tuple[str, ...]]  # with the notes on how it was read
+
 
 def show_analysis(chain: ChainAnalysis, *, of: str) -> None:
     st.markdown("\n".join(f"- {sentence}" for sentence in findings(chain)))
@@ -74,7 +76,10 @@ def _analyse(identity: str, source: bytes | str) -> ChainAnalysis | None:
     while True:
         result = _remembered(identity, source, answers)
         if not isinstance(result, ChoiceNeeded):
-            return result
+            chain, notes = result
+            for note in notes:
+                st.info(note)
+            return chain
         question = display.plain(str(result))
         answer = st.selectbox(question, result.options, index=None, key=f"matrix-{result.setting}")
         if answer is None:
@@ -82,16 +87,16 @@ def _analyse(identity: str, source: bytes | str) -> ChainAnalysis | None:
         answers[result.setting] = answer
 
 
-def _remembered(identity: str, source: bytes | str, answers: dict[str, str]) -> ChainAnalysis | ChoiceNeeded:
+def _remembered(identity: str, source: bytes | str, answers: dict[str, str]) -> _Analysed | ChoiceNeeded:
     if st.session_state.get("matrix-read", (None,))[0] != identity:
         st.session_state["matrix-read"] = identity, {}
-    results: dict[tuple[str, ...], ChainAnalysis | ChoiceNeeded] = st.session_state["matrix-read"][1]
+    results: dict[tuple[str, ...], _Analysed | ChoiceNeeded] = st.session_state["matrix-read"][1]
     key = tuple(answers.values())
     if key not in results:
         try:
             with st.spinner("Analysing…", show_time=True):
-                matrix, states = read_matrix(source, **answers)
-                results[key] = analyse_chain(matrix, states=states)
+                matrix = read_matrix(source, **answers)
+                results[key] = analyse_chain(matrix.values, states=matrix.states), matrix.notes
         except ChoiceNeeded as question:
             results[key] = question.with_traceback(None)  # its frames hold the whole table
     return results[key]

@@ -2,21 +2,19 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from mcmc_core.diagnostics import Summary, summarise
 from mcmc_lab.lessons.diagnostics import pictures
-from mcmc_lab.readers.draws import Draws, read_draws
-from mcmc_lab.readers.table import MAX_ROWS, ChoiceNeeded
+from mcmc_lab.readers.draws import Draws
+from mcmc_lab.readers.table import MAX_ROWS
 from mcmc_lab.report.summary import HEADINGS, summary_csv, summary_rows
-from mcmc_lab.widgets import display
+from mcmc_lab.widgets import display, draws_options
 
 _RESULT = "own-draws"
 _ROWS_SHOWN = 12
-_QUESTIONS = {"sheet": "Sheet", "decimal": "Decimal mark"}
 
 
 def own_draws_section() -> None:
@@ -27,6 +25,7 @@ def own_draws_section() -> None:
     files = st.file_uploader("Draws (CSV, TSV or xlsx)", accept_multiple_files=True)
     if not files:
         st.session_state.pop(_RESULT, None)
+        draws_options.forget_uploads()
         return
     warmup = st.number_input(
         "Draws to discard from the start of each chain",
@@ -41,28 +40,13 @@ def own_draws_section() -> None:
 
 
 def _analyse(files: Sequence[UploadedFile], warmup: int) -> tuple[Draws, Summary] | None:
-    """Read the files, asking the visitor whatever they leave open."""
-    uploads = [file.file_id for file in files]
-    if st.session_state.get(_RESULT, {}).get("uploads") != uploads:
-        st.session_state[_RESULT] = {"uploads": uploads, "questions": {}}
-    held: dict[str, Any] = st.session_state[_RESULT]
-    answers = {}
-    for setting, (question, options) in held["questions"].items():
-        st.info(display.plain(question))
-        answers[setting] = st.selectbox(_QUESTIONS[setting], options, index=None, width=340)
-    if None in answers.values():
+    draws = draws_options.read_uploads(files, warmup)
+    if draws is None:
         return None
-    if held.get("settings") != (warmup, answers):
-        try:
-            with st.spinner("Reading the draws…", show_time=True):
-                draws = read_draws([(file.name, file.getvalue()) for file in files], warmup=warmup, **answers)
-                held |= {"settings": (warmup, answers), "result": (draws, summarise(draws.trace))}
-        except ChoiceNeeded as choice:
-            if choice.setting in answers:
-                raise
-            held["questions"][choice.setting] = str(choice), choice.options
-            st.rerun()
-    result: tuple[Draws, Summary] = held["result"]
+    if st.session_state.get(_RESULT, [None])[0] is not draws:
+        with st.spinner("Checking the draws…", show_time=True):
+            st.session_state[_RESULT] = draws, draws_options.warned(draws, summarise(draws.trace))
+    result: tuple[Draws, Summary] = st.session_state[_RESULT]
     return result
 
 

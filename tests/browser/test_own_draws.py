@@ -60,3 +60,14 @@ def test_chains_of_unequal_length_get_a_message(visit):
     tab = visit(ADDRESS)
     upload(tab, long="x\n0.1\n0.5\n0.3\n", short="x\n0.2\n")
     expect(tab.page.get_by_text("The chains are of unequal length")).to_be_visible()
+
+
+def test_a_picker_settles_whether_columns_are_chains(visit):
+    draws = ar1(0.5, (2, 500)) + np.array([[0], [3]])
+    tab = visit(ADDRESS)
+    upload(tab, wide="V1,V2\n" + "".join(f"{a},{b}\n" for a, b in draws.T))
+    expect(tab.page.get_by_text("they may be chains of one")).to_be_visible()
+    tab.page.get_by_role("combobox", name="The chains are").scroll_into_view_if_needed()
+    tab.settle()
+    tab.choose("The chains are", "Side by side: a column for each")
+    expect(your_draws(tab)).to_contain_text(f"{az.rhat(draws):.3f}")

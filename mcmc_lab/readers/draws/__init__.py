@@ -1,5 +1,6 @@
-"""Draws from any sampler: `chain,draw,<parameter>,...`, plain columns, or CmdStan's output."""
+"""Draws from any sampler, in the layouts that docs/draws-files.md lists."""
 
 from mcmc_lab.readers.draws.files import Draws, read_draws
+from mcmc_lab.readers.draws.layout import COLUMN_READINGS, NONE, Layout
 
-__all__ = ["Draws", "read_draws"]
+__all__ = ["COLUMN_READINGS", "NONE", "Draws", "Layout", "read_draws"]

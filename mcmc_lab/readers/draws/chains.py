@@ -1,6 +1,7 @@
 """The chains in one table."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,61 +9,140 @@ import numpy as np
 from mcmc_core.base import Array, Flags, Indices, InputError
 from mcmc_lab.readers.draws.columns import Columns, read_flags, sort_columns
 from mcmc_lab.readers.draws.header import find_header
+from mcmc_lab.readers.draws.layout import Layout
 from mcmc_lab.readers.draws.stan import first_kept_row
 from mcmc_lab.readers.numbers import decimal_mark, is_missing, read_numbers
-from mcmc_lab.readers.table import Table, check_rows, quoted
+from mcmc_lab.readers.table import ChoiceNeeded, Table, check_rows, listed, quoted
 
 
 @dataclass(frozen=True, eq=False)
 class Chain:
     label: str  # empty if the table is one chain
     values: Array  # (draw, parameter)
-    divergent: Array
+    divergent: Flags
 
 
 @dataclass(frozen=True, eq=False)
 class Chains:
     names: list[str]
     chains: list[Chain]
-    notes: list[str]  # what was assumed or left out
+    columns: Columns  # with the notes and doubts
+    has_header: bool
 
 
-def read_chains(table: Table, decimal: str | None) -> Chains:
+def read_chains(table: Table, decimal: str | None, layout: Layout, coda_names: list[str] | None) -> Chains:
+    """`coda_names` is the parameter of each row, if a CODA index came with the table."""
     table, header, all_rows = find_header(table, decimal)
     rows = range(first_kept_row(table, all_rows), all_rows.stop)
     if not rows:
         raise InputError("The file ends before warm-up does. Let the run finish.")
-    columns = sort_columns(table, header, rows)
-    parameters = columns.roles["parameter"]
-    if table.delimiter and not columns.side_by_side:
-        _check_widths(table, rows, parameters[-1])
+    columns = sort_columns(table, header, rows, layout)
+    parameters = columns.every("parameter")
     decimal = decimal or decimal_mark(table, rows, parameters)
-    values = read_numbers(table, rows, parameters, decimal=decimal, finite=False)
-    divergent = np.array(read_flags(table, rows, columns.first("divergent")), dtype=float)
-    warmup = np.array(read_flags(table, rows, columns.first("warmup")))
-    if warmup.all():
-        raise InputError("Every row is marked as warm-up. Give the draws that follow it.")
+    if table.delimiter:
+        _check_widths(table, rows, parameters[-1])
+    draws = _Rows(table, rows, columns, decimal)
+    _note_omissions(table, all_rows, columns)
+    if len(rows) < len(all_rows) or draws.warmup.any():
+        columns.notes.append("Saved warm-up was left out.")
 
-    notes = _notes(columns, named=header is not None)
-    if all_rows.start > 1:
-        notes.append(
-            f"The header is row {table.row_numbers[all_rows.start - 1]}. Rows above it were left out."
-        )
-    if len(rows) < len(all_rows) or warmup.any():
-        notes.append("Saved warm-up was left out.")
-    chains = []
-    for label, members in _members(table, rows, columns.first("chain")).items():
-        _check_warmup(table, [rows[k] for k in members], columns, decimal, warmup[members])
-        kept = np.array(members)[~warmup[members]]
-        order = _draw_order(table, [rows[k] for k in kept.tolist()], columns, decimal, notes)
-        chains.append(Chain(label, values[kept[order]], divergent[kept[order]]))
-    if len(table.column_numbers) == 1:
-        chains = [_with_empty_cells(table, rows, chains[0], notes)]
+    members = _members(table, rows, columns.first("chain"), layout)
+    listing = columns.first("names")
+    if row_names := coda_names or (listing is not None and table.cells(rows, listing)):
+        if len(parameters) > 1 or len(row_names) != len(rows):
+            raise InputError(
+                "A table or a CODA index that lists parameters needs one value for each row that it lists. "
+                "Keep one column of values, or give each parameter a column of its own."
+            )
+        names = list(dict.fromkeys(row_names))
+        chains = [
+            draws.long_chain(label, positions, row_names, names) for label, positions in members.items()
+        ]
+    else:
+        names = [columns.names[j] for j in parameters]
+        chains = [draws.chain(label, positions) for label, positions in members.items()]
+    if len(table.column_numbers) == 1 and len(chains) == 1:
+        chains = [_with_empty_cells(table, rows, chains[0], columns.notes)]
     elif columns.first("draw", "row") is None and _places(table, rows)[-1] >= len(rows):
-        notes.append("Empty rows among the draws were skipped. If they are missing draws, write NA in them.")
-    if columns.side_by_side and len(parameters) > 1:
-        return Chains(["x"], _side_by_side(table, rows, columns, chains[0]), notes)
-    return Chains(["x"] if columns.side_by_side else [columns.names[j] for j in parameters], chains, notes)
+        columns.notes.append(
+            "Empty rows among the draws were skipped. If they are missing draws, write NA in them."
+        )
+    return Chains(names, chains, columns, header is not None)
+
+
+class _Rows:
+    """The numbers in a table's rows of draws. A position counts from the first of those rows."""
+
+    def __init__(self, table: Table, rows: range, columns: Columns, decimal: str) -> None:
+        self.table, self.rows, self.columns = table, rows, columns
+        self.values = read_numbers(table, rows, columns.every("parameter"), decimal=decimal, finite=False)
+        self.divergent = np.array(read_flags(table, rows, columns.first("divergent")))
+        self.warmup = np.array(read_flags(table, rows, columns.first("warmup")))
+        if self.warmup.all():
+            raise InputError("Every row is marked as warm-up. Give the draws that follow it.")
+        counter = columns.every("draw", "row")[:1]
+        self.numbers = read_numbers(table, rows, counter, decimal=decimal)[:, 0] if counter else None
+
+    def chain(self, label: str, positions: Indices) -> Chain:
+        self._check_warmup(positions)
+        kept = self._in_order(positions[~self.warmup[positions]])
+        return Chain(label, self.values[kept], self.divergent[kept])
+
+    def long_chain(self, label: str, positions: Indices, row_names: list[str], names: list[str]) -> Chain:
+        """One chain of a table that has a row for each parameter of each draw."""
+        groups = _groups([row_names[k] for k in positions.tolist()])
+        parts = [self.chain(label, positions[groups.get(name, [])]) for name in names]
+        for name, part in zip(names, parts, strict=True):
+            if len(part.values) != len(parts[0].values):
+                raise InputError(
+                    f"{quoted(names[0])} has {len(parts[0].values):,} draws and {quoted(name)} has "
+                    f"{len(part.values):,}{label and ' in '}{label}. Give every parameter the same draws."
+                )
+        return Chain(label, np.hstack([part.values for part in parts]), parts[0].divergent)
+
+    def _in_order(self, positions: Indices) -> Indices:
+        """One chain's rows in the order drawn, which a sort in a spreadsheet may have changed."""
+        if self.numbers is None:
+            return positions
+        ordered = positions[np.argsort(self.numbers[positions], kind="stable")]
+        steps = np.diff(self.numbers[ordered])
+        if (steps == 0).any():
+            raise self._repeated(self.numbers[positions], *ordered[np.argmin(steps) :][:2])
+        if len(steps) and steps.min() != steps.max():
+            self.columns.notes.append("The draws' numbers have gaps. The draws were taken as consecutive.")
+        return ordered
+
+    def _repeated(self, numbers: Array, first: int, second: int) -> InputError:
+        row, other = (self.table.row_numbers[self.rows[k]] for k in (first, second))
+        cell = self.table.rows[self.rows[first]][self.columns.every("draw", "row")[0]]
+        fault = f"Rows {row} and {other} are both draw {quoted(cell)} of one chain"
+        repeats = np.unique(numbers, return_counts=True)[1]
+        if repeats.min() == repeats.max() and len(numbers) == len(self.rows):
+            count = int(repeats[0])
+            return ChoiceNeeded(
+                f"{fault}, and every draw is numbered {count} times. If these are parameters in a CODA file "
+                f"from JAGS or BUGS, give its index file too. If they are {count} chains, say so.",
+                "interleaved" if numbers[0] == numbers[1] else "stacked",
+                [str(count)],
+            )
+        if np.mean(repeats > 1) < 0.25:
+            return InputError(f"{fault}. Delete one, or correct its number.")
+        return InputError(
+            f'{fault}, and many other numbers repeat. Tell the chains apart in a column called "chain", '
+            "and give each parameter a column of its own."
+        )
+
+    def _check_warmup(self, positions: Indices) -> None:
+        """A chain's warm-up is one stretch, in the file or by the draws' numbers. A 0/1 parameter is not."""
+        marks = self.warmup[positions]
+        if np.count_nonzero(np.diff(marks)) > 1 and self.numbers is not None:
+            marks = marks[self.numbers[positions].argsort(kind="stable")]
+        if np.count_nonzero(np.diff(marks)) > 1:
+            name = self.columns.names[self.columns.every("warmup")[0]]
+            raise InputError(
+                f"The column {quoted(name)} seems to mark warm-up, but its marks are scattered. If it is a "
+                'parameter, rename it. If there are several chains, name them in a column called "chain".'
+            )
 
 
 def _check_widths(table: Table, rows: range, last: int) -> None:
@@ -75,53 +155,31 @@ def _check_widths(table: Table, rows: range, last: int) -> None:
         )
 
 
-def _members(table: Table, rows: range, column: int | None) -> dict[str, list[int]]:
+def _members(table: Table, rows: range, column: int | None, layout: Layout) -> dict[str, Indices]:
     """Each chain's positions in `rows`, in the order of the chains' labels."""
-    members: dict[str, list[int]] = defaultdict(list)
-    if column is None:
-        return {"": list(range(len(rows)))}
-    for k, i in enumerate(rows):
-        members[table.rows[i][column]].append(k)
-    for label, positions in members.items():
-        if is_missing(label):
-            raise InputError(f"{table.place(rows[positions[0]], column)} names no chain. Fill it in.")
-    return {f"chain {quoted(label)}": members[label] for label in sorted(members, key=lambda s: (len(s), s))}
-
-
-def _draw_order(table: Table, rows: list[int], columns: Columns, decimal: str, notes: list[str]) -> list[int]:
-    """One chain's rows in the order drawn, which a sort in a spreadsheet may have changed."""
-    column = columns.first("draw", "row")
-    if column is None:
-        return list(range(len(rows)))
-    numbers = read_numbers(table, rows, [column], decimal=decimal)[:, 0]
-    order = np.argsort(numbers, kind="stable")
-    steps = np.diff(numbers[order])
-    if (steps == 0).any():
-        first, second = (rows[k] for k in order[np.argmin(steps) :][:2])
+    if column is not None and (layout.stacked or layout.interleaved):
+        raise InputError("A column already names the chains. Do not give their number as well.")
+    if column is not None:
+        groups = _groups(table.cells(rows, column))
+        for label, members in groups.items():
+            if is_missing(label):
+                raise InputError(f"{table.place(rows[members[0]], column)} names no chain. Fill it in.")
+        labels = sorted(groups, key=lambda label: (len(label), label))
+        return {f"chain {quoted(label)}": np.array(groups[label]) for label in labels}
+    positions, count = np.arange(len(rows)), layout.interleaved or layout.stacked or 1
+    if len(rows) % count:
         raise InputError(
-            f"Rows {table.row_numbers[first]} and {table.row_numbers[second]} are both draw "
-            f"{quoted(table.rows[first][column])} of one chain. Delete one, or tell the chains apart in a "
-            'column called "chain".'
+            f"{len(rows):,} rows do not make {count:,} chains of equal length. Check the number."
         )
-    if len(steps) and steps.min() != steps.max():
-        notes.append("The draws' numbers have gaps. The draws were taken as consecutive.")
-    positions: list[int] = order.tolist()
-    return positions
+    parts = positions.reshape(-1, count).T if layout.interleaved else positions.reshape(count, -1)
+    return {f"chain {k}" if count > 1 else "": part for k, part in enumerate(parts, 1)}
 
 
-def _check_warmup(table: Table, rows: list[int], columns: Columns, decimal: str, marks: Flags) -> None:
-    """A chain's warm-up is one stretch, in the file or by the draws' numbers. A 0/1 parameter is not."""
-    column, draw = columns.first("warmup"), columns.first("draw", "row")
-    if column is None or np.count_nonzero(np.diff(marks)) <= 1:
-        return
-    if draw is not None:
-        order = read_numbers(table, rows, [draw], decimal=decimal)[:, 0].argsort(kind="stable")
-        if np.count_nonzero(np.diff(marks[order])) <= 1:
-            return
-    raise InputError(
-        f"The column {quoted(columns.names[column])} seems to mark warm-up, but its marks are scattered. "
-        'If it is a parameter, rename it. If there are several chains, name them in a column called "chain".'
-    )
+def _groups(labels: Sequence[str]) -> dict[str, list[int]]:
+    groups = defaultdict(list)
+    for position, label in enumerate(labels):
+        groups[label].append(position)
+    return groups
 
 
 def _places(table: Table, rows: range) -> Indices:
@@ -141,26 +199,16 @@ def _with_empty_cells(table: Table, rows: range, chain: Chain, notes: list[str])
     values = np.full((places[-1] + 1, 1), np.nan)
     values[places] = chain.values
     notes.append("Empty rows among the draws were read as missing draws. If they are not, delete them.")
-    return Chain(chain.label, values, np.zeros(len(values)))
+    return Chain(chain.label, values, np.zeros(len(values), dtype=bool))
 
 
-def _side_by_side(table: Table, rows: range, columns: Columns, wide: Chain) -> list[Chain]:
-    chains = []
-    for k, j in enumerate(columns.roles["parameter"]):
-        length = len(wide.values) - next((n for n, i in enumerate(rows[::-1]) if table.rows[i][j]), len(rows))
-        chains.append(Chain(quoted(columns.names[j]), wide.values[:length, [k]], np.zeros(length)))
-    return chains
-
-
-def _notes(columns: Columns, *, named: bool) -> list[str]:
-    notes = []
-    if not named:
-        notes.append(
-            "There is no header, so each column was read as a parameter. "
-            "If the columns are chains, head them chain1, chain2, ..."
-        )
-    unused = columns.roles["other"] + columns.roles["draw"][1:] + columns.roles["row"]
-    if others := [columns.names[j] for j in unused if columns.names[j]]:
-        shown = ", ".join(map(quoted, others[:8])) + (", ..." if len(others) > 8 else "")
-        notes.append(f"Not parameters, and left out: {shown}.")
-    return notes
+def _note_omissions(table: Table, rows: range, columns: Columns) -> None:
+    unused = columns.every("sampler", "text", "row")
+    unused += [j for role in ("draw", "names", "warmup", "divergent") for j in columns.every(role)[1:]]
+    if names := [columns.names[j] for j in sorted(unused) if columns.names[j]]:
+        columns.notes.append(f"Not parameters, and left out: {listed(names)}.")
+    if rows.start > 1:
+        header = table.row_numbers[rows.start - 1]
+        columns.notes.append(f"The header is row {header}. Rows above it were left out.")
+    if rows.stop < len(table.rows):
+        columns.notes.append(f"From row {table.row_numbers[rows.stop]} on there is only text, left out.")

@@ -1,18 +1,23 @@
 """Which columns are parameters, and which only say where a draw belongs."""
 
 import re
-from collections import defaultdict
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 from typing import Literal
 
+import numpy as np
+
 from mcmc_core.base import InputError
+from mcmc_lab.readers.draws import patterns
 from mcmc_lab.readers.draws.header import counts_rows, is_value
+from mcmc_lab.readers.draws.layout import NONE, Layout
 from mcmc_lab.readers.numbers import looks_numeric
-from mcmc_lab.readers.table import Table, quoted
+from mcmc_lab.readers.table import ChoiceNeeded, Table, listed, quoted
 
 MAX_PARAMETERS = 5000
 
-Role = Literal["chain", "draw", "row", "warmup", "divergent", "other", "parameter"]
+# "names" lists the parameters of a long table, and "sampler" is any other record that a sampler keeps.
+Role = Literal["chain", "draw", "row", "names", "warmup", "divergent", "sampler", "text", "parameter"]
 
 _SAMPLE = 20
 _NUMBER = r"(id|no|nr|num|number|index)?"
@@ -20,80 +25,172 @@ _CHAIN = re.compile(rf"(chain|walker)s?{_NUMBER}")
 _DRAW = re.compile(rf"(draw|iter|iteration|step|sample)s?{_NUMBER}")
 _WARMUP = re.compile(r"(is)?(warmup|burnin|tune)")
 _DIVERGENT = re.compile(r"(samplestats)?diverg(ent|ing|ed)|numericalerror")
-_ONE_CHAIN = re.compile(r"chain\d+")
+_OTHER_GROUP = re.compile(r"\('(?!posterior')\w+', '")  # ArviZ heads a column ('group', 'name')
 _WHOLE = re.compile(r"(-?\d+([.,]0+)?|[1-9]\d{0,2}([\s,.'’]\d{3})+|[\d.]+[eE]\+\d+)?")
 _FLAGS = {"0": False, "1": True, "0.0": False, "1.0": True, "false": False, "true": True}
 
 
 @dataclass(frozen=True)
 class Columns:
-    """Column indices by role. With `side_by_side`, the parameter columns are chains of one parameter."""
+    """A name and a role for each column, and what the user should know about how they were found."""
 
-    roles: dict[Role, list[int]]
     names: list[str]
-    side_by_side: bool
+    roles: list[Role]
+    notes: list[str] = field(default_factory=list)
+    doubts: list[ChoiceNeeded] = field(default_factory=list)
+
+    def every(self, *roles: Role) -> list[int]:
+        return [j for role in roles for j, each in enumerate(self.roles) if each == role]
 
     def first(self, *roles: Role) -> int | None:
-        return next((j for role in roles for j in self.roles[role]), None)
+        return next(iter(self.every(*roles)), None)
 
 
-def sort_columns(table: Table, header: list[str] | None, rows: range) -> Columns:
-    if len(table.rows[0]) > MAX_PARAMETERS + 20:
+def sort_columns(table: Table, header: list[str] | None, rows: range, layout: Layout) -> Columns:
+    if not layout.parameter:
+        check_parameters(len(table.rows[0]) // 4)  # refuse a hopeless table before looking at each column
+    names = [_unguarded(name) for name in header] if header else _default_names(table, rows)
+    columns = Columns(names, [_role(table, rows, j, name) for j, name in enumerate(names)])
+    roles = columns.roles
+    for j in columns.every("chain")[0 if layout.chain_column else 1 :]:
+        roles[j] = "parameter" if is_value(table.rows[rows[0]][j]) else "text"
+    if layout.chain_column not in (None, NONE):
+        roles[_find(layout.chain_column, names)] = "chain"
+    if layout.parameter:
+        weights = [layout.weights] if layout.weights not in (None, NONE) else []
+        chosen = {_find(name, names) for name in (*layout.parameter, *weights)}
+        for j, role in enumerate(roles):
+            roles[j] = "parameter" if j in chosen else "sampler" if role == "parameter" else role
+    else:
+        _leave_out_settings(table, rows, columns)
+    if not layout.divides_rows:
+        _find_labels(table, rows, columns, layout)
+    _check_names([names[j] for j in columns.every("parameter")])
+    return columns
+
+
+def check_parameters(count: int) -> None:
+    if count > MAX_PARAMETERS:
         raise InputError(
             f"There are over {MAX_PARAMETERS:,} parameters, which is the limit. Keep those that you need, "
             "and check that each row is one draw."
         )
-    names = [_unguarded(name) for name in header] if header else _default_names(table, rows)
-    roles: dict[Role, list[int]] = defaultdict(list)
-    for j, name in enumerate(names):
-        role = _role(table, rows, j, name)
-        roles["parameter" if role == "chain" and roles["chain"] else role].append(j)
-    if not roles["parameter"]:
-        raise InputError("No column holds the draws of a parameter. Give a column of numbers for each one.")
-    seen = set()
-    for name in (names[j] for j in roles["parameter"]):
-        if name in seen:
-            raise InputError(f"Two columns are called {quoted(name)}. Give each parameter its own name.")
-        seen.add(name)
-    side_by_side = not roles["chain"] and all(_ONE_CHAIN.fullmatch(_plain(name)) for name in seen)
-    return Columns(roles, names, side_by_side)
 
 
 def read_flags(table: Table, rows: range, column: int | None) -> list[bool]:
     """A column of 0 and 1, or of true and false. All false if there is no such column."""
-    return [column is not None and _FLAGS.get(table.rows[i][column].lower(), False) for i in rows]
+    if column is None:
+        return [False] * len(rows)
+    return [_FLAGS.get(cell.lower(), False) for cell in table.cells(rows, column)]
 
 
 def _role(table: Table, rows: range, column: int, name: str) -> Role:
-    plain = _plain(name)
-    cells = [table.rows[i][column] for i in rows[:: len(rows) // _SAMPLE + 1]]
+    plain, cells = _plain(name), _sample(table, rows, column)
     whole = all(map(_WHOLE.fullmatch, cells))
     flags = all(cell.lower() in _FLAGS for cell in cells)
-    fractions = any(looks_numeric(cell) and not _WHOLE.fullmatch(cell) for cell in cells)
-    if _CHAIN.fullmatch(plain) and not fractions:
+    if _CHAIN.fullmatch(plain) and not any(looks_numeric(c) and not _WHOLE.fullmatch(c) for c in cells):
         return "chain"
-    if _DRAW.fullmatch(plain) and whole and len(table.rows[0]) > 1:
+    if _DRAW.fullmatch(plain) and whole and len(table.rows[0]) > 1 and _numbers_draws(table, rows, column):
         return "draw"
     if flags and (_WARMUP.fullmatch(plain) or _DIVERGENT.fullmatch(plain)):
         return "warmup" if _WARMUP.fullmatch(plain) else "divergent"
-    if column == 0 and (counts_rows(table, rows, 0) or (whole and plain in ("", "unnamed0"))):
+    if column == 0 and whole and plain in ("", "unnamed0"):
         return "row"
-    of_the_sampler = name.endswith("__") or plain.startswith("samplestats")  # as Stan and ArviZ mark them
-    if of_the_sampler or not any(is_value(cell) for cell in cells if cell):
-        if plain in ("parameter", "variable", "param"):
-            raise InputError(
-                f"The column {quoted(name)} lists parameters. Give each one a column of its own."
-            )
-        if not any(cells) and name and not of_the_sampler:
-            return "parameter"  # all of its draws are missing, which the summary will say
-        return "other"
+    if (column == 0 or len(rows) > _SAMPLE) and counts_rows(table, rows, column):
+        return "row"
+    if _is_marked(name):
+        return "sampler"
+    if any(cells) and not any(is_value(cell) for cell in cells if cell):
+        return "names" if plain in ("parameter", "variable", "param") else "text"
     if not name:
-        row = next(i for i in rows if table.rows[i][column])
+        row = next((i for i in rows if table.rows[i][column]), None)
+        if row is None:
+            return "text"
         raise InputError(
             f"{table.place(row, column)} holds {quoted(table.rows[row][column])}, but its column has no "
             "name. Put one name above each column, in the row just above the draws."
         )
     return "parameter"
+
+
+def _numbers_draws(table: Table, rows: range, column: int) -> bool:
+    """Whether a column with a name such as `step` is a counter, and not a parameter of that name."""
+    cells = table.cells(rows, column)
+    digits = (cell if cell.isdecimal() else re.sub(r"[.,]0{1,2}$|\D", "", cell) for cell in cells)
+    return patterns.is_counter(np.array([float(number) for number in digits if number]))
+
+
+def _leave_out_settings(table: Table, rows: range, columns: Columns) -> None:
+    """A sampler that records divergences moves all parameters at once, so what stays fixed is a setting."""
+    divergent, chain = columns.first("divergent"), columns.first("chain")
+    if divergent is None or _is_marked(columns.names[divergent]):  # Stan and ArviZ mark their settings too
+        return
+    labels = [""] * len(rows) if chain is None else table.cells(rows, chain)
+    parameters, chains = columns.every("parameter"), len(set(labels))
+    fixed = [j for j in parameters if len(set(zip(labels, table.cells(rows, j), strict=True))) == chains]
+    if len(fixed) < len(parameters):
+        for j in fixed:
+            columns.roles[j] = "sampler"
+
+
+def _find_labels(table: Table, rows: range, columns: Columns, layout: Layout) -> None:
+    """Look for a column that tells chains, or a long table's parameters, apart under a name of its own."""
+    parameters, keys = columns.every("parameter"), columns.every("chain", "names")
+    candidates = columns.every("text")
+    if "chain" not in columns.roles and len(parameters) > 1 and not layout.columns_are:
+        candidates += [j for j in parameters if all(map(_WHOLE.fullmatch, _sample(table, rows, j)))]
+    if "chain" in columns.roles and ("names" in columns.roles or len(parameters) > 1):
+        return
+    draw = columns.first("draw", "row")
+    for j in candidates:
+        name, cells = columns.names[j], table.cells(rows, j)
+        if name in layout.parameter or name == layout.weights or not name:
+            continue
+        splits_repeats = draw is not None and _splits_repeats(table, rows, [*keys, draw], cells)
+        if "chain" in columns.roles:
+            if splits_repeats:
+                columns.roles[j] = "names"
+                return
+        elif splits_repeats or (patterns.label_count(cells) and patterns.equally_often(cells)):
+            columns.roles[j] = "chain"
+            columns.notes.append(f"The column {quoted(name)} was read as naming the chains.")
+            return
+        elif count := patterns.label_count(cells):
+            message = (
+                f"The column {quoted(name)} divides the rows into {count} groups of unequal size. They were "
+                "read as one chain, but each may be a chain."
+            )
+            columns.doubts.append(ChoiceNeeded(message, "chain_column", [name, NONE]))
+
+
+def _splits_repeats(table: Table, rows: range, keys: list[int], labels: list[str]) -> bool:
+    """Whether rows repeat the same keys, as many times as there are labels and once for each."""
+    known = list(zip(*(table.cells(rows, j) for j in keys), strict=True))
+    repeats = max(Counter(known).values())
+    return 1 < repeats == len(set(labels)) and len(set(zip(known, labels, strict=True))) == len(rows)
+
+
+def _check_names(names: list[str]) -> None:
+    if not names:
+        raise InputError("No column holds the draws of a parameter. Give a column of numbers for each one.")
+    name, count = Counter(names).most_common(1)[0]
+    if count > 1:
+        raise InputError(f"Two columns are called {quoted(name)}. Give each parameter its own name.")
+
+
+def _find(name: str, names: list[str]) -> int:
+    if name not in names:
+        raise InputError(f"There is no column {quoted(name)}. The columns are {listed(names)}.")
+    return names.index(name)
+
+
+def _is_marked(name: str) -> bool:
+    """Whether Stan or ArviZ marks the column as something other than a parameter."""
+    return name.endswith("__") or _plain(name).startswith("samplestats") or bool(_OTHER_GROUP.match(name))
+
+
+def _sample(table: Table, rows: range, column: int) -> list[str]:
+    return table.cells(rows[:: len(rows) // _SAMPLE + 1], column)
 
 
 def _default_names(table: Table, rows: range) -> list[str]:

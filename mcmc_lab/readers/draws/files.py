@@ -1,16 +1,20 @@
 """The chains of one file or several, joined into one array."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from mcmc_core.base import InputError, Trace
-from mcmc_lab.readers.cells import read_table
+from mcmc_core.base import InputError, Notice, Trace
+from mcmc_core.diagnostics import Summary
+from mcmc_lab.readers.cells import read_file, read_table
+from mcmc_lab.readers.draws import coda, readings
 from mcmc_lab.readers.draws.chains import Chains, read_chains
-from mcmc_lab.readers.table import MAX_BYTES, quoted
+from mcmc_lab.readers.draws.columns import check_parameters
+from mcmc_lab.readers.draws.layout import Layout
+from mcmc_lab.readers.table import MAX_BYTES, MAX_CELLS, ChoiceNeeded, quoted
 
 MAX_FILES = 32
 MAX_TOTAL_BYTES = 4 * MAX_BYTES
@@ -18,10 +22,22 @@ MAX_TOTAL_BYTES = 4 * MAX_BYTES
 
 @dataclass(frozen=True, eq=False)
 class Draws:
-    """What was read, and sentences for the user on how it was read."""
+    """What was read, and sentences for the user on how it was read.
+
+    Each of `doubts` names another reading, which would change the results, and the setting that chooses it.
+    """
 
     trace: Trace
     notes: tuple[str, ...]
+    doubts: tuple[ChoiceNeeded, ...]
+    columns: tuple[str, ...]  # the names in the first table, for choosing among
+
+    def warned(self, summary: Summary, describe: Callable[[ChoiceNeeded], str] = str) -> Summary:
+        """The summary of these draws, with the doubts as its first warning."""
+        if not self.doubts:
+            return summary
+        warning = Notice("ambiguous_layout", " ".join(map(describe, self.doubts)))
+        return replace(summary, warnings=(warning, *summary.warnings))
 
 
 def read_draws(
@@ -30,31 +46,62 @@ def read_draws(
     warmup: int = 0,
     sheet: str | None = None,
     decimal: str | None = None,
+    layout: Layout | None = None,
 ) -> Draws:
     """Read named files, each of one chain or more, and set aside the first `warmup` draws of every chain."""
+    layout = layout or Layout()
     _check_size([source for _, source in files])
+    tables, coda_names = _tables_and_index(files)
     parts = []
+    for name, data in tables:
+        with _naming(name):
+            part = read_chains(read_table(data, sheet=sheet), decimal, layout, coda_names)
+            part = readings.with_weights(part, layout, MAX_CELLS // len(tables))
+            part = readings.side_by_side(part, layout, alone=len(tables) == 1)
+            check_parameters(len(part.names))
+            if not layout.interleaved:
+                readings.doubt_interleaving(part)
+            parts.append(part)
+    trace = _join([name for name, _ in tables], parts, warmup)
+    notes = [_size_note(trace), *(note for part in parts for note in part.columns.notes)]
+    if len(trace.draws) == 1:
+        notes.append("R-hat compares the two halves of this one chain. Four chains would be a sharper test.")
+    doubts = {doubt.setting: doubt for part in parts for doubt in part.columns.doubts}
+    columns = tuple(filter(None, parts[0].columns.names))
+    return Draws(trace, tuple(dict.fromkeys(notes)), tuple(doubts.values()), columns)
+
+
+def _tables_and_index(
+    files: Sequence[tuple[str, Path | bytes]],
+) -> tuple[list[tuple[str, bytes]], list[str] | None]:
+    """The files that hold draws, and what a CODA index among them says."""
+    tables, coda_names = [], None
     for name, source in files:
         with _naming(name):
-            parts.append(read_chains(read_table(source, sheet=sheet), decimal))
+            data = read_file(source)
+        if coda_names is None and (index := coda.parameter_of_each_row(data)):
+            coda_names = index
+        else:
+            tables.append((name, data))
+    if not tables:
+        raise InputError("This is the index of a CODA output. Give the chains' files with it.")
+    return tables, coda_names
+
+
+def _join(files: list[str], parts: list[Chains], warmup: int) -> Trace:
     names = parts[0].names
     labels, chains = [], []
-    for (name, _), part in zip(files, parts, strict=True):
-        order = _column_order(part, name, names, files[0][0])
+    for file, part in zip(files, parts, strict=True):
+        order = _column_order(part, file, names, files[0])
         for chain in part.chains:
-            labels.append(f"{quoted(name)} {chain.label}".strip() if len(files) > 1 else chain.label)
+            labels.append(f"{quoted(file)} {chain.label}".strip() if len(files) > 1 else chain.label)
             chains.append(chain.values[:, order])
     _check_lengths(labels, [len(chain) for chain in chains], warmup)
-
     values = np.stack(chains)
     divergences = int(sum(chain.divergent[warmup:].sum() for part in parts for chain in part.chains))
-    trace = Trace(
+    return Trace(
         names=tuple(names), draws=values[:, warmup:], warmup=values[:, :warmup], divergences=divergences
     )
-    notes = [_size_note(trace), *(note for part in parts for note in part.notes)]
-    if len(chains) == 1:
-        notes.append("R-hat compares the two halves of this one chain. Four chains would be a sharper test.")
-    return Draws(trace, tuple(dict.fromkeys(notes)))
 
 
 def _check_size(sources: Sequence[Path | bytes]) -> None:

@@ -62,6 +62,7 @@ def test_the_encodings_that_excel_saves(name, encoding):
     [
         ("dose,n".encode("utf-16-le"), "CSV UTF-8"),
         (b"\n , \n", "empty"),
+        (b"a\tb\n1\t20\n2\t20\n4\t20\n8 20\n", "Row 5.*Separate its values"),
         (b'a,b\n1,"2\n3,4\n', "Row 2.*quotation mark"),
         (workbook({"a": ROWS})[:-200], "not a readable .xlsx"),
         (b"0" * (MAX_BYTES + 1), "20 MB"),
@@ -101,6 +102,8 @@ def test_the_only_sheet_with_numbers_is_read_and_two_are_asked_about():
     assert read_table(both, sheet="Day 2").rows[-1] == ["3", "7"]
 
 
-@pytest.mark.parametrize(("value", "style"), [(0.35, "0%"), (35, '0"%"')])
+@pytest.mark.parametrize(
+    ("value", "style"), [(0.35, "0%"), (35, '0"%"'), (35, '0.0" % w/v"'), (35, r"0\ \%"), (0.35, '0%" dead"')]
+)
 def test_a_percent_cell_reads_as_it_is_shown(value, style):
     assert read_table(workbook({"a": [[], [None, value]]}, {"B": style})).rows == [["35%"]]

@@ -7,6 +7,7 @@ from openpyxl import Workbook
 
 from mcmc_core.base import InputError
 from mcmc_lab.readers.matrix import read_matrix
+from mcmc_lab.readers.table import ChoiceNeeded
 from tests.spreadsheets import workbook
 
 TWO_STATES = [[0.7, 0.3], [0.1, 0.9]]
@@ -52,14 +53,14 @@ TWO_STATES = [[0.7, 0.3], [0.1, 0.9]]
     ],
 )
 def test_every_layout_gives_the_same_matrix(text, states):
-    matrix, names = read_matrix(text)
-    assert_allclose(matrix, TWO_STATES)
-    assert names == tuple(states.split())
+    matrix = read_matrix(text)
+    assert_allclose(matrix.values, TWO_STATES)
+    assert matrix.states == tuple(states.split())
 
 
 @pytest.mark.parametrize("text", ["1", "0,1\n1,0", "1,0\n0,1", "0,1,0\n1,0,0\n0,0,1", "0,1,0\n0,0,1\n1,0,0"])
 def test_whole_numbers_are_not_taken_for_names(text):
-    assert_allclose(read_matrix(text)[0], np.loadtxt(io.StringIO(text), delimiter=",", ndmin=2))
+    assert_allclose(read_matrix(text).values, np.loadtxt(io.StringIO(text), delimiter=",", ndmin=2))
 
 
 def test_a_workbook():
@@ -67,9 +68,9 @@ def test_a_workbook():
     for row in [["Weather"], [], [None, "wet", "dry"], ["wet", 0.7, 0.3], ["dry", "1/10", "9/10"]]:
         book.active.append(row)
     book.save(file)
-    matrix, names = read_matrix(file.getvalue())
-    assert_allclose(matrix, TWO_STATES)
-    assert names == ("wet", "dry")
+    matrix = read_matrix(file.getvalue())
+    assert_allclose(matrix.values, TWO_STATES)
+    assert matrix.states == ("wet", "dry")
 
 
 @pytest.mark.parametrize(
@@ -87,6 +88,7 @@ def test_a_workbook():
         ("0,1\n0.7,0.3\n0.1,0.9", "3 rows and 2 columns.*above and beside"),
         ("1,0,0\n0,1,0", "2 rows and 3 columns"),
         (",wet,dry\nwet,0.7,0.3\nfine,0.1,0.9", 'A row is called "fine"'),
+        ("from,1,2\n0,1.0,0.0\n1,0.25,0.75", '"2", but that state has no row'),
         ("wet,wet\n0.7,0.3\n0.1,0.9", "called “wet”"),
         ("wet,dry", "no numbers"),
         ("Total,1,2", "square"),
@@ -103,7 +105,29 @@ def test_refusals_name_the_cause(text, message):
     "code", ["array([[0.7, 0.3],\n       [0.1, 0.9]])", "P = [0.7 0.3; 0.1 0.9];", "{{0.7,0.3},{0.1,0.9}}"]
 )
 def test_a_matrix_pasted_from_a_program(code):
-    assert read_matrix(code)[0].tolist() == [[0.7, 0.3], [0.1, 0.9]]
+    assert read_matrix(code).values.tolist() == read_matrix(code.encode()).values.tolist() == TWO_STATES
+
+
+def test_numpy_wraps_long_rows_and_rounds_them():
+    matrix = np.random.default_rng(0).dirichlet(np.ones(12), 12)
+    read = read_matrix(str(matrix).encode())
+    assert_allclose(read.values, matrix, atol=1e-7)
+    assert_allclose(read.values.sum(axis=1), 1, rtol=1e-14)
+    assert "rescaled" in read.notes[0]
+
+
+def test_coarse_rounding_is_rescaled_only_on_request():
+    text = "0.33,0.33,0.33\n1,0,0\n1,0,0"
+    with pytest.raises(ChoiceNeeded, match=r"sums to 0.99"):
+        read_matrix(text)
+    assert_allclose(read_matrix(text, rounded="rescale").values[0], 1 / 3)
+    with pytest.raises(InputError, match=r"sums to 0.9,"):
+        read_matrix("0.7,0.3\n0.1,0.8", rounded="rescale")
+
+
+def test_what_is_left_out_is_named():
+    notes = read_matrix("Weather\n,a,b,Total\na,0.7,0.3,1\nb,0.1,0.9,1\nSum,0.8,1.2,2").notes
+    assert [note.split(": ")[1] for note in notes] == ["row 1, 5.", "column 4."]
 
 
 def test_a_transposed_matrix_is_refused_by_its_labels_even_if_its_rows_sum_to_one():

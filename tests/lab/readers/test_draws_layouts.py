@@ -1,0 +1,168 @@
+"""Files that hold several chains, or more than draws, without saying so."""
+
+import json
+
+import arviz as az
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+
+from mcmc_core.base import InputError
+from mcmc_lab.cli import main
+from mcmc_lab.readers.draws import Layout, read_draws
+from mcmc_lab.readers.table import ChoiceNeeded
+from tests.core.diagnostics.series import ar1
+from tests.spreadsheets import workbook
+
+RNG = np.random.default_rng(0)
+DRAWS = RNG.normal(size=(3, 60, 2)) + np.array([0, 0, 4])[:, None, None]
+FRAME = pd.DataFrame(
+    [(c + 1, d + 1, *DRAWS[c, d]) for c, d in np.ndindex(3, 60)], columns=["chain", "draw", "mu", "tau"]
+)
+IN_TURNS = FRAME.sort_values(["draw", "chain"])
+RUNS = FRAME.rename(columns={"chain": "run"})
+LONG = FRAME.melt(["chain", "draw"])
+
+
+def read(*contents, **layout):
+    texts = [c.to_csv(index=False) if isinstance(c, pd.DataFrame) else c for c in contents]
+    files = [(f"f{k}", t.encode() if isinstance(t, str) else t) for k, t in enumerate(texts)]
+    return read_draws(files, layout=Layout(**layout))
+
+
+def wide(pattern):
+    names = enumerate(["mu", "tau"])
+    return pd.DataFrame({pattern.format(n, c + 1): DRAWS[c, :, j] for j, n in names for c in range(3)})
+
+
+def coda(chain):
+    return "".join(f"{1001 + k}  {value}\n" for column in chain.T for k, value in enumerate(column))
+
+
+def doubts(*contents, **layout):
+    return {doubt.setting: doubt.options for doubt in read(*contents, **layout).doubts}
+
+
+@pytest.mark.parametrize(
+    "contents",
+    [
+        *([wide(p)] for p in ["{}_chain{}", "chain:{1}.{0}", "X{1}.{0}", "{} (Chain {})", "{}Chain{}"]),
+        [RUNS],
+        [RUNS.drop(columns="draw")],
+        [RUNS.sort_values("mu")],
+        [RUNS.rename(columns={"draw": "t"})],
+        [RUNS.sort_values(["draw", "run"]).drop(columns="draw")],
+        [RUNS.assign(run=RUNS.run.map({1: "a", 2: "b", 3: "c"}))],
+        [LONG],
+        [LONG.drop(columns="draw")],
+        [LONG.rename(columns={"variable": "node"}).sort_values(["chain", "draw"])],
+        ["mu 1 60\ntau 61 120\n", *map(coda, DRAWS)],
+        [FRAME.assign(numerical_error=0.0, is_accept=1.0, step_size=FRAME.chain / 7)],
+    ],
+)
+def test_the_chains_are_found(contents):
+    draws = read(*contents)
+    assert (draws.trace.names, draws.doubts) == (("mu", "tau"), ())
+    assert_array_equal(draws.trace.draws, DRAWS)
+
+
+@pytest.mark.parametrize("header", [["V1", "V2", "V3"], [0, 1, 2], ["run1", "run2", "run3"], False])
+def test_unnamed_columns_that_would_disagree_as_chains_are_a_doubt(header):
+    text = pd.DataFrame(DRAWS[:, :, 0].T).to_csv(header=header, index=False)
+    assert doubts(text) == {"columns_are": ("chains", "parameters")}
+    assert doubts(text, columns_are="parameters") == doubts(text, text) == {}
+    assert_array_equal(read(text, columns_are="chains").trace.draws, DRAWS[:, :, :1])
+
+
+@pytest.mark.parametrize("names", [["beta.1", "beta.2"], ["x1", "x2"], ["sidechain1", "sidechain2"]])
+def test_numbered_parameters_stay_parameters(names):
+    draws = read(pd.DataFrame(DRAWS[1:, :, 0].T, columns=names))
+    assert (list(draws.trace.names), draws.doubts) == (names, ())
+
+
+def test_chain_columns_among_others_are_a_doubt():
+    table = wide("{}_chain{}").assign(other=DRAWS[0, :, 0])
+    assert "parameter" in doubts(table)
+    chosen = read(table, parameter=("mu_chain1", "mu_chain2", "mu_chain3"))
+    assert_array_equal(chosen.trace.draws, DRAWS[:, :, :1])
+
+
+@pytest.mark.parametrize(("table", "setting"), [(FRAME, "stacked"), (IN_TURNS, "interleaved")])
+def test_draw_numbers_that_all_repeat_are_asked_about(table, setting):
+    with pytest.raises(ChoiceNeeded, match=r"CODA.*3 chains") as asked:
+        read(table.drop(columns="chain"))
+    assert (asked.value.setting, asked.value.options) == (setting, ("3",))
+    assert_array_equal(read(table.drop(columns="chain"), **{setting: 3}).trace.draws, DRAWS)
+
+
+def test_groups_of_unequal_size_are_a_doubt():
+    assert doubts(RUNS.drop(columns="draw")[:-9]) == {"chain_column": ("run", "none")}
+    assert read(RUNS.drop(columns="draw"), chain_column="none").trace.names == ("run", "mu", "tau")
+
+
+@pytest.mark.parametrize("walkers", [2, 5, 32])
+def test_a_flattened_ensemble_is_a_doubt(walkers):
+    flat = pd.DataFrame({"mu": ar1(0.9, (walkers, 400)).T.ravel()})
+    assert doubts(flat) == {"interleaved": (str(walkers), "1")}
+    assert doubts(flat, interleaved=1) == {}
+
+
+@pytest.mark.parametrize("rho", [-0.9, -0.5, 0, 0.5, 0.99])
+def test_one_chain_is_not_taken_for_an_ensemble(rho):
+    for chain in ar1(rho, (10, 500)):
+        assert doubts(pd.DataFrame({"mu": chain})) == {}
+
+
+def test_weights_are_a_doubt_and_repeat_their_rows():
+    text = "weight,mu\n2,0.5\n0,0.9\n3,0.1\n"
+    assert doubts(text) == {"weights": ("weight", "none")}
+    assert read(text, weights="weight").trace.draws.ravel().tolist() == [0.5, 0.5, 0.1, 0.1, 0.1]
+    assert doubts(text, weights="none") == {}
+    for weight, cause in ("0.2", "whole numbers"), ("1e12", "make over"):
+        with pytest.raises(InputError, match=cause):
+            read(f"{text}{weight},0.3\n", weights="weight")
+
+
+def test_only_arvizs_posterior_group_holds_parameters():
+    group = {"mu": DRAWS[:, :, 0]}
+    data = az.from_dict(group, log_likelihood=group, prior=group, warmup_posterior=group, save_warmup=True)
+    draws = read(data.to_dataframe())
+    assert_array_equal(draws.trace.draws, DRAWS[:, :, :1])
+    assert any("log_likelihood" in note for note in draws.notes)
+
+
+@pytest.mark.parametrize("others", [["chain", "draw", "mu"], ["chain", "mu"]])
+def test_a_parameter_may_be_called_step(others):
+    steps = RNG.poisson(8, len(FRAME))
+    assert_array_equal(read(FRAME[others].assign(step=steps)).trace.draws[..., -1].ravel(), steps)
+
+
+def test_a_fixed_column_is_a_stuck_parameter_unless_the_sampler_moves_all_at_once():
+    assert read(FRAME.assign(sigma=1.5)).trace.names == ("mu", "tau", "sigma")
+
+
+def test_rows_that_cannot_be_used_are_reported():
+    rows = [["mu", "tau"], *DRAWS[0].tolist()]
+    assert any("row 62" in note for note in read(workbook({"a": [*rows, ["the", "end"]]})).notes)
+    with pytest.raises(InputError, match="Row 62, column 1 is a formula with no saved value"):
+        read(workbook({"a": [*rows, ["=A2", "=B2"]]}))
+
+
+def test_the_limit_on_parameters_is_exact():
+    values = RNG.normal(size=(2, 5001)).round(2) + 0.001
+    assert len(read(pd.DataFrame(values[:, 1:]).add_prefix("p")).trace.names) == 5000
+    with pytest.raises(InputError, match="over 5,000 parameters"):
+        read(pd.DataFrame(values).add_prefix("p"))
+
+
+def test_the_command_warns_and_names_the_flag_that_settles_it(tmp_path, capsys):
+    def diagnose(*flags):
+        assert main(["diagnose", str(tmp_path / "wide.csv"), "--json", *flags]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    pd.DataFrame(DRAWS[:, :, 0].T).to_csv(tmp_path / "wide.csv")
+    warning = diagnose()["warnings"][0]
+    assert warning["code"] == "ambiguous_layout" and "--columns-are chains" in warning["message"]
+    rhat = diagnose("--columns-are", "chains")["parameters"]["x"]["rhat"]
+    assert rhat == pytest.approx(az.rhat(DRAWS[:, :, 0]))
