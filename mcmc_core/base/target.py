@@ -9,6 +9,8 @@ import numpy as np
 from mcmc_core.base.arrays import Array
 from mcmc_core.base.errors import InputError
 
+ValueAndGradient = Callable[[Array], tuple[Array, Array]]
+
 
 class Distribution(Protocol):
     """A normalised distribution on the line. `mean` and `sd` are None where they do not exist."""
@@ -43,7 +45,7 @@ class Target:
     dimension. `bounds` are open intervals `(low, high)`: outside them the log density is −inf, and
     the function given is not called. `start` is a point inside the support, and `scale` a rough width
     of each parameter, from which samplers begin tuning. `gradient` maps `(n, dim)` to `(n, dim)`.
-    `conditional`, `truth` and `box` are private, and may change.
+    `value_and_gradient`, `conditional`, `truth` and `box` are private, and may change.
     """
 
     log_density: Callable[[Array], Array]
@@ -53,15 +55,19 @@ class Target:
     start: Sequence[float] | None = None
     scale: Sequence[float] | None = None
     gradient: Callable[[Array], Array] | None = None
+    # Both in one pass, where that is cheaper. It stands in for a missing `gradient`.
+    value_and_gradient: ValueAndGradient | None = None
     # (i, points) -> the distributions of parameter i given the rest of each point, batched along the points.
     conditional: Callable[[int, Array], Distribution] | None = None
     truth: Truth | None = None
 
     def __post_init__(self) -> None:
-        for field in ("log_density", "gradient", "conditional"):
+        for field in ("log_density", "gradient", "value_and_gradient", "conditional"):
             given = getattr(self, field)
             if not callable(given) and (given is not None or field == "log_density"):
                 raise InputError(f"{field} must be a function, not {type(given).__name__}.")
+        if self.gradient is None and (both := self.value_and_gradient):
+            object.__setattr__(self, "gradient", lambda points: both(points)[1])
         start = _numbers("start", self.start, (), "[0.0, 1.5]")
         scale = _numbers("scale", self.scale, (), "[1.0, 0.1]")
         bounds = _numbers("bounds", self.bounds, (2,), "[(0, math.inf), (-1, 1)]")
@@ -78,6 +84,9 @@ class Target:
             object.__setattr__(self, "bounds", tuple(map(tuple, bounds.tolist())))
             if np.isfinite(bounds).any():
                 object.__setattr__(self, "log_density", _confined(self.log_density, *bounds.T))
+                if self.value_and_gradient:
+                    confined = _both_confined(self.value_and_gradient, *bounds.T)
+                    object.__setattr__(self, "value_and_gradient", confined)
         if start is not None:
             for name, value, (low, high) in zip(names, start, self.box, strict=True):
                 if not low < value < high:
@@ -134,5 +143,18 @@ def _confined(log_density: Callable[[Array], Array], low: Array, high: Array) ->
         if inside.any():
             values[inside] = log_density(points[inside])
         return values
+
+    return confined
+
+
+def _both_confined(both: ValueAndGradient, low: Array, high: Array) -> ValueAndGradient:
+    def confined(points: Array) -> tuple[Array, Array]:
+        inside = ((points > low) & (points < high)).all(axis=1)
+        if inside.all():
+            return both(points)
+        values, gradients = np.full(len(points), -np.inf), np.zeros(points.shape)
+        if inside.any():
+            values[inside], gradients[inside] = both(points[inside])
+        return values, gradients
 
     return confined

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mcmc_core.base.arrays import Array
+from mcmc_core.base.arrays import Array, Flags
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -10,7 +10,9 @@ class Trace:
     """Kept `draws` and the `warmup` before them, each `(chain, draw, dim)` as ArviZ lays them out.
 
     `acceptance` is the share of kept steps that were accepted, and `divergences` the number whose
-    trajectory broke down. The evaluation counts cover all chains, warm-up included.
+    trajectory broke down. `diverged` flags those steps, `(chain, draw)`, for samplers that can diverge.
+    `max_tree_depth_hits` counts the kept steps in which NUTS was cut off before a U-turn. The evaluation
+    counts cover all chains, warm-up included.
     """
 
     names: tuple[str, ...]
@@ -18,5 +20,7 @@ class Trace:
     warmup: Array
     acceptance: float = 1.0
     divergences: int = 0
+    diverged: Flags | None = None
+    max_tree_depth_hits: int = 0
     density_evaluations: int = 0
     gradient_evaluations: int = 0

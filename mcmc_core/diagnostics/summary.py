@@ -73,6 +73,7 @@ def summarise(draws: Trace | ArrayLike, *, names: Sequence[str] | None = None) -
         *_stuck_chains(values, parameters),
         *_copied_chains(values),
         *_diverged(draws.divergences if isinstance(draws, Trace) else 0),
+        *_hit_max_tree_depth(draws.max_tree_depth_hits if isinstance(draws, Trace) else 0),
         *_past_thresholds(parameters),
     )
     return Summary(parameters, warnings)
@@ -166,6 +167,16 @@ def _diverged(count: int) -> Iterator[Notice]:
             f"{count:,} of the kept steps diverged: the sampler met a narrow region or a wall, and the "
             "estimates may be biased. For a narrow region, take smaller steps or reparameterise. At a wall, "
             "where the density drops to zero, use a sampler without gradients, such as slice or adaptive.",
+        )
+
+
+def _hit_max_tree_depth(count: int) -> Iterator[Notice]:
+    if count:
+        yield Notice(
+            "max_tree_depth",
+            f"In {count:,} of the kept steps NUTS reached its maximum tree depth before a U-turn. That does "
+            "not bias the draws, but the chains move slowly. Look for parameters that the data cannot tell "
+            "apart, or a distribution with no finite mass.",
         )
 
 

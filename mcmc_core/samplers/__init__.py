@@ -4,7 +4,7 @@ from mcmc_core.samplers.adaptive import Adaptive
 from mcmc_core.samplers.gibbs import Gibbs, Update, one_parameter
 from mcmc_core.samplers.independence import FittedIndependence, Independence
 from mcmc_core.samplers.kernel import AdaptationWindow, Kernel, Record, State
-from mcmc_core.samplers.loop import Run, run_chains
+from mcmc_core.samplers.loop import Chains, Run, run_chains
 from mcmc_core.samplers.metropolis import Metropolis
 from mcmc_core.samplers.proposals import (
     IndependentDraw,
@@ -21,6 +21,7 @@ from mcmc_core.samplers.tuning import acceptance_probability
 __all__ = [
     "AdaptationWindow",
     "Adaptive",
+    "Chains",
     "FittedIndependence",
     "Gibbs",
     "Independence",

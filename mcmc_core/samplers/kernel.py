@@ -1,6 +1,6 @@
 """What a sampler is: frozen settings, and one step that moves every chain."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -28,6 +28,7 @@ class Block:
 
     positions: Array
     records: Mapping[str, NDArray[Any]]
+    gradients: Array | None = None  # at the positions, while a kernel that follows gradients is being tuned
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,9 @@ class AdaptationWindow:
     """What tuning may use: the last block's records, and the later half of the warm-up's draws so far."""
 
     records: Mapping[str, NDArray[Any]]
-    positions: Array
+    positions: Array  # `(chain, step, dim)`
     progress: float  # the share of the warm-up that is done
+    gradients: Array | None = None  # at those positions
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,13 +66,22 @@ class Kernel:
         raise NotImplementedError
 
     def advance(self, rng: np.random.Generator, state: State, n: int) -> tuple[State, Block]:
-        positions, records = [], []
+        states, records = [], []
         for _ in range(n):
             state, record = self.step(rng, state)
-            positions.append(state.position)
+            states.append(state)
             records.append(self.observer.end_step(record))
         stacked = {name: np.array([record[name] for record in records]) for name in records[0]}
-        return state, Block(np.array(positions), stacked)
+        gradients = self.gradients_at(states) if self.observer.tuning else None
+        return state, Block(np.array([visited.position for visited in states]), stacked, gradients)
+
+    def gradients_at(self, states: Sequence[Any]) -> Array | None:
+        """The gradients that these states carry, if any, for the adaptation window."""
+        return None
+
+    def for_early_warmup(self) -> Self:
+        """A cheaper kernel for the first steps of warm-up, while the settings may still be far off."""
+        return self
 
     def tune(self, window: AdaptationWindow) -> Self:
         """A kernel with better settings. Called between blocks of warm-up, and never afterwards."""

@@ -1,7 +1,7 @@
 """The one loop that runs any kernel: warm up, tuning between blocks, then keep every step."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,6 +15,7 @@ from mcmc_core.samplers.starts import checked_starts, scattered_starts
 
 _POINTS_A_BLOCK = 8192  # small enough for the processor's cache
 _TUNING_BLOCKS = 12  # at least
+_EARLY_WARMUP = 0.3  # the share of the warm-up in which a kernel may cut its trajectories short
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -43,6 +44,134 @@ class Run(Trace):
         return np.concatenate([self.start[:, None], self.warmup, self.draws], axis=1)
 
 
+class Chains:
+    """A run in progress: `warm_up` once, then `draw` as often as needed, and ask for the `run` at any time.
+
+    The arguments are those of `run_chains`. `clock` counts the steps made, or with a `gradient_cost`
+    the evaluations that a chain has made.
+    """
+
+    def __init__(
+        self,
+        kernel: Kernel,
+        *,
+        chains: int = 4,
+        start: ArrayLike | None = None,
+        seed: int | np.random.Generator = 0,
+        records: bool = False,
+        detail_rows: int = 0,
+        gradient_cost: float | None = None,
+    ) -> None:
+        target = kernel.target
+        if reason := kernel.unsuitable(target):
+            raise InputError(reason)
+        self._rng = np.random.default_rng(seed)
+        self.observer = Observer(detail_rows, keeps_records=records)
+        self.kernel = replace(kernel, target=self.observer.metered(target), observer=self.observer)
+        with np.errstate(all="ignore"):
+            if start is None:
+                self.start = scattered_starts(target, self._rng, chains)
+            else:
+                self.start = checked_starts(target, start, chains)
+            self._state = self.kernel.init(self.start)
+        self.clock, self.steps, self.warmup_steps = 0.0, 0, 0
+        self._gradient_cost = gradient_cost
+        self._pace = math.inf if gradient_cost else 1.0  # how far one step moves the clock
+        self._longest = max(_POINTS_A_BLOCK // len(self.start), 16)
+        self._kernels = [(0, self.kernel)]
+        self._positions = np.empty((len(self.start), 0, target.dim))
+        self._warmup_records: list[Mapping[str, NDArray[Any]]] = []
+        self._kept_records: list[Mapping[str, NDArray[Any]]] = []
+
+    @property
+    def draws(self) -> Array:
+        return self._positions[:, self.warmup_steps : self.steps]
+
+    def warm_up(self, length: int, *, tune: bool = True) -> None:
+        for _ in self.warmup_blocks(length, tune=tune):
+            pass
+
+    def draw(self, length: int) -> None:
+        for _ in self.draw_blocks(self.clock + length, length):
+            pass
+
+    def warmup_blocks(self, length: int, *, tune: bool = True, block: float = math.inf) -> Iterator[None]:
+        """Warm up, pausing after each block so that the caller can report progress, or stop."""
+        gradients: list[Array] = []
+        while self.clock < length:
+            kernel, size = self.kernel, min(block, self._longest, length - self.clock)
+            if tune:
+                size = _tuning_length(self.clock, length, len(self.start), min(block, self._longest))
+                if self.clock < _EARLY_WARMUP * length:
+                    kernel = kernel.for_early_warmup()
+            made = self._advance(kernel, size, tuning=tune)
+            self.warmup_steps = self.steps
+            if self.observer.keeps_records:
+                self._warmup_records.append(made.records)
+            if tune:
+                recent = self._positions[:, self.steps // 2 : self.steps]
+                if made.gradients is not None:
+                    gradients = [*gradients, *made.gradients][-recent.shape[1] :]
+                progress = min(self.clock / length, 1)
+                window = AdaptationWindow(
+                    made.records, recent, progress, np.stack(gradients, axis=1) if gradients else None
+                )
+                with np.errstate(all="ignore"):
+                    self.kernel = self.kernel.tune(window)
+                self._kernels.append((self.steps, self.kernel))
+            yield
+
+    def draw_blocks(self, until: float, block: float) -> Iterator[None]:
+        """Keep draws until the clock reaches `until`, pausing after each block."""
+        while self.clock < until:
+            made = self._advance(self.kernel, min(block, self._longest, until - self.clock), tuning=False)
+            self._kept_records.append(made.records)
+            yield
+
+    def reserve(self, steps: int) -> None:
+        """Make room for this many steps in all, which saves copying a long run as it grows."""
+        chains, room, dim = self._positions.shape
+        if steps > room:
+            made, self._positions = self._positions[:, : self.steps], np.empty((chains, steps, dim))
+            self._positions[:, : self.steps] = made
+
+    def run(self) -> Run:
+        kept = _joined(self._kept_records, ("accepted", "diverged", "hit_max_tree_depth"))
+        densities, gradients = self.observer.evaluations()
+        return Run(
+            names=tuple(self.kernel.target.names),
+            draws=self.draws,
+            warmup=self._positions[:, : self.warmup_steps],
+            acceptance=float(kept["accepted"].mean()) if kept else 0.0,
+            divergences=int(np.count_nonzero(kept.get("diverged", False))),
+            diverged=kept.get("diverged"),
+            max_tree_depth_hits=int(np.count_nonzero(kept.get("hit_max_tree_depth", False))),
+            density_evaluations=self.observer.densities,
+            gradient_evaluations=self.observer.gradients,
+            start=self.start,
+            records=_joined(self._warmup_records + self._kept_records) if self.observer.keeps_records else {},
+            details=self.observer.details(),
+            densities=densities,
+            gradients=gradients,
+            kernels=list(self._kernels),
+        )
+
+    def _advance(self, kernel: Kernel, length: float, *, tuning: bool) -> Block:
+        n = max(1, math.ceil(length / self._pace))
+        self.observer.tuning = tuning
+        with np.errstate(all="ignore"):  # an overflow or a NaN is a rejection, and needs no warning
+            self._state, block = kernel.advance(self._rng, self._state, n)
+        if self.steps + n > self._positions.shape[1]:
+            self.reserve(self.steps * 3 // 2 + n)
+        self._positions[:, self.steps : self.steps + n] = block.positions.swapaxes(0, 1)
+        self.steps += n
+        now: float = self.steps
+        if self._gradient_cost:
+            now = max(self.observer.cost(self._gradient_cost) / len(self.start), now)
+        self.clock, self._pace = now, max((now - self.clock) / n, 1)
+        return block
+
+
 def run_chains(
     kernel: Kernel,
     *,
@@ -66,77 +195,38 @@ def run_chains(
     Given a `gradient_cost`, in density evaluations, `warmup` and `draws` count evaluations a chain in
     place of steps, and each phase ends with the block of steps that reaches its count.
     """
-    target = kernel.target
-    if reason := kernel.unsuitable(target):
-        raise InputError(reason)
-    rng = np.random.default_rng(seed)
-    observer = Observer(detail_rows)
-    kernel = replace(kernel, target=observer.metered(target), observer=observer)
-    kernels = [(0, kernel)]
-    blocks: list[Block] = []
-    accepted = diverged = 0
-
-    with np.errstate(all="ignore"):  # an overflow or a NaN is a rejection, and needs no warning
-        first = (
-            scattered_starts(target, rng, chains) if start is None else checked_starts(target, start, chains)
-        )
-        state = kernel.init(first)
-        chains, total = len(first), warmup + draws
-        longest = max(_POINTS_A_BLOCK // chains, 16)
-        positions = np.empty((chains, total + 1, target.dim))
-        step, clock, pace, first_kept = 0, 0.0, math.inf if gradient_cost else 1.0, 0
-        while clock < total or (draws and step == first_kept):
-            warming = clock < warmup
-            observer.lean = not (records or (warming and tune))
-            if warming and tune:
-                length = _tuning_length(clock, warmup, chains, longest)
-            else:
-                length = min(max(draws // reports, 64), longest, (warmup if warming else total) - clock)
-            n = max(1, math.ceil(length / pace))
-            state, block = kernel.advance(rng, state, n)
-            positions[:, step : step + n] = block.positions.swapaxes(0, 1)
-            step += n
-            now = max(observer.cost(gradient_cost) / chains, step) if gradient_cost else step
-            clock, pace = now, max((now - clock) / n, 1)
-            if records:
-                blocks.append(block)
-            if warming:
-                first_kept = step
-            else:
-                accepted += int(np.count_nonzero(block.records["accepted"]))
-                diverged += int(np.count_nonzero(block.records.get("diverged", False)))
-            if warming and tune:
-                recent = positions[:, step // 2 : step]
-                kernel = kernel.tune(AdaptationWindow(block.records, recent, min(clock / warmup, 1)))
-                kernels.append((step, kernel))
-            if progress:
-                progress(min(clock / total, 1))
-
-    densities, gradients = observer.evaluations()
-    return Run(
-        names=tuple(target.names),
-        draws=positions[:, first_kept:step],
-        warmup=positions[:, :first_kept],
-        acceptance=accepted / max(chains * (step - first_kept), 1),
-        divergences=diverged,
-        density_evaluations=int(densities[-1]),
-        gradient_evaluations=int(gradients[-1]),
-        start=first,
-        records=_joined(blocks),
-        details=observer.details(),
-        densities=densities,
-        gradients=gradients,
-        kernels=kernels,
+    running = Chains(
+        kernel,
+        chains=chains,
+        start=start,
+        seed=seed,
+        records=records,
+        detail_rows=detail_rows,
+        gradient_cost=gradient_cost,
     )
+    total, block = warmup + draws, max(draws // reports, 64)
+    running.reserve(total + 1)
+
+    def blocks() -> Iterator[None]:
+        yield from running.warmup_blocks(warmup, tune=tune, block=math.inf if tune else block)
+        if draws:  # at least one, even if a costly warm-up has overrun the whole budget
+            yield from running.draw_blocks(max(total, running.clock + 1), block)
+
+    for _ in blocks():
+        if progress:
+            progress(min(running.clock / total, 1))
+    return running.run()
 
 
-def _tuning_length(clock: float, warmup: int, chains: int, longest: int) -> float:
+def _tuning_length(clock: float, warmup: int, chains: int, longest: float) -> float:
     """Warm-up blocks start short, so that wild settings are mended early, and then grow."""
     shortest = max(16 // chains, 2)
     length = max(shortest, min(clock // 3, warmup // _TUNING_BLOCKS, longest))
     return warmup - clock if clock + length + shortest > warmup else length
 
 
-def _joined(blocks: Sequence[Block]) -> dict[str, NDArray[Any]]:
-    names = blocks[0].records if blocks else ()
-    return {name: np.concatenate([block.records[name] for block in blocks]).swapaxes(0, 1) for name in names}
+def _joined(
+    blocks: Sequence[Mapping[str, NDArray[Any]]], only: Sequence[str] | None = None
+) -> dict[str, NDArray[Any]]:
+    names = [name for name in (blocks[0] if blocks else ()) if only is None or name in only]
+    return {name: np.concatenate([block[name] for block in blocks]).swapaxes(0, 1) for name in names}

@@ -1,32 +1,35 @@
-"""The Metropolis-adjusted Langevin algorithm (Roberts and Tweedie 1996): drift uphill, then jitter."""
+"""The Metropolis-adjusted Langevin algorithm (Roberts and Tweedie 1996): drift uphill, then add noise."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from mcmc_core.samplers.gradient_kernel import MAX_ENERGY_ERROR, GradientKernel, HMCState, kinetic_energy
+from mcmc_core.samplers.gradient_kernel import GradientKernel, HMCState
+from mcmc_core.samplers.integrator import MAX_ENERGY_ERROR
 from mcmc_core.samplers.kernel import Record
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Langevin(GradientKernel):
-    target_accept = 0.574  # Roberts and Rosenthal (1998)
+    target_accept: float = 0.574  # Roberts and Rosenthal (1998)
 
     def step(self, rng: np.random.Generator, state: HMCState) -> tuple[HMCState, Record]:
-        step_size = self.step_sizes(rng, len(state.point))
-        drift = step_size / 2 * state.gradient.dot(self.cholesky)
-        noise = rng.standard_normal(state.point.shape)
-        point = state.point + step_size * (drift + noise).dot(self.cholesky.T)
-        log_density, gradient = self.transform.log_density(point), self.transform.gradient(point)
+        metric, chains = self.metric, len(state.point)
+        step_size = self.step_sizes(rng, chains)
+        drift = step_size / 2 * state.gradient
+        noise = metric.draw_momentum(rng, chains)
+        point = state.point + step_size * metric.velocity(drift + noise)
+        log_density, gradient = self.transform.value_and_gradient(point)
         # The way back has its own drift, so it needs other noise: hence a Hastings term.
-        noise_back = -(drift + noise) - step_size / 2 * gradient.dot(self.cholesky)
-        log_hastings = kinetic_energy(noise) - kinetic_energy(noise_back)
+        noise_back = -(drift + noise) - step_size / 2 * gradient
+        log_hastings = metric.kinetic_energy(noise) - metric.kinetic_energy(noise_back)
         log_alpha = log_density - state.log_density + log_hastings
-        u = rng.random(len(point))
+        u = rng.random(chains)
         accepted = np.log(u) < log_alpha
         proposed = HMCState(self.transform.constrain(point), log_density, point, gradient)
-        self.observer.note("drift", drift=drift, step_size=step_size)
         return state.moved_to(proposed, accepted), {
+            "drift": drift,
+            "step_size": step_size[:, 0],
             "proposed": proposed.position,
             "log_alpha": log_alpha,
             "u": u,

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mcmc_core.samplers.kernel import Kernel, Record, State
-from mcmc_core.samplers.proposals import Proposal
+from mcmc_core.samplers.kernel import Block, Kernel, Record, State
+from mcmc_core.samplers.prefetch import advance_one_chain
+from mcmc_core.samplers.proposals import NormalStep, Proposal
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,3 +31,10 @@ class Metropolis(Kernel):
             "u": u,
             "accepted": accepted,
         }
+
+    def advance(self, rng: np.random.Generator, state: State, n: int) -> tuple[State, Block]:
+        """A lesson's one recorded chain is pre-fetched, which gives the same steps sooner."""
+        is_lesson = len(state.position) == 1 and self.observer.keeps_records
+        if is_lesson and type(self).step is Metropolis.step and type(self.proposal) is NormalStep:
+            return advance_one_chain(self, self.proposal, rng, state, n)
+        return super().advance(rng, state, n)

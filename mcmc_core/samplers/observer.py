@@ -8,34 +8,49 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mcmc_core.base import Array, Distribution, Flags, Target
+from mcmc_core.base import Array, Distribution, Target
+from mcmc_core.base.target import ValueAndGradient
 
-_ESSENTIAL = ("accepted", "diverged")
+_ESSENTIAL = ("accepted", "diverged", "hit_max_tree_depth")
 
 
 class Observer:
     """Counts evaluations where they happen, so no kernel can misreport its cost."""
 
-    def __init__(self, detail_rows: int = 0) -> None:
-        self.lean = False
-        self._densities = 0
-        self._gradients = 0
+    def __init__(self, detail_rows: int = 0, *, keeps_records: bool = False) -> None:
+        self.keeps_records = keeps_records
+        self.tuning = True  # until a loop says otherwise, a kernel gives all that it knows
+        self.densities = 0
+        self.gradients = 0
         self._steps = 0
         self._marks = [(0, 0, 0)]
         self._room = detail_rows
         self._rows: defaultdict[str, list[dict[str, Any]]] = defaultdict(list)
 
+    @property
+    def lean(self) -> bool:
+        """Whether nobody will read more of a step's record than its essentials."""
+        return not (self.keeps_records or self.tuning)
+
     def metered(self, target: Target) -> Target:
         """The same target, counting every point at which it is evaluated."""
 
         def log_density(points: Array) -> Array:
-            self._densities += len(points)
+            self.densities += len(points)
             return target.log_density(points)
 
         def counted_gradient(gradient: Callable[[Array], Array]) -> Callable[[Array], Array]:
             def evaluate(points: Array) -> Array:
-                self._gradients += len(points)
+                self.gradients += len(points)
                 return gradient(points)
+
+            return evaluate
+
+        def counted_both(both: ValueAndGradient) -> ValueAndGradient:
+            def evaluate(points: Array) -> tuple[Array, Array]:
+                self.densities += len(points)
+                self.gradients += len(points)
+                return both(points)
 
             return evaluate
 
@@ -43,7 +58,7 @@ class Observer:
             conditional: Callable[[int, Array], Distribution],
         ) -> Callable[[int, Array], Distribution]:
             def evaluate(i: int, points: Array) -> Distribution:
-                self._densities += len(points)  # a closed form costs about what a density does
+                self.densities += len(points)  # a closed form costs about what a density does
                 return conditional(i, points)
 
             return evaluate
@@ -52,13 +67,14 @@ class Observer:
         vars(metered).update(
             log_density=log_density,
             gradient=target.gradient and counted_gradient(target.gradient),
+            value_and_gradient=target.value_and_gradient and counted_both(target.value_and_gradient),
             conditional=target.conditional and counted_conditional(target.conditional),
         )
         return metered
 
-    def note(self, kind: str, among: Flags | None = None, **columns: NDArray[Any] | float) -> None:
-        """Keep a row of detail about the first chain, if it is `among` those that the event concerns."""
-        if self._room > 0 and (among is None or among[0]):
+    def note(self, kind: str, **columns: NDArray[Any] | float) -> None:
+        """Keep a row of detail about the first chain, while there is room."""
+        if self._room > 0:
             row = {name: np.array(v[0] if isinstance(v, np.ndarray) else v) for name, v in columns.items()}
             self._rows[kind].append({"step": self._steps, **row})
             self._room -= 1
@@ -66,12 +82,12 @@ class Observer:
     def end_step(self, record: dict[str, NDArray[Any]], steps: int = 1) -> dict[str, NDArray[Any]]:
         """Close one step, or a batch of equally costly ones, and give the part of its record to keep."""
         self._steps += steps
-        self._marks.append((self._steps, self._densities, self._gradients))
+        self._marks.append((self._steps, self.densities, self.gradients))
         return {name: record[name] for name in _ESSENTIAL if name in record} if self.lean else record
 
     def cost(self, gradient_cost: float) -> float:
         """The work so far, in density evaluations."""
-        return self._densities + gradient_cost * self._gradients
+        return self.densities + gradient_cost * self.gradients
 
     def evaluations(self) -> tuple[Array, Array]:
         """Densities and gradients evaluated by the end of each step, over all chains."""

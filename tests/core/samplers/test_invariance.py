@@ -20,6 +20,7 @@ from mcmc_core.samplers import (
     UniformStep,
     gibbs,
 )
+from mcmc_core.samplers.metric import DenseMetric
 from mcmc_core.samplers.slice import Slice
 from mcmc_core.samplers.tempering import Tempering
 from tests.core.invariance import faults, invariance_faults
@@ -75,7 +76,7 @@ def test_every_sampler_keeps_a_walled_target(name):
 @pytest.mark.parametrize("name", ["mala", "hmc", "nuts"])
 def test_a_coarse_step_and_a_skewed_mass_matrix_are_corrected_for(name):
     target = TARGETS["correlated"].build()
-    kernel = SAMPLERS[name].kernel(target, 0.6, np.array([[1.0, 0.0], [0.5, 0.8]]))
+    kernel = SAMPLERS[name].kernel(target, 0.6, DenseMetric(np.array([[1.0, 0.5], [0.5, 0.89]])))
     assert invariance_faults(kernel, chains=30_000) == []
 
 

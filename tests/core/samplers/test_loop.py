@@ -15,7 +15,7 @@ from mcmc_core.samplers import (
     RandomWalk,
     run_chains,
 )
-from mcmc_core.samplers.hmc import Hamiltonian
+from mcmc_core.samplers.nuts import NoUTurn
 from mcmc_core.samplers.tuning import estimate_cholesky
 from mcmc_core.targets import correlated, gamma, normal, normal_nd
 
@@ -119,8 +119,6 @@ def test_gibbs_has_the_autocorrelation_of_theory(random_scan):
 
 
 def test_detail_follows_the_first_chain_up_to_its_cap():
-    kernel = Hamiltonian(correlated(), 0.25, np.eye(2))
-    run = run_chains(kernel, draws=10, records=True, detail_rows=20)
-    leaps = run.details["leapfrog"]
-    assert leaps["step"].tolist() == [0] * 8 + [1] * 8 + [2] * 4
-    assert np.array_equal(leaps["point"][15], run.records["proposed"][0, 1])
+    run = run_chains(NoUTurn.on(correlated()), draws=30, records=True, detail_rows=20)
+    doublings = np.log2(run.records["n_leapfrog"][0] + 1).astype(int)
+    assert run.details["doubling"]["step"].tolist() == np.repeat(np.arange(30), doublings)[:20].tolist()

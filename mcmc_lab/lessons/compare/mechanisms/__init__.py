@@ -73,7 +73,7 @@ def watch(name: str, target: Target, *, steps: int, leap: float, seed: int) -> R
     tuned = run_chains(kernel, draws=0, warmup=_WARMUP // (3 if name in LEAPING else 1), chains=8, seed=rng)
     kernel, moves = replace(tuned.kernel, target=target), 5.0 * target.dim
     if name in LEAPING and isinstance(kernel, GradientKernel):
-        kernel = replace(kernel, step_size=leap * kernel.step_size)
+        kernel = replace(kernel, step_size=leap * kernel.step_size, jitter=0.0)
         moves = min(4 / kernel.step_size + 1, 128)
     steps = min(steps, round(_MOST_MOVES / moves))
     return run_chains(

@@ -72,9 +72,9 @@ def _shape(kernel: Kernel) -> Array:
 def drifting(shown: Shown) -> Mechanism:
     kernel, stage, steps = shown.run.kernel, shown.stage, shown.steps
     assert isinstance(kernel, Langevin)
-    drift, size = shown.run.details["drift"]["drift"], shown.run.details["drift"]["size"]
-    centres = kernel.transform.unconstrain(shown.path[:-1]) + size * drift @ kernel.cholesky.T
-    around = spread_about(centres, size[..., None] * kernel.cholesky)
+    drift, size = shown.records["drift"] @ kernel.metric.cholesky, shown.records["step_size"][:, None]
+    centres = kernel.transform.unconstrain(shown.path[:-1]) + size * drift @ kernel.metric.cholesky.T
+    around = spread_about(centres, size[..., None] * kernel.metric.cholesky)
     outline = kernel.transform.constrain(around.reshape(-1, centres.shape[1])).reshape(around.shape)
     (x, y), (x2, y2) = stage.place(shown.path[:-1]).T, stage.place(kernel.transform.constrain(centres)).T
     arrow = Layer("arrows", "series4", x, y, x2=x2, y2=y2, tick=steps, show=1, size=2.5, label="drift")

@@ -6,28 +6,30 @@ from functools import partial
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_core.samplers.gradient_kernel import kinetic_energy
 from mcmc_core.samplers.hmc import Hamiltonian
+from mcmc_core.samplers.integrator import energy, leapfrog_path
 from mcmc_core.samplers.nuts import NoUTurn
 from mcmc_lab.lessons.compare.mechanisms.parts import Mechanism, Shown, chain_layer, fates, verdict_caption
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Role, hline
 
 
 def leapfrog(shown: Shown) -> Mechanism:
-    kernel, steps, leap = shown.run.kernel, shown.steps, shown.run.details["leapfrog"]
+    kernel, steps = shown.run.kernel, shown.steps
     assert isinstance(kernel, Hamiltonian)
-    energy = kinetic_energy(leap["momentum"]) - kernel.transform.log_density(leap["point"])
-    error = np.insert((energy - leap["start_energy"]).reshape(len(steps), -1), 0, 0, axis=1)
-    flown = kernel.transform.constrain(leap["point"]).reshape(len(steps), kernel.n_leapfrog, -1)
-    x, y = shown.stage.place(np.concatenate([shown.path[:-1, None], flown], axis=1)).reshape(-1, 2).T
+    n_steps = int(shown.records["n_leapfrog"][0])
+    start = kernel.init(shown.path[:-1]).with_momentum(shown.records["momentum"])
+    path = leapfrog_path(kernel.transform, kernel.metric, start, kernel.step_size, n_steps)
+    error = (energy(kernel.metric, path) - energy(kernel.metric, start)).T
+    points = path.point.swapaxes(0, 1).reshape(-1, kernel.target.dim)
+    x, y = shown.stage.place(kernel.transform.constrain(points)).T
     tick, count = (
-        np.repeat(steps, kernel.n_leapfrog + 1),
-        np.tile(np.arange(kernel.n_leapfrog + 1), len(steps)),
+        np.repeat(steps, n_steps + 1),
+        np.tile(np.arange(n_steps + 1), len(steps)),
     )
     reach = float(np.clip(1.5 * np.quantile(np.fmin(np.abs(error), 1e3), 0.95), 1e-3, 20))
     side = Panel(
         "Energy error along the path",
-        Axis("leap", 0, kernel.n_leapfrog),
+        Axis("leap", 0, n_steps),
         Axis("gain in energy", -reach, reach),
         [
             hline(0, "target", label="exact physics"),
@@ -41,7 +43,7 @@ def leapfrog(shown: Shown) -> Mechanism:
         Layer("points", "proposal", x, y, tick=tick, show=1, size=2.5),
         *fates(shown)[1:],  # the path takes the place of the straight line to the proposal
     ]
-    lead = f"After {kernel.n_leapfrog} leap{'s' * (kernel.n_leapfrog > 1)} the energy is off by {{error}}."
+    lead = f"After {n_steps} leap{'s' * (n_steps > 1)} the energy is off by {{error}}."
     return Mechanism(
         layers,
         side,
@@ -70,12 +72,9 @@ _DOUBLING = [
 
 def doublings(shown: Shown) -> Mechanism:
     """Each doubling takes a tick, and so does the choice of a point."""
-    kernel, leap, doubling = shown.run.kernel, shown.run.details["leapfrog"], shown.run.details["doubling"]
+    kernel, doubling = shown.run.kernel, shown.run.details["doubling"]
     assert isinstance(kernel, NoUTurn)
-    flown, starts = (
-        shown.stage.place(kernel.transform.constrain(leap["point"])),
-        shown.stage.place(shown.path),
-    )
+    starts, pucks = shown.stage.place(shown.path), kernel.init(shown.path[:-1])
     # Rows of (tick, time in leaps, doubling, x, y), for the path so far and for its newest half.
     rows: defaultdict[Role, list[Array]] = defaultdict(list)
     cases, ways, sizes, arrivals = [0], [True], [1], [0]
@@ -85,12 +84,18 @@ def doublings(shown: Shown) -> Mechanism:
         rows[role].append(np.insert(points, 0, len(cases), axis=1))
 
     for step in range(len(starts) - 1):
-        mine, places = doubling["step"] == step, flown[leap["step"] == step]
+        mine = doubling["step"] == step
+        puck = pucks.with_momentum(shown.records["momentum"])
+        puck = puck._make(field[[step, step]] for field in puck)
+        both_ways = kernel.step_size * np.array([[-1.0], [1.0]])
+        flown = leapfrog_path(kernel.transform, kernel.metric, puck, both_ways, 2 ** mine.sum()).point
         path = np.array([[0, 0, *starts[step]]])
         for depth, (forwards, valid) in enumerate(
             zip(doubling["forwards"][mine], doubling["valid"][mine], strict=True)
         ):
-            half, end = places[2**depth - 1 : 2 ** (depth + 1) - 1], path[-1 if forwards else 0]
+            end = path[-1 if forwards else 0]
+            points = flown[int(abs(end[0])) + 1 :, int(forwards)][: 2**depth]
+            half = shown.stage.place(kernel.transform.constrain(points))
             times = end[0] + (1 if forwards else -1) * np.arange(1, len(half) + 1)
             new = np.column_stack([times, np.full(len(half), depth + 1), half])
             draw("draws", path)
