@@ -1,38 +1,34 @@
 """The start page."""
 
-from itertools import groupby
-
 import streamlit as st
 
-from mcmc_lab.lessons.opening import opening_scene
-from mcmc_lab.lessons.syllabus import SYLLABUS
+from mcmc_lab.lessons.opening import WAYS_IN, WHAT_THIS_IS, opening_scene
+from mcmc_lab.lessons.syllabus import PARTS, TOOLS
 from mcmc_lab.widgets import frame
+from mcmc_lab.widgets.menu import lesson_link, page_file
 from mcmc_lab.widgets.player import show_player
 
 frame.plain_page("MCMC Lab")
 st.title("MCMC Lab", anchor=False)
-st.markdown(
-    "Markov chain Monte Carlo (MCMC) explores a probability distribution by a random walk whose footsteps "
-    "pile up where it is high. Here every run can be **watched step by step**, stands **beside the exact "
-    "answer**, and comes from code short enough to read on the page."
-)
+st.markdown(WHAT_THIS_IS)
+with st.container(key="opening"):
+    show_player(opening_scene(), key="start", autoplay=True)
 
-with st.container(horizontal=True, key="ways-in"):
-    st.page_link(frame.page_file("why_sample"), label="**Learn:** begin with lesson 1")
-    st.page_link(frame.page_file("workshop"), label="**Teach:** a ready-made workshop")
-    st.page_link(
-        frame.page_file("drug_effect"),
-        label="**Analyse:** fit your dose-response table",
-        query_params={"open": "own-data", "goto": "own-data"},
-    )
+with st.container(horizontal=True, key="doors"):
+    for way in WAYS_IN:
+        query = {"view": "story"} if way.route not in TOOLS else None
+        st.page_link(
+            page_file(way.route), label=f"**{way.verb} →** {way.what}", query_params=query, width="stretch"
+        )
 
-show_player(opening_scene(), key="start")
-
-st.header("The lessons", anchor=False)
-parts = [(part, list(routes)) for part, routes in groupby(SYLLABUS, lambda route: SYLLABUS[route].part)]
-for column, (part, routes) in zip(st.columns(len(parts), border=True), parts, strict=True):
-    with column, st.container(gap="xsmall", key=f"part-{routes[0]}"):
-        st.subheader(part, anchor=False)
-        for route in routes:
-            frame.lesson_link(route)
-            st.caption(SYLLABUS[route].question)
+for column, (part, entries) in zip(
+    st.columns(3, border=True), (PARTS | {"Tools": TOOLS}).items(), strict=True
+):
+    with column, st.container(gap="xsmall", key=f"menu-part-{next(iter(entries))}"):
+        st.header(part, anchor=False)
+        for route, entry in entries.items():
+            if route in TOOLS:
+                st.page_link(page_file(route), label=entry.title)
+            else:
+                lesson_link(route)
+            st.caption(entry.question)

@@ -9,13 +9,13 @@ from mcmc_core.direct.inverse import (
     inverse_transform,
     normal_between,
 )
-from mcmc_core.direct.rejection import Darts, kept_distribution, lowest_envelope, rejection_sample
+from mcmc_core.direct.rejection import Proposals, kept_distribution, lowest_envelope, pole, rejection_sample
 
 __all__ = [
     "Cauchy",
-    "Darts",
     "Discrete",
     "Exponential",
+    "Proposals",
     "Triangular",
     "Weighted",
     "efficiency",
@@ -24,5 +24,6 @@ __all__ = [
     "kept_distribution",
     "lowest_envelope",
     "normal_between",
+    "pole",
     "rejection_sample",
 ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from heapq import heappop, heappush
 
 import numpy as np
 
@@ -12,14 +13,14 @@ from mcmc_core.numerics.quadrature import tabulate
 
 @dataclass(frozen=True, eq=False)
 class Weighted:
-    """Points `x (n, dim)` with weights `w` that matter only in proportion. Not all may be zero."""
+    """Points `x (n, dim)` with weights `w`, of which only the ratios matter. At least one is positive."""
 
     x: Array
     w: Array
 
     @property
     def ess(self) -> float:
-        """Kish's effective sample size: as many equal weights would be as even as these."""
+        """Kish's effective sample size: how many equally weighted points these are worth."""
         return float(self.w.sum() ** 2 / (self.w @ self.w))
 
     def mean(self, values: Array) -> tuple[float, float]:
@@ -38,6 +39,35 @@ class Weighted:
 
         _, error = self.mean((values <= quantile(0.5)).astype(float))
         return quantile(0.5), (quantile(0.5 + error) - quantile(0.5 - error)) / 2
+
+    def running_mean(self, values: Array) -> Array:
+        """The mean after each point. It is NaN until a point has weight."""
+        total = self.w.cumsum()
+        return np.asarray((self.w * values).cumsum() / np.where(total > 0, total, np.nan))
+
+    def running_median(self, values: Array) -> Array:
+        """The median after each point. It is NaN until a point has weight."""
+        # Two heaps: the median and the values below it, negated so that the median is on top; and the rest.
+        lower: list[tuple[float, float]] = []
+        upper: list[tuple[float, float]] = []
+        excess, medians = 0.0, []  # the weight in `lower` less the weight in `upper`
+        for value, weight in zip(values.tolist(), self.w.tolist(), strict=True):
+            if weight > 0 and lower and value > -lower[0][0]:
+                heappush(upper, (value, weight))
+                excess -= weight
+            elif weight > 0:
+                heappush(lower, (-value, weight))
+                excess += weight
+            while upper and excess < 0:
+                moved, its_weight = heappop(upper)
+                heappush(lower, (-moved, its_weight))
+                excess += 2 * its_weight
+            while len(lower) > 1 and excess >= 2 * lower[0][1]:
+                moved, its_weight = heappop(lower)
+                heappush(upper, (-moved, its_weight))
+                excess -= 2 * its_weight
+            medians.append(-lower[0][0] if lower else np.nan)
+        return np.array(medians)
 
 
 def importance_sample(target: Target, q: Proposal, rng: np.random.Generator, n: int) -> Weighted:

@@ -26,7 +26,7 @@ class Exponential:
         return -np.expm1(-np.maximum(x, 0))
 
     def ppf(self, u: Array) -> Array:
-        return -np.log1p(-u)
+        return -np.log1p(-u)  # −ln(1 − u)
 
 
 class Cauchy:

@@ -1,4 +1,4 @@
-"""Rejection sampling: throw darts under an envelope M·q, and keep those that fall under π̃."""
+"""Rejection sampling: propose points under an envelope M·q, and accept those that fall under π̃."""
 
 from dataclasses import dataclass
 
@@ -13,8 +13,8 @@ _LEVELS = (1 + np.tanh(np.linspace(-4.6, 4.6, 2001))) / 2
 
 
 @dataclass(frozen=True, eq=False)
-class Darts:
-    """Every proposal `x (n, dim)`. A dart lands a share `u` of the way up the envelope."""
+class Proposals:
+    """Every proposal `x (n, dim)`. Each lies a share `u` of the way up the envelope."""
 
     x: Array
     u: Array
@@ -23,13 +23,15 @@ class Darts:
     accepted: Flags
 
 
-def rejection_sample(target: Target, q: Proposal, log_m: float, rng: np.random.Generator, n: int) -> Darts:
+def rejection_sample(
+    target: Target, q: Proposal, log_m: float, rng: np.random.Generator, n: int
+) -> Proposals:
     x, log_q = propose(q, rng, n, target.dim)
     u = rng.random(n)
     log_envelope = log_m + log_q
     log_density = target.log_density(x)
-    accepted = np.log(u) + log_envelope < log_density
-    return Darts(x, u, log_envelope, log_density, accepted)
+    accepted = np.log(u) + log_envelope < log_density  # u M q(x) < π̃(x), in logs
+    return Proposals(x, u, log_envelope, log_density, accepted)
 
 
 def lowest_envelope(target: Target, distribution: Distribution, q: Proposal) -> float:
@@ -43,8 +45,32 @@ def lowest_envelope(target: Target, distribution: Distribution, q: Proposal) -> 
     return log_m
 
 
+def pole(target: Target, distribution: Distribution) -> float | None:
+    """A point near which a one-dimensional density grows without limit, so that no envelope covers it."""
+
+    def log_density(x: Array) -> Array:
+        return target.log_density(x.reshape(-1, 1)).reshape(x.shape)
+
+    x = np.unique(distribution.ppf(_LEVELS))
+    x = np.r_[x[0] - np.ptp(x), x, x[-1] + np.ptp(x)]
+    heights = log_density(x)
+    peaks = 1 + np.flatnonzero((heights[1:-1] > heights[:-2]) & (heights[1:-1] >= heights[2:]))
+    peaks = peaks[np.argsort(-heights[peaks])[:20]]
+    # Narrow the interval around each peak, to the precision of a float.
+    low, best, high, rows = x[peaks - 1], x[peaks], x[peaks + 1], np.arange(len(peaks))
+    for _ in range(30):
+        grid = np.hstack([np.linspace(low, best, 64, endpoint=False).T, np.linspace(best, high, 65).T])
+        top = 1 + log_density(grid[:, 1:-1]).argmax(axis=1)
+        low, best, high = grid[rows, top - 1], grid[rows, top], grid[rows, top + 1]
+    # So close to a finite peak, the density has stopped rising.
+    gap = np.maximum(1e-13 * np.abs(best), 1e-40)
+    near, far = (log_density(np.array([best - step, best + step])).max(axis=0) for step in (gap, 1000 * gap))
+    rising = best[near > far + 0.02]
+    return round(float(rising[0]), 12) + 0.0 if len(rising) else None
+
+
 def kept_distribution(target: Target, distribution: Distribution, q: Proposal, log_m: float) -> Tabulated:
-    """What the kept darts really follow: min(π̃, M·q). Its area over M is the chance of acceptance."""
+    """What the accepted draws really follow: min(π̃, M·q). Its area over M is the chance of acceptance."""
     return tabulate(
         lambda x: np.minimum(target.log_density(x[:, None]), log_m + q.logpdf(x)),
         landmarks=np.append(distribution.ppf(SPIKE_LEVELS), q.ppf(_LEVELS[::500])),

@@ -18,13 +18,15 @@ class Linkage:
         t = theta[:, 0]
         return np.asarray(MERGED * np.log(2 + t) + WITHOUT_THETA * np.log(1 - t) + WITH_THETA * np.log(t))
 
+    def expected_missing(self, theta: Array) -> Array:
+        return MERGED * theta / (2 + theta)
+
     def exact_step(self, theta: Array) -> Array:
-        return self.maximise(MERGED * _share(theta)[None], theta)
+        return self.maximise(self.expected_missing(theta)[None], theta)
 
     def simulate(self, rng: np.random.Generator, theta: Array, size: int, last: Array | None) -> Array:
-        return np.stack(
-            [rng.binomial(MERGED, p, (size, 1)) for p in _share(theta)[:, 0]], axis=1, dtype=float
-        )
+        z = [rng.binomial(MERGED, t / (2 + t), (size, 1)) for t in theta[:, 0]]  # `size` draws for each run
+        return np.stack(z, axis=1, dtype=float)
 
     def maximise(self, missing: Array, theta: Array) -> Array:
         z = missing.mean(axis=0)
@@ -32,10 +34,6 @@ class Linkage:
 
     def missing_distribution(self, theta: Array) -> Array:
         """The chances of z = 0, 1, ..., 125 given each θ, `(run, 126)`."""
-        z, p = np.arange(MERGED + 1), _share(theta)
+        z, p = np.arange(MERGED + 1), theta / (2 + theta)
         ways = np.array([math.comb(MERGED, k) for k in range(MERGED + 1)], dtype=float)
         return np.asarray(ways * p**z * (1 - p) ** (MERGED - z))
-
-
-def _share(theta: Array) -> Array:
-    return theta / (2 + theta)

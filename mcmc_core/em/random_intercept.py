@@ -27,7 +27,7 @@ X = np.arange(1, 16) / 15
 
 _SUCCESSES = RESPONSES.sum(axis=1)
 _SUCCESS_X = RESPONSES.sum(axis=0) @ X
-# Evenly spaced nodes for u/σ: the integrands are smooth and die at both ends, so this rule is exact.
+# Evenly spaced nodes for u/σ: the integrands are smooth and vanish at both ends, so the error is tiny.
 _NODES = np.linspace(-8, 8, 161)
 _NODE_WEIGHTS = np.exp(-(_NODES**2) / 2) / np.exp(-(_NODES**2) / 2).sum()
 

@@ -1,7 +1,8 @@
-"""The start page's picture: one walk, told without any notation."""
+"""What the start page says and shows: one walk, told without any notation."""
 
 from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,28 +13,57 @@ from mcmc_lab.lessons.kit.moves import proposal_layers
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene
 from mcmc_lab.scene.wire import encode
 
+WHAT_THIS_IS = (
+    "**Markov chain Monte Carlo** (MCMC) answers questions about chance by taking a random walk. The walker "
+    "lingers where a curve is high, so its footsteps pile up into the curve. Here you can watch every step, "
+    "beside the exact answer."
+)
+
+
+class WayIn(NamedTuple):
+    verb: str
+    what: str
+    route: str
+
+
+WAYS_IN = (
+    WayIn("Learn", "Eight short stories, in about an hour. Basic probability is enough.", "why_sample"),
+    WayIn("Teach", "A class of 45 minutes or two hours, with handouts.", "workshop"),
+    WayIn("Use your own data", "Fit a dose-response table, with a report to defend.", "dose_response"),
+)
+_STEPS = 8000
+
 
 @cache
 def opening_scene() -> bytes:
-    target = TARGETS["ring"].build()
+    target = TARGETS["two-modes"].build()
     assert target.truth is not None
-    kernel = Metropolis(target, NormalStep(1.2))
-    run = run_chains(kernel, draws=8000, chains=1, start=np.array([0.5, 0.0]), seed=1, records=True)
-    path, accepted, distribution = run.path[0], run.records["accepted"][0], target.truth.marginals[0]
-    across = up = panels.window(distribution)
-    layers = [
-        Layer("points", "draws", *path.T, tick=np.arange(len(path)), size=1.3, alpha=0.35),
-        panels.target_contours(target, across, up),
-        *proposal_layers(path, run.records["proposed"][0], accepted),
+    (distribution,) = target.truth.marginals
+    run = run_chains(
+        Metropolis(target, NormalStep(2.5)), draws=_STEPS, chains=1, start=[0.0], seed=1, records=True
+    )
+    path, accepted = run.path[0, :, 0], run.records["accepted"][0]
+    here, there = (
+        np.column_stack([x, distribution.pdf(x)]) for x in (path, run.records["proposed"][0, :, 0])
+    )
+    pile = panels.histogram_panel(path, "x", distribution, panels.window(distribution))
+    footsteps, curve = pile.layers
+    # The walker keeps its marks, but only the two things to compare have a place in the legend.
+    walker = [replace(layer, label="") for layer in proposal_layers(here, there, accepted)]
+    layers: list[Layer] = [
+        replace(footsteps, label="footsteps so far"),
+        replace(curve, label="the curve", size=3),
+        *walker,
     ]
-    description = "A walker's footsteps fill the contours of a ring-shaped distribution."
-    walk = Panel(
-        "A ring-shaped hill, from above", Axis("x", *across), Axis("y", *up), layers, description, square=True
+    description = (
+        "A walker moves along a curve with two hills, and the bars of its footsteps come to fill it."
     )
-    pile = replace(
-        panels.histogram_panel(path[:, 0], "x", distribution, across), title="The footsteps, piled up along x"
+    x, y = replace(pile.x, hidden=True), Axis("", 0, pile.y.high, hidden=True)
+    picture = Panel("One walk", x, y, layers, description, span=(12, 1))
+    return encode(
+        Scene(
+            _STEPS,
+            [picture],
+            [Caption(["Steps uphill are always taken, and steps downhill only sometimes."])],
+        )
     )
-    words = ["The walker sets out.", "A step is proposed, and taken.", "A step is proposed, and refused."]
-    rule = "Steps uphill are always taken, and steps downhill only sometimes. Press Play to watch."
-    captions = [Caption(words, case=np.r_[0, np.where(accepted, 1, 2)]), Caption([rule])]
-    return encode(Scene(len(path) - 1, [walk, pile], captions))

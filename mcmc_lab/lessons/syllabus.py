@@ -1,38 +1,71 @@
-"""The lessons in teaching order."""
+"""The lessons in teaching order, and the tools that they lead to."""
 
+from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
 from mcmc_lab.lessons.kit import Lesson
+from mcmc_lab.lessons.kit.exercises import for_browser
+from mcmc_lab.scene.story import Story
+from mcmc_lab.scene.wire import encode_story
 
 
 class Entry(NamedTuple):
     title: str
-    part: str
     question: str
 
 
-_DIRECT, _CHAINS, _TRUST = "Sampling", "Markov chain Monte Carlo", "Trust and beyond"
-
-SYLLABUS = {
-    "why_sample": Entry("Why sample?", _DIRECT, "How can random draws answer an exact question?"),
-    "inverse_transform": Entry("Inverse transform", _DIRECT, "How does a uniform number become any other?"),
-    "rejection_importance": Entry(
-        "Rejection and importance", _DIRECT, "What if you can only draw from the wrong distribution?"
-    ),
-    "markov_chains": Entry("Markov chains", _DIRECT, "Where does a walk with no memory spend its time?"),
-    "chains_to_mcmc": Entry("From chains to MCMC", _CHAINS, "How do you build a chain for a given target?"),
-    "metropolis_hastings": Entry("Metropolis-Hastings", _CHAINS, "Propose, then accept or stay. How far?"),
-    "gibbs": Entry("Gibbs sampling", _CHAINS, "What if you move one coordinate at a time?"),
-    "drug_effect": Entry("Drug effect", _CHAINS, "Which dose works for half the subjects? Bring your data."),
-    "break_it": Entry("Break it", _TRUST, "What does one wrong line do to a sampler?"),
-    "diagnostics": Entry("Diagnostics", _TRUST, "When can a chain be trusted? Bring your draws."),
-    "compare": Entry("Compare samplers", _TRUST, "Which of nine samplers wins at equal cost?"),
-    "monte_carlo_em": Entry("Monte Carlo EM", _TRUST, "Can sampling help to find a maximum?"),
+CORE_PATH = {
+    "why_sample": Entry("Why sample?", "Seven of ten patients recovered. What should we believe?"),
+    "inverse_transform": Entry("Inverse transform", "Where do random draws come from?"),
+    "rejection_importance": Entry("Rejection and importance", "What if you know only a curve's height?"),
+    "markov_chains": Entry("Markov chains", "Where does a walk with no memory spend its time?"),
+    "chains_to_mcmc": Entry("From chains to MCMC", "Can we choose where a walk spends its time?"),
+    "metropolis_hastings": Entry("Metropolis-Hastings", "Propose a step, then move or stay. How far?"),
+    "gibbs": Entry("Gibbs sampling", "What if there are two unknowns?"),
+    "drug_effect": Entry("Drug effect", "Which dose works for half the patients?"),
 }
+FURTHER_LESSONS = {
+    "break_it": Entry("Break it", "What does one wrong line do?"),
+    "diagnostics": Entry("Diagnostics", "When can a run be trusted? Bring your own."),
+    "compare": Entry("Compare samplers", "Which of nine methods wins at equal cost?"),
+    "monte_carlo_em": Entry("Monte Carlo EM", "Can sampling help to find a maximum?"),
+}
+SYLLABUS = CORE_PATH | FURTHER_LESSONS
+PARTS = {"The core path": CORE_PATH, "Further lessons": FURTHER_LESSONS}
+TOOLS = {
+    "dose_response": Entry("Dose response", "Fit a curve to your table, with a figure and a report."),
+    "workshop": Entry("Workshop and glossary", "A class that is ready to teach, with handouts."),
+}
+PAGES = SYLLABUS | TOOLS
+STORIES = [*SYLLABUS]
 
 
 def load(route: str) -> Lesson[Any]:
     """Imported on demand, so that a page pays only for its own lesson."""
     lesson: Lesson[Any] = import_module(f"mcmc_lab.lessons.{route}").LESSON
     return lesson
+
+
+def story_of(route: str) -> Story:
+    """A tool may have a story without being a lesson."""
+    told: Story = (load(route) if route in SYLLABUS else import_module(f"mcmc_lab.lessons.{route}")).story()
+    return told
+
+
+def encoded_story(route: str) -> bytes:
+    return encode_story(story_of(route))
+
+
+def onward(route: str) -> tuple[str, str]:
+    """The route that a story's last beat leads to, and the words of its link."""
+    routes = [*SYLLABUS, *TOOLS]
+    following = routes[routes.index(route) + 1] if route in SYLLABUS else route
+    return following, f"On to {PAGES[following].title} →" if route in SYLLABUS else ""
+
+
+@cache
+def exercise_sheet(route: str, *, solutions: bool) -> dict[str, Any]:
+    exercises = [for_browser(exercise, solutions=solutions) for exercise in load(route).exercises]
+    place = list(SYLLABUS).index(route)
+    return {"route": route, "title": SYLLABUS[route].title, "place": place, "exercises": exercises}

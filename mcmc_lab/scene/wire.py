@@ -1,15 +1,16 @@
-"""A scene as bytes: one line of JSON, then the arrays that it points into. `player/wire.js` reads it."""
+"""A scene or a story as bytes: one line of JSON, then the arrays that it points into. `player/wire.js` reads it."""
 
 import json
 import string
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mcmc_lab.scene.marks import Axis, Caption, Layer, Panel, Scene
+from mcmc_lab.scene import text
+from mcmc_lab.scene.marks import Axis, Caption, Handle, Layer, Panel, Scene
 from mcmc_lab.scene.palette import COLOURS
+from mcmc_lab.scene.story import Beat, Drag, Play, Predict, Step, Story
 
 Json = dict[str, Any]
 
@@ -23,17 +24,36 @@ _LAYOUTS = {
 }
 
 
+# In a story the text takes the side, so the panels are stacked.
+_STORY_LAYOUTS = {1: [(12, 2)], 2: [(12, 1)] * 2, 3: [(12, 1), (6, 1), (6, 1)], 4: [(6, 1)] * 4}
+
+
 def encode(scene: Scene) -> bytes:
     arrays = _Arrays()
-    spans = _LAYOUTS.get(len(scene.panels), [(4, 1)] * len(scene.panels))
-    header = {
-        "last": int(scene.last),
-        "clock": scene.clock,
-        "code": list(scene.code),
-        "panels": [_panel(panel, span, arrays) for panel, span in zip(scene.panels, spans, strict=True)],
-        "captions": [_caption(caption, arrays) for caption in scene.captions],
-    }
-    return json.dumps(header, allow_nan=False, separators=(",", ":")).encode() + b"\n" + arrays.body()
+    return arrays.after(_scene(scene, _LAYOUTS, arrays))
+
+
+def encode_story(story: Story) -> bytes:
+    arrays = _Arrays()
+    scenes = [
+        each
+        for beat in story
+        for each in (beat.action.scenes if isinstance(beat.action, Drag) else [beat.scene])
+    ]
+    numbers = {scene: i for i, scene in enumerate(dict.fromkeys(scenes))}
+    beats = [
+        {
+            "heading": beat.heading,
+            "text": text.paragraphs(beat.text),
+            "code": beat.code,
+            "scene": numbers[beat.scene],
+            "action": _action(beat, numbers, arrays),
+        }
+        for beat in story
+    ]
+    return arrays.after(
+        {"beats": beats, "scenes": [_scene(scene, _STORY_LAYOUTS, arrays) for scene in numbers]}
+    )
 
 
 class _Arrays:
@@ -43,8 +63,9 @@ class _Arrays:
         self._offsets: dict[bytes, int] = {}
         self._size = 0
 
-    def body(self) -> bytes:
-        return b"".join(self._offsets)
+    def after(self, header: Json) -> bytes:
+        line = json.dumps(header, allow_nan=False, separators=(",", ":"))
+        return line.encode() + b"\n" + b"".join(self._offsets)
 
     def add(self, column: ArrayLike) -> Json:
         values = np.ravel(column)
@@ -77,6 +98,47 @@ class _Arrays:
         return {"n": len(values), "origin": origin, "kind": kind, "at": self._offsets[data]}
 
 
+def _action(beat: Beat, numbers: dict[Scene, int], arrays: _Arrays) -> Json:
+    match action := beat.action:
+        case Step():
+            return {"kind": "step", "start": int(action.start)}
+        case Play():
+            return {"kind": "play", "start": int(action.start), "speed": action.speed}
+        case Predict():
+            guesses = [
+                {"text": text.line(words), "reason": text.line(reason), "right": bool(right)}
+                for words, reason, right in action.guesses
+            ]
+            timing = {"start": int(action.start), "speed": action.speed}
+            return {"kind": "predict", "question": text.line(action.question), "guesses": guesses, **timing}
+        case Drag():
+            placed = action.x is not None and action.y is not None
+            return {
+                "kind": "drag",
+                "label": action.label,
+                "texts": list(action.texts),
+                "scenes": [numbers[scene] for scene in action.scenes],
+                "panel": action.panel,
+                **(_places(action.x, action.y, len(action.scenes), arrays) if placed else {}),
+            }
+    return {"kind": "none"}
+
+
+def _places(x: Any, y: Any, count: int, arrays: _Arrays) -> Json:
+    return {"x": arrays.add(np.broadcast_to(x, count)), "y": arrays.add(np.broadcast_to(y, count))}
+
+
+def _scene(scene: Scene, layouts: dict[int, list[tuple[int, int]]], arrays: _Arrays) -> Json:
+    spans = layouts.get(len(scene.panels), [(4, 1)] * len(scene.panels))
+    return {
+        "last": int(scene.last),
+        "clock": scene.clock,
+        "code": list(scene.code),
+        "panels": [_panel(panel, span, arrays) for panel, span in zip(scene.panels, spans, strict=True)],
+        "captions": [_caption(caption, arrays) for caption in scene.captions],
+    }
+
+
 def _panel(panel: Panel, span: tuple[int, int], arrays: _Arrays) -> Json:
     return {
         "title": panel.title,
@@ -86,11 +148,23 @@ def _panel(panel: Panel, span: tuple[int, int], arrays: _Arrays) -> Json:
         "x": _axis(panel.x),
         "y": _axis(panel.y),
         "layers": [_layer(layer, arrays) for layer in panel.layers],
+        "handles": [_handle(handle, arrays) for handle in panel.handles],
     }
 
 
+def _handle(handle: Handle, arrays: _Arrays) -> Json:
+    stops = handle.stops and {
+        "values": np.asarray(handle.stops.values, dtype=float).tolist(),
+        "texts": list(handle.stops.texts),
+        "preview": [_layer(layer, arrays) for layer in handle.stops.preview],
+        **_places(handle.stops.x, handle.stops.y, len(handle.stops.values), arrays),
+    }
+    value = None if handle.value is None else float(handle.value)
+    return {**vars(handle), "x": float(handle.x), "y": float(handle.y), "value": value, "stops": stops}
+
+
 def _axis(axis: Axis) -> Json:
-    return {**asdict(axis), "low": float(axis.low), "high": float(axis.high), "names": list(axis.names)}
+    return {**vars(axis), "low": float(axis.low), "high": float(axis.high), "names": list(axis.names)}
 
 
 def _layer(layer: Layer, arrays: _Arrays) -> Json:
@@ -111,7 +185,7 @@ def _layer(layer: Layer, arrays: _Arrays) -> Json:
 
 
 def _caption(caption: Caption, arrays: _Arrays) -> Json:
-    used = {name for text in caption.templates for _, name, _, _ in string.Formatter().parse(text) if name}
+    used = {name for words in caption.templates for _, name, _, _ in string.Formatter().parse(words) if name}
     columns = {name: caption.columns[name] for name in sorted(used)}
     rows = np.broadcast_shapes((1,), *map(np.shape, [caption.case, *caption.columns.values()]))
     tick = np.arange(rows[0]) if caption.tick is None else np.ravel(caption.tick)

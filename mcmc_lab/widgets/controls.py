@@ -41,7 +41,12 @@ def draw_control(control: Control, settings: Settings) -> None:
             widget(**common, **limits, step=kind(control.step), format="%d" if kind is int else "%g")
         case Scale():
             stops = sorted({*map(kind, control.stops), value})
-            st.select_slider(**common, options=stops, format_func=lambda stop: f"{stop:,.10g}")
+            unit = control.unit(settings)
+            if unit != 1:  # the browser holds the slider's text, which another unit would misread
+                st.session_state[key := f"{key}:{unit}"] = value
+            st.select_slider(
+                **common | {"key": key}, options=stops, format_func=lambda stop: f"{stop * unit:,.10g}"
+            )
         case Choice():
             st.selectbox(**common, options=list(control.options), format_func=control.options.__getitem__)
         case Toggle():
@@ -52,33 +57,40 @@ def draw_control(control: Control, settings: Settings) -> None:
 
 
 def draw_sidebar(lesson: Lesson[Any], settings: Settings) -> Any:
-    """Returns a container below the main controls, for a page's own additions."""
+    draw_scenarios_and_controls(lesson, settings)
+    additions = st.container()
+    draw_run_controls(lesson, settings)
+    return additions
+
+
+def draw_scenarios_and_controls(lesson: Lesson[Any], settings: Settings) -> None:
     _draw_scenarios(lesson, settings)
     for control in lesson.controls:
         if control.place == "main":
             draw_control(control, settings)
-    additions = st.container()
+
+
+def draw_run_controls(lesson: Lesson[Any], settings: Settings) -> None:
     draw_control(SEED, settings)
     with st.container(horizontal=True):
         st.button("New random run", on_click=lambda: change(seed=secrets.randbelow(1_000_000)))
-        st.button("Reset", on_click=lambda: change(**_start_afresh(lesson, {})))
+        st.button("Reset", on_click=lambda: change(**start_afresh(lesson, {})))
     if more := [control for control in lesson.controls if control.place == "more" and control.when(settings)]:
         with st.expander("More settings"):
             for control in more:
                 draw_control(control, settings)
-    return additions
 
 
 def current_scenario(lesson: Lesson[Any], settings: Settings) -> Scenario | None:
     """The scenario that the settings are in, whatever the seed."""
     for scenario in lesson.scenarios:
-        wanted = _start_afresh(lesson, scenario.values)
+        wanted = start_afresh(lesson, scenario.values)
         if all(settings[key] == value for key, value in wanted.items() if key != SEED.key):
             return scenario
     return None
 
 
-def _start_afresh(lesson: Lesson[Any], values: Settings) -> dict[str, Any]:
+def start_afresh(lesson: Lesson[Any], values: Settings) -> dict[str, Any]:
     """The defaults under `values`, sparing what the visitor typed for other lessons or brought along."""
     spared = {c.key for c in lesson.controls if c.shared or isinstance(c, Private)}
     return {key: value for key, value in lesson.settings().items() if key not in spared} | dict(values)
@@ -89,7 +101,7 @@ def _draw_scenarios(lesson: Lesson[Any], settings: Settings) -> None:
 
     def apply() -> None:
         if chosen := by_id.get(st.session_state[key]):
-            change(**_start_afresh(lesson, {SEED.key: settings[SEED.key], **chosen.values}))
+            change(**start_afresh(lesson, {SEED.key: settings[SEED.key], **chosen.values}))
             visitor().arrive()
 
     current = current_scenario(lesson, settings)

@@ -1,6 +1,5 @@
 """Showing text, tables, figures and source. Text given to these stays text, whoever wrote it."""
 
-import html
 import inspect
 import re
 import textwrap
@@ -10,6 +9,7 @@ from typing import Any
 import streamlit as st
 
 from mcmc_lab.figures import to_plotly
+from mcmc_lab.report.tables import table_html
 from mcmc_lab.scene import Panel
 from mcmc_lab.widgets.state import visitor
 
@@ -25,15 +25,7 @@ def plain(text: str) -> str:
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]], *, label: str) -> None:
-    """The first cell of a row is its heading. `label` names the table for screen readers."""
-    head = "".join(f"<th scope=col>{html.escape(cell)}</th>" if cell else "<td></td>" for cell in header)
-    escaped = (map(html.escape, row) for row in rows)
-    body = "".join(
-        f"<tr><th scope=row>{name}</th>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>"
-        for name, *cells in escaped
-    )
-    frame = f'<div class="lab-table" role="region" tabindex="0" aria-label="{html.escape(label)}">'
-    st.html(f"{frame}<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>")
+    st.html(table_html(header, rows, label=label))
 
 
 def figures(*panels: Panel, height: int = 320) -> None:

@@ -4,8 +4,13 @@ from pathlib import Path
 
 import streamlit as st
 
-from mcmc_lab.lessons.syllabus import SYLLABUS
+from mcmc_lab.lessons.syllabus import STORIES
+from mcmc_lab.widgets import components
+from mcmc_lab.widgets.menu import menu, page_file
 from mcmc_lab.widgets.state import visitor
+from mcmc_lab.widgets.tour import draw_tour
+
+__all__ = ["page_file", "plain_page", "set_up"]
 
 
 def _style(name: str) -> str:
@@ -15,12 +20,9 @@ def _style(name: str) -> str:
 _PAGE_STYLE, _PRESENTER_STYLE = _style("page.css"), _style("presenter.css")
 
 
-def page_file(route: str) -> str:
-    return f"pages/{route}.py"
-
-
 def set_up(title: str, *, presenting: bool = False) -> None:
-    visitor().figures = 0
+    me = visitor()
+    me.figures, me.page = 0, title
     st.set_page_config(
         page_title=title if title == "MCMC Lab" else f"{title} · MCMC Lab",
         page_icon=Path(__file__).with_name("icon.svg"),
@@ -28,24 +30,22 @@ def set_up(title: str, *, presenting: bool = False) -> None:
         initial_sidebar_state="collapsed" if presenting else "auto",
     )
     st.html(f"<style>{_PAGE_STYLE}{_PRESENTER_STYLE * presenting}</style>")
+    place = {"route": me.route, "visit": me.visit, "address": me.address if me.route else {}}
+    data = {**place, "routes": STORIES, "room": me.room, "wantsRoom": title == "Workshop"}
+    components.show("page", key="unseen-page", data=data, room=_restore_room)
 
 
-def lesson_link(route: str) -> None:
-    solved = len(visitor().solved.get(route, ()))
-    label = f"{list(SYLLABUS).index(route) + 1}\\. {SYLLABUS[route].title}"
-    st.page_link(page_file(route), label=f"{label} · {solved} solved" if solved else label)
-
-
-def menu() -> None:
-    st.page_link("app.py", label="Start page")
-    for route in SYLLABUS:
-        lesson_link(route)
-    st.page_link(page_file("workshop"), label="Workshop and glossary")
+def _restore_room(address: object) -> None:
+    visitor().room = str(address)[:200]
 
 
 def plain_page(title: str) -> None:
-    """Start a page that is not a lesson."""
-    visitor().route = ""
-    set_up(title)
-    with st.sidebar.container(gap="xsmall"):
+    """Start a page that is not a lesson. A workshop may pass through it."""
+    me = visitor()
+    me.route, me.tour = "", st.query_params.get("tour", "")
+    if me.tour:
+        me.presenting = st.query_params.get("present") == "1"
+    set_up(title, presenting=bool(me.tour) and me.presenting)
+    with st.sidebar:
         menu()
+    draw_tour()

@@ -13,6 +13,7 @@ from mcmc_lab.report.draws import draws_csv
 from mcmc_lab.widgets import display, frame
 from mcmc_lab.widgets.controls import current_scenario, draw_control, draw_sidebar
 from mcmc_lab.widgets.exercises import draw_exercises
+from mcmc_lab.widgets.menu import menu
 from mcmc_lab.widgets.player import show_player
 from mcmc_lab.widgets.state import settle, visitor
 from mcmc_lab.widgets.tour import draw_tour
@@ -31,13 +32,14 @@ class LessonPage(Generic[Detail]):
         self.outcome: Outcome[Detail] | None = None
         self._sections: set[str] = set()
         visits = visitor().visit
+        visitor().view = "explore"
         self.settings, notices = settle(lesson)
         self._just_arrived = visitor().visit != visits
         title, presenting = SYLLABUS[lesson.route].title, visitor().presenting
         frame.set_up(title, presenting=presenting)
         with st.sidebar:
             with st.popover("All lessons", width="stretch"), st.container(gap="xsmall"):
-                frame.menu()
+                menu()
             self.sidebar = draw_sidebar(lesson, self.settings)
             st.session_state["presenting"] = presenting
             st.toggle("Presenter mode", key="presenting", on_change=_toggle_presenting)

@@ -1,26 +1,51 @@
-"""Where the learner types a formula, and sees how it was read."""
+"""Where the learner types a formula and sees how it was read, or draws a curve."""
 
 from contextlib import suppress
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from mcmc_core.base import InputError
 from mcmc_core.formula import typeset, typeset_name, variables
-from mcmc_lab.lessons.own_target import BOUNDS, FORMULA, START, is_typed
+from mcmc_lab.lessons import sketch
+from mcmc_lab.lessons.kit import Lesson, Settings
+from mcmc_lab.lessons.own_target import BOUNDS, FORMULA, SKETCH, START, is_drawn, is_typed
+from mcmc_lab.scene import COLOURS
+from mcmc_lab.widgets import components
 from mcmc_lab.widgets.controls import draw_control
-from mcmc_lab.widgets.lesson_page import LessonPage
+from mcmc_lab.widgets.state import edit
 
 
-def draw_own_target(page: LessonPage[Any]) -> None:
-    """Call it before `page.play()`. It draws nothing unless the formula is the chosen target."""
-    if not is_typed(page.settings):
-        return
-    formula = page.settings[FORMULA.key]
-    with page.above, st.container(key="own-target"):
-        typed, bounds, start, echo = st.columns([3, 1.3, 1.2, 3.5], vertical_alignment="bottom")
-        for column, control in ((typed, FORMULA), (bounds, BOUNDS), (start, START)):
+def draw_own_target(lesson: Lesson[Any], settings: Settings | None = None) -> None:
+    """It draws nothing unless the learner's own target is the chosen one."""
+    if settings is None:
+        with lesson.above:
+            return draw_own_target(lesson.lesson, lesson.settings)
+    if is_typed(settings):
+        _draw_formula(settings)
+    elif is_drawn(settings):
+        heights = sketch.read_heights(settings[SKETCH.key]).tolist()
+        data = {
+            "knots": sketch.KNOTS.tolist(),
+            "heights": heights,
+            "tallest": sketch.TALLEST,
+            "colour": COLOURS["target"],
+        }
+        components.show("sketch", key="sketch", data=data, drawn=_keep_curve)
+
+
+def _keep_curve(heights: list[float]) -> None:
+    edit(lambda settings: {SKETCH.key: SKETCH.parse(sketch.write_heights(np.array(heights)))})
+
+
+def _draw_formula(settings: Settings) -> None:
+    formula = settings[FORMULA.key]
+    with st.container(key="own-target", gap=None):
+        for column, control in zip(st.columns([4, 1.3, 1.2]), (FORMULA, BOUNDS, START), strict=True):
             with column:
-                draw_control(control, page.settings)
+                draw_control(control, settings)
         with suppress(InputError):  # the run reports it
-            echo.latex(rf"\tilde\pi({', '.join(map(typeset_name, variables(formula)))}) = {typeset(formula)}")
+            names = ", ".join(map(typeset_name, variables(formula)))
+            # Inline maths wraps, where a displayed formula would be cut off.
+            st.markdown(rf"$\displaystyle \tilde\pi({names}) = {typeset(formula)}$")

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from mcmc_lab.widgets.frame import page_file
+from mcmc_lab.widgets.menu import page_file
 from mcmc_lab.widgets.state import visitor
 from mcmc_lab.workshop.paths import STOPS, Stop, stops
 

@@ -40,27 +40,27 @@ def test_the_lowest_cauchy_envelope_of_a_normal_is_the_textbook_one():
 def test_a_covering_envelope_gives_the_target(rng):
     q = StudentT(3, 3.0, 2.0)
     log_m = direct.lowest_envelope(gamma(), gamma().truth.marginals[0], q)
-    darts = direct.rejection_sample(gamma(), q, log_m, rng, N)
-    assert stats.kstest(darts.x[darts.accepted, 0], stats.gamma(3).cdf).pvalue > 1e-3
-    assert stats.binomtest(darts.accepted.sum(), N, 2 / np.exp(log_m)).pvalue > 1e-3
+    run = direct.rejection_sample(gamma(), q, log_m, rng, N)
+    assert stats.kstest(run.x[run.accepted, 0], stats.gamma(3).cdf).pvalue > 1e-3
+    assert stats.binomtest(run.accepted.sum(), N, 2 / np.exp(log_m)).pvalue > 1e-3
 
 
 def test_a_low_envelope_gives_the_clipped_distribution_and_not_the_target(rng):
     target, q = two_modes(), Normal(0.0, 3.0)
     distribution = target.truth.marginals[0]
     log_m = direct.lowest_envelope(target, distribution, q) + np.log(0.3)
-    darts = direct.rejection_sample(target, q, log_m, rng, N)
-    kept, clipped = darts.x[darts.accepted, 0], direct.kept_distribution(target, distribution, q, log_m)
+    run = direct.rejection_sample(target, q, log_m, rng, N)
+    kept, clipped = run.x[run.accepted, 0], direct.kept_distribution(target, distribution, q, log_m)
     assert stats.kstest(kept, clipped.cdf).pvalue > 1e-3
     assert stats.kstest(kept, distribution.cdf).pvalue < 1e-20
     assert stats.binomtest(len(kept), N, np.exp(clipped.log_area - log_m)).pvalue > 1e-3
 
 
 def test_acceptance_falls_geometrically_with_dimension(rng):
-    darts = direct.rejection_sample(
+    run = direct.rejection_sample(
         normal_nd(10), Normal(0.0, 1.5), 10 * np.log(1.5 * np.sqrt(2 * np.pi)), rng, N
     )
-    assert stats.binomtest(darts.accepted.sum(), N, 1.5**-10).pvalue > 1e-3
+    assert stats.binomtest(run.accepted.sum(), N, 1.5**-10).pvalue > 1e-3
 
 
 @pytest.mark.parametrize("q", [Uniform(0.0, 25.0), StudentT(3, 2.0, 2.0)])

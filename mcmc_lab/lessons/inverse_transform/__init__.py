@@ -1,8 +1,12 @@
 """Inverse transform: X = F⁻¹(U)."""
 
-from mcmc_lab.lessons.inverse_transform.distributions import DISTRIBUTIONS, Inversion, invert
+from mcmc_core.direct import Cauchy, Discrete, Exponential, Triangular, inverse_transform
+from mcmc_core.numerics.mixture import NormalMixture
+from mcmc_lab.lessons.inverse_transform.distributions import DIE, DISTRIBUTIONS, Inversion, invert
 from mcmc_lab.lessons.inverse_transform.exercises import EXERCISES
 from mcmc_lab.lessons.inverse_transform.scene import inversion_scene
+from mcmc_lab.lessons.inverse_transform.sections import INTRODUCTION, MATHS, READING, SECTIONS
+from mcmc_lab.lessons.inverse_transform.story import story
 from mcmc_lab.lessons.kit import (
     Choice,
     Lesson,
@@ -13,10 +17,10 @@ from mcmc_lab.lessons.kit import (
     estimate_centre,
     run_length,
 )
-from mcmc_lab.lessons.own_target import OWN, OWN_CONTROLS
+from mcmc_lab.lessons.own_target import DRAWN, OWN, OWN_CONTROLS
 
 CONTROLS = (
-    Choice("target", "Target π", "exponential", DISTRIBUTIONS),
+    Choice("target", "Distribution", "exponential", DISTRIBUTIONS),
     *OWN_CONTROLS,
     Slider(
         "peak", "Peak at", 0.3, 0.05, 0.95, 0.05, when=lambda settings: settings["target"] == "triangular"
@@ -30,7 +34,7 @@ CONTROLS = (
         help="The standard normal is cut to the interval from here to one unit above.",
         when=lambda settings: settings["target"] == "tail",
     ),
-    run_length(1000, label="Run length (draws)"),
+    run_length(1000, label="Number of draws"),
 )
 
 SCENARIOS = (
@@ -68,27 +72,45 @@ SCENARIOS = (
         "own",
         "Your own formula",
         {"target": OWN},
-        "Type any density in x. Its CDF is found by numerical integration.",
+        "Type any density in one variable. Its CDF is found by numerical integration.",
+    ),
+    Scenario(
+        "drawn",
+        "Draw your own",
+        {"target": DRAWN},
+        "Sketch any density. Every hill that you draw becomes a steep stretch of the CDF.",
     ),
 )
 
 
 def run(settings: Settings) -> Outcome[Inversion]:
     inversion = invert(settings)
+    draws = inversion.x.astype(int) if inversion.distribution is DIE else inversion.x
     return Outcome(
         scene=inversion_scene(inversion),
-        estimates=[estimate_centre("x", inversion.x, inversion.distribution)],
-        draws=inversion.x[None, :, None],
-        names=["x"],
+        estimates=[estimate_centre(inversion.name, inversion.x, inversion.distribution, independent=True)],
+        draws=draws[None, :, None],
+        names=[inversion.name],
         detail=inversion,
         remarks=[
-            "Each draw uses a fresh u, so it owes nothing to the one before. The autocorrelation, the "
-            "likeness of draws a given lag apart, is therefore 0 but for noise. That is the baseline "
-            "against which later samplers are measured."
+            "Each draw uses a fresh u, so it owes nothing to the one before. Two pictures show that. The "
+            "trace, which plots the draws in order, has no pattern. The autocorrelation, which measures how "
+            "alike two draws are, is 0 but for noise, except between a draw and itself."
         ],
     )
 
 
 LESSON = Lesson(
-    route="inverse_transform", controls=CONTROLS, run=run, scenarios=SCENARIOS, exercises=EXERCISES
+    route="inverse_transform",
+    story=story,
+    introduction=INTRODUCTION,
+    controls=CONTROLS,
+    scenarios=SCENARIOS,
+    run=run,
+    sections=SECTIONS,
+    moved={"numerical": "limits"},
+    maths=MATHS,
+    source=[inverse_transform, Exponential.ppf, Cauchy.ppf, Triangular.ppf, Discrete.ppf, NormalMixture.ppf],
+    exercises=EXERCISES,
+    reading=READING,
 )

@@ -8,29 +8,30 @@ from mcmc_lab.lessons.inverse_transform.distributions import DIE, Inversion
 from mcmc_lab.lessons.kit import panels
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene
 
-U_AXIS = Axis("u = F(x)", -0.04, 1.04)
+U_AXIS = Axis("uniform number, u", -0.04, 1.04)
 
 
 def inversion_scene(run: Inversion) -> Scene:
     path = np.r_[np.nan, run.x]
     in_words = Caption(
         [
-            "F(x) is the chance of a value up to x. Each draw starts from a uniform number u.",
-            "u = {u} meets the CDF above x = {x}, so that is the draw.",
+            "F({name}) is the chance of a value up to {name}. Each draw starts from a uniform number u.",
+            "u = {u} meets the CDF above {name} = {x}, so that is the draw.",
         ],
-        {"u": np.r_[0, run.u], "x": path},
+        {"u": np.r_[0, run.u], "x": path, "name": run.name},
         case=np.arange(len(path)) > 0,
         lines=[(), (0, 1, 2)],
     )
+    likeness = panels.autocorrelation_panel(path, first=1)
     # The histogram lies right under the CDF, on the same x axis, on a phone too.
     grid = [
         replace(_move_panel(run), span=(7, 1)),
         replace(_histogram_panel(run), span=(7, 1)),
-        replace(panels.trace_panel(path, "x", run.limits, first=1, clock="draw"), span=(5, 1)),
-        replace(panels.autocorrelation_panel(path, first=1), span=(5, 1)),
+        replace(panels.trace_panel(path, run.name, run.limits, first=1, clock="draw"), span=(5, 1)),
+        replace(likeness, x=replace(likeness.x, label="draws apart"), span=(5, 1)),
     ]
-    captions = [in_words, panels.running_estimate(path, "x", run.distribution, first=1)]
-    code = ["draw u from 0 to 1", run.rule, "keep x"]
+    captions = [in_words, panels.running_estimate(path, run.name, run.distribution, first=1)]
+    code = ["draw u from 0 to 1", run.rule, f"keep {run.name}"]
     return Scene(len(run.x), grid, captions, clock="draw", code=code)
 
 
@@ -43,17 +44,17 @@ def cdf_layer(run: Inversion) -> Layer:
 
 def _move_panel(run: Inversion) -> Panel:
     (low, high), ticks = run.limits, np.arange(1, len(run.u) + 1)
-    rail, floor = np.full_like(run.u, low + 0.012 * (high - low)), np.zeros_like(run.u)
-    route = np.column_stack([rail, rail, run.x, run.x]), np.column_stack([floor, run.u, run.u, floor])
+    left, floor = np.full_like(run.u, low + 0.012 * (high - low)), np.zeros_like(run.u)
+    route = np.column_stack([left, left, run.x, run.x]), np.column_stack([floor, run.u, run.u, floor])
     layers = [
         cdf_layer(run),
-        Layer("points", "proposal", rail, run.u, tick=ticks, show=150, size=2, alpha=0.5, label="u"),
-        Layer("points", "draws", run.x, 0, tick=ticks, show=150, size=2, alpha=0.5, label="x"),
+        Layer("points", "proposal", left, run.u, tick=ticks, show=150, size=2, alpha=0.5, label="u"),
+        Layer("points", "draws", run.x, 0, tick=ticks, show=150, size=2, alpha=0.5, label=run.name),
         Layer("paths", "proposal", *route, tick=np.repeat(ticks, 4), show=1, size=2, tween=True),
         Layer("points", "ink", run.x, run.u, tick=ticks, show=1, size=4.5),
     ]
-    description = "A uniform u on the upright axis is carried across to the CDF, and down to its x."
-    return Panel("From u to x", Axis("x", low, high), U_AXIS, layers, description)
+    description = "A uniform u on the upright axis is carried across to the CDF, and down to its draw."
+    return Panel(f"From u to {run.name}", Axis(run.name, low, high), U_AXIS, layers, description)
 
 
 def _histogram_panel(run: Inversion) -> Panel:
@@ -61,7 +62,7 @@ def _histogram_panel(run: Inversion) -> Panel:
     drop = Layer("segments", "proposal", run.x, np.inf, x2=run.x, y2=0, tick=ticks, show=1, size=2)
     if run.distribution is not DIE:
         return panels.histogram_panel(
-            np.r_[np.nan, run.x], "x", run.distribution, run.limits, first=1, more=[drop]
+            np.r_[np.nan, run.x], run.name, run.distribution, run.limits, first=1, more=[drop]
         )
     layers = [
         panels.histogram_layer(np.r_[np.nan, run.x], run.limits, first=1, bins=len(DIE.values)),

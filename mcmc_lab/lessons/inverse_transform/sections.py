@@ -1,77 +1,68 @@
-"""The still pictures and the table of the lesson's sections."""
+"""What Explore says under the picture."""
 
-import numpy as np
+from collections.abc import Iterator
 
-from mcmc_core.catalogue.targets import TARGETS
-from mcmc_core.direct import normal_between
-from mcmc_core.numerics.distributions import Normal
-from mcmc_lab.lessons.inverse_transform.distributions import DIE, Inversion
-from mcmc_lab.lessons.inverse_transform.scene import U_AXIS, cdf_layer
-from mcmc_lab.lessons.kit import number, panels
-from mcmc_lab.lessons.kit.estimates import to_its_error
-from mcmc_lab.scene import Axis, Layer, Panel
+from mcmc_lab.lessons.inverse_transform.distributions import Inversion
+from mcmc_lab.lessons.inverse_transform.figures import plane_panels, slice_panels
+from mcmc_lab.lessons.kit import Outcome, Settings, section, section_without_run
+from mcmc_lab.lessons.kit.blocks import Block, Figures
 
-TAIL_HEADINGS = (
-    "From a to b",
-    "Formula: infinite draws",
-    "Formula: mean",
-    "Table: infinite draws",
-    "Table: mean",
+INTRODUCTION = (
+    "A computer makes only uniform numbers u between 0 and 1. To turn them into draws from any distribution, "
+    "take its **CDF** F(x), the chance of a value up to x, and read it backwards, from u to x. That reading "
+    "is written F⁻¹(u). Choose a distribution, or draw your own."
 )
 
 
-def slice_panels(run: Inversion) -> list[Panel]:
-    """Ten equal slices of u, and the slices of x that they become."""
-    levels, x_axis = np.linspace(0.1, 0.9, 9), Axis("x", *run.limits)
-    cuts = run.distribution.ppf(levels)
-    guides = [
-        Layer("segments", "proposal", run.limits[0], levels, x2=cuts, y2=levels, size=1),
-        Layer("segments", "draws", cuts, levels, x2=cuts, y2=0, size=1),
-    ]
-    description = "Evenly spaced values of u, carried to values of x that crowd where the CDF is steep."
-    on_cdf = Panel("Equal slices of u", x_axis, U_AXIS, [*guides, cdf_layer(run)], description)
-    if run.distribution is DIE:
-        return [on_cdf]
-    density = panels.histogram_panel(run.x, "x", run.distribution, run.limits)
-    walls = Layer("segments", "draws", cuts, 0, x2=cuts, y2=run.distribution.pdf(cuts), size=1)
-    description = "The density, cut into ten slices that each hold a tenth of its area."
-    return [on_cdf, Panel("Equal areas under π", x_axis, density.y, [walls, density.layers[1]], description)]
+@section("why", "Why it works")
+def why(outcome: Outcome[Inversion], settings: Settings) -> Iterator[Block]:
+    yield (
+        "Cut the range of u into ten equal slices. Each catches a tenth of the draws, and the CDF hands it "
+        "a stretch of values that holds a tenth of the distribution. Where F is steep, that stretch is "
+        "narrow, so the draws crowd together. The method is exact: there is no approximation to improve."
+    )
+    yield Figures(slice_panels(outcome.detail))
 
 
-def tail_rows(run: Inversion) -> list[list[str]]:
-    """This run's u, turned into tails of a normal by the textbook formula and by a table made in logs."""
-    rows = []
-    for low in (2, 8, 10, -11):
-        bottom, top = Normal().cdf(np.array([low, low + 1.0]))
-        row = [f"{number(low)} to {number(low + 1)}"]
-        for x in (Normal().ppf(bottom + run.u * (top - bottom)), normal_between(low, low + 1).ppf(run.u)):
-            row += [f"{np.isinf(x).mean():.0%}", to_its_error(float(x.mean()), 0.01)]
-        rows.append(row)
-    return rows
+@section_without_run("limits", "Where it gives out")
+def limits(settings: Settings) -> Iterator[Block]:
+    yield (
+        "With one unknown and no formula for F⁻¹, we can tabulate F and look u up in the table. With two "
+        "unknowns, inverting each one's own CDF loses how they depend on each other. You need the CDF of x, "
+        "and then a new CDF of y for every x. This banana-shaped distribution has formulas for them. A real "
+        "posterior does not, and a table with 100 values for each of ten unknowns has 10²⁰ entries. From the "
+        "next lesson on, we ask only for the density's height, at one point at a time."
+    )
+    yield Figures(plane_panels(settings["seed"]))
 
 
-def plane_panels(seed: int) -> list[Panel]:
-    """The banana, by inverting each coordinate's own CDF, and by inverting that of y given x."""
-    target = TARGETS["banana"].build()
-    assert target.truth is not None
-    x_distribution, y_distribution = target.truth.marginals
-    u, v = np.random.default_rng(seed).random((2, 600))
-    x, limits = x_distribution.ppf(u), (panels.window(x_distribution), panels.window(y_distribution))
-    contours = panels.target_contours(target, *limits)
-    return [
-        Panel(
-            title,
-            Axis("x", *limits[0]),
-            Axis("y", *limits[1]),
-            [Layer("points", "draws", x, y, size=2, alpha=0.6, label="draws"), contours],
-            description,
-        )
-        for title, y, description in (
-            (
-                "Each by its own CDF: wrong",
-                y_distribution.ppf(v),
-                "Draws that ignore the banana's curved contours.",
-            ),
-            ("x, then y given x: right", Normal(x**2 - 1, 0.5).ppf(v), "Draws that follow the contours."),
-        )
-    ]
+SECTIONS = (why, limits)
+
+MATHS = r"""
+Let $U$ be uniform on $(0, 1)$, and define
+
+$$
+F^{-1}(u) = \inf\{x : F(x) \ge u\}.
+$$
+
+This is the ordinary inverse where $F$ rises smoothly, and it also serves for jumps (discrete X) and flat
+stretches (gaps). Since $F^{-1}(u) \le x$ exactly when $u \le F(x)$, the draw $X = F^{-1}(U)$ has
+
+$$
+\Pr(X \le x) = \Pr\big(U \le F(x)\big) = F(x).
+$$
+
+| Distribution | $F(x)$ | $F^{-1}(u)$ |
+|---|---|---|
+| Exponential | $1 - e^{-x}$ | $-\ln(1-u)$ |
+| Cauchy | $\frac12 + \frac1\pi \arctan x$ | $\tan\big(\pi(u - \frac12)\big)$ |
+| Triangular, up to its peak $c$ | $x^2/c$ | $\sqrt{cu}$ |
+
+The draws are independent, so the mean of $n$ of them has a Monte Carlo error of $\sigma/\sqrt{n}$, where
+$\sigma$ is the distribution's standard deviation.
+"""
+
+READING = [
+    "Robert and Casella, *Monte Carlo Statistical Methods* (2004), section 2.1.",
+    "Devroye, *Non-Uniform Random Variate Generation* (1986), chapter 2.",
+]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from mcmc_lab.lessons.kit.controls import Settings
+from mcmc_lab.scene import text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,3 +57,25 @@ class Task(Exercise):
 
     fault: Callable[[Settings, Any], str | None]
     solved_by: Settings
+
+
+def for_browser(exercise: Exercise, *, solutions: bool) -> dict[str, Any]:
+    """As player/exercises.js takes it, with its texts in HTML."""
+    sent: dict[str, Any] = {
+        "id": exercise.id,
+        "kind": exercise.kind.capitalize(),
+        "prompt": text.line(exercise.prompt),
+        "hint": text.line(exercise.hint),
+        "solution": text.line(exercise.solution) if solutions else "",
+    }
+    if isinstance(exercise, Question):
+        answers = [
+            {"text": text.line(words), "whyWrong": why and text.line(why)} for words, why in exercise.answers
+        ]
+        return sent | {"answers": answers}
+    if isinstance(exercise, Quantity):
+        return sent | {
+            "accepted": [float(end) for end in exercise.accepted],
+            "whyWrong": text.line(exercise.why_wrong),
+        }
+    return sent | {"task": True}

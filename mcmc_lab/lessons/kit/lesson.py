@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 from numpy.typing import NDArray
 
 from mcmc_lab.lessons.kit.blocks import Block
-from mcmc_lab.lessons.kit.controls import SEED, Control, Private, Settings
+from mcmc_lab.lessons.kit.controls import SEED, Control, Number, Private, Scale, Settings
 from mcmc_lab.lessons.kit.estimates import Estimate, Verdict, judge
 from mcmc_lab.lessons.kit.exercises import Exercise
 from mcmc_lab.scene import Scene
@@ -133,3 +133,12 @@ class Lesson(Generic[Detail]):
 
     def shown_source(self, settings: Settings) -> Sequence[Any]:
         return self.source(settings) if callable(self.source) else self.source
+
+    def dragged(self, settings: Settings, name: str, value: Any) -> Settings:
+        """What `on_drag` changes, with numbers of each control's own type, and within its limits."""
+        changes = dict(self.on_drag(settings, name, value))
+        for key, new in changes.items():
+            if isinstance(control := self.by_key[key], Number | Scale):
+                low, high = control.extremes()
+                changes[key] = type(control.default)(min(max(new, low), high))
+        return changes

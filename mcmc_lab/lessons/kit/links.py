@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mcmc_core.base import InputError
-from mcmc_lab.lessons.kit.controls import Control, Number, Private, Settings, Text, Toggle
+from mcmc_lab.lessons.kit.controls import Choice, Control, Number, Private, Settings, Text, Toggle
 from mcmc_lab.lessons.kit.lesson import Lesson
 
 VERSION = "1"
@@ -20,6 +20,9 @@ VIEW: dict[str, Control] = {
         Text("tour", "Workshop step", "", 40),
         Toggle("present", "Presenter mode", False),
         Number("step", "Paused step", 0, 0, 10**9),
+        Choice("view", "View", "", {"story": "Story", "explore": "Explore"}),
+        Number("beat", "Part of the story", 1, 1, 100),
+        Toggle("solutions", "Worked solutions", True),
     )
 }
 MARKERS = ("v", "full", "end")
@@ -35,8 +38,24 @@ class Link:
 def write(lesson: Lesson[Any], settings: Settings, view: Settings) -> dict[str, str]:
     """Every value, so that a later change of a default cannot alter the link."""
     values = {key: control.format(settings[key]) for key, control in linkable(lesson).items()}
-    shown = {key: control.format(view[key]) for key, control in VIEW.items() if view.get(key)}
-    return {"v": VERSION, "full": "1", **values, **shown, "end": "1"}
+    return {"v": VERSION, "full": "1", **values, **_write_view(view), "end": "1"}
+
+
+def write_story(view: Settings) -> dict[str, str]:
+    return _write_view({"view": "story", **view})
+
+
+def _write_view(view: Settings) -> dict[str, str]:
+    return {key: VIEW[key].format(value) for key, value in view.items() if value != VIEW[key].default}
+
+
+def chosen_view(lesson: Lesson[Any], query: Mapping[str, str]) -> str:
+    """The view that a link asks for, or "" if it leaves that to the visitor."""
+    if query.get("view") in ("story", "explore"):
+        return query["view"]
+    if query.keys() & {"v", "open", "goto", "step", *lesson.by_key}:
+        return "explore"
+    return "story" if "beat" in query else ""
 
 
 def write_changes(lesson: Lesson[Any], values: Settings) -> dict[str, str]:

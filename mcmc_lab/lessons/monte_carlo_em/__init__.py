@@ -1,9 +1,11 @@
 """Monte Carlo EM: an E-step by simulation, beside exact EM."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
+from mcmc_core.em import monte_carlo_em
 from mcmc_lab.lessons.kit import (
     Choice,
     Estimate,
@@ -20,6 +22,18 @@ from mcmc_lab.lessons.kit import (
 from mcmc_lab.lessons.monte_carlo_em.climb import PROBLEMS, RUNS, Climb, climb
 from mcmc_lab.lessons.monte_carlo_em.exercises import EXERCISES
 from mcmc_lab.lessons.monte_carlo_em.scene import climb_scene
+from mcmc_lab.lessons.monte_carlo_em.sections import (
+    INTRODUCTION,
+    LOGISTIC_RUN,
+    MATHS,
+    READING,
+    SECTIONS,
+    about_the_model,
+)
+from mcmc_lab.lessons.monte_carlo_em.story import story
+
+# An E-step is a Monte Carlo average, so it is held to the same 100 draws as any other estimate.
+_FEWEST_DRAWS = 100
 
 
 def _is_linkage(settings: Settings) -> bool:
@@ -63,12 +77,12 @@ SCENARIOS = (
         "large",
         "A large fixed m",
         {"size": 100},
-        "Twenty times the draws lower the floor by √20, about 4.5. It is still a floor.",
+        "Twenty times the draws cut the jitter by √20, about 4.5. With a fixed m it still never ends.",
     ),
     Scenario(
         "logistic",
         "A case that needs it",
-        {"model": "random-intercept", "size": 10, "steps": 30},
+        LOGISTIC_RUN,
         "This E-step has no formula, so Metropolis-Hastings simulates it. Quadrature checks the answer.",
     ),
     Scenario(
@@ -115,14 +129,46 @@ def _verdict(done: Climb, growing: Sequence[Estimate]) -> Verdict:
     if left > noise:
         gap = f"even exact EM is still {number(left, 2)} from the maximum, which is more than the noise"
         return Verdict(False, f"Too early to trust: {gap}. Run more iterations.")
-    if not (usual := judge(growing)).trusted:
-        return usual
-    if done.growing.sizes[-1] < 4 * done.growing.sizes[0]:
+    first, last = done.growing.sizes[[0, -1]]
+    if last == first:
         advice = "More iterations cannot remove that noise unless m grows with them."
         return Verdict(False, f"Not settled: both schedules still jitter about the maximum. {advice}")
-    share = noise / float(np.linalg.norm(done.fixed.noise))
-    found = "The run with growing m agrees with the maximum within Monte Carlo error"
-    return Verdict(True, f"{found}, and has {share:.0%} of the noise that a fixed m leaves.")
+    if last < (wanted := max(_FEWEST_DRAWS, 4 * first)):
+        grown = f"m has grown only from {first} to {last} draws (aim for {wanted}), so the run still jitters"
+        return Verdict(False, f"Too early to trust: {grown}. Run more iterations, or let m grow faster.")
+    trusted, text = judge(growing)
+    if trusted:
+        fixed = float(np.linalg.norm(done.fixed.noise))
+        text += f" Growing m leaves a noise of {number(noise, 2)}, where a fixed m leaves {number(fixed, 2)}."
+    return Verdict(trusted, text)
 
 
-LESSON = Lesson(route="monte_carlo_em", controls=CONTROLS, run=run, scenarios=SCENARIOS, exercises=EXERCISES)
+def _on_drag(settings: Settings, name: str, value: Any) -> Settings:
+    if name != "start":
+        return {name: value}
+    return {
+        key: float(np.clip(coordinate, *LESSON.by_key[key].extremes()))
+        for key, coordinate in zip(("start_beta", "start_sigma"), value, strict=True)
+    }
+
+
+def _source(settings: Settings) -> Sequence[Any]:
+    model = PROBLEMS[settings["model"]].model
+    return [monte_carlo_em, model.simulate, model.maximise]
+
+
+LESSON: Lesson[Climb] = Lesson(
+    route="monte_carlo_em",
+    story=story,
+    introduction=INTRODUCTION,
+    controls=CONTROLS,
+    scenarios=SCENARIOS,
+    above=about_the_model,
+    run=run,
+    on_drag=_on_drag,
+    sections=SECTIONS,
+    maths=MATHS,
+    source=_source,
+    exercises=EXERCISES,
+    reading=READING,
+)

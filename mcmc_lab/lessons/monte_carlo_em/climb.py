@@ -18,7 +18,7 @@ class Problem:
     """`largest` caps the draws of one E-step, so that a run stays quick."""
 
     label: str
-    story: str
+    summary: str
     model: em.Linkage | em.RandomIntercept
     symbols: tuple[str, ...]
     names: tuple[str, ...]

@@ -15,7 +15,7 @@ def _precise_on_a_budget(settings: Settings, outcome: Outcome[Climb]) -> str | N
         return "Even exact EM is not at the top yet. Allow a few more iterations."
     if (noise := climb.growing.noise[0]) >= 0.0012:
         return f"Its error is still {noise:.4f}. The last m decides that: spend more of the draws at the end."
-    return None
+    return None if outcome.verdict.trusted else outcome.verdict.text
 
 
 EXERCISES = (

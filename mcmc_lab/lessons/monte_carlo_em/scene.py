@@ -6,7 +6,7 @@ from mcmc_core.base import Array, Indices
 from mcmc_core.em import Linkage, RandomIntercept
 from mcmc_core.em.linkage import WITH_THETA, WITHOUT_THETA
 from mcmc_lab.lessons.monte_carlo_em.climb import RUNS, Climb
-from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, contours, hline, vline
+from mcmc_lab.scene import Axis, Caption, Handle, Layer, Panel, Scene, Stops, contours, hline, vline
 
 
 def climb_scene(climb: Climb) -> Scene:
@@ -38,7 +38,7 @@ def _e_step(climb: Climb, name: str, edges: Array, xs: Array, exact: Array) -> P
     ticks, width = _m_ticks(climb)[1:] - 1, edges[1] - edges[0]
     shares = np.array([np.histogram(m[:, 0], edges)[0] / len(m) for m in climb.growing.simulated.missing])
     x, y, tick = _frames(ticks, edges[:-1] + width / 2, shares / width)
-    distribution_x, distribution_y, distribution_tick = _frames(np.r_[0, ticks[1:]], xs, exact)
+    curve_x, curve_y, curve_tick = _frames(np.r_[0, ticks[1:]], xs, exact)
     return Panel(
         "E-step: fill the gap",
         Axis(name, edges[0], edges[-1]),
@@ -48,15 +48,14 @@ def _e_step(climb: Climb, name: str, edges: Array, xs: Array, exact: Array) -> P
             Layer(
                 "line",
                 "target",
-                distribution_x,
-                distribution_y,
-                tick=distribution_tick,
+                curve_x,
+                curve_y,
+                tick=curve_tick,
                 show="latest",
                 label="their exact distribution",
             ),
         ],
-        f"The draws of {name} in this iteration of the run with growing m, and the distribution that "
-        "they come from.",
+        f"The draws of {name} in this iteration of the run with growing m, and their exact distribution.",
         span=(5, 1),
     )
 
@@ -87,6 +86,11 @@ def _likelihood_curve(climb: Climb) -> Panel:
     hills = filled * np.log(theta / path[:-1]) + WITHOUT_THETA * np.log((1 - theta) / (1 - path[:-1]))
     x, y, tick = _frames(ticks[1:] - 1, theta, hills + heights[:-1, None])
     depth = max(top - heights.min(), 10)
+    starts = np.arange(1, 20) / 20
+    # A start that is lower than the picture reaches lies on the picture's floor.
+    stops = Stops(
+        starts.tolist(), starts, np.maximum(model.log_likelihood(starts[:, None]), top - 1.1 * depth)
+    )
     return Panel(
         "M-step: climb",
         Axis("θ", 0, 1),
@@ -100,6 +104,7 @@ def _likelihood_curve(climb: Climb) -> Panel:
         ],
         "The log likelihood, and the simpler hill that the draws give. The M-step jumps to that hill's top.",
         span=(7, 1),
+        handles=[Handle("start_theta", "start", path[0, 0], heights[0], value=path[0, 0], stops=stops)],
     )
 
 
@@ -121,6 +126,7 @@ def _likelihood_contours(climb: Climb) -> Panel:
         ],
         "Contours of the likelihood, found by quadrature, and the paths of two runs towards its maximum.",
         span=(7, 1),
+        handles=[Handle("start", "start", *climb.exact[0], step=(0.5, 0.25))],
     )
 
 

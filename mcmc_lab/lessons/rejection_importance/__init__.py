@@ -1,7 +1,10 @@
 """Uniform, rejection and importance sampling: draw from the wrong distribution, then put it right."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from mcmc_core.direct import Weighted, importance_sample, pole, rejection_sample
 from mcmc_lab.lessons.kit import (
     Choice,
     Lesson,
@@ -11,38 +14,52 @@ from mcmc_lab.lessons.kit import (
     Settings,
     Slider,
     Verdict,
+    number,
     run_length,
 )
-from mcmc_lab.lessons.own_target import OWN, target_controls
+from mcmc_lab.lessons.own_target import DRAWN, OWN, target_controls
 from mcmc_lab.lessons.rejection_importance.exercises import EXERCISES
-from mcmc_lab.lessons.rejection_importance.scene import throws_scene
-from mcmc_lab.lessons.rejection_importance.sections import LOW_ENVELOPE
-from mcmc_lab.lessons.rejection_importance.throws import METHODS, NEGLIGIBLE, PROPOSALS, Throws, throw
+from mcmc_lab.lessons.rejection_importance.figures import LOW_ENVELOPE
+from mcmc_lab.lessons.rejection_importance.sample import (
+    ENVELOPES,
+    METHODS,
+    NEGLIGIBLE,
+    PROPOSALS,
+    WIDTHS,
+    Sample,
+    draw_sample,
+)
+from mcmc_lab.lessons.rejection_importance.scene import sample_scene
+from mcmc_lab.lessons.rejection_importance.sections import INTRODUCTION, MATHS, READING, SECTIONS
+from mcmc_lab.lessons.rejection_importance.story import story
 
-_FEWEST_ACCEPTED = 10
+# With fewer draws than this, the Monte Carlo error is itself unreliable.
+_FEWEST_DRAWS = 10
+_TARGET, *_OWN_TARGET = target_controls(("two-modes", "normal", "gamma"), "two-modes")
 
 CONTROLS = (
-    *target_controls(("two-modes", "normal", "gamma"), "two-modes"),
+    replace(_TARGET, label="Target"),
+    *_OWN_TARGET,
     Choice("method", "Method", "rejection", METHODS),
     Choice(
-        "proposal", "Proposal q", "student", PROPOSALS, when=lambda settings: settings["method"] != "uniform"
+        "proposal", "Proposal", "student", PROPOSALS, when=lambda settings: settings["method"] != "uniform"
     ),
     Scale(
         "width",
         "Proposal's width",
         1.0,
-        (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.2, 1.5, 2, 3, 5, 10),
+        WIDTHS,
         help="At 1, the proposal is about as wide as the target.",
     ),
     Scale(
         "envelope",
         "Envelope's height",
         1.0,
-        (0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5),
-        help="At 1, M is just large enough for M q to cover the target, its farthest tails aside.",
+        ENVELOPES,
+        help="At 1, the envelope is just high enough to cover the target, its farthest tails aside.",
         when=lambda settings: settings["method"] == "rejection",
     ),
-    run_length(2000, label="Run length (proposals)"),
+    run_length(2000, label="Number of proposals"),
     Slider(
         "shift", "Shift the proposal", 0.0, -2, 2, 0.1, help="In units of the target's spread.", place="more"
     ),
@@ -60,74 +77,100 @@ SCENARIOS = (
         "importance",
         "Importance sampling",
         {"method": "importance"},
-        "Nothing is rejected. Points that q offers too seldom count for more, and are drawn larger.",
+        "Nothing is rejected. Points that are proposed too seldom count for more, and are drawn larger.",
     ),
     Scenario(
         "uncovered",
         "An envelope that does not cover",
         {"envelope": LOW_ENVELOPE, "steps": 5000},
-        "More darts are accepted, but none can reach the peaks. The histogram settles on the wrong curve.",
+        "More proposals are accepted, but none can reach the peaks. The histogram settles on the "
+        "wrong curve.",
     ),
     Scenario(
         "wasteful",
         "An envelope far too high",
         {"envelope": 5.0},
-        "The draws are still exact, but most darts are wasted.",
+        "The draws are still exact, but most proposals are wasted.",
     ),
     Scenario(
         "thin-tails",
         "A proposal with thin tails",
         {"target": "gamma", "method": "importance", "proposal": "normal", "width": 0.5, "steps": 5000},
-        "A rare point in the tail takes a huge weight. Then the estimate jumps, and the ESS falls.",
+        "A rare point in the tail takes a huge weight. Then the estimate jumps, and the run is worth less.",
     ),
     Scenario(
-        "own", "Your own formula", {"target": OWN}, "Type any density in x. The envelope is fitted to it."
+        "own",
+        "Your own formula",
+        {"target": OWN},
+        "Type any density in one variable. The envelope is fitted to it.",
+    ),
+    Scenario(
+        "drawn", "Draw your own", {"target": DRAWN}, "Sketch a target. A tall, thin peak wastes the most."
     ),
 )
 
 
-def run(settings: Settings) -> Outcome[Throws]:
-    throws = throw(settings)
-    if throws.log_m is None:
-        draws, names = np.column_stack([throws.x, throws.w / throws.w.mean()]), ["x", "weight"]
-        remark = f"The heaviest point holds {throws.w.max() / throws.w.sum():.2%} of all the weight."
+def run(settings: Settings) -> Outcome[Sample]:
+    sample = draw_sample(settings)
+    if sample.log_m is None:
+        draws, names = np.column_stack([sample.x, sample.w / sample.w.mean()]), [sample.name, "weight"]
+        remark = (
+            f"The {len(sample.x):,} uneven weights are worth {sample.worth:,.0f} equal ones. The heaviest "
+            f"point holds {sample.w.max() / sample.w.sum():.2%} of all the weight."
+        )
     else:
-        draws, names = throws.x[throws.w > 0, None], ["x"]
-        remark = f"{len(draws):,} of {len(throws.x):,} darts were accepted. Each is an independent draw."
+        draws, names = sample.x[sample.w > 0, None], [sample.name]
+        remark = f"Accepted: {len(draws):,} of {len(sample.x):,} proposals, each an independent draw."
+    fault = _fault_in_the_method(sample)
     return Outcome(
-        scene=throws_scene(throws),
-        estimates=[throws.estimate()],
+        scene=sample_scene(sample),
+        estimates=[sample.estimate],
         draws=draws[None],
         names=names,
-        detail=throws,
+        detail=sample,
         remarks=[remark],
-        own_verdict=_fault_in_the_method(throws),
+        own_verdict=Verdict(False, f"Do not trust this run: {fault}.") if fault else None,
     )
 
 
-def _fault_in_the_method(throws: Throws) -> Verdict | None:
+def _fault_in_the_method(sample: Sample) -> str | None:
     """What is wrong however close this run's estimate happens to be."""
-    if throws.missed > NEGLIGIBLE:
-        where = "the proposal's reach" if throws.log_m is None else "the envelope"
-        reason = (
-            f"{throws.missed:.1%} of the target's mass lies beyond {where}, so the draws follow "
-            "another distribution"
+    rejecting = sample.log_m is not None
+    if rejecting and (place := pole(sample.target, sample.distribution)) is not None:
+        return (
+            f"the target's height grows without limit near {sample.name} = {number(place)}, so no envelope "
+            "can cover it. The inverse transform needs none"
         )
-    elif throws.log_m is None and throws.long_run_yield == 0:
-        reason = (
-            "q is too thin under the target's tails or under a spike, so the weights have infinite variance "
-            "and the stated error means little"
+    if sample.missed > NEGLIGIBLE:
+        where = "the envelope" if rejecting else "the proposal's reach"
+        return (
+            f"{sample.missed:.1%} of the target lies beyond {where}, so the draws follow another distribution"
         )
-    elif throws.log_m is not None and throws.long_run_yield * len(throws.x) < _FEWEST_ACCEPTED:
-        reason = (
-            "the envelope is so far above most of the target that hardly any dart is accepted. Change the "
-            "proposal, or throw more darts"
+    if not rejecting and sample.long_run_yield == 0:
+        return (
+            "the proposal is too thin under the target's tails or under a spike, so the weights have "
+            "infinite variance and the stated error means little"
         )
-    else:
+    if min(sample.worth, sample.long_run_yield * len(sample.x)) >= _FEWEST_DRAWS:
         return None
-    return Verdict(False, f"Do not trust this run: {reason}.")
+    advice = "Fit the proposal more closely to the target, or make more proposals"
+    if rejecting:
+        return (
+            f"the envelope is so far above most of the target that too few proposals are accepted. {advice}"
+        )
+    return f"too few proposals land where the target is high, and those take most of the weight. {advice}"
 
 
 LESSON = Lesson(
-    route="rejection_importance", controls=CONTROLS, run=run, scenarios=SCENARIOS, exercises=EXERCISES
+    route="rejection_importance",
+    story=story,
+    introduction=INTRODUCTION,
+    controls=CONTROLS,
+    scenarios=SCENARIOS,
+    run=run,
+    sections=SECTIONS,
+    maths=MATHS,
+    source=[rejection_sample, importance_sample, Weighted.mean],
+    exercises=EXERCISES,
+    reading=READING,
 )

@@ -1,41 +1,55 @@
-"""Darts under an envelope, or points sized by their weights. Proposal t is tick t."""
+"""Proposals under an envelope, or sized by their weights. Proposal t is tick t."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from mcmc_core.base import Array, Indices
-from mcmc_lab.lessons.kit import Estimate, panels
+from mcmc_core.base import Array
+from mcmc_lab.lessons.kit import panels
+from mcmc_lab.lessons.kit.estimates import Centre
 from mcmc_lab.lessons.kit.panels import Window
-from mcmc_lab.lessons.rejection_importance.throws import NEGLIGIBLE, Throws
-from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, hline
+from mcmc_lab.lessons.rejection_importance.sample import ENVELOPES, NEGLIGIBLE, WIDTHS, Sample
+from mcmc_lab.scene import Axis, Caption, Handle, Layer, Panel, Scene, Stops, hline
 
-_REJECTION_CODE = ("propose x from q", "draw a height u · M q(x)", "under π̃(x): keep x", "else discard it")
-_WEIGHING_CODE = ("propose x from q", "w = π̃(x) / q(x)", "keep x with weight w")
-
-
-def throws_scene(run: Throws) -> Scene:
-    n, rejecting = len(run.x), run.log_m is not None
-    frames = panels.keyframes(2, n, 60)
-    so_far = [run.estimate(t) for t in frames]
-    picture, in_words = _darts(run) if rejecting else _weights(run)
-    grid = [picture, _histogram(run), _estimate_panel(run, frames, so_far), _yield_panel(run, frames, so_far)]
-    captions = [in_words, _estimate_in_words(run, frames, so_far)]
-    return Scene(n, grid, captions, clock="proposal", code=_REJECTION_CODE if rejecting else _WEIGHING_CODE)
+_REJECTION_CODE = (
+    "propose a value",
+    "pick a height under the envelope",
+    "under the target: accept",
+    "else reject",
+)
+_WEIGHING_CODE = ("propose a value", "weight = target's height / proposal's", "keep it with that weight")
+# The handles sit on the proposal's two shoulders, at these quantiles.
+_WIDTH_AT, _HEIGHT_AT = np.array([0.15]), np.array([0.85])
 
 
-def target_height(run: Throws, x: Array) -> Array:
+def sample_scene(run: Sample) -> Scene:
+    rejecting = run.log_m is not None
+    estimates, worth = run.running_estimate(), run.running_worth()
+    picture, in_words = _proposals(run) if rejecting else _weights(run)
+    handles = [*([_height_handle(run, picture)] if rejecting else []), _width_handle(run, picture)]
+    grid = [
+        replace(picture, handles=handles),
+        _histogram(run),
+        _estimate_panel(run, estimates),
+        _yield_panel(run, worth),
+    ]
+    captions = [in_words, _estimate_in_words(run, estimates, worth)]
+    code = _REJECTION_CODE if rejecting else _WEIGHING_CODE
+    return Scene(len(run.x), grid, captions, clock="proposal", code=code)
+
+
+def target_height(run: Sample, x: Array) -> Array:
     """π̃, scaled to an area of 1 so that any formula fits the picture."""
     return np.exp(run.target.log_density(x[:, None]) - run.log_area)
 
 
-def envelope_height(run: Throws, x: Array) -> Array:
+def envelope_height(run: Sample, x: Array) -> Array:
     """M·q on the scale of `target_height`, or q itself where there is no envelope."""
     log_m = 0.0 if run.log_m is None else run.log_m - run.log_area
     return np.exp(np.minimum(log_m + run.q.logpdf(x), 600))
 
 
-def curves(run: Throws) -> tuple[Axis, Axis, list[Layer]]:
+def curves(run: Sample) -> tuple[Axis, Axis, list[Layer]]:
     """The target and what is proposed over it, with axes that hold both where they can."""
     low, high = panels.window(run.distribution)
     left, right = run.q.ppf(np.array([0.02, 0.98]))
@@ -44,16 +58,17 @@ def curves(run: Throws) -> tuple[Axis, Axis, list[Layer]]:
     xs = np.linspace(*limits, 400)
     target, above = target_height(run, xs), envelope_height(run, xs)
     peak = np.quantile(target, 0.995) or above.max()
-    top = 1.12 * max(peak, min(above.max(), 6 * peak))
-    name = "proposal q" if run.log_m is None else "envelope M q"
+    headroom = 0 if run.log_m is None else 1.4 * envelope_height(run, run.q.ppf(_HEIGHT_AT))[0]
+    top = 1.12 * max(peak, min(max(above.max(), headroom), 6 * peak))
+    name = "proposal" if run.log_m is None else "envelope"
     layers = [
         Layer("line", "proposal", xs, np.minimum(above, 10 * top), dash=True, label=name),
-        Layer("line", "target", xs, np.minimum(target, 10 * top), label="target π̃"),
+        Layer("line", "target", xs, np.minimum(target, 10 * top), label="target"),
     ]
-    return Axis("x", *limits), Axis("height (π̃ scaled to area 1)", 0, top), layers
+    return Axis(run.name, *limits), Axis("height", 0, top), layers
 
 
-def _darts(run: Throws) -> tuple[Panel, Caption]:
+def _proposals(run: Sample) -> tuple[Panel, Caption]:
     x_axis, y_axis, lines = curves(run)
     x, ticks, kept = run.x, np.arange(1, len(run.x) + 1), run.w > 0
     ceiling = envelope_height(run, x)
@@ -75,11 +90,11 @@ def _darts(run: Throws) -> tuple[Panel, Caption]:
         Layer("segments", "ink", x, 0, x2=x, y2=roof, tick=ticks, show=1, size=1),
         Layer("points", "ink", x, y, tick=ticks, show=1, size=7, symbol="ring"),
     ]
-    test = "Proposed {x}. The dart's height is {u} × {ceiling} = {y}, and π̃ there is {target}: "
+    test = "Proposed {x}. Its random height is {u} × {ceiling} = {y}, and the target's is {target}: "
     columns = {"x": x, "u": run.u, "ceiling": ceiling, "y": run.u * ceiling, "target": target_height(run, x)}
     caption = Caption(
         [
-            "Darts will land evenly under the envelope.",
+            "Proposals will land evenly under the envelope.",
             test + "accepted.",
             test + "rejected, and no draw is made.",
         ],
@@ -87,11 +102,11 @@ def _darts(run: Throws) -> tuple[Panel, Caption]:
         case=np.r_[0, np.where(kept, 1, 2)],
         lines=[(), (0, 1, 2), (0, 1, 3)],
     )
-    description = "Darts spread evenly under the envelope. Those under the target's curve are accepted."
-    return Panel("The darts", x_axis, y_axis, layers, description), caption
+    description = "Proposals spread evenly under the envelope. Those under the target's curve are accepted."
+    return Panel("The proposals", x_axis, y_axis, layers, description), caption
 
 
-def _weights(run: Throws) -> tuple[Panel, Caption]:
+def _weights(run: Sample) -> tuple[Panel, Caption]:
     x_axis, y_axis, lines = curves(run)
     x, ticks = run.x, np.arange(1, len(run.x) + 1)
     target, q = target_height(run, x), envelope_height(run, x)
@@ -103,8 +118,8 @@ def _weights(run: Throws) -> tuple[Panel, Caption]:
     ]
     caption = Caption(
         [
-            "Every proposal will be kept, with a weight that makes up for drawing it from q.",
-            "Proposed {x}. Its weight is π̃ / q = {target} / {q} = {w}.",
+            "Every proposal will be kept, with a weight that makes up for where it came from.",
+            "Proposed {x}. Its weight is the target's height over the proposal's: {target} / {q} = {w}.",
         ],
         {
             name: np.r_[0, column]
@@ -119,9 +134,9 @@ def _weights(run: Throws) -> tuple[Panel, Caption]:
     return Panel("The weights", x_axis, y_axis, layers, description), caption
 
 
-def _histogram(run: Throws) -> Panel:
-    limits, counts = panels.window(run.distribution), run.w > 0
-    usual = panels.histogram_panel(run.x, "x", run.distribution, limits)
+def _histogram(run: Sample) -> Panel:
+    limits, counts = panels.histogram_window(run.distribution), run.w > 0
+    usual = panels.histogram_panel(run.x, run.name, run.distribution, limits)
     bars, exact = usual.layers
     layers = [replace(bars, x=run.x[counts], y=run.w[counts], tick=1 + np.flatnonzero(counts)), exact]
     if run.kept_distribution and run.missed > NEGLIGIBLE:
@@ -134,61 +149,71 @@ def _histogram(run: Throws) -> Panel:
     )
 
 
-def _estimate_panel(run: Throws, frames: Indices, so_far: list[Estimate]) -> Panel:
-    value, error = np.array([(e.value, e.mcse) for e in so_far]).T
-    exact, known = float(so_far[-1].exact or 0), np.isfinite(error)
-    reach = np.fmax(np.ptp(run.distribution.ppf(np.array([0.1, 0.9]))) / 6, 1.3 * abs(value[-1] - exact))
-    low, high = (value - 2 * error)[known], (value + 2 * error)[known]
+def _estimate_panel(run: Sample, estimates: Array) -> Panel:
+    centre, ticks = Centre(run.distribution), np.arange(1, len(estimates) + 1)
+    exact, n = centre.exact, np.geomspace(1, len(estimates), 80)
+    reach = np.fmax(np.ptp(run.distribution.ppf(np.array([0.1, 0.9]))) / 6, 1.3 * abs(estimates[-1] - exact))
+    errors = np.minimum(2 * np.nan_to_num(run.estimate.mcse) * np.sqrt(ticks[-1] / n), 2 * reach)
     layers = [
-        Layer(
-            "band", "draws", frames[known], low, y2=high, tick=frames[known], alpha=0.2, label="± 2 errors"
-        ),
-        Layer("line", "draws", frames, value, tick=frames),
+        Layer("band", "target", n, exact + errors, y2=exact - errors, alpha=0.15, label="± 2 errors"),
         hline(exact, "target", label="exact"),
+        Layer("line", "draws", ticks, estimates, tick=ticks),
     ]
     return Panel(
-        f"{_centre(so_far[-1]).capitalize()} so far",
-        Axis("proposal", 0, frames[-1], grow=True),
+        f"{centre.word.capitalize()} so far",
+        Axis("proposal", 0, ticks[-1], grow=True),
         Axis("", exact - reach, exact + reach),
         layers,
-        "The estimate as proposals come in, with a band of two Monte Carlo errors, and the exact answer.",
+        "The estimate as proposals come in, and a band of two Monte Carlo errors about the exact answer.",
     )
 
 
-def _yield_panel(run: Throws, frames: Indices, so_far: list[Estimate]) -> Panel:
-    share = np.array([e.ess for e in so_far]) / frames
+def _yield_panel(run: Sample, worth: Array) -> Panel:
+    ticks = np.arange(1, len(worth) + 1)
     return Panel(
-        "Share accepted" if run.kept_distribution else "ESS ÷ proposals",
-        Axis("proposal", 0, frames[-1], grow=True),
+        "Share accepted" if run.kept_distribution else "Worth per proposal",
+        Axis("proposal", 0, ticks[-1], grow=True),
         Axis("", -0.03, 1.03),
         [
-            Layer("line", "draws", frames, share, tick=frames),
             hline(run.long_run_yield, "target", label="limit"),
+            Layer("line", "draws", ticks, worth / ticks, tick=ticks),
         ],
         "How many independent draws each proposal has been worth so far, and the long-run value.",
     )
 
 
-def _centre(estimate: Estimate) -> str:
-    return estimate.name.split()[0]
-
-
-def _estimate_in_words(run: Throws, frames: Indices, so_far: list[Estimate]) -> Caption:
-    value, error, ess = np.array([(np.nan, np.nan, 0), *((e.value, e.mcse, e.ess) for e in so_far)]).T
-    what = _centre(so_far[-1])
-    worth = "{ess} were accepted" if run.kept_distribution else "the weights are worth {ess} equal ones"
+def _estimate_in_words(run: Sample, estimates: Array, worth: Array) -> Caption:
+    centre, worth = Centre(run.distribution), np.r_[0, worth.round()]
+    counted = "{worth} are accepted" if run.kept_distribution else "the weights are worth {worth} equal ones"
     return Caption(
         [
-            f"The exact {what} is {{exact}}. There are too few draws yet to estimate it.",
-            f"After {{n}} proposals, {worth}. The {what} is {{value}} ± {{error:2}}. Exact: {{exact}}.",
+            f"The exact {centre.word} is {{exact}}. There are too few draws yet to estimate it.",
+            f"After {{n}} proposals, {counted}. The {centre.word} is {{value}}. Exact: {{exact}}.",
         ],
-        {
-            "n": np.r_[0, frames],
-            "ess": ess.round(),
-            "value": value,
-            "error": error,
-            "exact": so_far[-1].exact or 0,
-        },
-        case=np.isfinite(error),
-        tick=np.r_[0, frames],
+        {"n": np.arange(len(worth)), "worth": worth, "value": np.r_[0, estimates], "exact": centre.exact},
+        case=worth >= 2,
     )
+
+
+def _height_handle(run: Sample, picture: Panel) -> Handle:
+    now, xs = run.settings["envelope"], np.linspace(picture.x.low, picture.x.high, 400)
+    x = np.clip(run.q.ppf(_HEIGHT_AT), xs[20], xs[-20])
+    # An envelope that is above the picture keeps its handle in reach.
+    y = min(envelope_height(run, x)[0], 0.95 * picture.y.high)
+    factors, outline = np.divide(ENVELOPES, now), np.minimum(envelope_height(run, xs), 100 * picture.y.high)
+    shape = np.r_[xs[0], xs, xs[-1]], np.r_[0, outline, 0]
+    ticks = np.arange(len(factors))
+    preview = Layer("stamp", "proposal", 0, 0, x2=1, y2=factors, shape=shape, tick=ticks, show=1)
+    stops = Stops(ENVELOPES, x[0], y * factors, preview=[preview])
+    return Handle("envelope", "envelope's height", x[0], y, value=now, stops=stops)
+
+
+def _width_handle(run: Sample, picture: Panel) -> Handle:
+    now, middle, x = run.settings["width"], run.q.ppf(np.array([0.5]))[0], run.q.ppf(_WIDTH_AT)
+    y = min(envelope_height(run, x)[0], 0.95 * picture.y.high)
+    reach, ticks = (middle - x[0]) * np.divide(WIDTHS, now), np.arange(len(WIDTHS))
+    preview = Layer(
+        "segments", "proposal", middle - reach, y, x2=middle + reach, y2=y, tick=ticks, show=1, size=3
+    )
+    stops = Stops(WIDTHS, middle - reach, y, preview=[preview])
+    return Handle("width", "width", x[0], y, value=now, stops=stops)

@@ -1,96 +1,107 @@
-"""The three methods side by side, and the three ways in which they fail."""
+"""What Explore says under the picture."""
 
-from functools import lru_cache
+from collections.abc import Iterator
 
-import numpy as np
+from mcmc_lab.lessons.kit import Outcome, Settings, number, section, section_without_run
+from mcmc_lab.lessons.kit.blocks import Block, Controls, Figures, Note, Table
+from mcmc_lab.lessons.rejection_importance import figures
+from mcmc_lab.lessons.rejection_importance.sample import Sample
 
-from mcmc_core import direct, targets
-from mcmc_core.direct.proposal import Proposal
-from mcmc_core.numerics.distributions import LOG_ROOT_2PI, Normal, StudentT
-from mcmc_lab.lessons.kit import number, panels
-from mcmc_lab.lessons.kit.estimates import to_its_error
-from mcmc_lab.lessons.rejection_importance.scene import curves, envelope_height, target_height
-from mcmc_lab.lessons.rejection_importance.throws import METHODS, Throws, throw
-from mcmc_lab.scene import Axis, Layer, Panel, hline
-
-METHOD_HEADINGS = ("Method", "Estimate", "Monte Carlo error", "Exact", "Worth in independent draws")
-LOW_ENVELOPE = 0.3
-TRIAL_LENGTH = 5000
-_DIMS = np.array([2, 5, 10, 15, 20, 30, 40, 50])
+INTRODUCTION = (
+    "You can compute the **target**'s height, but you can draw only from an easier distribution, the "
+    "**proposal**. Raise the proposal's curve into an **envelope** and accept the points that land under the "
+    "target, or keep them all and **weigh** them. Drag the envelope's height and width on the picture."
+)
 
 
-def method_rows(run: Throws) -> list[list[str]]:
-    rows = []
-    for method, label in METHODS.items():
-        e = throw({**run.settings, "method": method}).estimate()
-        value, exact = to_its_error(e.value, e.mcse), to_its_error(e.exact, e.mcse)
-        rows.append([label, value, f"± {number(e.mcse, 2)}", exact, f"{e.ess:,.0f}"])
-    return rows
-
-
-def low_envelope_panels(run: Throws) -> list[Panel]:
-    """The learner's own envelope if it is too low, or else one that is."""
-    factor = run.settings["envelope"] if run.settings["envelope"] < 1 else LOW_ENVELOPE
-    low = throw({**run.settings, "method": "rejection", "envelope": factor, "steps": 10_000})
-    assert low.kept_distribution is not None
-    x_axis, y_axis, lines = curves(low)
-    xs = np.linspace(x_axis.low, x_axis.high, 400)
-    heights = target_height(low, xs)
-    floor = np.minimum(heights, envelope_height(low, xs))
-    lost = Layer("band", "rejected", xs, heights, y2=floor, alpha=0.35, label="out of reach")
-    title = f"{low.missed:.0%} of the mass is out of reach"
-    cut = Panel(title, x_axis, y_axis, [lost, *lines], "The target's peaks stand above the envelope.")
-    settled = Layer(
-        "line", "rejected", xs, low.kept_distribution.pdf(xs), dash=True, label="where it settles"
+@section("methods", "Three methods on one target")
+def methods(outcome: Outcome[Sample], settings: Settings) -> Iterator[Block]:
+    yield (
+        "- **Rejection** accepts a point with a chance equal to the target's height there divided by the "
+        "envelope's. Those accepted are exact draws.\n"
+        "- **Importance** keeps every point. Its weight is the target's height divided by the proposal's. No "
+        "envelope is needed, but uneven weights are worth fewer draws than equal ones.\n"
+        "- **Uniform** is importance sampling with a flat proposal, so the weight is just the target's "
+        "height.\n\n"
+        f"Each has {settings['steps']:,} proposals here."
     )
-    kept = low.x[low.w > 0]
-    return [
-        cut,
-        panels.histogram_panel(kept, "x", low.distribution, panels.window(low.distribution), more=[settled]),
-    ]
+    yield Table(figures.METHOD_HEADINGS, outcome.derived(figures.method_rows), label="The three methods")
 
 
-@lru_cache(maxsize=8)
-def tail_panels(seed: int) -> list[Panel]:
-    """Ten importance runs each with a thin-tailed and a heavy-tailed proposal, on the standard normal."""
-    rng, shown = np.random.default_rng(seed), np.arange(19, TRIAL_LENGTH, 20)
-
-    def runs(title: str, q: Proposal, description: str) -> Panel:
-        layers = []
-        for _ in range(10):
-            run = direct.importance_sample(targets.normal(), q, rng, TRIAL_LENGTH)
-            running = np.cumsum(run.w * run.x[:, 0] ** 2) / np.cumsum(run.w)
-            layers.append(Layer("line", "draws", shown + 1, running[shown], size=1.2, alpha=0.7))
-        axes = Axis("proposal", 0, TRIAL_LENGTH), Axis("mean of x² so far", 0.2, 2.2)
-        return Panel(title, *axes, [*layers, hline(1, "target", label="exact")], description)
-
-    return [
-        runs("Normal q, sd 0.5", Normal(0.0, 0.5), "Runs that sit too low, and now and then jump."),
-        runs("Student t q, scale 0.5", StudentT(3, 0.0, 0.5), "Runs that settle on the exact answer."),
-    ]
-
-
-@lru_cache(maxsize=16)
-def dimension_panel(sd: float, seed: int) -> Panel:
-    """A standard normal target in d dimensions, with a proposal `sd` times as wide in each."""
-    rng, q, accepted, effective = np.random.default_rng(seed), Normal(0.0, sd), [], []
-    for dim in _DIMS:
-        target, log_m = targets.normal_nd(dim), dim * (np.log(sd) + LOG_ROOT_2PI)
-        accepted.append(
-            direct.rejection_sample(target, q, log_m, rng, TRIAL_LENGTH).accepted.mean() or np.nan
-        )
-        effective.append(direct.importance_sample(target, q, rng, TRIAL_LENGTH).ess / TRIAL_LENGTH)
-    dims = np.array([1, _DIMS[-1]])
-    layers = [
-        Layer("line", "draws", dims, (np.sqrt(2 * sd**2 - 1) / sd**2) ** dims, dash=True, label="importance"),
-        Layer("points", "draws", _DIMS, effective, size=4, symbol="diamond"),
-        Layer("line", "accepted", dims, (1 / sd) ** dims, label="rejection"),
-        Layer("points", "accepted", _DIMS, accepted, size=4),
-    ]
-    return Panel(
-        "What one proposal is worth",
-        Axis("dimensions", 0, _DIMS[-1] + 1),
-        Axis("independent draws", min(1e-4, sd ** -_DIMS[-1] / 3), 2, log=True),
-        layers,
-        "The share of accepted darts, and the ESS of a weighted proposal, fall geometrically with dimension.",
+@section("cover", "Failure 1: an envelope that does not cover")
+def cover(outcome: Outcome[Sample], settings: Settings) -> Iterator[Block]:
+    yield (
+        "No point lands above the envelope. Where the target pokes through, its top is cut off, and the "
+        "accepted draws follow what is left. A longer run only makes the wrong answer more precise."
     )
+    yield Figures(outcome.derived(figures.low_envelope_panels))
+
+
+@section_without_run("tails", "Failure 2: a proposal with thin tails")
+def tails(settings: Settings) -> Iterator[Block]:
+    yield (
+        "Each line is one importance run on a standard normal. The normal proposal dies away faster than the "
+        "target, so the tails are seldom visited and most runs look settled on too small a value. Then one "
+        "point arrives with a huge weight. The Student t is as narrow but has heavy tails, and no weight "
+        "can be huge. **Choose a proposal with heavier tails than the target's.**"
+    )
+    yield Figures(figures.tail_panels(settings["seed"]))
+
+
+@section_without_run("dimension", "Failure 3: many unknowns")
+def dimension(settings: Settings) -> Iterator[Block]:
+    sd = settings["spread"]
+    yield (
+        f"Each unknown adds a **dimension**. Here the target is a standard normal in each, and the proposal "
+        f"is {sd:g} times as wide. The mismatches multiply: rejection accepts {1 / sd:.0%} of its proposals "
+        f"in one dimension, and one in {number(sd**50, 2)} in fifty. So the next lessons stop proposing "
+        "afresh, and step from the last draw."
+    )
+    yield Controls(["spread"])
+    yield Figures([figures.dimension_panel(sd, settings["seed"])])
+    yield Note(
+        f"Lines are exact, and marks are runs of {figures.TRIAL_LENGTH:,} proposals. A dot is missing where "
+        "nothing was accepted. A run seldom meets the largest weights, so in many dimensions it overrates "
+        "what its weights are worth."
+    )
+
+
+SECTIONS = (methods, cover, tails, dimension)
+
+MATHS = r"""
+Write $\pi$ for the target's density and $q$ for the proposal's. We can compute only the height
+$\tilde\pi = Z\pi$, whose area $Z$ is unknown. The pictures scale $\tilde\pi$ to $Z = 1$, but neither method
+uses that. The envelope is $M q$.
+
+**Rejection.** Suppose $\tilde\pi(x) \le M q(x)$ everywhere. Draw $x \sim q$ and a uniform $u$, and accept if
+$u\,M q(x) < \tilde\pi(x)$. A point is proposed at $x$ and accepted with density
+
+$$
+q(x)\,\frac{\tilde\pi(x)}{M q(x)} = \frac{Z}{M}\,\pi(x).
+$$
+
+So the accepted draws follow $\pi$, and a share $Z/M$ of the proposals is accepted. If the envelope does not
+cover, they follow $\min(\tilde\pi, Mq)$ instead.
+
+**Importance.** Suppose $q > 0$ wherever $\pi > 0$. With weights $w_i = \tilde\pi(x_i)/q(x_i)$,
+
+$$
+\frac{\sum_i w_i\,h(x_i)}{\sum_i w_i} \to E_\pi[h],
+$$
+
+$$
+n_\text{eff} = \frac{(\sum_i w_i)^2}{\sum_i w_i^2}.
+$$
+
+$Z$ cancels in the ratio, at the price of a bias that fades as the run grows. The $n$ weights are worth
+about $n_\text{eff}$ equal ones. Their variance is finite only if $\int \pi^2/q$ is, and then
+$n_\text{eff}/n$ tends to 1 over that integral.
+
+**Dimension.** For a standard normal in $d$ dimensions and a normal $q$ with sd $s \ge 1$, the best
+envelope accepts $s^{-d}$ of the proposals, and $n_\text{eff}/n$ tends to $\big(\sqrt{2s^2-1}/s^2\big)^d$.
+"""
+
+READING = [
+    "Robert and Casella, *Monte Carlo Statistical Methods* (2004), sections 2.3 and 3.3.",
+    "MacKay, *Information Theory, Inference, and Learning Algorithms* (2003), chapter 29.",
+]

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from mcmc_core.base import Array
+from mcmc_core.models.beta_binomial import BetaBinomial
 from mcmc_lab.lessons.kit import (
     Choice,
-    Estimate,
     Lesson,
     Outcome,
     Scale,
@@ -13,13 +12,17 @@ from mcmc_lab.lessons.kit import (
     Settings,
     Slider,
     Verdict,
+    estimate_independent,
     run_length,
 )
 from mcmc_lab.lessons.why_sample.exercises import EXERCISES
 from mcmc_lab.lessons.why_sample.scene import trial_scene
+from mcmc_lab.lessons.why_sample.sections import INTRODUCTION, MATHS, READING, SECTIONS
+from mcmc_lab.lessons.why_sample.story import story
 from mcmc_lab.lessons.why_sample.trial import NEXT_PATIENTS, PRIORS, Trial, draw_trial
 
-_FEWEST_ON_A_SIDE = 10
+# With fewer draws on one side of the threshold, the share's Monte Carlo error is itself unreliable.
+_FEWEST_ON_A_SIDE = 5
 
 CONTROLS = (
     Slider("recovered", "Patients who recovered", 7, 0, 100),
@@ -38,6 +41,12 @@ CONTROLS = (
 )
 
 SCENARIOS = (
+    Scenario(
+        "flat",
+        "The story's flat prior",
+        {"prior": "flat"},
+        "With no idea beforehand, the posterior has the very shape of the likelihood.",
+    ),
     Scenario(
         "no-data",
         "Before any patient",
@@ -81,9 +90,13 @@ def run(settings: Settings) -> Outcome[Trial]:
     trial = draw_trial(settings)
     mean = trial.model.posterior.mean
     estimates = [
-        _average(f"chance that p is above {trial.threshold:g}", trial.above.astype(float), trial.exact_share),
-        _average("average of p", trial.chances, mean),
-        _average(f"recoveries to expect in the next {NEXT_PATIENTS}", trial.recoveries, NEXT_PATIENTS * mean),
+        estimate_independent(
+            f"chance that p is above {trial.threshold:g}", trial.above.astype(float), trial.exact_share
+        ),
+        estimate_independent("average of p", trial.chances, mean),
+        estimate_independent(
+            f"recoveries to expect in the next {NEXT_PATIENTS}", trial.recoveries, NEXT_PATIENTS * mean
+        ),
     ]
     return Outcome(
         scene=trial_scene(trial),
@@ -95,22 +108,28 @@ def run(settings: Settings) -> Outcome[Trial]:
     )
 
 
-def _average(name: str, values: Array, exact: float) -> Estimate:
-    """The draws are independent, so the error is their sd over √n. Draws that never vary give none."""
-    error = float(values.std(ddof=1) / np.sqrt(len(values)))
-    return Estimate(name, float(values.mean()), error or np.nan, exact)
-
-
 def _too_rare(trial: Trial) -> Verdict | None:
-    count, side = min((trial.above.sum(), "above"), ((~trial.above).sum(), "below"))
+    count, side, chance = min((trial.above.sum(), "above", 0), ((~trial.above).sum(), "below", 1))
     if count >= _FEWEST_ON_A_SIDE:
         return None
     return Verdict(
         False,
         f"{f'Only {count}' if count else 'None'} of the {len(trial.chances):,} draws fell {side} "
-        f"{trial.threshold:g}. That shows the chance to be small, but not how small. Rare events need "
-        "more draws.",
+        f"{trial.threshold:g}. So the chance that p is above {trial.threshold:g} is near {chance}, but these "
+        "draws cannot say how near. Rare events need more draws.",
     )
 
 
-LESSON = Lesson(route="why_sample", controls=CONTROLS, run=run, scenarios=SCENARIOS, exercises=EXERCISES)
+LESSON = Lesson(
+    route="why_sample",
+    story=story,
+    introduction=INTRODUCTION,
+    controls=CONTROLS,
+    scenarios=SCENARIOS,
+    run=run,
+    sections=SECTIONS,
+    maths=MATHS,
+    source=[draw_trial, BetaBinomial],
+    exercises=EXERCISES,
+    reading=READING,
+)

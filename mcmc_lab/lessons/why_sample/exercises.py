@@ -9,9 +9,9 @@ def _persuades_the_sceptic(settings: Settings, outcome: Outcome[Trial]) -> str |
         return "Choose the sceptical prior, and ask whether p is above 0.5."
     if settings["not_recovered"] < 3:
         return "The three patients who did not recover still count: keep at least 3."
-    if (chance := outcome.detail.exact_share) > 0.95:
-        return None
-    return f"The exact chance is only {chance:.3f}. The sceptic needs to see more patients recover."
+    if (chance := outcome.detail.exact_share) <= 0.95:
+        return f"The exact chance is only {chance:.3f}. The sceptic needs to see more patients recover."
+    return None if outcome.verdict.trusted else outcome.verdict.text
 
 
 EXERCISES = (

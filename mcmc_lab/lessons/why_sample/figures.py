@@ -29,7 +29,7 @@ def priors_panels(trial: Trial) -> list[Panel]:
             Panel(
                 f"{title}: {data.successes:,} of {data.successes + data.failures:,} recovered",
                 Axis(CHANCE, 0, 1),
-                Axis("posterior density", 0, 1.1 * max(curve.max() for curve in curves.values())),
+                Axis("how plausible", 0, 1.1 * max(curve.max() for curve in curves.values())),
                 [
                     Layer("line", role, p, curve, label=name, dash=name in ("flat", "sceptical"))
                     for (name, curve), role in zip(curves.items(), SERIES, strict=True)
@@ -45,14 +45,14 @@ def error_panel(trial: Trial) -> Panel:
     posterior, n = trial.model.posterior, 4 ** np.arange(7)
     draws = np.random.default_rng(trial.seed).beta(posterior.a, posterior.b, (REPEATS, n[-1]))
     errors = np.abs(draws.cumsum(axis=1)[:, n - 1] / n - posterior.mean)
-    distribution = posterior.sd / np.sqrt(n)
+    expected = posterior.sd / np.sqrt(n)
     return Panel(
         "Four times the draws, half the error",
         Axis("number of draws, n", 0.7, 1.4 * n[-1], log=True),
-        Axis("error in the average of p", distribution[-1] / 10, 4 * distribution[0], log=True),
+        Axis("error in the average of p", expected[-1] / 10, 4 * expected[0], log=True),
         [
             Layer("points", "warmup", np.tile(n, REPEATS), errors, size=2, alpha=0.4, label="one run"),
-            Layer("line", "target", n, distribution, label="sd / √n"),
+            Layer("line", "target", n, expected, label="sd / √n"),
             Layer("points", "draws", n, np.sqrt(np.mean(errors**2, axis=0)), size=6, label="typical error"),
         ],
         f"The errors of {REPEATS} runs against the number of draws. They fall along the line sd over root n.",
@@ -105,7 +105,7 @@ def grid_cost_in_words(points: int, unknowns: int) -> str:
 
 
 def equal_budget_panel(trial: Trial) -> Panel:
-    """For separate treatments like this one, what either method says of one depends on its axis alone."""
+    """The unknowns are independent, so the error for one of them depends only on the points along its axis."""
     posterior, sizes = trial.model.posterior, np.arange(1, 14)
     grid = np.maximum([grid_error(posterior, int(BUDGET ** (1 / size) + 1e-9)) for size in sizes], 1e-8)
     draws = np.random.default_rng(trial.seed).beta(posterior.a, posterior.b, (len(sizes), BUDGET))
@@ -129,7 +129,7 @@ def equal_budget_panel(trial: Trial) -> Panel:
 
 
 def grid_error(distribution: Beta, cells: int) -> float:
-    """The largest error in any P(p ≤ t), when each cell is given the density at its middle."""
+    """The largest error in any P(p ≤ t), when each cell is given the height at its middle."""
     edges: Array = np.linspace(0, 1, cells + 1)
     heights = distribution.pdf((edges[1:] + edges[:-1]) / 2)
     t = np.linspace(0, 1, 3001)

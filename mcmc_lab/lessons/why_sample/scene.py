@@ -4,10 +4,12 @@ import numpy as np
 
 from mcmc_core.base import Array
 from mcmc_lab.lessons.kit import panels
+from mcmc_lab.lessons.patients import P_AXIS
 from mcmc_lab.lessons.why_sample.trial import NEXT_PATIENTS, Trial
-from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, hline, vline
+from mcmc_lab.scene import Axis, Caption, Handle, Layer, Panel, Scene, Stops, hline, vline
 
-CHANCE = "p, the chance of recovery"
+CHANCE = P_AXIS.label
+_THRESHOLDS = np.arange(1, 20) / 20
 
 
 def trial_scene(trial: Trial) -> Scene:
@@ -15,7 +17,12 @@ def trial_scene(trial: Trial) -> Scene:
     counts = trial.above.cumsum()
     return Scene(
         len(ticks),
-        [_belief(trial), _pile(trial), _running_share(trial, counts / ticks), _prediction(trial)],
+        [
+            _belief(trial),
+            _pile(trial),
+            running_share_panel(trial, counts / ticks),
+            next_patients_panel(trial),
+        ],
         _captions(trial, counts),
         clock="draw",
     )
@@ -29,7 +36,7 @@ def _belief(trial: Trial) -> Panel:
     return Panel(
         f"1. The trial: {model.successes} of {model.successes + model.failures} recovered",
         Axis(CHANCE, 0, 1),
-        Axis("how plausible (density)", 0, 1.15 * max(prior.max(), likelihood.max(), posterior.max())),
+        Axis("how plausible", 0, 1.15 * max(prior.max(), likelihood.max(), posterior.max())),
         [
             Layer("band", "warmup", p, prior, label="prior: before"),
             Layer("line", "ink", p, likelihood, dash=True, size=2, label="likelihood: the data"),
@@ -44,7 +51,8 @@ def _pile(trial: Trial) -> Panel:
     """Each draw lands on those before it in its column, at a scale that the whole run just fills."""
     posterior, x, above = trial.model.posterior, trial.chances, trial.above
     n, ticks = len(x), np.arange(1, len(x) + 1)
-    low, high = np.clip(panels.window(posterior, x.min(), x.max(), trial.threshold), 0, 1)
+    next_stops = trial.threshold - 0.05, trial.threshold + 0.05  # the handle needs room to move
+    low, high = np.clip(panels.window(posterior, x.min(), x.max(), *next_stops), 0, 1)
     width = 1 / np.ceil(n ** (1 / 3) / (3 * posterior.sd))
     column = (x // width).astype(int)
     order = np.argsort(column, kind="stable")
@@ -67,10 +75,18 @@ def _pile(trial: Trial) -> Panel:
         ],
         "Each draw is a dot. The dots pile up until they fill the area under the posterior's curve.",
         span=(4, 2),
+        handles=[_threshold_handle(trial.threshold, low, high, 0.93 * top)],
     )
 
 
-def _running_share(trial: Trial, shares: Array) -> Panel:
+def _threshold_handle(threshold: float, low: float, high: float, y: float) -> Handle:
+    values = _THRESHOLDS[(low <= _THRESHOLDS) & (high >= _THRESHOLDS)]
+    line = Layer("segments", "ink", values, 0, x2=values, y2=np.inf, tick=np.arange(len(values)), show=1)
+    stops = Stops(values.tolist(), values, y, preview=[line])
+    return Handle("threshold", "threshold", threshold, y, value=threshold, stops=stops)
+
+
+def running_share_panel(trial: Trial, shares: Array) -> Panel:
     exact, ticks = trial.exact_share, np.arange(1, len(shares) + 1)
     n = np.geomspace(1, len(shares), 60)
     reach = 2 * np.sqrt(exact * (1 - exact) / n)
@@ -91,7 +107,7 @@ def _running_share(trial: Trial, shares: Array) -> Panel:
     )
 
 
-def _prediction(trial: Trial) -> Panel:
+def next_patients_panel(trial: Trial) -> Panel:
     exact, counts = trial.model.predictive(NEXT_PATIENTS), np.arange(NEXT_PATIENTS + 1)
     ticks, edges = np.arange(1, len(trial.recoveries) + 1), np.arange(NEXT_PATIENTS + 2) - 0.5
     return Panel(

@@ -34,14 +34,14 @@ class Trial:
 
     @property
     def exact_share(self) -> float:
-        """The posterior's area above the threshold, from its mirror image so that a tiny area is kept."""
+        """The posterior's area above the threshold, found from 1 − p so that a tiny area is not lost."""
         posterior = self.model.posterior
         return float(Beta(posterior.b, posterior.a).cdf(np.array(1 - self.threshold)))
 
 
 def draw_trial(settings: Settings) -> Trial:
     model = BetaBinomial(PRIORS[settings["prior"]][1], settings["recovered"], settings["not_recovered"])
-    # A stream each, so that a longer run begins with the same draws.
+    # Two generators, so that a longer run begins with the same draws.
     first, second = np.random.default_rng(settings["seed"]).spawn(2)
     chances = first.beta(model.posterior.a, model.posterior.b, size=int(settings["steps"]))
     recoveries = second.binomial(NEXT_PATIENTS, chances).astype(float)

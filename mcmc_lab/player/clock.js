@@ -14,6 +14,8 @@ class Clock {
     this.phase = 1;
     this.owed = 0;
     this.secondsPlayed = 0;
+    /** About how long a run takes once the pace has gathered. */
+    this.secondsAtPace = 8;
     /** The last link or scenario that set the tick. */
     this.visit = -1;
   }
@@ -42,7 +44,7 @@ class Clock {
   }
 
   rate() {
-    return this.speed || Math.min(1.5 * 1.6 ** Math.max(0, this.secondsPlayed - 2), Math.max(3, this.last / 8));
+    return this.speed || Math.min(1.5 * 1.6 ** Math.max(0, this.secondsPlayed - 2), Math.max(3, this.last / this.secondsAtPace));
   }
 
   /** @param {number} seconds since the last frame */

@@ -10,18 +10,21 @@ from mcmc_core.base import Array, Distribution, Target
 from mcmc_core.direct.proposal import Proposal
 from mcmc_core.numerics.distributions import Normal, StudentT, Uniform
 from mcmc_core.numerics.quadrature import Tabulated
-from mcmc_lab.lessons.kit import Estimate, Settings, panels
+from mcmc_lab.lessons.kit import Estimate, Settings, estimate_centre, panels
+from mcmc_lab.lessons.kit.estimates import Centre
 from mcmc_lab.lessons.own_target import chosen_target
 
 METHODS = {"rejection": "Rejection", "importance": "Importance", "uniform": "Uniform"}
 PROPOSALS = {"student": "Student t (heavy tails)", "normal": "Normal (thin tails)", "flat": "Flat"}
 # An envelope or a box that misses less of the target than this is as good as one that covers.
 NEGLIGIBLE = 0.003
+WIDTHS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.2, 1.5, 2, 3, 5, 10)
+ENVELOPES = (0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5)
 
 
 @dataclass(frozen=True, eq=False)
-class Throws:
-    """Proposals `x` with weights `w`. Rejection gives weights too: 1 for a kept dart, 0 for the rest."""
+class Sample:
+    """Proposals `x` with weights `w`. Rejection gives weights too: 1 if accepted, and otherwise 0."""
 
     settings: Settings
     target: Target
@@ -34,7 +37,7 @@ class Throws:
 
     @cached_property
     def log_area(self) -> float:
-        """Of π̃. A quantile may fall where the density is 0, as the median of x² exp(−x²) does."""
+        """The log of π̃'s area: π̃ / π, at several quantiles because π may be 0 at any one of them."""
         x = self.distribution.ppf(np.linspace(0.1, 0.9, 9))
         x = x[self.distribution.pdf(x) > 0]
         return float(np.median(self.target.log_density(x[:, None]) - np.log(self.distribution.pdf(x))))
@@ -58,49 +61,63 @@ class Throws:
 
     @cached_property
     def long_run_yield(self) -> float:
-        """What ESS/n tends to. For rejection, that is the chance of acceptance."""
+        """What one proposal is worth in the long run. For rejection, that is the chance of acceptance."""
         if self.kept_distribution and self.log_m is not None:
             return float(np.exp(self.kept_distribution.log_area - self.log_m))
         return direct.efficiency(self.target, self.distribution, self.q)
 
-    def estimate(self, n: int | None = None) -> Estimate:
-        """From the first n proposals: the mean of x, or its median where the tails are too heavy."""
-        x, w, distribution = self.x[:n], self.w[:n], self.distribution
-        if distribution.mean is not None and distribution.sd is not None:
-            name, exact, centre = "mean of x", float(distribution.mean), direct.Weighted.mean
-        else:
-            name = (
-                "median of x "
-                f"({'no mean exists' if distribution.mean is None else 'the variance is infinite'})"
-            )
-            exact, centre = float(distribution.ppf(np.array([0.5]))[0]), direct.Weighted.median
-        if not w.any():
-            return Estimate(name, np.nan, np.nan, exact, ess=0)
-        weighted = direct.Weighted(x[:, None], w / w.max())
-        value, error = centre(weighted, x)
-        return Estimate(name, value, error if weighted.ess >= 2 else np.nan, exact, ess=weighted.ess)
+    @property
+    def name(self) -> str:
+        return self.target.names[0]
+
+    @property
+    def weighted(self) -> direct.Weighted:
+        return direct.Weighted(self.x[:, None], self.w)
+
+    @property
+    def worth(self) -> float:
+        """How many independent draws the run is worth. For rejection, that is the number accepted."""
+        return self.weighted.ess if self.w.any() else 0.0
+
+    @cached_property
+    def estimate(self) -> Estimate:
+        """The mean, or the median where the tails are too heavy for a mean."""
+        centre = Centre(self.distribution)
+        if self.log_m is not None and self.w.any():
+            return estimate_centre(self.name, self.x[self.w > 0], self.distribution, independent=True)
+        value, error = np.nan, np.nan
+        if self.w.any():
+            value, error = (self.weighted.mean if centre.word == "mean" else self.weighted.median)(self.x)
+        return Estimate(centre.label(self.name), value, error if self.worth >= 2 else np.nan, centre.exact)
+
+    def running_estimate(self) -> Array:
+        """The estimate after each proposal. It is NaN until there is a draw."""
+        centre = Centre(self.distribution)
+        if self.log_m is not None:
+            return np.asarray(np.r_[np.nan, centre.running(self.x[None, self.w > 0])][(self.w > 0).cumsum()])
+        return (self.weighted.running_mean if centre.word == "mean" else self.weighted.running_median)(self.x)
+
+    def running_worth(self) -> Array:
+        squares = (self.w**2).cumsum()
+        return np.asarray(self.w.cumsum() ** 2 / np.where(squares > 0, squares, np.inf))
 
 
-def throw(settings: Settings) -> Throws:
+def draw_sample(settings: Settings) -> Sample:
     target = chosen_target(settings, dim=1)
     assert target.truth is not None
-    distribution, n, rng = (
-        target.truth.marginals[0],
-        int(settings["steps"]),
-        np.random.default_rng(settings["seed"]),
-    )
-    q = _proposal(settings, distribution)
+    distribution = target.truth.marginals[0]
+    q, n, rng = proposal(settings, distribution), settings["steps"], np.random.default_rng(settings["seed"])
     if settings["method"] == "rejection":
         log_m = direct.lowest_envelope(target, distribution, q) + float(np.log(settings["envelope"]))
-        darts = direct.rejection_sample(target, q, log_m, rng, n)
-        return Throws(
-            settings, target, distribution, q, darts.x[:, 0], darts.accepted.astype(float), darts.u, log_m
+        run = direct.rejection_sample(target, q, log_m, rng, n)
+        return Sample(
+            settings, target, distribution, q, run.x[:, 0], run.accepted.astype(float), run.u, log_m
         )
     weighted = direct.importance_sample(target, q, rng, n)
-    return Throws(settings, target, distribution, q, weighted.x[:, 0], weighted.w, rng.random(n))
+    return Sample(settings, target, distribution, q, weighted.x[:, 0], weighted.w, rng.random(n))
 
 
-def _proposal(settings: Settings, distribution: Distribution) -> Proposal:
+def proposal(settings: Settings, distribution: Distribution) -> Proposal:
     """Placed and sized by the target's own quantiles, so that the controls suit a formula of any scale."""
     low, high = distribution.ppf(np.array([0.1, 0.9]))
     spread = (high - low) / 2.563  # the sd, if the target were normal

@@ -1,5 +1,4 @@
-// Reads the bytes that scene/wire.py writes. The player's files are joined into one module, in the
-// order given in __init__.py, so they share a scope.
+// Reads the bytes that scene/wire.py writes.
 
 /**
  * @typedef {Float64Array & {words?: string[]}} Column
@@ -7,24 +6,24 @@
  *   hidden: boolean}} Axis
  * @typedef {{mark: string, colour: string | null, show: "all" | "latest" | number, symbol: string,
  *   dash: boolean, tween: boolean, width: number, label: string, columns: Record<string, Column>}} Layer
+ * @typedef {{values: number[], x: Column, y: Column, texts: string[], preview: Layer[]}} Stops
+ * @typedef {{name: string, label: string, x: number, y: number, value: number | null, stops: Stops | null,
+ *   step: [number, number], look: string, anchor: [number, number] | null}} Handle
  * @typedef {{title: string, description: string, span: [number, number], square: boolean, x: Axis,
- *   y: Axis, layers: Layer[]}} Panel
+ *   y: Axis, layers: Layer[], handles: Handle[]}} Panel
  * @typedef {{templates: string[], lines: number[][], tick: Column, case: Column,
  *   columns: Record<string, Column>}} Caption
  * @typedef {{last: number, clock: string, code: string[], panels: Panel[], captions: Caption[]}} Scene
- * @typedef {{key: string, run: number, linked: boolean, step: number | null, visit: number,
- *   reveal: string, presenting: boolean}} Options
  */
 
 const ARRAY_TYPES = { u1: Uint8Array, u2: Uint16Array, f4: Float32Array, f8: Float64Array };
 
 /**
  * @param {Uint8Array} bytes
- * @param {(key: string, value: any) => any} [revive]
  * @returns {any} the JSON on the first line
  */
-function firstLine(bytes, revive) {
-  return JSON.parse(new TextDecoder().decode(bytes.subarray(0, bytes.indexOf(10))), revive);
+function firstLine(bytes) {
+  return JSON.parse(new TextDecoder().decode(bytes.subarray(0, bytes.indexOf(10))));
 }
 
 /** @param {Uint8Array} bytes */
@@ -33,12 +32,14 @@ function afterFirstLine(bytes) {
 }
 
 /**
- * @param {Uint8Array} bytes
- * @returns {Scene}
+ * A copy of part of the JSON, with the columns that it points to. A story reads a scene only to show it.
+ * @type {(json: any, body: Uint8Array) => any}
  */
-function decodeScene(bytes) {
-  const body = afterFirstLine(bytes);
-  return firstLine(bytes, (_, value) => (typeof value?.origin === "number" ? decodeColumn(value, body) : value));
+function withColumns(json, body) {
+  if (json === null || typeof json !== "object") return json;
+  if (Array.isArray(json)) return json.map((item) => withColumns(item, body));
+  if (typeof json.origin === "number") return decodeColumn(json, body);
+  return Object.fromEntries(Object.entries(json).map(([key, item]) => [key, withColumns(item, body)]));
 }
 
 /**

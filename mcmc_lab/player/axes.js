@@ -1,10 +1,8 @@
 // Where values fall on a panel, and the axes that say so.
 
 /**
- * @typedef {{ink: string, paper: string, font: string, zoom: number}} Look `zoom` enlarges type and marks
  * @typedef {{X: (x: number) => number, Y: (y: number) => number, x: Axis, y: Axis, left: number,
  *   top: number, right: number, bottom: number, look: Look}} View
- * @typedef {CanvasRenderingContext2D} Pen
  */
 
 const FAR = 1e5; // pixels; canvases drop paths with points much farther out
@@ -27,6 +25,11 @@ function scale({ low, high, log }, from, to) {
  */
 function valueAt({ low, high, log }, share) {
   return log ? low * (high / low) ** share : low + (high - low) * share;
+}
+
+/** The values at a pixel. @type {(view: View, px: number, py: number) => [number, number]} */
+function pointAt({ x, y, left, top, right, bottom }, px, py) {
+  return [valueAt(x, (px - left) / (right - left)), valueAt(y, (bottom - py) / (bottom - top))];
 }
 
 /**
@@ -113,7 +116,7 @@ function drawAxes(pen, { x, y, square }, width, height, look) {
   pen.textAlign = "center";
   taken = -Infinity;
   for (const [value, text] of x.hidden ? [] : axisLabels(x, Math.max(3, (right - left) / em / 4))) {
-    const room = x.names.length && x.names.length < 13 ? (right - left) / x.names.length - 5 : width;
+    const room = x.names.length && x.names.length <= 12 ? (right - left) / x.names.length - 5 : width;
     const half = Math.min(pen.measureText(text).width, room) / 2;
     const at = Math.min(X(value), width - half);
     if (at - half < taken + 4 || X(value) < left - 1 || X(value) > right + 1) continue;

@@ -1,0 +1,60 @@
+"""Still pictures for the lesson's sections."""
+
+import numpy as np
+
+from mcmc_core.catalogue.targets import TARGETS
+from mcmc_core.numerics.distributions import Normal
+from mcmc_lab.lessons.inverse_transform.distributions import DIE, Inversion
+from mcmc_lab.lessons.inverse_transform.scene import U_AXIS, cdf_layer
+from mcmc_lab.lessons.kit import panels
+from mcmc_lab.scene import Axis, Layer, Panel
+
+
+def slice_panels(run: Inversion) -> list[Panel]:
+    """Ten equal slices of u, and the slices of x that they become."""
+    levels, x_axis = np.linspace(0.1, 0.9, 9), Axis(run.name, *run.limits)
+    cuts = run.distribution.ppf(levels)
+    guides = [
+        Layer("segments", "proposal", run.limits[0], levels, x2=cuts, y2=levels, size=1),
+        Layer("segments", "draws", cuts, levels, x2=cuts, y2=0, size=1),
+    ]
+    description = "Evenly spaced values of u, carried to values of x that crowd where the CDF is steep."
+    on_cdf = Panel("Equal slices of u", x_axis, U_AXIS, [*guides, cdf_layer(run)], description)
+    if run.distribution is DIE:
+        return [on_cdf]
+    density = panels.histogram_panel(run.x, run.name, run.distribution, run.limits)
+    cut_lines = Layer("segments", "draws", cuts, 0, x2=cuts, y2=run.distribution.pdf(cuts), size=1)
+    description = "The density, cut into ten slices that each hold a tenth of its area."
+    return [
+        on_cdf,
+        Panel(
+            "Equal areas under the density", x_axis, density.y, [cut_lines, density.layers[1]], description
+        ),
+    ]
+
+
+def plane_panels(seed: int) -> list[Panel]:
+    """The banana, by inverting each coordinate's own CDF, and by inverting that of y given x."""
+    target = TARGETS["banana"].build()
+    assert target.truth is not None
+    x_distribution, y_distribution = target.truth.marginals
+    u, v = np.random.default_rng(seed).random((2, 600))
+    x, limits = x_distribution.ppf(u), (panels.window(x_distribution), panels.window(y_distribution))
+    contours = panels.target_contours(target, *limits)
+    return [
+        Panel(
+            title,
+            Axis("x", *limits[0]),
+            Axis("y", *limits[1]),
+            [Layer("points", "draws", x, y, size=2, alpha=0.6, label="draws"), contours],
+            description,
+        )
+        for title, y, description in (
+            (
+                "Each by its own CDF: wrong",
+                y_distribution.ppf(v),
+                "Draws that ignore the banana's curved contours.",
+            ),
+            ("x, then y given x: right", Normal(x**2 - 1, 0.5).ppf(v), "Draws that follow the contours."),
+        )
+    ]

@@ -1,0 +1,178 @@
+// A handle on a panel, moved by mouse, touch or keyboard. `Handle` in scene/marks.py describes the kinds.
+
+/**
+ * @typedef {number | [number, number]} HandleValue
+ * @typedef {{onMove?: (name: string, value: HandleValue) => void,
+ *   onRelease?: (name: string, value: HandleValue) => void}} HandleListener
+ */
+
+/** @type {Record<string, [number, number]>} */
+const ARROW_KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
+const AWAIT_ANSWER = 2500; // milliseconds for which a handle holds a value that was sent but has not come back
+
+class HandleView {
+  /**
+   * @param {Handle} handle
+   * @param {PanelView} panel
+   */
+  constructor(handle, panel) {
+    this.handle = handle;
+    this.panel = panel;
+    this.element = fromHtml('<div class="handle" role="slider" tabindex="0"><i></i><span aria-hidden="true"></span></div>');
+    /** Where the user has put it, until the scene agrees. @type {{x: number, y: number, stop: number} | null} */
+    this.moved = null;
+    /** The pointer's offset from the centre, during a drag. @type {number[] | null} */
+    this.grip = null;
+    this.unsent = false;
+    this.timer = 0;
+    this.listen();
+  }
+
+  /** @returns {HandleValue} */
+  get value() {
+    const { handle, moved } = this;
+    if (handle.stops) return moved ? handle.stops.values[moved.stop] : (handle.value ?? NaN);
+    return [(moved ?? handle).x, (moved ?? handle).y];
+  }
+
+  /** An answer to an earlier move must not undo a later one. @param {Handle} handle */
+  update(handle) {
+    const agrees = String(this.value) === String(handle.stops ? handle.value : [handle.x, handle.y]);
+    this.handle = handle;
+    const gone = handle.stops && this.moved && this.moved.stop >= handle.stops.values.length;
+    if (gone || (agrees && !this.grip && !this.unsent)) this.moved = null;
+  }
+
+  listen() {
+    const { element, panel } = this;
+    /** @param {PointerEvent} event */
+    const pixel = ({ clientX, clientY }) => {
+      const box = panel.plot.getBoundingClientRect();
+      return [clientX - box.left, clientY - box.top];
+    };
+    element.onpointerdown = (event) => {
+      if (event.button !== 0) return;
+      const [x, y] = pixel(event);
+      this.grip = [x - parseFloat(element.style.left), y - parseFloat(element.style.top)];
+      this.unsent = this.handle.look === "plus" && !this.handle.anchor;
+      element.setPointerCapture(event.pointerId);
+    };
+    element.onpointermove = (event) => {
+      const [x, y] = pixel(event);
+      if (this.grip) this.dragTo(x - this.grip[0], y - this.grip[1]);
+    };
+    element.onpointerup = () => this.release();
+    element.onpointercancel = () => this.giveUp();
+    element.onkeydown = (event) => {
+      if (event.ctrlKey || event.metaKey || event.altKey || !this.press(event.key)) return;
+      event.preventDefault();
+      event.stopPropagation();
+    };
+    element.onkeyup = () => this.handle.look === "plus" || this.grip || this.release();
+    element.onblur = () => this.unsent && !this.grip && (this.handle.look === "plus" ? this.giveUp() : this.release());
+  }
+
+  /** @type {(px: number, py: number) => void} */
+  dragTo(px, py) {
+    const [{ stops, anchor }, view] = [this.handle, this.panel.drawn?.view];
+    if (!view) return;
+    const [x, y] = pointAt(view, clamp(px, view.left, view.right), clamp(py, view.top, view.bottom));
+    if (!stops) return this.moveFreely(x, y);
+    const gaps = [...stops.x].map((at, k) => Math.hypot(view.X(at) - px, view.Y(stops.y[k]) - py));
+    const stop = gaps.indexOf(Math.min(...gaps));
+    if (anchor && gaps[stop] > 45) {
+      // A line that is being drawn follows the hand, and joins nothing until it comes near.
+      [this.moved, this.unsent] = [{ x, y, stop }, false];
+      this.panel.draw();
+    } else if (stop !== this.moved?.stop || !this.unsent) this.moveToStop(stop);
+  }
+
+  /** @type {(key: string) => boolean} whether the key means something here */
+  press(key) {
+    const { stops, step, look } = this.handle;
+    if (look === "plus" && (key === "Enter" || key === " ")) {
+      this.unsent ||= !stops;
+      this.release();
+    } else if (key === "Escape" && this.moved) this.giveUp();
+    else if (stops && (key === "Home" || key === "End")) this.moveToStop(key === "Home" ? 0 : stops.values.length - 1);
+    else if (!ARROW_KEYS[key]) return false;
+    else if (stops) {
+      const [{ values }, now] = [stops, Number(this.value)];
+      const forward = ARROW_KEYS[key][0] + ARROW_KEYS[key][1] > 0;
+      const beyond = values.flatMap((value, k) => ((forward ? value <= now : value >= now) ? [] : [k]));
+      if (beyond.length) this.moveToStop(forward ? beyond[0] : beyond[beyond.length - 1]);
+    } else {
+      const { x, y } = this.moved ?? this.handle;
+      this.moveFreely(x + ARROW_KEYS[key][0] * step[0], y + ARROW_KEYS[key][1] * step[1]);
+    }
+    return true;
+  }
+
+  /** @param {number} stop */
+  moveToStop(stop) {
+    const { x, y } = /** @type {Stops} */ (this.handle.stops);
+    this.move({ x: x[stop], y: y[stop], stop });
+  }
+
+  /** @type {(x: number, y: number) => void} */
+  moveFreely(x, y) {
+    const { step } = this.handle;
+    [x, y] = [x, y].map((value, i) => Number((Math.round(value / step[i]) * step[i]).toPrecision(12)));
+    this.move({ x, y, stop: -1 });
+  }
+
+  /** @param {{x: number, y: number, stop: number}} place */
+  move(place) {
+    clearTimeout(this.timer);
+    [this.moved, this.unsent] = [place, true];
+    const { onMove } = this.panel.listener;
+    if (onMove) onMove(this.handle.name, this.value);
+    else this.panel.draw();
+  }
+
+  release() {
+    const [sending, dragged] = [this.unsent, this.grip];
+    [this.grip, this.unsent] = [null, false];
+    if (!sending) return dragged ? this.giveUp() : undefined;
+    this.panel.listener.onRelease?.(this.handle.name, this.value);
+    const waits = this.handle.look !== "plus" && this.panel.listener.onRelease;
+    this.timer = setTimeout(() => this.grip || this.giveUp(), waits ? AWAIT_ANSWER : 0);
+  }
+
+  giveUp() {
+    Object.assign(this, { moved: null, grip: null, unsent: false });
+    this.panel.draw();
+  }
+
+  /** Places the handle, and paints its preview. @type {(pen: Pen, view: View) => void} */
+  draw(pen, view) {
+    const { element, handle, moved, value } = this;
+    const { stops, anchor } = handle;
+    const { x, y } = moved ?? handle;
+    const [px, py] = [clamp(view.X(x), view.left, view.right), clamp(view.Y(y), view.top, view.bottom)];
+    const named = stops?.texts[stops.values.indexOf(Number(value))];
+    const text = named ?? (Number.isNaN(value) ? "" : [value].flat().map((v) => formatNumber(v, 3)).join(", "));
+    const side = px < view.left + 60 ? "left" : px > view.right - 60 ? "right" : "";
+    element.className = `handle ${handle.look} ${side} ${py < view.top + 32 ? "top" : ""} ${moved ? "moved" : ""}`;
+    Object.assign(element.style, { left: `${px}px`, top: `${py}px` });
+    const [low, high] = stops ? [stops.values[0], stops.values[stops.values.length - 1]] : [view.x.low, view.x.high];
+    const now = [value].flat()[0];
+    Object.assign(element, { ariaLabel: handle.label, ariaValueText: text || "none", ariaValueMin: low, ariaValueMax: high });
+    element.ariaValueNow = String(Number.isNaN(now) ? low : now);
+    setText(part(element, "span"), stops || handle.look === "knob" ? `${handle.label} ${text}` : handle.label);
+    if (!moved) return;
+    for (const layer of stops?.preview ?? []) {
+      const [from, to] = shownRows(layer, moved.stop);
+      drawLayer(pen, view, layer, { from, to, fresh: to, phase: 1 });
+    }
+    if (!anchor) return;
+    pen.save();
+    Object.assign(pen, { strokeStyle: view.look.ink, lineWidth: 2 });
+    pen.setLineDash([6, 4]);
+    pen.beginPath();
+    pen.moveTo(view.X(anchor[0]), view.Y(anchor[1]));
+    pen.lineTo(px, py);
+    pen.stroke();
+    pen.restore();
+  }
+}

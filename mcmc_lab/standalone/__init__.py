@@ -1,0 +1,1 @@
+"""The hosts that need no server: single HTML files, notebook cells and the static site."""

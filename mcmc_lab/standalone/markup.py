@@ -1,0 +1,61 @@
+"""Blocks, scenes and whole pages as HTML."""
+
+import base64
+import gzip
+import json
+import zlib
+from collections.abc import Iterable
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from mcmc_lab import player
+from mcmc_lab.lessons.kit import blocks as kinds
+from mcmc_lab.report.tables import table_html
+from mcmc_lab.scene import text
+
+
+def read(name: str) -> str:
+    return (Path(__file__).parent / name).read_text(encoding="utf-8")
+
+
+def player_style() -> str:
+    return read("page.css") + player.style("player", "story")
+
+
+def player_script() -> str:
+    return player.script(*player.PLAYER) + read("embedded.js")
+
+
+def document(title: str, body: str, *, head: str) -> str:
+    """The empty icon keeps the browser from asking for one."""
+    return (
+        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">'
+        f"<title>{escape(title)}</title>{head}</head><body>{body}</body></html>\n"
+    )
+
+
+def embedded(encoded: bytes, **options: Any) -> str:
+    """An element that holds an encoded scene or story, for embedded.js to mount."""
+    packed = base64.b64encode(gzip.compress(encoded, 6, mtime=0)).decode()
+    given = escape(json.dumps({"run": zlib.crc32(encoded), **options}))
+    return f'<div class="host" data-step="" data-options="{given}" data-bytes="{packed}"></div>'
+
+
+def plain_blocks(blocks: Iterable[kinds.Block]) -> str:
+    return "".join(map(plain_block, blocks))
+
+
+def plain_block(block: kinds.Block) -> str:
+    """For the blocks that need nothing of a host."""
+    match block:
+        case kinds.Note():
+            return f'<div class="note">{text.paragraphs(block.markdown)}</div>'
+        case kinds.Message():
+            return f'<p class="{block.tone}">{escape(block.text)}</p>'
+        case kinds.Table():
+            return table_html(block.header, block.rows, label=block.label)
+        case kinds.Code():
+            return f'<pre tabindex="0"><code>{escape(block.text)}</code></pre>'
+    raise TypeError(f"A {type(block).__name__} block needs a host.")

@@ -1,0 +1,45 @@
+"""Streamlit components. Each is the player's scripts, if it needs any, and a few lines that host them."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from mcmc_lab import player
+
+_NEEDS = {
+    "player": (player.PLAYER, ("player", "story")),
+    "sketch": (player.SKETCH_PAD, ("sketch",)),
+    "exercises": (player.EXERCISES, ("exercises",)),
+    "page": (("memory", "address"), ()),
+    "saver": (("dom", "wire"), ()),
+    "unsaved": ((), ()),
+}
+
+
+def show(name: str, *, key: str, data: Any, **listeners: Any) -> None:
+    """Each of `listeners` is called, before the next rerun, with the value of the trigger of its name."""
+    # The registry belongs to the runtime, of which a process can see several.
+    component = st.components.v2.component(name, **_sources(name))
+    callbacks: dict[str, Any] = {
+        f"on_{event}_change": lambda event=event: listeners[event](st.session_state[key][event])
+        for event in listeners
+    }
+    component(key=key, data=data, **callbacks)
+
+
+def with_first_line(header: dict[str, Any], body: bytes) -> bytes:
+    """Bytes survive only as the whole of a component's data, so its options travel as their first line."""
+    return json.dumps(header).encode() + b"\n" + body
+
+
+@cache
+def _sources(name: str) -> dict[str, Any]:
+    scripts, styles = _NEEDS[name]
+    host, theme = (
+        Path(__file__).with_name(file).read_text(encoding="utf-8") for file in (f"{name}.js", "theme.css")
+    )
+    css = theme + player.style(*styles) if styles else None
+    return {"html": '<div class="host"></div>', "css": css, "js": f"{player.script(*scripts)}\n{host}"}

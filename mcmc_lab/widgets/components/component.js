@@ -1,0 +1,6 @@
+// What Streamlit hands to a component. It calls again on each change of data or theme, with no clean-up in between.
+
+/**
+ * @template Data
+ * @typedef {{data: Data, parentElement: ShadowRoot, setTriggerValue: (event: string, value: any) => void}} Component
+ */

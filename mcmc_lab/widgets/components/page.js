@@ -1,0 +1,44 @@
+// What every page needs of the browser: its address, its history and the menu's marks of progress.
+
+let lastVisit = "";
+/** @type {string[]} */
+let routes = [];
+const marks = document.head.appendChild(document.createElement("style"));
+
+function markProgress() {
+  const rules = routes.filter(progressMark).map(
+    (route) => `[class*="st-key-menu"] a:is([href$="${route}"], [href*="${route}?"]) p::after { content: " ${progressMark(route)}"; }`,
+  );
+  marks.textContent = rules.join("\n");
+}
+addEventListener(MEMORY_EVENT, markProgress);
+
+// Streamlit adds a step to the history for each change of a control, so Back would not leave the page.
+history.pushState = function (state, unused, url) {
+  const samePage = new URL(url ?? "", location.href).pathname === location.pathname;
+  const method = samePage && !followsLink() ? "replaceState" : "pushState";
+  History.prototype[method].call(history, state, unused, url);
+};
+
+function followsLink() {
+  return window.event?.type === "click" && window.event.composedPath().some((node) => node instanceof HTMLAnchorElement);
+}
+
+/**
+ * @param {Component<{route: string, visit: number, address: Record<string, string>, routes: string[],
+ *   room: string | null, wantsRoom: boolean}>} component
+ */
+export default function ({ data, setTriggerValue }) {
+  const { route, address, room } = data;
+  const visit = `${route} ${data.visit}`;
+  if (route && visit !== lastVisit && location.pathname.endsWith(route)) {
+    const own = address.view ? "beat" : "step";
+    const kept = new URLSearchParams(location.search).get(own);
+    history.replaceState(history.state, "", `?${new URLSearchParams(address)}`);
+    rewriteAddress({ [own]: kept });
+  }
+  [lastVisit, routes] = [visit, data.routes];
+  markProgress();
+  if (room !== null) remember("room", room);
+  else if (data.wantsRoom && recall("room")) setTriggerValue("room", recall("room"));
+}
