@@ -1,4 +1,4 @@
-"""A scene or a story as bytes: one line of JSON, then the arrays that it points into. `player/wire.js` reads it."""
+"""A scene or a story as bytes, for player/wire.js: a line of JSON, then the arrays that it points into."""
 
 import json
 import string

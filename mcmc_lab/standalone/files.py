@@ -18,7 +18,8 @@ def run_page(title: str, outcome: Outcome[Any]) -> str:
 
 
 def single_page(title: str, encoded: bytes, after: str = "") -> str:
-    head = f'<meta http-equiv="Content-Security-Policy" content="{_NO_REQUESTS}"><style>{markup.player_style()}</style>'
+    policy = f'<meta http-equiv="Content-Security-Policy" content="{_NO_REQUESTS}">'
+    head = f"{policy}<style>{markup.player_style()}</style>"
     body = f'<main class="single"><h1>{escape(title)}</h1>{markup.embedded(encoded)}{after}</main>'
     script = f"<script>{markup.player_script()}{markup.read('single.js')}</script>"
     return markup.document(f"{title} · MCMC Lab", body + script, head=head)

@@ -20,7 +20,7 @@ def download(
     *,
     kind: Literal["file", "page", "picture", "animation"] = "file",
 ) -> None:
-    """All kinds but "file" pass through the player, which knows the paused step and adds the name's ending."""
+    """All kinds but "file" pass through the player, which knows the paused step and adds the extension."""
     if st.button(label, key=f"download-{kind}-{name}"):
         content = make()
         header = {"name": name, "kind": kind, "click": secrets.token_hex(8)}

@@ -122,7 +122,7 @@ def _address(me: Visitor, lesson: Lesson[Any], settings: Settings) -> Query:
 
 
 def _mirror(me: Visitor, address: Query, query: Query, *, arrived: bool) -> None:
-    """On arrival the browser writes the address (components/page.js): Streamlit would add a step to the history."""
+    """On arrival components/page.js writes the address, as Streamlit would add a step to the history."""
     if arrived:
         me.held = query
     elif address != me.address or query not in (me.held, address):
