@@ -1,15 +1,18 @@
 """Four chains on a model's posterior: the logistic fast path, any other curve, or groups together."""
 
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from mcmc_core.base import Array, Target, Trace
-from mcmc_core.dose_response.condense import LogDensity, condense, for_any_slope
+from mcmc_core.dose_response.condense import Condensed, LogDensity, condense, for_any_slope
+from mcmc_core.dose_response.grid_proposal import grid_proposal
 from mcmc_core.dose_response.hill_model import HillModel
+from mcmc_core.dose_response.interpolation import interpolated
 from mcmc_core.dose_response.model import Model
 from mcmc_core.dose_response.posterior import highest_mode, in_blocks, joined
-from mcmc_core.dose_response.proposal import shape_proposal
+from mcmc_core.dose_response.proposal import mixture_proposal
 from mcmc_core.dose_response.sharing import sample_shared
 from mcmc_core.models.background import BackgroundPosterior
 from mcmc_core.models.logistic import Counts, Laplace, LogisticPosterior, laplace_approximation
@@ -17,6 +20,7 @@ from mcmc_core.samplers import Independence, run_chains
 
 CHAINS = 4
 WARMUP = 50  # the chains forget their start at the first accepted move
+INTERPOLATE_ABOVE = 10  # distinct doses
 CONDENSE_ABOVE = 200  # distinct doses
 
 Posterior = LogisticPosterior | BackgroundPosterior
@@ -39,7 +43,9 @@ def sample_coordinates(
     posterior, (guesses, scales) = model.posterior(), model.guesses()
     peak = highest_mode(posterior, guesses, scales)
     wide = Laplace(peak.mode, np.diag(np.maximum(scales / 2, 2 * np.linalg.norm(peak.factor, axis=1))))
-    return _independence_chains(posterior.log_density, peak, wide, draws, rng, progress)
+    return _independence_chains(
+        posterior.log_density, len(posterior.weights), peak, wide, draws, rng, progress
+    )
 
 
 def sample_together(
@@ -82,51 +88,58 @@ def _converted(run: Trace, names: tuple[str, ...], raw: Callable[[Array], Array]
 
 def _independence_chains(
     log_density: LogDensity,
+    doses: int,
     peak: Laplace,
     wide: Laplace,
     draws: int,
     rng: np.random.Generator,
     progress: Progress,
 ) -> Trace:
-    """The chains start from the proposal, which is wider than the posterior."""
-    proposal = shape_proposal(log_density, peak, wide, rng)
-    starts = proposal.draw(rng, 16 * CHAINS)
-    return run_chains(
+    """The chains start apart, from a normal that is wider than the posterior."""
+    grid = None
+    if len(peak.mode) == 2:
+        log_density = interpolated(log_density, peak) if doses > INTERPOLATE_ABOVE else log_density
+        grid = grid_proposal(log_density, peak)
+    proposal = grid or mixture_proposal(log_density, peak, wide, rng)
+    starts = peak.mode + 1.5 * rng.standard_normal((16 * CHAINS, len(peak.mode))) @ peak.factor.T
+    run = run_chains(
         Independence(Target(log_density, start=peak.mode.tolist()), proposal),
-        draws=-(-draws // CHAINS),
-        warmup=WARMUP,
+        draws=WARMUP + -(-draws // CHAINS),
         start=starts[np.isfinite(log_density(starts))][:CHAINS],
         seed=rng,
-        tune=False,
         progress=progress,
         reports=1,
     )
+    return replace(
+        run, warmup=run.draws[:, :WARMUP], draws=run.draws[:, WARMUP:]
+    )  # nothing is tuned in warm-up
 
 
 def _sample_logistic(model: Model, draws: int, rng: np.random.Generator, progress: Progress) -> Trace:
-    peak, steepest = located(model)
+    peak, short = located(model)
 
     def density_of(rows: Counts) -> LogDensity:
         return in_blocks(_posterior(model, rows).log_density, len(rows.x))
 
     rows = model.standardised
-    log_density = density_of(rows) if steepest is None else for_any_slope(density_of, rows, steepest)
-    run = _independence_chains(log_density, peak, _widest(model, peak), draws, rng, progress)
+    log_density = density_of(rows) if short is None else for_any_slope(density_of, rows, short)
+    run = _independence_chains(log_density, len(rows.x), peak, _widest(model, peak), draws, rng, progress)
     sign = -1 if model.falls_from_background else 1  # from the curve of the non-responders
     return _converted(run, model.names, lambda points: model.raw(sign * points))
 
 
-def located(model: Model) -> tuple[Laplace, float | None]:
-    """The posterior's peak. For a table long enough to condense, also a slope that few draws will pass."""
+def located(model: Model) -> tuple[Laplace, Condensed | None]:
+    """The Laplace approximation and, for a long table, condensed rows that serve nearly all draws."""
     counts = model.standardised
     if len(counts.x) <= CONDENSE_ABOVE:
         return _peak(_posterior(model, counts)), None
-    steepest = 16.0 if model.has_background else 2.0  # a background can hide a steep mode
+    steepest = 16.0 if model.has_background else 3.0  # a background can hide a steep mode
     while True:
-        peak = _peak(_posterior(model, condense(counts, steepest)))
-        reach = abs(peak.mode[1]) + 12 * float(np.linalg.norm(peak.factor[1]))
+        rows = condense(counts, steepest)
+        peak = _peak(_posterior(model, rows))
+        reach = abs(peak.mode[1]) + 8 * float(np.linalg.norm(peak.factor[1]))
         if reach <= steepest:
-            return peak, steepest
+            return peak, Condensed(rows, steepest)
         steepest = 1.25 * reach
 
 

@@ -13,6 +13,7 @@ from mcmc_core.numerics.special_functions import chi_square_tail, f_tail
 
 SIGNIFICANT = 0.01
 PARALLEL_ABOVE = 0.05
+OUTLIER_BELOW = 0.001  # real scatter has heavier tails than the normal, so 0.01 would flag ordinary tables
 
 
 class Parallelism(NamedTuple):
@@ -67,7 +68,7 @@ def outliers(standardised: Array, leverage: Array) -> dict[int, float]:
         # The leverages are approximate, so beside a gross outlier the difference can fall below 0.
         rest = max(total, float(np.delete(standardised, [*tested, row]).var()) * df / 100, 1e-300)
         tested[row] = min(1.0, len(squares) * f_tail(squares[row] / (rest / df), 1, df))
-        if tested[row] < SIGNIFICANT:
+        if tested[row] < OUTLIER_BELOW:
             found = dict(tested)
     return found
 

@@ -6,6 +6,7 @@ that function is a polynomial, to rounding error, so its values at a few nodes c
 
 from collections.abc import Callable
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.polynomial import chebyshev
@@ -38,15 +39,28 @@ def condense(counts: Counts, steepest: float) -> Counts:
     return Counts(*np.hstack(parts))
 
 
-def for_any_slope(density_of: Callable[[Counts], LogDensity], counts: Counts, steepest: float) -> LogDensity:
-    """The log density on condensed rows. A point with a slope beyond `steepest` gets finer ones."""
+class Condensed(NamedTuple):
+    """`rows` stand in for a table at slopes up to `steepest` in size."""
+
+    rows: Counts
+    steepest: float
+
+
+def for_any_slope(density_of: Callable[[Counts], LogDensity], counts: Counts, short: Condensed) -> LogDensity:
+    """The log density on the short rows. A point with a steeper slope gets finer ones."""
 
     @cache
     def density_at(level: float) -> LogDensity:
-        return density_of(condense(counts, steepest * 8**level))
+        if level == np.inf:
+            return density_of(counts)
+        return density_of(condense(counts, short.steepest * 8**level) if level else short.rows)
 
     def log_density(points: Array) -> Array:
-        levels = np.ceil(np.log2(np.maximum(np.abs(points[:, 1]) / steepest, 1)) / 3)
+        levels = np.ceil(np.log2(np.maximum(np.abs(points[:, 1]) / short.steepest, 1)) / 3)
+        if np.count_nonzero(levels) < len(
+            _NODES
+        ):  # so few that the whole table is quicker than condensing it
+            levels[levels > 0] = np.inf
         values = np.empty(len(points))
         for level in np.unique(levels):
             chosen = levels == level

@@ -13,7 +13,7 @@ from mcmc_core.dose_response.posterior import Posterior, per_dose
 from mcmc_core.models.logistic import expit
 
 PLATEAU_PRIOR_SD = 2.0  # times the range of the responses
-LOG_HILL_PRIOR_SD = 1.5
+LOG_HILL_PRIOR = (0.5, 1.0)  # mean and sd: the size of hill is from 0.23 to 12 with probability 0.95
 
 
 class Measurements(NamedTuple):
@@ -87,8 +87,8 @@ class HillModel:
     def prior(self) -> tuple[Array, Array]:
         """The means and sds of HILL_PARAMETERS."""
         middle, width = self.response_range
-        means = [middle, middle, self.x_range.mean(), 0.0]
-        sds = [PLATEAU_PRIOR_SD * width] * 2 + [max(np.ptp(self.x_range), 1), LOG_HILL_PRIOR_SD]
+        means = [middle, middle, self.x_range.mean(), LOG_HILL_PRIOR[0]]
+        sds = [PLATEAU_PRIOR_SD * width] * 2 + [max(np.ptp(self.x_range), 1), LOG_HILL_PRIOR[1]]
         means = [mean if value is None else value for mean, value in zip(means, self._values, strict=True)]
         return np.array(means), self.widening * np.array(sds)
 

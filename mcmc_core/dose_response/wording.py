@@ -7,7 +7,7 @@ from typing import Any
 from mcmc_core.base import Trace
 from mcmc_core.dose_response import scatters
 from mcmc_core.dose_response.curves import LINKS
-from mcmc_core.dose_response.hill_model import LOG_HILL_PRIOR_SD, PLATEAU_PRIOR_SD, HillModel
+from mcmc_core.dose_response.hill_model import PLATEAU_PRIOR_SD, HillModel
 from mcmc_core.dose_response.model import DEFAULT_PRIOR_SD, Model
 
 
@@ -119,7 +119,7 @@ def _hill_prior(model: HillModel) -> str:
     priors = [
         *([f"N({middle:.4g}, {PLATEAU_PRIOR_SD * width:.4g}²) on {_listed(plateaus)}"] if plateaus else []),
         f"N({means[2]:.4g}, {sds[2]:.4g}²) on log ED50",
-        *([f"N(0, {LOG_HILL_PRIOR_SD:g}²) on log |hill|"] if model.hill is None else []),
+        *([f"N({means[3]:g}, {sds[3]:g}²) on log |hill|"] if model.hill is None else []),
         f"N({math.log(width / 10):.4g}, {scatters.LOG_SIGMA_PRIOR_SD:g}²) on {scatter}",
     ]
     if model.growing_scatter:

@@ -68,11 +68,13 @@ def _scan(log_weight: Array, u: Array) -> Indices:
     """The flat index of the point that each chain holds after meeting each point of its row."""
     bar = log_weight - np.log(u)  # y is accepted when log w(x) is below this; never, if it is NaN
     bar[:, 0] = np.inf  # each row begins a new chain
-    taken = bytearray(bar.size)
-    weights = log_weight.ravel().data
-    current = -np.inf
-    for i, limit in enumerate(bar.ravel().data):
-        if current < limit:
-            current = weights[i]
-            taken[i] = True
+    weights, limits, taken = log_weight.ravel().data, bar.ravel().data, bytearray(b"\1") * bar.size
+    # Only a point that would lose to the one just before it can begin a run of rejections.
+    i = 0
+    for last_taken in np.flatnonzero(~(log_weight.ravel()[:-1] < bar.ravel()[1:])).tolist():
+        if last_taken >= i:
+            current, i = weights[last_taken], last_taken + 1
+            while i < len(taken) and not current < limits[i]:
+                taken[i] = False
+                i += 1
     return np.maximum.accumulate(np.arange(bar.size) * np.frombuffer(taken, bool)).reshape(bar.shape)

@@ -9,7 +9,6 @@ from benchmarks.measure import timed
 from benchmarks.peers.problems import PRIOR_SD, Array, DoseTable, Problem, Trend, starts
 from benchmarks.peers.samplers import Length, Sampler
 from mcmc_core.dose_response.chains import located
-from mcmc_core.dose_response.condense import condense
 from mcmc_core.dose_response.model import Model
 from mcmc_core.models.logistic import Counts, LogisticPosterior
 
@@ -46,8 +45,8 @@ def fit(table: DoseTable, length: Length) -> Sampler:
 def condensed(table: DoseTable) -> DoseTable:
     """The fewer rows, with fractional counts, that `fit` makes of a long table."""
     rows = Counts(*np.array([table.z, table.n, table.responses])[:, table.z.argsort()])
-    _, steepest = located(Model(rows, log_dose=False, prior_sd=None))
-    return DoseTable(table.name, *condense(rows, steepest))
+    _, short = located(Model(rows, log_dose=False, prior_sd=None))
+    return DoseTable(table.name, *short.rows)
 
 
 def logistic(table: DoseTable) -> LogisticPosterior:

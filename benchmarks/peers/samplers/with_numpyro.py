@@ -1,6 +1,7 @@
-"""NumPyro's NUTS, in its default single precision."""
+"""NumPyro's NUTS and HMC, in its default single precision."""
 
 import os
+from collections.abc import Callable
 from functools import partial
 
 os.environ["PJRT_NPROC"] = "1"  # one worker thread, like everyone else
@@ -9,7 +10,7 @@ import jax
 import numpy as np
 import numpyro
 from numpyro import distributions
-from numpyro.infer import MCMC, NUTS, init_to_uniform
+from numpyro.infer import HMC, MCMC, NUTS, init_to_uniform
 
 from benchmarks.measure import timed
 from benchmarks.peers.problems import PRIOR_SD, Array, DoseTable
@@ -17,6 +18,15 @@ from benchmarks.peers.samplers import Length, Sampler
 
 
 def nuts(table: DoseTable, length: Length) -> Sampler:
+    return _compiled(table, length, NUTS)
+
+
+def hmc(table: DoseTable, length: Length, leapfrog_steps: int) -> Sampler:
+    """With a fixed number of steps, no chain waits for another's longer trajectory."""
+    return _compiled(table, length, partial(HMC, num_steps=leapfrog_steps, trajectory_length=None))
+
+
+def _compiled(table: DoseTable, length: Length, make_kernel: Callable[..., HMC]) -> Sampler:
     """Four chains run one after another, and more than four in one array."""
 
     def model() -> None:
@@ -25,7 +35,7 @@ def nuts(table: DoseTable, length: Length) -> Sampler:
         numpyro.factor("responses", eta @ table.responses - jax.nn.softplus(eta) @ table.n)
 
     def chain(key: jax.Array) -> jax.Array:
-        kernel = NUTS(model, dense_mass=True, init_strategy=init_to_uniform(radius=1))
+        kernel = make_kernel(model, dense_mass=True, init_strategy=init_to_uniform(radius=1))
         mcmc = MCMC(kernel, num_warmup=length.warmup, num_samples=length.draws, progress_bar=False)
         mcmc.run(key)
         return mcmc.get_samples()["beta"]

@@ -10,7 +10,7 @@ from benchmarks.peers.samplers import Length, Sampler
 from benchmarks.peers.samplers.with_pymc import model_of
 
 
-def nuts(problem: Problem, length: Length) -> Sampler:
+def nuts(problem: Problem, length: Length, low_rank: bool = False) -> Sampler:
     compiled = nutpie.compile_pymc_model(model_of(problem))
 
     def sample(seed: int):
@@ -20,6 +20,7 @@ def nuts(problem: Problem, length: Length) -> Sampler:
             tune=length.warmup,
             draws=length.draws,
             cores=1,
+            low_rank_modified_mass_matrix=low_rank,
             seed=seed + 1,
             progress_bar=False,
             return_raw_trace=True,  # leaves out the conversion to ArviZ

@@ -6,7 +6,7 @@ from scipy import stats
 from scipy.special import expit
 
 from mcmc_core.dose_response import fit
-from mcmc_core.dose_response.condense import condense, for_any_slope
+from mcmc_core.dose_response.condense import Condensed, condense, for_any_slope
 from mcmc_core.dose_response.proposal import StudentMixture
 from mcmc_core.models.logistic import Counts, LogisticPosterior
 from tests.core.dose_response.quadrature import background_moments, logistic_moments, standardise
@@ -106,11 +106,9 @@ def test_truths_drawn_from_the_prior_have_uniform_ranks(background, trials):
 
 
 def test_the_proposal_draws_from_the_density_that_it_states():
-    one = StudentMixture(np.ones(1), np.zeros((1, 2)), np.array([[[1, 0], [0.8, 0.5]]]))
+    one = StudentMixture.of(np.zeros(2), np.array([[1, 0], [0.8, 0.5]]))
     mixture = one.plus(0.3, np.array([4.0, 1]), np.diag([0.2, 3]))
-    distributions = [
-        stats.multivariate_t(c, r @ r.T, df=4) for c, r in zip(mixture.centres, mixture.roots, strict=True)
-    ]
+    distributions = [stats.multivariate_t(t.centre, t.cholesky @ t.cholesky.T, df=4) for t in mixture.parts]
     points = mixture.draw(np.random.default_rng(0), 100_000)
     assert (
         np.ptp(
@@ -138,11 +136,11 @@ def test_condensing_stays_exact_at_slopes_far_beyond_the_expected():
     rng = np.random.default_rng(3)
     x = np.sort(np.append(rng.normal(0, 0.01, 5000), rng.normal(size=200)))  # a crowd, and stragglers
     y = 1.0 * (x > 0.5)
-    log_density = for_any_slope(
-        lambda rows: LogisticPosterior(rows, np.eye(2)).log_likelihood, Counts(x, np.ones(len(x)), y), 2
-    )
-    slopes = np.geomspace(0.1, 3000, 40) * rng.choice([-1, 1], 40)
-    points = np.column_stack([slopes * rng.uniform(-1, 1, 40), slopes])
+    table = Counts(x, np.ones(len(x)), y)
+    short = Condensed(condense(table, 2), 2)
+    log_density = for_any_slope(lambda rows: LogisticPosterior(rows, np.eye(2)).log_likelihood, table, short)
+    slopes = np.geomspace(0.1, 3000, 80) * rng.choice([-1, 1], 80)
+    points = np.column_stack([slopes * rng.uniform(-1, 1, 80), slopes])
     eta = points[:, :1] + points[:, 1:] * x
     assert log_density(points) == pytest.approx(eta @ y - np.logaddexp(0, eta).sum(axis=1), abs=1e-6)
 
