@@ -64,7 +64,7 @@ class PanelView {
     }
     for (const handle of handles) {
       const view = this.handles.get(handle.name) ?? new HandleView(handle, this);
-      if (!view.element.parentNode) part(this.figure, ".frame").append(view.element);
+      if (!this.handles.has(handle.name)) part(this.figure, ".frame").append(view.element);
       this.handles.set(handle.name, view);
       view.update(handle);
     }
