@@ -10,7 +10,7 @@ import numpy as np
 from mcmc_core.base import Array, Flags, Target
 from mcmc_core.samplers.integrator import PhasePoint
 from mcmc_core.samplers.kernel import AdaptationWindow, Kernel, State
-from mcmc_core.samplers.mass_matrix import MassMatrix, estimate_metric, step_size_ratio, without_outliers
+from mcmc_core.samplers.mass_matrix import MassMatrix, estimate_metric, step_size_ratio
 from mcmc_core.samplers.metric import DiagonalMetric, Metric
 from mcmc_core.samplers.transform import UnconstrainingTransform
 from mcmc_core.samplers.tuning import COVARIANCE_FIXED_AFTER, acceptance_probability, step_size_factor
@@ -82,7 +82,6 @@ class GradientKernel(Kernel):
             return replace(self, step_size=step_size)
         points = self.transform.unconstrain(window.positions).reshape(-1, self.target.dim)
         gradients = window.gradients.reshape(points.shape)
-        points, gradients = without_outliers(self.metric, points, gradients)
         metric = estimate_metric(self.metric, points, gradients, self.mass_matrix)
         step_size *= step_size_ratio(self.metric, metric, gradients)
         return replace(self, step_size=step_size, metric=metric)

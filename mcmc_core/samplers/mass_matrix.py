@@ -16,7 +16,6 @@ MassMatrix = Literal["auto", "diagonal", "dense"]
 
 MAX_AUTO_DENSE_DIM = 200  # above this, multiplying by a dense matrix costs more than most gradients
 _FEWEST_POINTS = 8
-_OUTLIER = 25.0  # times the median of a squared length
 # The estimate is at most this many times the draws' own variance. Without a limit it would be infinite
 # on a flat density, whose gradient is always zero.
 _MAX_INFLATION = 8.0
@@ -40,14 +39,6 @@ def estimate_metric(metric: Metric, points: Array, gradients: Array, kind: MassM
         return dense_metric(_covariance(metric.cholesky, points, gradients))
     except np.linalg.LinAlgError:  # singular to rounding error, as on an improper posterior
         return metric
-
-
-def without_outliers(metric: Metric, points: Array, gradients: Array) -> tuple[Array, Array]:
-    """Leave out a chain that is still far away or on a steep slope, which would swamp all the others."""
-    steepness = metric.kinetic_energy(gradients)
-    distance = np.sum((points - np.median(points, axis=0)) ** 2 / metric.variances, axis=1)
-    usual = (steepness <= _OUTLIER * np.median(steepness)) & (distance <= _OUTLIER * np.median(distance))
-    return (points[usual], gradients[usual]) if usual.any() else (points, gradients)
 
 
 def dense_metric(covariance: Array) -> DenseMetric:

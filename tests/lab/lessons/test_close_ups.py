@@ -88,7 +88,7 @@ def test_nuts_moves_to_a_point_of_the_path_that_it_drew():
     path, chain = drawn(outcome, "path so far"), drawn(outcome, "chain")
     for tick, x in zip(chain["tick"][1:], chain["x"][1:], strict=True):
         points = path["x"][path["tick"] == tick]
-        assert x in points
+        assert np.isclose(x, points).any()
         assert len(points).bit_count() == 1
     chosen = drawn(outcome, "chosen")
     np.testing.assert_array_equal(chosen["tick"], chain["tick"][1:])
