@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 from mcmc_core.base import Array, InputError, Target, Trace
 from mcmc_core.catalogue.samplers import SAMPLERS
 from mcmc_core.samplers import run_chains
+from mcmc_core.samplers.metropolis import Metropolis
+from mcmc_core.samplers.proposals import NormalStep
 from mcmc_core.samplers.starts import centre_of
 from mcmc_core.samplers.survey import surveyed
 
@@ -26,6 +28,7 @@ def sample(
     chains: int = 4,
     warmup: int | None = None,
     start: ArrayLike | None = None,
+    step_size: ArrayLike | None = None,
     seed: int = 0,
     progress: Callable[[float], None] | None = None,
 ) -> Trace:
@@ -38,6 +41,9 @@ def sample(
     `start` is a point in the support, from which the target's mass is sought and the chains are
     scattered; or one row a chain, used as it is. Its length gives a plain function its dimension, which
     is otherwise 1. `progress` is told the share of the run that is done.
+
+    `step_size` fixes the sd of the random-walk sampler's normal proposal, which is then not tuned: one
+    number, or one for each parameter.
     """
     if not isinstance(sampler, str) or sampler not in SAMPLERS:
         raise InputError(f"There is no sampler called {sampler!r}. Choose from: {', '.join(SAMPLERS)}.")
@@ -65,8 +71,12 @@ def sample(
         _check_functions(target)
         if target.scale is None:
             target = surveyed(target)
+    if step_size is None:
+        kernel = SAMPLERS[sampler].kernel.on(target)
+    else:
+        kernel = Metropolis(target, NormalStep(_step_sizes(step_size, sampler, target)))
     run = run_chains(
-        SAMPLERS[sampler].kernel.on(target),
+        kernel,
         draws=each,
         warmup=warmup,
         chains=chains,
@@ -81,6 +91,19 @@ def _check_whole(least: int, **options: object) -> None:
     for name, value in options.items():
         if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
             raise InputError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+
+
+def _step_sizes(step_size: ArrayLike, sampler: str, target: Target) -> Array:
+    if sampler != "random-walk":
+        raise InputError(f"A step size is for the random-walk sampler. Choose that: {sampler} tunes itself.")
+    mend = InputError(f"Give one step size above 0, or one for each of {', '.join(target.names)}.")
+    try:
+        sizes = np.broadcast_to(np.array(step_size, dtype=float), target.dim)
+    except (TypeError, ValueError):
+        raise mend from None
+    if not np.all(np.isfinite(sizes) & (sizes > 0)):
+        raise mend
+    return sizes
 
 
 def _points(start: ArrayLike, chains: int) -> Array:

@@ -20,6 +20,7 @@ LAYERS = [
     "mcmc_lab.scene mcmc_lab.player",
     "mcmc_lab",
     "mcmc_core",
+    "mcmc_core.comparison",
     "mcmc_core.dose_response mcmc_core.em mcmc_core.broken mcmc_core.sampling",
     "mcmc_core.catalogue",
     "mcmc_core.models mcmc_core.targets mcmc_core.formula",

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -57,26 +57,33 @@ class Summary:
 
 
 def summarise(draws: Trace | ArrayLike, *, names: Sequence[str] | None = None) -> Summary:
-    """Estimates, Monte Carlo error, bulk and tail ESS and R-hat for every parameter, with warnings.
-
-    `draws` is a `Trace`, or an array `(chain, draw, parameter)` from any sampler, without warm-up. One
-    parameter may come as `(chain, draw)`, and one chain of it as `(draw,)`. `names` default to the
-    trace's, or to `x`, or to `x1`, `x2`, ...
-    """
-    values = _checked_draws(draws.draws if isinstance(draws, Trace) else draws)
-    if names is None and isinstance(draws, Trace):
-        names = draws.names
-    names = _checked_names(names, values.shape[2])
+    """`mcmc_core.summarise` without a target: all that the draws can tell by themselves."""
+    trace = as_trace(draws, names)
+    values, names = trace.draws, trace.names
     parameters = {name: _describe(np.ascontiguousarray(values[:, :, i])) for i, name in enumerate(names)}
     warnings = (
         *_undefined(parameters),
         *_stuck_chains(values, parameters),
         *_copied_chains(values),
-        *_diverged(draws.divergences if isinstance(draws, Trace) else 0),
-        *_hit_max_tree_depth(draws.max_tree_depth_hits if isinstance(draws, Trace) else 0),
+        *_diverged(trace.divergences),
+        *_hit_max_tree_depth(trace.max_tree_depth_hits),
         *_past_thresholds(parameters),
     )
     return Summary(parameters, warnings)
+
+
+def as_trace(draws: Trace | ArrayLike, names: Sequence[str] | None) -> Trace:
+    """Checked draws `(chain, draw, parameter)`, with a name for each parameter."""
+    if isinstance(draws, Trace):
+        values = _checked_draws(draws.draws)
+        checked = _checked_names(draws.names if names is None else names, values.shape[2])
+        return replace(draws, names=tuple(checked), draws=values)
+    values = _checked_draws(draws)
+    return Trace(names=tuple(_checked_names(names, values.shape[2])), draws=values, warmup=values[:, :0])
+
+
+def default_names(count: int) -> list[str]:
+    return ["x"] if count == 1 else [f"x{i + 1}" for i in range(count)]
 
 
 def _checked_draws(draws: ArrayLike) -> Array:
@@ -96,11 +103,11 @@ def _checked_draws(draws: ArrayLike) -> Array:
 
 def _checked_names(names: Sequence[str] | None, count: int) -> Sequence[str]:
     if names is None:
-        return ["x"] if count == 1 else [f"x{i + 1}" for i in range(count)]
-    listed = [str(name) for name in names] if np.ndim(np.asarray(names, dtype=object)) == 1 else []
-    if len(listed) != count or len(set(listed)) != count:
+        return default_names(count)
+    given = [str(name) for name in names] if np.ndim(np.asarray(names, dtype=object)) == 1 else []
+    if len(given) != count or len(set(given)) != count:
         raise InputError(f"names must be a list of {count} different names, one for each parameter.")
-    return listed
+    return given
 
 
 def _describe(chains: Array) -> ParameterSummary:
@@ -131,7 +138,7 @@ def _estimates(ascending: Array) -> tuple[float, float, float, float, float]:
 def _undefined(parameters: Mapping[str, ParameterSummary]) -> Iterator[Notice]:
     for reason, explanation in _UNDEFINED.items():
         if names := [name for name, stats in parameters.items() if stats.undefined == reason]:
-            yield Notice(reason, f"R-hat, ESS and MCSE are undefined for {_listed(names)}: {explanation}.")
+            yield Notice(reason, f"R-hat, ESS and MCSE are undefined for {listed(names)}: {explanation}.")
 
 
 def _stuck_chains(values: Array, parameters: Mapping[str, ParameterSummary]) -> Iterator[Notice]:
@@ -142,7 +149,7 @@ def _stuck_chains(values: Array, parameters: Mapping[str, ParameterSummary]) -> 
         names = [name for name, flags in zip(parameters, still, strict=True) if flags.any()]
         yield Notice(
             "stuck_chain",
-            f"Counting from 1, {_listed(chains)} never moved in {_listed(names)}. "
+            f"Counting from 1, {listed(chains)} never moved in {listed(names)}. "
             "Do not use these draws: try smaller steps or another start for a stuck chain.",
         )
 
@@ -186,19 +193,19 @@ def _past_thresholds(parameters: Mapping[str, ParameterSummary]) -> Iterator[Not
         names = sorted(high, key=lambda name: -high[name])
         yield Notice(
             "not_converged",
-            f"R-hat is above {RHAT_LIMIT} for {_listed(names)} (at worst {high[names[0]]:.3f}): the chains, "
+            f"R-hat is above {RHAT_LIMIT} for {listed(names)} (at worst {high[names[0]]:.3f}): the chains, "
             "or their halves, disagree. Run for longer, discard more warm-up, or try another sampler.",
         )
     sizes = {name: min(stats.ess_bulk, stats.ess_tail) for name, stats in parameters.items()}
     if names := sorted((name for name in sizes if sizes[name] < ESS_LIMIT), key=lambda name: sizes[name]):
         yield Notice(
             "low_ess",
-            f"Bulk or tail ESS is below {ESS_LIMIT} for {_listed(names)} (at worst {int(sizes[names[0]])}): "
+            f"Bulk or tail ESS is below {ESS_LIMIT} for {listed(names)} (at worst {int(sizes[names[0]])}): "
             "too few to trust the estimates or their error. Take more draws, or try another sampler.",
         )
 
 
-def _listed(names: Sequence[str]) -> str:
+def listed(names: Sequence[str]) -> str:
     shown = list(names[:_NAMES_SHOWN])
     if len(names) > _NAMES_SHOWN:
         shown.append(f"{len(names) - _NAMES_SHOWN} more")

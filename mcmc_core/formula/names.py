@@ -116,3 +116,8 @@ def _edits(a: str, b: str) -> int:
             changed = table[i][j] + (a[i] != b[j])
             table[i + 1][j + 1] = min(table[i][j + 1] + 1, table[i + 1][j] + 1, changed, *swapped)
     return table[-1][-1]
+
+
+def plain_name(name: str) -> str:
+    """One spelling for Mu, mu and μ, and for b1, b_1, b.1 and b[1]."""
+    return re.sub(r"[\W_]", "", "".join(GREEK.get(letter, letter) for letter in name.lower()))

@@ -1,6 +1,7 @@
 """Read a formula by recursive descent. Nothing in it is ever run as code."""
 
 import math
+from collections.abc import Mapping
 from functools import reduce
 
 from mcmc_core.base import InputError
@@ -27,6 +28,12 @@ _FROM_SUPERSCRIPT = str.maketrans("⁻" + SUPERSCRIPTS, "-0123456789")
 def parse(formula: str) -> Node:
     """The tree of the formula as it was written."""
     return _Parser(formula).whole()
+
+
+def parse_with_text(formula: str) -> tuple[Node, Mapping[Node, str]]:
+    """The tree, and the typed text of each of its terms and factors."""
+    parser = _Parser(formula)
+    return parser.whole(), parser.texts
 
 
 def variables(formula: str) -> tuple[str, ...]:
@@ -80,6 +87,7 @@ class _Parser:
         self.depth = 0
         self.open_brackets = [""]
         self.simplified: dict[Node, Node] = {}
+        self.texts: dict[Node, str] = {}
         # Powers whose exponent has no brackets, by the token that follows them.
         self.bare_powers: dict[Token, Node] = {}
 
@@ -109,6 +117,10 @@ class _Parser:
         if node not in self.simplified:
             self.simplified[node] = apply(node.op, *map(self.simple, node.args)) if node.args else node
         return self.simplified[node]
+
+    def typed_from(self, first: Token, node: Node) -> Node:
+        self.texts[node] = self.formula[first.start : self.tokens[self.at - 1].end]
+        return node
 
     def whole(self) -> Node:
         tree = self.comparison()
@@ -146,13 +158,13 @@ class _Parser:
         return left
 
     def product(self) -> Node:
-        left, op = self.signed(), "*"
+        first, left, op = self.next, self.signed(), "*"
         while True:
             token = self.next
             if token.text in ("*", "/"):
                 op = self.take().text
             elif not self.factor_follows():
-                return left
+                return self.typed_from(first, left)
             elif op == "/":
                 mend = "Write a/(b*c) to divide by it, or a/b*c to multiply."
                 raise self.error(token, "It is unclear whether this belongs to the divisor", mend)
@@ -169,6 +181,7 @@ class _Parser:
         return self.next.kind == "name" or self.next.text in (*OPENERS, "sqrt")
 
     def signed(self) -> Node:
+        first = self.next
         self.depth += 1
         if self.depth > MAX_DEPTH:
             raise self.error(self.next, f"Nested more than {MAX_DEPTH} deep", "Simplify the formula.")
@@ -178,7 +191,7 @@ class _Parser:
         else:
             result = self.power()
         self.depth -= 1
-        return result
+        return self.typed_from(first, result)
 
     def power(self) -> Node:
         base = self.atom()

@@ -1,7 +1,7 @@
 """From a typed formula to a Target, with its exact answer."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,6 +16,11 @@ from mcmc_core.numerics.quadrature import quadrature_truth
 # Operations on single numbers that the search may spend: a few seconds.
 _MAX_WORK = 330_000_000
 _BLOCK = 16_384
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FormulaTarget(Target):
+    formula: str
 
 
 def target_from_formula(
@@ -33,7 +38,7 @@ def target_from_formula(
     """
     density = Compiled(parse(formula), variables(formula))
     try:
-        return _target(density, bounds, start)
+        return _target(formula, density, bounds, start)
     except InputError as error:
         if len(density.names) == 1 or density.names == VARIABLES:
             raise
@@ -44,7 +49,10 @@ def target_from_formula(
 
 
 def _target(
-    density: Compiled, bounds: Sequence[tuple[float, float]] | None, start: Sequence[float] | None
+    formula: str,
+    density: Compiled,
+    bounds: Sequence[tuple[float, float]] | None,
+    start: Sequence[float] | None,
 ) -> Target:
     target = Target(density.log, names=density.names, bounds=bounds, start=start, gradient=density.gradient)
     if target.start and target.log_density(np.array([target.start]))[0] == -np.inf:
@@ -61,8 +69,9 @@ def _target(
         search.close()  # "It is negative" is the more useful thing to hear, whatever else went wrong.
     truth = checked_far_out(density, truth, target.box)
     quartiles = np.array([distribution.ppf(np.array([0.25, 0.75])) for distribution in truth.marginals])
-    return Target(
+    return FormulaTarget(
         density.log,
+        formula=formula,
         names=density.names,
         bounds=[
             _support(density, i, distribution, target.box[i])

@@ -17,9 +17,9 @@ SIGNATURES = {
     "sample": (
         ["target"],
         {"sampler": "adaptive", "draws": 16_000, "chains": 4, "warmup": None, "start": None, "seed": 0}
-        | {"progress": None},
+        | {"progress": None, "step_size": None},
     ),
-    "summarise": (["draws"], {"names": None}),
+    "summarise": (["draws"], {"names": None, "target": None}),
     "fit": (
         ["dose", "n", "responses"],
         {"group": None, "log_dose": False, "logged_base": None, "prior_sd": None, "draws": 16_000, "seed": 0}
