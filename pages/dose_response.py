@@ -7,4 +7,8 @@ from mcmc_lab.widgets.own_data import own_data_section
 
 frame.plain_page("Dose response")
 st.title("Dose response", anchor=False)
+st.markdown(
+    "Bring doses with yes/no outcomes or measurements. You get the curve, its ED50 with a 95% interval, a "
+    "figure for a paper and a report."
+)
 own_data_section()

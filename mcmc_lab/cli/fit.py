@@ -1,23 +1,27 @@
 """`mcmc-lab fit`: the dose-response analysis of a file."""
 
 import argparse
-import math
 import sys
 import textwrap
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from mcmc_core.dose_response import DEFAULT_DRAWS, Fit
+from mcmc_core.base import InputError
+from mcmc_core.dose_response import CURVES, DEFAULT_DRAWS, Fit, MeasuredFit
 from mcmc_lab.cli import output, saving
 from mcmc_lab.cli.choices import add_table_arguments, naming_flags
+from mcmc_lab.readers import doses
 from mcmc_lab.readers.cells import read_table
-from mcmc_lab.readers.doses import MISSING, RESPONSE_FORMS, Choices, read_doses
+from mcmc_lab.readers.doses import MEASUREMENTS, Choices, DoseTable, read_doses
+from mcmc_lab.readers.table import quoted
 from mcmc_lab.report.dose import sentences, tables
-from mcmc_lab.report.dose.analysis import USUAL_PERCENTS, Analysis, fit_table
+from mcmc_lab.report.dose.analysis import BASES, NAMES, USUAL_PERCENTS, Analysis, AnyFit, fit_table
 from mcmc_lab.report.dose.script import python_script
 
-_BASES = {"10": 10.0, "2": 2.0, "e": math.e}
+_FIGURE_KINDS = {".svg": saving.SVG, ".png": saving.PNG}
+_YES_NO_OPTIONS = ("curve", "overdispersed", "prior_sd")
+_MEASURED_OPTIONS = ("top", "bottom", "hill", "growing_scatter")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,61 +30,142 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     scale = parser.add_mutually_exclusive_group()
     scale.add_argument("--log-dose", action="store_true", help="model the natural log of the dose")
-    scale.add_argument("--logged-base", choices=_BASES, help="the doses are already logs, to this base")
+    scale.add_argument("--logged-base", choices=BASES, help="the doses are already logs, to this base")
     add = parser.add_argument
-    add("--prior-sd", type=float, metavar="S", help="N(0, S^2) priors on the raw intercept and slope")
     add("--draws", type=int, default=DEFAULT_DRAWS, metavar="N", help="kept draws, over all four chains")
     add("--seed", type=output.seed_number, default=0, metavar="N", help="the same seed repeats a run")
-    add("--ed", type=float, action="append", default=[], metavar="P", help="also report EDp; repeatable")
-    add("--at", type=float, action="append", default=[], metavar="DOSE", help="report the probability here")
+    _add_model_arguments(parser)
+    _add_output_arguments(parser)
+    _add_reading_arguments(parser)
+
+
+def _add_model_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("yes/no outcomes").add_argument
+    add("--curve", choices=CURVES, help="logistic unless given")
+    add("--overdispersed", action="store_true", default=None, help="beta-binomial, for rows that differ")
+    add("--prior-sd", type=float, metavar="S", help="N(0, S^2) priors on the raw intercept and slope")
+    group = parser.add_argument_group("measured responses")
+    add = group.add_argument
+    add("--measured", action="store_true", help="fit a Hill curve to measurements")
+    add("--top", type=float, metavar="T", help="fix the upper plateau")
+    add("--bottom", type=float, metavar="B", help="fix the lower plateau")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--hill", type=float, metavar="H", help="fix the size of the slope")
+    add("--emax", dest="hill", action="store_const", const=1.0, help="the Emax curve, which has hill 1")
+    group.add_argument("--growing-scatter", action="store_true", default=None, help="sd grows with the mean")
+    add = parser.add_argument_group("groups").add_argument
+    add("--shared-controls", action="store_true", help="all rows at dose 0 serve every group")
+    add("--shared-slope", action="store_true", help="one slope, and so a relative potency")
+
+
+def _add_output_arguments(parser: argparse.ArgumentParser) -> None:
+    output.add_json_flag(parser)
+    add = parser.add_argument_group("results").add_argument
+    repeatable: dict[str, Any] = {"type": float, "action": "append", "default": []}
+    add("--ed", metavar="P", help="also report EDp and the dose of a p%% effect; repeatable", **repeatable)
+    add("--at", metavar="DOSE", help="report the probability or mean response here", **repeatable)
+    add("--crosses", metavar="VALUE", help="report the dose at which the curve has this value", **repeatable)
+    add("--name", type=str.upper, choices=NAMES, default=NAMES[0], help="what to call ED50")
+    add("--compare", action="store_true", help="compare the models that suit the table")
     add("--out", type=Path, metavar="draws.csv", help="save the draws")
     add("--report", type=Path, metavar="report.html", help="save a report that opens offline")
     add("--script", type=Path, metavar="repeat.py", help="save a script that repeats the fit")
-    output.add_json_flag(parser)
+    figures: dict[str, Any] = {"type": _figure_path, "action": "append", "default": [], "metavar": "FILE"}
+    add("--figure", help="save the figure for a paper, as .svg or .png; repeatable", **figures)
+    add("--residuals", help="save the residual plot, as .svg or .png; repeatable", **figures)
+    add("--x-title", metavar="TEXT", help="the title of the dose axis")
+    add("--y-title", metavar="TEXT", help="the title of the response axis")
+
+
+def _add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     add_table_arguments(parser)
     add = parser.add_argument_group(
         "when the table is ambiguous (a COLUMN is a name or a number)"
     ).add_argument
     add("--dose", metavar="COLUMN", help="the doses")
     add("--n", metavar="COLUMN", help="the numbers of subjects, or none for one row a subject")
-    add("--responses", metavar="COLUMN", help="the responses")
-    add("--group", metavar="COLUMN", help="fit a curve for each value here, or none for one curve")
-    add("--responses-are", choices=RESPONSE_FORMS, help="what the column of responses holds")
+    add("--responses", action="append", metavar="COLUMN", help="repeat it, or say all, for side by side")
+    add("--group", action="append", metavar="COLUMN", help="a curve for each value, or none; repeatable")
+    add("--responses-are", choices=doses.RESPONSE_FORMS, help="what the column of responses holds")
+    add("--side-by-side", choices=doses.SIDE_BY_SIDE, help="what several columns of responses are")
+    add("--n-counts", choices=doses.N_COUNTS, help="whom the column of subjects counts")
+    add("--third-outcome", choices=doses.THIRD_OUTCOME, help="what counts such as the moribund are")
     add("--counted", metavar="OUTCOME", help="the outcome that counts as a response")
-    add(
-        "--missing",
-        choices=MISSING,
-        help="skip rows with a missing value, or fill doses and groups from above",
-    )
+    add("--missing", choices=doses.MISSING, help="skip incomplete rows, or fill doses and groups from above")
+
+
+def _figure_path(text: str) -> Path:
+    if Path(text).suffix.lower() not in _FIGURE_KINDS:
+        raise argparse.ArgumentTypeError(f"give a name that ends in .svg or .png, not {text!r}")
+    return Path(text)
 
 
 def run(args: argparse.Namespace) -> None:
-    saving.check_outputs(
-        (args.out, saving.CSV), (args.report, saving.HTML), (args.script, saving.PYTHON), inputs=[args.file]
-    )
-    choices = Choices(**{field.name: getattr(args, field.name) for field in fields(Choices)})
-    with naming_flags():
-        table = read_doses(read_table(args.file, sheet=args.sheet, comments=False), choices)
+    figures = [(path, _FIGURE_KINDS[path.suffix.lower()]) for path in (*args.figure, *args.residuals)]
+    files = (args.out, saving.CSV), (args.report, saving.HTML), (args.script, saving.PYTHON)
+    saving.check_outputs(*files, *figures, inputs=[args.file])
+    table = _read(args)
     if not args.json:
         print(*map(output.printable, table.account), "", sep="\n", file=sys.stderr)
-    fit = fit_table(
+    with naming_flags():
+        fit = fit_table(
+            table,
+            log_dose=args.log_dose,
+            logged_base=None if args.log_dose else BASES.get(args.logged_base, table.logged_base),
+            shared_controls=args.shared_controls,
+            shared_slope=args.shared_slope,
+            draws=args.draws,
+            seed=args.seed,
+            progress=_show_progress if sys.stderr.isatty() else None,
+            **_given(args, _MEASURED_OPTIONS + _YES_NO_OPTIONS),
+        )
+    percents = tuple(sorted({*USUAL_PERCENTS, *args.ed}))
+    analysis = Analysis(
         table,
-        log_dose=args.log_dose,
-        logged_base=None if args.log_dose else _BASES.get(args.logged_base, table.logged_base),
-        prior_sd=args.prior_sd,
-        draws=args.draws,
-        seed=args.seed,
-        progress=_show_progress if sys.stderr.isatty() else None,
+        fit,
+        percents,
+        tuple(args.at),
+        tuple(args.crosses),
+        args.name,
+        args.compare,
+        args.x_title,
+        args.y_title,
     )
-    analysis = Analysis(table, fit, tuple(sorted({*USUAL_PERCENTS, *args.ed})), tuple(args.at))
-    results = [tables.effective_doses(analysis), tables.probabilities(analysis), tables.ratios(analysis)]
+    answers = tables.answers(analysis)  # refuses a bad --ed or --at before any file is saved
     _save(analysis, args)
     if args.json:
         output.print_json(_as_json(analysis))
     else:
-        checks = [tables.coefficients(analysis), tables.predicted(analysis), tables.sensitivity(analysis)]
-        _print_tables(analysis, results + checks)
+        _print_tables(analysis, answers)
     output.print_warnings(analysis.warnings)
+    _suggest_flags(fit)
+
+
+def _given(args: argparse.Namespace, names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(args, name)) is not None}
+
+
+def _read(args: argparse.Namespace) -> DoseTable:
+    """A measured fit has other JSON keys, so a script gets one only by asking for it."""
+    measured = args.measured or args.responses_are == MEASUREMENTS or _given(args, _MEASURED_OPTIONS)
+    if measured and (other := [*_given(args, (*_YES_NO_OPTIONS, "counted", "n_counts", "third_outcome"))]):
+        raise InputError(f"--{other[0].replace('_', '-')} is for yes/no outcomes, and not for measurements.")
+    if measured and args.responses_are not in (None, MEASUREMENTS):
+        raise InputError(f"The responses cannot be both measurements and {args.responses_are}. Choose one.")
+    chosen = {field.name: getattr(args, field.name) for field in fields(Choices)}
+    chosen |= {role: tuple(chosen[role]) for role in ("responses", "group") if chosen[role]}
+    choices = Choices(**chosen | ({"responses_are": MEASUREMENTS} if measured else {}))
+    try:
+        with naming_flags():
+            table = read_doses(read_table(args.file, sheet=args.sheet, comments=False), choices)
+    except InputError as error:
+        raise InputError(str(error).replace(f"--responses-are {MEASUREMENTS}", "--measured")) from error
+    if table.measured and not measured:
+        raise InputError(
+            f"{quoted(table.columns['responses'][0])} holds measurements, and not yes/no outcomes. "
+            "Use --measured to fit a Hill curve to them."
+        )
+    return table
 
 
 def _show_progress(fraction: float) -> None:
@@ -92,39 +177,72 @@ def _save(analysis: Analysis, args: argparse.Namespace) -> None:
         saving.save(args.out, analysis.draws_csv())
     if args.script:
         saving.save(args.script, python_script(analysis))
+    if args.figure or args.residuals:
+        from mcmc_lab.report.dose.figure import curve_figure, residual_figure  # imports Matplotlib
+
+        for paths, draw in ((args.figure, curve_figure), (args.residuals, residual_figure)):
+            for path in paths:
+                saving.save(path, draw(analysis, path.suffix.lower()[1:]))
     if args.report:
-        from mcmc_lab.report.dose.document import html_report  # imports Plotly
+        from mcmc_lab.report.dose.document import html_report  # imports Plotly too
 
         saving.save(args.report, html_report(analysis, args.file.name))
 
 
-def _print_tables(analysis: Analysis, shown: list[tables.TextTable]) -> None:
+def _print_tables(analysis: Analysis, answers: list[tables.TextTable]) -> None:
+    checks = [tables.coefficients(analysis), tables.predicted(analysis), tables.sensitivity(analysis)]
     print(*map(output.printable, sentences.headline(analysis)), sep="\n")
-    if advice := sentences.scale_advice(analysis):
-        print(advice)
     print("", textwrap.fill(output.printable(" ".join(sentences.model_and_prior(analysis))), 100), sep="\n")
-    for table in shown:
+    for table in (*answers, *([tables.comparison(analysis)] if analysis.compare else []), *checks):
         if table.rows:
             print(f"\n{table.title}")
             output.print_table(table.headings, table.rows)
-            print(textwrap.fill(table.note, 100))
+            print(textwrap.fill(output.printable(table.note), 100))
+
+
+def _suggest_flags(fit: AnyFit) -> None:
+    if isinstance(fit, Fit) and fit.suggests_overdispersion:
+        print("hint: The rows scatter more than binomial counts do. Try --overdispersed.", file=sys.stderr)
+    if isinstance(fit, MeasuredFit) and fit.suggests_growing_scatter:
+        print("hint: The scatter grows with the response. Try --growing-scatter.", file=sys.stderr)
 
 
 def _as_json(analysis: Analysis) -> dict[str, Any]:
-    def curve(fit: Fit) -> dict[str, Any]:
-        bands = [(dose, fit.probability([dose])._asdict()) for dose in analysis.doses]
-        return {
-            **output.summary_json(fit.summary),
-            "ed50": fit.ed50._asdict(),
-            "subjects": fit.subjects,
-            "ed": [{"percent": percent, **fit.ed(percent)._asdict()} for percent in analysis.percents],
-            "probability": [{"dose": dose, **{q: v[0] for q, v in band.items()}} for dose, band in bands],
-            "warnings": fit.warnings,
-        }
-
     fit = analysis.fit
-    result = curve(fit) | {"read": analysis.table.account, "warnings": analysis.warnings}
+    result = _curve_json(analysis, fit) | {"read": analysis.table.account, "warnings": analysis.warnings}
+    result["model"] = fit.label
     if fit.groups:
-        result["groups"] = {name: curve(group) for name, group in fit.groups.items()}
+        result["groups"] = {name: _curve_json(analysis, group) for name, group in analysis.curves.items()}
         result["ed50_ratios"] = [ratio._asdict() for ratio in fit.ed50_ratios]
+    if check := fit.parallelism:
+        result["relative_potencies"] = [potency._asdict() for potency in fit.relative_potencies]
+        result["parallelism"] = {"p_value": check.p_value, "is_parallel": check.is_parallel}
+    if analysis.compare:
+        scores = ("is_current", "elpd", "se", "difference", "difference_se", "is_close", "unreliable")
+        result["comparison"] = [
+            {"model": each.label, "ed50": each.fit.ed50._asdict()}
+            | {"groups": {name: {"ed50": group.ed50._asdict()} for name, group in each.fit.groups.items()}}
+            | {key: getattr(each, key) for key in scores}
+            for each in fit.comparison
+        ]
     return result
+
+
+def _curve_json(analysis: Analysis, fit: AnyFit) -> dict[str, Any]:
+    bands = [(dose, fit.mean_response([dose])._asdict()) for dose in analysis.doses]
+    heights = [{"dose": dose, **{q: ends[0] for q, ends in band.items()}} for dose, band in bands]
+    if isinstance(fit, Fit):
+        particular: dict[str, Any] = {"subjects": fit.subjects, "probability": heights}
+    else:
+        keys = ("row", "dose", "observed", "fitted")
+        outliers = [{key: getattr(each, key) for key in keys} for each in fit.outliers]
+        particular = {"measurements": len(fit.rows.dose), "mean_response": heights, "outliers": outliers}
+    return {
+        **output.summary_json(fit.summary),
+        "ed50": fit.ed50._asdict(),
+        "ed": [{"percent": p, **fit.ed(p)._asdict()} for p in analysis.percents],
+        "effect_doses": [{"percent": p, **fit.effect_dose(p)._asdict()} for p in analysis.percents],
+        "crossings": [{"value": value, **fit.dose_at(value)._asdict()} for value in analysis.crossings],
+        **particular,
+        "warnings": fit.warnings,
+    }

@@ -51,6 +51,10 @@ class DoseTable:
         return self.columns["dose"][0]
 
     @property
+    def treated_groups(self) -> list[str]:
+        return [name for name in dict.fromkeys(self.group or ()) if name not in self.control_groups]
+
+    @property
     def is_logged(self) -> bool:
         """Whether the header says that the doses are logarithms."""
         return is_logged(self.dose_label)

@@ -1,18 +1,23 @@
 """A user's table with its fit, and the questions that they asked of it."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from mcmc_core.base import InputError, Notice
-from mcmc_core.dose_response import Fit, fit
+from mcmc_core.dose_response import Fit, MeasuredFit, fit, fit_measured
 from mcmc_lab.readers.doses import DoseTable
 from mcmc_lab.readers.doses.dose_column import controls_among_logs
-from mcmc_lab.readers.table import quoted
+from mcmc_lab.readers.table import ChoiceNeeded, quoted
 from mcmc_lab.report.draws import draws_csv
 
+AnyFit = Fit | MeasuredFit
+
 USUAL_PERCENTS = (10.0, 50.0, 90.0)
+NAMES = ("ED50", "EC50", "IC50", "LC50", "LD50")
+BASES = {"10": 10.0, "2": 2.0, "e": float(np.e)}
 _RATIO_OF_LOGS = Notice(
     "ratio_of_logs",
     "The doses look like logarithms, and a ratio of two logarithms says nothing about potency. "
@@ -23,24 +28,60 @@ _RATIO_OF_LOGS = Notice(
 @dataclass(frozen=True, eq=False)
 class Analysis:
     table: DoseTable
-    fit: Fit
+    fit: AnyFit
     percents: tuple[float, ...] = USUAL_PERCENTS  # the p of each EDp
-    doses: tuple[float, ...] = ()  # where to report the probability of a response
+    doses: tuple[float, ...] = ()  # where to report the curve's height
+    crossings: tuple[float, ...] = ()  # heights, for the doses at which the curve crosses them
+    name: str = NAMES[0]
+    compare: bool = False  # whether to fit the other models that suit the table too
+    x_label: str | None = None
+    y_label: str | None = None
 
     @property
-    def curves(self) -> dict[str, Fit]:
+    def curves(self) -> dict[str, AnyFit]:
         """The fit of each group. A table with no groups has one, named ""."""
         return dict(self.fit.groups) or {"": self.fit}
 
     @property
-    def warnings(self) -> tuple[Notice, ...]:
-        looks_logged = self.table.is_logged or self.table.dose.min() < 0
-        needs_base = self.fit.groups and looks_logged and self.fit.logged_base is None
-        return (*self.table.warnings, *([_RATIO_OF_LOGS] if needs_base else []), *self.fit.warnings)
+    def yes_no_curves(self) -> dict[str, Fit]:
+        return {name: curve for name, curve in self.curves.items() if isinstance(curve, Fit)}
 
     @property
-    def dose_label(self) -> str:
-        return self.table.dose_label
+    def has_effect_doses(self) -> bool:
+        """On a falling yes/no curve, ED10 is the dose of a 90% effect, so the effect gets its own table."""
+        return any(curve.falls for curve in self.yes_no_curves.values())
+
+    @property
+    def is_compared(self) -> bool:
+        """Whether a comparison was asked for, and the table is small enough to have one."""
+        try:
+            return self.compare and bool(self.fit.comparison)
+        except InputError:
+            return False
+
+    @property
+    def fit_warnings(self) -> tuple[Notice, ...]:
+        looks_logged = self.table.is_logged or self.table.dose.min() < 0
+        needs_base = self.fit.groups and looks_logged and self.fit.logged_base is None
+        warnings = [w for w in self.fit.warnings if not (looks_logged and w.code == "doses_in_multiples")]
+        named = (Notice(warning.code, self.named(warning.message)) for warning in warnings)
+        return (*([_RATIO_OF_LOGS] if needs_base else []), *named)
+
+    @property
+    def warnings(self) -> tuple[Notice, ...]:
+        return (*self.table.warnings, *self.fit_warnings)
+
+    def named(self, text: str) -> str:
+        """The text with the user's name for ED50. LC10 always means a 10% effect, which ED10 may not."""
+        return re.sub(r"\bED(?=50\b)" if self.has_effect_doses else r"\bED(?=\d|p\b)", self.name[:2], text)
+
+    @property
+    def x_title(self) -> str:
+        return self.x_label or self.table.dose_label
+
+    @property
+    def y_title(self) -> str:
+        return self.y_label or (self.table.response_label if self.table.measured else "Proportion responding")
 
     def draws_csv(self) -> str:
         curves = self.curves.items()
@@ -48,9 +89,15 @@ class Analysis:
         return draws_csv(np.concatenate([curve.trace.draws for _, curve in curves], axis=2), names)
 
 
-def fit_table(table: DoseTable, *, log_dose: bool, logged_base: float | None = None, **options: Any) -> Fit:
-    """`mcmc_core.fit`, with refusals that name the file's own rows and columns."""
-    if log_dose and (negative := np.flatnonzero(table.dose < 0)).size:
+def fit_table(
+    table: DoseTable, *, log_dose: bool = False, logged_base: float | None = None, **options: Any
+) -> AnyFit:
+    """`fit` or `fit_measured`, with refusals that name the file's own rows and columns."""
+    negative = np.flatnonzero(table.dose < 0)
+    if table.measured and logged_base is None and (table.is_logged or negative.size):
+        message = f"The doses in {quoted(table.dose_label)} look like logarithms. Choose their base."
+        raise ChoiceNeeded(message, "logged_base", BASES)
+    if log_dose and negative.size:
         raise InputError(
             f"Row {table.row_numbers[negative[0]]} has the dose {table.dose[negative[0]]:g}, which has no "
             "logarithm. If the doses are already logged, do not take their logarithm again."
@@ -62,5 +109,9 @@ def fit_table(table: DoseTable, *, log_dose: bool, logged_base: float | None = N
         )
     if logged_base and table.named_controls:
         raise InputError(controls_among_logs(table.named_controls[0]))
-    options |= {"group": table.group, "log_dose": log_dose, "logged_base": logged_base}
-    return fit(table.dose, table.n, table.responses, **options)
+    options |= {"group": table.group, "logged_base": logged_base}
+    if table.control_groups:
+        options |= {"shared_controls": True} if len(table.treated_groups) > 1 else {"group": None}
+    if table.measured:
+        return fit_measured(table.dose, table.responses, row_numbers=table.row_numbers, **options)
+    return fit(table.dose, table.n, table.responses, log_dose=log_dose, **options)

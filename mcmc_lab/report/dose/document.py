@@ -13,6 +13,7 @@ from mcmc_lab import __version__
 from mcmc_lab.figures import to_plotly
 from mcmc_lab.report.dose import panels, sentences, tables
 from mcmc_lab.report.dose.analysis import Analysis
+from mcmc_lab.report.dose.figure import curve_figure, residual_figure
 from mcmc_lab.report.dose.script import python_script
 from mcmc_lab.scene import Panel
 
@@ -31,28 +32,35 @@ def html_report(analysis: Analysis, source: str) -> str:
     def figure(panel: Panel) -> str:
         return _figure(panel, next(numbers))
 
+    def image(svg: bytes, name: str, caption: str) -> str:
+        address = "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
+        return (
+            f'<figure><img src="{address}" alt="{name}">'
+            f"<figcaption>Figure {next(numbers)}. {escape(caption)}</figcaption></figure>"
+        )
+
     warnings = _paragraphs((warning.message for warning in analysis.warnings), "warning")
     body = [
         "<h1>Dose-response report</h1>",
         _paragraphs(
-            [f"{source} · {fit.subjects:,} subjects · MCMC Lab {__version__} · seed {fit.seed}"], "note"
+            [f"{source} · {sentences.data_size(analysis)} · MCMC Lab {__version__} · seed {fit.seed}"], "note"
         ),
         _paragraphs(sentences.headline(analysis), "headline"),
         _paragraphs([sentences.meaning(analysis)]),
         "<h2>Warnings</h2>",
-        warnings or _paragraphs([sentences.NO_WARNINGS]),
+        warnings or _paragraphs([analysis.named(sentences.NO_WARNINGS)]),
         "<h2>Results</h2>",
-        *map(figure, panels.curve_panels(analysis)),
-        _table(tables.effective_doses(analysis)),
-        _table(tables.ratios(analysis)),
-        _table(tables.probabilities(analysis)),
+        image(curve_figure(analysis, "svg"), "The dose-response curve", sentences.figure_caption(analysis)),
+        *map(_table, tables.answers(analysis)),
         "<h2>Coefficients and diagnostics</h2>",
         _table(tables.coefficients(analysis)),
         figure(panels.trace_panel(analysis)),
         "<h2>Does the model fit?</h2>",
+        image(residual_figure(analysis, "svg"), "Residuals against dose", sentences.RESIDUALS),
         *map(figure, panels.predicted_panels(analysis)),
         _table(tables.predicted(analysis)),
         _paragraphs(sentences.fit_checks(analysis)),
+        _table(tables.comparison(analysis)) if analysis.compare else "",
         "<h2>Does the prior matter?</h2>",
         figure(panels.prior_panel(analysis)),
         _table(tables.sensitivity(analysis)),

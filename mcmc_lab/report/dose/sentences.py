@@ -4,18 +4,24 @@ import re
 
 import numpy as np
 
-from mcmc_core.dose_response.warnings import spans_wide_range
 from mcmc_lab import __version__
 from mcmc_lab.readers.table import quoted
 from mcmc_lab.report.dose.analysis import Analysis
-from mcmc_lab.report.dose.tables import interval_cells
+from mcmc_lab.report.dose.formats import interval_cells
+from mcmc_lab.report.dose.series import is_one_outcome_a_row
 from mcmc_lab.report.summary import format_number
 
 NO_WARNINGS = "No warnings: the effect is clear, ED50 is within the doses, the curve fits, the chains agree."
+RESIDUALS = (
+    "Each point's distance from its curve, in standard deviations. About 95% should lie between the dotted "
+    "lines, with no trend and no funnel."
+)
 _DOUBTS = {
     "no_clear_effect": "no clear effect of dose",
     "extrapolation": "an extrapolation",
     "separation": "separated data",
+    "plateau_not_reached": "a plateau is not reached",
+    "overdispersed": "too narrow: replicates differ",
     "poor_fit": "a poor fit",
     "prior_sensitive": "held back by the prior",
     "not_converged": "not converged",
@@ -27,7 +33,7 @@ def headline(analysis: Analysis) -> list[str]:
     sentences = []
     for name, curve in analysis.curves.items():
         median, low, high = interval_cells(*curve.ed50)
-        sentence = f"ED50 = {median}, 95% interval {low} to {high}"
+        sentence = f"{analysis.name} = {median}, 95% interval {low} to {high}"
         if curve.logged_base is not None:
             median, low, high = interval_cells(*map(curve.real_dose, curve.ed50))
             sentence += f" in log units; unlogged, {median}, {low} to {high}"
@@ -39,22 +45,35 @@ def headline(analysis: Analysis) -> list[str]:
 
 def meaning(analysis: Analysis) -> str:
     """What the headline's number is."""
-    label = quoted(analysis.dose_label)
-    text = f"ED50 is the dose at which half of the subjects respond, in the units of the column {label}."
-    if any(curve.has_background for curve in analysis.curves.values()):
+    where = "half of the subjects respond"
+    if analysis.table.measured:
+        where = "the response is half way from the control's level to the far plateau"
+    text = (
+        f"{analysis.name} is the dose at which {where}, in the units of the column "
+        f"{quoted(analysis.table.dose_label)}."
+    )
+    if any(curve.has_background for curve in analysis.yes_no_curves.values()):
         text += (
-            " Controls responded at dose 0, so the model has a background rate, and ED50 is the dose that "
-            "takes the response half way from that rate to its limit."
+            f" Controls responded at dose 0, so the model has a background rate, and {analysis.name} is the "
+            "dose that takes the response half way from that rate to its limit."
         )
     return text
 
 
-def scale_advice(analysis: Analysis) -> str:
-    """Both scales may pass the check of fit and still give different ED50s."""
-    fit = analysis.fit
-    if fit.log_dose or fit.logged_base or analysis.table.is_logged or not spans_wide_range(fit.dose):
-        return ""
-    return "The dose is modelled as given. These doses span a wide range, so compare with log dose."
+def figure_caption(analysis: Analysis) -> str:
+    """A legend for the figure, as a journal asks for one."""
+    points = "the proportion that responded " + (
+        "at each dose" if is_one_outcome_a_row(analysis) else "in each row"
+    )
+    text = (
+        f"Points are {'single measurements' if analysis.table.measured else points}. Lines are "
+        "posterior median "
+        f"curves ({analysis.fit.label}), with 95% credible bands. The horizontal bar and the numbers "
+        "in brackets "
+        f"are the 95% credible interval (CrI) of {analysis.name}."
+    )
+    has_break = analysis.fit.log_dose and analysis.fit.dose[0] == 0
+    return text + " Controls stand left of the break in the log axis." * bool(has_break)
 
 
 def model_and_prior(analysis: Analysis) -> list[str]:
@@ -63,37 +82,56 @@ def model_and_prior(analysis: Analysis) -> list[str]:
     for part in ("model_text", "prior_text"):
         groups: dict[str, list[str]] = {}
         for name, curve in analysis.curves.items():
-            for sentence in re.split(r"(?<=\.) ", getattr(curve, part)):
+            for sentence in re.split(r"(?<=\.) ", analysis.named(getattr(curve, part))):
                 groups.setdefault(sentence, []).append(name)
         for text, names in groups.items():
-            clause = text if text.startswith("ED") else text[0].lower() + text[1:]
+            clause = text if text[:2].isupper() else text[0].lower() + text[1:]
             is_shared = len(names) == len(analysis.curves)
             sentences.append(text if is_shared else f"For {', '.join(map(quoted, names))}, {clause}")
     return sentences
 
 
 def fit_checks(analysis: Analysis) -> list[str]:
-    check = "{:.0%} of tables simulated from the fit stray from it as far as yours does."
-    return [_about(name, check.format(curve.fit_p_value)) for name, curve in analysis.curves.items()]
+    def check(p: float) -> str:
+        if not analysis.table.measured:
+            return f"{p:.0%} of tables simulated from the fit have a deviance at least as large as yours."
+        if np.isnan(p):
+            return "There are too few replicates or doses for a lack-of-fit test."
+        return (
+            f"Lack-of-fit F test: p = {p:.2g}. A small p means that the curve misses by more than "
+            "replicates differ."
+        )
+
+    return [_about(name, check(curve.fit_p_value)) for name, curve in analysis.curves.items()]
+
+
+def data_size(analysis: Analysis) -> str:
+    return f"{analysis.table.n.sum():,.0f} {'measurements' if analysis.table.measured else 'subjects'}"
 
 
 def methods(analysis: Analysis) -> str:
     """A paragraph for a paper."""
-    fit = analysis.fit
-    stats = [stats for curve in analysis.curves.values() for stats in curve.summary.parameters.values()]
+    fit, measured = analysis.fit, analysis.table.measured
+    stats = [
+        curve.summary.parameters[name] for curve in analysis.curves.values() for name in curve.trace.names
+    ]
     rhat = format_number(np.max([each.rhat for each in stats]), ".3f")
     ess = format_number(np.min([each.ess_bulk for each in stats]), ",.0f")
-    each = f", separately in each of {len(fit.groups)} groups" if fit.groups else ""
+    how = "jointly in" if fit.shared_controls or fit.shared_slope else "separately in each of"
+    each = f", {how} {len(fit.groups)} groups" if fit.groups else ""
+    check = "by its residuals" if measured else "against tables simulated from the posterior"
+    compared = ["Models were compared by PSIS-LOO (Vehtari, Gelman and Gabry, 2017)."] * analysis.is_compared
     return " ".join(
         [
-            f"A Bayesian logistic curve was fitted to the yes/no outcomes of {fit.subjects:,} subjects at "
-            f"{len(fit.dose):,} doses{each}, with MCMC Lab {__version__}.",
+            f"A Bayesian dose-response model ({fit.label}) was fitted to "
+            f"{'' if measured else 'the yes/no outcomes of '}{data_size(analysis)} at {len(fit.dose):,} "
+            f"doses{each}, with MCMC Lab {__version__}.",
             *model_and_prior(analysis),
             fit.sampler_text,
-            f"The largest rank-normalised split R-hat was {rhat}, "
-            f"and the smallest bulk effective sample size {ess} "
-            "(Vehtari et al., 2021). Fit was checked against tables simulated from the posterior, and the "
-            "prior by fitting again under a narrower and a wider one.",
+            f"The largest rank-normalised split R-hat was {rhat}, and the smallest bulk effective sample "
+            f"size {ess} (Vehtari et al., 2021). Fit was checked {check}, and the prior by fitting again "
+            "under a narrower and a wider one.",
+            *compared,
         ]
     )
 

@@ -1,22 +1,46 @@
-"""The drug lesson's section for a visitor's own table. All it holds lives in that visitor's session."""
+"""The dose-response page, step by step. All it holds lives in the visitor's own session."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mcmc_core.base import InputError
 from mcmc_lab.widgets import display
+from mcmc_lab.widgets.own_data.downloads import draw_downloads
+from mcmc_lab.widgets.own_data.model import draw_model, fitted
 from mcmc_lab.widgets.own_data.reading import draw_reading
-from mcmc_lab.widgets.own_data.results import draw_model_settings, draw_results
+from mcmc_lab.widgets.own_data.results import draw_results
 from mcmc_lab.widgets.own_data.source import draw_source
-from mcmc_lab.widgets.own_data.work import work_of_visitor
+from mcmc_lab.widgets.own_data.work import Work, work_of_visitor
 
 
-@st.fragment
 def own_data_section() -> None:
     work = work_of_visitor()
-    draw_source(work)
+    with _step("1. Your table"):
+        draw_source(work)
     try:
-        if work.source is not None and (table := draw_reading(work)):
-            draw_model_settings(work, table)
-            draw_results(work, table)
+        _draw_analysis(work)
     except InputError as error:
         st.error(display.plain(str(error)))
+    work.wanted_files.clear()  # a file asked of a table that has no fit must not arrive later
+
+
+def _draw_analysis(work: Work) -> None:
+    if work.source is None:
+        return
+    with _step("2. What was read"):
+        table = draw_reading(work)
+    if table is None:
+        return
+    with _step("3. Model"):
+        options = draw_model(work, table)
+    with _step("4. Results"), st.spinner("Fitting…", show_time=True):
+        analysis = draw_results(work, table, fitted(work, table, options))
+    with _step("5. Take away"):
+        draw_downloads(work, analysis)
+
+
+def _step(title: str) -> DeltaGenerator:
+    """With a container each, a new message in one step does not rebuild the widgets of the next."""
+    container = st.container()
+    container.header(title, anchor=False, divider="gray")
+    return container

@@ -1,41 +1,105 @@
 """A visitor's table and settings. Streamlit forgets a widget that is off screen, so they are kept here."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from mcmc_core.dose_response import DEFAULT_DRAWS
+from mcmc_core.base import InputError
+from mcmc_lab.readers.cells import read_table
+from mcmc_lab.readers.doses import ALL, NONE, find_header
+from mcmc_lab.readers.numbers import parse_number
+from mcmc_lab.readers.table import Table
 
 Result = TypeVar("Result")
 
-_DEFAULTS = {"draws": DEFAULT_DRAWS, "seed": 0}
+_ROLES = ("dose", "n", "responses", "group")
+_COMPARED_ROWS = 2000
+
+
+@dataclass(frozen=True)
+class Source:
+    content: bytes | str
+    name: str
+    is_example: bool = False
 
 
 @dataclass
 class Work:
-    source: bytes | str | None = None
-    name: str = ""
-    pasted: str = ""
-    uploads: int = 0  # a new key is the only way to empty the upload box
-    settings: dict[str, Any] = field(default_factory=lambda: dict(_DEFAULTS))
+    source: Source | None = None
+    settings: dict[str, Any] = field(default_factory=dict)
+    replaced: tuple[Source, dict[str, Any]] | None = None  # the visitor's own table, for Undo
+    last_cells: Table | None = None  # the table that the settings were chosen for
+    was_mended: bool = False  # whether the table is the one before, mended, and kept its settings
+    edition: int = 0  # in the keys of the upload box and the editor: only a new key refills them safely
+    wanted_files: list[str] = field(default_factory=list)
+    saved_files: dict[str, bytes] = field(default_factory=dict)  # the last of each kind
     results: dict[str, tuple[object, Any]] = field(default_factory=dict)
 
-    def start(self, source: bytes | str | None, name: str = "") -> None:
-        """Choices made for one table must not be applied in silence to the next."""
-        self.source, self.name, self.settings, self.results = source, name, dict(_DEFAULTS), {}
+    def cells(self) -> Table:
+        assert self.source is not None
+        content, sheet = self.source.content, self.settings.get("sheet")
+        sheet = sheet if isinstance(content, bytes) and content.startswith(b"PK") else None
+        return self.remember(
+            "cells", (content, sheet), lambda: read_table(content, sheet=sheet, comments=False)
+        )
+
+    def use(self, source: Source | None) -> None:
+        """Take this table. The settings stay if it is the last one mended, and are reset for any other."""
+        old, settings, self.source = self.source, dict(self.settings), source
+        if source is None or (cells := self._readable_cells()) is None:
+            is_mended = source is not None and old is not None and source.name == old.name
+        elif is_mended := not source.is_example and _is_mended(self.last_cells, cells):
+            assert self.last_cells is not None
+            self.settings = _renamed(self.settings, self.last_cells, cells)
+            self.last_cells = cells
+        else:
+            self.reset()
+            self.last_cells = cells
+        self.was_mended = is_mended
+        if old and old is not source and not old.is_example and not is_mended:
+            self.replaced = old, settings
+
+    def _readable_cells(self) -> Table | None:
+        """A sheet that was chosen in another workbook may not be in this one."""
+        for _ in range(2):
+            try:
+                return self.cells()
+            except InputError:
+                if not self.settings.pop("sheet", None):
+                    break
+        return None
+
+    def reset(self) -> None:
+        self.settings = {key: value for key, value in self.settings.items() if key == "sheet"}
+
+    def undo(self) -> None:
+        if self.replaced:
+            (self.source, self.settings), self.replaced = self.replaced, None
+            self.last_cells, self.was_mended, self.edition = self._readable_cells(), False, self.edition + 1
 
     def bind(self, setting: str, shown: Any = None) -> dict[str, Any]:
         """Arguments that tie a widget to a setting. It displays `shown` until the visitor chooses."""
-        key, value = f"own_data:{setting}", self.settings.get(setting)
-        st.session_state[key] = shown if value is None else value
+        key, value = f"dose:{setting}", self.settings.get(setting, shown)
+        # Writing a widget's value sends it to the browser, over whatever is being typed there.
+        if key not in st.session_state or st.session_state[key] != value:
+            st.session_state[key] = value
         return {"key": key, "on_change": lambda: self.choose(setting, st.session_state[key])}
 
     def choose(self, setting: str, value: Any) -> None:
-        if setting == "sheet":  # another sheet is another table
-            self.settings = dict(_DEFAULTS)
-        self.settings[setting] = None if value == "" else value
+        """None, or an empty text or list, goes back to the default."""
+        if isinstance(value, list) and {NONE, ALL}.intersection(value):  # these stand alone
+            value = value[-1:]
+        if setting == "group" and value == []:
+            value = [NONE]
+        self.settings.pop(setting, None)
+        if value not in (None, "", []):
+            self.settings[setting] = value
+        if setting == "sheet" and self.source:  # another sheet is another table
+            self.edition += 1
+            self.use(self.source)
 
     def remember(self, step: str, inputs: object, compute: Callable[[], Result]) -> Result:
         """The step's last result, if its inputs have not changed."""
@@ -48,3 +112,44 @@ class Work:
 def work_of_visitor() -> Work:
     work: Work = st.session_state.setdefault("own_data", Work())
     return work
+
+
+def _is_mended(old: Table | None, new: Table) -> bool:
+    """Whether half of the rows are the same. Names prove nothing: every file is a data.csv of dose,n,dead."""
+    if old is None:
+        return False
+    try:
+        headers = find_header(old), find_header(new)
+    except InputError:
+        return False
+    names = [header.names for header in headers]
+    shared = [name for name in names[0] if name in names[1]]
+    rows = []
+    for table, header in zip((old, new), headers, strict=True):
+        # With a column added or deleted, the others are compared.
+        same_width = len(names[0]) == len(names[1])
+        columns = range(len(header.names)) if same_width else [header.names.index(name) for name in shared]
+        body = table.rows[header.row + 1 :][:_COMPARED_ROWS]
+        rows.append(Counter(tuple(_value(row[j]) for j in columns) for row in body if len(columns) > 1))
+    same = (rows[0] & rows[1]).total()
+    return same > 0 and 2 * same >= min(rows[0].total(), rows[1].total())
+
+
+def _value(cell: str) -> float | str:
+    number = parse_number(cell.replace(",", "."))
+    return cell.casefold() if number is None else number
+
+
+def _renamed(settings: dict[str, Any], old: Table, new: Table) -> dict[str, Any]:
+    """A chosen column whose header was corrected is the one that stands in its place."""
+    before, after = find_header(old).names, find_header(new).names
+    renamed = dict(zip(before, after, strict=True)) if len(before) == len(after) else {}
+    renamed |= {name: name for name in (*after, NONE, ALL)}
+    settings = dict(settings)
+    for role in _ROLES:
+        chosen = settings.pop(role, None)
+        if isinstance(chosen, str) and chosen in renamed:
+            settings[role] = renamed[chosen]
+        elif isinstance(chosen, list) and (left := [renamed[name] for name in chosen if name in renamed]):
+            settings[role] = list(dict.fromkeys(left))
+    return settings

@@ -5,9 +5,22 @@ import subprocess
 import sys
 
 import pytest
+from PIL import Image
 
 from mcmc_lab.cli import main
-from tests.spreadsheets import BUDWORMS, EUROPEAN_MIGRAINE, HOSTILE, MIGRAINE_CSV, grouped_csv
+from tests.spreadsheets import (
+    BUDWORMS,
+    EUROPEAN_MIGRAINE,
+    HOSTILE,
+    MIGRAINE_CSV,
+    MUSTARD,
+    MUSTARD_CSV,
+    ROTENONE_CSV,
+    RYEGRASS_CSV,
+    SELENATE_CSV,
+    SURVIVAL_CSV,
+    grouped_csv,
+)
 
 
 @pytest.fixture
@@ -31,7 +44,7 @@ def test_the_migraine_trial_matches_quadrature_in_any_spelling(run):
         assert stats["mean"] == pytest.approx(mean, abs=4 * stats["mcse_mean"])
         assert stats["sd"] == pytest.approx(sd, rel=0.03)
     assert result["ed50"] == pytest.approx({"q025": 204.2, "q50": 282.5, "q975": 510.2}, rel=0.04)
-    assert [warning["code"] for warning in result["warnings"]] == ["extrapolation"]
+    assert [warning["code"] for warning in result["warnings"]] == ["extrapolation", "doses_in_multiples"]
     assert "extrapolation" in err
     european = json.loads(run(EUROPEAN_MIGRAINE, "--prior-sd", "100", "--json")[1])
     assert european | {"read": None} == result | {"read": None}
@@ -56,10 +69,93 @@ def test_a_header_that_names_its_logarithm_gives_unlogged_doses_too(run):
     assert run("dose,n,dead\n" + rows, "--logged-base", "2")[1] == named
 
 
-def test_doses_that_span_a_wide_range_are_told_of_log_dose(run):
-    assert "compare with log dose" in run(grouped_csv(BUDWORMS))[1]
-    assert "compare with log dose" not in run(grouped_csv(BUDWORMS), "--log-dose")[1]
-    assert "compare with log dose" not in run("dose,n,dead\n0,20,1\n5,20,8\n10,20,17")[1]
+def test_doses_that_rise_by_multiples_are_warned_of_on_a_linear_scale_only(run):
+    def is_warned(table, *flags):
+        return '"doses_in_multiples"' in json.dumps(json.loads(run(table, "--json", *flags)[1])["warnings"])
+
+    table = "dose,n,dead\n0,20,0\n1,20,3\n2,20,8\n4,20,13\n8,20,17\n16,20,19"
+    assert is_warned(table)
+    assert not is_warned(table, "--log-dose")
+    assert not is_warned(table.replace("dose", "log dose"))
+    assert not is_warned("dose,n,dead\n0,20,1\n5,20,8\n10,20,17")
+
+
+# The expected values are least-squares or maximum-likelihood fits, computed with scipy.
+def test_ryegrass_under_the_users_own_name_with_its_figures(run, tmp_path):
+    figures = ["--figure", "a.svg", "--figure", "a.png", "--residuals", "r.svg", "--y-title", "Root, cm"]
+    result = json.loads(run(RYEGRASS_CSV, "--measured", "--crosses", "2", "--at", "0", "--json", *figures)[1])
+    medians = {name: stats["q50"] for name, stats in result["parameters"].items()}
+    assert [medians[name] for name in ("bottom", "top", "hill")] == pytest.approx(
+        [0.481, 7.793, -2.982], rel=0.06
+    )
+    assert result["ed50"] == pytest.approx({"q025": 2.694, "q50": 3.058, "q975": 3.471}, rel=0.02)
+    assert result["crossings"][0]["q50"] == pytest.approx(3.058 * (5.793 / 1.519) ** (1 / 2.982), rel=0.02)
+    assert result["mean_response"][0]["q50"] == pytest.approx(7.793, rel=0.01)
+    assert ">Root, cm<" in (tmp_path / "a.svg").read_text()
+    assert ">Standardised residual<" in (tmp_path / "r.svg").read_text()
+    with Image.open(tmp_path / "a.png") as image:
+        assert (image.width, round(image.info["dpi"][0])) == (3000, 600)
+    out = run(RYEGRASS_CSV, "--bottom", "0", "--emax", "--name", "ic50", "--draws", "2000")[1]
+    assert out.startswith("IC50 = ")
+    assert ("IC90" in out, "ED50" in out, out.count("fixed ")) == (True, False, 2)
+
+
+def test_mustard_side_by_side_gives_what_its_long_form_gives(run):
+    flags = ("--measured", "--shared-slope", "--draws", "4000", "--json")
+    long = json.loads(run(MUSTARD_CSV, *flags)[1])
+    lines = ["Dose,Glyphosate,,,,Bentazone,,,"]
+    for dose, start in ((0, 0), (0, 4), *((dose, 0) for dose in list(MUSTARD["Bentazone"])[1:])):
+        cells = (doses.get(dose, [""] * 4)[start : start + 4] for doses in MUSTARD.values())
+        lines.append(",".join(map(str, [dose, *(value for four in cells for value in four)])))
+    wide = json.loads(run("\n".join(lines), *flags)[1])
+    for name, ed50 in (("Glyphosate", 62.05), ("Bentazone", 29.26)):
+        assert wide["groups"][name]["ed50"] == pytest.approx(long["groups"][name]["ed50"], rel=0.02)
+        assert long["groups"][name]["ed50"]["q50"] == pytest.approx(ed50, rel=0.05)
+    (potency,) = long["relative_potencies"]
+    assert (potency["group"], potency["q50"]) == ("Bentazone", pytest.approx(62.05 / 29.26, rel=0.06))
+    assert 0 < long["parallelism"]["p_value"] < 1
+
+
+def test_probit_and_the_comparison_of_curves(run):
+    result = json.loads(run(ROTENONE_CSV, "--log-dose", "--curve", "probit", "--compare", "--json")[1])
+    assert result["parameters"]["slope"]["q50"] == pytest.approx(1.83, rel=0.02)
+    assert result["ed50"] == pytest.approx({"q025": 4.386, "q50": 4.845, "q975": 5.353}, rel=0.02)
+    (current,) = (each for each in result["comparison"] if each["is_current"])
+    assert (current["model"], current["ed50"]) == (result["model"], result["ed50"])
+
+
+def test_the_beta_binomial_is_offered_for_selenate_and_widens_its_interval(run):
+    assert "Try --overdispersed" in run(SELENATE_CSV, "--log-dose", "--json")[2]
+    _, out, err = run(SELENATE_CSV, "--log-dose", "--overdispersed", "--json")
+    ed50 = json.loads(out)["ed50"]
+    assert ed50["q975"] - ed50["q025"] > 2 * (280.9 - 226.6)
+    assert "Try --overdispersed" not in err
+
+
+def test_on_a_falling_curve_lc10_is_the_low_dose_and_ed10_keeps_its_meaning(run):
+    _, out, err = run(SURVIVAL_CSV, "--log-dose", "--name", "LC50")
+    medians = {line[:17].strip(): line for line in out.splitlines()}
+    lc10 = float(medians["10% effect (LC10)"].split()[3])
+    ed = {
+        line.split()[0]: float(line.split()[1])
+        for line in out.splitlines()
+        if line[:4] in ("ED10", "ED90") and line[5] == " "
+    }
+    assert lc10 == ed["ED90"] < 2 < 8 < ed["ED10"]
+    assert "falls" in err
+
+
+def test_an_outlier_is_named_by_its_row_in_the_file(run):
+    table = "A title\n\n" + RYEGRASS_CSV.replace("15, 0.525", "15, 5.25")
+    result = json.loads(run(table, "--measured", "--draws", "2000", "--json")[1])
+    assert table.splitlines()[result["outliers"][0]["row"] - 1] == "15, 5.25"
+
+
+def test_a_group_of_controls_is_shared(run):
+    table = grouped_csv(BUDWORMS) + "\nwater,0,40,4"
+    groups = json.loads(run(table, "--log-dose", "--draws", "2000", "--json")[1])["groups"]
+    assert list(groups) == ["male", "female"]
+    assert groups["male"]["parameters"]["background"] == groups["female"]["parameters"]["background"]
 
 
 def test_a_ratio_of_logarithms_is_warned_of(run):
@@ -97,6 +193,13 @@ def test_saved_draws_are_those_summarised_and_hold_no_formula(run, tmp_path):
         (MIGRAINE_CSV, ["--prior-sd", "nan"], "prior"),
         (MIGRAINE_CSV, ["--ed", "100"], "between 0 and 100"),
         (MIGRAINE_CSV, ["--dose", "mg"], 'no column "mg"'),
+        (RYEGRASS_CSV, [], "Use --measured"),
+        ("dose,offspring\n0,31\n1,22\n10,4", [], "Use --measured or --responses-are counts"),
+        (RYEGRASS_CSV, ["--measured", "--curve", "probit"], "--curve is for yes/no"),
+        (RYEGRASS_CSV, ["--top", "1", "--bottom", "2"], "bottom must be below top"),
+        ("log conc,signal\n-9,1.5\n-8,2.5\n-7,8.5", ["--measured"], "--logged-base 10"),
+        (MIGRAINE_CSV, ["--shared-slope", "--log-dose"], "two or more groups"),
+        (MIGRAINE_CSV, ["--figure", "nowhere/a.svg"], "no folder"),
         (MIGRAINE_CSV, ["--out", "./table.csv"], "overwritten"),
         (MIGRAINE_CSV, ["--report", "nowhere/report.html"], "no folder"),
     ],
@@ -113,4 +216,4 @@ def test_a_fit_imports_nothing_slow(tmp_path):
     done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, check=True)
     modules = set(done.stdout.splitlines()[-1].decode().split())
     assert "numpy" in modules
-    assert not modules & {"pandas", "plotly", "streamlit", "openpyxl", "scipy"}
+    assert not modules & {"pandas", "plotly", "streamlit", "openpyxl", "scipy", "matplotlib"}
