@@ -1,4 +1,4 @@
-"""Wall time and peak memory of `mcmc-lab fit` and `mcmc-lab chain`, from usual files to ones past a limit.
+"""Wall time and peak memory of the commands that read files, from usual files to ones past a limit.
 
 Each row is one run of the real command, start-up included. Needs a Unix, for the peak memory.
 """
@@ -84,6 +84,25 @@ def write_matrix(path, states):
         file.writelines(",".join(f"{p:.10f}" for p in row) + "\n" for row in matrix_rows(states))
 
 
+def write_fractions(path, states):
+    rng = random.Random(0)
+    with path.open("w") as file:
+        for _ in range(states):
+            counts = [rng.randrange(1, 10_000) for _ in range(states)]
+            total = sum(counts)
+            file.write(",".join(f"{count}/{total}" for count in counts) + "\n")
+
+
+def write_draws(path, rows, parameters, figures):
+    """Four chains. Short numbers put the most cells into a file of a given size."""
+    rng = random.Random(0)
+    with path.open("w") as file:
+        file.write(",".join(["chain", *(f"p{j}" for j in range(parameters))]) + "\n")
+        for row in range(rows):
+            values = (f"{rng.uniform(10, 99):.{figures}g}" for _ in range(parameters))
+            file.write(f"{4 * row // rows + 1},{','.join(values)}\n")
+
+
 def write_wide(path, rows, columns):
     with path.open("w") as file:
         file.writelines(",," * (columns // 2) + "1\n" for _ in range(rows))
@@ -115,15 +134,22 @@ CASES = [
     ("chain", "10 states", partial(write_matrix, states=10), None),
     ("chain", "100 states", partial(write_matrix, states=100), None),
     ("chain", "1,000 states (limit)", partial(write_matrix, states=1000), None),
+    ("chain", "1,000 states as fractions", partial(write_fractions, states=1000), None),
+    ("chain --json", "1,000 states as fractions", partial(write_fractions, states=1000), None),
     ("chain", "1,001 states", partial(write_matrix, states=1001), "1,000"),
     ("chain", "xlsx, 1,001 states", lambda path: write_sheet(path, matrix_rows(1001)), "1,000"),
+    ("diagnose", "4,000 × 10", partial(write_draws, rows=4000, parameters=10, figures=6), None),
+    ("diagnose", "499,000 × 13", partial(write_draws, rows=499_000, parameters=13, figures=2), None),
+    ("diagnose", "200,000 × 12", partial(write_draws, rows=200_000, parameters=12, figures=6), None),
+    ("diagnose", "400 × 5,000 (limit)", partial(write_draws, rows=400, parameters=5000, figures=6), None),
+    ("diagnose", "400 × 5,001", partial(write_draws, rows=400, parameters=5001, figures=6), "5,000"),
 ]
 
 
 def run(command, path):
     """The exit status, what went to standard error, seconds of wall and of CPU time, and peak megabytes."""
     began = time.perf_counter()
-    words = [sys.executable, "-m", "mcmc_lab", command, path]
+    words = [sys.executable, "-m", "mcmc_lab", *command.split(), path]
     with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
         message = process.stderr.read()
         _, status, usage = os.wait4(process.pid, 0)
@@ -143,12 +169,14 @@ def measure(path, command, name, write, refusal):
     return [f"`{command}`", name, size, outcome, f"{wall:.2f}", f"{cpu:.2f}", f"{megabytes:.0f}"]
 
 
-def main():
+def main(commands=()):
+    """Name commands, as in `python -m benchmarks.readers chain`, to run only their rows."""
+    cases = [case for case in CASES if not commands or case[0].split()[0] in commands]
     with tempfile.TemporaryDirectory() as folder:
-        rows = [measure(Path(folder, "table"), *case) for case in CASES]
+        rows = [measure(Path(folder, "table"), *case) for case in cases]
     title = f"Reading files (a refusal is due within {REFUSAL_SECONDS} s and {REFUSAL_MEGABYTES} MB)"
     print_table(title, ["Command", "File", "MB", "Outcome", "Wall s", "CPU s", "Peak MB"], rows)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

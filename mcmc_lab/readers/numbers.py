@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -15,6 +16,7 @@ _INFINITE = re.compile(r"[-+]?inf(inity)?", re.IGNORECASE)
 _PLAIN_SIGNS = str.maketrans("−–\u00a0\u202f\u2009’⁄－．０１２３４５６７８９", "--   '/-.0123456789")
 _THREE_PLACES = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 _MAX_LENGTH = 400
+_BLOCK = 4096  # cells converted at a time
 
 
 def _pattern(mark: str, thousands: str) -> re.Pattern[str]:
@@ -121,59 +123,70 @@ def read_numbers(
     """
     decimal = decimal or decimal_mark(table, rows, columns)
     values = np.empty((len(rows), len(columns)))
-    for k, j in enumerate(columns):
-        cells = table.cells(rows, j)
-        plain = _plain_numbers(cells, decimal)
-        if plain is None and fractions:
-            plain = _plain_fractions(cells, decimal)
-        if plain is not None:
-            values[:, k] = plain
-            continue
-        known: dict[tuple[str, type], float] = {}
-        for i, cell in zip(rows, cells, strict=True):
-            if (cell, type(cell)) not in known:
-                known[cell, type(cell)] = _checked(cell, table.place(i, j), decimal, fractions, finite)
-        values[:, k] = [known[cell, type(cell)] for cell in cells]
+    value_of = lru_cache(_BLOCK, typed=True)(
+        partial(_value, decimal=decimal, fractions=fractions, finite=finite)
+    )
+    height = _BLOCK // len(columns) + 1 if columns else 1
+    for top in range(0, len(rows), height):
+        block = rows[top : top + height]
+        cells = [row[j] for row in map(table.rows.__getitem__, block) for j in columns]
+        numbers = _plain_numbers(cells, decimal)
+        if numbers is None and fractions:
+            numbers = _plain_fractions(cells, decimal)
+        if numbers is None:
+            found = list(map(value_of, cells))
+            if None in found:
+                i, j = divmod(found.index(None), len(columns))
+                raise _refusal(
+                    table.rows[block[i]][columns[j]], table.place(block[i], columns[j]), decimal, fractions
+                )
+            numbers = np.array(found)
+        values[top : top + height] = numbers.reshape(len(block), len(columns))
     return values
 
 
 def _plain_numbers(cells: list[str], decimal: str) -> Array | None:
-    """The quick way, for a column that holds only what `float` reads as we do."""
+    """The quick way, for cells that hold only what `float` reads as we do."""
     text = "".join(cells)
     if "_" in text or not text.isascii() or (decimal == "comma" and "." in text):
         return None
+    pointed = [cell.replace(",", ".") for cell in cells] if decimal == "comma" else cells
     try:
-        values = np.array([float(c.replace(",", ".")) for c in cells] if decimal == "comma" else cells, float)
+        values = np.fromiter(map(float, pointed), float, len(cells))
     except ValueError:
         return None
     return values if np.isfinite(values).all() else None
 
 
 def _plain_fractions(cells: list[str], decimal: str) -> Array | None:
-    """The quick way for a column in which plain numbers also make fractions and percentages."""
-    parts = [(cell[:-1], "/", "100") if cell.endswith("%") else cell.partition("/") for cell in cells]
-    tops = _plain_numbers([top for top, _, _ in parts], decimal)
-    bottoms = _plain_numbers([bottom if slash else "1" for _, slash, bottom in parts], decimal)
-    if tops is None or bottoms is None:
+    """The quick way, for plain numbers and the fractions and percentages made of them."""
+    ratios = [c if "/" in c else c[:-1] + "/100" if c.endswith("%") else c + "/1" for c in cells]
+    parts = _plain_numbers("/".join(ratios).split("/"), decimal)
+    if parts is None or len(parts) != 2 * len(cells):
         return None
     with np.errstate(all="ignore"):
-        values = tops / bottoms
+        values = parts[::2] / parts[1::2]
     return values if np.isfinite(values).all() else None
 
 
-def _checked(cell: str, place: str, decimal: str, fractions: bool, finite: bool) -> float:
+def _value(cell: str, decimal: str, fractions: bool, finite: bool) -> float | None:
     value = parse_number(cell, decimal, fractions=fractions)
-    if value is not None and (math.isfinite(value) or not finite):
-        return value
-    if not finite and (is_missing(cell) or _INFINITE.fullmatch(cell)):
-        return math.nan if is_missing(cell) else float(cell)
+    if finite:
+        return value if value is not None and math.isfinite(value) else None
+    if value is None and is_missing(cell):
+        return math.nan
+    return float(cell) if _INFINITE.fullmatch(cell) else value
+
+
+def _refusal(cell: str, place: str, decimal: str, fractions: bool) -> InputError:
     if cell == UNSAVED_FORMULA:
-        raise InputError(
+        return InputError(
             f"{place} is a formula with no saved value. Open the workbook in a spreadsheet and save it again."
         )
     if is_missing(cell):
-        raise InputError(f"{place} has no value. Fill it in, or delete the row.")
+        return InputError(f"{place} has no value. Fill it in, or delete the row.")
+    if parse_number(cell, decimal, fractions=fractions) is not None:
+        return InputError(f"{place} holds {quoted(cell)}, which is not a finite number. Correct it.")
     other = "comma" if decimal == "point" else "point"
-    mark = f" with a decimal {decimal}" if value is None and parse_number(cell, other) is not None else ""
-    kind = "a number" if value is None else "a finite number"
-    raise InputError(f"{place} holds {quoted(cell)}, which is not {kind}{mark}. Correct it.")
+    mark = f" with a decimal {decimal}" if parse_number(cell, other) is not None else ""
+    return InputError(f"{place} holds {quoted(cell)}, which is not a number{mark}. Correct it.")
