@@ -79,20 +79,20 @@ function shortNumber(value) {
 /**
  * Draws the axes, and leaves the rest of the canvas to the layers.
  * @param {Pen} pen
- * @param {{x: Axis, y: Axis, square: boolean}} ranges
+ * @param {{x: Axis, y: Axis, square: boolean, indent?: number}} ranges `indent` is the least left margin, in ems
  * @param {number} width
  * @param {number} height
  * @param {Look} look
  * @returns {View}
  */
-function drawAxes(pen, { x, y, square }, width, height, look) {
+function drawAxes(pen, { x, y, square, indent = 0 }, width, height, look) {
   const em = 12 * look.zoom;
   pen.font = `${em}px ${look.font}`;
   const [top, right] = [em / 2, width - em / 2];
   const bottom = height - (x.hidden ? em / 2 : em * (x.label ? 2.8 : 1.6));
   const upLabels = () => (y.hidden ? [] : axisLabels(y, Math.max(3, (bottom - top) / em / 2.4)));
   const widest = Math.min(width / 4, Math.max(0, ...upLabels().map(([, text]) => pen.measureText(text).width)));
-  const left = y.hidden ? em / 2 : widest + em * (y.label ? 2 : 0.7);
+  const left = Math.max(em * indent, y.hidden ? em / 2 : widest + em * (y.label ? 2 : 0.7));
   if (square) {
     const unit = Math.max((x.high - x.low) / (right - left), (y.high - y.low) / (bottom - top));
     [x, y] = [widened(x, unit * (right - left)), widened(y, unit * (bottom - top))];

@@ -147,12 +147,12 @@ class PanelView {
    * @param {number} phase how far its move has come, from 0 to 1
    */
   draw(now = this.now, phase = this.phase) {
-    const { layers, square } = this.panel;
+    const { layers, square, indent } = this.panel;
     const { x, y } = grownAxes(this.zoomed ?? this.panel, now);
     if (!this.drawn || this.drawn.high !== x.high || now < this.now) {
       const { clientWidth: width, clientHeight: height } = this.plot;
       const [back, front] = this.canvases.map((c) => freshPen(c, width, height, devicePixelRatio));
-      const view = drawAxes(back, { x, y, square }, width, height, this.look);
+      const view = drawAxes(back, { x, y, square, indent }, width, height, this.look);
       this.drawn = { view, back, front, high: x.high, rows: Array(this.settled).fill(0) };
     }
     [this.now, this.phase] = [now, phase];

@@ -38,7 +38,7 @@ function paintPanel(pen, { figure, plot, panel, zoomed, look }, now) {
   const { left, top, width, height } = plot.getBoundingClientRect();
   pen.save();
   pen.translate(left, top);
-  const view = drawAxes(pen, { ...grownAxes(zoomed ?? panel, now), square: panel.square }, width, height, look);
+  const view = drawAxes(pen, { ...panel, ...grownAxes(zoomed ?? panel, now) }, width, height, look);
   for (const layer of panel.layers) {
     const [from, to] = shownRows(layer, now);
     drawLayer(pen, view, layer, { from, to, fresh: to, phase: 1 });

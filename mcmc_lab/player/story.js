@@ -62,7 +62,14 @@ class StoryPlayer {
   /** @type {(header: any, body: Uint8Array, look: Look) => void} */
   load(header, body, look) {
     this.beats = withColumns(header.beats, body);
-    this.sceneAt = (index) => withColumns(header.scenes[index], body);
+    this.sceneAt = (index) => {
+      /** @type {Scene} */
+      const scene = withColumns(header.scenes[index], body);
+      // Stacked panels share their left edge, so that a value lies straight above itself.
+      const stacked = scene.panels.filter(({ span, square }) => span[0] === 12 && !square);
+      if (stacked.some(({ y }) => !y.hidden)) for (const panel of stacked) panel.indent = 4;
+      return scene;
+    };
     this.look = { ...look, zoom: Math.max(look.zoom, this.root.clientWidth < 600 ? 1.05 : 1.2) };
     const dots = this.beats.map((beat, i) => {
       const label = `Part ${i + 1} of ${this.beats.length}`;

@@ -10,7 +10,7 @@
  * @typedef {{name: string, label: string, x: number, y: number, value: number | null, stops: Stops | null,
  *   step: [number, number], look: string, anchor: [number, number] | null}} Handle
  * @typedef {{title: string, description: string, span: [number, number], square: boolean, x: Axis,
- *   y: Axis, layers: Layer[], handles: Handle[]}} Panel
+ *   y: Axis, layers: Layer[], handles: Handle[], indent?: number}} Panel
  * @typedef {{templates: string[], lines: number[][], tick: Column, case: Column,
  *   columns: Record<string, Column>}} Caption
  * @typedef {{last: number, clock: string, code: string[], panels: Panel[], captions: Caption[]}} Scene

@@ -1,6 +1,7 @@
 """Metropolis-Hastings: propose, then accept or stay."""
 
-from mcmc_core.catalogue.targets import TARGETS
+import numpy as np
+
 from mcmc_core.samplers import IndependentDraw, Metropolis, MultiplicativeStep, NormalStep, UniformStep
 from mcmc_lab.lessons.kit import (
     Choice,
@@ -10,20 +11,29 @@ from mcmc_lab.lessons.kit import (
     Scenario,
     Settings,
     Slider,
+    Text,
     Toggle,
     estimate_centre,
+    number,
     run_length,
 )
 from mcmc_lab.lessons.kit.moves import BURN_IN
 from mcmc_lab.lessons.metropolis_hastings.exercises import EXERCISES
+from mcmc_lab.lessons.metropolis_hastings.handles import on_drag
 from mcmc_lab.lessons.metropolis_hastings.scene import side_by_side_scene, walk_scene
 from mcmc_lab.lessons.metropolis_hastings.sections import INTRODUCTION, MATHS, READING, SECTIONS
 from mcmc_lab.lessons.metropolis_hastings.story import story
-from mcmc_lab.lessons.metropolis_hastings.walk import PROPOSALS, Walk, take_walk
-from mcmc_lab.lessons.own_target import is_own, target_controls
+from mcmc_lab.lessons.metropolis_hastings.walk import (
+    PROPOSALS,
+    STEP_SIZES,
+    Walk,
+    dimension,
+    step_unit,
+    take_walk,
+)
+from mcmc_lab.lessons.own_target import is_own, read_start, target_controls
 
 _TARGETS = ("normal", "gamma", "two-modes", "correlated", "banana")
-_SIZES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 2.5, 3, 4, 5, 7, 10, 20, 50, 100)
 _APART = 25  # the factor between the step sizes that are shown side by side
 
 
@@ -34,11 +44,24 @@ CONTROLS = (
         "size",
         "Step size",
         2.5,
-        _SIZES,
+        STEP_SIZES,
+        step_unit,
         help="The proposal's standard deviation: of log x if it is multiplicative. "
         "For a uniform step, half its width.",
     ),
-    Slider("start_x", "Start at x", 3.0, -20, 20, 0.5, when=lambda settings: not is_own(settings)),
+    Toggle(
+        "two_sizes", "A step size for each coordinate", False, when=lambda settings: dimension(settings) == 2
+    ),
+    Scale(
+        "size_y",
+        "Step size of the second coordinate",
+        2.5,
+        STEP_SIZES,
+        step_unit,
+        when=lambda settings: settings["two_sizes"] and dimension(settings) == 2,
+    ),
+    Text("drawn_start", "Start on your curve", "", 30, read_start, place="page"),  # set by its handle alone
+    Slider("start_x", "Start at x", 3.0, -20, 20, 0.1, when=lambda settings: not is_own(settings)),
     BURN_IN,
     run_length(2000),
     Slider(
@@ -47,9 +70,9 @@ CONTROLS = (
         -2.0,
         -20,
         20,
-        0.5,
+        0.1,
         place="more",
-        when=lambda settings: not is_own(settings) and TARGETS[settings["target"]].dim == 2,
+        when=lambda settings: not is_own(settings) and dimension(settings) == 2,
     ),
     Scale("constant", "Multiply the target by", 1.0, (0.001, 0.1, 1, 10, 1000, 1e6), place="page"),
     Toggle("side_by_side", "Three step sizes side by side", False, place="page"),
@@ -82,7 +105,7 @@ SCENARIOS = (
     ),
     Scenario(
         "hastings",
-        "A lopsided proposal",
+        "An asymmetric proposal",
         {"target": "gamma", "proposal": "multiplicative", "size": 1.5},
         "Going and coming back are not equally likely. The Hastings term, q(x|y) / q(y|x), makes up for it.",
     ),
@@ -110,30 +133,41 @@ SCENARIOS = (
 def run(settings: Settings) -> Outcome[Walk]:
     walk = take_walk(settings)
     if settings["side_by_side"]:
-        sizes = settings["size"] / _APART, settings["size"] * _APART
-        small, large = (take_walk({**settings, "size": size}) for size in sizes)
-        scene = side_by_side_scene([small, walk, large])
-        estimates = [
-            estimate_centre(f"x with step {other.size:.3g}", other.run.draws[..., 0], other.distributions[0])
-            for other in (small, walk, large)
-        ]
-        remarks = []
-    else:
-        scene = walk_scene(walk)
-        estimates = [
-            estimate_centre(name, walk.run.draws[..., i], walk.distributions[i])
-            for i, name in enumerate(walk.run.names)
-        ]
-        remarks = [f"After the burn-in, {walk.run.acceptance:.0%} of the proposals were accepted."]
-    if walk.size != settings["size"]:
-        remarks.append(f"To suit your formula's scale, the step size stands for steps of {walk.size:.3g}.")
+        return _side_by_side(walk)
+    names, draws = walk.run.names, walk.run.draws
+    remarks = [f"After the burn-in, {walk.run.acceptance:.0%} of the proposals were accepted."]
+    if walk.proposal == "independent":
+        means, sds = (" and ".join(map(number, values)) for values in (walk.medians, walk.step_size))
+        remarks.append(f"The proposal q is normal, with mean {means} and standard deviation {sds}.")
     return Outcome(
-        scene=scene,
-        estimates=estimates,
-        draws=walk.run.draws,
-        names=walk.run.names,
+        scene=walk_scene(walk),
+        estimates=[estimate_centre(name, draws[..., i], walk.marginals[i]) for i, name in enumerate(names)],
+        draws=draws,
+        names=names,
         detail=walk,
         remarks=remarks,
+    )
+
+
+def _side_by_side(walk: Walk) -> Outcome[Walk]:
+    settings, names = walk.settings, walk.run.names
+    small, large = (
+        take_walk({**settings, **{key: factor * settings[key] for key in ("size", "size_y")}})
+        for factor in (1 / _APART, _APART)
+    )
+    walks = small, walk, large
+    return Outcome(
+        scene=side_by_side_scene(walks),
+        estimates=[
+            estimate_centre(
+                f"{names[0]} with step {each.size_in_words}", each.run.draws[..., 0], each.marginals[0]
+            )
+            for each in walks
+        ],
+        draws=np.concatenate([each.run.draws for each in walks]),
+        names=names,
+        detail=walk,
+        remarks=["The download holds the three chains, from the smallest step size to the largest."],
     )
 
 
@@ -149,4 +183,5 @@ LESSON = Lesson(
     source=[Metropolis.step, NormalStep, UniformStep, MultiplicativeStep, IndependentDraw],
     exercises=EXERCISES,
     reading=READING,
+    on_drag=on_drag,
 )

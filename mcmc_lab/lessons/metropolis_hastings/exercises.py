@@ -19,7 +19,12 @@ def _mixes_between_modes(settings: Settings, outcome: Outcome[Walk]) -> str | No
         return "A longer run always helps. Do it in 5,000 steps or fewer."
     ess = outcome.estimates[0].ess
     if ess is not None and ess > 500:
-        return None
+        trusted, verdict = outcome.verdict
+        return (
+            None
+            if trusted
+            else f"The ESS is {number(ess, 2)}, but an ESS cannot see a missed mode. {verdict}"
+        )
     if settings["steps"] < 5000:
         return f"The ESS is {number(ess, 2)}. Use all 5,000 steps, then work on the step size."
     timid = outcome.detail.run.acceptance > 0.3
@@ -31,10 +36,12 @@ EXERCISES = (
     Quantity(
         id="alpha",
         kind="predict",
-        prompt="The target is π̃(x) = exp(−x²/2) and the proposal is symmetric. The chain is at 0 and "
-        "proposes 1. What is α, to two decimals?",
-        hint="With a symmetric proposal, α is the ratio of the two heights, capped at 1.",
-        solution="α = min(1, π̃(1) / π̃(0)) = exp(−1/2) = 0.61. The move back from 1 to 0 has α = 1.",
+        prompt="The target's height at x is exp(−x²/2), and proposals favour neither direction. The "
+        "chain is at 0 and "
+        "proposes 1. What is the acceptance probability, to two decimals?",
+        hint="It is the ratio of the two heights, capped at 1.",
+        solution="The heights are exp(−1/2) and 1, and their ratio is 0.61. The move back is uphill, "
+        "and is always taken.",
         exact=_alpha_from_0_to_1,
         decimals=2,
         why_wrong="Divide the height at the proposed point by the height at the current one.",
@@ -42,7 +49,8 @@ EXERCISES = (
     Task(
         id="tune",
         kind="try",
-        prompt="On the target “Two modes”, get an ESS above 500 in at most 5,000 steps.",
+        prompt="The target “Two modes” has two peaks, or modes. On it, get an ESS above 500 in at "
+        "most 5,000 steps.",
         hint="A step has to be about as long as the gap between the modes.",
         solution="Run 5,000 steps with a step size near 5. Most proposals are then rejected, but those that "
         "pass jump between the modes, which is what counts.",
@@ -52,7 +60,7 @@ EXERCISES = (
     Question(
         id="repeat",
         kind="explain",
-        prompt="After a rejection the chain records the same x again. Why?",
+        prompt="After a rejection the chain records the same point again. Why?",
         answers=(
             Answer(
                 "Only to keep the run's length fixed.", "Dropping the repeats changes the histogram itself."
@@ -62,6 +70,7 @@ EXERCISES = (
         ),
         hint="Where are proposals rejected most often?",
         solution="Proposals away from a high point are often rejected, so the chain lingers there. That "
-        "lingering is part of what makes its visits follow π. The lesson “Break it” drops the repeats.",
+        "lingering is part of what makes its visits follow the target. The lesson “Break it” drops "
+        "the repeats.",
     ),
 )

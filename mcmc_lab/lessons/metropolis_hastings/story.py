@@ -28,7 +28,8 @@ def height(p):  # 7 recovered, 3 did not
 p, draws = 0.5, []
 for step in range(50_000):
     proposal = random.gauss(p, 0.3)
-    if random.random() < height(proposal) / height(p):
+    ratio = height(proposal) / height(p)
+    if random.random() < ratio:
         p = proposal
     draws.append(p)  # after a rejection too
 print(sum(draws) / len(draws))  # exact: 0.667
@@ -85,7 +86,7 @@ def _propose(run: Run) -> Beat:
         "sometimes: at half the height, half the time. That chance is the acceptance probability, and the "
         "rule is the **Metropolis** algorithm.\n\nPress Step a few times.",
         scene=Scene(40, [_moves_panel(run, 40)], [_move_in_words(run, 40)]),
-        action=Step(),
+        action=Step(1),
     )
 
 
@@ -163,10 +164,19 @@ def _pile_up(run: Run) -> Beat:
 
 def _guess_the_size(tried: list[Run]) -> Beat:
     chosen = [0, SIZES.index(0.3), len(SIZES) - 1]
-    names = ["Tiny steps", "Middling steps", "Huge steps"]
+
+    def trace(name: str, run: Run, size: float) -> Panel:
+        path = run.path[0, :, 0]
+        panel = panels.trace_panel(path, "p", (0, 1))
+        reach = Layer(
+            "rects", "proposal", 0, 0.7 - size, x2=40, y2=0.7 + size, tick=0, show=1, label="typical reach"
+        )
+        layers = [reach, *panel.layers, Layer("points", "ink", 0, 0.7, size=4)]
+        title, x = f"{name} steps: size {size:g}", replace(panel.x, grow=False)
+        return replace(panel, title=title, x=x, layers=layers, span=(12, 1))
+
     traces = [
-        replace(_trace(tried[i].path[0, :, 0], grow=False), title=f"{name}: size {SIZES[i]:g}", span=(12, 1))
-        for i, name in zip(chosen, names, strict=True)
+        trace(name, tried[i], SIZES[i]) for i, name in zip(chosen, ["Tiny", "Middling", "Huge"], strict=True)
     ]
     tiny, middling, huge = (f"{tried[i].acceptance:.0%}" for i in chosen)
     words = ["Three chains wait at p = 0.7.", f"Accepted over the whole run: {tiny}, {middling} and {huge}."]
@@ -322,9 +332,8 @@ def _pile(path: Array) -> Panel:
     return pile_panel(path[1:], np.arange(1.0, len(path)))
 
 
-def _trace(path: Array, *, grow: bool = True) -> Panel:
-    trace = panels.trace_panel(path, "p", (0, 1))
-    return replace(trace, x=replace(trace.x, grow=grow))
+def _trace(path: Array) -> Panel:
+    return panels.trace_panel(path, "p", (0, 1))
 
 
 def _with_plain_lag(memory: Panel) -> Panel:

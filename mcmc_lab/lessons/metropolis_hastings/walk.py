@@ -1,6 +1,7 @@
 """From the learner's settings to a run of the Metropolis-Hastings kernel."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,7 +19,7 @@ from mcmc_core.samplers import (
 from mcmc_core.samplers.proposals import Proposal
 from mcmc_lab.lessons.kit import Settings
 from mcmc_lab.lessons.kit.moves import recorded_run
-from mcmc_lab.lessons.own_target import chosen_target, is_own
+from mcmc_lab.lessons.own_target import chosen_target, is_drawn, is_own, is_typed, read_start
 
 PROPOSALS = {
     "normal": "Normal step",
@@ -26,55 +27,93 @@ PROPOSALS = {
     "multiplicative": "Multiplicative (asymmetric)",
     "independent": "Independent (asymmetric)",
 }
+SYMMETRIC = ("normal", "uniform")
+STEP_SIZES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 2.5, 3, 4, 5, 7, 10, 20, 50, 100)
 
 
 @dataclass(frozen=True, eq=False)
 class Walk:
     settings: Settings
     target: Target  # with the learner's constant
-    distributions: Sequence[Distribution]
+    marginals: Sequence[Distribution]
     proposal: str
-    size: float
+    step_size: Array  # one for each coordinate
     run: Run
 
     @property
     def first_kept(self) -> int:
         return len(self.run.warmup[0]) + 1
 
+    @property
+    def medians(self) -> Array:
+        return _medians(self.marginals)
+
+    @property
+    def size_in_words(self) -> str:
+        return " and ".join(dict.fromkeys(f"{size:.3g}" for size in self.step_size))
+
+    def heights(self, log_density: Array) -> Array:
+        """π̃, unless a typed formula takes it out of a float's reach: then it is 1 where the chain ends."""
+        last = self.target.log_density(self.run.path[0, -1:])[0]
+        return np.exp(
+            np.minimum(log_density - (last if is_typed(self.settings) and abs(last) > 200 else 0), 700)
+        )
+
 
 def take_walk(settings: Settings) -> Walk:
-    plain, size = chosen_target(settings), settings["size"]
-    start = np.array(
-        plain.start if is_own(settings) else [settings["start_x"], settings["start_y"]][: plain.dim]
-    )
-    if is_own(settings) and plain.scale and settings["proposal"] != "multiplicative":
-        size *= 10.0 ** round(np.log10(min(plain.scale)))  # a formula may be of any scale
+    plain = chosen_target(settings)
     assert plain.truth is not None
-    log_constant, distributions = np.log(settings["constant"]), plain.truth.marginals
+    log_constant, marginals = np.log(settings["constant"]), plain.truth.marginals
+    step_size = step_unit(settings) * np.array([settings[key] for key in size_keys(settings)])
     # The plain density already keeps to its bounds.
     target = replace(plain, log_density=lambda points: plain.log_density(points) + log_constant, bounds=None)
-    run = recorded_run(
-        Metropolis(target, _proposal(settings["proposal"], size, distributions)), start, settings
-    )
-    return Walk(settings, target, distributions, settings["proposal"], size, run)
+    kernel = Metropolis(target, _proposal(settings["proposal"], step_size, marginals))
+    run = recorded_run(kernel, _start(plain, settings), settings)
+    return Walk(settings, target, marginals, settings["proposal"], step_size, run)
 
 
-def medians(distributions: Sequence[Distribution]) -> Array:
-    return np.array([distribution.ppf(np.array([0.5]))[0] for distribution in distributions])
+def dimension(settings: Settings) -> int:
+    with suppress(InputError):  # the run reports a faulty formula
+        return chosen_target(settings).dim
+    return 1
 
 
-def _proposal(name: str, size: float, distributions: Sequence[Distribution]) -> Proposal:
+def size_keys(settings: Settings) -> list[str]:
+    """The control that sets each coordinate's step size."""
+    return ["size", "size_y" if settings["two_sizes"] else "size"][: dimension(settings)]
+
+
+def step_unit(settings: Settings) -> float:
+    """A formula may be of any scale, so the slider's stops move by the power of ten that suits it."""
+    if is_typed(settings) and settings["proposal"] != "multiplicative":
+        with suppress(InputError):
+            return float(10.0 ** round(np.log10(min(chosen_target(settings).scale or [1]))))
+    return 1.0
+
+
+def _start(target: Target, settings: Settings) -> Array:
+    if not is_own(settings):
+        return np.array([settings["start_x"], settings["start_y"]][: target.dim])
+    dragged = np.array(read_start(settings["drawn_start"])[:1])
+    # The learner may since have drawn the curve down to 0 there.
+    usable = is_drawn(settings) and dragged.size and np.isfinite(target.log_density(dragged[None])[0])
+    return dragged if usable else np.array(target.start)
+
+
+def _medians(marginals: Sequence[Distribution]) -> Array:
+    return np.array([marginal.ppf(np.array([0.5]))[0] for marginal in marginals])
+
+
+def _proposal(name: str, step_size: Array, marginals: Sequence[Distribution]) -> Proposal:
     if name == "independent":
-        return IndependentDraw(
-            StudentSource(medians(distributions), size * np.eye(len(distributions)), df=np.inf)
-        )
+        return IndependentDraw(StudentSource(_medians(marginals), np.diag(step_size), df=np.inf))
     if name == "uniform":
-        return UniformStep(size)
+        return UniformStep(step_size)
     if name == "normal":
-        return NormalStep(size)
-    if any(distribution.cdf(np.zeros(1))[0] > 1e-9 for distribution in distributions):
+        return NormalStep(step_size)
+    if any(marginal.cdf(np.zeros(1))[0] > 1e-9 for marginal in marginals):
         raise InputError(
             "A multiplicative step never changes sign, so it cannot reach all of this target. "
             "Choose a positive target, such as Gamma(3, 1), or another proposal."
         )
-    return MultiplicativeStep(size)
+    return MultiplicativeStep(step_size)

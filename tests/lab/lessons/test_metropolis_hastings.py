@@ -1,10 +1,16 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from scipy import stats
 
 from mcmc_core.base import InputError
+from mcmc_core.diagnostics import ess_bulk
 from mcmc_lab.lessons.metropolis_hastings import LESSON
 from mcmc_lab.lessons.metropolis_hastings.scene import constant_panel
+from mcmc_lab.lessons.metropolis_hastings.story import CODE, walk
+from mcmc_lab.lessons.sketch import KNOTS, write_heights
 
 SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
 GAMMA = stats.gamma(3)
@@ -35,6 +41,8 @@ def test_the_caption_tells_each_step_with_its_hastings_term(proposal):
     np.testing.assert_allclose(told["there"] / told["here"], ratio, atol=1e-12)
     np.testing.assert_allclose(told["hastings"], hastings)
     np.testing.assert_allclose(told["alpha"], np.minimum(1, ratio * hastings), atol=1e-12)
+    if proposal == "independent":
+        np.testing.assert_allclose([told["q_here"], told["q_there"]], [q(x, y), q(y, x)])
     assert ("Hastings term" in caption.templates[1]) == (proposal in ("multiplicative", "independent"))
 
     moves = told["u"] < told["alpha"]
@@ -123,3 +131,87 @@ def test_small_steps_mostly_stay_trapped():
 def test_a_run_that_cannot_work_is_refused(changes, cause):
     with pytest.raises(InputError, match=cause):
         run(**changes)
+
+
+@pytest.mark.parametrize(
+    "changes", [SCENARIOS["far-start"], SCENARIOS["banana"], {"target": "banana", "start_x": 20.0}]
+)
+def test_heights_too_small_to_print_are_told_as_their_ratio(changes):
+    caption = run(**changes).scene.captions[0]
+    told = {name: np.float32(values) for name, values in caption.columns.items() if name != "hastings"}
+    as_ratio = np.array(["{there} / {here}" in caption.templates[case] for case in caption.case])[1:]
+    assert not as_ratio.all() and told["here"][1:][as_ratio].min() > 0
+    alpha = np.where(
+        as_ratio,
+        told["there"][1:] / np.maximum(told["here"][1:], 1e-37),
+        np.exp(np.minimum(told["log_ratio"][1:], 0)),
+    )
+    np.testing.assert_allclose(np.minimum(alpha, 1), told["alpha"][1:], atol=1e-5)
+
+
+def test_a_chain_that_sees_one_of_three_modes_is_not_trusted_for_its_mean():
+    three = "exp(-x^2)+exp(-(x-8)^2)+exp(-(x+8)^2)"
+    for size in (0.1, 1.0):
+        outcome = run(target="own", formula=three, formula_start="0", size=size / 10, steps=10_000)
+        assert np.abs(outcome.draws).max() < 4 and not outcome.verdict.trusted
+
+
+def test_the_tuning_exercise_refuses_a_trapped_chain():
+    settings = LESSON.settings(
+        {"target": "two-modes", "proposal": "independent", "size": 0.7, "steps": 5000, "seed": 3}
+    )
+    outcome, task = LESSON.run(settings), next(e for e in LESSON.exercises if e.id == "tune")
+    assert outcome.estimates[0].ess > 500
+    assert "missed mode" in task.fault(settings, outcome)
+
+
+def test_the_slider_shows_the_step_that_a_formula_runs_with():
+    settings = LESSON.settings({"target": "own", "formula": "exp(-x^2/200)"})
+    proposed = LESSON.run(settings).detail.run
+    steps = proposed.records["proposed"][0] - proposed.path[0, :-1]
+    assert settings["size"] * LESSON.by_key["size"].unit(settings) == 25
+    assert steps.std() == pytest.approx(25, rel=0.05)
+
+
+def test_each_coordinate_can_have_its_own_step_size():
+    chain = run(target="correlated", size=2.0, two_sizes=True, size_y=0.1).detail.run
+    assert (chain.records["proposed"][0] - chain.path[0, :-1]).std(axis=0) == pytest.approx(
+        [2, 0.1], rel=0.05
+    )
+
+
+def test_the_download_holds_all_three_chains():
+    outcome = run(side_by_side=True)
+    assert outcome.draws.mean(axis=(1, 2)) == pytest.approx([each.value for each in outcome.estimates])
+
+
+@pytest.mark.parametrize(
+    ("changes", "dropped"),
+    [({}, -1.5), ({"target": "banana"}, [1.0, 0.5]), ({"target": "own"}, -1.2), ({"target": "drawn"}, 2.0)],
+)
+def test_the_chain_starts_where_its_handle_was_dropped(changes, dropped):
+    settings = LESSON.settings(changes)
+    outcome = LESSON.run(settings | LESSON.dragged(settings, "start", dropped))
+    handle = outcome.scene.panels[0].handles[0]
+    assert outcome.detail.run.path[0, 0] == pytest.approx(dropped)
+    assert [handle.x, handle.y][: np.size(dropped)] == pytest.approx(np.ravel(dropped))
+
+
+def test_a_drawn_triangle_is_sampled_beside_its_closed_form():
+    outcome = run(target="drawn", sketch=write_heights(np.interp(KNOTS, [-1, 0, 4], [0, 96, 0])), steps=5000)
+    assert outcome.estimates[0].exact == pytest.approx(1) and outcome.verdict.trusted
+    assert stats.kstest(outcome.draws.ravel()[::20], stats.triang(0.2, -1, 5).cdf).pvalue > 0.01
+    with pytest.raises(InputError, match="Draw a hill"):
+        run(target="drawn", sketch=write_heights(0 * KNOTS))
+
+
+def test_the_storys_code_finds_the_exact_mean():
+    program = f"import random; random.seed(0)\n{CODE}"
+    printed = subprocess.run([sys.executable, "-I", "-c", program], capture_output=True, check=True).stdout
+    assert float(printed) == pytest.approx(8 / 12, abs=0.005)
+
+
+def test_the_storys_claims_about_step_sizes():
+    tiny, middling, huge = (walk(size, 1000, start=0.7) for size in (0.01, 0.3, 1.5))
+    assert tiny.acceptance > 0.9 and huge.acceptance < 0.2
+    assert ess_bulk(middling.draws[..., 0]) > 2 * max(ess_bulk(each.draws[..., 0]) for each in (tiny, huge))

@@ -1,0 +1,77 @@
+"""Each step in words, with every number that is needed to check α by hand."""
+
+import numpy as np
+
+from mcmc_core.base import Array
+from mcmc_core.samplers import acceptance_probability
+from mcmc_lab.lessons.metropolis_hastings.walk import SYMMETRIC, Walk
+from mcmc_lab.scene import Caption
+
+# A factor whose logarithm is larger than this, either way, is printed as that logarithm.
+_PRINTABLE = 60
+
+
+def pseudo_code(walk: Walk) -> list[str]:
+    x, y = ("x", "y") if tuple(walk.target.names) == ("x",) else ("old", "new")  # or they would name the axes
+    hastings = "" if walk.proposal in SYMMETRIC else f" × q({x}|{y}) / q({y}|{x})"
+    return [
+        f"propose {y} from q({y}|{x})",
+        f"α = min(1, π̃({y}) / π̃({x}){hastings})",
+        "draw u from 0 to 1",
+        f"u < α: move to {y}",
+        f"else stay at {x}",
+    ]
+
+
+def step_in_words(walk: Walk) -> Caption:
+    path, records = walk.run.path[0], {name: values[0] for name, values in walk.run.records.items()}
+    before = np.concatenate([path[:1], path[:-1]])
+    proposed = np.concatenate([path[:1], records["proposed"]])
+    log_here = walk.target.log_density(before)
+    log_there = np.r_[log_here[0], records["proposed_log_density"]]
+    log_hastings = np.r_[0, records["log_hastings"]]
+    columns = {
+        **{f"x{i}": column for i, column in enumerate(before.T)},
+        **{f"y{i}": column for i, column in enumerate(proposed.T)},
+        "here": walk.heights(log_here),
+        "there": walk.heights(log_there),
+        "hastings": np.exp(np.minimum(log_hastings, 700)),
+        "log_ratio": log_there - log_here,
+        "log_hastings": log_hastings,
+        "alpha": np.r_[1, acceptance_probability(records["log_alpha"])],
+        "u": np.r_[0, records["u"]],
+    }
+    plain, logged = "{there} / {here}", "exp({log_ratio})"
+    if walk.proposal == "independent":
+        columns |= {
+            "q_here": _independent_density(walk, before),
+            "q_there": _independent_density(walk, proposed),
+        }
+        plain += " × Hastings term {q_here} / {q_there}"
+    elif walk.proposal == "multiplicative":
+        plain += " × Hastings term {hastings}"
+    if walk.proposal not in SYMMETRIC:
+        logged += " × Hastings term exp({log_hastings})"
+    with np.errstate(divide="ignore"):
+        shown = np.log([columns[name] for name in ("here", "there", "hastings", "q_here") if name in columns])
+    shown[1, np.isneginf(log_there)] = 0  # a height of exactly 0 can be printed
+    in_logs = (np.abs(shown) > _PRINTABLE).any(axis=0)
+
+    x, y = ("{x0}", "{y0}") if walk.target.dim == 1 else ("({x0}, {x1})", "({y0}, {y1})")
+    # The second pair of templates, and its columns, are sent only if some step needs them.
+    templates = [
+        f"From {x}, proposed {y}. α = min(1, {ratio}) = {{alpha}}, u = {{u}}: {fate}"
+        for ratio in ([plain, logged] if in_logs.any() else [plain])
+        for fate in ("accepted, the chain moves.", "rejected, the chain stays.")
+    ]
+    return Caption(
+        [f"The chain starts at {x}.", *templates],
+        columns,
+        case=np.r_[0, np.where(records["accepted"], 1, 2) + 2 * in_logs[1:]],
+        lines=[(), *[(0, 1, 2, 3), (0, 1, 2, 4)] * 2],
+    )
+
+
+def _independent_density(walk: Walk, points: Array) -> Array:
+    z = (points - walk.medians) / walk.step_size
+    return np.asarray((np.exp(-(z**2) / 2) / (np.sqrt(2 * np.pi) * walk.step_size)).prod(axis=1))
