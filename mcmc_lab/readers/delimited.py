@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
@@ -12,7 +12,7 @@ from statistics import median
 
 from mcmc_core.base import InputError
 from mcmc_lab.readers.numbers import looks_numeric
-from mcmc_lab.readers.table import HEADER_ROWS, Table, check_rows, quoted
+from mcmc_lab.readers.table import HEADER_ROWS, MAX_ROWS, Table, check_rows, quoted
 
 _DELIMITERS = "\t;|, "
 _RUN_TOGETHER = re.compile(r"[-+\d.,;|/\seE]*[,;|\s][-+\d.]*")
@@ -28,7 +28,7 @@ def read_delimited(text: str, *, comments: bool) -> Table:
     sample = (line[:2000] for line in io.StringIO(text[:_MAX_LINE]) if _FILLED_LINE.match(line))
     top = list(islice(sample, 2 * HEADER_ROWS))
     delimiter = _delimiter_of(top)
-    if text.count("\n") > HEADER_ROWS:  # refuse a long file before building its cells
+    if text.count("\n") >= MAX_ROWS:  # refuse a long file before building its cells
         numeric = (i for i, line in enumerate(top) if any(map(looks_numeric, line.split(delimiter))))
         check_rows(sum(1 for _ in _FILLED_LINE.finditer(text)) - next(numeric, HEADER_ROWS))
     notes: list[tuple[int, str]] = []
@@ -46,20 +46,23 @@ def read_delimited(text: str, *, comments: bool) -> Table:
             else:
                 yield "" if number == 1 and _EXCEL_HINT.fullmatch(line) else line
 
-    return replace(Table.of(_split(lines(), delimiter)), comments=notes, delimiter=delimiter)
+    # Short cells are many and often equal. Sharing one string among them halves the memory of a large file.
+    short = len(text) < 6 * text.count(delimiter)
+    strip = lru_cache(maxsize=2**14)(str.strip) if short else str.strip
+    return replace(Table.of(_split(lines(), delimiter, strip)), comments=notes, delimiter=delimiter)
 
 
 def is_comment(text: str) -> bool:
     return text.startswith("#") and not _SPREADSHEET_ERROR.match(text)
 
 
-def _split(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def _split(
+    lines: Iterable[str], delimiter: str, strip: Callable[[str], str]
+) -> Iterator[tuple[int, list[str]]]:
     if delimiter == " ":
         lines = (" ".join(line.split()) for line in lines)
     # Strict, because a quote that is never closed would swallow the rows below it.
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    # Equal cells share one string, which halves the memory of a file with millions of short cells.
-    strip = lru_cache(maxsize=2**14)(str.strip)
     number, above = 1, [""]
     try:
         for row in reader:
