@@ -1,0 +1,332 @@
+"""The story: heights alone give draws of the patients' p, until there are many unknowns."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mcmc_core.direct import Proposals, importance_sample
+from mcmc_lab.lessons import patients
+from mcmc_lab.lessons.patients import GRID, P_AXIS, POSTERIOR, height, pile_panel
+from mcmc_lab.lessons.rejection_importance import story_runs as runs
+from mcmc_lab.lessons.rejection_importance.story_runs import SEED, SHARE, one_in, under_envelope
+from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, hline
+from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Step, Story
+
+PROPOSALS, SHOWN = 3000, 500
+ENVELOPES = (0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1, 1.25, 1.5, 2, 2.5, 3)
+_HEIGHTS = Axis("height", 0, 1.25)
+_CURVE = Layer("line", "target", GRID, height(GRID), size=3, label="target")
+
+
+def story() -> Story:
+    run = under_envelope(1, PROPOSALS)
+    return [
+        _scatter(run),
+        _accept(run),
+        _pile_up(run),
+        _drag_the_envelope(),
+        _weigh(),
+        _guess(),
+        _walk(),
+        _whole_picture(run),
+    ]
+
+
+def _scatter(run: Proposals) -> Beat:
+    ticks = np.arange(1, SHOWN + 1)
+    points = Layer("points", "ink", run.x[:SHOWN], run.u[:SHOWN], tick=ticks, alpha=0.5, label="proposals")
+    return Beat(
+        id="scatter",
+        heading="Put a roof over the curve, and scatter points",
+        text="The curve that we want draws from is our **target**: the patients' posterior. Suppose we know "
+        "none of its areas, only its height at any p, here scaled to peak at 1.\n\nCover it with a "
+        "flat roof, "
+        "the **envelope**. Under that, scatter points evenly, using two uniform numbers each. Each point is "
+        "a **proposal**.",
+        scene=Scene(SHOWN, [_picture([points, _envelope(1), _CURVE])], [], clock="proposal"),
+        action=Play(speed=120),
+    )
+
+
+def _accept(run: Proposals) -> Beat:
+    n = 60
+    p, u, accepted, ticks = run.x[:n, 0], run.u[:n], run.accepted[:n], np.arange(1, n + 1)
+    layers = [
+        *_tested(run, n, size=4.5),
+        _envelope(1),
+        _CURVE,
+        Layer("segments", "target", p, 0, x2=p, y2=height(p), tick=ticks, show=1, tween=True),
+        Layer("points", "ink", p, u, tick=ticks, show=1, size=11, symbol="ring"),
+    ]
+    compared = "At p = {p:2} the target's height is {height:2}, and the point's is {u:2}: "
+    words = Caption(
+        ["No proposals yet.", compared + "accepted.", compared + "rejected."],
+        {"p": np.r_[0, p], "height": np.r_[0, height(p)], "u": np.r_[0, u]},
+        case=np.r_[0, np.where(accepted, 1, 2)],
+    )
+    return Beat(
+        id="accept",
+        heading="Keep the points that fall under the target",
+        text="Take the proposals one at a time, and work out the target's height at that p. If the point is "
+        "under the curve, accept its p as a draw. If it is above, reject it. This is **rejection "
+        "sampling**.\n\nPress Step a few times.",
+        scene=Scene(n, [_picture(layers)], [words], clock="proposal"),
+        action=Step(start=int(ticks[accepted][4])),
+    )
+
+
+def _pile_up(run: Proposals) -> Beat:
+    return Beat(
+        id="pile",
+        heading="The accepted points are exact draws",
+        text="Where the target is twice as high, there is room under it for twice as many points. So the "
+        "accepted values of p pile up into the posterior, and we never needed an area.\n\nThe price "
+        "is waste: "
+        f"only {run.accepted.sum():,} of these {PROPOSALS:,} proposals are accepted.",
+        scene=Scene(PROPOSALS, [_all_tested(run), _pile(run)], [_count(run)], clock="proposal"),
+        action=Play(),
+    )
+
+
+def _drag_the_envelope() -> Beat:
+    edges = np.linspace(0, 1, 31)
+
+    def at(level: float) -> Scene:
+        run = under_envelope(level, PROPOSALS)
+        cut_off = np.minimum(height(GRID), level)
+        lost = [Layer("band", "rejected", GRID, height(GRID), y2=cut_off, label="out of reach")] * (level < 1)
+        points = [replace(layer, tick=None) for layer in _tested(run, SHOWN, size=2, level=level)]
+        picture = replace(_picture([*lost, *points, _envelope(level), _CURVE]), y=Axis("height", 0, 3.2))
+        bars = np.histogram(run.x[run.accepted, 0], edges, density=True)[0]
+        pile = _pile(run)
+        drawn = Layer("bars", "draws", edges[1:] - 1 / 60, bars, width=0.03, alpha=0.55, label="draws")
+        share = f"{run.accepted.mean():.0%} are accepted"
+        if level < 1:
+            words = f"Too low: {share}, but the peak is cut off, so the pile has the wrong shape."
+        else:
+            words = (
+                f"{'Just right' if level == 1 else 'Higher than it need be'}: {share}, and they are exact."
+            )
+        return Scene(0, [picture, replace(pile, layers=[drawn, pile.layers[1]])], [Caption([words])])
+
+    scenes = [at(level) for level in ENVELOPES]
+    return Beat(
+        id="envelope",
+        heading="Too high wastes draws, and too low is wrong",
+        text="Why not lower the envelope, and waste less? Because no point can land above it. The peak is "
+        "cut off, and the pile comes out flat-topped, however long we run.\n\nDrag the envelope up until it "
+        "covers the target. Then go higher, and watch the waste.",
+        scene=scenes[ENVELOPES.index(0.4)],
+        action=Drag("envelope", [f"{level:g}" for level in ENVELOPES], scenes, x=0.15, y=ENVELOPES),
+    )
+
+
+def _weigh() -> Beat:
+    weights, pile, words = _weighted()
+    return Beat(
+        id="weights",
+        heading="Or keep every proposal, and weigh it",
+        text="There is a way to reject nothing. Propose values of p evenly, as before, and keep them "
+        "all. But "
+        "let each count in the pile only as much as the target's height there: its **weight**.\n\nThis is "
+        "**importance sampling**. It fills the same curve, and needs no envelope.",
+        scene=Scene(PROPOSALS, [weights, pile], [words], clock="proposal"),
+        action=Play(),
+    )
+
+
+def _guess() -> Beat:
+    tried = [under_envelope(1, 1000, unknowns) for unknowns in range(1, 11)]
+    counts = [int(run.accepted.sum()) for run in tried]
+    row, column = np.divmod(np.arange(1000), 50)
+    tick, kept = np.nonzero([run.accepted for run in tried])
+    # A row at NaN for each tick, so that a tick with none accepted clears those of the tick before.
+    order = np.argsort(tick := np.r_[tick, np.arange(10)], kind="stable")
+    x, y = (np.r_[place[kept], np.full(10, np.nan)][order] for place in (column, row))
+    thousand = Panel(
+        "A thousand proposals",
+        Axis("", -1, 50, hidden=True),
+        Axis("", -1, 20, hidden=True),
+        [
+            Layer("points", "warmup", column, row, size=1.5, label="rejected"),
+            Layer("points", "accepted", x, y, tick=tick[order], show="latest", size=4, label="accepted"),
+        ],
+        "A thousand proposals in rows, with the accepted ones marked.",
+    )
+    words = Caption(
+        ["Unknowns: {unknowns}. Accepted: {count} of 1,000."], {"unknowns": np.arange(1, 11), "count": counts}
+    )
+    answer = f"Every unknown keeps only a third, so the losses multiply: {one_in(10)}."
+    return Beat(
+        id="rejection",
+        heading="Now try ten treatments at once",
+        text="Each treatment has its own unknown p, and data like ours. A proposal must now name all ten "
+        "values, and is accepted or rejected as a whole.",
+        scene=Scene(9, [thousand, _by_unknowns(tick=True)], [words]),
+        action=Predict(
+            f"With one unknown, about {one_in(1)} proposals is accepted. How many with ten?",
+            [
+                Guess("About 1 in 30", f"That would be so if the losses added up. {answer}"),
+                Guess(f"Still {one_in(1)}", f"One poor value among the ten spoils the proposal. {answer}"),
+                Guess(f"About {one_in(10)}", answer, right=True),
+            ],
+            speed=1.5,
+        ),
+    )
+
+
+def _walk() -> Beat:
+    n = 300
+    blind, walk = under_envelope(1, n, 2), runs.short_walk(n)
+    moved = walk.records["accepted"][0]
+
+    def square(title: str, points: np.ndarray, accepted: np.ndarray, more: list[Layer]) -> Panel:
+        ticks = np.arange(1, n + 1)
+        layers = [
+            Layer(
+                "points",
+                "rejected",
+                *points[~accepted].T,
+                tick=ticks[~accepted],
+                size=2.5,
+                symbol="cross",
+                alpha=0.5,
+                label="rejected",
+            ),
+            *more,
+            Layer(
+                "points", "accepted", *points[accepted].T, tick=ticks[accepted], size=3.5, label="accepted"
+            ),
+        ]
+        axes = Axis("first treatment's p", 0, 1), Axis("second treatment's p", 0, 1)
+        return Panel(title, *axes, layers, "Proposals for two unknowns, accepted or rejected.", span=(6, 2))
+
+    path = Layer("line", "accepted", *walk.path[0].T, tick=np.arange(n + 1), size=1, alpha=0.4)
+    pictures = [
+        square("Propose anywhere", blind.x, blind.accepted, []),
+        square("Propose near the last draw", walk.records["proposed"][0], moved, [path]),
+    ]
+    words = Caption(
+        ["Of {n} proposals, {blind} are accepted if made anywhere, and {near} if made nearby."],
+        {"n": np.arange(n + 1), "blind": np.r_[0, blind.accepted.cumsum()], "near": np.r_[0, moved.cumsum()]},
+    )
+    return Beat(
+        id="walk",
+        heading="Stop starting afresh",
+        text="With two unknowns, the good values are one patch of a square. With ten they are a speck, and "
+        f"about {one_in(10)} proposals is accepted. Weights suffer too: nearly all are tiny.\n\nYet every "
+        "good draw has good neighbours. So once you find one, stay near it, and walk.",
+        scene=Scene(n, pictures, [words], clock="proposal"),
+        action=Play(speed=40),
+    )
+
+
+def _whole_picture(run: Proposals) -> Beat:
+    weights, _, _ = _weighted()
+    pictures = [_all_tested(run), _pile(run), weights, _by_unknowns(tick=False)]
+    return Beat(
+        id="whole",
+        heading="Heights are enough, for a few unknowns",
+        text="- Rejection sampling keeps the proposals under the target. Its envelope must cover.\n"
+        "- Importance sampling keeps them all, with weights.\n"
+        "- With many unknowns, both waste nearly everything.\n\n"
+        "So we shall walk, each draw a step from the last. But where does such a walk spend its time?",
+        scene=Scene(PROPOSALS, pictures, [_count(run)], clock="proposal"),
+        action=Play(speed=400),
+    )
+
+
+def _picture(layers: list[Layer]) -> Panel:
+    description = "The target's curve, a flat envelope, and proposals scattered evenly under the envelope."
+    return Panel("Proposals under the envelope", P_AXIS, _HEIGHTS, layers, description)
+
+
+def _envelope(level: float) -> Layer:
+    return replace(hline(level, "proposal", label="envelope", dash=False), size=3)
+
+
+def _tested(run: Proposals, n: int, *, size: float, level: float = 1) -> list[Layer]:
+    """The first n proposals, as accepted or rejected."""
+    p, y, yes, ticks = run.x[:n, 0], level * run.u[:n], run.accepted[:n], np.arange(1, n + 1)
+    return [
+        Layer(
+            "points",
+            "rejected",
+            p[~yes],
+            y[~yes],
+            tick=ticks[~yes],
+            size=size,
+            symbol="cross",
+            alpha=0.55,
+            label="rejected",
+        ),
+        Layer("points", "accepted", p[yes], y[yes], tick=ticks[yes], size=size, label="accepted"),
+    ]
+
+
+def _all_tested(run: Proposals) -> Panel:
+    return _picture([*_tested(run, PROPOSALS, size=2), _envelope(1), _CURVE])
+
+
+def _pile(run: Proposals) -> Panel:
+    return pile_panel(run.x[run.accepted, 0], 1.0 + np.flatnonzero(run.accepted))
+
+
+def _count(run: Proposals) -> Caption:
+    count, total = np.r_[0, run.accepted.cumsum()], np.r_[0, (run.accepted * run.x[:, 0]).cumsum()]
+    return Caption(
+        ["No draws yet.", "Accepted: {count} of {n}. Their mean is {mean}, and the exact mean is {exact}."],
+        {
+            "n": np.arange(len(count)),
+            "count": count,
+            "mean": total / np.maximum(count, 1),
+            "exact": POSTERIOR.mean,
+        },
+        case=count > 0,
+    )
+
+
+def _weighted() -> tuple[Panel, Panel, Caption]:
+    run = importance_sample(patients.TARGET, runs.FLAT, np.random.default_rng(SEED), PROPOSALS)
+    p, ticks, n = run.x[:, 0], np.arange(1, PROPOSALS + 1), 60
+    layers = [
+        _CURVE,
+        Layer("segments", "draws", p[:n], 0, x2=p[:n], y2=run.w[:n], tick=ticks[:n], size=1.5),
+        Layer(
+            "points",
+            "draws",
+            p[:n],
+            run.w[:n],
+            tick=ticks[:n],
+            size=2 + 6 * np.sqrt(run.w[:n]),
+            alpha=0.6,
+            label="weight",
+        ),
+    ]
+    description = "Each proposal stands as high as its weight, which is the target's height there."
+    weights = Panel(f"The weights of the first {n} proposals", P_AXIS, _HEIGHTS, layers, description)
+    pile = pile_panel(p, ticks.astype(float), title="The pile, with each counted by its weight")
+    bars = replace(pile.layers[0], y=run.w, label="weighted proposals")
+    words = Caption(
+        ["No proposals yet.", "The weighted mean of {n} proposals is {mean}, and the exact mean is {exact}."],
+        {"n": np.r_[0, ticks], "mean": np.r_[0, run.running_mean(p)], "exact": POSTERIOR.mean},
+        case=np.r_[0, ticks] > 0,
+    )
+    return weights, replace(pile, layers=[bars, pile.layers[1]]), words
+
+
+def _by_unknowns(*, tick: bool) -> Panel:
+    """With `tick`, the bars come one at a time."""
+    place = np.arange(10)
+    shares, labelled = 100 * SHARE ** (place + 1), np.array([0, 2, 5, 9])
+    words = [one_in(i + 1) for i in labelled]
+    return Panel(
+        "The share of proposals accepted",
+        Axis("number of unknowns", -0.7, 9.7, names=[str(i + 1) for i in place]),
+        Axis("%", 0, 42),
+        [
+            Layer("bars", "accepted", place, shares, tick=place if tick else None),
+            Layer("text", "ink", labelled, shares[labelled] + 4, text=words, tick=labelled if tick else None),
+        ],
+        "The share of proposals that is accepted, for each number of unknowns.",
+    )
