@@ -16,7 +16,8 @@ SEED, DRAWS, STRIPS = 1, 2000, 20
 EVEN = (np.arange(20) + 0.5) / 20
 STEEP, HIGH = (0.6, 0.75), (0.85, 1.0)
 _LEFT = 0.025  # where a u is drawn, just inside the CDF's upright axis
-_HEIGHTS = Axis("", 0, 4.2, hidden=True)
+# Both upright axes have labels of one digit, so that a p lies at the same place in both pictures.
+_AREAS, _HEIGHTS = Axis("area", 0, 1.05, names=["0", "1"]), Axis("height", 0, 4.2, names=list("01234"))
 _CDF = Layer("line", "target", GRID, POSTERIOR.cdf(GRID), size=3, label="CDF")
 _DENSITY = Layer("line", "target", GRID, POSTERIOR.pdf(GRID), size=3, label="posterior")
 
@@ -152,7 +153,7 @@ def _catch() -> Beat:
     rows, counts = np.arange(len(unknowns)), STRIPS**unknowns
     cost = Panel(
         "Heights needed to find the area",
-        Axis("each step to the right is ten times as many", 0, 14, names=[""]),
+        Axis("a bar's length shows the number of digits", 0, 14, names=[""]),
         Axis("unknowns", len(rows) - 0.4, -0.6, names=[str(n) for n in unknowns]),
         [
             Layer("rects", "series2", 0, rows - 0.38, x2=np.log10(counts), y2=rows + 0.38, alpha=0.4),
@@ -160,7 +161,6 @@ def _catch() -> Beat:
         ],
         "Every further unknown multiplies the number of heights by twenty.",
     )
-    cost = replace(cost, x=replace(cost.x, label="bar length counts the digits"))
     return Beat(
         id="catch",
         heading="The catch: a CDF needs areas",
@@ -203,11 +203,10 @@ def _whole_picture(u: Array, p: Array) -> Beat:
 
 def _above(layers: list[Layer]) -> Panel:
     description = "The CDF climbs from 0 to 1 as p does, most steeply near 0.7."
-    return Panel("The area to the left of p", P_AXIS, Axis("", 0, 1.05), layers, description)
+    return Panel("The area to the left of p", P_AXIS, _AREAS, layers, description)
 
 
 def _below(layers: list[Layer], title: str = "The posterior's density") -> Panel:
-    # Its axis has the same labels' width as the CDF's, so that p lies at the same place in both.
     return Panel(title, P_AXIS, _HEIGHTS, layers, "Values of p, on the same axis as the picture above.")
 
 

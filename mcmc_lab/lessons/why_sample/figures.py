@@ -105,7 +105,7 @@ def grid_cost_in_words(points: int, unknowns: int) -> str:
 
 
 def equal_budget_panel(trial: Trial) -> Panel:
-    """The unknowns are independent, so the error for one of them depends only on the points along its axis."""
+    """The unknowns are independent, so the error for one depends only on the points along its axis."""
     posterior, sizes = trial.model.posterior, np.arange(1, 14)
     grid = np.maximum([grid_error(posterior, int(BUDGET ** (1 / size) + 1e-9)) for size in sizes], 1e-8)
     draws = np.random.default_rng(trial.seed).beta(posterior.a, posterior.b, (len(sizes), BUDGET))

@@ -4,6 +4,7 @@ import numpy as np
 
 from mcmc_core.base import Array
 from mcmc_lab.lessons.kit import panels
+from mcmc_lab.lessons.kit.stacks import stack
 from mcmc_lab.lessons.patients import P_AXIS
 from mcmc_lab.lessons.why_sample.trial import NEXT_PATIENTS, Trial
 from mcmc_lab.scene import Axis, Caption, Handle, Layer, Panel, Scene, Stops, hline, vline
@@ -54,11 +55,7 @@ def _pile(trial: Trial) -> Panel:
     next_stops = trial.threshold - 0.05, trial.threshold + 0.05  # the handle needs room to move
     low, high = np.clip(panels.window(posterior, x.min(), x.max(), *next_stops), 0, 1)
     width = 1 / np.ceil(n ** (1 / 3) / (3 * posterior.sd))
-    column = (x // width).astype(int)
-    order = np.argsort(column, kind="stable")
-    place = np.empty(n)
-    place[order] = np.arange(n) - np.searchsorted(column[order], column[order])
-    y = (place + 0.5) / (n * width)
+    _, y = stack(x, width)
     p = np.linspace(low, high, 301)
     top = 1.15 * max(posterior.pdf(p).max(), y.max())
     size = float(np.clip(75 / np.sqrt(n), 0.7, 5))
