@@ -12,7 +12,7 @@ from mcmc_lab.lessons.patients import GRID, P_AXIS, POSTERIOR, pile_panel
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, hline, vspan
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Story
 
-SEED, DRAWS, STRIPS = 1, 2000, 20
+SEED, DRAWS, STRIPS = 1, 1500, 20
 EVEN = (np.arange(20) + 0.5) / 20
 STEEP, HIGH = (0.6, 0.75), (0.85, 1.0)
 _LEFT = 0.025  # where a u is drawn, just inside the CDF's upright axis
@@ -104,8 +104,8 @@ def _guess() -> Beat:
         Layer("points", "proposal", _LEFT, EVEN, size=3.5, label="u"),
         _routes(EVEN, p, tick=np.repeat(ticks, 3), size=1.5, tween=True),
     ]
-    pile = _below([*zones[:2], block_layer(p, 0.05, tick=ticks)], "Where they land")
-    counted = f"The steep stretch catches {steep}, and the high one {high}."
+    pile = _below([*zones[:2], replace(zones[2], y=3.7), block_layer(p, 0.05, tick=ticks)], "Where they land")
+    counted = f"The steep stretch catches {steep} draws, and the high stretch only {high}."
     words = [f"{len(EVEN)} values of u are waiting.", "Each goes across, then down.", counted]
     caption = Caption(words, case=[0, 1, 2], tick=[0, 1, len(EVEN)])
     return Beat(

@@ -54,10 +54,10 @@ def _missing() -> Beat:
     scenes = [at(z) for z in hidden]
     return Beat(
         id="missing",
-        heading="An easy sum, with one number missing",
+        heading="An easy fraction, with one number missing",
         text="Sometimes we want only the best-fitting value, not a whole posterior. In this breeding "
-        "experiment, each animal counts for a genetic rate θ, or against it, or says nothing. The best θ is "
-        "for ÷ (for + against).\n\nBut some number z of the “for” animals hide in class 1. Drag to guess z.",
+        "experiment it should be easy: count the animals of types A and B, and take θ = A / (A + B).\n\n"
+        "But an unknown number, z, of type A look just like animals of neither type. Drag to guess z.",
         scene=scenes[6],
         action=Drag("z", [str(z) for z in hidden], scenes, x=hidden, y=0),
     )
@@ -70,7 +70,8 @@ def _exact() -> Beat:
         id="exact",
         heading="Guess θ, fill the gap, and repeat",
         text="Given θ, genetics tells us how large z should be on average: the expectation step, or "
-        "**E-step**. Given z, the best θ is that easy sum: the maximisation step, or **M-step**.\n\nTaking "
+        "**E-step**. Given z, the best θ is that easy fraction: the maximisation step, or "
+        "**M-step**.\n\nTaking "
         "turns is the **EM** algorithm. From a poor start it climbs the likelihood to its top, θ = "
         f"{TOP:.3f}.",
         scene=_turns(path[:, 0], z, [], "E-step: if θ is {theta}, we expect z = {z}."),
@@ -96,9 +97,12 @@ def _simulated(run: em.Simulated) -> Beat:
 
 
 def _guess() -> Beat:
-    path = simulate(np.full(200, FIRST_M)).paths[:, :1]
-    early, late = (np.sqrt(np.mean((part - TOP) ** 2)) for part in (path[10:60], path[-50:]))
-    measured = f"The typical miss is {early:.4f} early on, and {late:.4f} at the end."
+    paths = simulate(np.full(200, FIRST_M)).paths
+    path = paths[:, :1]
+    early, late = (np.sqrt(np.mean((part - TOP) ** 2)) for part in (paths[10:60], paths[-50:]))
+    measured = (
+        f"Over {RUNS} such runs, the typical miss is {early:.4f} early on, and still {late:.4f} at the end."
+    )
     words = Caption(["Iteration {k}: θ = {theta:4}."], {"k": np.arange(len(path)), "theta": path[:, 0, 0]})
     return Beat(
         id="em",
@@ -206,16 +210,16 @@ def _animals(z: Array, tick: Indices | None) -> Panel:
         return Layer("rects", role, 0, row - 0.4, x2=length, y2=row + 0.4, label=label)
 
     layers = [
-        replace(bar("warmup", 0, MERGED, "says nothing"), alpha=0.3),
-        bar("draws", 2, WITH_THETA, "for"),
-        bar("proposal", 1, WITHOUT_THETA, "against"),
+        replace(bar("warmup", 0, MERGED, "neither"), alpha=0.3),
+        bar("draws", 2, WITH_THETA, "type A"),
+        bar("proposal", 1, WITHOUT_THETA, "type B"),
         replace(bar("draws", 0, z), tick=tick, show="latest"),
         Layer(
             "text",
             "ink",
             [WITHOUT_THETA / 2, WITH_THETA / 2],
             [1, 2],
-            text=[f"{WITHOUT_THETA} against", f"{WITH_THETA} for"],
+            text=[str(WITHOUT_THETA), str(WITH_THETA)],
         ),
         Layer(
             "text", "ink", z / 2, -0.62, text=[f"z = {value:.3g}" for value in z], tick=tick, show="latest"
@@ -224,9 +228,9 @@ def _animals(z: Array, tick: Indices | None) -> Panel:
     return Panel(
         f"{MERGED + WITH_THETA + WITHOUT_THETA} animals, sorted by their looks",
         Axis("animals", 0, MERGED + 3),
-        Axis("class", 2.6, -0.9, names=["1", "2, 3", "4"]),
+        Axis("", 2.6, -0.9, names=["unclear", "B", "A"]),
         layers,
-        "Three bars. An unknown part z of the longest one counts for θ.",
+        "Three bars. An unknown part z of the longest one is of type A.",
     )
 
 
@@ -267,7 +271,13 @@ def _lines(paths: Array, role: Role, label: str = "") -> list[Layer]:
 def _iterates(lines: list[Layer], last: int) -> Panel:
     layers = [*lines, hline(TOP, "target", label="the top")]
     description = "θ at each iteration, close to the maximum."
-    return Panel("θ at each iteration", Axis("iteration", 0, last), _NEAR_THE_TOP, layers, description)
+    return Panel(
+        "θ at each iteration",
+        Axis("iteration", 0, last, grow=last > ITERATIONS),
+        _NEAR_THE_TOP,
+        layers,
+        description,
+    )
 
 
 def _both(fixed: em.Simulated, growing: em.Simulated) -> Panel:

@@ -4,18 +4,26 @@ from dataclasses import replace
 
 import numpy as np
 
-from mcmc_core.direct import Proposals, importance_sample
-from mcmc_lab.lessons import patients
-from mcmc_lab.lessons.patients import GRID, P_AXIS, POSTERIOR, height, pile_panel
-from mcmc_lab.lessons.rejection_importance import story_runs as runs
-from mcmc_lab.lessons.rejection_importance.story_runs import SEED, SHARE, one_in, under_envelope
-from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, hline
+from mcmc_core.base import Array, Flags
+from mcmc_core.direct import Proposals
+from mcmc_lab.lessons.patients import GRID, height
+from mcmc_lab.lessons.rejection_importance.story_panels import (
+    CURVE,
+    accepted_in_words,
+    accepted_pile,
+    envelope_line,
+    envelope_panel,
+    share_panel,
+    tested_layers,
+    tested_panel,
+    weighted_panels,
+)
+from mcmc_lab.lessons.rejection_importance.story_runs import PROPOSALS, one_in, short_walk, under_envelope
+from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Step, Story
 
-PROPOSALS, SHOWN = 3000, 500
-ENVELOPES = (0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1, 1.25, 1.5, 2, 2.5, 3)
-_HEIGHTS = Axis("height", 0, 1.25)
-_CURVE = Layer("line", "target", GRID, height(GRID), size=3, label="target")
+SHOWN = 500
+ENVELOPES = (0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1, 1.2, 1.4, 1.6, 1.8, 2)
 
 
 def story() -> Story:
@@ -43,7 +51,7 @@ def _scatter(run: Proposals) -> Beat:
         "flat roof, "
         "the **envelope**. Under that, scatter points evenly, using two uniform numbers each. Each point is "
         "a **proposal**.",
-        scene=Scene(SHOWN, [_picture([points, _envelope(1), _CURVE])], [], clock="proposal"),
+        scene=Scene(SHOWN, [envelope_panel([points, envelope_line(1), CURVE])], [], clock="proposal"),
         action=Play(speed=120),
     )
 
@@ -52,9 +60,9 @@ def _accept(run: Proposals) -> Beat:
     n = 60
     p, u, accepted, ticks = run.x[:n, 0], run.u[:n], run.accepted[:n], np.arange(1, n + 1)
     layers = [
-        *_tested(run, n, size=4.5),
-        _envelope(1),
-        _CURVE,
+        *tested_layers(run, n, size=4.5),
+        envelope_line(1),
+        CURVE,
         Layer("segments", "target", p, 0, x2=p, y2=height(p), tick=ticks, show=1, tween=True),
         Layer("points", "ink", p, u, tick=ticks, show=1, size=11, symbol="ring"),
     ]
@@ -70,7 +78,7 @@ def _accept(run: Proposals) -> Beat:
         text="Take the proposals one at a time, and work out the target's height at that p. If the point is "
         "under the curve, accept its p as a draw. If it is above, reject it. This is **rejection "
         "sampling**.\n\nPress Step a few times.",
-        scene=Scene(n, [_picture(layers)], [words], clock="proposal"),
+        scene=Scene(n, [envelope_panel(layers)], [words], clock="proposal"),
         action=Step(start=int(ticks[accepted][4])),
     )
 
@@ -83,7 +91,9 @@ def _pile_up(run: Proposals) -> Beat:
         "accepted values of p pile up into the posterior, and we never needed an area.\n\nThe price "
         "is waste: "
         f"only {run.accepted.sum():,} of these {PROPOSALS:,} proposals are accepted.",
-        scene=Scene(PROPOSALS, [_all_tested(run), _pile(run)], [_count(run)], clock="proposal"),
+        scene=Scene(
+            PROPOSALS, [tested_panel(run), accepted_pile(run)], [accepted_in_words(run)], clock="proposal"
+        ),
         action=Play(),
     )
 
@@ -95,10 +105,13 @@ def _drag_the_envelope() -> Beat:
         run = under_envelope(level, PROPOSALS)
         cut_off = np.minimum(height(GRID), level)
         lost = [Layer("band", "rejected", GRID, height(GRID), y2=cut_off, label="out of reach")] * (level < 1)
-        points = [replace(layer, tick=None) for layer in _tested(run, SHOWN, size=2, level=level)]
-        picture = replace(_picture([*lost, *points, _envelope(level), _CURVE]), y=Axis("height", 0, 3.2))
+        points = [
+            replace(layer, tick=None, label="") for layer in tested_layers(run, SHOWN, size=2, level=level)
+        ]
+        picture = envelope_panel([*lost, *points, envelope_line(level), CURVE])
+        picture = replace(picture, y=replace(picture.y, high=2.1))
         bars = np.histogram(run.x[run.accepted, 0], edges, density=True)[0]
-        pile = _pile(run)
+        pile = accepted_pile(run)
         drawn = Layer("bars", "draws", edges[1:] - 1 / 60, bars, width=0.03, alpha=0.55, label="draws")
         share = f"{run.accepted.mean():.0%} are accepted"
         if level < 1:
@@ -122,7 +135,7 @@ def _drag_the_envelope() -> Beat:
 
 
 def _weigh() -> Beat:
-    weights, pile, words = _weighted()
+    weights, pile, words = weighted_panels()
     return Beat(
         id="weights",
         heading="Or keep every proposal, and weigh it",
@@ -162,13 +175,13 @@ def _guess() -> Beat:
         heading="Now try ten treatments at once",
         text="Each treatment has its own unknown p, and data like ours. A proposal must now name all ten "
         "values, and is accepted or rejected as a whole.",
-        scene=Scene(9, [thousand, _by_unknowns(tick=True)], [words]),
+        scene=Scene(9, [thousand, share_panel(tick=True)], [words]),
         action=Predict(
             f"With one unknown, about {one_in(1)} proposals is accepted. How many with ten?",
             [
                 Guess("About 1 in 30", f"That would be so if the losses added up. {answer}"),
                 Guess(f"Still {one_in(1)}", f"One poor value among the ten spoils the proposal. {answer}"),
-                Guess(f"About {one_in(10)}", answer, right=True),
+                Guess(f"About {one_in(10, figures=1)}", answer, right=True),
             ],
             speed=1.5,
         ),
@@ -176,11 +189,11 @@ def _guess() -> Beat:
 
 
 def _walk() -> Beat:
-    n = 300
-    blind, walk = under_envelope(1, n, 2), runs.short_walk(n)
+    n = 200
+    blind, walk = under_envelope(1, n, 2), short_walk(n)
     moved = walk.records["accepted"][0]
 
-    def square(title: str, points: np.ndarray, accepted: np.ndarray, more: list[Layer]) -> Panel:
+    def plane(title: str, points: Array, accepted: Flags, more: list[Layer]) -> Panel:
         ticks = np.arange(1, n + 1)
         layers = [
             Layer(
@@ -199,12 +212,12 @@ def _walk() -> Beat:
             ),
         ]
         axes = Axis("first treatment's p", 0, 1), Axis("second treatment's p", 0, 1)
-        return Panel(title, *axes, layers, "Proposals for two unknowns, accepted or rejected.", span=(6, 2))
+        return Panel(title, *axes, layers, "Proposals for two unknowns, accepted or rejected.")
 
     path = Layer("line", "accepted", *walk.path[0].T, tick=np.arange(n + 1), size=1, alpha=0.4)
     pictures = [
-        square("Propose anywhere", blind.x, blind.accepted, []),
-        square("Propose near the last draw", walk.records["proposed"][0], moved, [path]),
+        plane("Propose anywhere", blind.x, blind.accepted, []),
+        plane("Propose near the last draw", walk.records["proposed"][0], moved, [path]),
     ]
     words = Caption(
         ["Of {n} proposals, {blind} are accepted if made anywhere, and {near} if made nearby."],
@@ -213,7 +226,8 @@ def _walk() -> Beat:
     return Beat(
         id="walk",
         heading="Stop starting afresh",
-        text="With two unknowns, the good values are one patch of a square. With ten they are a speck, and "
+        text="With two unknowns, the good values are one patch of the picture. With ten they are a "
+        "speck, and "
         f"about {one_in(10)} proposals is accepted. Weights suffer too: nearly all are tiny.\n\nYet every "
         "good draw has good neighbours. So once you find one, stay near it, and walk.",
         scene=Scene(n, pictures, [words], clock="proposal"),
@@ -222,8 +236,8 @@ def _walk() -> Beat:
 
 
 def _whole_picture(run: Proposals) -> Beat:
-    weights, _, _ = _weighted()
-    pictures = [_all_tested(run), _pile(run), weights, _by_unknowns(tick=False)]
+    weights, _, _ = weighted_panels()
+    pictures = [tested_panel(run), accepted_pile(run), weights, share_panel(tick=False)]
     return Beat(
         id="whole",
         heading="Heights are enough, for a few unknowns",
@@ -231,102 +245,6 @@ def _whole_picture(run: Proposals) -> Beat:
         "- Importance sampling keeps them all, with weights.\n"
         "- With many unknowns, both waste nearly everything.\n\n"
         "So we shall walk, each draw a step from the last. But where does such a walk spend its time?",
-        scene=Scene(PROPOSALS, pictures, [_count(run)], clock="proposal"),
+        scene=Scene(PROPOSALS, pictures, [accepted_in_words(run)], clock="proposal"),
         action=Play(speed=400),
-    )
-
-
-def _picture(layers: list[Layer]) -> Panel:
-    description = "The target's curve, a flat envelope, and proposals scattered evenly under the envelope."
-    return Panel("Proposals under the envelope", P_AXIS, _HEIGHTS, layers, description)
-
-
-def _envelope(level: float) -> Layer:
-    return replace(hline(level, "proposal", label="envelope", dash=False), size=3)
-
-
-def _tested(run: Proposals, n: int, *, size: float, level: float = 1) -> list[Layer]:
-    """The first n proposals, as accepted or rejected."""
-    p, y, yes, ticks = run.x[:n, 0], level * run.u[:n], run.accepted[:n], np.arange(1, n + 1)
-    return [
-        Layer(
-            "points",
-            "rejected",
-            p[~yes],
-            y[~yes],
-            tick=ticks[~yes],
-            size=size,
-            symbol="cross",
-            alpha=0.55,
-            label="rejected",
-        ),
-        Layer("points", "accepted", p[yes], y[yes], tick=ticks[yes], size=size, label="accepted"),
-    ]
-
-
-def _all_tested(run: Proposals) -> Panel:
-    return _picture([*_tested(run, PROPOSALS, size=2), _envelope(1), _CURVE])
-
-
-def _pile(run: Proposals) -> Panel:
-    return pile_panel(run.x[run.accepted, 0], 1.0 + np.flatnonzero(run.accepted))
-
-
-def _count(run: Proposals) -> Caption:
-    count, total = np.r_[0, run.accepted.cumsum()], np.r_[0, (run.accepted * run.x[:, 0]).cumsum()]
-    return Caption(
-        ["No draws yet.", "Accepted: {count} of {n}. Their mean is {mean}, and the exact mean is {exact}."],
-        {
-            "n": np.arange(len(count)),
-            "count": count,
-            "mean": total / np.maximum(count, 1),
-            "exact": POSTERIOR.mean,
-        },
-        case=count > 0,
-    )
-
-
-def _weighted() -> tuple[Panel, Panel, Caption]:
-    run = importance_sample(patients.TARGET, runs.FLAT, np.random.default_rng(SEED), PROPOSALS)
-    p, ticks, n = run.x[:, 0], np.arange(1, PROPOSALS + 1), 60
-    layers = [
-        _CURVE,
-        Layer("segments", "draws", p[:n], 0, x2=p[:n], y2=run.w[:n], tick=ticks[:n], size=1.5),
-        Layer(
-            "points",
-            "draws",
-            p[:n],
-            run.w[:n],
-            tick=ticks[:n],
-            size=2 + 6 * np.sqrt(run.w[:n]),
-            alpha=0.6,
-            label="weight",
-        ),
-    ]
-    description = "Each proposal stands as high as its weight, which is the target's height there."
-    weights = Panel(f"The weights of the first {n} proposals", P_AXIS, _HEIGHTS, layers, description)
-    pile = pile_panel(p, ticks.astype(float), title="The pile, with each counted by its weight")
-    bars = replace(pile.layers[0], y=run.w, label="weighted proposals")
-    words = Caption(
-        ["No proposals yet.", "The weighted mean of {n} proposals is {mean}, and the exact mean is {exact}."],
-        {"n": np.r_[0, ticks], "mean": np.r_[0, run.running_mean(p)], "exact": POSTERIOR.mean},
-        case=np.r_[0, ticks] > 0,
-    )
-    return weights, replace(pile, layers=[bars, pile.layers[1]]), words
-
-
-def _by_unknowns(*, tick: bool) -> Panel:
-    """With `tick`, the bars come one at a time."""
-    place = np.arange(10)
-    shares, labelled = 100 * SHARE ** (place + 1), np.array([0, 2, 5, 9])
-    words = [one_in(i + 1) for i in labelled]
-    return Panel(
-        "The share of proposals accepted",
-        Axis("number of unknowns", -0.7, 9.7, names=[str(i + 1) for i in place]),
-        Axis("%", 0, 42),
-        [
-            Layer("bars", "accepted", place, shares, tick=place if tick else None),
-            Layer("text", "ink", labelled, shares[labelled] + 4, text=words, tick=labelled if tick else None),
-        ],
-        "The share of proposals that is accepted, for each number of unknowns.",
     )

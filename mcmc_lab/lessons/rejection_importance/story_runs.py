@@ -8,7 +8,7 @@ from mcmc_core.numerics.distributions import Uniform
 from mcmc_core.samplers import Metropolis, NormalStep, Run, run_chains
 from mcmc_lab.lessons import patients
 
-SEED, PEAK = 1, np.array([0.7])
+SEED, PROPOSALS, PEAK = 1, 3000, np.array([0.7])
 FLAT = Uniform(0.0, 1.0)
 # The share of the box under the lowest flat envelope that the target fills.
 SHARE = 1 / float(patients.POSTERIOR.pdf(PEAK)[0])
@@ -32,6 +32,6 @@ def short_walk(steps: int) -> Run:
     return run_chains(kernel, draws=steps, chains=1, start=[0.7, 0.7], seed=SEED, records=True)
 
 
-def one_in(unknowns: int) -> str:
+def one_in(unknowns: int, figures: int = 2) -> str:
     """The exact share accepted, as "1 in 25"."""
-    return f"1 in {float(f'{SHARE**-unknowns:.2g}'):,.0f}"
+    return f"1 in {float(f'{SHARE**-unknowns:.{figures}g}'):,.0f}"

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mcmc_core.base import Array
+from mcmc_core.base import Array, Indices
 from mcmc_lab.lessons.kit.stacks import block_layer, stack
 from mcmc_lab.lessons.patients import GRID, NOT_RECOVERED, P_AXIS, POSTERIOR, RECOVERED, pile_panel
 from mcmc_lab.lessons.why_sample.scene import next_patients_panel, running_share_panel
@@ -23,25 +23,31 @@ _CURVE = Layer("line", "target", GRID, POSTERIOR.pdf(GRID), size=3, label="poste
 
 def story() -> Story:
     counts = {"recovered": RECOVERED, "not_recovered": NOT_RECOVERED}
-    trial = draw_trial({**counts, "prior": "flat", "threshold": 0.5, "seed": SEED, "steps": 2000})
-    luck = np.random.default_rng(SEED).random((IMAGINED, PATIENTS))
-    few = trial.chances[:FEW]
+    settings = {**counts, "prior": "flat", "threshold": 0.5, "seed": SEED}
+    draws = draw_trial({**settings, "steps": MANY}).chances
+    few = draws[:FEW]
     return [
-        _patients(luck),
-        _likelihood(luck),
+        _patients(),
+        _likelihood(),
         _posterior(),
         _draws(few),
         _count(few),
-        _more_draws(),
-        _whole_picture(trial),
+        _more_draws(draws),
+        _whole_picture(draw_trial({**settings, "steps": 1000})),
     ]
 
 
-def likelihood(p: Array) -> Array:
-    return math.comb(PATIENTS, RECOVERED) * p**RECOVERED * (1 - p) ** NOT_RECOVERED
+def likelihood(p: Array, recovered: int = RECOVERED) -> Array:
+    return math.comb(PATIENTS, recovered) * p**recovered * (1 - p) ** (PATIENTS - recovered)
 
 
-def _patients(luck: Array) -> Beat:
+def typical_recoveries(p: float) -> Indices:
+    """Evenly spaced quantiles, shuffled, so that each result is as common as it is in the long run."""
+    cdf = np.cumsum([likelihood(np.array(p), k) for k in range(PATIENTS + 1)])
+    return np.searchsorted(cdf, (np.random.default_rng(SEED).permutation(IMAGINED) + 0.5) / IMAGINED)
+
+
+def _patients() -> Beat:
     place = np.arange(PATIENTS)
     ours = Panel(
         "Our ten patients",
@@ -53,7 +59,7 @@ def _patients(luck: Array) -> Beat:
         ],
         "Seven patients who recovered, and three who did not.",
     )
-    matches = np.r_[0, ((luck < 0.5).sum(axis=1) == RECOVERED).cumsum()]
+    matches = np.r_[0, (typical_recoveries(0.5) == RECOVERED).cumsum()]
     words = Caption(
         ["Imagined trials: {n}. With exactly seven recoveries, like ours: {matches}."],
         {"n": np.arange(IMAGINED + 1), "matches": matches},
@@ -62,21 +68,22 @@ def _patients(luck: Array) -> Beat:
         id="patients",
         heading="Seven of ten patients recovered",
         text="Does the new treatment work? Call its true chance of recovery **p**. Our best guess is "
-        "0.7.\n\nBut ten patients are few, and luck plays a part. The imagined trials use p = 0.5, a mere "
-        f"coin toss, yet {matches[-1]} of {IMAGINED} end just like ours. So what should we believe about p?",
-        scene=Scene(IMAGINED, [ours, _imagined_trials(luck, 0.5)], [words], clock="trial"),
+        "0.7.\n\nBut ten patients are few, and luck plays a part. Imagine that p were 0.5, a mere "
+        f"coin toss. Even then, {matches[-1]} trials in {IMAGINED} would end like ours. So what "
+        "should we believe about p?",
+        scene=Scene(IMAGINED, [ours, _imagined_trials(0.5)], [words], clock="trial"),
         action=Play(speed=5),
     )
 
 
-def _imagined_trials(luck: Array, p: float) -> Panel:
+def _imagined_trials(p: float) -> Panel:
     """One column for each trial, with its recoveries at the bottom."""
-    recoveries, number = (luck < p).sum(axis=1), np.arange(1, IMAGINED + 1)
+    recoveries, number = typical_recoveries(p), np.arange(1, IMAGINED + 1)
     trial, patient = np.repeat(number, PATIENTS), np.tile(np.arange(1, PATIENTS + 1), IMAGINED)
     well, same = patient <= recoveries[trial - 1], number[recoveries == RECOVERED]
     top = PATIENTS + 0.6
     return Panel(
-        f"Twenty imagined trials, if p were {p:g}",
+        f"Twenty typical trials, if p were {p:g}",
         Axis("one column for each trial of ten patients", 0.3, IMAGINED + 0.7, names=[""]),
         Axis("", 0.3, top + 1.4, hidden=True),
         [
@@ -89,7 +96,7 @@ def _imagined_trials(luck: Array, p: float) -> Panel:
     )
 
 
-def _likelihood(luck: Array) -> Beat:
+def _likelihood() -> Beat:
     curve = Layer("line", "series2", GRID, likelihood(GRID), size=3, label="likelihood")
 
     def at(p: float) -> Scene:
@@ -103,7 +110,7 @@ def _likelihood(luck: Array) -> Beat:
         )
         share = f"{chance:.0%}" if chance >= 0.01 else "under 1%"
         words = f"If p were {p:g}, then in the long run {share} of trials would end like ours."
-        return Scene(IMAGINED, [picture, _imagined_trials(luck, p)], [Caption([words])], clock="trial")
+        return Scene(IMAGINED, [picture, _imagined_trials(p)], [Caption([words])], clock="trial")
 
     scenes = [at(p) for p in STOPS]
     return Beat(
@@ -192,9 +199,9 @@ def _count(draws: Array) -> Beat:
     )
 
 
-def _more_draws() -> Beat:
+def _more_draws(draws: Array) -> Beat:
     sizes = np.geomspace(FEW, MANY, 21).round().astype(int)
-    piles = np.random.default_rng(SEED).beta(POSTERIOR.a, POSTERIOR.b, (PILES, MANY))
+    piles = np.vstack([draws, np.random.default_rng(SEED).beta(POSTERIOR.a, POSTERIOR.b, (PILES - 1, MANY))])
     exact, ticks = 1 - float(POSTERIOR.cdf(np.array(0.5))), np.arange(len(sizes))
     answers = ((piles > 0.5).cumsum(axis=1)[:, sizes - 1] / sizes).T
     errors = np.sqrt(np.mean((answers - exact) ** 2, axis=1))
@@ -219,7 +226,8 @@ def _more_draws() -> Beat:
     return Beat(
         id="why",
         heading="Another pile gives another answer",
-        text="Draws are random, so each pile misses the exact answer a little. The typical miss is the "
+        text=f"Each dot is the answer from one pile of {FEW} draws. They all miss the exact answer a "
+        "little. The typical miss is the "
         "**Monte Carlo error**.",
         scene=Scene(ticks[-1], [_pile([bars, _CURVE]), scatter], [words]),
         action=Predict(
@@ -227,7 +235,7 @@ def _more_draws() -> Beat:
             [
                 Guess(
                     "The width of the posterior",
-                    f"The curve stays put: only more patients narrow it. The error falls, {fell}.",
+                    f"The curve stays put: only more patients narrow it. The error falls {fell}.",
                 ),
                 Guess(
                     "The Monte Carlo error",

@@ -3,7 +3,8 @@ import pytest
 from scipy import stats
 
 from mcmc_core.base import InputError
-from mcmc_lab.lessons.inverse_transform import LESSON, sections
+from mcmc_lab.lessons.inverse_transform import LESSON, figures
+from mcmc_lab.lessons.sketch import KNOTS, write_heights
 
 DISTRIBUTIONS = [
     ({"target": "exponential"}, stats.expon()),
@@ -14,6 +15,12 @@ DISTRIBUTIONS = [
     ({"target": "gap"}, stats.rv_histogram(([0.3, 0, 0.7], [0, 1, 2, 3]), density=True)),
     ({"target": "die"}, stats.rv_discrete(values=(range(1, 7), [0.1, 0.1, 0.2, 0.05, 0.15, 0.4]))),
     ({"target": "own", "formula": "(x>0)*x^2*exp(-x)"}, stats.gamma(3)),
+    ({"target": "own", "formula": "dbeta(theta, 2, 5)"}, stats.beta(2, 5)),
+    ({"target": "patients"}, stats.beta(8, 4)),
+    (
+        {"target": "drawn", "sketch": write_heights(np.interp(KNOTS, [-2, -1, 2], [0, 96, 0]))},
+        stats.triang(0.25, -2, 4),
+    ),
 ]
 
 
@@ -65,28 +72,20 @@ def test_the_autocorrelation_is_flat():
     assert np.abs(rest).max() < 4 / np.sqrt(10_000)
 
 
-def test_the_textbook_formula_fails_in_the_right_tail_alone():
-    rows = {name: cells for name, *cells in sections.tail_rows(run().detail)}
-    assert rows["10 to 11"][:3] == ["100%", "∞", "0%"]
-    assert float(rows["10 to 11"][3]) == pytest.approx(10.098, abs=0.013)
-    for name in "2 to 3", "−11 to −10":
-        assert rows[name][:2] == rows[name][2:]
-
-
 def test_the_slices_hold_equal_areas():
-    walls = sections.slice_panels(run().detail)[1].layers[0]
-    np.testing.assert_allclose(stats.expon.cdf(walls.x), np.arange(1, 10) / 10)
+    cuts = figures.slice_panels(run().detail)[1].layers[0]
+    np.testing.assert_allclose(stats.expon.cdf(cuts.x), np.arange(1, 10) / 10)
 
 
 def test_only_the_conditional_inverse_follows_the_banana():
-    wrong, right = (layer(panel, "draws") for panel in sections.plane_panels(1))
+    wrong, right = (layer(panel, "draws") for panel in figures.plane_panels(1))
     assert abs(np.corrcoef(wrong.x**2, wrong.y)[0, 1]) < 0.15
     # Var(x²) = 2 and Var(y) = 2.25.
     assert np.corrcoef(right.x**2, right.y)[0, 1] == pytest.approx(np.sqrt(2 / 2.25), abs=0.03)
 
 
 def test_a_formula_in_two_variables_is_refused():
-    with pytest.raises(InputError, match="x alone"):
+    with pytest.raises(InputError, match="one variable"):
         run(target="own", formula="exp(-x^2 - y^2)")
 
 
@@ -98,3 +97,27 @@ def test_the_design_exercise_takes_any_positive_distribution_with_mean_4(formula
     exercise = next(each for each in LESSON.exercises if each.id == "design")
     settings = LESSON.settings({"target": "own", "formula": formula})
     assert (exercise.fault(settings, LESSON.run(settings)) is None) == passes
+
+
+def test_independent_draws_have_no_ess_and_seldom_raise_an_alarm():
+    outcomes = [run(seed=seed, steps=100) for seed in range(100)]
+    assert sum(not outcome.verdict.trusted for outcome in outcomes) < 5
+    (estimate,) = outcomes[0].estimates
+    assert estimate.ess is None and estimate.rhat is None
+    assert estimate.mcse == pytest.approx(stats.sem(outcomes[0].draws.ravel()))
+
+
+def test_the_running_mean_is_that_of_the_draws_so_far():
+    outcome = run()
+    told = outcome.scene.captions[1].columns
+    assert (told["n"][777], told["value"][777]) == (777, pytest.approx(outcome.draws[0, :777].mean()))
+
+
+def test_a_formula_keeps_its_own_variable():
+    outcome = run(target="own", formula="exp(-mu^2)")
+    assert outcome.names == ["mu"] and outcome.estimates[0].name == "mean of mu"
+    assert [panel.x.label for panel in outcome.scene.panels[:2]] == ["mu", "mu"]
+
+
+def test_the_faces_of_the_die_are_whole_numbers():
+    assert run(target="die").draws.dtype.kind == "i"

@@ -61,3 +61,29 @@ def test_the_table_holds_the_published_iterates():
 def test_the_floor_falls_as_one_over_root_m():
     floor = layer(figures.noise_floor_panel(run().detail), "200 runs")
     assert np.polyfit(np.log(floor["x"]), np.log(floor["y"]), 1)[0] == pytest.approx(-0.5, abs=0.05)
+
+
+@pytest.mark.parametrize("steps", [3, 5])
+def test_a_handful_of_draws_is_never_trusted(steps):
+    assert not any(run(size=1, growth=100, steps=steps, seed=seed).verdict.trusted for seed in range(20))
+    assert "from 1 to 16 draws" in run(size=1, growth=100, steps=5).verdict.text
+
+
+def test_the_one_step_exercise_takes_only_the_third_decimal():
+    low, high = LESSON.exercises[0].accepted
+    assert 0.607 < low <= 0.608 < 59 / 97 <= high < 0.609
+
+
+def test_the_download_holds_every_run_on_the_screen():
+    outcome = run()
+    lines = [each.y for each in outcome.scene.panels[3].layers if each.role in ("series2", "draws")]
+    assert outcome.names == ["theta_fixed", "theta_growing"]
+    np.testing.assert_array_equal(lines, np.concatenate(outcome.draws.transpose(2, 0, 1)))
+
+
+def test_a_dragged_start_sets_the_controls_within_their_limits():
+    (handle,) = run().scene.panels[1].handles
+    assert LESSON.on_drag(LESSON.settings(), handle.name, 0.9) == {"start_theta": 0.9}
+    (handle,) = run(**SCENARIOS["early"]).scene.panels[1].handles
+    assert (handle.x, handle.y) == (2, 2.5)
+    assert LESSON.on_drag(LESSON.settings(), handle.name, [7.5, 0]) == {"start_beta": 7.5, "start_sigma": 0.5}

@@ -74,3 +74,32 @@ def test_the_time_that_a_grid_takes(points, unknowns, time):
 def test_the_counts_in_the_worked_solution_are_the_fewest(prior, fewest):
     short, enough = (run(prior=prior, recovered=n).detail.exact_share for n in (fewest - 1, fewest))
     assert short < 0.95 < enough
+
+
+@pytest.mark.parametrize(
+    ("changes", "side", "near"),
+    [({"recovered": 70, "not_recovered": 30}, "below", 1), ({"threshold": 0.95}, "above", 0)],
+)
+def test_a_one_sided_pile_says_which_end_the_chance_is_near(changes, side, near):
+    outcome = run(**changes)
+    assert outcome.estimates[0].exact == pytest.approx(near, abs=1e-3)
+    assert f"fell {side}" in outcome.verdict.text and f"is near {near}," in outcome.verdict.text
+
+
+def test_a_hundred_independent_draws_seldom_raise_an_alarm():
+    outcomes = [run(seed=seed, steps=100) for seed in range(100)]
+    assert sum(not outcome.verdict.trusted for outcome in outcomes) < 5
+    assert all(e.ess is None and e.rhat is None for e in outcomes[0].estimates)
+
+
+def test_the_task_refuses_a_run_that_is_not_trusted():
+    settings = LESSON.settings({"prior": "sceptical", "recovered": 100})
+    assert "cannot say how near" in LESSON.exercises[1].fault(settings, LESSON.run(settings))
+
+
+@pytest.mark.parametrize("changes", [{}, {"recovered": 100, "not_recovered": 100}, {"threshold": 0.33}])
+def test_the_threshold_can_be_dragged_either_way_within_the_picture(changes):
+    pile = run(**changes).scene.panels[1]
+    (handle,) = pile.handles
+    assert handle.name == "threshold" and handle.x == handle.value == changes.get("threshold", 0.5)
+    assert pile.x.low <= min(handle.stops.values) < handle.value < max(handle.stops.values) <= pile.x.high
