@@ -19,7 +19,7 @@ def read_heights(text: str) -> Array:
 
 
 def write_heights(heights: Array) -> str:
-    return "-".join(f"{height:.0f}" for height in heights)
+    return "-".join(str(round(height)) for height in heights)
 
 
 FIRST_SKETCH = write_heights(np.interp(KNOTS, [-4.5, -2, 0, 1.5, 4.5], [0, 90, 20, 55, 0]))
