@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
-from mcmc_core.base import Array
+from mcmc_core.base import Array, Indices
 
 
 def is_counter(numbers: Array) -> bool:
@@ -31,5 +31,5 @@ def equally_often(cells: list[str]) -> bool:
     return len(set(Counter(cells).values())) == 1
 
 
-def _commonest_share(values: Array) -> float:
+def _commonest_share(values: Array | Indices) -> float:
     return float(np.unique(values, return_counts=True)[1].max() / len(values))

@@ -95,7 +95,8 @@ def _chain_and_parameter(name: str) -> tuple[str, str] | None:
 
 
 def _split(part: Chains, names: list[str], columns_of: dict[str, list[int]]) -> Chains:
-    wide, chains = part.chains[0], []
+    wide = part.chains[0]
+    chains: list[Chain] = []
     for label, columns in columns_of.items():
         values = wide.values[:, columns]
         length = np.flatnonzero(~np.isnan(values).all(axis=1)).max(initial=-1) + 1  # less any padding
