@@ -30,7 +30,7 @@ def first_answer() -> None:
         file = Path(folder, "draws.npy")
         for seed in COLD_SEEDS:
             for (entry, problem), results in runs.items():
-                _, wall, cpu = _python("benchmarks.peers.once", entry.label, problem.name, seed, file)
+                _, wall, cpu = run_python("benchmarks.peers.once", entry.label, problem.name, seed, file)
                 results.append((wall, cpu, judged(np.load(file), problem).bulk))
     rows = []
     for (entry, problem), results in runs.items():
@@ -53,10 +53,10 @@ def command() -> None:
         np.savetxt(file, table, fmt="%.17g", delimiter=",", header="dose,n,responses", comments="")
         for seed in SEEDS:
             words = "mcmc_lab", "fit", file, "--draws", COMMAND_DRAWS, "--seed", seed
-            _, _, seconds = _python(*words)
+            _, _, seconds = run_python(*words)
             # Saving the draws is no part of the timed command, so ArviZ gets a repeat of its run.
             draws, _ = same_fit(seed)
-            printed = json.loads(_python(*words, "--json")[0])["parameters"]
+            printed = json.loads(run_python(*words, "--json")[0])["parameters"]
             np.testing.assert_allclose(printed["slope"]["mean"], draws[..., 1].mean(), rtol=1e-9)
             ours.append((seconds, judged(draws, BIOASSAY).bulk / seconds))
             draws, seconds = emcee(seed)
@@ -70,7 +70,7 @@ def command() -> None:
     print_table("The whole command, on the bioassay", ["Run", "CPU s", "Bulk ESS/s", "Ratio"], rows)
 
 
-def _python(*words: object) -> tuple[str, float, float]:
+def run_python(*words: object) -> tuple[str, float, float]:
     """What `python -m` printed, the seconds that it took, and its CPU seconds."""
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}  # nobody recompiles their source at each start
     wall, cpu = time.perf_counter(), _children_cpu()

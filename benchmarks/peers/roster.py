@@ -41,7 +41,15 @@ EMCEE_ALONE = Entry("emcee", "with_emcee", "textbook")
 PYMC = Entry("PyMC Metropolis", "with_pymc", "metropolis")
 NUMPYRO = Entry("NumPyro NUTS", "with_numpyro", "nuts")
 NUTPIE = Entry("nutpie NUTS", "with_nutpie", "nuts")
-NUMPYRO_CONDENSED = Entry("NumPyro, condensed rows", "with_numpyro", "nuts", condensed=True)
+NUMPYRO_HMC = {
+    steps: Entry(f"NumPyro HMC, {steps} steps", "with_numpyro", "hmc", {"leapfrog_steps": steps})
+    for steps in (3, 4)
+}
+NUTPIE_LOW_RANK = Entry("nutpie, low-rank mass matrix", "with_nutpie", "nuts", {"low_rank": True})
+HMC_CONDENSED = Entry(
+    "NumPyro HMC, 3 steps, condensed rows", "with_numpyro", "hmc", {"leapfrog_steps": 3}, condensed=True
+)
+NUMPYRO_CONDENSED = Entry("NumPyro NUTS, condensed rows", "with_numpyro", "nuts", condensed=True)
 NUTPIE_CONDENSED = Entry("nutpie, condensed rows", "with_nutpie", "nuts", condensed=True)
 
 LONG_RUNS = {
@@ -56,7 +64,10 @@ LONG_RUNS = {
         EMCEE_DE: Length(256, 100, 1000),
         PYMC: Length(4, 300, 3000),
         NUMPYRO: Length(128, 100, 1000),
+        NUMPYRO_HMC[3]: Length(512, 100, 2000),
+        NUMPYRO_HMC[4]: Length(512, 100, 2000),
         NUTPIE: Length(4, 200, 20_000),
+        NUTPIE_LOW_RANK: Length(4, 200, 20_000),
     },
     SUBJECTS: {
         FIT: Length(4, 50, 4000),
@@ -69,22 +80,32 @@ LONG_RUNS = {
         EMCEE_DE: Length(128, 100, 1000),
         PYMC: Length(4, 300, 3000),
         NUMPYRO: Length(4, 200, 5000),
+        NUMPYRO_HMC[3]: Length(16, 100, 2000),
+        NUMPYRO_HMC[4]: Length(16, 100, 2000),
         NUTPIE: Length(4, 200, 5000),
+        NUTPIE_LOW_RANK: Length(4, 200, 5000),
+        HMC_CONDENSED: Length(64, 100, 2000),
         NUMPYRO_CONDENSED: Length(64, 100, 1000),
         NUTPIE_CONDENSED: Length(4, 200, 20_000),
     },
 }
 
+NUTS = [NUMPYRO, NUTPIE, NUTPIE_LOW_RANK]
+ON_RAW_ROWS = [*NUMPYRO_HMC.values(), *NUTS, EMCEE, EMCEE_DE, PYMC]
+ON_CONDENSED_ROWS = [HMC_CONDENSED, NUMPYRO_CONDENSED, NUTPIE_CONDENSED]
+
 # Ours, the rival's name, the peers of which the fastest counts, and the target on each table.
 MATCHES = [
+    (FIT, "the fastest peer", ON_RAW_ROWS, (2, 2)),
+    (LONG_FIT, "the fastest peer", ON_RAW_ROWS, (None, None)),
+    (FIT, "the fastest peer, on condensed rows", ON_CONDENSED_ROWS, (None, 2)),
+    (FIT, "the fastest NUTS", NUTS, (25, 10)),
     (WALK, "emcee", [EMCEE], (20, 7)),
-    (WALK, "PyMC Metropolis", [PYMC], (50, 30)),
-    (HMC, "the faster NUTS", [NUMPYRO, NUTPIE], (1.5, 3)),
-    (FIT, "the faster NUTS", [NUMPYRO, NUTPIE], (25, 10)),
-    (LONG_FIT, "the faster NUTS", [NUMPYRO, NUTPIE], (None, None)),
-    (FIT, "the faster NUTS, on condensed rows", [NUMPYRO_CONDENSED, NUTPIE_CONDENSED], (None, 10)),
     (WALK, "emcee, DE move", [EMCEE_DE], (None, None)),
-    (FOUR_HMC, "the faster NUTS", [NUMPYRO, NUTPIE], (None, None)),
+    (WALK, "PyMC Metropolis", [PYMC], (50, 30)),
+    (HMC, "the fastest NUTS", NUTS, (1.5, 3)),
+    (HMC, "NumPyro HMC", list(NUMPYRO_HMC.values()), (None, None)),
+    (FOUR_HMC, "the fastest NUTS", NUTS, (None, None)),
 ]
 
 # Just long enough for an ESS of 1,000 on either table; the fit keeps its default.

@@ -151,7 +151,7 @@ def fit_measured(
             bottom=options.get("bottom"),
             hill=options.get("hill"),
             growing_scatter=bool(growing_scatter),
-            rises=trend(own) >= 0,
+            rises=_rises(own, log_dose, options),
             typical_response=float(np.sqrt(np.mean((rows if is_joint else own).response ** 2))),
         )
         return model, index
@@ -182,6 +182,14 @@ def _members(
     return labels, members
 
 
+def _rises(rows: Measurements, log_dose: bool, options: Mapping[str, Any]) -> bool:
+    """With both plateaus fixed, the controls show where the curve starts even if the doses do nothing."""
+    controls = rows.response[(rows.x == 0) & log_dose]
+    if "top" in options and "bottom" in options and len(controls):
+        return bool(controls.mean() < (options["top"] + options["bottom"]) / 2)
+    return trend(rows) >= 0
+
+
 def _subject(group: str) -> str:
     return f"Group “{group[:40]}”"
 
@@ -195,6 +203,12 @@ def _check_size(count: int, what: str) -> None:
 
 
 def _check_responses(responses: Array, options: Mapping[str, Any], subject: str) -> None:
+    free = 4 - len(options.keys() & {"top", "bottom", "hill"})
+    if len(responses) <= free:
+        raise InputError(
+            f"{subject} has {len(responses)} rows, and a curve with {free} free parameters needs at least "
+            f"{free + 1} to show any scatter. Add rows, or fix the top, the bottom or hill."
+        )
     if np.ptp(responses) <= max(1e-10 * np.abs(responses).max(), 1e-30):
         raise InputError(f"{subject} has the same response in every row, so there is no curve to fit.")
     if responses.max() <= options.get("bottom", -np.inf) or responses.min() >= options.get("top", np.inf):

@@ -41,6 +41,8 @@ def compare(current: "CurveFit[Any]") -> tuple[Candidate, ...]:
     for options in current._alternatives():
         is_current = all(current.options.get(key, _default(key)) == value for key, value in options.items())
         fit = current if is_current else current._fit_with(**options, draws=min(current.draws, _MOST_DRAWS))
+        if not is_current and current._group is not None:
+            fit = fit.groups[current._group]
         scored.append((options, fit, *leave_one_out(fit)))
     scored.sort(key=lambda each: -each[2] @ each[4])
     best = scored[0][2]

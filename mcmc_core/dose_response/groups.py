@@ -77,7 +77,7 @@ def fit_groups(
 
     made = partial(result, options=options, draws=draws, seed=seed, _is_joint=bool(shared))
     fits = {
-        name: made(trace=trace, groups={}, _model=model, _index=index, _sample_widened=resample)
+        name: made(trace=trace, groups={}, _group=name, _model=model, _index=index, _sample_widened=resample)
         for (name, (model, index)), trace, resample in zip(groups.items(), traces, widened, strict=True)
     }
     model, index = pooled

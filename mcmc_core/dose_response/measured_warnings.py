@@ -24,8 +24,17 @@ def about_the_curve(model: HillModel, raw: Array) -> Iterator[Notice]:
             "the same. ED50 means little, so do not report it. Test more doses or more replicates.",
         )
         return
-    found = [*_plateaus(model, raw), *extrapolation(model, raw)]
+    found = [*_too_few_doses(model), *_plateaus(model, raw), *extrapolation(model, raw)]
     yield from found or _prior_sensitive(model, raw)
+
+
+def _too_few_doses(model: HillModel) -> Iterator[Notice]:
+    if len(model.doses) < (free := 4 - len(model.fixed)):
+        yield Notice(
+            "too_few_doses",
+            f"{len(model.doses)} different doses cannot determine a curve with {free} free parameters, so "
+            "the prior does the rest. Test more doses, or fix the top, the bottom or hill.",
+        )
 
 
 def _plateaus(model: HillModel, raw: Array) -> Iterator[Notice]:

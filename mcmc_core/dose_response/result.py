@@ -82,6 +82,7 @@ class CurveFit(ABC, Generic[ModelType]):
     draws: int
     seed: int
     parallelism: Parallelism | None = None
+    _group: str | None = None  # its name, if this is one group of a table
     _is_joint: bool = False  # whether the groups were sampled together
     _model: ModelType = field(repr=False)
     _index: Indices = field(repr=False)

@@ -8,7 +8,7 @@ from mcmc_core.base import Array
 from mcmc_core.models.logistic import expit
 from mcmc_core.numerics.special_functions import log_gamma
 
-LOGIT_RHO_PRIOR = (-3.5, 1.5)  # mean and sd: rho is from 0.002 to 0.36 with probability 0.95
+LOGIT_RHO_PRIOR = (-4.0, 1.25)  # mean and sd: rho is from 0.002 to 0.18 with probability 0.95
 LOG_SIGMA_PRIOR_SD = 2.5
 LOGIT_GROWTH_PRIOR_SD = 3.0
 _SMALLEST_SIGMA = 1e-4  # of the prior's median. Without a floor, a perfect fit would send sigma to 0
