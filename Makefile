@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PARTS ?= peers summaries chains typed readers dashboard
+PARTS ?= peers dose_response summaries chains typed readers dashboard
 
 .PHONY: run test lint bench
 
