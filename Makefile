@@ -1,11 +1,18 @@
 PYTHON ?= python3
+SITE ?= public
 BIN := .venv/bin
 PARTS ?= peers dose_response summaries chains typed readers dashboard
 
-.PHONY: run test lint bench
+.PHONY: run site quick test lint bench
 
 run: .venv/.run
 	$(BIN)/mcmc-lab $(ARGS)
+
+site: .venv/.run
+	$(BIN)/mcmc-lab site $(SITE) $(ARGS)
+
+quick: .venv/.test
+	$(BIN)/python -m pytest -n 2 --dist loadfile @tests/quick.txt $(ARGS)
 
 test: .venv/.test
 	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)

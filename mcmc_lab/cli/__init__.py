@@ -13,6 +13,7 @@ _COMMANDS = {
     "chain": "analyse a transition matrix",
     "diagnose": "check draws from any sampler",
     "sample": "sample a density typed as a formula",
+    "site": "write the course as static files",
 }
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 

@@ -9,12 +9,13 @@ from typing import Any
 
 from mcmc_core.base import InputError
 from mcmc_core.dose_response import CURVES, DEFAULT_DRAWS, Fit, MeasuredFit
-from mcmc_lab.cli import output, saving
+from mcmc_lab.cli import output
 from mcmc_lab.cli.choices import add_table_arguments, naming_flags
 from mcmc_lab.readers import doses
 from mcmc_lab.readers.cells import read_table
 from mcmc_lab.readers.doses import MEASUREMENTS, Choices, DoseTable, read_doses
 from mcmc_lab.readers.table import quoted
+from mcmc_lab.report import saving
 from mcmc_lab.report.dose import sentences, tables
 from mcmc_lab.report.dose.analysis import BASES, NAMES, USUAL_PERCENTS, Analysis, AnyFit, fit_table
 from mcmc_lab.report.dose.script import python_script

@@ -12,7 +12,8 @@ from mcmc_core.catalogue.samplers import SAMPLERS
 from mcmc_core.diagnostics import mcse_mean, summarise
 from mcmc_core.formula import target_from_formula
 from mcmc_core.sampling import DEFAULT_DRAWS, DEFAULT_SAMPLER, sample
-from mcmc_lab.cli import output, saving
+from mcmc_lab.cli import output
+from mcmc_lab.report import saving
 from mcmc_lab.report.draws import draws_csv
 from mcmc_lab.report.summary import format_number
 

@@ -47,6 +47,7 @@ def load(route: str) -> Lesson[Any]:
     return lesson
 
 
+@cache
 def story_of(route: str) -> Story:
     """A tool may have a story without being a lesson."""
     told: Story = (load(route) if route in SYLLABUS else import_module(f"mcmc_lab.lessons.{route}")).story()

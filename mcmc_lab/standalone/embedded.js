@@ -11,7 +11,8 @@ async function showEmbedded(host, more = {}) {
   const unpacking = new Response(packed).body?.pipeThrough(new DecompressionStream("gzip"));
   const encoded = new Uint8Array(await new Response(unpacking).arrayBuffer());
   const show = () => mount(host, encoded, shownWith.get(host) ?? {});
-  if (!shownWith.has(host)) matchMedia("(prefers-color-scheme: dark)").addEventListener("change", show);
+  const theme = matchMedia("(prefers-color-scheme: dark)");
+  if (!shownWith.has(host)) theme.addEventListener("change", () => mounted.has(host) && show());
   shownWith.set(host, { ...JSON.parse(options), step: step ? Number(step) : null, ...more });
   return show();
 }

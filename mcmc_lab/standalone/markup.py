@@ -19,8 +19,8 @@ def read(name: str) -> str:
     return (Path(__file__).parent / name).read_text(encoding="utf-8")
 
 
-def player_style() -> str:
-    return read("page.css") + player.style("player", "story")
+def player_style(*more: str) -> str:
+    return read("page.css") + player.style("player", "story", *more)
 
 
 def player_script() -> str:

@@ -1,5 +1,6 @@
 """What every page starts with: its set-up, its style and the menu."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import streamlit as st
@@ -20,7 +21,7 @@ def _style(name: str) -> str:
 _PAGE_STYLE, _PRESENTER_STYLE = _style("page.css"), _style("presenter.css")
 
 
-def set_up(title: str, *, presenting: bool = False) -> None:
+def set_up(title: str, *, presenting: bool = False, on_room: Callable[[str], None] | None = None) -> None:
     me = visitor()
     me.figures, me.page = 0, title
     st.set_page_config(
@@ -31,21 +32,17 @@ def set_up(title: str, *, presenting: bool = False) -> None:
     )
     st.html(f"<style>{_PAGE_STYLE}{_PRESENTER_STYLE * presenting}</style>")
     place = {"route": me.route, "visit": me.visit, "address": me.address if me.route else {}}
-    data = {**place, "routes": STORIES, "room": me.room, "wantsRoom": title == "Workshop"}
-    components.show("page", key="unseen-page", data=data, room=_restore_room)
+    data = {**place, "routes": STORIES, "room": me.room, "wantsRoom": on_room is not None}
+    components.show("page", key="unseen-page", data=data, room=on_room)
 
 
-def _restore_room(address: object) -> None:
-    visitor().room = str(address)[:200]
-
-
-def plain_page(title: str) -> None:
-    """Start a page that is not a lesson. A workshop may pass through it."""
+def plain_page(title: str, *, on_room: Callable[[str], None] | None = None) -> None:
+    """Start a page that is not a lesson. `on_room` is told the room's address, if the browser has kept one."""
     me = visitor()
     me.route, me.tour = "", st.query_params.get("tour", "")
     if me.tour:
         me.presenting = st.query_params.get("present") == "1"
-    set_up(title, presenting=bool(me.tour) and me.presenting)
+    set_up(title, presenting=bool(me.tour) and me.presenting, on_room=on_room)
     with st.sidebar:
         menu()
     draw_tour()

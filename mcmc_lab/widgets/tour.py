@@ -4,7 +4,7 @@ import streamlit as st
 
 from mcmc_lab.widgets.menu import page_file
 from mcmc_lab.widgets.state import visitor
-from mcmc_lab.workshop.paths import STOPS, Stop, stops
+from mcmc_lab.workshop.paths import STOPS, Stop
 
 
 def stop_link(stop: Stop, label: str, *, presenting: bool) -> None:
@@ -12,10 +12,9 @@ def stop_link(stop: Stop, label: str, *, presenting: bool) -> None:
 
 
 def draw_notes(stop: Stop) -> None:
-    step = stop.step
-    st.markdown(f"**Say.** {step.say}\n\n**Ask the room.** {step.ask}")
+    st.markdown(stop.step.notes)
     with st.expander("Show the answer"):  # the room may be looking
-        st.markdown(f"**Usual misconception.** {step.misconception}\n\n**Answer.** {step.answer}")
+        st.markdown(stop.step.answer)
 
 
 def draw_tour() -> None:
@@ -26,14 +25,13 @@ def draw_tour() -> None:
             st.warning("The link's “Workshop step” (tour) is not part of any path, so it was left out.")
             me.tour = ""
         return
-    path = stops(stop.path)
+    in_story = me.route and me.view != "explore"  # which asks the question itself, when its time comes
     with st.container(key="tour", horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**Scene {stop.number} of {len(path)}.** {stop.step.ask}", width="stretch")
+        words = stop.step.title if in_story else stop.step.prediction.question
+        st.markdown(f"**{stop.place}** {words}", width="stretch")
         with st.popover("Notes", type="tertiary"):
             draw_notes(stop)
-        if stop.number > 1:
-            stop_link(path[stop.number - 2], "Previous scene", presenting=me.presenting)
-        if stop.number < len(path):
-            stop_link(path[stop.number], "Next scene", presenting=me.presenting)
-        else:
+        for label, other in stop.neighbours.items():
+            stop_link(other, label, presenting=me.presenting)
+        if "Next scene" not in stop.neighbours:
             st.page_link(page_file("workshop"), label="Finish")

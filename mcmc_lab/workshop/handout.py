@@ -10,9 +10,11 @@ import segno
 from mcmc_core.base import InputError
 from mcmc_lab.lessons.kit import Exercise, Question
 from mcmc_lab.lessons.syllabus import SYLLABUS, load
-from mcmc_lab.workshop.glossary import GLOSSARY
+from mcmc_lab.scene.text import line, paragraphs
+from mcmc_lab.workshop.glossary import GLOSSARY_TEXT
 from mcmc_lab.workshop.paths import PATHS, Stop, stops
 
+HANDOUTS = {"Handout": False, "Handout with solutions": True}
 _ROOM_TO_WRITE = '<div class="room"></div>'
 
 
@@ -35,55 +37,48 @@ def qr_code(address: str) -> str:
     return segno.make_qr(address).png_data_uri(scale=10)
 
 
-def handout(path: str, address: str, *, solutions: bool) -> str:
+def handout(path: str, address: str, *, solutions: bool, suffix: str = "") -> str:
+    """On the static site, pages have a `suffix`, and without an `address` the links are relative."""
     title = f"MCMC Lab workshop: {PATHS[path].title.lower()}" + ", with solutions" * solutions
-    routes = dict.fromkeys(stop.step.route for stop in stops(path))
+    routes = dict.fromkeys(stop.step.route for stop in stops(path) if stop.step.route in SYLLABUS)
+    where = f"<b>{escape(address)}</b>" if address else "the course's start page"
     body = [
-        f'<img src="{qr_code(address)}" alt="QR code of the address"><h1>{title}</h1>',
-        f"<p>Open <b>{escape(address)}</b>, and choose “Workshop”, “{PATHS[path].title}” and "
+        f'<img src="{qr_code(address)}" alt="QR code of the address">' if address else "",
+        f"<h1>{title}</h1><p>Open {where}, and choose “Teach”, “{PATHS[path].title}” and "
         "“Begin at step 1”.</p><h2>Steps</h2>",
-        *(_stop(stop, address, solutions) for stop in stops(path)),
-        "<h2>Exercises</h2><p>Each lesson checks your answers, in its section “Exercises”.</p>",
+        *(_stop(stop, f"{address}/{stop.step.route}{suffix}".lstrip("/"), solutions) for stop in stops(path)),
+        "<h2>Exercises</h2><p>Each lesson checks your answers, under “Explore” and then “Exercises”.</p>",
     ]
     for route in routes:
         body.append(f"<h3>{SYLLABUS[route].title}</h3>")
         body += [_exercise(exercise, solutions) for exercise in load(route).exercises]
-    terms = "".join(f"<p><b>{escape(term)}.</b> {escape(meaning)}</p>" for term, meaning in GLOSSARY.items())
     style = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
-    head = f'<meta charset="utf-8"><title>{title}</title><style>{style}</style>'
-    body.append(f'<h2>Glossary</h2><div class="glossary">{terms}</div>')
+    head = (
+        f'<meta charset="utf-8"><link rel="icon" href="data:,"><title>{title}</title><style>{style}</style>'
+    )
+    body.append(f'<h2>Glossary</h2><div class="glossary">{paragraphs(GLOSSARY_TEXT)}</div>')
     return f'<!doctype html><html lang="en"><head>{head}</head><body>{"".join(body)}</body></html>'
 
 
-def _stop(stop: Stop, address: str, solutions: bool) -> str:
-    step, link = stop.step, escape(f"{address}/{stop.step.route}?{urlencode(stop.query())}")
-    notes = {
-        "Say": step.say,
-        "Ask": step.ask,
-        "Usual misconception": step.misconception,
-        "Answer": step.answer,
-    }
-    told = "".join(f"<p><b>{name}.</b> {escape(text)}</p>" for name, text in notes.items())
+def _stop(stop: Stop, page: str, solutions: bool) -> str:
+    step, link = stop.step, escape(f"{page}?{urlencode(stop.query())}")
     heading = f'<h3>{stop.number}. <a href="{link}">{escape(step.title)}</a> ({stop.minutes} min)</h3>'
-    return (
-        f"<section>{heading}{told if solutions else f'<p>{escape(step.ask)}</p>{_ROOM_TO_WRITE}'}</section>"
-    )
+    if solutions:
+        return f"<section>{heading}{paragraphs(step.notes)}{paragraphs(step.answer)}</section>"
+    choices = "".join(_choice(guess.text) for guess in step.prediction.guesses)
+    return f"<section>{heading}<p>{line(step.prediction.question)}</p>{choices}</section>"
 
 
 def _exercise(exercise: Exercise, solutions: bool) -> str:
-    parts = [f"<p><b>{exercise.kind.capitalize()}.</b> {_inline(exercise.prompt)}</p>"]
+    parts = [f"<p><b>{exercise.kind.capitalize()}.</b> {line(exercise.prompt)}</p>"]
     if isinstance(exercise, Question):
-        for text, why_wrong in exercise.answers:
-            parts.append(
-                f'<p class="choice">{"☑" if solutions and not why_wrong else "☐"} {_inline(text)}</p>'
-            )
+        parts += [_choice(text, ticked=solutions and not why_wrong) for text, why_wrong in exercise.answers]
     elif not solutions:
         parts.append(_ROOM_TO_WRITE)
     if solutions:
-        parts.append(f"<p><b>Solution.</b> {_inline(exercise.solution)}</p>")
+        parts.append(f"<p><b>Solution.</b> {line(exercise.solution)}</p>")
     return f"<section>{''.join(parts)}</section>"
 
 
-def _inline(markdown: str) -> str:
-    """Exercises use no more Markdown than bold and code."""
-    return re.sub(r"`(.+?)`", r"<code>\1</code>", re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", escape(markdown)))
+def _choice(text: str, *, ticked: bool = False) -> str:
+    return f'<p class="choice">{"☑" if ticked else "☐"} {line(text)}</p>'

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mcmc_lab.lessons.kit import links
-from mcmc_lab.lessons.syllabus import load
 from mcmc_lab.workshop.steps import STEPS, Step
 
 
@@ -13,17 +11,22 @@ class Path(NamedTuple):
     minutes: dict[str, int]  # by step, in order
 
 
+INTRODUCTION = (
+    "A class that is ready to teach, from “seven of ten patients recovered” to fitting your own table. Each "
+    "step opens a story, and walks up to a question for the room. The answer stays hidden until you "
+    "choose one."
+)
 PATHS = {
     "short": Path(
         "45 minutes",
-        {"chain": 6, "why": 5, "bridge": 6, "step": 6, "size": 4, "trust": 6, "drug": 4, "own-table": 8},
+        {"why": 7, "chain": 5, "bridge": 6, "step": 5, "size": 4, "drug": 5, "trust": 6, "own-table": 7},
     ),
     "long": Path(
         "Two hours",
         {
-            **{"chain": 8, "period": 7, "why": 8, "inverse": 6, "rejection": 7},
-            **{"bridge": 9, "step": 9, "size": 7, "broken": 7, "gibbs": 8},
-            **{"trust": 9, "race": 7, "em": 5, "drug": 9, "own-table": 14},
+            **{"why": 9, "inverse": 6, "rejection": 8, "chain": 7, "period": 6, "bridge": 8},
+            **{"step": 7, "size": 7, "gibbs": 8, "drug": 8, "broken": 6},
+            **{"trust": 8, "glide": 8, "race": 6, "em": 5, "own-table": 13},
         },
     ),
 }
@@ -41,13 +44,22 @@ class Stop:
     step: Step
 
     def query(self, *, presenting: bool = False) -> dict[str, str]:
-        step, lesson = self.step, load(self.step.route)
-        scenarios = {scenario.id: scenario.values for scenario in lesson.scenarios}
-        query = links.write_changes(lesson, scenarios[step.scenario] if step.scenario else {})
-        view = {"tour": self.id, "open": step.section, "present": "1" * presenting}
-        view["step"] = "" if step.tick is None else str(step.tick)
-        view["goto"] = step.section * (step.section == "own-data")  # the others begin at the picture
-        return query | {key: text for key, text in view.items() if text}
+        opening = {"view": "story", "beat": str(min(self.step.headings))} if self.step.headings else {}
+        return opening | {"tour": self.id} | ({"present": "1"} if presenting else {})
+
+    @property
+    def neighbours(self) -> dict[str, "Stop"]:
+        """By the words of the links to them."""
+        path, around = stops(self.path), {"Previous scene": self.number - 2, "Next scene": self.number}
+        return {label: path[i] for label, i in around.items() if 0 <= i < len(path)}
+
+    @property
+    def place(self) -> str:
+        return f"Scene {self.number} of {len(PATHS[self.path].minutes)}."
+
+    @property
+    def times(self) -> str:
+        return f"minutes {self.begins} to {self.begins + self.minutes}"
 
 
 def stops(path: str) -> list[Stop]:

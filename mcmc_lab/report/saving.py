@@ -1,4 +1,4 @@
-"""The one way in which a command writes a file: `check_outputs` before the work, `save` after it."""
+"""The one way in which a file is written: `check_outputs` before the work, `save` after it."""
 
 import os
 import re

@@ -1,0 +1,113 @@
+"""The frame that the site's pages share, and the pages that are not lessons."""
+
+from collections.abc import Iterator, Mapping
+from html import escape
+from urllib.parse import urlencode
+
+from mcmc_lab.lessons.opening import WAYS_IN, WHAT_THIS_IS, opening_scene
+from mcmc_lab.lessons.syllabus import PAGES, PARTS, STORIES, SYLLABUS, TOOLS, Entry, encoded_story, onward
+from mcmc_lab.scene.text import line
+from mcmc_lab.standalone import markup
+from mcmc_lab.standalone.site.blocks import needs_python, typeset
+from mcmc_lab.workshop.glossary import GLOSSARY_TEXT
+from mcmc_lab.workshop.handout import HANDOUTS, handout
+from mcmc_lab.workshop.paths import INTRODUCTION, PATHS, STOPS, Stop, stops
+
+_HEAD = '<link rel="stylesheet" href="assets/site.css"><script src="assets/site.js" defer></script>'
+
+
+def page(route: str, body: str) -> str:
+    title = PAGES[route].title if route else "MCMC Lab"
+    menu = f'<details id="menu"><summary>All lessons</summary><nav aria-label="Lessons"><a href="index.html">Start page</a>{_lists()}</nav></details>'
+    presenter = '<label><input type="checkbox" id="presenter"> Presenter mode</label>' * (route in STORIES)
+    tours = "".join(_tour(stop) for stop in STOPS.values() if stop.step.route == route)
+    header = f"<header><h1>{escape(title)}</h1>{presenter}{menu if route else ''}</header>"
+    full_title = f"{title} · MCMC Lab" if route else title
+    return markup.document(full_title, f'<main data-route="{route}">{header}{tours}{body}</main>', head=_HEAD)
+
+
+def story_element(route: str) -> str:
+    following, label = onward(route)
+    way_on = {"label": label, "href": f"{following}.html"}
+    return f'<div id="story">{markup.embedded(encoded_story(route), onward=way_on)}</div>'
+
+
+def start_page() -> str:
+    doors = "".join(
+        f'<a href="{way.route}.html"><strong>{way.verb} →</strong> {escape(way.what)}</a>' for way in WAYS_IN
+    )
+    opening = f'<div id="opening">{markup.embedded(opening_scene(), autoplay=True)}</div>'
+    return page(
+        "", f'{typeset(WHAT_THIS_IS)}{opening}<div class="doors">{doors}</div>{_lists(questions=True)}'
+    )
+
+
+def tool_page(route: str, app_url: str) -> str:
+    story = story_element(route) if route in STORIES else ""
+    return page(
+        route, f"{story}<p>{escape(TOOLS[route].question)}</p>{needs_python('This tool', app_url, route)}"
+    )
+
+
+def workshop_files(site_url: str) -> Iterator[tuple[str, str]]:
+    guides = []
+    for path, (title, _) in PATHS.items():
+        handouts = []
+        for label, solutions in HANDOUTS.items():
+            name = f"{label.lower().replace(' ', '-')}-{path}.html"
+            yield name, handout(path, site_url, solutions=solutions, suffix=".html")
+            handouts.append(f'<a href="{name}">{label}</a>')
+        steps = "".join(
+            f"<details><summary><b>{stop.number}. {escape(stop.step.title)}</b> · "
+            f"{stop.times}</summary>{_notes(stop)}"
+            f"<p>{_stop_link(stop, f'Open the scene of step {stop.number} →')}</p></details>"
+            for stop in stops(path)
+        )
+        begin = _stop_link(stops(path)[0], "Begin at step 1 →")
+        guides.append(
+            f'<section data-path="{path}" aria-label="{title}"><p class="ways">{begin} {" ".join(handouts)}</p>{steps}</section>'
+        )
+    lengths = " ".join(
+        f'<label><input type="radio" name="path" value="{path}"{" checked" * (not i)}> {title}</label>'
+        for i, (path, (title, _)) in enumerate(PATHS.items())
+    )
+    presenter = '<label><input type="checkbox" id="presenter"> Open the scenes in presenter mode, for a projector</label>'
+    glossary = f"<details><summary><b>Glossary</b></summary>{typeset(GLOSSARY_TEXT)}</details>"
+    yield (
+        "workshop.html",
+        page(
+            "workshop",
+            f"{typeset(INTRODUCTION)}<p>{lengths}</p><p>{presenter}</p>{''.join(guides)}{glossary}",
+        ),
+    )
+
+
+def _lists(*, questions: bool = False) -> str:
+    def listed(entries: Mapping[str, Entry]) -> Iterator[str]:
+        for route, (title, question) in entries.items():
+            number = f"{list(SYLLABUS).index(route) + 1}. " if route in SYLLABUS else ""
+            link = f'<a href="{route}.html" data-progress="{route}">{number}{escape(title)}</a>'
+            yield f"<li>{link}{f'<br>{escape(question)}' * questions}</li>"
+
+    parts = (
+        f"<div><h2>{part}</h2><ul>{''.join(listed(entries))}</ul></div>"
+        for part, entries in (PARTS | {"Tools": TOOLS}).items()
+    )
+    return f'<div class="lists">{"".join(parts)}</div>'
+
+
+def _stop_link(stop: Stop, label: str) -> str:
+    return f'<a class="stop" href="{stop.step.route}.html?{escape(urlencode(stop.query()))}">{label}</a>'
+
+
+def _notes(stop: Stop) -> str:
+    answer = f"<details><summary>Show the answer</summary>{typeset(stop.step.answer)}</details>"
+    return typeset(stop.step.notes) + answer
+
+
+def _tour(stop: Stop) -> str:
+    words = escape(stop.step.title) if stop.step.headings else line(stop.step.prediction.question)
+    ways = [_stop_link(other, label) for label, other in stop.neighbours.items()]
+    ways += ['<a href="workshop.html">Finish</a>'] * ("Next scene" not in stop.neighbours)
+    notes = f'<details class="notes"><summary>Notes</summary><div>{_notes(stop)}</div></details>'
+    return f'<div class="tour ways" data-tour="{stop.id}" hidden><p><b>{stop.place}</b> {words}</p>{notes}{"".join(ways)}</div>'

@@ -1,0 +1,136 @@
+// Runs a page of the static site. The address holds the view, the beat or scenario, and the workshop's stop.
+
+const main = part(document, "main");
+const pageRoute = main.dataset.route;
+const opened = new URLSearchParams(location.search);
+const isEmbedded = opened.get("embed") === "1";
+let isPresenting = opened.get("present") === "1";
+let views = 0;
+
+/** @type {Map<string, (html: string) => void>} */
+const awaited = new Map();
+
+/** The files in runs/ call this. @type {(name: string, html: string) => void} */
+function received(name, html) {
+  awaited.get(name)?.(html);
+}
+
+/** @type {(name: string) => Promise<string>} */
+function loadPiece(name) {
+  return new Promise((resolve) => {
+    awaited.set(name, resolve);
+    const onerror = () => resolve('<p class="warning">This part could not be loaded. Check the connection, and reload.</p>');
+    document.head.append(Object.assign(document.createElement("script"), { src: `runs/${name.replace("/", ".")}.js`, onerror }));
+  });
+}
+
+/** @type {(selector: string, root?: ParentNode) => HTMLElement[]} */
+function every(selector, root = document) {
+  return [...root.querySelectorAll(selector)].map((element) => /** @type {HTMLElement} */ (element));
+}
+
+/** @param {number | null} beat */
+async function showStory(beat) {
+  const [story, explore] = [part(document, "#story"), part(document, "#explore")];
+  story.hidden = false;
+  if (explore) explore.hidden = true;
+  every("#run .host").forEach(unmount);
+  const view = await showEmbedded(part(story, ".host"), {
+    beat,
+    visit: ++views,
+    presenting: isPresenting,
+    takesKeys: true,
+    onExplore: explore && !isEmbedded ? () => showExplore(null) : undefined,
+    onBeat(now, isLast) {
+      rewriteAddress({ view: "story", beat: now, scenario: null, step: null });
+      if (isLast) remember("finished", { ...recall("finished"), [pageRoute]: true });
+    },
+    ...(isEmbedded && { onward: null }),
+  });
+  fitScreen(view.root, main.getBoundingClientRect().top);
+}
+
+/** @param {number | null} step */
+async function showExplore(step) {
+  const [run, menu, visit] = [part(document, "#run"), part(document, "#scenario"), ++views];
+  [part(document, "#story").hidden, part(document, "#explore").hidden] = [true, false];
+  unmount(part(document, "#story .host"));
+  rewriteAddress({ view: "explore", beat: null, scenario: menu.value });
+  const html = await loadPiece(`${pageRoute}/run-${menu.value}`);
+  if (visit !== views) return; // another choice was made meanwhile
+  every(".host", run).forEach(unmount);
+  run.innerHTML = html;
+  const [host, ...stills] = every(".host", run);
+  stills.forEach((still) => showEmbedded(still));
+  if (!host) return;
+  const view = await showEmbedded(host, {
+    step,
+    presenting: isPresenting,
+    takesKeys: isPresenting,
+    link: (paused) => linkToShare({ step: paused }),
+    onStep: (paused) => rewriteAddress({ step: paused }),
+  });
+  fitScreen(view.root, main.getBoundingClientRect().top);
+}
+
+/** Shows what the address asks for. */
+function followAddress() {
+  const query = new URLSearchParams(location.search);
+  const [beat, step] = ["beat", "step"].map((key) => (/^\d+$/.test(query.get(key) ?? "") ? Number(query.get(key)) : null));
+  document.body.classList.toggle("projector", isPresenting && pageRoute !== "workshop");
+  for (const link of /** @type {HTMLAnchorElement[]} */ (every("a.stop"))) {
+    link.search = link.search.replace("&present=1", "") + (isPresenting ? "&present=1" : "");
+  }
+  if (query.get("view") === "explore" && part(document, "#explore") && !isEmbedded) showExplore(step);
+  else if (part(document, "#story")) showStory(beat);
+}
+
+function prepareExplore() {
+  const menu = part(document, "#scenario");
+  menu.value = opened.get("scenario") ?? "";
+  menu.value ||= "default";
+  menu.onchange = () => showExplore(null);
+  part(document, "#to-story").onclick = () => showStory(null);
+  for (const section of /** @type {HTMLDetailsElement[]} */ (every("#explore > details"))) {
+    const body = part(section, "[data-piece]");
+    const fill = async () => {
+      body.innerHTML = await loadPiece(body.dataset.piece);
+      every(".host", body).forEach((host) => showEmbedded(host));
+    };
+    if (body) section.addEventListener("toggle", fill, { once: true });
+    section.open = (opened.get("open") ?? "").split(" ").includes(section.id);
+  }
+  const place = part(document, "[data-exercises]");
+  const { sheet, noTasks } = JSON.parse(place.dataset.exercises);
+  const hideSolutions = opened.get("solutions") === "0";
+  place.append(new Exercises(sheet, { noTasks, hideSolutions, link: () => linkToShare({ open: "exercises" }) }).root);
+}
+
+function markLinks() {
+  for (const link of every("[data-progress]")) link.dataset.mark = progressMark(link.dataset.progress ?? "");
+}
+
+function showChosenPath() {
+  const chosen = part(document, "[name=path]:checked")?.value;
+  for (const guide of every("[data-path]")) guide.hidden = guide.dataset.path !== chosen;
+}
+
+document.body.classList.toggle("embedded", isEmbedded);
+for (const bar of every("[data-tour]")) bar.hidden = bar.dataset.tour !== opened.get("tour");
+if (part(document, "#explore")) prepareExplore();
+if (part(document, "#opening")) showEmbedded(part(document, "#opening .host"));
+for (const box of /** @type {HTMLInputElement[]} */ (every("#presenter"))) {
+  box.checked = isPresenting;
+  box.onchange = () => {
+    isPresenting = box.checked;
+    rewriteAddress({ present: isPresenting ? 1 : null });
+    box.blur(); // so that the keys go to the picture
+    followAddress();
+  };
+}
+main.addEventListener("change", showChosenPath);
+addEventListener("pageshow", showChosenPath);
+addEventListener(MEMORY_EVENT, markLinks);
+showChosenPath();
+markLinks();
+followAddress();

@@ -1,0 +1,121 @@
+"""Anyone's draws as a page that plays, with a row of pictures for each parameter."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mcmc_core import InputError, Target, Trace, summarise
+from mcmc_core.base import Array, Distribution
+from mcmc_core.comparison import Comparison
+from mcmc_core.diagnostics import Summary
+from mcmc_core.diagnostics.summary import as_trace
+from mcmc_lab.lessons.kit import number, panels
+from mcmc_lab.lessons.kit.blocks import Block, Message, Table
+from mcmc_lab.report.summary import HEADINGS, summary_rows
+from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Scene
+from mcmc_lab.scene.wire import encode
+from mcmc_lab.standalone import markup
+from mcmc_lab.standalone.files import single_page
+
+MOST_PARAMETERS = 6
+MOST_VALUES = 200_000  # in the traces and histograms, which keeps the page to a megabyte or two
+
+
+def draws_page(
+    title: str,
+    draws: Trace | ArrayLike,
+    target: Target | Callable[[Array], Array] | None,
+    names: Sequence[str] | None,
+) -> str:
+    trace = as_trace(draws, names)
+    values = trace.draws
+    if not np.isfinite(values).all() or values.shape[1] < 2:
+        raise InputError("Each chain needs two draws or more, and none may be missing or infinite.")
+    if callable(target):
+        target = Target(target, names=trace.names, start=np.median(values, axis=(0, 1)).tolist())
+    summary = summarise(draws, names=names, target=target)
+    marginals = summary.marginals if isinstance(summary, Comparison) else {}
+    shown = list(summary.parameters)[:MOST_PARAMETERS]
+    stride = math.ceil(values[..., : len(shown)].size / MOST_VALUES)
+    label = "long run" if isinstance(summary, Comparison) and summary.reference == "long_run" else "exact"
+    rows = [
+        _pictures(values[..., i], name, marginals.get(name), label, stride) for i, name in enumerate(shown)
+    ]
+    scene = Scene(
+        values.shape[1] - 1, [p for row in rows for p in row], [_means(values[..., 0], shown[0], stride)]
+    )
+    blocks = [*_findings(summary), *map(Message, _what_is_left_out(values.shape, stride))]
+    return single_page(title, encode(scene), markup.plain_blocks(blocks))
+
+
+def _pictures(chains: Array, name: str, exact: Distribution | None, label: str, stride: int) -> list[Panel]:
+    ticks, kept = np.arange(0, chains.shape[1], stride), chains[:, ::stride]
+    low, high = _padded(*np.quantile(kept, [0.002, 0.998]))
+    if exact is not None:
+        low, high = panels.window(exact, low, high)
+    edges = np.linspace(low, high, 41)
+    bars = Layer("histogram", "draws", kept.T, tick=np.repeat(ticks, len(kept)), edges=edges, label="draws")
+    heights = [np.histogram(kept, edges)[0] / kept.size]
+    curves = []
+    if exact is not None:
+        xs = np.linspace(low, high, 241)
+        heights.append(np.diff(exact.cdf(edges)))
+        curves.append(Layer("line", "target", xs, exact.pdf(xs), label=label))
+    density = Axis("density", 0, 1.3 * float(np.max(heights)) / (edges[1] - edges[0]))
+    histogram = Panel(
+        f"Histogram of {name}",
+        Axis(name, low, high),
+        density,
+        [bars, *curves],
+        f"The draws of {name} so far.",
+    )
+    trace = panels.trace_panel(kept, name, _padded(kept.min(), kept.max()))
+    lines = [replace(line, x=ticks, tick=ticks) for line in trace.layers]
+    return [
+        replace(trace, layers=lines, x=replace(trace.x, high=chains.shape[1] - 1), span=(5, 1)),
+        replace(histogram, span=(4, 1)),
+        replace(panels.autocorrelation_panel(chains, frames=16), span=(3, 1)),
+    ]
+
+
+def _padded(low: float, high: float) -> panels.Window:
+    margin = 0.05 * (high - low) or max(1.0, abs(low) / 10)
+    return float(low - margin), float(high + margin)
+
+
+def _means(chains: Array, name: str, stride: int) -> Caption:
+    ticks = np.union1d(np.arange(0, chains.shape[1], stride), [chains.shape[1] - 1])
+    count = len(chains) * (ticks + 1)
+    columns = {"name": name, "n": count, "mean": chains.sum(axis=0).cumsum()[ticks] / count}
+    return Caption(["From the first {n} draws, the mean of {name} is {mean}."], columns, tick=ticks)
+
+
+def _findings(summary: Summary) -> Iterator[Block]:
+    yield Table(HEADINGS, summary_rows(summary), label="Summary")
+    if isinstance(summary, Comparison):
+        exact: Mapping[str, object] = summary.exact
+        rows = [
+            [name, *(number(value, 4) for value in vars(figures).values())] for name, figures in exact.items()
+        ]
+        yield Table(
+            ["exact" if summary.reference == "quadrature" else "long run", *HEADINGS[1:6]],
+            rows,
+            label="Exact",
+        )
+        yield from map(Message, summary.notes)
+        if summary.verdict == "agrees":
+            yield Message("The draws agree with that answer, within their Monte Carlo error.", "success")
+    yield from (Message(warning.message, "warning") for warning in summary.warnings)
+
+
+def _what_is_left_out(shape: tuple[int, ...], stride: int) -> Iterator[str]:
+    chains, _, parameters = shape
+    if parameters > MOST_PARAMETERS:
+        yield f"The pictures show the first {MOST_PARAMETERS} of {parameters:,} parameters."
+    if chains > len(SERIES):
+        yield f"The traces show {len(SERIES)} of {chains:,} chains. All else uses every chain."
+    if stride > 1:
+        yield f"The traces and histograms show one draw in {stride}. All else uses every draw."
