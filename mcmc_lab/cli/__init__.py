@@ -14,6 +14,7 @@ _COMMANDS = {
     "diagnose": "check draws from any sampler",
     "sample": "sample a density typed as a formula",
     "site": "write the course as static files",
+    "model": "fit a typed model to a table",
 }
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 

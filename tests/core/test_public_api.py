@@ -32,12 +32,17 @@ SIGNATURES = {
         | {"shared_controls": False, "shared_slope": False, "logged_base": None, "row_numbers": None}
         | {"draws": 16_000, "seed": 0, "progress": None},
     ),
+    "fit_model": (
+        ["text", "data"],
+        {"sampler": None, "draws": None, "chains": None, "seed": 0, "progress": None}
+        | {"form": "auto", "max_seconds": None},
+    ),
     "analyse_chain": (["matrix"], {"states": None}),
 }
 
 
 def test_the_public_names():
-    assert set(mcmc_core.__all__) == {*SIGNATURES, "Trace", "Fit", "MeasuredFit", "InputError"}
+    assert set(mcmc_core.__all__) == {*SIGNATURES, "Trace", "Fit", "MeasuredFit", "ModelFit", "InputError"}
     assert issubclass(mcmc_core.InputError, ValueError)
 
 

@@ -1,0 +1,147 @@
+"""`fit_model`: from a typed model and its table to draws, a summary and warnings."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from mcmc_core.base import Array, InputError, Notice, Trace
+from mcmc_core.catalogue.samplers import SAMPLERS
+from mcmc_core.diagnostics import Summary, summarise
+from mcmc_core.language import Model, Posterior, read_model
+from mcmc_core.language.expressions import Evaluator
+from mcmc_core.language.graph import value
+from mcmc_core.language.posterior import Form, split_by_name
+from mcmc_core.model_fit.approximation import find_modes, in_form
+from mcmc_core.model_fit.clock import Clock
+from mcmc_core.model_fit.identification import missed_modes, posterior_warnings
+from mcmc_core.model_fit.run import MAX_CHAINS, Attempt, Runner
+
+_WHY_STOPPED = {
+    "max_draws": "it reached the most draws that it takes unasked",
+    "max_gradients": "it reached the most gradient evaluations that it spends unasked",
+    "stopped": "it reached its time limit",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class ModelFit:
+    """`trace` and `summary` hold the parameters as written, and the names defined from them alone.
+
+    `warnings` holds those of `summary`, after any about the model itself. `sampler` made the draws.
+    `model` is private, and may change.
+    """
+
+    summary: Summary
+    trace: Trace
+    warnings: tuple[Notice, ...]
+    sampler: str
+    model: Model = field(repr=False)
+
+
+def fit_model(
+    text: str,
+    data: Any = None,
+    *,
+    sampler: str | None = None,
+    draws: int | None = None,
+    chains: int | None = None,
+    seed: int = 0,
+    progress: Callable[[float], None] | None = None,
+    form: Form = "auto",
+    max_seconds: float | None = None,
+) -> ModelFit:
+    """Fit a model written as in docs/models.md. `data` maps names to columns: a dict or a pandas frame.
+
+    By default the sampler and the number of chains are chosen to suit the posterior, and the run goes on
+    until bulk and tail ESS reach 400 and R-hat 1.01, or a warning says why it stopped. `draws` asks for
+    that many kept draws over all chains, rounded up to fill them equally.
+
+    `form` is how hierarchical parameters are sampled: "auto", "centred" or "non-centred". `progress` is
+    told the share that is done several times a second, and may raise to stop the fit. `max_seconds` limits
+    its CPU time.
+    """
+    _check_options(sampler, draws, chains, seed, progress, max_seconds)
+    clock = Clock(progress, max_seconds)
+    posterior = Posterior(read_model(text, data), form)
+    model, rng = posterior.model, np.random.default_rng(seed)
+    with np.errstate(all="ignore"):  # an overflow or a NaN is a density of zero
+        modes = find_modes(posterior if posterior.form == "auto" else Posterior(model), rng, clock)
+        warnings = posterior_warnings(modes[0], rng, clock)
+        is_improper = any(warning.code == "improper_posterior" for warning in warnings)
+        is_reshaped = posterior.form != "auto" and modes[0].posterior.standardised and not is_improper
+        approximation = in_form(modes[0], posterior, rng) if is_reshaped else modes[0]
+        runner = Runner(approximation, None if is_improper else draws, chains, rng, clock)
+        attempt = runner.brief() if is_improper else runner.best(sampler)
+        trace = _as_written(
+            attempt, lambda u: approximation.posterior.reported(approximation.points(u)), model
+        )
+        summary = summarise(trace)
+        if not is_improper:
+            kept = trace.draws.reshape(-1, len(trace.names))
+            warnings += missed_modes(modes, split_by_name(model, kept[:: 1 + len(kept) // 4000]))
+            warnings += _stopped_early(attempt, draws)
+    warnings += (Notice("doubtful_table", doubt) for doubt in dict.fromkeys(model.columns.doubts))
+    clock.finish()
+    return ModelFit(summary, trace, (*warnings, *summary.warnings), attempt.sampler, model)
+
+
+def weakly_informed(model: Model, max_seconds: float | None = None) -> set[str]:
+    """Hierarchical parameters of which the data say less than the prior. The non-centred form suits them."""
+    posterior = Posterior(model)
+    if not posterior.standardised:
+        return set()
+    with np.errstate(all="ignore"):
+        best = find_modes(posterior, np.random.default_rng(0), Clock(None, max_seconds))[0]
+        values = best.posterior.by_name(best.mode[None])
+        evaluator = Evaluator(model, {p.name: value(values[p.name]) for p in model.parameters})
+        return {
+            p.name
+            for p in posterior.standardised
+            if np.median(best.posterior.information[p.name] * evaluator.arguments(p)[-1].array ** 2) < 1
+        }
+
+
+def _as_written(attempt: Attempt, reported: Callable[[Array], Array], model: Model) -> Trace:
+    run = attempt.run
+    return Trace(
+        names=tuple(model.names),
+        draws=reported(run.draws),
+        warmup=reported(run.warmup),
+        acceptance=run.acceptance,
+        divergences=run.divergences,
+        diverged=run.diverged,
+        max_tree_depth_hits=run.max_tree_depth_hits,
+        density_evaluations=run.density_evaluations,
+        gradient_evaluations=run.gradient_evaluations,
+    )
+
+
+def _stopped_early(attempt: Attempt, draws: int | None) -> Iterator[Notice]:
+    if attempt.stopped == "stopped" or (attempt.stopped != "converged" and draws is None):
+        yield Notice(
+            "stopped_early",
+            f"The run stopped after {attempt.run.draws[..., 0].size:,} draws, before it had passed its "
+            f"checks, because {_WHY_STOPPED[attempt.stopped]}. Ask for more draws, or make the priors more "
+            "informative: a posterior this hard to sample often means that the data say little about some "
+            "parameter.",
+        )
+
+
+def _check_options(
+    sampler: object, draws: object, chains: object, seed: object, progress: object, max_seconds: object
+) -> None:
+    if sampler is not None and not (isinstance(sampler, str) and sampler in SAMPLERS):
+        raise InputError(f"There is no sampler called {sampler!r}. Choose from: {', '.join(SAMPLERS)}.")
+    for name, given, least in (("draws", draws, 1), ("chains", chains, 1), ("seed", seed, 0)):
+        is_whole = isinstance(given, Integral) and not isinstance(given, bool) and int(given) >= least
+        if not is_whole and (given is not None or name == "seed"):
+            raise InputError(f"{name} must be a whole number, {least} or more, not {given!r}.")
+    if isinstance(chains, Integral) and int(chains) > MAX_CHAINS:
+        raise InputError(f"Ask for at most {MAX_CHAINS} chains.")
+    if progress is not None and not callable(progress):
+        raise InputError("progress must be a function of one number, the share of the run that is done.")
+    if max_seconds is not None and not (isinstance(max_seconds, Real) and float(max_seconds) > 0):
+        raise InputError(f"max_seconds must be a number above 0, not {max_seconds!r}.")

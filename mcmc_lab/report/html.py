@@ -1,0 +1,95 @@
+"""A report as one HTML file that needs no network. All text given to it stays text."""
+
+import base64
+from collections.abc import Sequence
+from html import escape
+from pathlib import Path
+
+from plotly.io import to_html
+from plotly.offline import get_plotlyjs
+
+from mcmc_lab.figures import to_plotly
+from mcmc_lab.scene import Panel
+
+_MAX_ROWS = 500
+_SHORT_TABLE = 25  # rows, kept on one printed page
+_WIDE_TABLE = 7  # columns
+_SHORT_SCRIPT = 80  # lines
+_NO_NETWORK = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
+_PLOT_STYLE = {"layout": {"xaxis": {"gridcolor": "#e6e8eb"}, "yaxis": {"gridcolor": "#e6e8eb"}}}
+_STYLE = Path(__file__).parent / "dose" / "report.css"
+
+
+class Report:
+    """Each method adds to the end."""
+
+    def __init__(self, title: str) -> None:
+        self._title, self._figures = escape(title), 0
+        self._body = [f"<h1>{self._title}</h1>"]
+
+    def section(self, title: str) -> None:
+        self._body.append(f"<h2>{escape(title)}</h2>")
+
+    def say(self, *texts: str, style: str = "") -> None:
+        self._body += (f'<p class="{style}">{escape(text)}</p>' for text in texts if text)
+
+    def listing(self, text: str) -> None:
+        self._body.append(f"<pre>{escape(text)}</pre>")
+
+    def figures(self, *panels: Panel) -> None:
+        for panel in panels:
+            self._figures += 1
+            figure = to_plotly(panel)
+            figure["layout"]["template"] = _PLOT_STYLE
+            plot = to_html(
+                figure,
+                config={"displayModeBar": False},
+                include_plotlyjs=False,
+                full_html=False,
+                validate=False,
+                div_id=f"plot-{self._figures}",  # Plotly's is random, and a fit must repeat
+            )
+            caption = f"<figcaption>Figure {self._figures}. {escape(panel.description)}</figcaption>"
+            height = max(320, 110 + 20 * len(panel.y.names))
+            self._body.append(
+                f'<figure><div class="plot" style="height: {height}px">{plot}</div>{caption}</figure>'
+            )
+
+    def table(self, title: str, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+        head = "".join(f"<th>{escape(heading)}</th>" for heading in headings)
+        body = "".join(
+            f"<tr>{''.join(f'<td>{escape(cell)}</td>' for cell in row)}</tr>" for row in rows[:_MAX_ROWS]
+        )
+        style = "table" + " short" * (len(rows) <= _SHORT_TABLE) + " wide" * (len(headings) > _WIDE_TABLE)
+        self._body.append(
+            f'<div class="{style}"><table><caption>{escape(title)}</caption><thead><tr>{head}</tr></thead>'
+            f"<tbody>{body}</tbody></table></div>"
+        )
+        if len(rows) > _MAX_ROWS:
+            self.say(
+                f"The first {_MAX_ROWS} of {len(rows):,} rows. The script below gives the rest.", style="note"
+            )
+
+    def script(self, script: str, file_name: str) -> None:
+        address = "data:text/x-python;base64," + base64.b64encode(script.encode()).decode()
+        self.section("Repeating this analysis")
+        self._body.append(
+            "<p>A Python script holds the data and repeats the numbers in this report. "
+            f'<a class="screen" download="{file_name}" href="{address}">Save the script.</a></p>'
+        )
+        if script.count("\n") <= _SHORT_SCRIPT:
+            self.listing(script)
+
+    def html(self) -> str:
+        lines = [
+            '<!doctype html><html lang="en"><head>',
+            '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">',
+            f'<meta http-equiv="Content-Security-Policy" content="{_NO_NETWORK}">',
+            f"<title>{self._title}</title>",
+            f"<style>{_STYLE.read_text(encoding='utf-8')}</style>",
+            f"<script>{get_plotlyjs()}</script>",
+            "</head><body><main>",
+            *self._body,
+            "</main></body></html>",
+        ]
+        return "\n".join(lines)
