@@ -37,7 +37,7 @@ def set_up(title: str, *, presenting: bool = False, on_room: Callable[[str], Non
 
 
 def plain_page(title: str, *, on_room: Callable[[str], None] | None = None) -> None:
-    """Start a page that is not a lesson. `on_room` is told the room's address, if the browser has kept one."""
+    """Start a page that is not a lesson. `on_room` is told the room's address, if the browser kept one."""
     me = visitor()
     me.route, me.tour = "", st.query_params.get("tour", "")
     if me.tour:

@@ -11,7 +11,7 @@ from tests.pages import sections
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 AXE_FAULTS = Path(__file__).with_name("axe_faults.js").read_text()
-PAGES = ["", *SYLLABUS, "workshop"]
+PAGES = ["", *SYLLABUS, "workshop", "gibbs?view=story&beat=3", "metropolis_hastings?view=story&beat=8"]
 
 
 def open_whole(visit, route, **options):
@@ -42,8 +42,10 @@ def test_a_page_fits_a_phone_and_axe_finds_no_serious_fault_in_either_theme(visi
     main = me.page.get_by_test_id("stMain")
     expect(main).to_have_js_property("clientWidth", 390)
     expect(main).to_have_js_property("scrollWidth", 390)
-    for table in me.page.get_by_role("region", name="Estimates", exact=True).all():
-        assert table.evaluate("table => table.scrollWidth - table.clientWidth") == 0
+    for table in me.page.locator(".lab-table").all():
+        assert table.evaluate("table => table.scrollWidth - table.clientWidth") == 0, table.get_attribute(
+            "aria-label"
+        )
 
 
 def tab_to(me, target):
@@ -55,9 +57,9 @@ def tab_to(me, target):
 
 
 def test_a_lesson_works_by_keyboard_alone(visit):
-    me = visit("metropolis_hastings")
+    me = visit("metropolis_hastings?view=explore")
     page, keys = me.page, me.page.keyboard
-    tab_to(me, page.get_by_role("slider", name="Step size"))
+    tab_to(me, page.get_by_role("slider", name="Step size", exact=True))
     with me.new_run():
         keys.press("ArrowRight")
 

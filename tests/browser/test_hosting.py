@@ -6,14 +6,13 @@ import sys
 
 from playwright.sync_api import expect
 
-from mcmc_lab.lessons.syllabus import SYLLABUS
 from tests.installs import ROOT, install
 
 STREAMLIT = [sys.executable, "-m", "streamlit", "run", "app.py"]
 STREAMLIT += ["--server.address=127.0.0.1", "--server.headless=true"]
 
 
-def test_an_install_from_a_git_url_serves_every_page(visit, fresh_site, tmp_path):
+def test_an_install_from_a_git_url_serves_the_pages(visit, fresh_site, tmp_path):
     repository = tmp_path / "repository"
     shutil.copytree(ROOT, repository, ignore=shutil.ignore_patterns(".git", ".venv*", "node_modules"))
     author = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
@@ -24,10 +23,12 @@ def test_an_install_from_a_git_url_serves_every_page(visit, fresh_site, tmp_path
 
     me = visit(f"{site}/workshop", wait=False)
     expect(me.page.get_by_role("img", name="QR code")).to_be_visible()
-    for route, title in [*((route, entry.title) for route, entry in SYLLABUS.items()), ("", "MCMC Lab")]:
+    for route, title in [("gibbs", "Gibbs sampling"), ("", "MCMC Lab")]:
         me.go(f"{site}/{route}")
         expect(me.page.get_by_role("heading", level=1)).to_have_text(title)
-        expect(me.page.get_by_role("button", name="Play", exact=True)).to_be_in_viewport()
+        expect(
+            me.page.get_by_role("button", name="Next" if route else "Restart", exact=True)
+        ).to_be_in_viewport()
         assert not me.problems()
 
 

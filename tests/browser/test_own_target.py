@@ -48,7 +48,7 @@ def test_a_bad_formula_is_kept_and_explained_and_can_be_mended(visit):
     for formula, reason in [
         ("exq(-x^2)", "»exq«(-x^2)"),
         ("9^9^9^9*x", "too large"),
-        ("exp(-x^2-y^2)", "a formula in x alone"),
+        ("exp(-x^2-y^2)", "a formula in one variable"),
         ("exp(-x)", "not integrable"),
         ("x*exp(-x)", "negative"),
     ]:

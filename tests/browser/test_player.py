@@ -72,9 +72,10 @@ def test_a_saved_image_holds_what_the_screen_shows(visit, tmp_path, theme):
     def marks(image):  # coloured pixels, row by row; text and axes are grey
         return (np.ptp(image, axis=2) > 40).sum(axis=1)
 
-    below_the_legend = saved[-len(screen) - 6 :]
-    assert marks(below_the_legend).sum() == pytest.approx(marks(screen).sum(), rel=0.1)
-    assert abs(marks(below_the_legend).argmax() - marks(screen).argmax()) <= 2
+    assert saved.shape[1] == pytest.approx(2 * (screen.shape[1] + 16), abs=4)  # with its margins
+    plot = saved[-2 * len(screen) - 16 : -16 : 2, ::2]
+    assert marks(plot).sum() == pytest.approx(marks(screen).sum(), rel=0.1)
+    assert abs(marks(plot).argmax() - marks(screen).argmax()) <= 2
     assert np.array_equal(saved[0, 0], screen[0, -1])
 
 

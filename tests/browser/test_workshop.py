@@ -2,103 +2,84 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
-from mcmc_lab.lessons.kit import Quantity, Question
-from mcmc_lab.lessons.syllabus import SYLLABUS, load
-from mcmc_lab.workshop.paths import stops
+from mcmc_lab.lessons.syllabus import PAGES, SYLLABUS, story_of
+from mcmc_lab.workshop.paths import STOPS, stops
+from tests.browser.reading import button, walk_to_the_question
 from tests.spreadsheets import EUROPEAN_MIGRAINE
 
-
-def solve_one_exercise(me, route):
-    exercise = next(e for e in load(route).exercises if isinstance(e, Quantity | Question))
-    me.open_section("Exercises")
-    box = me.page.locator(f".st-key-exercise-{route}-{exercise.id}")
-    if isinstance(exercise, Quantity):
-        box.get_by_role("textbox").fill(f"{exercise.exact():.4g}")
-        box.get_by_role("textbox").press("Enter")
-    else:
-        right = [answer.why_wrong for answer in exercise.answers].index(None)
-        box.get_by_role("radiogroup").locator("label").nth(right).click()
-        box.get_by_role("button", name="Check").click()
-    expect(box).to_contain_text("✓ Solved.")
+PROJECTOR = {"width": 1280, "height": 720}
 
 
 def test_the_two_hour_path_from_its_first_step_to_a_fitted_table(visit):
-    me, solved, path = visit("workshop", wait=False), set(), stops("long")
+    me, path = visit("workshop", wait=False, reduced_motion="reduce", viewport=PROJECTOR), stops("long")
     me.page.get_by_text("Two hours", exact=True).click()
-    expect(me.page.get_by_text(path[-1].step.title)).to_be_visible()
+    me.page.get_by_text("Open the scenes in presenter mode").click()
+    expect(me.page.get_by_text(path[-2].step.title)).to_be_visible()
     me.settle()
     for stop in path:
         me.page.get_by_role("link", name="Next scene" if stop.number > 1 else "Begin at step 1").click()
-        expect(me.page.locator(".st-key-tour")).to_contain_text(f"Scene {stop.number} of {len(path)}.")
-        me.settle()
-        expect(me.page.get_by_role("heading", level=1)).to_have_text(SYLLABUS[stop.step.route].title)
-        tick = me.player.get_attribute("data-last") if stop.step.tick is None else str(stop.step.tick)
-        expect(me.player).to_have_attribute("data-step", tick)
-        expect(me.page.get_by_test_id("stAlertContentError")).to_have_count(0)
-        if stop.step.route not in solved:
-            solve_one_exercise(me, stop.step.route)
-            solved.add(stop.step.route)
+        expect(me.page.locator(".st-key-tour")).to_contain_text(stop.place)
+        expect(me.page.get_by_role("heading", level=1)).to_have_text(PAGES[stop.step.route].title)
+        if stop.step.headings:
+            walk_to_the_question(me.page, stop.step, story_of(stop.step.route))
+            expect(me.page.locator(".story .picture")).to_be_in_viewport(ratio=0.99)
         assert not me.problems()
-    assert solved == set(SYLLABUS)
 
     table = {"name": "trial.csv", "mimeType": "text/csv", "buffer": EUROPEAN_MIGRAINE}
+    me.settle()
     me.page.locator("input[type=file]").set_input_files(table)
     expect(me.page.get_by_text("ED50 is an extrapolation")).to_be_visible()
-    me.page.get_by_role("link", name="Previous scene").click()
-    expect(me.page.locator(".st-key-tour")).to_contain_text(f"Scene {len(path) - 1} of")
-    me.press("All lessons")
-    expect(me.page.get_by_role("link", name="1 solved")).to_have_count(len(SYLLABUS))
+    me.page.go_back()
+    expect(me.page.locator(".st-key-tour")).to_contain_text(path[-2].place)
 
 
-def test_back_returns_to_the_scene_before(visit):
-    bridge = stops("short")[2]
-    me = visit(f"{bridge.step.route}?{urlencode(bridge.query())}&seed=5")
+def test_a_tour_link_of_the_first_format_opens_explore_and_leads_on(visit):
+    me = visit("metropolis_hastings?v=1&tour=short-step&step=1")
+    assert me.step == 1 and me.estimates()
+    expect(me.page.locator(".st-key-tour")).to_contain_text("What do we write down")
     me.page.get_by_role("link", name="Next scene").click()
-    expect(me.page.locator(".st-key-tour")).to_contain_text("Scene 4 of")
-    me.settle()
-    while bridge.step.route not in me.page.url:
-        me.page.go_back()
-        me.settle()
-    expect(me.page.locator(".st-key-tour")).to_contain_text("Scene 3 of")
-    expect(me.page.get_by_label("Seed", exact=True).first).to_have_value("5")
-    expect(me.page.get_by_text("no setting called")).to_have_count(0)
+    expect(me.page.get_by_role("region", name="Story", exact=True)).to_be_visible()
+    me.go("drug_effect?v=1&tour=short-own-table&open=own-data&goto=own-data", wait=False)
+    expect(me.page.get_by_role("heading", level=1)).to_have_text("Dose response")
+    expect(me.page.locator(".st-key-tour")).to_contain_text(STOPS["short-own-table"].place)
 
 
-def test_a_presenter_can_step_at_once_and_never_tabs_into_the_hidden_controls(visit):
-    me = visit("metropolis_hastings?present=1&step=3")
-    me.page.keyboard.press("ArrowRight")
+def test_a_presenters_keys_work_at_once_and_after_the_notes(visit):
+    me = visit(f"metropolis_hastings?{urlencode(STOPS['short-step'].query(presenting=True))}")
+    keys = me.page.keyboard
+    keys.press("PageDown")
+    expect(me.player).to_have_attribute("data-beat", "2")
+    for _ in "open", "close":
+        me.press("Notes")
+    keys.press("Space")
+    expect(me.player).to_have_attribute("data-step", "2")
+    keys.press("ArrowRight")
+    expect(me.player).to_have_attribute("data-beat", "3")
+
+    me.go("metropolis_hastings?present=1&step=3&tour=short-step")
+    me.press("Notes")
+    keys.press("Escape")
+    keys.press("ArrowRight")
     expect(me.player).to_have_attribute("data-step", "4")
     expect(me.page.get_by_label("Seed", exact=True).first).to_be_hidden()
 
 
-def test_a_task_is_judged_on_the_visitors_own_run(visit):
-    me = visit("gibbs?rho=0.98&open=exercises")
-    box = me.page.locator(".st-key-exercise-gibbs-ridge")
-    box.get_by_role("button", name="Check my run").click()
-    expect(box).to_contain_text("Not yet.")
-    with me.new_run():
-        me.page.get_by_test_id("stSidebar").get_by_text(load("gibbs").by_key["blocked"].label).click()
-    box.get_by_role("button", name="Check my run").click()
-    expect(box).to_contain_text("✓ Solved.")
-
-
-def test_every_picture_fits_a_projector_in_presenter_mode(visit):
-    me = visit("about:blank", wait=False, viewport={"width": 1280, "height": 720})
-    steps = [f"{stop.step.route}?{urlencode(stop.query(presenting=True))}" for stop in stops("long")]
-    for address in [*(f"{route}?present=1" for route in SYLLABUS), *(s for s in steps if "goto=" not in s)]:
-        me.go(address)
+def test_every_picture_in_explore_fits_a_projector(visit):
+    me = visit("metropolis_hastings?view=explore&present=1", viewport=PROJECTOR)
+    for route in SYLLABUS:
+        me.go(f"{route}?view=explore&present=1")
         expect(me.player).to_be_in_viewport(ratio=0.99)
-        expect(me.page.get_by_role("combobox", name="Scenario")).not_to_be_in_viewport()
+        expect(button(me.page, "Play")).to_be_in_viewport()
 
 
 def test_the_handouts_open_offline_and_only_one_holds_the_answers(visit, tmp_path):
-    me, step = visit("workshop", wait=False), stops("short")[0].step
-    me.type("Address to open", "192.0.2.7:8501")
+    me, question = visit("workshop", wait=False), STOPS["short-step"].step.prediction
+    me.page.get_by_label("Address to open", exact=True).fill("192.0.2.7:8501")
     files = [
         me.download(label, tmp_path / f"{label}.html") for label in ("Handout", "Handout with solutions")
     ]
     for answers, file in enumerate(files):
         me.go(file.as_uri(), wait=False)
-        expect(me.page.get_by_text(step.ask)).to_be_visible()
+        expect(me.page.get_by_text(question.question)).to_be_visible()
         expect(me.page.get_by_text("192.0.2.7:8501").first).to_be_visible()
-        expect(me.page.get_by_text(step.answer)).to_have_count(answers)
+        expect(me.page.get_by_text(question.guesses[-1].reason)).to_have_count(answers)

@@ -79,6 +79,25 @@ class Visit:
         saving.value.save_as(path)
         return path
 
+    def drag(self, handle, across, down):
+        """By so many pixels, with the mouse."""
+        handle.scroll_into_view_if_needed()
+        box, mouse = handle.bounding_box(), self.page.mouse
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        mouse.move(x, y)
+        mouse.down()
+        mouse.move(x + across, y + down, steps=3)
+        mouse.up()
+
+    def touch_and_drag(self, handle, across, down):
+        """The same with a finger. The visit needs `has_touch`."""
+        handle.scroll_into_view_if_needed()
+        box, screen = handle.bounding_box(), self.page.context.new_cdp_session(self.page)
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        for kind, share in (("touchStart", 0), ("touchMove", 0.5), ("touchMove", 1), ("touchEnd", None)):
+            fingers = [] if share is None else [{"x": x + share * across, "y": y + share * down}]
+            screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+
     def copy_link(self):
         self.press("Copy link")
         return self.page.get_by_label("Link to this scene").input_value()

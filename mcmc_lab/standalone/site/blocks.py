@@ -67,7 +67,8 @@ class BlockWriter:
             case kinds.Figures():
                 return _still_pictures(block.panels)
             case kinds.Columns():
-                return f'<div class="columns">{"".join(f"<div>{self.write(c)}</div>" for c in block.columns)}</div>'
+                columns = "".join(f"<div>{self.write(column)}</div>" for column in block.columns)
+                return f'<div class="columns">{columns}</div>'
             case kinds.Controls():
                 return self.needs_python(f"Changing {' or '.join(map(self._control_in_words, block.keys))}")
             case kinds.Slot():

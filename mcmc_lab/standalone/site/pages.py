@@ -18,8 +18,9 @@ _HEAD = '<link rel="stylesheet" href="assets/site.css"><script src="assets/site.
 
 def page(route: str, body: str) -> str:
     title = PAGES[route].title if route else "MCMC Lab"
-    menu = f'<details id="menu"><summary>All lessons</summary><nav aria-label="Lessons"><a href="index.html">Start page</a>{_lists()}</nav></details>'
-    presenter = '<label><input type="checkbox" id="presenter"> Presenter mode</label>' * (route in STORIES)
+    links = f'<nav aria-label="Lessons"><a href="index.html">Start page</a>{_lists()}</nav>'
+    menu = f'<details id="menu"><summary>All lessons</summary>{links}</details>'
+    presenter = _presenter_switch("Presenter mode") * (route in STORIES)
     tours = "".join(_tour(stop) for stop in STOPS.values() if stop.step.route == route)
     header = f"<header><h1>{escape(title)}</h1>{presenter}{menu if route else ''}</header>"
     full_title = f"{title} · MCMC Lab" if route else title
@@ -64,14 +65,13 @@ def workshop_files(site_url: str) -> Iterator[tuple[str, str]]:
             for stop in stops(path)
         )
         begin = _stop_link(stops(path)[0], "Begin at step 1 →")
-        guides.append(
-            f'<section data-path="{path}" aria-label="{title}"><p class="ways">{begin} {" ".join(handouts)}</p>{steps}</section>'
-        )
+        ways = f'<p class="ways">{begin} {" ".join(handouts)}</p>'
+        guides.append(f'<section data-path="{path}" aria-label="{title}">{ways}{steps}</section>')
     lengths = " ".join(
         f'<label><input type="radio" name="path" value="{path}"{" checked" * (not i)}> {title}</label>'
         for i, (path, (title, _)) in enumerate(PATHS.items())
     )
-    presenter = '<label><input type="checkbox" id="presenter"> Open the scenes in presenter mode, for a projector</label>'
+    presenter = _presenter_switch("Open the scenes in presenter mode, for a projector")
     glossary = f"<details><summary><b>Glossary</b></summary>{typeset(GLOSSARY_TEXT)}</details>"
     yield (
         "workshop.html",
@@ -96,6 +96,10 @@ def _lists(*, questions: bool = False) -> str:
     return f'<div class="lists">{"".join(parts)}</div>'
 
 
+def _presenter_switch(label: str) -> str:
+    return f'<label><input type="checkbox" id="presenter"> {label}</label>'
+
+
 def _stop_link(stop: Stop, label: str) -> str:
     return f'<a class="stop" href="{stop.step.route}.html?{escape(urlencode(stop.query()))}">{label}</a>'
 
@@ -110,4 +114,5 @@ def _tour(stop: Stop) -> str:
     ways = [_stop_link(other, label) for label, other in stop.neighbours.items()]
     ways += ['<a href="workshop.html">Finish</a>'] * ("Next scene" not in stop.neighbours)
     notes = f'<details class="notes"><summary>Notes</summary><div>{_notes(stop)}</div></details>'
-    return f'<div class="tour ways" data-tour="{stop.id}" hidden><p><b>{stop.place}</b> {words}</p>{notes}{"".join(ways)}</div>'
+    bar = f"<p><b>{stop.place}</b> {words}</p>{notes}{''.join(ways)}"
+    return f'<div class="tour ways" data-tour="{stop.id}" hidden>{bar}</div>'

@@ -117,7 +117,7 @@ def test_exercises_ask_to_predict_try_and_explain(lesson):
 
 @exercises(Question)
 def test_a_question_has_one_right_answer_and_reasons_for_the_rest(lesson, thing):
-    faults = [thing.fault(i) for i in range(len(thing.answers))]
+    faults = [answer.why_wrong for answer in thing.answers]
     assert faults.count(None) == 1 and len(faults) > 1 and "" not in faults
 
 
@@ -128,10 +128,12 @@ def test_a_quantity_takes_the_value_in_its_solution_and_no_other(lesson, thing):
         for word in re.findall(r"-?\d+\.?\d*", re.sub(r"(?<=\d),", "", thing.solution.replace("−", "-")))
     ]
     fractions = [int(a) / int(b) for a, b in re.findall(r"(\d+)/(\d+)", thing.solution)]
-    assert any(thing.fault(value) is None for value in decimals + fractions)
-    gap = 3 * thing.tolerance + 1e-6
-    assert thing.fault(thing.exact() + gap).startswith("Too high")
-    assert thing.fault(thing.exact() - gap).startswith("Too low")
+    low, high = thing.accepted
+    assert any(low <= value <= high for value in decimals + fractions)
+    rounded, unit = round(thing.exact(), thing.decimals), 10.0**-thing.decimals
+    assert rounded - unit < low <= rounded <= high < rounded + unit
+    asked = {0: "whole number|nearest|How many", 1: "one decimal", 2: "two decimals", 3: "three decimals"}
+    assert re.search(asked[thing.decimals], thing.prompt)
 
 
 @exercises(Task)
@@ -142,3 +144,25 @@ def test_a_task_is_unsolved_on_arrival_and_can_be_solved(lesson, thing, seed):
     assert thing.fault(solved, lesson.run(solved)) is None
     for key, value in thing.solved_by.items():
         assert lesson.by_key[key].parse(lesson.by_key[key].format(value)) == value
+
+
+@every_lesson
+def test_each_handle_sets_controls_within_their_limits(lesson):
+    settings = lesson.settings()
+    for panel in lesson.run(settings).scene.panels:
+        for handle in panel.handles:
+            ends = (
+                [handle.stops.values[0], handle.stops.values[-1]]
+                if handle.stops
+                else [[handle.x + 1, handle.y]]
+            )
+            changes = [lesson.dragged(settings, handle.name, value) for value in ends]
+            assert any(settings | change != settings for change in changes), handle.name
+            for key, value in (pair for change in changes for pair in change.items()):
+                assert lesson.by_key[key].parse(lesson.by_key[key].format(value)) == value
+
+
+@every_lesson
+def test_no_scenario_overwrites_what_follows_the_learner_between_lessons(lesson):
+    shared = {control.key for control in lesson.controls if control.shared}
+    assert not [scenario.id for scenario in lesson.scenarios if shared & scenario.values.keys()]

@@ -4,8 +4,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from mcmc_lab.lessons.kit import links
-from mcmc_lab.lessons.syllabus import SYLLABUS, load
-from mcmc_lab.workshop.paths import stops
+from mcmc_lab.lessons.syllabus import PAGES, SYLLABUS, load
 from tests.installs import ROOT
 from tests.pages import sections
 
@@ -44,9 +43,33 @@ def test_every_section_opens_with_all_numbers_at_a_limit(route, end):
     assert settings_of(app, route).items() >= values.items()
 
 
-def test_the_workshop_opens_sections_that_exist():
-    for stop in stops("long"):
-        assert stop.step.section in ["", *sections(stop.step.route)]
+@pytest.mark.parametrize(
+    ("query", "view"),
+    [
+        ({}, "story"),
+        ({"present": "1", "utm_source": "mail"}, "story"),
+        ({"view": "story", "beat": "3", "seed": "4"}, "story"),
+        *(({key: "1"}, "explore") for key in ("v", "seed", "size", "step")),
+        ({"open": "maths"}, "explore"),
+        ({"view": "explore"}, "explore"),
+    ],
+)
+def test_a_link_opens_the_story_unless_it_holds_something_of_explore(query, view):
+    app = visit("metropolis_hastings", **query)
+    assert app.session_state["visitor"].view == view
+    assert bool(app.number_input) == (view == "explore") and not app.warning
+
+
+@pytest.mark.parametrize("route", [route for route in SYLLABUS if load(route).moved])
+def test_a_link_to_a_section_that_is_gone_opens_the_nearest_thing(route):
+    for gone, nearest in load(route).moved.items():
+        app = visit(route, open=gone, goto=gone)
+        me = app.session_state["visitor"]
+        assert not [notice for notice in app.warning if "no section" in notice.value]
+        if nearest.startswith("/"):
+            assert me.page == PAGES[nearest[1:]].title
+        else:
+            assert (me.open_sections[route], me.goto) == ([nearest], nearest)
 
 
 def test_values_outlive_a_change_of_page_until_reset():
@@ -82,8 +105,3 @@ def test_a_link_that_points_at_nothing_gets_one_notice_once(query, named):
     assert [named in notice.value for notice in app.warning] == [True]
     assert app.session_state["visitor"].step != 0
     assert not checked(app.run()).warning
-
-
-def test_presenting_your_own_table_shows_no_verdict_on_the_lessons_data():
-    assert visit("drug_effect", open="own-data").success
-    assert not visit("drug_effect", open="own-data", present="1").success

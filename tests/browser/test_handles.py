@@ -1,0 +1,71 @@
+"""In Explore, the sidebar, the link and a handle are one value."""
+
+import re
+from urllib.parse import parse_qs, urlsplit
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+
+def in_address(me, key):
+    return parse_qs(urlsplit(me.page.url).query)[key][0]
+
+
+def test_the_start_and_the_step_size_follow_mouse_finger_and_keyboard(visit):
+    me = visit("metropolis_hastings?step=0", has_touch=True)
+    start, size = (me.player.get_by_role("slider", name=name) for name in ("start", "step size"))
+    with me.new_run():
+        me.drag(start, -200, 0)
+    dropped = float(in_address(me, "start_x"))
+    assert dropped < 1 and float(start.get_attribute("aria-valuenow")) == dropped
+    expect(me.player).to_contain_text(f"The chain starts at {dropped:g}".replace("-", "−"))
+
+    with me.new_run():
+        me.touch_and_drag(size, -400, 0)
+    assert in_address(me, "size") == "0.01"
+    for _ in range(3):  # briskly, so that an answer to the first press comes after the last
+        size.press("ArrowRight")
+    me.page.wait_for_url("**size=0.1&*")
+    me.settle()
+    expect(size).to_be_focused()
+    expect(me.page.get_by_role("slider", name="Step size", exact=True)).to_have_attribute(
+        "aria-valuetext", "0.1"
+    )
+
+
+def test_a_start_in_the_plane_moves_both_ways(visit):
+    me = visit("metropolis_hastings?target=correlated&start_x=1&start_y=-1")
+    with me.new_run():
+        me.drag(me.player.get_by_role("slider", name="start"), -90, -90)
+    assert float(in_address(me, "start_x")) < 0 < float(in_address(me, "start_y"))
+
+
+def test_a_drawn_target_is_sampled_and_travels_in_a_link_and_between_lessons(visit):
+    me = visit("metropolis_hastings?target=drawn")
+    pad = me.page.get_by_role("slider", name="Your curve")
+    me.press("Clear")
+    box, mouse = pad.bounding_box(), me.page.mouse
+    with me.new_run():
+        for i, (across, down) in enumerate([(0.5, 0.95), (0.6, 0.1), (0.9, 0.95)]):
+            mouse.move(box["x"] + across * box["width"], box["y"] + down * box["height"], steps=4)
+            if not i:
+                mouse.down()
+        mouse.up()
+    with me.new_run():
+        pad.press("ArrowUp")
+    heights, knots = np.array(in_address(me, "sketch").split("-"), dtype=float), np.linspace(-5, 5, 41)
+    assert not heights[knots < -0.3].any() and knots[heights.argmax()] == pytest.approx(1, abs=0.3)
+    value, error, exact = me.estimates()["mean of x"]
+    assert exact == pytest.approx(np.average(knots, weights=heights), abs=0.002)
+    assert value == pytest.approx(exact, abs=4 * error)
+
+    friend = visit(me.copy_link())
+    assert friend.estimates() == me.estimates()
+    friend.press("All lessons")
+    friend.page.get_by_role("link", name=re.compile("Inverse transform")).click()
+    expect(friend.page.get_by_role("heading", level=1)).to_have_text("Inverse transform")
+    friend.settle()
+    with friend.new_run():
+        friend.choose("Target π", "Draw your own")
+    assert friend.estimates()["mean of x"][2] == pytest.approx(exact, abs=0.002)

@@ -1,0 +1,112 @@
+"""The static site, built by the installed wheel."""
+
+import gzip
+import re
+import subprocess
+import sys
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+
+import pytest
+from playwright.sync_api import expect
+
+from mcmc_lab.lessons.syllabus import PAGES, SYLLABUS, load, story_of
+from mcmc_lab.workshop.paths import stops
+from tests.browser.reading import button, walk_to_the_question
+
+APP = "https://lab.example.org"
+
+
+@pytest.fixture(scope="module")
+def folder(command, tmp_path_factory):
+    built = tmp_path_factory.mktemp("usb stick") / "course"
+    subprocess.run(
+        [*command, "site", built, "--app-url", APP], check=True, cwd=built.parent, stdout=sys.stderr
+    )
+    return built
+
+
+def test_the_short_class_runs_from_disk_with_no_network(visit, folder):
+    me = visit((folder / "index.html").as_uri(), wait=False, offline=True, reduced_motion="reduce")
+    page = me.page
+    expect(me.player).to_have_attribute("data-step", "8000")
+    page.get_by_role("link", name="Teach →").click()
+    page.get_by_label("Open the scenes in presenter mode").check()
+    for stop in stops("short"):
+        page.get_by_role("link", name="Next scene" if stop.number > 1 else "Begin at step 1").click()
+        expect(page.get_by_text(stop.place).locator("visible=true")).to_have_count(1)
+        if stop.step.headings:
+            walk_to_the_question(page, stop.step, story_of(stop.step.route))
+            expect(me.player).to_have_class(re.compile("presenting"))
+            expect(button(page, "Back")).to_be_in_viewport()
+    expect(page.get_by_text("needs Python").get_by_role("link")).to_have_attribute(
+        "href", f"{APP}/dose_response"
+    )
+    page.get_by_role("link", name="Finish").click()
+    page.get_by_role("link", name="Handout", exact=True).click()
+    page.get_by_role("link", name=stops("short")[3].step.title).click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Metropolis-Hastings")
+
+
+def test_every_scenario_and_section_shows_under_a_sub_path(visit, folder):
+    handler = type("Quiet", (SimpleHTTPRequestHandler,), {"log_message": lambda *_: None})
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(handler, directory=folder.parent)) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        me, site = visit("about:blank", wait=False), f"http://127.0.0.1:{server.server_port}/course"
+        page, player = me.page, me.page.locator("#run .player").first
+        for route in SYLLABUS:
+            lesson = load(route)
+            names = "+".join([*(section.name for section in lesson.sections), "maths"])
+            me.go(f"{site}/{route}.html?view=explore&open={names}", wait=False)
+            expect(page.locator("#maths math").first).to_be_visible()
+            expect(page.locator("[data-piece]:empty")).to_have_count(0)
+            for scenario in lesson.scenarios[-2:]:
+                page.get_by_label("Scenario").select_option(scenario.id)
+                expect(page.locator("#run")).to_contain_text(re.sub(r"[*`]", "", scenario.note)[:30])
+                expect(player).to_have_attribute("data-run", re.compile(r"\d"))
+            expect(page.locator(".host:empty:visible")).to_have_count(0)
+        server.shutdown()
+
+
+def test_an_address_holds_its_beat_or_step_and_embed_shows_the_story_alone(visit, folder):
+    address, story = (folder / "metropolis_hastings.html").as_uri(), story_of("metropolis_hastings")
+    me = visit(f"{address}?embed=1&beat=2", wait=False, viewport={"width": 900, "height": 600})
+    page = me.page
+    button(page, "Next").click()
+    page.reload()
+    expect(page.get_by_role("heading")).to_have_text(story[2].heading)
+    expect(page.get_by_role("link")).to_have_count(0)
+
+    me.go(address, wait=False)
+    me.press("Explore")
+    page.get_by_label("Scenario").select_option("trapped")
+    expect(page.locator("#run")).to_contain_text("Do not trust this run")
+    page.get_by_label("Timeline").fill("123")
+    page.wait_for_url("**step=123*")
+    page.reload()
+    expect(page.locator("#run .player")).to_have_attribute("data-step", "123")
+    expect(page.get_by_label("Scenario")).to_have_value("trapped")
+    page.get_by_text("Exercises", exact=True).click()
+    page.get_by_role("textbox", name="Your answer").fill("0.61")
+    button(page, "Check").first.click()
+    expect(page.get_by_text("1 of 3 solved.")).to_be_visible()
+    expect(page.locator("[data-exercise=tune]")).to_contain_text("needs Python")
+
+
+def test_every_page_is_there_is_small_and_has_its_maths_typeset(folder):
+    def packed(path):
+        return len(gzip.compress(path.read_bytes()))
+
+    assets = sum(map(packed, folder.glob("assets/*")))
+    for route in ["index", *PAGES]:
+        page = folder / f"{route}.html"
+        pieces = [0, *map(packed, folder.glob(f"runs/{route}.*"))]
+        assert assets + packed(page) + max(pieces) < 1e6, route
+    for route in SYLLABUS:
+        runs = {path.stem.partition(".run-")[2] for path in folder.glob(f"runs/{route}.run-*")}
+        assert runs == {"default", *(scenario.id for scenario in load(route).scenarios)}
+        maths = re.search(
+            r'<details id="maths">.*?</details>', (folder / f"{route}.html").read_text(), re.DOTALL
+        )[0]
+        assert "<math" in maths and not re.search(r"[$\\]", maths), route
