@@ -12,7 +12,6 @@ from mcmc_core.comparison import Reference, compare, reference_for
 from mcmc_core.diagnostics.summary import as_trace
 
 RUNS, CHAINS, DRAWS, WARMUP = 200, 4, 2000, 500
-NAMED = 25  # a mistake is sought in this many runs only, because that is the slow part
 MOST_FALSE_ALARMS, LEAST_CAUGHT, LARGE_SHIFT = 0.02, 0.95, 0.25
 
 
@@ -100,12 +99,12 @@ def _without_prior(problem: Problem, target: Target) -> Callable[[Array], Array]
 def measure(problem: Problem, sampler: str, target: Target, reference: Reference) -> list[str]:
     runs = run_all(problem, sampler, target)
     traces = [as_trace(draws, target.names) for draws in runs]
-    results = [compare(trace, reference, own_sampler=i >= NAMED) for i, trace in enumerate(traces)]
+    results = [compare(trace, reference) for trace in traces]
     means, sds = np.array([(exact.mean, exact.sd) for exact in reference.marginals]).T
     gaps = np.array([runs.mean(axis=(1, 2)) - means, runs.std(axis=(1, 2)) - sds]) / sds
     shift = np.abs(gaps.mean(axis=1)).max()
     flagged, short = (np.mean([r.verdict == word for r in results]) for word in ("disagrees", "too_short"))
-    named = [{mistake.code for mistake in result.likely_mistakes} for result in results[:NAMED]]
+    named = [{mistake.code for mistake in result.likely_mistakes} for result in results]
     if mistake := SAMPLERS[sampler]:
         missed = shift >= LARGE_SHIFT and flagged < LEAST_CAUGHT
         rightly = f"{np.mean([mistake in codes for codes in named]):.0%}"
@@ -134,7 +133,7 @@ def main() -> None:
     print(
         "Shift is the largest error of a mean or sd, averaged over the runs, in exact sds. The targets are "
         f"at most {MOST_FALSE_ALARMS:.0%} for right samplers, and at least {LEAST_CAUGHT:.0%} for a shift of "
-        f"{LARGE_SHIFT} or more. Mistakes are named in the first {NAMED} runs.\n"
+        f"{LARGE_SHIFT} or more.\n"
     )
 
 

@@ -4,17 +4,17 @@ Each mistake makes a chain sample another density that can be written down. It i
 agree with that density, by the same checks that they failed against the right one.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import product
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
 from mcmc_core.base import Array, Notice, Target
 from mcmc_core.comparison.differences import failed, run_checks
 from mcmc_core.comparison.reference import Reference
+from mcmc_core.comparison.scales import Scale, scales_for
 from mcmc_core.diagnostics import ess_bulk
 from mcmc_core.formula import Factor
-from mcmc_core.numerics.distributions import Normal
 from mcmc_core.numerics.piecewise import Piecewise
 
 # A mistake, and the log of the density that it leads to at each point of the grid.
@@ -38,13 +38,13 @@ def likely_mistakes(draws: Array, reference: Reference) -> list[Notice]:
         return []
     with np.errstate(all="ignore"):
         grid = _Grid(draws, reference, reference.target)
-        has_repeats = repeated.mean() > 0.02
-        if not has_repeats and (found := _best_fits(grid, _without_rejections(grid))):
-            return found
+        scales = scales_for(draws, reference.target)
+        # Draws that never repeat did not come from an acceptance ratio.
+        powers = [_with_power(grid, scale) for scale in scales if repeated.mean() > 0.02]
         candidates = [
-            *_without_jacobian(grid),
+            *_without_jacobian(grid, scales),
             *_without_factor(grid, [factor for factor in reference.priors if factor.is_prior]),
-            *(_with_power(grid) if has_repeats else ()),
+            *chain(*powers),
         ]
         unsure = [factor for factor in reference.priors if not factor.is_prior]
         return _best_fits(grid, iter(candidates)) or _best_fits(grid, _without_factor(grid, unsure))
@@ -99,49 +99,14 @@ def _best_fits(grid: _Grid, candidates: Iterator[Candidate]) -> list[Notice]:
     return list(best.values())
 
 
-def _without_rejections(grid: _Grid) -> Iterator[Candidate]:
-    """The accepted points alone have density π(x) × the chance of accepting a move from x."""
-    jumps = np.diff(grid.draws, axis=1).std(axis=(0, 1))
-    steps = _even_normals(len(jumps)) * jumps
-    for scale in (1.1, 1.5, 2.2, 3.5):  # accepted steps are shorter than proposed ones
-        ratios = (grid.target.log_density(grid.points + scale * step) - grid.log_density for step in steps)
-        acceptance = sum(np.nan_to_num(np.exp(np.minimum(ratio, 0))) for ratio in ratios)
-        yield REJECTIONS, grid.log_density + np.log(acceptance)
-
-
-def _even_normals(dim: int, count: int = 64) -> Array:
-    """Standard normal points in one or two dimensions, spread more evenly than random ones."""
-    levels = (np.arange(count) + 0.5) / count
-    if dim == 1:
-        return Normal().ppf(levels)[:, None]
-    angles = np.arange(count) * np.pi * (3 - 5**0.5)  # the golden angle
-    return np.asarray(np.sqrt(-2 * np.log(levels))[:, None] * np.c_[np.cos(angles), np.sin(angles)])
-
-
-def _without_jacobian(grid: _Grid) -> Iterator[Candidate]:
+def _without_jacobian(grid: _Grid, scales: Sequence[Scale]) -> Iterator[Candidate]:
     """A walk on log x that leaves out its Jacobian, or the equal Hastings term, samples π(x)/x."""
-    inside = np.isfinite(grid.log_density)
-    options = []
-    for i, name in enumerate(grid.target.names):
-        x, scales = grid.points[:, i], {"": np.zeros(len(grid.points))}
-        if _is_excluded(grid, i, np.negative):
-            scales[f"log({name})"] = np.log(x)
-            if x[inside].max() < 1 and _is_excluded(grid, i, lambda values: 2 - values):
-                scales[f"logit({name})"] = np.log(x * (1 - x))
-        options.append(scales.items())
-    for choice in product(*options):
-        if walked := " and ".join(scale for scale, _ in choice if scale):
-            log_jacobian = sum(term for _, term in choice)
+    for scale in scales:
+        if walked := scale.describe(grid.target.names):
             for times, fault in ((1, "missing"), (2, "upside down"), (-1, "counted twice")):
                 message = f"The Hastings term or Jacobian is {fault}, for a proposal that steps in {walked}."
-                yield Notice("hastings_or_jacobian", message), grid.log_density - times * log_jacobian
-
-
-def _is_excluded(grid: _Grid, i: int, reflect: Callable[[Array], Array]) -> bool:
-    """Whether the target is zero at the mirror images of the draws, with parameter i reflected."""
-    points = grid.draws.reshape(-1, grid.target.dim)[::20].copy()
-    points[:, i] = reflect(points[:, i])
-    return bool(np.isfinite(grid.target.log_density(points)).mean() < 0.01)
+                log_density = grid.log_density - times * scale.log_jacobian(grid.points)
+                yield Notice("hastings_or_jacobian", message), log_density
 
 
 def _without_factor(grid: _Grid, factors: Sequence[Factor]) -> Iterator[Candidate]:
@@ -151,20 +116,28 @@ def _without_factor(grid: _Grid, factors: Sequence[Factor]) -> Iterator[Candidat
         yield Notice("prior_left_out", message), grid.log_density - factor.log(grid.points)
 
 
-def _with_power(grid: _Grid) -> Iterator[Candidate]:
-    """Accepting with the ratio to the power k samples π^k. The best k matches the draws' mean of log π."""
-    logs = grid.target.log_density(grid.draws.reshape(-1, grid.target.dim))
+def _with_power(grid: _Grid, scale: Scale) -> Iterator[Candidate]:
+    """Accepting with the ratio to the power k samples π^k on the scale of the steps.
+
+    The most likely k is the one under which log π has the same mean as it has over the draws.
+    """
+    points = grid.draws.reshape(-1, grid.target.dim)
+    points = points[:: 1 + len(points) // 20_000]
+    logs = grid.target.log_density(points) + scale.log_jacobian(points)
     if not np.isfinite(logs).any():
         return
-    wanted, inside = logs[np.isfinite(logs)].mean(), np.isfinite(grid.log_density)
+    log_jacobian = scale.log_jacobian(grid.points)
+    log_density = grid.log_density + log_jacobian
+    wanted, inside = logs[np.isfinite(logs)].mean(), np.isfinite(log_density)
     low, high = 1 / 64, 64.0
     for _ in range(14):
         power = (low * high) ** 0.5
-        mean_log = grid.masses(power * grid.log_density)[inside] @ grid.log_density[inside]
+        mean_log = grid.masses(power * log_density - log_jacobian)[inside] @ log_density[inside]
         low, high = (power, high) if mean_log < wanted else (low, power)
     if not 0.72 < power < 1.4:  # a power near 1 would explain any small error in the spread
+        rounded = round(2 * power) / 2 if power > 1 else float(f"{power:.1g}")
         message = (
-            f"The acceptance ratio was raised to a power of about {power:.2g}, "
+            f"The acceptance ratio was raised to a power of about {rounded:g}, "
             "or the log density was multiplied by that."
         )
-        yield Notice("ratio_to_a_power", message), power * grid.log_density
+        yield Notice("ratio_to_a_power", message), power * log_density - log_jacobian

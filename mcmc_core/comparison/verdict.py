@@ -1,23 +1,30 @@
 """The verdict on a run: it agrees with the exact answer, disagrees with it, or is too short to tell."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 
-from mcmc_core.base import Array, Distribution, InputError, Notice, Trace
+from mcmc_core.base import Array, Distribution, Notice, Trace
+from mcmc_core.comparison.columns import match_columns, matching_notes
 from mcmc_core.comparison.differences import Check, failed, run_checks
-from mcmc_core.comparison.mistakes import likely_mistakes
+from mcmc_core.comparison.mistakes import REJECTIONS, likely_mistakes
 from mcmc_core.comparison.outliers import outlier_effects, warmup_effects, warmup_length
 from mcmc_core.comparison.reference import Reference
+from mcmc_core.comparison.rejections import judge_rejections, walks_without_repeats
 from mcmc_core.diagnostics import ESS_LIMIT, Summary, ess_bulk, ess_tail, summarise
-from mcmc_core.diagnostics.summary import default_names, listed
-from mcmc_core.formula import plain_name
 
 Verdict = Literal["agrees", "disagrees", "too_short"]
 
-_DIFFERENCES_SHOWN = 3
+_SUSPECTED = (
+    "their distribution is close, but they move as a Metropolis random walk does and never repeat a point. "
+    "Unless the chain was thinned, rejected steps were not recorded: store the point again after each."
+)
+_NO_REPEATS = (
+    "The chains never stay where they are. That is right for Gibbs sampling or a thinned chain, but "
+    "Metropolis must repeat its point after each rejection."
+)
 _OWN_SAMPLER_ADVICE = (
     "The chains may have missed a mode or a narrow region. Try more draws, or another sampler: "
     "tempering for modes, slice for narrow regions."
@@ -46,28 +53,41 @@ class Comparison(Summary):
     differences: tuple[str, ...]
     likely_mistakes: tuple[Notice, ...]
     notes: tuple[str, ...]
+    worst_first: tuple[str, ...]  # the compared parameters, by their distance from the exact answer
+
+
+@dataclass
+class _Findings:
+    checks: list[Check] = field(default_factory=list)
+    differences: list[str] = field(default_factory=list)
+    mistakes: list[Notice] = field(default_factory=list)
+    inconclusive: str = ""  # why the run cannot be called right, even with no differences
 
 
 def compare(trace: Trace, reference: Reference, *, own_sampler: bool = False) -> Comparison:
     """No mistake is sought in the draws of MCMC Lab's `own_sampler`, which get advice instead."""
-    columns = _match_columns(trace.names, reference.names)
-    notes = (*reference.notes, *_unmatched(trace.names, reference.names, columns))
+    columns = match_columns(trace.names, reference.names)
+    notes = (*reference.notes, *matching_notes(trace.names, reference.names, columns))
     reference = reference.of(list(columns))
     draws = _distinct_chains(trace.draws[:, :, [trace.names.index(name) for name in columns.values()]])
-    with np.errstate(over="ignore", invalid="ignore"):  # a chain may have run off to 1e300
-        differences, mistakes, ess = _examine(draws, reference, seek_mistakes=not own_sampler)
+    with np.errstate(all="ignore"):  # a chain may have run off to 1e300
+        found = _examine(draws, reference, seek_mistakes=not own_sampler)
+        if not own_sampler and not found.mistakes and walks_without_repeats(draws):
+            notes = (*notes, _NO_REPEATS)
 
     summary = summarise(trace)
-    verdict: Verdict = "disagrees" if differences else "agrees" if ess >= ESS_LIMIT else "too_short"
+    verdict: Verdict = "agrees"
     warnings = summary.warnings
-    if verdict == "disagrees":
+    if found.differences:
         answer = "the exact answer" if reference.method == "quadrature" else "the reference run"
-        advice = _OWN_SAMPLER_ADVICE if own_sampler else mistake_text(mistakes)
-        message = f"The draws disagree with {answer}: {'; '.join(differences)}. {advice}"
-        warnings = (Notice("disagrees_with_exact", message.strip()), *warnings)
-    elif verdict == "too_short":
-        warnings = (Notice("too_short_to_tell", _too_short(ess)), *warnings)
+        advice = _OWN_SAMPLER_ADVICE if own_sampler else _mistake_text(found.mistakes)
+        message = f"The draws disagree with {answer}: {'; '.join(found.differences[:3])}. {advice}"
+        verdict, warnings = "disagrees", (Notice("disagrees_with_exact", message.strip()), *warnings)
+    elif found.inconclusive:
+        message = f"The run is too short to tell whether the draws are right: {found.inconclusive}"
+        verdict, warnings = "too_short", (Notice("too_short_to_tell", message), *warnings)
     marginals = dict(zip(columns.values(), reference.marginals, strict=True))
+    by_distance = [check.name for check in sorted(found.checks, key=lambda check: -check.errors_off)]
     return Comparison(
         summary.parameters,
         warnings,
@@ -75,40 +95,50 @@ def compare(trace: Trace, reference: Reference, *, own_sampler: bool = False) ->
         marginals=marginals,
         reference=reference.method,
         verdict=verdict,
-        differences=tuple(differences),
-        likely_mistakes=tuple(mistakes),
+        differences=tuple(found.differences),
+        likely_mistakes=tuple(found.mistakes),
         notes=notes,
+        worst_first=tuple(
+            columns[name] for name in dict.fromkeys([*by_distance, *columns]) if name in columns
+        ),
     )
 
 
-def mistake_text(mistakes: Sequence[Notice]) -> str:
+def _mistake_text(mistakes: Sequence[Notice]) -> str:
     opening = "Likely mistake:" if len(mistakes) == 1 else "Likely mistakes, one or more of these:"
     return " ".join([opening, *(mistake.message for mistake in mistakes)]) if mistakes else ""
 
 
-def _examine(
-    draws: Array, reference: Reference, *, seek_mistakes: bool
-) -> tuple[list[str], list[Notice], float]:
-    """What differs, the mistakes that would explain it, and the smallest ESS."""
+def _examine(draws: Array, reference: Reference, *, seek_mistakes: bool) -> _Findings:
     if missing := np.count_nonzero(~np.isfinite(draws).all(axis=2)):
-        return [f"{missing:,} of them are missing or infinite"], [], np.nan
+        return _Findings(differences=[f"{missing:,} of them are missing or infinite"])
+    # The checks begin after any warm-up, so that a second mistake shows behind it.
     warmup = warmup_length(draws, reference)
     early, kept = list(warmup_effects(draws, warmup, reference))[:1], draws[:, warmup:]
-    # Figures are quoted from the draws after any warm-up, so that a second mistake shows behind it.
-    later = _clearest(failed(run_checks(kept, reference))) or list(outlier_effects(kept, reference))
-    mistakes = []
-    if early and seek_mistakes:
+    checks = run_checks(kept, reference)
+    later = _clearest(failed(checks)) or list(outlier_effects(kept, reference))
+    found = _Findings(checks, early + later, inconclusive=_too_few(kept))
+    if not seek_mistakes:
+        return found
+    if early:
         advice = f"Warm-up was left in. Discard at least the first {2 * warmup:,} draws of each chain."
-        mistakes.append(Notice("warmup_left_in", advice))
-    if later and seek_mistakes:
-        mistakes += likely_mistakes(kept, reference)
-    sizes = [size(kept[:, :, i]) for i in range(kept.shape[2]) for size in (ess_bulk, ess_tail)]
-    return (early + later)[:_DIFFERENCES_SHOWN], mistakes, float(np.min(sizes))
+        found.mistakes.append(Notice("warmup_left_in", advice))
+    rejections = judge_rejections(kept, reference, already_wrong=bool(later))
+    if rejections == "dropped":
+        found.mistakes.append(REJECTIONS)
+        found.differences += [] if later else ["they never repeat a point, and too many lie in the tails"]
+    elif later:
+        found.mistakes += likely_mistakes(kept, reference)
+    elif rejections == "suspected":
+        found.mistakes.append(REJECTIONS)
+        found.inconclusive = _SUSPECTED
+    return found
 
 
 def _clearest(checks: Sequence[Check]) -> list[str]:
-    """The worst first. A quantile is quoted only once, and only where mean and sd do not already differ."""
-    ordered = sorted(checks, key=lambda check: (check.kind == "quantile", -check.errors_off))
+    """The worst of each kind first. A quantile is quoted only where mean and sd do not already differ."""
+    kinds = ("mean", "sd", "correlation", "quantile")
+    ordered = sorted(checks, key=lambda check: (kinds.index(check.kind), -check.errors_off))
     texts, named = [], set()
     for check in ordered:
         if check.kind != "quantile" or check.name not in named:
@@ -117,12 +147,12 @@ def _clearest(checks: Sequence[Check]) -> list[str]:
     return texts
 
 
-def _too_short(ess: float) -> str:
+def _too_few(draws: Array) -> str:
+    ess = np.min([size(draws[:, :, i]) for i in range(draws.shape[2]) for size in (ess_bulk, ess_tail)])
+    if ess >= ESS_LIMIT:
+        return ""
     worth = "they are too few, or never move" if np.isnan(ess) else f"their ESS is {int(ess)}"
-    return (
-        f"The run is too short to tell whether the draws are right: {worth}, and {ESS_LIMIT} effective "
-        "draws are needed. Run for longer, or with a better step size."
-    )
+    return f"{worth}, and {ESS_LIMIT} effective draws are needed. Run for longer, or with a better step size."
 
 
 def _exact(marginal: Distribution) -> Exact:
@@ -132,33 +162,3 @@ def _exact(marginal: Distribution) -> Exact:
 def _distinct_chains(draws: Array) -> Array:
     """A chain that is given twice would halve the apparent Monte Carlo variance."""
     return draws[list({chain.tobytes(): i for i, chain in enumerate(draws)}.values())]
-
-
-def _match_columns(columns: Sequence[str], variables: Sequence[str]) -> dict[str, str]:
-    """Each variable's column: by name, then in any spelling, and in order if the columns have no names."""
-    spelled: dict[str, list[str]] = {}
-    for column in set(columns) - set(variables):
-        spelled.setdefault(plain_name(column), []).append(column)
-    found = {}
-    for variable in variables:
-        alike = spelled.get(plain_name(variable), [])
-        if variable in columns or len(alike) == 1:
-            found[variable] = variable if variable in columns else alike[0]
-    if not found and list(columns) == default_names(len(variables)):
-        return dict(zip(variables, columns, strict=True))
-    missing = [variable for variable in variables if variable not in found]
-    if not found or (missing and len(variables) <= 2):
-        raise InputError(
-            f"The draws have no column for {listed(missing)}: they have {listed(columns)}. "
-            "Give the columns and the target's variables the same names."
-        )
-    return found
-
-
-def _unmatched(columns: Sequence[str], variables: Sequence[str], found: Mapping[str, str]) -> Iterator[str]:
-    if renamed := [f"{column} as {name}" for name, column in found.items() if column != name]:
-        yield f"Columns were matched so: {listed(renamed)}."
-    if extra := [column for column in columns if column not in found.values()]:
-        yield f"Not in the target, so not compared: {listed(extra)}."
-    if absent := [variable for variable in variables if variable not in found]:
-        yield f"Not among the draws, so not compared: {listed(absent)}."

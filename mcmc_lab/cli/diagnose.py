@@ -1,14 +1,26 @@
-"""`mcmc-lab diagnose`: R-hat, ESS and Monte Carlo error for draws from any sampler."""
+"""`mcmc-lab diagnose`: R-hat, ESS and MCSE for any draws, and a check against the exact answer."""
 
 import argparse
 import sys
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-from mcmc_core.diagnostics import summarise
-from mcmc_lab.cli import draws_options, output
-from mcmc_lab.cli.choices import add_table_arguments, naming_flags
-from mcmc_lab.readers.draws import read_draws
+from mcmc_core.base import InputError
+from mcmc_core.comparison import Comparison, Reference, reference_for
+from mcmc_core.diagnostics import Summary
+from mcmc_core.formula import target_from_formula
+from mcmc_lab.cli import draws_options, exact, output
+from mcmc_lab.cli.choices import add_table_arguments, naming_flags, with_flag
+from mcmc_lab.readers.draws import Draws, read_draws
 from mcmc_lab.readers.table import MAX_ROWS
+from mcmc_lab.report import submissions
+from mcmc_lab.report.comparison import agreement, comparison_json
+from mcmc_lab.report.submissions import Submission
+from mcmc_lab.report.summary import summary_csv
+
+_MOST_PLOTS = 2
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,27 +38,121 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=0,
         help="leave out the first N draws of each chain (warm-up that the file marks is always left out)",
     )
+    against = parser.add_mutually_exclusive_group().add_argument
+    against("--against", metavar="FORMULA", help='compare with this density, such as "dbeta(theta, 8, 4)"')
+    against(
+        "--against-model", metavar=("MODEL", "TABLE"), type=Path, nargs=2, help="compare with this posterior"
+    )
+    exact.add_bounds_flag(parser)
+    parser.add_argument(
+        "--each", action="store_true", help="check each file, or each file in a folder, on its own"
+    )
     add_table_arguments(parser)
-    output.add_json_flag(parser)
+    formats = parser.add_mutually_exclusive_group().add_argument
+    formats("--json", action="store_true", help="print JSON in place of a table")
+    formats("--csv", action="store_true", help="print CSV in place of a table")
     draws_options.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    distinct = len({path.name for path in args.files}) == len(args.files)
-    files = [(path.name if distinct else f"{path.parent.name}/{path.name}", path) for path in args.files]
+    reference = _reference(args)
+    if args.each:
+        _run_each(args, reference)
+        return
     with naming_flags():
-        draws = read_draws(
-            files,
-            warmup=args.warmup,
-            sheet=args.sheet,
-            decimal=args.decimal,
-            layout=draws_options.layout(args),
-        )
-    summary = draws_options.warned(draws, summarise(draws.trace))
-    print(*draws.notes, sep="\n", file=sys.stderr)
+        draws = _read(args.files, args, reference)
+    summary = draws_options.warned(draws, submissions.check_draws(draws, reference))
+    _print_notes(submissions.notes_on(draws, summary))
     if args.json:
         chains, length, _ = draws.trace.draws.shape
-        output.print_json({**output.summary_json(summary), "chains": chains, "draws": chains * length})
+        output.print_json(_json(summary, chains, chains * length))
+    elif args.csv:
+        _print_csv(summary_csv(summary))
     else:
         output.print_summary(summary)
+        if isinstance(summary, Comparison):
+            _print_comparison(draws, summary)
     output.print_warnings(summary.warnings)
+
+
+def _reference(args: argparse.Namespace) -> Reference | None:
+    if args.against is not None:
+        return reference_for(target_from_formula(args.against, bounds=args.bounds))
+    if args.bounds:
+        raise InputError("--bounds cuts off a formula, so it needs --against.")
+    return None
+
+
+def _read(paths: Sequence[Path], args: argparse.Namespace, reference: Reference | None) -> Draws:
+    return read_draws(
+        list(zip(_labels(paths), paths, strict=True)),
+        warmup=args.warmup,
+        sheet=args.sheet,
+        decimal=args.decimal,
+        layout=draws_options.layout(args),
+        cut_to_shortest=reference is not None,
+    )
+
+
+def _labels(paths: Sequence[Path]) -> list[str]:
+    distinct = len({path.name for path in paths}) == len(paths)
+    return [path.name if distinct else f"{path.parent.name}/{path.name}" for path in paths]
+
+
+def _json(summary: Summary, chains: int, draws: int) -> dict[str, Any]:
+    compared = comparison_json(summary) if isinstance(summary, Comparison) else {}
+    return {**output.summary_json(summary), **compared, "chains": chains, "draws": draws}
+
+
+def _print_notes(notes: Sequence[str]) -> None:
+    for note in notes:
+        print(output.printable(note), file=sys.stderr)
+
+
+def _print_csv(text: str) -> None:
+    print(*map(output.printable, text.split("\n")[:-1]), sep="\n")
+
+
+def _print_comparison(draws: Draws, comparison: Comparison) -> None:
+    exact.print_exact(comparison)
+    for name in comparison.worst_first[:_MOST_PLOTS]:
+        values = draws.trace.draws[:, :, draws.trace.names.index(name)]
+        exact.print_plot(values, name, comparison.marginals[name])
+    print(f"\n{agreement(comparison)}" if comparison.verdict == "agrees" else "")
+
+
+def _run_each(args: argparse.Namespace, reference: Reference | None) -> None:
+    paths = list(_files_in(args.files))
+    if not paths:
+        raise InputError("There are no files in that folder.")
+    checked = [
+        submissions.check_submission(str(path), partial(_read, [path], args, reference), reference, with_flag)
+        for path in paths
+    ]
+    _print_notes(reference.notes if reference else ())
+    if args.json:
+        output.print_json({"submissions": [_submission_json(submission) for submission in checked]})
+    elif args.csv:
+        _print_csv(submissions.submissions_csv(checked))
+    else:
+        rows = [submissions.HEADINGS, *map(submissions.submission_row, checked)]
+        rows = [[output.printable(cell) for cell in row] for row in rows]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        for row in rows:
+            print("  ".join(map(str.ljust, row, widths)).rstrip())
+        print(f"\n{submissions.tally(checked)}")
+
+
+def _files_in(paths: Sequence[Path]) -> Iterator[Path]:
+    for path in paths:
+        if path.is_dir():
+            yield from sorted(inner for inner in path.iterdir() if not inner.name.startswith("."))
+        else:
+            yield path
+
+
+def _submission_json(submission: Submission) -> dict[str, Any]:
+    if submission.summary is None:
+        return {"file": submission.file, "warnings": [], "error": submission.error}
+    figures = _json(submission.summary, submission.chains, submission.draws)
+    return {"file": submission.file, **figures, "notes": submission.notes}

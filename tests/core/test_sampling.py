@@ -53,6 +53,12 @@ def test_the_trace_has_the_draws_asked_for():
     assert (trace.names, trace.draws.shape, trace.warmup.shape) == (("a", "b"), (4, 251, 2), (4, 50, 2))
 
 
+def test_each_coordinate_keeps_the_step_size_that_it_is_given():
+    flat = Target(lambda x: np.zeros(len(x)), scale=[5, 5])
+    trace = sample(flat, sampler="random-walk", step_size=[0.1, 30], draws=8000, warmup=200)
+    assert np.diff(trace.draws, axis=1).std(axis=(0, 1)) == pytest.approx([0.1, 30], rel=0.04)
+
+
 def test_a_row_for_each_chain_is_used_as_it_is():
     trace = sample(standard, sampler="random-walk", draws=2, chains=2, warmup=0, start=[[-500], [500]])
     assert trace.draws[:, 0, 0] == pytest.approx([-500, 500], abs=15)
@@ -76,6 +82,9 @@ def test_a_row_for_each_chain_is_used_as_it_is():
         ("exp(-x^2)", {}, "target_from_formula"),
         (standard, {"sampler": "NUTS!"}, "Choose from: random-walk"),
         (standard, {"sampler": "gibbs", "start": np.zeros(30)}, "Choose slice"),
+        (standard, {"step_size": 1}, "for the random-walk sampler"),
+        (standard, {"sampler": "random-walk", "step_size": [1, 2]}, "one for each of x"),
+        (standard, {"sampler": "random-walk", "step_size": 0}, "above 0"),
         (standard, {"draws": 0}, "draws must be a whole number"),
         (standard, {"draws": 10**9}, "fewer draws"),
         (standard, {"chains": 2.5}, "chains must be a whole number"),

@@ -47,6 +47,7 @@ def read_draws(
     sheet: str | None = None,
     decimal: str | None = None,
     layout: Layout | None = None,
+    cut_to_shortest: bool = False,
 ) -> Draws:
     """Read named files, each of one chain or more, and set aside the first `warmup` draws of every chain."""
     layout = layout or Layout()
@@ -62,8 +63,13 @@ def read_draws(
             if not layout.interleaved:
                 readings.doubt_interleaving(part)
             parts.append(part)
-    trace = _join([name for name, _ in tables], parts, warmup)
+    lengths = [len(chain.values) for part in parts for chain in part.chains]
+    trace = _join([name for name, _ in tables], parts, warmup, min(lengths) if cut_to_shortest else None)
     notes = [_size_note(trace), *(note for part in parts for note in part.columns.notes)]
+    if min(lengths) < max(lengths):
+        notes.append(
+            f"The chains had up to {max(lengths):,} draws, and were cut to the length of the shortest."
+        )
     if len(trace.draws) == 1:
         notes.append("R-hat compares the two halves of this one chain. Four chains would be a sharper test.")
     doubts = {doubt.setting: doubt for part in parts for doubt in part.columns.doubts}
@@ -88,17 +94,17 @@ def _tables_and_index(
     return tables, coda_names
 
 
-def _join(files: list[str], parts: list[Chains], warmup: int) -> Trace:
+def _join(files: list[str], parts: list[Chains], warmup: int, length: int | None) -> Trace:
     names = parts[0].names
     labels, chains = [], []
     for file, part in zip(files, parts, strict=True):
         order = _column_order(part, file, names, files[0])
         for chain in part.chains:
             labels.append(f"{quoted(file)} {chain.label}".strip() if len(files) > 1 else chain.label)
-            chains.append(chain.values[:, order])
+            chains.append(chain.values[:length, order])
     _check_lengths(labels, [len(chain) for chain in chains], warmup)
     values = np.stack(chains)
-    divergences = int(sum(chain.divergent[warmup:].sum() for part in parts for chain in part.chains))
+    divergences = int(sum(chain.divergent[warmup:length].sum() for part in parts for chain in part.chains))
     return Trace(
         names=tuple(names), draws=values[:, warmup:], warmup=values[:, :warmup], divergences=divergences
     )

@@ -73,7 +73,23 @@ def test_a_bad_formula_exits_2_with_its_reason(capsys):
 
 
 def test_divergences_at_a_wall_come_with_advice_that_works(command):
-    words = ("sample", "(x>0)*(y>x)*exp(-y)", "--draws", 400, "--sampler")
+    words = ("sample", "(x>0)*(y>x)*exp(-y)", "--draws", 400, "--warmup", 50, "--sampler")
     advice = json.dumps(command(*words, "nuts")["warnings"])
     assert "wall" in advice and "slice" in advice
     assert command(*words, "slice")["divergences"] == 0
+
+
+def test_two_outer_modes_that_are_missed_leave_the_mean_right_and_are_still_reported(command):
+    formula = "exp(-x^2) + (exp(-(x-80)^2) + exp(-(x+80)^2))/4"
+    result = command("sample", formula, "--start", 0, "--step-size", 1.5)
+    assert abs(result["parameters"]["x"]["mean"]) < 0.1
+    assert result["verdict"] == "disagrees" and "the sd of x" in result["warnings"][0]["message"]
+
+
+def test_a_step_size_for_each_variable(command, capsys):
+    words = ("sample", "dnorm(a) * dnorm(b, 0, 100)", "--step-size")
+    result = command(*words, 1.7, 170)
+    assert (result["sampler"], result["verdict"]) == ("random-walk", "agrees")
+    assert command(*words, 1.7)["verdict"] == "too_short"
+    assert main([*words, "1", "--sampler", "nuts"]) == 2
+    assert "random-walk" in capsys.readouterr().err

@@ -1,0 +1,104 @@
+import csv
+import json
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from scipy import stats
+
+from mcmc_lab.cli import main
+from mcmc_lab.workshop.assignment import ASSIGNMENT, FORMULA
+from tests.homework import MISTAKES, submission
+
+POSTERIOR = stats.gamma(5, scale=1 / 3)
+(COMMAND,) = re.findall(r"^mcmc-lab (.*)", ASSIGNMENT.marking, re.MULTILINE)
+VERDICTS = {
+    **dict.fromkeys(MISTAKES, "disagrees"),
+    **dict.fromkeys(["right", "rounded", "=european"], "agrees"),
+    **dict.fromkeys(["code", "empty", "misnamed", "folder"], "unreadable"),
+    "short": "too short",
+}
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("course") / "submissions"
+    (folder / "folder").mkdir(parents=True)
+    (folder / ".DS_Store").write_bytes(b"\0")
+    (folder / "code.py").write_text("open('ran', 'w')\n")
+    texts = {kind: submission(kind) for kind in ["right", *MISTAKES]} | {
+        "rounded": submission("right", seed=1, decimals=2),
+        "=european": submission("right", seed=2).replace(",", ";").replace(".", ",").title(),
+        "short": submission("right", steps=100),
+        "empty": "",
+        "misnamed": submission("right", steps=10).replace("rate", "theta"),
+    }
+    for name, text in texts.items():
+        (folder / f"{name}.csv").write_text(text)
+    return folder.parent
+
+
+@pytest.fixture
+def run(course, monkeypatch, capsys):
+    monkeypatch.chdir(course)
+
+    def run(command, status=0):
+        assert main(shlex.split(command)) == status
+        return capsys.readouterr()
+
+    return run
+
+
+def test_the_assignments_own_command_sorts_a_folder(run, course):
+    rows = [re.split(r"  +", line) for line in run(COMMAND).out.splitlines()[1:-2]]
+    assert {Path(row[0]).stem: row[1] for row in rows} == VERDICTS
+    assert not (course / "ran").exists()
+
+
+def test_json_names_each_mistake_and_each_reason(run):
+    entries = {
+        Path(entry["file"]).stem: entry for entry in json.loads(run(f"{COMMAND} --json").out)["submissions"]
+    }
+    for kind, code in MISTAKES.items():
+        assert entries[kind]["warnings"][0]["code"] == "disagrees_with_exact"
+        assert [mistake["code"] for mistake in entries[kind]["likely_mistakes"]] == [code]
+    assert entries["right"]["warnings"] == []
+    assert entries["right"]["parameters"]["rate"]["mean"] == pytest.approx(POSTERIOR.mean(), abs=0.07)
+    assert entries["right"]["exact"]["rate"]["sd"] == pytest.approx(POSTERIOR.std())
+    assert "no column for rate" in entries["misnamed"]["error"] and "parameters" not in entries["misnamed"]
+    assert "cut to the length of the shortest" in " ".join(entries["dropped"]["notes"])
+
+
+def test_csv_is_safe_in_a_spreadsheet_and_a_missing_file_is_a_row(run, monkeypatch, course):
+    monkeypatch.chdir(course / "submissions")
+    out = run(f"diagnose =european.csv gone.csv --each --csv --against '{FORMULA}'").out
+    rows = [(row["file"], row["verdict"]) for row in csv.DictReader(out.splitlines())]
+    assert rows == [("'=european.csv", "agrees"), ("gone.csv", "unreadable")]
+
+
+def test_r_hat_alone_passes_the_wrong_samplers(run):
+    entries = json.loads(run("diagnose submissions/squared.csv submissions/no_prior.csv --each --json").out)
+    assert [entry["warnings"] for entry in entries["submissions"]] == [[], []]
+
+
+def test_one_file_is_plotted_and_explained(run):
+    out, err = run(
+        "diagnose submissions/no_prior.csv --against 'dgamma(rate, 2)*rate^3*e^(-2rate)' --bounds 0 inf"
+    )
+    assert re.search(r"rate +1\.6667 +0\.7454", out) and "agree" not in out
+    bars = [line.split("  ", 1)[-1] for line in out.splitlines() if re.match(r" *[\d.]+  .*\|", line)]
+    assert " |" in bars[2] and "|#" in bars[8]  # too few low draws, and too many high ones
+    assert "The prior was left out" in err
+
+
+def test_a_bad_formula_stops_the_whole_command(run):
+    assert "Did you mean rate?" in run("diagnose submissions --each --against 'dexp(rate)*rate*rtae'", 2).err
+    assert "--against" in run("diagnose submissions/right.csv --bounds 0 1", 2).err
+
+
+def test_the_figures_in_the_assignment():
+    assert (
+        f"{POSTERIOR.mean():.3f}, and the probability above 2 is {POSTERIOR.sf(2):.3f}" in ASSIGNMENT.marking
+    )
+    assert submission("right", steps=1).splitlines()[0] in ASSIGNMENT.hand_in
