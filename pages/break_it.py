@@ -1,64 +1,7 @@
 """Lesson: break it."""
 
-import streamlit as st
-
-from mcmc_core.broken import distribution_without_hastings, distribution_without_rejections
 from mcmc_lab.lessons.break_it import LESSON
-from mcmc_lab.lessons.break_it.cases import CASES
-from mcmc_lab.widgets.controls import draw_control
-from mcmc_lab.widgets.lesson_page import LessonPage
+from mcmc_lab.widgets.lesson import show_lesson
+from mcmc_lab.widgets.prediction import ask_prediction
 
-page = LessonPage(
-    LESSON,
-    "A sampler with one wrong line still runs, and still settles, but on the wrong distribution. "
-    "Predict what a "
-    "mistake will do, then switch it on.",
-)
-case = CASES[page.settings["mistake"]]
-reasons = dict(case.predictions)
-with page.above, st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-    predicted = st.radio(f"**Predict.** {case.question}", list(reasons), index=None, horizontal=True)
-    draw_control(LESSON.by_key[case.switch], page.settings)
-if predicted and page.settings[case.switch]:
-    why_not = reasons[predicted]
-    page.above.markdown(f"**Not as you predicted.** {why_not}" if why_not else "**As you predicted.**")
-page.play()
-
-if page.settings[case.switch]:
-    st.markdown(
-        f"{case.why}\n\nThis is the code that ran. − marks the mistake, and + the right kernel's line."
-    )
-    st.code(case.diff(), language="diff")
-
-page.finish(
-    maths=r"""
-Each broken sampler is still a Markov chain, so it has a stationary distribution of its own.
-
-**No Hastings term.** With a proposal $q_j$ that ignores the current state, the broken chain has
-$P_{ij} = q_j \min(1, \pi_j/\pi_i)$. Then $\pi_i q_i P_{ij} = q_i q_j \min(\pi_i, \pi_j)$ is symmetric, so the
-limit is in proportion to $\pi_i q_i$.
-
-**Rejections dropped.** Let $a_i$ be the chance that a proposal from $i$ is accepted. The right chain stays
-$1/a_i$ steps on average, and the broken one counts that stay once. Its limit is in proportion to $\pi_i a_i$.
-
-**Stale values.** For standard normals with correlation $\rho$, and fresh standard normal $z$ and $z'$,
-
-$$
-x_{t+1} = \rho\,y_t + \sqrt{1-\rho^2}\,z,
-$$
-
-$$
-y_{t+1} = \rho\,x_t + \sqrt{1-\rho^2}\,z'.
-$$
-
-Both variances stay at 1, but each sweep multiplies the covariance by $\rho^2$, so it tends to 0.
-
-**How to catch all three.** Start many chains at exact draws from a target that you know, take a few steps,
-and check that they still follow it, second moments included. Use a proposal that is not symmetric.
-""",
-    source=[case.right.step, case.wrong.step, distribution_without_hastings, distribution_without_rejections],
-    reading=[
-        "Robert and Casella, *Monte Carlo Statistical Methods* (2004), chapters 7 and 9.",
-        "Gilks, Richardson and Spiegelhalter, *Markov Chain Monte Carlo in Practice* (1996), chapter 1.",
-    ],
-)
+show_lesson(LESSON, slots={"predict": ask_prediction})

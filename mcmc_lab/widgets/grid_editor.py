@@ -1,6 +1,6 @@
-"""An editor for a small matrix: plain text fields, which take fractions and keep a faulty entry."""
+"""Editors for a small matrix. grid_editor.js owns the cells, which take fractions and keep a faulty entry."""
 
-import html
+import zlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,101 +9,104 @@ import streamlit as st
 
 from mcmc_lab.lessons.kit import Control, Settings
 from mcmc_lab.lessons.states.grid import LONGEST_CELL, LONGEST_NAME, MAX_ROWS, Grid
-from mcmc_lab.widgets.state import change, visitor
+from mcmc_lab.lessons.syllabus import load
+from mcmc_lab.widgets.state import change, edit, visitor
 
-_STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+_JS, _CSS = (Path(__file__).with_suffix(suffix).read_text(encoding="utf-8") for suffix in (".js", ".css"))
 
 
-def edit_states(control: Control, settings: Settings, *, before: Sequence[str] = ()) -> None:
-    """A row for each named state: the columns headed `before`, then its moves."""
-    grid = Grid.read(settings[control.key])
-    _edit(control, grid, [*before, *grid.names], renamable=True)
+def edit_states(
+    settings: Settings,
+    key: str,
+    columns: Sequence[str],
+    add: Callable[[Settings], Settings],
+    remove: Callable[[Settings, int], Settings],
+) -> None:
+    """For the control `key`, a row for each named state: the cells headed `columns`, then its moves."""
+    _show_grid(settings, key, columns, square=True)
+    names = Grid.read(settings[key]).names
 
-    def replace_by(edit: Callable[[Grid], Grid]) -> None:
-        change(**{control.key: edit(_as_typed(control, grid)).text})
+    def after_typing(changes: Callable[[Settings], Settings]) -> None:
+        _take_typing(key)  # one rerun may bring both, and Streamlit calls back in no fixed order
+        edit(changes)
 
-    size = len(grid.names)
     with st.container(horizontal=True, gap="xsmall"):
-        st.button("Add a state", on_click=replace_by, args=[Grid.with_new_state], disabled=size == MAX_ROWS)
-        key = f"{visitor().route}:remove"
-
-        def remove() -> None:
-            replace_by(lambda typed: typed.without_state(st.session_state[key]))
-
-        st.session_state[key] = None
-        st.selectbox(
+        st.button("Add a state", on_click=after_typing, args=[add], disabled=len(names) == MAX_ROWS)
+        _pick(
             "Remove a state",
-            range(size),
-            index=None,
-            format_func=_namer(grid.names),
+            names,
+            None,
+            lambda state: after_typing(lambda latest: remove(latest, state)),
             placeholder="Remove",
             label_visibility="collapsed",
-            disabled=size == 2,
-            key=key,
-            on_change=remove,
+            disabled=len(names) == 2,
         )
 
 
-def edit_table(control: Control, settings: Settings, headings: Sequence[str]) -> None:
+def edit_table(settings: Settings, key: str, columns: Sequence[str]) -> None:
     """A table of fixed shape and names."""
-    _edit(control, Grid.read(settings[control.key]), headings, renamable=False)
+    _show_grid(settings, key, columns, square=False)
 
 
-def pick_state(control: Control, names: Sequence[str], chosen: int) -> None:
-    """A choice of state by its name, for a control that holds its row number."""
-    key = f"{visitor().route}:{control.key}"
-    st.session_state[key] = chosen
-    st.selectbox(
-        control.label,
-        range(len(names)),
-        format_func=_namer(names),
-        key=key,
-        on_change=lambda: change(**{control.key: st.session_state[key] + 1}),
+def pick_state(settings: Settings, key: str) -> None:
+    """A choice among the states of the control "matrix", for a control that holds a row number."""
+    names = Grid.read(settings["matrix"]).names
+    _pick(
+        _control(key).label,
+        names,
+        min(settings[key], len(names)) - 1,
+        lambda state: change(**{key: state + 1}),
     )
 
 
-def _namer(names: Sequence[str]) -> Callable[[int], str]:
-    """Options must differ, even while two states share a name."""
-    return lambda i: names[i] if names[i] and names.count(names[i]) == 1 else f"{names[i]} (row {i + 1})"
-
-
-def _edit(control: Control, grid: Grid, headings: Sequence[str], *, renamable: bool) -> None:
-    st.html(f"<style>{_STYLE}</style>")
-
-    def heading(text: str) -> None:
-        st.html(f'<div class="heading">{html.escape(text)}</div>')
-
-    def field(i: int, j: int, value: str, label: str, **options: Any) -> None:
-        st.session_state[_key(control, i, j)] = value
-        st.text_input(
-            label,
-            key=_key(control, i, j),
-            label_visibility="collapsed",
-            max_chars=LONGEST_CELL if j else LONGEST_NAME,
-            on_change=lambda: change(**{control.key: _as_typed(control, grid).text}),
-            **options,
-        )
-
-    st.html(f'<div style="font-size: 0.875rem">{control.label}</div>')
-    with st.container(key="grid"):
-        with st.container(horizontal=True):
-            for text in ["from \\ to" * renamable, *headings]:
-                heading(text)
-        for i, (name, cells) in enumerate(zip(grid.names, grid.cells, strict=True)):
-            with st.container(horizontal=True):
-                field(i, 0, name, f"Name of row {i + 1}", disabled=not renamable)
-                for j, cell in enumerate(cells, 1):
-                    field(i, j, cell, f"Row {i + 1}, column {j}")
-
-
-def _as_typed(control: Control, grid: Grid) -> Grid:
-    """What the fields of `grid` hold now: one rerun may bring several edits."""
-    rows = [
-        [" ".join(st.session_state[_key(control, i, j)].split()) for j in range(len(cells) + 1)]
-        for i, cells in enumerate(grid.cells)
+def _pick(
+    label: str, names: Sequence[str], chosen: int | None, on_pick: Callable[[int], None], **look: Any
+) -> None:
+    # Options must differ, even while two states share a name.
+    options = [
+        name if name and names.count(name) == 1 else f"{name} (row {i + 1})" for i, name in enumerate(names)
     ]
-    return Grid([row[0] for row in rows], [row[1:] for row in rows])
+    # The browser answers with an option's text, so other names need another widget.
+    key = f"{visitor().route}:{label}:{zlib.crc32(repr(options).encode())}"
+
+    def picked() -> None:
+        if st.session_state[key] is not None:
+            on_pick(st.session_state[key])
+
+    st.session_state[key] = chosen
+    index = None if chosen is None else 0
+    st.selectbox(label, range(len(names)), index, options.__getitem__, key=key, on_change=picked, **look)
 
 
-def _key(control: Control, i: int, j: int) -> str:
-    return f"{visitor().route}:{control.key}:{i}:{j}"
+def _show_grid(settings: Settings, key: str, columns: Sequence[str], *, square: bool) -> None:
+    grid = Grid.read(settings[key])
+    data = {
+        "label": _control(key).label,
+        "rows": [[name, *cells] for name, cells in zip(grid.names, grid.cells, strict=True)],
+        "columns": list(columns),
+        "square": square,
+        "longest": [LONGEST_NAME, LONGEST_CELL],
+        "seen": st.session_state.get(f"seen-{_widget(key)}", ""),
+    }
+    # The registry belongs to the runtime, of which a process can see several.
+    component = st.components.v2.component("grid", html="<div><table></table></div>", css=_CSS, js=_JS)
+    component(key=_widget(key), data=data, on_edit_change=lambda: _take_typing(key))
+
+
+def _take_typing(key: str) -> None:
+    """Applies the browser's last edit, once."""
+    typed, seen = st.session_state.get(_widget(key), {}).get("edit"), f"seen-{_widget(key)}"
+    if not typed or typed["id"] == st.session_state.get(seen):
+        return
+    st.session_state[seen] = typed["id"]
+    rows = [[" ".join(cell.split()) for cell in row] for row in typed["rows"]]
+    text, control = Grid([row[0] for row in rows], [row[1:] for row in rows]).text, _control(key)
+    edit(lambda settings: {key: control.parse(text)})
+
+
+def _widget(key: str) -> str:
+    return f"grid-{visitor().route}-{key}"
+
+
+def _control(key: str) -> Control:
+    return load(visitor().route).by_key[key]

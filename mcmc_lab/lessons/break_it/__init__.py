@@ -1,24 +1,31 @@
 """Break it: one wrong line, and the distribution that the sampler then settles on."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from mcmc_core.diagnostics import RHAT_LIMIT
+from mcmc_core.broken import distribution_without_hastings, distribution_without_rejections
+from mcmc_core.diagnostics import RHAT_LIMIT, ess_bulk_and_rhat
+from mcmc_lab.lessons.break_it import sections
 from mcmc_lab.lessons.break_it.cases import CASES
 from mcmc_lab.lessons.break_it.exercises import EXERCISES
 from mcmc_lab.lessons.break_it.scene import gibbs_scene, states_scene
-from mcmc_lab.lessons.break_it.trial import PROPOSALS, STATES, Trial, try_sampler
+from mcmc_lab.lessons.break_it.story import story
+from mcmc_lab.lessons.break_it.trial import HEAVIEST, PROPOSALS, STATES, Trial, try_sampler
 from mcmc_lab.lessons.kit import (
     Choice,
-    Estimate,
     Lesson,
     Outcome,
     Scenario,
     Settings,
     Slider,
     Toggle,
+    Verdict,
     estimate_mean,
+    judge,
     run_length,
 )
 from mcmc_lab.lessons.states.visits import share_estimates
@@ -36,7 +43,7 @@ CONTROLS = (
     ),
     Choice(
         "proposal",
-        "Proposal q",
+        "Proposal",
         "lopsided",
         {name: label for name, (label, _) in PROPOSALS.items()},
         help="The chance of proposing each state, wherever the chain is.",
@@ -47,11 +54,11 @@ CONTROLS = (
         "Weight of C (A has 2, B has 3)",
         5,
         1,
-        12,
+        HEAVIEST,
         place="more",
         when=_for("no-hastings", "dropped-rejections"),
     ),
-    Slider("rho", "Correlation ρ", 0.9, -0.95, 0.95, 0.05, when=_for("stale-gibbs")),
+    Slider("rho", "Correlation", 0.9, -0.95, 0.95, 0.05, when=_for("stale-gibbs")),
     run_length(1500, 5000),
 )
 
@@ -76,34 +83,62 @@ SCENARIOS = (
     ),
 )
 
+_UNSEEN = Verdict(
+    False,
+    "Do not trust this run: the sampler settles on a wrong answer, though the run is too short to show it.",
+)
+
 
 def run(settings: Settings) -> Outcome[Trial]:
     trial = try_sampler(settings)
-    draws, names = trial.run.draws, list(trial.run.names)
+    draws: NDArray[Any] = trial.run.draws
     if settings["mistake"] == "stale-gibbs":
-        scene, x, y = gibbs_scene(trial), draws[..., 0], draws[..., 1]
-        estimates = [
-            estimate_mean("mean of x", x, 0.0),
-            estimate_mean("mean of x²", x**2, 1.0),
-            estimate_mean("mean of xy", x * y, trial.right[0]),
-        ]
+        scene, names, x, y = gibbs_scene(trial), trial.run.names, draws[..., 0], draws[..., 1]
+        compared = {"x": (x, 0.0), "x²": (x**2, 1.0), "xy": (x * y, trial.right[0])}
+        estimates = [replace(estimate_mean(f"mean of {n}", *pair), rhat=None) for n, pair in compared.items()]
     else:
-        scene, states = states_scene(trial), draws[..., 0].astype(np.intp)
-        estimates = share_estimates(states, STATES, trial.right)
-        draws, names = np.floor(draws) + 1, ["state_row"]
-    remarks = _remarks(trial, estimates) if trial.is_broken else []
-    return Outcome(scene=scene, estimates=estimates, draws=draws, names=names, detail=trial, remarks=remarks)
+        scene, states = states_scene(trial, settings["weight"]), draws.astype(np.intp)
+        estimates = share_estimates(states[..., 0], STATES, trial.right)
+        draws, names = states + 1, ("state_row",)
+    return Outcome(
+        scene=scene,
+        estimates=estimates,
+        draws=draws,
+        names=names,
+        detail=trial,
+        remarks=_remarks(trial) if trial.is_broken else [],
+        own_verdict=_UNSEEN if trial.is_harmed and judge(estimates).trusted else None,
+    )
 
 
-def _remarks(trial: Trial, estimates: list[Estimate]) -> list[str]:
-    if np.allclose(trial.wrong, trial.right):
+def _remarks(trial: Trial) -> list[str]:
+    if not trial.is_harmed:
         return ["With these settings the mistake does no harm, so a test on them would miss it."]
     limit = ", ".join(f"{value:.3f}" for value in trial.wrong)
     what = "shares are" if len(trial.wrong) > 1 else "correlation is"
     remarks = [f"However long this sampler runs, its limiting {what} {limit}."]
-    if all(e.rhat is not None and e.rhat <= RHAT_LIMIT for e in estimates):
-        remarks.append("R-hat sees nothing wrong: the four chains agree with one another.")
+    if all(ess_bulk_and_rhat(draws)[1] <= RHAT_LIMIT for draws in np.moveaxis(trial.run.draws, 2, 0)):
+        remarks.append("The four chains agree with one another, so comparing them would show nothing wrong.")
     return remarks
 
 
-LESSON = Lesson(route="break_it", controls=CONTROLS, run=run, scenarios=SCENARIOS, exercises=EXERCISES)
+def _source(settings: Settings) -> list[Any]:
+    case = CASES[settings["mistake"]]
+    return [case.right.step, case.wrong.step, distribution_without_hastings, distribution_without_rejections]
+
+
+LESSON = Lesson(
+    route="break_it",
+    story=story,
+    introduction=sections.INTRODUCTION,
+    controls=CONTROLS,
+    scenarios=SCENARIOS,
+    above=sections.above,
+    run=run,
+    below=sections.below,
+    maths=sections.MATHS,
+    source=_source,
+    exercises=EXERCISES,
+    reading=sections.READING,
+    on_drag=lambda settings, name, value: {name: int(value)},
+)

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from mcmc_core import broken
 from mcmc_core.samplers import Gibbs, Metropolis
 from mcmc_core.samplers.kernel import Kernel
-from mcmc_lab.lessons.kit import Answer
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,7 +24,6 @@ class Case:
     changed: int
     wrong_code: str
     question: str
-    predictions: Sequence[Answer]
     why: str
 
     def pseudo_code(self, *, is_broken: bool) -> list[str]:
@@ -65,12 +63,7 @@ CASES = {
         code=_METROPOLIS,
         changed=1,
         wrong_code="WRONG: α = min(1, π̃(y) / π̃(x))",
-        question="Without the Hastings term, which states gain?",
-        predictions=(
-            Answer("The heavy ones", "What gains is being proposed, not being heavy."),
-            Answer("Those proposed most"),
-            Answer("None: it is only slower", "Unless the proposal is symmetric, the limit itself moves."),
-        ),
+        question="Without the Hastings term, which state gains visits?",
         why="The Hastings term undoes the proposal's favouritism. Without it, each state's share is in "
         "proportion to its weight times its chance of being proposed.",
     ),
@@ -85,11 +78,6 @@ CASES = {
         changed=3,
         wrong_code="WRONG: else propose again",
         question="If only accepted moves are recorded, what becomes of the heaviest state's share?",
-        predictions=(
-            Answer("It grows", "The repeats that are lost were mostly of that state."),
-            Answer("It stays", "Rejections are commoner in some states than in others."),
-            Answer("It shrinks"),
-        ),
         why="A heavy state earns its share by refusing to leave. Drop the repeats, and each stay counts "
         "once, however long it was.",
     ),
@@ -104,15 +92,8 @@ CASES = {
         changed=1,
         wrong_code="WRONG: draw y given the old x",
         question="If y is drawn given the old x, not the new one, what goes wrong?",
-        predictions=(
-            Answer(
-                "The histogram of x",
-                "x is still drawn from a right conditional, given a y with the right distribution.",
-            ),
-            Answer("The correlation"),
-            Answer("Nothing", "Look at the cloud of points, not at one histogram."),
-        ),
-        why="The new x depends on the old y, and the new y on the old x: two separate chains, crossing like "
-        "shoelaces. Each has the right histogram, but they know nothing of each other.",
+        why="The new x depends on the old y, and the new y on the old x: two separate chains, which "
+        "take turns "
+        "to be x. Each has the right histogram, but they are independent of each other.",
     ),
 }

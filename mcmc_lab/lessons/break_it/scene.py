@@ -7,20 +7,20 @@ import numpy as np
 from mcmc_core.base import Array
 from mcmc_core.numerics.distributions import Normal
 from mcmc_core.samplers import acceptance_probability
-from mcmc_lab.lessons.break_it.trial import STATES, Trial
+from mcmc_lab.lessons.break_it.trial import HEAVIEST, STATES, WEIGHTS_OF_A_AND_B, Trial
 from mcmc_lab.lessons.kit import panels
 from mcmc_lab.lessons.states import visits
-from mcmc_lab.scene import Axis, Caption, Layer, Panel, Role, Scene, hline
+from mcmc_lab.scene import Axis, Caption, Handle, Layer, Panel, Role, Scene, Stops, hline
 
-_WRONG: Role = "series2"
-_REACH = (-3.6, 3.6)
+WRONG: Role = "series2"
+REACH = (-3.6, 3.6)
 
 
-def states_scene(trial: Trial) -> Scene:
+def states_scene(trial: Trial, weight_of_c: int) -> Scene:
     path = trial.run.path[..., 0].astype(np.intp)
-    distributions = [visits.distribution_marks(trial.right, "target", "right distribution π")]
+    distributions = [visits.distribution_marks(trial.right, "target", "target")]
     if trial.is_broken:
-        distributions.append(visits.distribution_marks(trial.wrong, _WRONG, "wrong distribution", dash=True))
+        distributions.append(visits.distribution_marks(trial.wrong, WRONG, "wrong limit", dash=True))
     shares = visits.shares_panel(path, STATES, distributions, first=1, span=(6, 2))
     share = visits.running_share(path, 2, "C", trial.right[2], first=1)
     if trial.is_broken:
@@ -29,7 +29,7 @@ def states_scene(trial: Trial) -> Scene:
     return Scene(
         path.shape[1] - 1,
         [
-            replace(shares, title="Share of visits, four chains"),
+            replace(shares, title="Share of visits, four chains", handles=[_weight_handle(weight_of_c)]),
             _running_panel(trial, "share of C", path[:, 1:] == 2, (0, 1)),
             replace(visits.trace_panel(path[0], STATES), title="Trace of the first chain"),
         ],
@@ -38,19 +38,26 @@ def states_scene(trial: Trial) -> Scene:
     )
 
 
+def _weight_handle(weight: int) -> Handle:
+    """On the target share of C, which rises with its weight."""
+    weights, others = np.arange(1, HEAVIEST + 1), sum(WEIGHTS_OF_A_AND_B)
+    stops = Stops(weights.tolist(), np.full(HEAVIEST, 2), weights / (weights + others))
+    return Handle("weight", "Weight of C", 2, weight / (weight + others), value=weight, stops=stops)
+
+
 def gibbs_scene(trial: Trial) -> Scene:
     path = trial.run.path
     (x, y), ticks = path[0].T, np.arange(path.shape[1])
-    rings = [_rings(trial.right[0], "target", "right distribution π")]
+    exact = [rings(trial.right[0], "target", "target")]
     if trial.is_broken:
-        rings.append(replace(_rings(trial.wrong[0], _WRONG, "wrong distribution"), dash=True))
+        exact.append(replace(rings(trial.wrong[0], WRONG, "wrong limit"), dash=True))
     cloud = Panel(
         "Draws of the first chain",
-        Axis("x", *_REACH),
-        Axis("y", *_REACH),
+        Axis("x", *REACH),
+        Axis("y", *REACH),
         [
             Layer("points", "draws", x, y, tick=ticks, size=1.5, alpha=0.45),
-            *rings,
+            *exact,
             Layer("points", "ink", x, y, tick=ticks, show=1, size=5.5, tween=True),
         ],
         "The draws as a cloud of points, under rings that hold 50% and 95% of each exact distribution.",
@@ -73,7 +80,7 @@ def gibbs_scene(trial: Trial) -> Scene:
         [
             cloud,
             _running_panel(trial, "mean of xy (the correlation)", path[:, 1:].prod(axis=2), (-1.2, 1.2)),
-            panels.histogram_panel(path[..., 0], "x", Normal(), _REACH, first=1),
+            panels.histogram_panel(path[..., 0], "x", Normal(), REACH, first=1),
         ],
         [step],
         clock="sweep",
@@ -81,7 +88,7 @@ def gibbs_scene(trial: Trial) -> Scene:
     )
 
 
-def _rings(correlation: float, role: Role, label: str) -> Layer:
+def rings(correlation: float, role: Role, label: str) -> Layer:
     """The ellipses that hold 50% and 95% of two standard normals."""
     turn = np.r_[np.linspace(0, 2 * np.pi, 90), np.nan]
     radii = np.sqrt(-2 * np.log([[0.5], [0.05]]))
@@ -94,7 +101,7 @@ def _running_panel(trial: Trial, name: str, values: Array, limits: panels.Window
     steps = np.arange(1, values.shape[1] + 1)
     ticks = panels.keyframes(1, steps[-1], 400)
     so_far = (values.mean(axis=0).cumsum() / steps)[ticks - 1]
-    wrong = [hline(trial.wrong[-1], _WRONG, label="wrong limit")] if trial.is_broken else []
+    wrong = [hline(trial.wrong[-1], WRONG, label="wrong limit")] if trial.is_broken else []
     return Panel(
         f"Running {name}",
         Axis("step", 0, steps[-1], grow=True),

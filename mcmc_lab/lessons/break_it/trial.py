@@ -1,6 +1,8 @@
 """One run of a sampler, with its mistake switched on or off."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -12,18 +14,19 @@ from mcmc_lab.lessons.break_it.cases import CASES, Case
 from mcmc_lab.lessons.kit import Settings
 
 STATES = ("A", "B", "C")
+WEIGHTS_OF_A_AND_B, HEAVIEST = (2.0, 3.0), 12
 PROPOSALS = {
     "lopsided": ("A 0.6, B 0.3, C 0.1", (0.6, 0.3, 0.1)),
     "reversed": ("A 0.1, B 0.3, C 0.6", (0.1, 0.3, 0.6)),
     "matched": ("A 0.2, B 0.3, C 0.5", (0.2, 0.3, 0.5)),
     "even": ("1/3 each", (1 / 3, 1 / 3, 1 / 3)),
 }
-_CHAINS = 4
+_EITHER_OTHER = (1 - np.eye(3)) / 2
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """`right` and `wrong` are the two limits: the states' shares or, for Gibbs, the correlation."""
+    """`right` and `wrong` are the two `limits`."""
 
     case: Case
     is_broken: bool
@@ -31,31 +34,44 @@ class Trial:
     right: Array
     wrong: Array
 
+    @property
+    def is_harmed(self) -> bool:
+        return self.is_broken and not np.allclose(self.wrong, self.right)
+
+
+def weights_and_proposal(settings: Settings) -> tuple[Array, Array]:
+    weights = np.array([*WEIGHTS_OF_A_AND_B, settings["weight"]])
+    if settings["mistake"] == "no-hastings":
+        return weights, np.tile(PROPOSALS[settings["proposal"]][1], (3, 1))
+    return weights, _EITHER_OTHER
+
+
+def limits(settings: Settings) -> tuple[Array, Array]:
+    """What the right sampler and the wrong one tend to: the states' shares or, for Gibbs, the correlation."""
+    if settings["mistake"] == "stale-gibbs":
+        return np.array([settings["rho"]]), np.zeros(1)
+    weights, proposal = weights_and_proposal(settings)
+    if settings["mistake"] == "no-hastings":
+        return weights / weights.sum(), broken.distribution_without_hastings(weights, proposal)
+    return weights / weights.sum(), broken.distribution_without_rejections(weights, proposal)
+
+
+def run_from_the_target(kernel: Gibbs | Metropolis, steps: int, seed: int, chains: int = 4) -> Run:
+    """The chains start at exact draws, so that no fault can be blamed on the start."""
+    assert kernel.target.truth is not None
+    rng = np.random.default_rng(seed)
+    start = kernel.target.truth.draw(rng, chains)
+    return run_chains(kernel, draws=steps, start=start, seed=rng, records=True)
+
 
 def try_sampler(settings: Settings) -> Trial:
     case = CASES[settings["mistake"]]
     is_broken = settings[case.switch]
-    kernel: Gibbs | Metropolis
+    sampler: Callable[..., Any] = case.wrong if is_broken else case.right
     if settings["mistake"] == "stale-gibbs":
-        right, wrong = np.array([settings["rho"]]), np.zeros(1)
-        kernel = (broken.StaleGibbs if is_broken else Gibbs)(correlated(settings["rho"]))
+        kernel = sampler(correlated(settings["rho"]))
     else:
-        weights = np.array([2.0, 3.0, settings["weight"]])
-        right = weights / weights.sum()
-        mistaken: type[Metropolis]
-        if settings["mistake"] == "no-hastings":
-            proposal = np.tile(PROPOSALS[settings["proposal"]][1], (3, 1))
-            mistaken, wrong = broken.NoHastings, broken.distribution_without_hastings(weights, proposal)
-        else:
-            proposal = (1 - np.eye(3)) / 2
-            mistaken, wrong = (
-                broken.DroppedRejections,
-                broken.distribution_without_rejections(weights, proposal),
-            )
-        target = broken.staircase_target(weights)
-        kernel = (mistaken if is_broken else Metropolis)(target, broken.StateProposal(proposal))
-    assert kernel.target.truth is not None
-    rng = np.random.default_rng(settings["seed"])
-    start = kernel.target.truth.draw(rng, _CHAINS)  # exact draws, so that no fault can be blamed on the start
-    run = run_chains(kernel, draws=settings["steps"], start=start, seed=rng, records=True)
-    return Trial(case, is_broken, run, right, wrong)
+        weights, proposal = weights_and_proposal(settings)
+        kernel = sampler(broken.staircase_target(weights), broken.StateProposal(proposal))
+    run = run_from_the_target(kernel, settings["steps"], settings["seed"])
+    return Trial(case, is_broken, run, *limits(settings))

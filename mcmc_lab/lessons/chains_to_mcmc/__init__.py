@@ -1,29 +1,38 @@
-"""From chains to MCMC: given π, build a matrix that has it as its stationary distribution."""
+"""From chains to MCMC: given a target, build a matrix that has it as its stationary distribution."""
 
 import numpy as np
 
-from mcmc_core.markov import walk
-from mcmc_lab.lessons.chains_to_mcmc.design import METHODS, Design, design, read_joint, read_proposal
+from mcmc_core.markov import acceptance, gibbs_updates, metropolis_matrix, walk, with_rejections
+from mcmc_lab.lessons.chains_to_mcmc import sections
+from mcmc_lab.lessons.chains_to_mcmc.design import METHODS, Design, design, joint_grid, proposal_grid
+from mcmc_lab.lessons.chains_to_mcmc.editing import on_drag
 from mcmc_lab.lessons.chains_to_mcmc.exercises import EXERCISES
 from mcmc_lab.lessons.chains_to_mcmc.scene import building_scene, walking_scene
+from mcmc_lab.lessons.chains_to_mcmc.story import story
 from mcmc_lab.lessons.kit import Choice, Lesson, Outcome, Scenario, Settings, Text, Verdict, run_length
 from mcmc_lab.lessons.states import balance
-from mcmc_lab.lessons.states.grid import LONGEST_TEXT
-from mcmc_lab.lessons.states.visits import share_estimates
+from mcmc_lab.lessons.states.grid import LONGEST_TEXT, Grid
+from mcmc_lab.lessons.states.visits import judged_without_ess, out_of_reach, share_estimates
 
 _EITHER_OTHER = "A,2,0,1/2,1/2\nB,3,1/2,0,1/2\nC,5,1/2,1/2,0"
+# King Markov's islands, from McElreath's Statistical Rethinking: island k has weight k.
+_NEIGHBOURS = (np.roll(np.eye(10), 1, axis=1) + np.roll(np.eye(10), -1, axis=1)) / 2
+_ISLANDS = Grid.of(list("ABCDEFGHIJ"), np.column_stack([np.arange(1, 11), _NEIGHBOURS])).text
 
 CONTROLS = (
-    Choice("method", "Method", "metropolis", METHODS),
+    Choice("method", "Method", "metropolis", METHODS, place="more"),
     Choice("show", "Show", "building", {"building": "The matrix, entry by entry", "walk": "The walk"}),
-    Text("weights", "Weights π̃ and proposal q", _EITHER_OTHER, LONGEST_TEXT, read_proposal, place="page"),
-    Text("joint", "Joint weights π̃(x, y)", "x = 0,3,1\nx = 1,1,3", 200, read_joint, place="page"),
+    Text("weights", "Weights, and proposal q", _EITHER_OTHER, LONGEST_TEXT, proposal_grid, place="page"),
+    Text("joint", "Weight of each pair (x, y)", "x = 0,3,1\nx = 1,1,3", 300, joint_grid, place="page"),
     run_length(2000),
 )
 
 SCENARIOS = (
     Scenario(
-        "walk", "The walk", {"show": "walk"}, "The finished matrix drives the token, and visits approach π."
+        "walk",
+        "The walk",
+        {"show": "walk"},
+        "The finished matrix drives the token, and its visits near the target.",
     ),
     Scenario(
         "constant",
@@ -35,7 +44,15 @@ SCENARIOS = (
         "lopsided",
         "A lopsided proposal",
         {"weights": "A,2,0.6,0.3,0.1\nB,3,0.6,0.3,0.1\nC,5,0.6,0.3,0.1", "steps": 5000},
-        "A is proposed six times as often as C, so moves to A are mostly refused. π still comes out right.",
+        "A is proposed six times as often as C, so moves to A are mostly refused. The shares come out "
+        "right all the same.",
+    ),
+    Scenario(
+        "islands",
+        "A ring of ten islands",
+        {"weights": _ISLANDS, "show": "walk", "steps": 10_000},
+        "The islands weigh 1 to 10, and a coin proposes either neighbour. Comparing two islands at a time is "
+        "enough to give all ten their due.",
     ),
     Scenario(
         "valley",
@@ -48,26 +65,20 @@ SCENARIOS = (
         "one-way",
         "A proposal with no way back",
         {"weights": "A,2,0,1,0\nB,3,0,0,1\nC,5,1,0,0"},
-        "No move could be undone, so all are rejected. πP = π holds, and the chain goes nowhere.",
+        "No move could be undone, so all are rejected. The flows balance, and the chain goes nowhere.",
     ),
     Scenario(
         "random-scan",
-        "Gibbs, random scan",
+        "Two unknowns, in random order",
         {"method": "random-scan"},
-        "A state is a pair (x, y). Redraw one of the two from its row or column of the table. Flows balance.",
+        "A coin picks x or y to redraw. The flows balance.",
     ),
     Scenario(
         "systematic-scan",
-        "Gibbs, systematic scan",
+        "Two unknowns, in turn",
         {"method": "systematic-scan"},
-        "Redraw x, then y, each from its column or row of the table. π is kept, yet flows do not balance.",
+        "Redraw x, then y. The target is stationary, yet the flows do not balance.",
     ),
-)
-
-_SPLIT = Verdict(
-    False,
-    "Do not trust this chain: it keeps π, but cannot travel between all the states that π gives weight to, "
-    "so its visits depend on where it starts.",
 )
 
 
@@ -75,24 +86,56 @@ def run(settings: Settings) -> Outcome[Design]:
     built = design(settings)
     uniforms = np.random.default_rng(settings["seed"]).random(int(settings["steps"]))
     path = walk(built.chain.matrix, int(np.flatnonzero(built.distribution)[0]), uniforms)
-    reaches_all = built.chain.absorption[path[0]] @ built.chain.stationary[:, built.distribution > 0]
+    estimates, verdict = judged_without_ess(share_estimates(path, built.chain.states, built.distribution))
     return Outcome(
         scene=walking_scene(built, path, uniforms) if settings["show"] == "walk" else building_scene(built),
-        estimates=share_estimates(path, built.chain.states, built.distribution),
-        draws=path[None, :, None].astype(float) + 1,
+        estimates=estimates,
+        draws=path[None, :, None] + 1,
         names=["state_row"],
         detail=built,
         remarks=[f"The shares come from a walk of {len(uniforms):,} steps by P.", _exact_checks(built)],
-        own_verdict=None if reaches_all.all() else _SPLIT,
+        own_verdict=_cut_off(built, path[0]) or verdict,
+    )
+
+
+def _cut_off(built: Design, start: int) -> Verdict | None:
+    names = built.chain.states
+    missed = [names[i] for i in out_of_reach(built.chain.matrix, start) if built.weights[i]]
+    if not missed:
+        return None
+    return Verdict(
+        False,
+        f"Do not trust this chain: it cannot travel from {names[start]} to {' or '.join(missed)}, so its "
+        "visits miss the target however long it runs. Two states are linked only if both have weight, and "
+        "each can propose the other.",
     )
 
 
 def _exact_checks(built: Design) -> str:
-    kept, balanced = (
-        balance.outcome(table(built.chain, built.distribution))
-        for table in (balance.inflow_table, balance.pair_table)
-    )
-    return f"Checked on the matrix itself: πP = π {kept}, and detailed balance {balanced}."
+    kept = balance.outcome(balance.inflow_table(built.chain, built.distribution)) == "holds"
+    balanced = balance.outcome(balance.pair_table(built.chain, built.distribution))
+    stationary = "is stationary" if kept else "is not stationary"
+    return f"Checked on the matrix itself: the target {stationary}, and detailed balance {balanced}."
 
 
-LESSON = Lesson(route="chains_to_mcmc", controls=CONTROLS, run=run, scenarios=SCENARIOS, exercises=EXERCISES)
+LESSON = Lesson(
+    route="chains_to_mcmc",
+    story=story,
+    introduction=sections.INTRODUCTION,
+    controls=CONTROLS,
+    scenarios=SCENARIOS,
+    sidebar=sections.sidebar,
+    above=sections.above,
+    run=run,
+    below=sections.below,
+    sections=sections.SECTIONS,
+    maths=sections.MATHS,
+    source=lambda settings: (
+        [acceptance, with_rejections, metropolis_matrix]
+        if settings["method"] == "metropolis"
+        else [gibbs_updates]
+    ),
+    exercises=EXERCISES,
+    reading=sections.READING,
+    on_drag=on_drag,
+)

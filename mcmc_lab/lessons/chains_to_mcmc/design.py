@@ -16,6 +16,7 @@ from mcmc_core.markov import (
 )
 from mcmc_lab.lessons.kit import Settings
 from mcmc_lab.lessons.states.grid import Grid, short
+from mcmc_lab.lessons.states.layout import Points, ring
 from mcmc_lab.scene import Role
 
 METHODS = {
@@ -23,12 +24,13 @@ METHODS = {
     "random-scan": "Gibbs, random scan",
     "systematic-scan": "Gibbs, systematic scan",
 }
+LIGHTEST, HEAVIEST = 1e-12, 1e12
 _CELLS = ("(0,0)", "(0,1)", "(1,0)", "(1,1)")
 
 
 @dataclass(frozen=True, eq=False)
 class Ingredient:
-    """A matrix that P is made from. At entry (i, j) of P, its entry `used[i, j]` (a flat index) counts."""
+    """A matrix that P is made from. Entry (i, j) of P uses its entry with the flat index `used[i, j]`."""
 
     title: str
     values: Array
@@ -38,11 +40,15 @@ class Ingredient:
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    distribution: Array
+    weights: Array
     chain: ChainAnalysis
     ingredients: Sequence[Ingredient]
     workings: Sequence[Sequence[str]]  # a sentence for each entry of P
-    seats: Sequence[int] | None = None
+    places: Points
+
+    @property
+    def distribution(self) -> Array:
+        return np.asarray(self.weights / self.weights.sum())
 
 
 def design(settings: Settings) -> Design:
@@ -51,26 +57,33 @@ def design(settings: Settings) -> Design:
     return _gibbs(read_joint(settings["joint"]), random_scan=settings["method"] == "random-scan")
 
 
+def proposal_grid(text: str) -> Grid:
+    return Grid.read_states(text, before=1)
+
+
+def joint_grid(text: str) -> Grid:
+    grid = Grid.read(text)
+    if len(grid.names) != 2 or len(grid.cells[0]) != 2:
+        raise InputError("The joint table has two rows and two columns.")
+    return grid
+
+
 def read_proposal(text: str) -> tuple[Array, Array, tuple[str, ...]]:
     """The weights, the proposal matrix and the state names."""
-    grid = Grid.read(text)
+    grid = proposal_grid(text)
     values = grid.numbers()
-    if len(values) < 2 or values.shape[1] != len(values) + 1:
-        raise InputError("Give two or more states, each with a weight and a row of proposal chances.")
     return _checked_weights(values[:, 0]), *check_matrix(values[:, 1:], grid.names)
 
 
 def read_joint(text: str) -> Array:
-    joint = Grid.read(text).numbers()
-    if joint.shape != (2, 2):
-        raise InputError("The joint table has two rows and two columns.")
+    joint = joint_grid(text).numbers()
     if not (_checked_weights(joint).any(axis=0).all() and joint.any(axis=1).all()):
         raise InputError("Each row and each column needs a weight above 0, or its conditional is undefined.")
     return joint
 
 
 def _checked_weights(weights: Array) -> Array:
-    if not weights.any() or not ((weights == 0) | ((weights >= 1e-12) & (weights <= 1e12))).all():
+    if not weights.any() or not ((weights == 0) | ((weights >= LIGHTEST) & (weights <= HEAVIEST))).all():
         raise InputError("Each weight must be 0, or lie between 1e-12 and 1e12, and one must be above 0.")
     return weights
 
@@ -96,7 +109,7 @@ def _metropolis(weights: Array, proposal: Array, names: tuple[str, ...]) -> Desi
         Ingredient("Acceptance α", np.where(proposal > 0, alpha, np.nan), "accepted", same),
     ]
     workings = [[working(i, j) for j in states] for i in states]
-    return Design(weights / weights.sum(), analyse_chain(matrix, states=names), ingredients, workings)
+    return Design(weights, analyse_chain(matrix, states=names), ingredients, workings, ring(len(names)))
 
 
 def _gibbs(joint: Array, *, random_scan: bool) -> Design:
@@ -119,4 +132,6 @@ def _gibbs(joint: Array, *, random_scan: bool) -> Design:
     ]
     workings = [[working(i, j) for j in range(4)] for i in range(4)]
     chain = analyse_chain(matrix, states=_CELLS)
-    return Design(joint.ravel() / joint.sum(), chain, ingredients, workings, seats=(0, 1, 3, 2))
+    return Design(
+        joint.ravel(), chain, ingredients, workings, ring(4)[[0, 1, 3, 2]]
+    )  # placed as in the table

@@ -13,7 +13,7 @@ def _stay_on_the_heaviest() -> float:
 
 def _never_rejects(settings: Settings, outcome: Outcome[Design]) -> str | None:
     if settings["method"] != "metropolis":
-        return "Choose the method “Metropolis-Hastings”."
+        return "Press Reset first, to get back the proposal."
     weights, proposal, _ = read_proposal(settings["weights"])
     if np.ptp(weights) == 0:
         return "Equal weights are too easy. Keep them unequal."
@@ -21,7 +21,9 @@ def _never_rejects(settings: Settings, outcome: Outcome[Design]) -> str | None:
         return "The chain must be able to reach every state from every other."
     rejected = outcome.detail.distribution @ (outcome.detail.chain.matrix - proposal).diagonal()
     if rejected > 1e-9:
-        return f"In the long run, {100 * rejected:.3g}% of the proposals are rejected. Find an α below 1."
+        return f"In the long run, {100 * rejected:.3g}% of the proposals are rejected. Even out the flows."
+    if not outcome.verdict.trusted:
+        return "No move is rejected, but this run misses its target. Run for longer, or try another seed."
     return None
 
 
@@ -30,10 +32,10 @@ EXERCISES = (
         id="diagonal",
         kind="predict",
         prompt="States A, B and C weigh 1, 2 and 6. Each proposes either of the others with chance 1/2. What "
-        "is the chance that the chain stays in C?",
+        "is the chance that the chain stays in C, to two decimals?",
         hint="C never proposes itself, so it stays only by a rejection.",
-        solution="C moves to A with chance 1/2 × 1/6 and to B with 1/2 × 2/6, together 1/4. The rest, 3/4, "
-        "is rejected and goes on the diagonal.",
+        solution="C moves to A with chance 1/2 × 1/6 and to B with 1/2 × 2/6, together 1/4. The rest, 3/4 or "
+        "0.75, is rejected and stays in C.",
         exact=_stay_on_the_heaviest,
         decimals=2,
         why_wrong="Work out proposal × acceptance for both moves out of C, and take their sum from 1.",
@@ -43,23 +45,26 @@ EXERCISES = (
         kind="try",
         prompt="With unequal weights, edit the proposal so that no move is ever rejected and every state can "
         "still be reached.",
-        hint="α is 1 both ways when π̃ᵢ q(j|i) = π̃ⱼ q(i|j). A state may propose itself.",
+        hint="Nothing need be rejected if weight × chance of proposing is the same both ways, for each pair "
+        "of states. A state may propose itself.",
         solution="Propose from the target itself: for weights 2, 3 and 5, make every row 0.2, 0.3, 0.5. That "
         "needs the weights' sum, which in a real problem is the very thing that we lack.",
         fault=_never_rejects,
         solved_by={"weights": "A,2,0.2,0.3,0.5\nB,3,0.2,0.3,0.5\nC,5,0.2,0.3,0.5"},
     ),
     Question(
-        id="systematic",
+        id="one-way",
         kind="explain",
-        prompt="Systematic-scan Gibbs fails detailed balance. Why is it still a right sampler?",
+        prompt="In the scenario “A proposal with no way back”, detailed balance holds, yet the "
+        "visits miss the "
+        "target. Why?",
         answers=(
-            Answer("It is only nearly right.", "The section on balance shows that πP = π holds exactly."),
-            Answer("Each of its updates keeps π, so one after the other keeps π too."),
-            Answer("Rejections make up for the uneven flows.", "Gibbs never rejects a move."),
+            Answer("The run is too short.", "Every move is rejected, however long it runs."),
+            Answer("Balance keeps the target, but the chain must also be able to reach every state."),
+            Answer("The weights do not add up to 1.", "They never need to: only their ratios are used."),
         ),
-        hint="What does redrawing x alone do to a chain that already follows π?",
-        solution="πPₓ = π and πPᵧ = π give πPₓPᵧ = π. Detailed balance is one way to get πP = π, not the "
-        "only way. Run backwards, the sweep would redraw y first, which is another matrix.",
+        hint="How much flows each way between A and B?",
+        solution="Nothing flows either way, which is balanced. A crowd spread as the target would stay so, "
+        "but one token stays where it began.",
     ),
 )

@@ -1,4 +1,4 @@
-"""The two pictures of the bridge: the matrix being built, and the walk that it drives."""
+"""The lesson's two pictures: the matrix being built, and the walk that it drives."""
 
 from dataclasses import replace
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from mcmc_core.base import Array, Indices
 from mcmc_lab.lessons.chains_to_mcmc.design import Design
+from mcmc_lab.lessons.chains_to_mcmc.editing import number_handles, share_handles
 from mcmc_lab.lessons.states import visits
 from mcmc_lab.lessons.states.diagram import Diagram
 from mcmc_lab.lessons.states.grid import short
@@ -25,6 +26,7 @@ def building_scene(design: Design) -> Scene:
             part.values,
             names,
             role=part.role,
+            most_written=6,
             more=[cell_outline(*np.divmod(part.used[i, j], size), ticks)],
         )
         for part in design.ingredients
@@ -32,14 +34,16 @@ def building_scene(design: Design) -> Scene:
     built = matrix_panel(
         "Matrix P", design.chain.matrix, names, ticks=tick_of, more=[cell_outline(i, j, ticks)]
     )
-    panels = [first, second, _diagram(design).built(tick_of), replace(built, span=(6, 1))]
+    diagram = _diagram(design)
+    arrows = replace(diagram.built(tick_of), handles=number_handles(diagram, design.weights))
+    panels = [first, second, arrows, replace(built, span=(6, 1))]
     workings = ["P is still empty.", *(design.workings[a][b] for a, b in zip(i, j, strict=True))]
     shares = ", ".join(
         f"{name} {short(share)}" for name, share in zip(names, design.distribution, strict=True)
     )
     captions = [
         Caption(["{working}"], {"working": workings}),
-        Caption(["The target π is each weight over their sum: {shares}."], {"shares": shares}),
+        Caption(["Each target share is a weight over their sum: {shares}."], {"shares": shares}),
     ]
     return Scene(size**2, panels, captions, clock="entry")
 
@@ -47,15 +51,15 @@ def building_scene(design: Design) -> Scene:
 def walking_scene(design: Design, path: Indices, uniforms: Array) -> Scene:
     chain, likeliest = design.chain, int(design.distribution.argmax())
     used = cell_outline(path[:-1], path[1:], np.arange(1, len(path)))
+    target = visits.distribution_marks(design.distribution, "target", "target")
+    shares = visits.shares_panel(path, chain.states, [target], span=(6, 1))
     return Scene(
         len(path) - 1,
         [
             _diagram(design).walked(path),
-            visits.trace_panel(path, chain.states),
-            matrix_panel("Matrix P", chain.matrix, chain.states, more=[used]),
-            visits.shares_panel(
-                path, chain.states, [visits.distribution_marks(design.distribution, "target", "target π")]
-            ),
+            replace(shares, handles=share_handles(chain.states, design.weights)),
+            replace(visits.trace_panel(path, chain.states), span=(3, 1)),
+            matrix_panel("Matrix P", chain.matrix, chain.states, more=[used], most_written=6),
         ],
         [
             visits.step_in_words(path, uniforms, chain.matrix, chain.states),
@@ -65,4 +69,6 @@ def walking_scene(design: Design, path: Indices, uniforms: Array) -> Scene:
 
 
 def _diagram(design: Design) -> Diagram:
-    return Diagram(design.chain, [list(map(short, row)) for row in design.chain.matrix], design.seats)
+    labels = [list(map(short, row)) for row in design.chain.matrix]
+    word = "weight " * (len(labels) < 5)  # larger chains have smaller discs
+    return Diagram(design.chain, labels, design.places, [f"{word}{weight:.3g}" for weight in design.weights])

@@ -2,17 +2,23 @@
 
 import numpy as np
 
+from mcmc_core.markov import distributions_over_time, walk
 from mcmc_lab.lessons.kit import Choice, Lesson, Number, Outcome, Settings, Slider, Text, Verdict, run_length
+from mcmc_lab.lessons.markov_chains import sections
+from mcmc_lab.lessons.markov_chains.editing import on_drag
 from mcmc_lab.lessons.markov_chains.exercises import EXERCISES
 from mcmc_lab.lessons.markov_chains.futures import INITIAL_DISTRIBUTIONS, MOST_STEPS
-from mcmc_lab.lessons.markov_chains.journey import Journey, read_chain, travel
+from mcmc_lab.lessons.markov_chains.journey import Journey, travel
 from mcmc_lab.lessons.markov_chains.presets import SCENARIOS, WEATHER
 from mcmc_lab.lessons.markov_chains.scene import journey_scene
-from mcmc_lab.lessons.states.grid import LONGEST_TEXT, MAX_ROWS, short
-from mcmc_lab.lessons.states.visits import share_estimates
+from mcmc_lab.lessons.markov_chains.story import story
+from mcmc_lab.lessons.states.grid import LONGEST_TEXT, MAX_ROWS, Grid, short
+from mcmc_lab.lessons.states.layout import places_of, read_places
+from mcmc_lab.lessons.states.visits import judged_without_ess, out_of_reach, share_estimates
 
 CONTROLS = (
-    Text("matrix", "Transition matrix P", WEATHER, LONGEST_TEXT, read_chain, place="page"),
+    Text("matrix", "Transition matrix P", WEATHER, LONGEST_TEXT, Grid.read_states, place="page"),
+    Text("places", "Places of the states", "", 300, read_places, place="page"),
     Number("start", "Start in", 1, 1, MAX_ROWS, place="page"),
     run_length(2000),
     Slider("n", "Steps ahead, n", 2, 1, MOST_STEPS, place="page"),
@@ -33,25 +39,33 @@ _ABSORBED = Verdict(
 
 def run(settings: Settings) -> Outcome[Journey]:
     journey = travel(settings)
-    path, distribution, first = journey.path, journey.distribution, journey.first
+    path, distribution, first, names = journey.path, journey.distribution, journey.first, journey.chain.states
+    estimates, verdict = judged_without_ess(
+        share_estimates(path, names, distribution, first=first, only=np.flatnonzero(distribution))
+    )
     return Outcome(
-        scene=journey_scene(journey),
-        estimates=share_estimates(
-            path, journey.chain.states, distribution, first=first, only=np.flatnonzero(distribution)
-        ),
-        draws=(path[None, first:, None] + 1).astype(float),
+        scene=journey_scene(journey, places_of(settings["places"], len(names))),
+        estimates=estimates,
+        draws=path[None, first:, None] + 1,
         names=["state_row"],
         detail=journey,
         remarks=_remarks(journey),
-        own_verdict=_own_verdict(journey),
+        own_verdict=_verdict(journey, verdict),
     )
 
 
-def _own_verdict(journey: Journey) -> Verdict | None:
+def _verdict(journey: Journey, on_shares: Verdict) -> Verdict:
     if journey.entered is None:
         return _NOT_SETTLED
-    state = journey.path[-1]
-    return _ABSORBED if np.flatnonzero(journey.chain.matrix[state]).tolist() == [state] else None
+    (start, end), names = journey.path[[0, -1]], journey.chain.states
+    verdict = _ABSORBED if np.flatnonzero(journey.chain.matrix[end]).tolist() == [end] else on_shares
+    if verdict.trusted and (missed := [names[i] for i in out_of_reach(journey.chain.matrix, start)]):
+        return Verdict(
+            False,
+            f"This run covers only part of the chain: no path leads from {names[start]} to "
+            f"{' or '.join(missed)}. Add an arrow, or start elsewhere.",
+        )
+    return verdict
 
 
 def _remarks(journey: Journey) -> list[str]:
@@ -71,4 +85,19 @@ def _remarks(journey: Journey) -> list[str]:
     return remarks
 
 
-LESSON = Lesson(route="markov_chains", controls=CONTROLS, run=run, scenarios=SCENARIOS, exercises=EXERCISES)
+LESSON = Lesson(
+    route="markov_chains",
+    story=story,
+    introduction=sections.INTRODUCTION,
+    controls=CONTROLS,
+    scenarios=SCENARIOS,
+    sidebar=sections.sidebar,
+    above=sections.above,
+    run=run,
+    sections=sections.SECTIONS,
+    maths=sections.MATHS,
+    source=[walk, distributions_over_time],
+    exercises=EXERCISES,
+    reading=sections.READING,
+    on_drag=on_drag,
+)

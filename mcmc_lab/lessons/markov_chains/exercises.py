@@ -19,6 +19,8 @@ def _mostly_in_first_state(settings: Settings, outcome: Outcome[Journey]) -> str
     if abs(share - 0.75) > 0.005:
         advice = "less" if share < 0.75 else "more"
         return f"The first state's long-run share is {share:.3f}. Make the chain leave it {advice} often."
+    if not outcome.verdict.trusted:
+        return "The matrix is right, but this run does not show it. Run for longer, or try another seed."
     return None
 
 
@@ -26,11 +28,12 @@ EXERCISES = (
     Quantity(
         id="two-days",
         kind="predict",
-        prompt="In the scenario “Weather”, today is nice. What is the chance of rain the day after tomorrow?",
+        prompt="In the scenario “Weather”, today is nice. What is the chance of rain the day after tomorrow, "
+        "to three decimals?",
         hint="Tomorrow is rain or snow. Follow each path, multiply along it, and add.",
-        solution="By way of rain, 1/2 × 1/2; by way of snow, 1/2 × 1/4. The sum, 3/8, is an entry of P².",
+        solution="By way of rain, 1/2 × 1/2; by way of snow, 1/2 × 1/4. The sum is 3/8, or 0.375.",
         exact=_rain_two_days_after_nice,
-        decimals=2,
+        decimals=3,
         why_wrong="Add one product for each kind of weather that tomorrow could have.",
     ),
     Task(
@@ -40,25 +43,26 @@ EXERCISES = (
         "long run in the first state.",
         hint="Two states are enough. In the long run, the flow out of the first state equals the flow into "
         "it.",
-        solution="With two states, π₁P₁₂ = π₂P₂₁. For π = (3/4, 1/4), the way back must be three times as "
-        "likely as the way out: the rows 0.9, 0.1 and 0.3, 0.7 will do.",
+        solution="The first state has three times the visits of the second, so the way back must be three "
+        "times as likely as the way out: the rows 0.9, 0.1 and 0.3, 0.7 will do.",
         fault=_mostly_in_first_state,
         solved_by={"matrix": "rain,0.9,0.1\nnice,0.3,0.7"},
     ),
     Question(
         id="periodic",
         kind="explain",
-        prompt="In the scenario “Periodic: an urn”, visits approach π, yet μ₀Pⁿ has no limit. How can both "
-        "hold?",
+        prompt="In the scenario “Periodic: an urn”, the shares of visits settle, yet a crowd of tokens "
+        "released at 0 never does. How can both hold?",
         answers=(
-            Answer("The run is too short to reach the limit.", "μ₀Pⁿ is exact, and still swings at any n."),
+            Answer("The crowd needs more steps.", "It still swings after any number of steps."),
             Answer(
-                "The urn has several stationary distributions.", "It is irreducible, so it has exactly one."
+                "The urn has several stationary distributions.",
+                "Every state can reach every other, so it has one.",
             ),
-            Answer("Visits average over even and odd steps, while μ₀Pⁿ describes one step."),
+            Answer("Visits average over even and odd steps, while the crowd shows one step."),
         ),
         hint="Starting from 0, which states can the chain be in after an even number of steps?",
         solution="Even steps tend to (1/8, 0, 3/4, 0, 1/8) and odd steps to (0, 1/2, 0, 1/2, 0). Neither is "
-        "π, but their average is, and an average over time is what MCMC uses.",
+        "the stationary distribution, but their average is, and counting visits takes that average.",
     ),
 )

@@ -7,8 +7,8 @@ import numpy as np
 from mcmc_core.base import Array
 from mcmc_core.markov import ChainAnalysis, distributions_over_time, total_variation
 from mcmc_lab.lessons.kit import Settings
+from mcmc_lab.lessons.kit.blocks import Table
 from mcmc_lab.lessons.markov_chains.journey import Journey, chosen_state
-from mcmc_lab.lessons.states.balance import Table
 from mcmc_lab.lessons.states.grid import short
 from mcmc_lab.lessons.states.matrices import clipped, matrix_panel
 from mcmc_lab.scene import SERIES, Axis, Layer, Panel, vline
@@ -30,8 +30,8 @@ def forecast(journey: Journey, settings: Settings) -> Array:
     return distributions_over_time(choices[settings["initial"]], journey.chain.matrix, MOST_STEPS)
 
 
-def power_panel(chain: ChainAnalysis, n: int) -> Panel:
-    return matrix_panel(f"Pⁿ for n = {n}", np.linalg.matrix_power(chain.matrix, n), chain.states)
+def power_panel(power: Array, chain: ChainAnalysis, n: int) -> Panel:
+    return matrix_panel(f"Pⁿ for n = {n}", power, chain.states)
 
 
 def forecast_panel(distributions: Array, chain: ChainAnalysis, n: int) -> Panel:
@@ -60,7 +60,8 @@ def chapman_kolmogorov(journey: Journey, settings: Settings) -> Table:
         for name, *values in zip(names, first, second, terms, terms.cumsum(), strict=True)
     ]
     direct = [f"Directly, in {m + n} steps", "", "", "", short(powers[m + n, i, j])]
-    return ["By way of k", "P⁽ᵐ⁾ᵢₖ", "P⁽ⁿ⁾ₖⱼ", "Product", "Sum so far"], [*rows, direct]
+    header = ["By way of k", "P⁽ᵐ⁾ᵢₖ", "P⁽ⁿ⁾ₖⱼ", "Product", "Sum so far"]
+    return Table(header, [*rows, direct], label="Chapman-Kolmogorov, term by term")
 
 
 def distance_panel(journey: Journey) -> Panel:

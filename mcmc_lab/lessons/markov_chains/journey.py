@@ -1,10 +1,10 @@
-"""From the typed matrix to one walk, and the long run that this walk is bound for."""
+"""From the typed matrix to one walk, and the long-run shares that this walk tends to."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from mcmc_core.base import Array, Indices, InputError
+from mcmc_core.base import Array, Indices
 from mcmc_core.markov import ChainAnalysis, analyse_chain, walk
 from mcmc_lab.lessons.kit import Settings
 from mcmc_lab.lessons.states.grid import Grid
@@ -17,7 +17,7 @@ class Journey:
     uniforms: Array
     path: Indices
     entered: int | None  # the first step in a closed class
-    distribution: Array  # of the class entered or, failing that, the mean over those ahead
+    distribution: Array  # of the closed class entered; before then, averaged over those that it may enter
 
     @property
     def first(self) -> int:
@@ -26,9 +26,7 @@ class Journey:
 
 
 def read_chain(text: str) -> ChainAnalysis:
-    grid = Grid.read(text)
-    if len(grid.names) < 2:
-        raise InputError("A chain needs at least two states here.")
+    grid = Grid.read_states(text)
     return analyse_chain(grid.numbers(), states=grid.names)
 
 

@@ -17,8 +17,9 @@ SCENARIOS = (
         "periodic",
         "Periodic: an urn",
         {"matrix": URN},
-        "Of four balls, one changes urn at each step. The count in one urn is even and odd in turn, for "
-        "ever.",
+        "Two urns share four balls, and at each step one ball changes urn. The count in the first is "
+        "even and "
+        "odd in turn, for ever.",
     ),
     Scenario(
         "absorbing",
@@ -41,9 +42,9 @@ SCENARIOS = (
     ),
     Scenario(
         "cycle",
-        "A cycle that is not reversible",
+        "A one-way bias",
         {"matrix": CYCLE},
-        "Visits settle at 1/3 each, yet more flows clockwise than back. See the section on balance.",
+        "Visits settle at 1/3 each, yet the token goes clockwise three times as often as back.",
     ),
     Scenario(
         "sticky",

@@ -6,15 +6,17 @@ import numpy as np
 
 from mcmc_core.markov import distributions_over_time
 from mcmc_lab.lessons.kit import panels
+from mcmc_lab.lessons.markov_chains.editing import handles
 from mcmc_lab.lessons.markov_chains.journey import Journey
 from mcmc_lab.lessons.states import visits
 from mcmc_lab.lessons.states.diagram import Diagram
+from mcmc_lab.lessons.states.layout import Points
 from mcmc_lab.scene import Layer, Panel, Scene
 
 _LAGS = 12
 
 
-def journey_scene(journey: Journey) -> Scene:
+def journey_scene(journey: Journey, places: Points) -> Scene:
     chain, path, distribution, first = journey.chain, journey.path, journey.distribution, journey.first
     labels = [
         [cell.strip() if len(cell) <= 6 else f"{value:.3g}" for cell, value in zip(cells, row, strict=True)]
@@ -23,11 +25,11 @@ def journey_scene(journey: Journey) -> Scene:
     label = (
         "π of the class entered" if len(chain.stationary) > 1 and journey.entered is not None else "exact π"
     )
-    likeliest = int(distribution.argmax())
+    diagram, likeliest = Diagram(chain, labels, places), int(distribution.argmax())
     return Scene(
         len(path) - 1,
         [
-            Diagram(chain, labels).walked(path),
+            replace(diagram.walked(path), handles=handles(diagram)),
             visits.trace_panel(path, chain.states, first=first),
             visits.shares_panel(
                 path, chain.states, [visits.distribution_marks(distribution, "target", label)], first=first

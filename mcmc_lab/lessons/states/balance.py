@@ -4,10 +4,16 @@ import numpy as np
 
 from mcmc_core.base import Array
 from mcmc_core.markov import ChainAnalysis, flows
+from mcmc_lab.lessons.kit.blocks import Columns, Figures, Table
 from mcmc_lab.lessons.states.grid import short
 from mcmc_lab.scene import Axis, Layer, Panel
 
-Table = tuple[list[str], list[list[str]]]
+
+def side_by_side(chain: ChainAnalysis, distribution: Array) -> Columns:
+    """Both checks as tables, beside a picture of the flows."""
+    pairs, inflows = pair_table(chain, distribution), inflow_table(chain, distribution)
+    tables = f"**Detailed balance {outcome(pairs)}.**", pairs, f"**πP = π {outcome(inflows)}.**", inflows
+    return Columns([tables, [Figures([flow_panel(chain, distribution)])]])
 
 
 def pair_table(chain: ChainAnalysis, distribution: Array) -> Table:
@@ -16,7 +22,7 @@ def pair_table(chain: ChainAnalysis, distribution: Array) -> Table:
         [f"{names[i]}, {names[j]}", short(flow[i, j]), _sign(flow[i, j], flow[j, i]), short(flow[j, i])]
         for i, j in _pairs(chain)
     ]
-    return ["States i, j", "πᵢPᵢⱼ", "", "πⱼPⱼᵢ"], rows
+    return Table(["States i, j", "πᵢPᵢⱼ", "", "πⱼPⱼᵢ"], rows, label="Detailed balance")
 
 
 def inflow_table(chain: ChainAnalysis, distribution: Array) -> Table:
@@ -24,11 +30,11 @@ def inflow_table(chain: ChainAnalysis, distribution: Array) -> Table:
         [name, short(arriving), _sign(arriving, share), short(share)]
         for name, arriving, share in zip(chain.states, distribution @ chain.matrix, distribution, strict=True)
     ]
-    return ["State j", "(πP)ⱼ", "", "πⱼ"], rows
+    return Table(["State j", "(πP)ⱼ", "", "πⱼ"], rows, label="Stationarity")
 
 
 def outcome(table: Table) -> str:
-    return "holds" if all(sign == "=" for _, _, sign, _ in table[1]) else "fails"
+    return "holds" if all(sign == "=" for _, _, sign, _ in table.rows) else "fails"
 
 
 def flow_panel(chain: ChainAnalysis, distribution: Array) -> Panel:

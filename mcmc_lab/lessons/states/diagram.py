@@ -3,22 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from mcmc_core.base import Indices
+from mcmc_core.base import Array, Indices
 from mcmc_core.markov import ChainAnalysis
+from mcmc_lab.lessons.states.layout import RADIUS, Points, ring
 from mcmc_lab.lessons.states.matrices import clipped
 from mcmc_lab.scene import Axis, Layer, Panel, Role
 
-Points = NDArray[np.complexfloating[Any, Any]]  # x + iy, so that a product turns and stretches
-
 _CLOSED_ROLES: tuple[Role, ...] = ("series4", "series2", "series3")
-_MOST_LABELS = 26  # with more arrows than this, their numbers would cover one another
+_MOST_LABELS = 36  # with more arrows than this, their numbers would cover one another
 _HEAD = 0.13
-_CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 61))
+_LOOP = 0.62 * RADIUS  # a loop's radius
+_CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 49))
 
 
 @dataclass(frozen=True)
@@ -32,150 +30,189 @@ class _Arrow:
 
 @dataclass(frozen=True, eq=False)
 class Diagram:
-    """`labels[i][j]` is written on the arrow from i to j. `seats` orders the states clockwise."""
+    """State i lies at `places[i]`, and `labels[i][j]` is written on the arrow from i to j.
+
+    `notes[i]` is written under state i's name. `corners` fix the part of the plane that is shown.
+    Arrows are as wide as their chances, unless `widths` gives other values from 0 to 1.
+    """
 
     chain: ChainAnalysis
     labels: Sequence[Sequence[str]]
-    seats: Sequence[int] | None = None
+    places: Points
+    notes: Sequence[str] = ()
+    corners: tuple[complex, complex] | None = None
+    widths: Array | None = None
 
-    def walked(self, path: Indices) -> Panel:
-        """The token at `path[tick]`, and the arrow that brought it there."""
-        ticks, at = np.arange(len(path)), self._places[path]
+    def still(self, more: Sequence[Layer] = ()) -> Panel:
+        return self._panel([*self._arrow_layers(None), *more], "")
+
+    def walked(self, path: Indices, more: Sequence[Layer] = (), *, ticks: Indices | None = None) -> Panel:
+        """The token at `path[tick]`, and the arrow that brought it there. `ticks` thins a long walk."""
+        ticks = np.arange(len(path)) if ticks is None else ticks
+        at, moved = self.places[path[ticks]], ticks[ticks > 0]
         taken = []
         for arrow in self._arrows:
-            used = ticks[1:][(path[:-1] == arrow.start) & (path[1:] == arrow.end)]
-            there_and_back = np.r_[arrow.shaft, arrow.shaft[::-1]]  # encloses nothing, so is not filled
-            for outline in there_and_back, np.r_[arrow.head, arrow.head[0]]:
-                shape = outline.real, outline.imag
-                taken.append(Layer("stamp", "draws", 0, 0, shape=shape, tick=used, show=1, size=4.5))
+            used = moved[(path[moved - 1] == arrow.start) & (path[moved] == arrow.end)]
+            # Out along the shaft, round the head and back: only the head encloses anything to fill.
+            outline = np.r_[arrow.shaft, arrow.head[[1, 0, 2]], arrow.shaft[::-1]]
+            shape = outline.real, outline.imag
+            taken += [Layer("stamp", "draws", 0, 0, shape=shape, tick=used, show=1, size=4.5)] * bool(
+                used.size
+            )
+        # The token rests in the top of the disc, clear of the name.
+        x, y, size = at.real, at.imag + 0.66 * RADIUS, 9 / self._zoom**0.5
         token = Layer(
-            "points",
-            "draws",
-            at.real,
-            at.imag,
-            tick=ticks,
-            show=1,
-            tween=True,
-            size=75 * self._radius,
-            alpha=0.55,
+            "points", "draws", x, y, tick=ticks, show="latest", tween=True, size=size, label="token"
         )
-        return self._panel([*self._arrow_layers(None), *taken, token], "A token marks the current state.")
+        return self._panel(
+            [*self._arrow_layers(None), *taken, *more, token], "A token marks the present state."
+        )
 
     def built(self, ticks: Indices) -> Panel:
         """The arrow from i to j appears at `ticks[i, j]`."""
         return self._panel(self._arrow_layers(ticks), "Each arrow appears as its entry is worked out.")
 
-    def _panel(self, layers: Sequence[Layer], description: str) -> Panel:
-        places, arrows = self._places, self._arrows
+    @cached_property
+    def label_places(self) -> dict[tuple[int, int], complex]:
+        """For each arrow, the spot nearest its middle that is clear of other arrows and earlier labels."""
+        places: dict[tuple[int, int], complex] = {}
+        for arrow in self._arrows if len(self._arrows) <= _MOST_LABELS else ():
+            spots = arrow.label_spots[:, None]
+            others = np.concatenate([[np.inf], *(each.shaft for each in self._arrows if each is not arrow)])
+            to_arrows = np.abs(spots - others).min(axis=1)
+            to_labels = np.abs(spots - np.array([np.inf, *places.values()])).min(axis=1)
+            clearance = np.minimum(np.minimum(to_arrows, to_labels / 2), 0.15 * self._zoom)
+            off_middle = np.abs(np.linspace(-1, 1, len(spots)))
+            places[arrow.start, arrow.end] = arrow.label_spots[np.argmax(clearance - 0.01 * off_middle)]
+        return places
+
+    @property
+    def note_places(self) -> Points:
+        """Inside the discs or, in a fixed frame, which keeps room for them, underneath."""
+        return self.places - (1.55j if self.corners else 0.45j) * RADIUS
+
+    @cached_property
+    def frame(self) -> tuple[complex, complex]:
+        """The lower left and upper right corners. They stay put while states move about within them."""
+        if self.corners:
+            return self.corners
+        usual = ring(len(self.places))
         drawn = np.concatenate(
             [
-                np.add.outer(places, self._radius * _CIRCLE).ravel(),
-                *(np.r_[a.shaft, a.label_spots] for a in arrows),
+                usual + (RADIUS + 2.6 * _LOOP) * usual / np.abs(usual),
+                np.add.outer(np.r_[usual, self.places], RADIUS * _CIRCLE).ravel(),
+                *(np.r_[arrow.shaft, arrow.label_spots] for arrow in self._arrows),
             ]
         )
-        names = clipped(self.chain.states)
-        size = 15 if max(map(len, names)) <= 24 * self._radius else 12
+        low, high = complex(drawn.real.min(), drawn.imag.min()), complex(drawn.real.max(), drawn.imag.max())
+        margin = (0.16 + 0.1j) * self._zoom
+        return low - margin, high + margin
+
+    def _panel(self, layers: Sequence[Layer], description: str) -> Panel:
+        places, (low, high), names = self.places, self.frame, clipped(self.chain.states)
+        size = 15 if max(map(len, names)) <= 7 / self._zoom**2 else 12
+        words = [Layer("text", "ink", places.real, places.imag, text=names, size=size)]
+        if self.notes:
+            under = self.note_places
+            words.append(
+                Layer(
+                    "text", "target", under.real, under.imag, text=self.notes, size=14 if self.corners else 12
+                )
+            )
         return Panel(
             "The chain",
-            Axis("", drawn.real.min() - 0.16, drawn.real.max() + 0.16, hidden=True),
-            Axis("", drawn.imag.min() - 0.1, drawn.imag.max() + 0.1, hidden=True),
-            [*self._discs(), *layers, Layer("text", "ink", places.real, places.imag, text=names, size=size)],
-            f"{len(places)} states and {len(arrows)} arrows, wider for likelier moves. {description}",
+            Axis("", low.real, high.real, hidden=True),
+            Axis("", low.imag, high.imag, hidden=True),
+            [*self._discs(), *layers, *words],
+            f"{len(places)} states and {len(self._arrows)} arrows, wider for likelier moves. {description}",
             span=(6, 2),
             square=True,
         )
 
     def _discs(self) -> list[Layer]:
         layers, closed = [], 0
-        outline = self._radius * _CIRCLE.real, self._radius * _CIRCLE.imag
+        outline = RADIUS * _CIRCLE.real, RADIUS * _CIRCLE.imag
         for each in self.chain.classes:
-            at = self._places[[self.chain.states.index(state) for state in each.states]]
+            at = self.places[[self.chain.states.index(state) for state in each.states]]
             role = _CLOSED_ROLES[closed % len(_CLOSED_ROLES)] if each.recurrent else "warmup"
             closed += each.recurrent
             label = "" if self.chain.irreducible else "closed class" if each.recurrent else "transient"
-            layers.append(
-                Layer(
-                    "stamp",
-                    role,
-                    at.real,
-                    at.imag,
-                    shape=outline,
-                    size=2.5,
-                    dash=not each.recurrent,
-                    label=label,
-                )
-            )
+            dash = not each.recurrent
+            layers.append(Layer("stamp", role, at.real, at.imag, shape=outline, dash=dash, label=label))
         return layers
 
     def _arrow_layers(self, ticks: Indices | None) -> list[Layer]:
-        layers = []
-        for arrow, at in zip(self._arrows, self._label_places(), strict=True):
-            move, shaft = (arrow.start, arrow.end), arrow.shaft
-            tick = None if ticks is None else ticks[move]
-            width = 1 + 3.2 * self.chain.matrix[move]
-            # A band runs out along y and back along y2, which is enough for a triangle.
-            left, middle, right = sorted(arrow.head, key=lambda corner: corner.real)
-            across = np.interp(middle.real, [left.real, right.real], [left.imag, right.imag])
-            xs, ys = np.real([left, middle, right]), np.imag([left, middle, right])
-            layers += [
-                Layer("line", "warmup", shaft.real, shaft.imag, size=width, tick=tick, tween=True),
-                Layer("band", "warmup", xs, ys, y2=[left.imag, across, right.imag], alpha=1, tick=tick),
-            ]
-            if len(self._arrows) <= _MOST_LABELS:
-                text = self.labels[arrow.start][arrow.end]
-                layers.append(Layer("text", "ink", at.real, at.imag, text=text, size=14, tick=tick))
+        """The shafts, then all the heads, and all the labels."""
+        arrows = sorted(self._arrows, key=lambda a: 0 if ticks is None else ticks[a.start, a.end])
+        moves = [(arrow.start, arrow.end) for arrow in arrows]
+        when = None if ticks is None else np.array([ticks[move] for move in moves])
+        layers = [
+            Layer(
+                "line",
+                "warmup",
+                arrow.shaft.real,
+                arrow.shaft.imag,
+                size=1 + 4 * (self.chain.matrix if self.widths is None else self.widths)[move],
+                tick=None if ticks is None else ticks[move],
+                tween=True,
+            )
+            for arrow, move in zip(arrows, moves, strict=True)
+        ]
+        # A band runs out along y and back along y2. They differ only at each head's middle corner.
+        heads = np.sort([arrow.head for arrow in arrows], axis=1)
+        back = heads.imag.copy()
+        back[:, 1] = [np.interp(head[1].real, head[::2].real, head[::2].imag) for head in heads]
+        each_corner = None if when is None else when.repeat(3)
+        layers.append(Layer("band", "warmup", heads.real, heads.imag, y2=back, alpha=1, tick=each_corner))
+        if self.label_places:
+            at = np.array([self.label_places[move] for move in moves])
+            text, size = [self.labels[i][j] for i, j in moves], 15 if self._zoom < 1.3 else 12
+            layers.append(Layer("text", "ink", at.real, at.imag, text=text, size=size, tick=when))
         return layers
 
-    def _label_places(self) -> list[complex]:
-        """For each arrow, the spot nearest its middle that is clear of other arrows and earlier labels."""
-        places: list[complex] = []
-        for arrow in self._arrows:
-            spots = arrow.label_spots[:, None]
-            others = np.concatenate(
-                [[np.inf], *(other.shaft for other in self._arrows if other is not arrow)]
-            )
-            to_arrows = np.abs(spots - others).min(axis=1)
-            to_labels = np.abs(spots - np.array([np.inf, *places])).min(axis=1)
-            clearance = np.minimum(np.minimum(to_arrows, to_labels / 2), 0.15)
-            off_middle = np.abs(np.linspace(-1, 1, len(spots)))
-            places.append(arrow.label_spots[np.argmax(clearance - 0.01 * off_middle)])
-        return places
-
     @property
-    def _radius(self) -> float:
-        return float(np.interp(len(self.chain.states), [3, 8], [0.31, 0.22]))
-
-    @cached_property
-    def _places(self) -> Points:
-        size = len(self.chain.states)
-        seat = np.arange(size) if self.seats is None else np.array(self.seats)
-        # The first two states share the top, which leaves the figure wider than it is tall.
-        return np.asarray(np.exp(1j * (np.pi / 2 + np.pi / size - 2 * np.pi * seat / size)))
+    def _zoom(self) -> float:
+        """How much smaller than usual things are drawn. Labels keep their size, so they need more room."""
+        return 1.0 if self.corners else float(np.abs(ring(len(self.places))[0]) + 0.8) / 1.8
 
     @cached_property
     def _arrows(self) -> list[_Arrow]:
-        return [self._loop(i) if i == j else self._arc(i, j) for i, j in np.argwhere(self.chain.matrix > 0)]
+        moves = np.argwhere(self.chain.matrix > 0).tolist()
+        return [self._loop(i) if i == j else self._arc(i, j) for i, j in moves]
 
     def _arc(self, i: int, j: int) -> _Arrow:
-        start, span = self._places[i], self._places[j] - self._places[i]
-        bend = 0.3 if self.chain.matrix[j, i] else 0.12  # moves each way part like two lanes
-        if abs(span) > 1.9 and len(self._places) > 2:
-            bend /= 2  # across the middle, where room is short
-        t = np.linspace(0, 1, 200)
-        curve = start + span * (t + 1j * bend * t * (1 - t))
-        return self._trimmed(i, j, curve, curve[55:146:5] + 0.125j * span / abs(span))
+        start, span = self.places[i], self.places[j] - self.places[i]
+        lane = 0.52 if self.chain.matrix[j, i] else 0.2  # moves each way bend apart
+        t, others = np.linspace(0, 1, 200), np.r_[np.inf, np.delete(self.places, [i, j])]
+        for bend in lane, lane + 1, lane + 2:  # further, to go round a state that lies in the way
+            curve = start + span * t + 1j * bend * t * (1 - t) * span / abs(span)
+            if np.abs(curve[:, None] - others).min() > 1.2 * RADIUS:
+                break
+        aside = 1j * span / abs(span)
+        return self._trimmed(i, j, curve, curve[55:146:5] + self._label_gap(i, j, aside) * aside)
 
     def _loop(self, i: int) -> _Arrow:
-        outwards, size = self._places[i], 0.62 * self._radius
-        centre = outwards * (1 + 1.25 * self._radius)
-        curve = centre - size * outwards * np.exp(-1j * np.linspace(0, 2 * np.pi, 200))
-        return self._trimmed(i, i, curve, np.array([centre + (size + 0.15) * outwards]))
+        outwards = self.open_side(i)
+        centre = self.places[i] + 1.25 * RADIUS * outwards
+        curve = centre - _LOOP * outwards * np.exp(-1j * np.linspace(0, 2 * np.pi, 200))
+        gap = self._label_gap(i, i, outwards)
+        return self._trimmed(i, i, curve, np.array([centre + (_LOOP + gap) * outwards]))
+
+    def _label_gap(self, i: int, j: int, direction: complex) -> float:
+        """From an arrow to the centre of its label, which is wider than it is tall."""
+        return (0.125 + 0.028 * (len(self.labels[i][j]) - 1) * abs(direction.real)) * self._zoom
+
+    def open_side(self, i: int) -> complex:
+        """The direction from state i that is furthest from those of all other states. Up wins a tie."""
+        others = np.delete(self.places, i) - self.places[i]
+        directions = 1j * _CIRCLE
+        room = np.abs(directions[:, None] - others / np.abs(others)).min(axis=1)
+        return complex(directions[room.round(6).argmax()])
 
     def _trimmed(self, i: int, j: int, curve: Points, label_spots: Points) -> _Arrow:
         """The part of the curve that is clear of both discs, ending in a head."""
-        curve = curve[np.abs(curve[:, None] - self._places[[i, j]]).min(axis=1) > self._radius + 0.025]
+        curve = curve[np.abs(curve[:, None] - self.places[[i, j]]).min(axis=1) > RADIUS + 0.025]
         tip = curve[-1]
-        neck = np.flatnonzero(np.abs(curve - tip) > _HEAD * self._radius / 0.31)[-1]
-        back = curve[neck] - tip
-        head = tip + back * np.array([0, 1 + 0.42j, 1 - 0.42j])
-        return _Arrow(i, j, curve[np.linspace(0, neck + 2, 24).astype(int)], head, label_spots)
+        neck = np.flatnonzero(np.abs(curve - tip) > _HEAD * self._zoom**0.5)[-1]
+        head = tip + (curve[neck] - tip) * np.array([0, 1 + 0.42j, 1 - 0.42j])
+        return _Arrow(i, j, curve[np.linspace(0, neck + 2, 16).astype(int)], head, label_spots)

@@ -5,6 +5,7 @@ import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from string import ascii_uppercase
 from typing import Self
 
 import numpy as np
@@ -13,9 +14,9 @@ from mcmc_core.base import Array, InputError
 from mcmc_lab.readers.numbers import DECIMALS, parse_number
 from mcmc_lab.readers.table import quoted
 
-MAX_ROWS = 8
+MAX_ROWS = 12
 LONGEST_NAME, LONGEST_CELL = 40, 24
-LONGEST_TEXT = 3000
+LONGEST_TEXT = 10_000
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,15 @@ class Grid:
         return cls([row[0] for row in rows], [row[1:] for row in rows])
 
     @classmethod
+    def read_states(cls, text: str, before: int = 0) -> Self:
+        """Checks the shape alone, with `before` columns ahead of the matrix. Faulty cells are kept."""
+        grid = cls.read(text)
+        if len(grid.names) < 2 or len(grid.cells[0]) != before + len(grid.names):
+            needs = "a weight and " * before + "a chance for each state"
+            raise InputError(f"Give two or more states, each with a name, then {needs}.")
+        return grid
+
+    @classmethod
     def of(cls, names: Sequence[str], values: Array) -> Self:
         cells = [[as_fraction(value, 1000) or repr(value) for value in row] for row in values.tolist()]
         return cls([" ".join(name.split())[:LONGEST_NAME] for name in names], cells)
@@ -51,10 +61,28 @@ class Grid:
     def numbers(self) -> Array:
         return np.array([[self._number(i, cell) for cell in row] for i, row in enumerate(self.cells)])
 
+    def with_cell(self, row: int, column: int, value: float) -> "Grid":
+        cells = [list(each) for each in self.cells]
+        cells[row][column] = f"{value:.12g}"
+        return Grid(self.names, cells)
+
+    def with_chance(self, start: int, end: int, chance: float) -> "Grid":
+        """The other moves out of `start` grow or shrink in proportion, so the row still sums to 1."""
+        row = self.numbers()[start]
+        row[end] = 0
+        if not row.any():  # it was the only move, so the rest goes to staying put, or to the next state
+            row[start if start != end else (start + 1) % len(row)] = 1
+        largest = row.argmax()
+        row = np.array([float(f"{value:.3g}") for value in row / row.sum() * (1 - chance)])
+        row[end], row[largest] = chance, 0
+        row[largest] = round(1 - row.sum(), 13)  # takes up the rounding of the others
+        cells = [*self.cells[:start], [f"{value:.13g}" for value in row], *self.cells[start + 1 :]]
+        return Grid(self.names, cells)
+
     def with_new_state(self) -> "Grid":
         """The new state leads to the first, and nothing leads to it yet, so every row keeps its sum."""
         size = len(self.names)
-        name = next(letter for letter in "ABCDEFGHI"[size:] + "ABCDEFGHI" if letter not in self.names)
+        name = next(letter for letter in ascii_uppercase[size:] if letter not in self.names)
         row = ["1"] * (len(self.cells[0]) - size + 1) + ["0"] * size
         return Grid([*self.names, name], [*([*cells, "0"] for cells in self.cells), row])
 
@@ -64,13 +92,18 @@ class Grid:
         rows = [list(cells) for cells in self.cells]
         for i, row in enumerate(rows):
             stay, lost = _parse(row[first + i]), _parse(row[first + state])
-            if lost and stay is not None and abs(stay + lost) < 2:  # a wild entry is left to be mended
+            if (
+                lost and stay is not None and abs(stay + lost) < 2
+            ):  # an entry far out of range is left as typed
                 row[first + i] = as_fraction(stay + lost, 1000) or f"{stay + lost:.15g}"
             del row[first + state]
         return Grid([*self.names[:state], *self.names[state + 1 :]], rows[:state] + rows[state + 1 :])
 
     def _number(self, row: int, cell: str) -> float:
         value = _parse(cell)
+        if "," in cell and value != (other := parse_number(cell, "comma", fractions=True) or value):
+            readings = f"which may mean {other:g} or {value:g}. Type the one that you mean"
+            raise InputError(f"Row {row + 1} ({self.names[row]}) holds {quoted(cell)}, {readings}.")
         if value is None:
             fault = f"holds {quoted(cell)}, which is not a number" if cell.strip() else "has an empty cell"
             raise InputError(f"Row {row + 1} ({self.names[row]}) {fault}. Type one such as 0, 0.25 or 1/4.")

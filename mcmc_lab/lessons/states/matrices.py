@@ -1,6 +1,6 @@
 """A matrix of probabilities as shaded cells."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -19,15 +19,20 @@ def matrix_panel(
     role: Role = "draws",
     ticks: Indices | None = None,
     more: Sequence[Layer] = (),
+    write: Callable[[float], str] = short,
+    most_written: int = 8,
 ) -> Panel:
-    """Darker for larger entries. Entry (i, j) appears at `ticks[i, j]`, and NaN is shown as a dash."""
+    """Darker for larger entries. Entry (i, j) appears at `ticks[i, j]`, and NaN is shown as a dash.
+
+    Past `most_written` states the numbers would not fit in their cells, so only the shades are drawn.
+    """
     size = len(names)
     order = np.arange(size**2) if ticks is None else np.argsort(ticks, axis=None)
     (i, j), entries = np.divmod(order, size), values.ravel()[order]
     tick = None if ticks is None else ticks.ravel()[order]
     corners = (j - _HALF, i - _HALF), (j + _HALF, i + _HALF)
     shade = 0.6 * np.nan_to_num(entries)
-    text = ["–" if np.isnan(entry) else short(entry) for entry in entries]
+    text = ["–" if np.isnan(entry) else write(entry) for entry in entries] if size <= most_written else ""
     return Panel(
         title,
         Axis("to", -0.5, size - 0.5, names=clipped(names)),
@@ -38,7 +43,7 @@ def matrix_panel(
             Layer("text", "ink", j, i, text=text, size=15 if size < 5 else 11, tick=tick),
             *more,
         ],
-        "By rows: " + "; ".join(", ".join(short(e) for e in row if not np.isnan(e)) for row in values) + ".",
+        "By rows: " + "; ".join(", ".join(write(e) for e in row if not np.isnan(e)) for row in values) + ".",
         span=(3, 1),
     )
 

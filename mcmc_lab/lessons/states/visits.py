@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from mcmc_core.base import Array, Indices
-from mcmc_lab.lessons.kit import Estimate, estimate_mean, panels
+from mcmc_core.markov.graph import distances
+from mcmc_lab.lessons.kit import Estimate, Verdict, estimate_mean, judge, panels
 from mcmc_lab.lessons.states.matrices import clipped
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Role, vspan
 
@@ -77,16 +78,29 @@ def shares_panel(
 def share_estimates(
     path: Indices, names: Sequence[str], distribution: Array, *, first: int = 0, only: Indices | None = None
 ) -> list[Estimate]:
+    """R-hat is left out, since it is taught after every lesson on states."""
     kept = np.atleast_2d(path)[:, first:]
-    states = range(len(names)) if only is None else only
-    return [estimate_mean(f"share of {names[i]}", (kept == i).astype(float), distribution[i]) for i in states]
+    return [
+        replace(estimate_mean(f"share of {names[i]}", (kept == i).astype(float), distribution[i]), rhat=None)
+        for i in (range(len(names)) if only is None else only)
+    ]
+
+
+def judged_without_ess(estimates: Sequence[Estimate]) -> tuple[list[Estimate], Verdict]:
+    """For the lessons that come before ESS: the verdict allows for it, but the table does not show it."""
+    return [replace(estimate, ess=None) for estimate in estimates], judge(estimates)
+
+
+def out_of_reach(matrix: Array, start: int) -> Indices:
+    """The states that no path leads to from `start`."""
+    return np.flatnonzero(distances(matrix > 0, np.array([start])) < 0)
 
 
 def step_in_words(path: Indices, uniforms: Array, matrix: Array, names: Sequence[str]) -> Caption:
     """For a path that `markov.walk` made from these `uniforms`."""
     before, named = np.r_[path[0], path[:-1]], np.array(names)
     high, chance = matrix.cumsum(axis=1)[before, path], matrix[before, path]
-    draw = "From {before}, the random u = {u} fell in the row's slice for {after} ({low} to {high})"
+    draw = "From {before}, the uniform number {u} fell in the range for {after} ({low} to {high})"
     return Caption(
         ["The chain starts in {after}.", draw + ": the chain moves there.", draw + ": the chain stays."],
         {

@@ -1,11 +1,16 @@
 import re
 from fractions import Fraction
 
+import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 from mcmc_core.base import InputError
+from mcmc_core.markov import walk
 from mcmc_lab.lessons.chains_to_mcmc import LESSON
+from mcmc_lab.lessons.chains_to_mcmc.editing import add_state
+from mcmc_lab.lessons.chains_to_mcmc.story import MATRIX, RIGHT_WEIGHTS, WEIGHTS, proposals
+from mcmc_lab.lessons.states.grid import Grid
 
 SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
 
@@ -17,7 +22,7 @@ def run(**changes):
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_every_scenario_keeps_the_target_and_only_a_sweep_breaks_the_balance(name):
     balance = "fails" if name == "systematic-scan" else "holds"
-    assert f"πP = π holds, and detailed balance {balance}" in run(**SCENARIOS[name]).remarks[-1]
+    assert f"the target is stationary, and detailed balance {balance}" in run(**SCENARIOS[name]).remarks[-1]
 
 
 def test_the_constant_cancels():
@@ -62,3 +67,68 @@ def test_a_state_of_weight_zero_is_never_visited():
 def test_refusals_name_the_cause(changes, message):
     with pytest.raises(InputError, match=message):
         run(**changes)
+
+
+@pytest.mark.parametrize("scenario", ["walk", "lopsided", "islands"])
+def test_an_added_state_that_nothing_proposes_is_named(scenario):
+    settings = LESSON.settings(SCENARIOS[scenario])
+    outcome = run(**settings | add_state(settings))
+    assert not outcome.verdict.trusted
+    assert f"from A to {outcome.detail.chain.states[-1]}," in outcome.verdict.text
+
+
+def test_ten_islands_get_visits_in_proportion_and_two_more_fit():
+    outcome = run(**SCENARIOS["islands"])
+    assert_allclose([e.exact for e in outcome.estimates], np.arange(1, 11) / 55)
+    assert outcome.verdict.trusted and outcome.draws.dtype.kind == "i"
+    settings = LESSON.settings(SCENARIOS["islands"])
+    for _ in range(3):
+        settings |= add_state(settings)
+    assert len(run(**settings).estimates) == 12
+
+
+@pytest.mark.parametrize("show", ["building", "walk"])
+@pytest.mark.parametrize("method", ["metropolis", "systematic-scan"])
+@pytest.mark.parametrize("weights", ["A,2,0,1\nB,3,1,0", "A,0,0,1\nB,1e12,1,0", "A,1e-12,0,1\nB,1e-12,1,0"])
+def test_a_weights_handle_sets_that_weight_at_both_ends_of_its_range(show, method, weights):
+    settings = LESSON.settings({"show": show, "method": method, "weights": weights, "steps": 50})
+    before = run(**settings)
+    handle = [handle for panel in before.scene.panels for handle in panel.handles][1]
+    for value in handle.stops.values[0], handle.stops.values[-1]:
+        expected = before.detail.weights.copy()
+        expected[1] = value
+        assert_allclose(
+            run(**settings | LESSON.on_drag(settings, handle.name, value)).detail.weights, expected
+        )
+
+
+def test_a_link_keeps_a_row_that_is_still_to_be_mended():
+    assert Grid.read(LESSON.by_key["weights"].parse("A,x,0,1\nB,1,1,1")).cells[0][0] == "x"
+    with pytest.raises(InputError, match="a weight and a chance"):
+        LESSON.by_key["weights"].parse("A,0,1\nB,1,0")
+
+
+def test_the_storys_sums():
+    p = np.array([0.5, 0.7, 0.9])
+    assert_allclose(WEIGHTS, 100 * (p / 0.7) ** 7 * ((1 - p) / 0.3) ** 3, atol=0.5)
+    assert_allclose(MATRIX, [[0.5, 0.5, 0], [0.22, 0.67, 0.11], [0, 0.5, 0.5]])
+    beats = {beat.id: beat for beat in LESSON.story()}
+    bars = {name: np.atleast_2d(beat.scene.panels[-1].layers[0].y)[-1] for name, beat in beats.items()}
+    assert_allclose(bars["coin"], 100 / 3, atol=2)
+    assert_allclose(bars["flows"], [72, 33, 61])
+    assert_allclose(bars["balance"], [44, 100, 22])
+    assert_allclose(bars["mcmc"], [26.5, 60.2, 13.3], atol=2)
+    assert_allclose(bars["bridge"], bars["mcmc"])
+    for weight, scene in zip(RIGHT_WEIGHTS, beats["weight"].action.scenes, strict=True):
+        assert_allclose(
+            scene.panels[1].layers[0].y[0], np.array([44, 100, weight]) / (1.44 + weight / 100), atol=3
+        )
+
+
+def test_the_storys_coin_is_fair_and_explains_every_move():
+    uniforms = np.random.default_rng(0).random(20_000)
+    path = walk(MATRIX, 0, uniforms)
+    proposed, moved = proposals(path, uniforms), np.diff(path) != 0
+    assert np.array_equal(path[1:][moved], proposed[moved])
+    assert moved[(path[:-1] == 1) & (proposed == 0)].mean() == pytest.approx(0.44, abs=0.03)
+    assert moved[(path[:-1] != 1) & (proposed == 1)].all()

@@ -2,8 +2,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from mcmc_lab.lessons.markov_chains import LESSON, futures, presets
+from mcmc_lab.lessons.kit.blocks import Download, Table
+from mcmc_lab.lessons.markov_chains import LESSON, editing, futures, presets, sections
+from mcmc_lab.lessons.markov_chains.story import CHANCES, CROWD_STEPS
 from mcmc_lab.lessons.states import balance
+from mcmc_lab.lessons.states.layout import read_places
 
 
 def run(**changes):
@@ -55,7 +58,7 @@ def test_exact_autocorrelation_of_two_states():
 
 def test_chapman_kolmogorov_from_a_nice_day_to_rain():
     settings = LESSON.settings({"start": 2, "to": 1, "m": 1, "n": 2})
-    _, rows = futures.chapman_kolmogorov(LESSON.run(settings).detail, settings)
+    rows = futures.chapman_kolmogorov(LESSON.run(settings).detail, settings).rows
     assert [row[3] for row in rows[:3]] == ["7/32", "0", "3/16"]
     assert rows[2][4] == rows[3][4] == "13/32"
 
@@ -68,5 +71,88 @@ def test_a_period_keeps_the_distribution_at_a_distance_but_not_the_visits():
 
 def test_the_cycle_keeps_its_distribution_without_detailed_balance():
     journey = run(matrix=presets.CYCLE).detail
-    assert balance.pair_table(journey.chain, journey.distribution)[1][0] == ["A, B", "1/4", ">", "1/12"]
+    assert balance.pair_table(journey.chain, journey.distribution).rows[0] == ["A, B", "1/4", ">", "1/12"]
     assert balance.outcome(balance.inflow_table(journey.chain, journey.distribution)) == "holds"
+
+
+def blocks(section, kind, **changes):
+    settings = LESSON.settings(changes)
+    return [block for block in section.blocks(LESSON.run(settings), settings) if isinstance(block, kind)]
+
+
+def test_the_power_has_six_figures_and_downloads_in_full():
+    table, download = (blocks(sections.several_steps, kind, n=5)[0] for kind in (Table, Download))
+    assert table.rows[0] == ("rain", "0.400391", "0.200195", "0.399414")  # 410, 205 and 409 in 1,024
+    assert download.make().splitlines()[1] == "rain,0.400390625,0.2001953125,0.3994140625"
+
+
+def test_passage_and_return_times_in_the_land_of_oz():
+    (table,) = blocks(sections.passage, Table)
+    assert table.rows[:2] == [("rain", "0", "4", "3.33333", "2.5"), ("nice", "2.66667", "0", "2.66667", "5")]
+
+
+def test_absorption_columns_name_the_states():
+    assert {"ends in broke", "ends in rich"} <= set(
+        blocks(sections.long_run, Table, matrix=presets.RUIN)[1].header
+    )
+
+
+def test_draws_are_whole_rows_and_estimates_use_no_later_term():
+    outcome = run()
+    assert outcome.draws.dtype.kind == "i"
+    assert all(e.ess is None and e.rhat is None for e in outcome.estimates)
+    assert "worth only" in run(matrix=presets.STICKY).verdict.text
+
+
+def test_an_added_state_that_cannot_be_reached_is_named_until_an_arrow_leads_to_it():
+    settings = LESSON.settings()
+    settings |= LESSON.on_drag(settings, "add", [2.0, -1.0])
+    assert read_places(settings["places"])[-1] == 2 - 1j
+    assert run(**settings).verdict.trusted is False and "from rain to D" in run(**settings).verdict.text
+    settings |= LESSON.on_drag(settings, "arrow 1", 3)
+    assert_allclose(run(**settings).detail.chain.matrix[1], [3 / 8, 0, 3 / 8, 1 / 4])
+    assert run(**settings).verdict.trusted
+    assert LESSON.on_drag(settings, "arrow 0", 1) == {}, "an arrow that is there keeps its chance"
+
+
+def test_any_run_of_drags_leaves_a_chain_that_can_be_drawn_and_linked():
+    rng, settings = np.random.default_rng(0), LESSON.settings({"steps": 50})
+    for turn in range(30):
+        outcome = run(**settings)
+        assert outcome.encoded_scene
+        handles = outcome.scene.panels[0].handles
+        handle = handles[-1] if turn % 3 == 0 else handles[rng.integers(len(handles))]
+        value = rng.choice(handle.stops.values) if handle.stops else rng.normal(0, 2, 2).round(1)
+        settings |= LESSON.on_drag(settings, handle.name, value)
+        for key in "matrix", "places":
+            assert LESSON.by_key[key].parse(settings[key]) == settings[key]
+    assert len(outcome.detail.chain.states) == 12
+
+
+@pytest.mark.parametrize(("removed", "start", "to"), [(0, 2, 1), (1, 2, 1), (2, 1, 2)])
+def test_removing_a_state_keeps_the_start_the_end_and_the_places(removed, start, to):
+    places = ["0,0", "2,0", "0,2"]
+    changes = editing.remove_state(
+        LESSON.settings({"start": 3, "to": 2, "places": " ".join(places)}), removed
+    )
+    del places[removed]
+    assert (changes["start"], changes["to"], changes["places"]) == (start, to, " ".join(places))
+
+
+def test_what_the_story_says_of_visits_and_crowds():
+    beats = {beat.id: beat for beat in LESSON.story()}
+    bars = {name: beat.scene.panels[-1].layers[0].y for name, beat in beats.items()}
+    for name in "settle", "chain", "whole":
+        assert_allclose(bars[name][-1], [20, 30, 50], atol=2)
+    assert bars["chain"][0].tolist() == [0, 0, 100], "the paused picture hides the answer"
+    crowds = {
+        name: np.transpose([layer.y - layer.y2 for layer in beats[name].scene.panels[1].layers[::2]])
+        for name in ("stationary", "period")
+    }
+    assert_allclose(crowds["stationary"][[0, -2, -1]], [[20, 30, 50]] * 3, atol=0.2)
+    assert_allclose(crowds["period"][0], [25, 50, 25])
+    assert_allclose(crowds["period"][2:, 1], [100, 0] * (CROWD_STEPS // 2))
+    assert [guess.text for guess in beats["period"].action.guesses if guess.right] == ["None of it"]
+    dragged = np.array([scene.panels[1].layers[0].y[0] for scene in beats["arrow"].action.scenes])
+    exact = np.column_stack([np.tile([2, 3], (10, 1)), 1.5 / CHANCES])  # by detailed balance
+    assert_allclose(dragged, 100 * exact / exact.sum(axis=1, keepdims=True), atol=2.5)

@@ -1,0 +1,278 @@
+"""The story: refusing some moves makes a chain settle on the patients' posterior, over three values of p."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mcmc_core.base import Array, Indices
+from mcmc_core.markov import acceptance, flows, metropolis_matrix, walk
+from mcmc_lab.lessons import patients
+from mcmc_lab.lessons.states import candidates, visits
+from mcmc_lab.lessons.states.candidates import (
+    COIN,
+    LEFT,
+    MIDDLE,
+    NAMES,
+    POSTERIOR,
+    RIGHT,
+    STEPS,
+    VALUES,
+    WEIGHTS,
+    diagram_panel,
+    listed,
+    marks,
+    percent,
+    row_diagram,
+    shares_of,
+    steps_so_far,
+    visits_panel,
+    weighted_diagram,
+)
+from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene
+from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Story
+
+SEED, FACTOR = 1, 100
+MATRIX, ALPHA = metropolis_matrix(WEIGHTS, COIN), acceptance(WEIGHTS, COIN)
+RIGHT_WEIGHTS = (5, 12, 22, 35, 50, 70, 100, 140, 200, 300)
+_WANTED = marks(POSTERIOR, "target")
+_WEIGHTS_LISTED = "{:g}, {:g} and {:g}".format(*WEIGHTS)
+
+
+def story() -> Story:
+    uniforms = np.random.default_rng(SEED).random(STEPS)
+    path = walk(MATRIX, LEFT, uniforms)
+    return [
+        _weights(),
+        _coin(walk(COIN, LEFT, uniforms)),
+        _uneven_flows(),
+        _even_flows(),
+        _one_token(path, uniforms),
+        _larger_weights(uniforms),
+        _drag_a_weight(uniforms),
+        _whole_picture(path),
+    ]
+
+
+def _weights() -> Beat:
+    grid = patients.GRID
+    curve = Panel(
+        "The posterior's height at three values of p",
+        patients.P_AXIS,
+        Axis("height", 0, 125),
+        [
+            Layer("line", "target", grid, 100 * patients.height(grid), size=2.5),
+            Layer("bars", "target", VALUES, WEIGHTS, width=0.025),
+            Layer(
+                "text",
+                "ink",
+                np.add(VALUES, [-0.02, 0, 0.02]),
+                WEIGHTS + 11,
+                text=[f"{w:g}" for w in WEIGHTS],
+                size=17,
+            ),
+        ],
+        f"The posterior's curve, with bars of heights {_WEIGHTS_LISTED} at the three values.",
+    )
+    wanted = candidates.bars_panel(
+        "The shares of visits that we want", POSTERIOR, more=[_WANTED], role="target"
+    )
+    words = f"Each share is a weight divided by their total, {WEIGHTS.sum():g}."
+    return Beat(
+        id="weights",
+        heading="This time, choose the shares first",
+        text="We made up arrows, and got shares that we did not want. Now work backwards.\n\nAt our three "
+        f"values of p, the patients' posterior has heights of about {_WEIGHTS_LISTED}. Take these as the "
+        "states' weights. Our target is a chain that visits each state in proportion to its weight.",
+        scene=Scene(0, [curve, wanted], [Caption([words])]),
+    )
+
+
+def _coin(path: Indices) -> Beat:
+    ending = f"The coin gives {listed(shares_of(path))}. The target is {listed(POSTERIOR)}."
+    pictures = [diagram_panel(weighted_diagram(COIN, WEIGHTS), path), visits_panel(path, [_WANTED])]
+    return Beat(
+        id="coin",
+        heading="A coin toss ignores the weights",
+        text="Begin with the simplest walk. Toss a coin to propose a step left or right, and take it. If "
+        "the step would fall off the end, stay.\n\nEvery state gets about a third of the visits. The middle "
+        "one deserves far more.",
+        scene=Scene(STEPS, pictures, [steps_so_far(STEPS, ending)]),
+        action=Play(),
+    )
+
+
+def _uneven_flows() -> Beat:
+    flow = flows(WEIGHTS, COIN)
+    return Beat(
+        id="flows",
+        heading="Too many tokens leave the heavy state",
+        text=f"To see why, put {_WEIGHTS_LISTED} tokens on the states: exactly the target. Now all toss "
+        f"their coins, so half of each crowd goes each way.\n\nFrom the middle, {flow[MIDDLE, LEFT]:g} go "
+        f"left, and only {flow[LEFT, MIDDLE]:g} come the other way. On the right it is "
+        f"{flow[MIDDLE, RIGHT]:g} against {flow[RIGHT, MIDDLE]:g}. One step has spoilt the target.",
+        scene=_one_step_of_a_crowd(COIN),
+    )
+
+
+def _even_flows() -> Beat:
+    proposed, flow = flows(WEIGHTS, COIN)[MIDDLE, LEFT], flows(WEIGHTS, MATRIX)[MIDDLE]
+    return Beat(
+        id="balance",
+        heading="So refuse the extra moves",
+        text=f"Of the {proposed:g} who propose going left, let only {flow[LEFT]:g} go. That is "
+        f"{percent(ALPHA[MIDDLE, LEFT])}, the lighter weight ÷ the heavier: the **acceptance probability**. "
+        f"Going right, accept {percent(ALPHA[MIDDLE, RIGHT])}. Whoever is refused stays put.\n\nNow equal "
+        "numbers cross each gap each way, which is called **detailed balance**. No crowd changes size, so "
+        "the target is stationary.",
+        scene=_one_step_of_a_crowd(MATRIX),
+    )
+
+
+def _one_token(path: Indices, uniforms: Array) -> Beat:
+    pictures = [diagram_panel(weighted_diagram(MATRIX, WEIGHTS), path), visits_panel(path, [_WANTED])]
+    return Beat(
+        id="mcmc",
+        heading="One token, following that rule, finds the target",
+        text="Toss the coin. If the proposed state is heavier, go. If lighter, go with chance new weight ÷ "
+        f"old weight. Each arrow combines coin and rule: half of {percent(ALPHA[MIDDLE, LEFT])} is "
+        f"{percent(MATRIX[MIDDLE, LEFT])}.\n\nThe visits now settle on the posterior. Getting draws from a "
+        "chain built for the purpose is **Markov chain Monte Carlo**, or **MCMC**.",
+        scene=Scene(STEPS, pictures, [_move_in_words(path, uniforms)]),
+        action=Play(),
+    )
+
+
+def _larger_weights(uniforms: Array) -> Beat:
+    weights = FACTOR * WEIGHTS
+    diagram = weighted_diagram(metropolis_matrix(weights, COIN), weights)
+    path = walk(diagram.chain.matrix, LEFT, uniforms)
+    # The arrows are equally wide, and get their chances only once the reader has guessed.
+    unknown = replace(diagram, labels=[[""] * 3] * 3, widths=np.full((3, 3), 0.3))
+    at = np.array(list(unknown.label_places.values()))
+    chances = [diagram.labels[i][j] for i, j in unknown.label_places]
+    labels = [
+        Layer("text", "ink", at.real, at.imag, text="?", tick=0, show=1, size=15),
+        Layer("text", "ink", at.real, at.imag, text=chances, tick=1, size=15),
+    ]
+    picture = diagram_panel(unknown, path, labels)
+    ratio = f"{weights[LEFT]:,g} ÷ {weights[MIDDLE]:,g} is still {percent(weights[LEFT] / weights[MIDDLE])}"
+    ending = f"{ratio}, so the arrows and the visits are just as before."
+    lesson = "So we never need the weights' total, the very thing that is hard to find in a real problem."
+    return Beat(
+        id="bridge",
+        heading="Suppose the weights came on another scale",
+        text=f"Someone else measures the same posterior in other units, and gets weights {FACTOR} times as "
+        "large: {:,g}, {:,g} and {:,g}. They build their chain by the same rule.".format(*weights),
+        scene=Scene(STEPS, [picture, visits_panel(path)], [steps_so_far(STEPS, ending)]),
+        action=Predict(
+            "What happens to the chances on the arrows?",
+            [
+                Guess("They go wrong, unless we first divide by the total", f"{ratio}. {lesson}"),
+                Guess("More moves are refused", f"{ratio}: nothing changes. {lesson}"),
+                Guess("Nothing", f"{ratio}. {lesson}", right=True),
+            ],
+        ),
+    )
+
+
+def _drag_a_weight(uniforms: Array) -> Beat:
+    choices = [np.r_[WEIGHTS[:RIGHT], weight] for weight in RIGHT_WEIGHTS]
+
+    def scene(weights: Array) -> Scene:
+        diagram, target = weighted_diagram(metropolis_matrix(weights, COIN), weights), weights / weights.sum()
+        path = walk(diagram.chain.matrix, LEFT, uniforms)
+        pictures = [diagram_panel(diagram), visits_panel(path, [marks(target, "target")], at_end=True)]
+        words = (
+            f"The target is {listed(target)}. In {STEPS:,} steps the chain gave {listed(shares_of(path))}."
+        )
+        return Scene(0, pictures, [Caption([words])])
+
+    scenes, heights = [scene(weights) for weights in choices], [100 * w[RIGHT] / w.sum() for w in choices]
+    return Beat(
+        id="weight",
+        heading="We can make it settle anywhere",
+        text=f"Drag the knob up or down to change the weight of {NAMES[RIGHT]}, as if the patients had fared "
+        "differently.\n\nThe coin stays the same, and so does the rule. The arrows adjust by themselves, and "
+        "the visits follow the target wherever you put it.",
+        scene=scenes[RIGHT_WEIGHTS.index(70)],
+        action=Drag("weight", list(map(str, RIGHT_WEIGHTS)), scenes, x=RIGHT + 0.38, y=heights, panel=1),
+    )
+
+
+def _whole_picture(path: Indices) -> Beat:
+    ending = f"The chain gives {listed(shares_of(path))}. The posterior gives {listed(POSTERIOR)}."
+    pictures = [
+        replace(diagram_panel(weighted_diagram(MATRIX, WEIGHTS), path), span=(12, 1)),
+        replace(candidates.history_panel(path), span=(6, 1)),
+        replace(visits_panel(path, [marks(POSTERIOR, "posterior")]), span=(6, 1)),
+    ]
+    return Beat(
+        id="whole",
+        heading="A chain that samples our posterior",
+        text="- Propose a move, and sometimes refuse it.\n"
+        "- Refuse just enough for detailed balance, and the visits settle on the target.\n"
+        "- Each step compares two weights, and never needs their total.\n\n"
+        "But p can be anything from 0 to 1, not just three values. No table could hold all those arrows. "
+        "Does the rule still work?",
+        scene=Scene(STEPS, pictures, [steps_so_far(STEPS, ending)]),
+        action=Play(),
+    )
+
+
+def _one_step_of_a_crowd(matrix: Array) -> Scene:
+    """The tokens on each arrow, and in each state afterwards, when the crowds begin as the weights."""
+    flow, states = flows(WEIGHTS, matrix), np.arange(3)
+    after = flow.sum(axis=0)
+    diagram = row_diagram(matrix, [f"{weight:g} tokens" for weight in WEIGHTS])
+    labels = [[f"{count:g} {'stay' if i == j else 'go'}" for j, count in enumerate(flow[i])] for i in states]
+    diagram = replace(diagram, labels=labels, widths=flow / flow.max())
+    crowds = Panel(
+        "Tokens in each state, after one step",
+        candidates.STATE_AXIS,
+        Axis("tokens", 0, 115),
+        [
+            Layer("bars", "draws", states, after, width=0.6, alpha=0.5, label="after"),
+            visits.distribution_marks(WEIGHTS, "target", "before: the target"),
+            Layer("text", "ink", states, 7, text=[f"{count:g}" for count in after], size=16),
+        ],
+        "A bar for each crowd after one step, and a line at its size before.",
+    )
+    words = f"Before the step: {_WEIGHTS_LISTED}. After it: " + "{:g}, {:g} and {:g}.".format(*after)
+    return Scene(
+        0, [diagram_panel(diagram, title="Tokens that follow each arrow"), crowds], [Caption([words])]
+    )
+
+
+def proposals(path: Indices, uniforms: Array) -> Indices:
+    """What the coin proposed at each step, with −1 and 3 off the ends.
+
+    `walk` moves left only on a uniform number below 1/2, and right only on one above, so that is the coin.
+    """
+    return np.asarray(path[:-1] + np.where(uniforms < 0.5, -1, 1))
+
+
+def _move_in_words(path: Indices, uniforms: Array) -> Caption:
+    ticks, named = candidates.shown_ticks(STEPS), np.array(NAMES)
+    here, proposed = path[ticks[1:] - 1], proposals(path, uniforms)[ticks[1:] - 1]
+    there = proposed.clip(LEFT, RIGHT)
+    case = np.select([proposed != there, ALPHA[here, there] == 1, path[ticks[1:]] == there], [1, 2, 3], 4)
+    lighter = "The coin proposes {there}, which is lighter. Go with chance {new} ÷ {old}: "
+    return Caption(
+        [
+            "The token starts at {here}.",
+            "The coin points off the end, so the token stays at {here}.",
+            "The coin proposes {there}, which is heavier, so the token goes.",
+            lighter + "this time it goes.",
+            lighter + "this time it is refused.",
+            f"After {STEPS:,} steps the shares are {listed(shares_of(path))}. The target is "
+            f"{listed(POSTERIOR)}.",
+        ],
+        {
+            "here": named[np.r_[path[0], here]],
+            "there": named[np.r_[0, there]],
+            "old": WEIGHTS[np.r_[0, here]],
+            "new": WEIGHTS[np.r_[0, there]],
+        },
+        case=np.r_[0, case[:-1], 5],
+        tick=ticks,
+    )

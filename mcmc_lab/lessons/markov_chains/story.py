@@ -1,0 +1,261 @@
+"""The story: a token walks among three values of p. Its visits settle, but not on the posterior."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mcmc_core.base import Array, Indices
+from mcmc_core.markov import analyse_chain, distributions_over_time, walk
+from mcmc_lab.lessons.states import candidates
+from mcmc_lab.lessons.states.candidates import (
+    LEFT,
+    MIDDLE,
+    NAMES,
+    POSTERIOR,
+    RIGHT,
+    STEPS,
+    diagram_panel,
+    listed,
+    marks,
+    percent,
+    row_diagram,
+    shares_of,
+    steps_so_far,
+    visits_panel,
+)
+from mcmc_lab.lessons.states.matrices import cell_outline, matrix_panel
+from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Scene
+from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Step, Story
+
+SEED, CROWD_STEPS = 1, 12
+MATRIX = np.array([[0.4, 0.6, 0], [0.4, 0.1, 0.5], [0, 0.3, 0.7]])
+NEVER_STAYS = np.array([[0, 1, 0], [0.5, 0, 0.5], [0, 1, 0]])
+CHANCES = np.arange(1, 11) / 10  # of the move from the right to the middle
+_FEW_STEPS = 40
+
+
+def story() -> Story:
+    uniforms, others = np.random.default_rng(SEED).random((2, STEPS))
+    path = walk(MATRIX, LEFT, uniforms)
+    return [
+        _walk(path[: _FEW_STEPS + 1]),
+        _matrix(path[: _FEW_STEPS + 1]),
+        _settle(path),
+        _another_start(path, walk(MATRIX, RIGHT, others)),
+        _crowd(),
+        _period(),
+        _drag_an_arrow(uniforms),
+        _whole_picture(path),
+    ]
+
+
+def _walk(path: Indices) -> Beat:
+    pictures = [
+        diagram_panel(row_diagram(MATRIX), path, title="Three states"),
+        candidates.history_panel(path, _FEW_STEPS),
+    ]
+    return Beat(
+        id="walk",
+        heading="A token walks among three values of p",
+        text="Seven of ten patients recovered, and we hope to get draws of p by walking. Start small, and "
+        "allow just three values. Each is a **state**.\n\nAt every step the token follows one arrow, picked "
+        "with the chance written on it. We made those chances up. Press Step a few times.",
+        scene=Scene(_FEW_STEPS, pictures, [_step_in_words(path)]),
+        action=Step(start=6),
+    )
+
+
+def _matrix(path: Indices) -> Beat:
+    pictures = [diagram_panel(row_diagram(MATRIX), path), _matrix_panel(path)]
+    return Beat(
+        id="matrix",
+        heading="Only the present state matters",
+        text="The token has no memory: how it got here makes no difference to where it goes next. Such a "
+        "walk is a **Markov chain**.\n\nThe table holds the same arrows, and is called the **transition "
+        "matrix**. A row lists the ways out of one state, so it adds up to 100%.",
+        scene=Scene(_FEW_STEPS, pictures, [_step_in_words(path)]),
+        action=Step(start=6),
+    )
+
+
+def _settle(path: Indices) -> Beat:
+    ending = f"After {STEPS:,} steps from {NAMES[LEFT]}, the shares are {listed(shares_of(path))}."
+    return Beat(
+        id="settle",
+        heading="The token never settles, but its visits do",
+        text="Let it run, and count the visits to each state. The token goes on hopping for ever. The bars "
+        f"swing at first, then hardly move: they end at {listed(shares_of(path))}.\n\nEach visit is one "
+        "draw of p, so these bars are a histogram.",
+        scene=Scene(
+            STEPS,
+            [diagram_panel(row_diagram(MATRIX), path), visits_panel(path)],
+            [steps_so_far(STEPS, ending)],
+        ),
+        action=Play(),
+    )
+
+
+def _another_start(first: Indices, second: Indices) -> Beat:
+    before, after = percent(shares_of(first)[LEFT]), percent(shares_of(second)[LEFT])
+    earlier = marks(shares_of(first), "first run", "warmup")
+    ending = f"From {NAMES[RIGHT]} the shares are {listed(shares_of(second))}: much as before."
+    pictures = [diagram_panel(row_diagram(MATRIX), second), visits_panel(second, [earlier])]
+    forgets = "The token soon forgets where it began."
+    return Beat(
+        id="chain",
+        heading="Now start at the other end",
+        text=f"That token started at {NAMES[LEFT]}, and paid it {before} of its visits. A new token "
+        "starts at "
+        f"{NAMES[RIGHT]}, with the same arrows. The dashed lines mark the first run's shares.",
+        scene=Scene(STEPS, pictures, [steps_so_far(STEPS, ending)]),
+        action=Predict(
+            f"After {STEPS:,} steps, what share of its visits will {NAMES[LEFT]} have?",
+            [
+                Guess("Much less: it starts far away", f"It gets {after}, much as before. {forgets}"),
+                Guess(f"About {before} again", f"It gets {after}. {forgets}", right=True),
+                Guess("A third, like every state", f"It gets {after}. The arrows favour some states."),
+            ],
+        ),
+    )
+
+
+def _crowd() -> Beat:
+    stationary = analyse_chain(MATRIX).stationary[0]
+    return Beat(
+        id="stationary",
+        heading="A crowd of tokens settles on the same shares",
+        text=f"Release a huge crowd at {NAMES[LEFT]}, each token with its own luck. Soon it is spread "
+        f"{listed(stationary)}.\n\nFrom then on, as many tokens enter each state as leave it, so a step "
+        "changes nothing. Shares that a step leaves unchanged are a **stationary distribution**.",
+        scene=_crowd_scene(MATRIX),
+        action=Play(speed=1.5),
+    )
+
+
+def _period() -> Beat:
+    stationary = analyse_chain(NEVER_STAYS).stationary[0]
+    rhythm = (
+        "The whole crowd is in the middle after each odd step, and at the ends after each even one. This "
+        "chain has **period** 2: the crowd never settles, though one token's share of visits still does."
+    )
+    return Beat(
+        id="period",
+        heading="Try a chain with other arrows",
+        text=f"Here no token may stay where it is. This chain too has a stationary distribution: a crowd "
+        f"spread {listed(stationary)} would keep those shares. But again we release everyone at "
+        f"{NAMES[LEFT]}.",
+        scene=_crowd_scene(NEVER_STAYS),
+        action=Predict(
+            f"After exactly {CROWD_STEPS} steps, how much of the crowd is at {NAMES[MIDDLE]}?",
+            [
+                Guess(f"About {percent(stationary[MIDDLE])}", rhythm),
+                Guess("All of it", rhythm),
+                Guess("None of it", rhythm, right=True),
+            ],
+            speed=1.5,
+        ),
+    )
+
+
+def with_way_back(chance: float) -> Array:
+    """The story's chain, with another chance of moving from the right to the middle."""
+    return np.vstack([MATRIX[:RIGHT], [0, chance, 1 - chance]])
+
+
+def _drag_an_arrow(uniforms: Array) -> Beat:
+    # The knob runs along a track under the arrow, in the arrow's own direction.
+    x, y = np.interp(CHANCES, [0, 1], [1.4, 0.15]), -0.76
+    track = Layer("segments", "warmup", x[0], y, x2=x[-1], y2=y, size=3, alpha=0.4)
+
+    def scene(chance: float) -> Scene:
+        diagram, path = row_diagram(with_way_back(chance)), walk(with_way_back(chance), LEFT, uniforms)
+        exact = diagram.chain.stationary[0]
+        pictures = [
+            diagram_panel(diagram, more=[track]),
+            visits_panel(path, [marks(exact, "stationary distribution")], at_end=True),
+        ]
+        return Scene(0, pictures, [Caption([f"These arrows have stationary shares of {listed(exact)}."])])
+
+    scenes = [scene(chance) for chance in CHANCES]
+    return Beat(
+        id="arrow",
+        heading="The arrows alone decide the shares",
+        text="Back to our first chain. Drag the knob to change the chance of stepping from "
+        f"{NAMES[RIGHT]} to "
+        f"{NAMES[MIDDLE]}. Make a state easier to leave, and it gets fewer visits.\n\nOne arrow moves all "
+        "three shares at once.",
+        scene=scenes[2],
+        action=Drag("chance of leaving", list(map(percent, CHANCES)), scenes, x=x, y=y),
+    )
+
+
+def _whole_picture(path: Indices) -> Beat:
+    ending = f"The chain gives {listed(shares_of(path))}. The posterior gives {listed(POSTERIOR)}."
+    pictures = [
+        replace(diagram_panel(row_diagram(MATRIX), path), span=(12, 1)),
+        replace(candidates.history_panel(path), span=(6, 1)),
+        replace(visits_panel(path, [marks(POSTERIOR, "posterior")]), span=(6, 1)),
+    ]
+    return Beat(
+        id="whole",
+        heading="It settles, but not on our posterior",
+        text="- A Markov chain looks only at its present state.\n"
+        "- If every state can reach every other, its visits settle, from any start.\n"
+        "- The arrows decide where.\n\n"
+        f"But the patients' posterior gives these three values {listed(POSTERIOR)}, and our made-up arrows "
+        "miss that. How do we choose the right ones?",
+        scene=Scene(STEPS, pictures, [steps_so_far(STEPS, ending)]),
+        action=Play(),
+    )
+
+
+def _matrix_panel(path: Indices) -> Panel:
+    used = cell_outline(path[:-1], path[1:], np.arange(1, len(path)))
+    return replace(
+        matrix_panel("The transition matrix", MATRIX, NAMES, more=[used], write=percent), span=None
+    )
+
+
+def _crowd_scene(matrix: Array) -> Scene:
+    diagram, ticks = row_diagram(matrix), np.arange(CROWD_STEPS + 1)
+    spread = distributions_over_time(np.eye(3)[LEFT], matrix, CROWD_STEPS)
+    words = Caption(
+        [f"Everyone starts at {NAMES[LEFT]}.", "After step {n}, the crowd is spread {spread}."],
+        {"n": ticks, "spread": list(map(listed, spread))},
+        case=ticks > 0,
+    )
+    crowd = _crowd_panel(spread, diagram.chain.stationary[0])
+    return Scene(CROWD_STEPS, [diagram_panel(diagram), crowd], [words])
+
+
+def _crowd_panel(spread: Array, stationary: Array) -> Panel:
+    """A column for each step, divided among the states, and one for the stationary distribution."""
+    shares = 100 * np.vstack([stationary, spread])
+    at, tick = np.r_[len(spread) + 1, np.arange(len(spread))], np.r_[0, np.arange(len(spread))]
+    tops, layers = shares.cumsum(axis=1).T, []
+    for name, role, share, top in zip(NAMES, SERIES, shares.T, tops, strict=False):
+        text = [f"{value:.0f}" * bool(value >= 8) for value in share]
+        layers += [
+            Layer("bars", role, at, top, y2=top - share, tick=tick, width=0.9, alpha=0.5, label=name),
+            Layer("text", "ink", at, top - share / 2, text=text, tick=tick),
+        ]
+    return Panel(
+        "Where the crowd is",
+        Axis("step", -0.6, at[0] + 1, names=[*map(str, range(len(spread))), "", "stationary"]),
+        Axis("per cent", 0, 100),
+        layers,
+        "A column for each step, divided as the crowd is among the three states.",
+    )
+
+
+def _step_in_words(path: Indices) -> Caption:
+    before, named = np.r_[path[0], path[:-1]], np.array(NAMES)
+    return Caption(
+        [
+            "The token starts at {after}.",
+            "It moved from {before} to {after}, which had a chance of {chance}.",
+            "It took the loop and stayed at {after}, which had a chance of {chance}.",
+        ],
+        {"before": named[before], "after": named[path], "chance": list(map(percent, MATRIX[before, path]))},
+        case=np.r_[0, np.where(np.diff(path), 1, 2)],
+    )
