@@ -124,6 +124,7 @@ def _pick_layout(reading: _Reading, key: str) -> Layout:
         "Column of weights",
         [NONE, *reading.columns],
         index=None,
+        placeholder="No weights",
         help="Whole numbers that say how many steps the chain stayed at each row.",
         key=f"{key}-weights",
     )

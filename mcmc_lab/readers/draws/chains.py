@@ -128,8 +128,8 @@ class _Rows:
         if np.mean(repeats > 1) < 0.25:
             return InputError(f"{fault}. Delete one, or correct its number.")
         return InputError(
-            f'{fault}, and many other numbers repeat. Tell the chains apart in a column called "chain", '
-            "and give each parameter a column of its own."
+            f'{fault}, and many other numbers repeat. Put the chains\' names in a column called "chain", '
+            'and any list of parameters in a column called "parameter".'
         )
 
     def _check_warmup(self, positions: Indices) -> None:

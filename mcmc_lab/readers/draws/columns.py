@@ -63,8 +63,8 @@ def sort_columns(table: Table, header: list[str] | None, rows: range, layout: La
             roles[j] = "parameter" if j in chosen else "sampler" if role == "parameter" else role
     else:
         _leave_out_settings(table, rows, columns)
-    if not layout.divides_rows:
-        _find_labels(table, rows, columns, layout)
+    if "chain" not in roles and not layout.divides_rows:
+        _find_chains(table, rows, columns, layout)
     _check_names([names[j] for j in columns.every("parameter")])
     return columns
 
@@ -116,8 +116,11 @@ def _role(table: Table, rows: range, column: int, name: str) -> Role:
 def _numbers_draws(table: Table, rows: range, column: int) -> bool:
     """Whether a column with a name such as `step` is a counter, and not a parameter of that name."""
     cells = table.cells(rows, column)
-    digits = (cell if cell.isdecimal() else re.sub(r"[.,]0{1,2}$|\D", "", cell) for cell in cells)
-    return patterns.is_counter(np.array([float(number) for number in digits if number]))
+    try:
+        numbers = np.array(cells, dtype=float)
+    except ValueError:  # thousands marks, a decimal comma, or a fault that reading the column will report
+        numbers = np.array([re.sub(r"\D", "", cell) or "nan" for cell in cells], dtype=float)
+    return patterns.is_counter(numbers[np.isfinite(numbers)])
 
 
 def _leave_out_settings(table: Table, rows: range, columns: Columns) -> None:
@@ -133,29 +136,24 @@ def _leave_out_settings(table: Table, rows: range, columns: Columns) -> None:
             columns.roles[j] = "sampler"
 
 
-def _find_labels(table: Table, rows: range, columns: Columns, layout: Layout) -> None:
-    """Look for a column that tells chains, or a long table's parameters, apart under a name of its own."""
-    parameters, keys = columns.every("parameter"), columns.every("chain", "names")
-    candidates = columns.every("text")
-    if "chain" not in columns.roles and len(parameters) > 1 and not layout.columns_are:
+def _find_chains(table: Table, rows: range, columns: Columns, layout: Layout) -> None:
+    """Look for a column that tells chains apart under a name of its own, such as `run`."""
+    parameters, candidates = columns.every("parameter"), columns.every("text")
+    if len(parameters) > 1 and not layout.columns_are:
         candidates += [j for j in parameters if all(map(_WHOLE.fullmatch, _sample(table, rows, j)))]
-    if "chain" in columns.roles and ("names" in columns.roles or len(parameters) > 1):
-        return
-    draw = columns.first("draw", "row")
+    counter = columns.every("draw", "row")[:1]
     for j in candidates:
         name, cells = columns.names[j], table.cells(rows, j)
-        if name in layout.parameter or name == layout.weights or not name:
+        if name in (*layout.parameter, layout.weights, ""):
             continue
-        splits_repeats = draw is not None and _splits_repeats(table, rows, [*keys, draw], cells)
-        if "chain" in columns.roles:
-            if splits_repeats:
-                columns.roles[j] = "names"
-                return
-        elif splits_repeats or (patterns.label_count(cells) and patterns.equally_often(cells)):
+        count = patterns.label_count(cells)
+        if (count and patterns.equally_often(cells)) or (
+            counter and _splits_repeats(table, rows, columns.every("names") + counter, cells)
+        ):
             columns.roles[j] = "chain"
             columns.notes.append(f"The column {quoted(name)} was read as naming the chains.")
             return
-        elif count := patterns.label_count(cells):
+        if count:
             message = (
                 f"The column {quoted(name)} divides the rows into {count} groups of unequal size. They were "
                 "read as one chain, but each may be a chain."

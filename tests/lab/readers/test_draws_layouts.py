@@ -56,7 +56,7 @@ def doubts(*contents, **layout):
         [RUNS.assign(run=RUNS.run.map({1: "a", 2: "b", 3: "c"}))],
         [LONG],
         [LONG.drop(columns="draw")],
-        [LONG.rename(columns={"variable": "node"}).sort_values(["chain", "draw"])],
+        [LONG.rename(columns={"variable": "Parameter"}).sort_values(["chain", "draw"])],
         ["mu 1 60\ntau 61 120\n", *map(coda, DRAWS)],
         [FRAME.assign(numerical_error=0.0, is_accept=1.0, step_size=FRAME.chain / 7)],
     ],
