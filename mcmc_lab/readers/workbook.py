@@ -30,6 +30,7 @@ _MAX_STYLE_BYTES = 5 * 2**20  # styles are parsed whole, at many times their siz
 _EXCEL_ROWS = 2**20
 _NUMBER_CELL = re.compile(rb'<c(?: (?:[rs]="\w{1,12}"|t="n")){0,3}><v>')
 _TOP_ROWS = 12
+_FORMULA = re.compile(rb"<f[ >]")  # far quicker to look for
 # A cell of type "str" may rightly be empty: its formula gave empty text.
 _UNSAVED = re.compile(
     rb'<c( r="\w+")?(?![^<>]*t="str")[^<>]*+><f\b[^<>]*+>(?:[^<]*+</f>)?(?:<v ?/>|<v></v>)?</c>'
@@ -80,7 +81,8 @@ def _with_unsaved_formulas_marked(data: bytes) -> bytes:
     """A program may write formulas without computing them, and openpyxl would give those as empty cells."""
     marked = rb'<c\1 t="str"><v>' + UNSAVED_FORMULA.encode() + b"</v></c>"
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if not any(_UNSAVED.search(archive.read(name)) for name in archive.namelist()):
+        parts = map(archive.read, archive.namelist())
+        if not any(_FORMULA.search(xml) and _UNSAVED.search(xml) for xml in parts):
             return data
         file = io.BytesIO()
         with zipfile.ZipFile(file, "w") as copy:
