@@ -64,3 +64,17 @@ def random_background_table(seed, most=40):
     responses = rng.binomial(n, np.append(c, p))
     responses[0] = max(responses[0], 1)
     return np.append(0, np.exp(2 * z + rng.normal())), n, responses
+
+
+# Finney (1971), Jeske et al. (2009) and Inderjit et al. (2002), as in the R package drcData.
+ROTENONE = np.array([[10.2, 7.7, 5.1, 3.8, 2.6], [50, 49, 46, 48, 50], [44, 42, 24, 16, 6]])
+SELENATE = np.array([[100, 200, 300, 400, 500], [146, 116, 159, 150, 140], [40, 31, 85, 102, 112]])
+RYEGRASS = (
+    np.repeat([0, 0.94, 1.88, 3.75, 7.5, 15, 30], [6, 3, 3, 3, 3, 3, 3]),
+    np.ravel(
+        [
+            [7.58, 8.0, 8.329, 7.25, 7.375, 7.963, 8.356, 6.914, 7.75, 6.871, 6.45, 5.922],
+            [1.925, 2.886, 4.233, 1.188, 0.857, 1.057, 0.688, 0.525, 0.825, 0.25, 0.22, 0.44],
+        ]
+    ),
+)

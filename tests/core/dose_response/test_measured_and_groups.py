@@ -1,0 +1,202 @@
+"""What the fits of measurements, batches and groups report, warn of and refuse."""
+
+import numpy as np
+import pytest
+
+from mcmc_core import InputError, fit, fit_measured
+from mcmc_core.dose_response import checks, rises_by_multiples
+
+DOSE = np.repeat([0, 0.1, 0.3, 1, 3, 10, 30, 100], 3)
+NOISE = np.random.default_rng(0).normal(size=len(DOSE))
+
+
+def hill(ed50, slope=1.0):
+    return 100 * DOSE**slope / (DOSE**slope + ed50**slope)
+
+
+def quick(response, dose=DOSE, **options):
+    return fit_measured(dose, response, draws=4000, **options)
+
+
+def codes(result):
+    return [notice.code for notice in result.warnings]
+
+
+@pytest.mark.parametrize("falls", [False, True])
+def test_edp_counts_from_the_control_and_a_crossing_is_another_number(falls):
+    result = quick(20 + 0.6 * (100 - hill(2, 2) if falls else hill(2, 2)))  # no scatter at all
+    medians = {name: each.q50 for name, each in result.summary.parameters.items()}
+    wanted = {"bottom": 20, "top": 80, "hill": -2 if falls else 2, "log_ed50": np.log(2), "sigma": 0}
+    assert medians == pytest.approx(wanted, abs=2e-3)
+    assert (result.ed(10).q50, result.effect_dose(90).q50) == pytest.approx((2 / 3, 6), rel=1e-3)
+    assert result.dose_at(32).q50 == pytest.approx(4 if falls else 1, rel=1e-3)
+    assert (result.dose_at(90).q50, result.dose_at(10).q50) == ((0, np.inf) if falls else (np.inf, 0))
+    assert result.mean_response([0, 2]).q50 == pytest.approx([80 if falls else 20, 50], abs=0.01)
+    assert (result.falls, codes(result)) == (falls, [])
+
+
+def test_units_do_not_matter_and_logged_doses_give_the_same_curve():
+    dose, y = DOSE[3:], (hill(2) + 3 * NOISE)[3:]
+    plain, scaled, logged = (
+        quick(y, dose),
+        quick(y / 1e4 - 7, dose * 1e-9),
+        quick(y, np.log10(dose), logged_base=10),
+    )
+    assert np.divide(scaled.ed50, 1e-9) == pytest.approx(plain.ed50, rel=0.02)
+    assert [logged.real_dose(x) for x in logged.ed50] == pytest.approx(plain.ed50, rel=0.02)
+
+
+def test_fixed_parameters_are_reported_but_not_sampled():
+    result = quick(100 - hill(2) + 3 * NOISE, top=100, bottom=0, hill=1)
+    assert (result.trace.names, result.fixed) == (
+        ("log_ed50", "sigma"),
+        {"bottom": 0, "top": 100, "hill": -1},
+    )
+    assert (result.summary.parameters["top"].q025, result.summary.parameters["top"].sd) == (100, 0)
+    assert result.ed50.q025 < 2 < result.ed50.q975 and codes(result) == []
+    assert (result.prior_curves[:, 0] >= result.prior_curves[:, -1]).all()
+
+
+def test_an_inactive_compound_starts_from_its_controls():
+    for noise in (NOISE, -NOISE):
+        result = quick(5 * noise, top=100, bottom=0)
+        assert not result.falls and result.ed50.q025 > 100 and codes(result)
+
+
+def test_an_outlier_is_named_by_its_row_even_beside_another():
+    y = hill(2) + 2 * NOISE
+    y[[7, 20]] += 45, -40
+    result = quick(y, row_numbers=np.arange(24) + 5)
+    assert [(each.index, each.row) for each in result.outliers] == [(7, 12), (20, 25)]
+    assert [notice.message[:6] for notice in result.warnings if notice.code == "outlier"] == [
+        "Row 12",
+        "Row 25",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("response", "dose", "code"),
+    [
+        (hill(150) + NOISE, DOSE, "plateau_not_reached"),
+        ((hill(0.12) + NOISE)[3:], DOSE[3:], "plateau_not_reached"),
+        (hill(0.02) + NOISE, DOSE, "extrapolation"),
+        (5 * NOISE, DOSE, "no_clear_effect"),
+        (hill(5, 30) + 3 * NOISE, DOSE, "prior_sensitive"),
+        (hill(0.3, 3) + hill(30, 3) + NOISE, DOSE, "poor_fit"),
+        (np.repeat([0, 50, 100], 8) + NOISE, np.repeat([0, 1, 10], 8), "too_few_doses"),
+    ],
+)
+def test_each_fault_of_a_measured_fit_is_named(response, dose, code):
+    assert code in codes(quick(response, dose))
+
+
+def test_fixing_the_plateau_that_is_not_reached_ends_its_warning_and_the_priors_say():
+    free, fixed = quick(hill(80) + 3 * NOISE), quick(hill(80) + 3 * NOISE, top=100)
+    assert "plateau_not_reached" in codes(free) and "plateau_not_reached" not in codes(fixed)
+    narrower, _, wider = free.sensitivity
+    assert wider.ed50.q975 > 2 * narrower.ed50.q975
+
+
+@pytest.mark.parametrize(
+    ("second", "parallel"), [(hill(6), True), (hill(6, 4), False), (100 - hill(6), False)]
+)
+def test_relative_potency_comes_with_a_check_of_parallelism(second, parallel):
+    y = np.append(hill(2) + 2 * NOISE, second + 2 * NOISE[::-1])
+    result = quick(y, np.tile(DOSE, 2), group=np.repeat(["old", "new"], 24), shared_slope=True)
+    assert (result.parallelism.is_parallel, "not_parallel" not in codes(result)) == (parallel, parallel)
+    (potency,) = result.relative_potencies
+    assert not parallel or potency.q025 < 1 / 3 < potency.q975 < 0.45
+
+
+def test_shared_controls_give_every_group_one_background():
+    dose, dead = [0, 0, 1, 4, 16, 1, 4, 16], [30, 10, 60, 120, 180, 40, 80, 160]
+    options = {"group": list("abaaabbb"), "log_dose": True, "draws": 4000}
+    result = fit(dose, [200] * 8, dead, shared_controls=True, **options)
+    a, b = (group.summary.parameters["background"] for group in result.groups.values())
+    assert a.mean == pytest.approx(b.mean) == pytest.approx(0.1, abs=0.005)
+    assert a.sd == pytest.approx(np.sqrt(0.1 * 0.9 / 400), rel=0.1)
+
+
+def test_tanks_that_differ_are_warned_of_but_subjects_and_frequencies_are_not():
+    dose = np.repeat([1, 2, 4, 8], 3)
+    tanks = fit(dose, [20] * 12, [0, 8, 1, 2, 14, 5, 19, 7, 13, 20, 12, 19], log_dose=True)
+    assert (codes(tanks), tanks.suggests_overdispersion) == (["overdispersed"], True)
+    alike = fit(dose, [20] * 12, [2, 4, 3, 6, 8, 7, 14, 12, 13, 18, 16, 17], log_dose=True)
+    frequencies = fit(
+        [1, 2, 4, 8] * 2, [9, 21, 39, 51, 51, 39, 21, 9], [9, 21, 39, 51, 0, 0, 0, 0], log_dose=True
+    )
+    for result in (alike, frequencies):
+        assert (codes(result), result.suggests_overdispersion, result.ed50) == ([], False, tanks.ed50)
+
+
+def test_the_test_of_outliers_is_the_studentised_residual_of_a_linear_model():
+    from scipy import stats
+
+    y = np.append(NOISE[:11], 9)
+    t = (9 - NOISE[:11].mean()) / (NOISE[:11].std(ddof=1) * np.sqrt(12 / 11))
+    assert checks.outliers(y - y.mean(), np.full(12, 1 / 12)) == {11: pytest.approx(24 * stats.t.sf(t, 10))}
+
+
+@pytest.mark.parametrize(
+    ("doses", "answer"),
+    [
+        ([0, 1, 2, 4, 8, 16], True),
+        ([100, 1, 10, 1], True),
+        ([0.1, 0.2, 0.5, 1, 2, 5], True),
+        (range(30), False),
+        ([1, 2, 4], False),
+        ([1, 100], False),
+        ([-1, 1, 10, 100], False),
+        ([], False),
+    ],
+)
+def test_doses_that_rise_by_multiples(doses, answer):
+    assert rises_by_multiples(doses) is answer
+
+
+def test_multiples_are_warned_of_on_a_linear_scale_only():
+    table = [0, 1, 2, 4, 8, 16], [20] * 6, [0, 2, 5, 10, 15, 19]
+    found = [
+        "doses_in_multiples" in codes(fit(*table, **k)) for k in ({}, {"log_dose": True}, {"logged_base": 2})
+    ]
+    assert found == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"response": [1, 2, None, 4, 5]}, "Row 3: response is missing"),
+        ({"response": [1, 2]}, "lengths are 5 and 2"),
+        ({"response": [3] * 5}, "same response in every row"),
+        ({"dose": [0, -1, 2, 4, 8]}, "Row 2: a negative dose"),
+        ({"dose": [0, 0, 2, 2, 2]}, "two or more different doses"),
+        ({"dose": [1, 2, 4, 8], "response": [1, 2, 3, 4]}, "needs at least 5"),
+        ({"dose": np.arange(5001), "response": np.arange(5001)}, "5,001 doses"),
+        ({"top": 0, "bottom": 100}, "bottom must be below top"),
+        ({"top": 1}, "beyond the fixed plateau"),
+        ({"top": "100"}, "top must be a number"),
+        ({"bottom": float("nan")}, "bottom must be a number"),
+        ({"hill": 0}, "fixed hill"),
+        ({"hill": 1, "shared_slope": True}, "not both"),
+        ({"shared_slope": True}, "two or more groups"),
+        ({"dose": [1, 2, 3, 4, 5], "shared_controls": True}, "rows at dose 0"),
+        ({"row_numbers": [1]}, "row_numbers"),
+    ],
+)
+def test_bad_measurements_are_refused_with_their_cause(changes, cause):
+    with pytest.raises(InputError, match=cause):
+        fit_measured(**{"dose": [0, 1, 2, 4, 8], "response": [1, 2, 4, 6, 7]} | changes)
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"curve": "weibull"}, "logistic, probit, cloglog"),
+        ({"overdispersed": "yes"}, "True or False"),
+        ({"overdispersed": True, "responses": [0, 5, 5]}, "one row a batch"),
+        ({"shared_slope": True}, "log scale"),
+    ],
+)
+def test_bad_choices_of_model_are_refused(changes, cause):
+    with pytest.raises(InputError, match=cause):
+        fit(**{"dose": [1, 2, 3], "n": [5, 5, 5], "responses": [1, 2, 4]} | changes)
