@@ -1,6 +1,6 @@
 """Effective draws a CPU second, with every sampler taking its turn at each seed."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from statistics import median
 
 from benchmarks.measure import SEEDS, against_target, figure, print_table, spread
@@ -35,8 +35,14 @@ def race(problem: Problem, lengths: Mapping[Entry, Length]) -> Rates:
     return rates
 
 
-def dose_tables() -> dict[str, Rates]:
-    rates = {problem.name: race(problem, lengths) for problem, lengths in roster.LONG_RUNS.items()}
+def dose_tables(only: Sequence[str] = ("",)) -> dict[str, Rates]:
+    """`only` keeps the samplers whose labels begin with one of its words."""
+    rates = {
+        problem.name: race(
+            problem, {entry: run for entry, run in runs.items() if entry.label.startswith(tuple(only))}
+        )
+        for problem, runs in roster.LONG_RUNS.items()
+    }
     rows = []
     for ours, rival, peers, targets in roster.MATCHES:
         pairs = zip(rates.values(), targets, strict=True)
@@ -50,7 +56,7 @@ def many_parameters() -> None:
 
 
 def _ratio(rates: Rates, ours: Entry, peers: list[Entry], target: float | None) -> str:
-    if not all(peer in rates for peer in peers):
+    if not all(peer in rates for peer in [ours, *peers]):
         return ""
     best = max(median(rates[peer]) for peer in peers)
     if not best:

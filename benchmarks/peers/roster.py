@@ -91,7 +91,7 @@ LONG_RUNS = {
 }
 
 NUTS = [NUMPYRO, NUTPIE, NUTPIE_LOW_RANK]
-ON_RAW_ROWS = [*NUMPYRO_HMC.values(), *NUTS, EMCEE, EMCEE_DE, PYMC]
+ON_RAW_ROWS = [*NUMPYRO_HMC.values(), *NUTS]  # emcee and PyMC are far behind these
 ON_CONDENSED_ROWS = [HMC_CONDENSED, NUMPYRO_CONDENSED, NUTPIE_CONDENSED]
 
 # Ours, the rival's name, the peers of which the fastest counts, and the target on each table.

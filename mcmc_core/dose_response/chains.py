@@ -100,7 +100,7 @@ def _independence_chains(
     if len(peak.mode) == 2:
         log_density = interpolated(log_density, peak) if doses > INTERPOLATE_ABOVE else log_density
         grid = grid_proposal(log_density, peak)
-    proposal = grid or mixture_proposal(log_density, peak, wide, rng)
+    proposal = grid or mixture_proposal(log_density, peak, wide, draws, rng)
     starts = peak.mode + 1.5 * rng.standard_normal((16 * CHAINS, len(peak.mode))) @ peak.factor.T
     run = run_chains(
         Independence(Target(log_density, start=peak.mode.tolist()), proposal),

@@ -16,7 +16,7 @@ from mcmc_core.samplers import StudentSource
 
 DEGREES = 4
 _MOST_ROUNDS = 16
-_PILOT_DRAWS = 8000
+_PILOT_DRAWS = (2000, 8000)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,17 +55,18 @@ class StudentMixture:
 
 
 def mixture_proposal(
-    log_density: LogDensity, peak: Laplace, wide: Laplace, rng: np.random.Generator
+    log_density: LogDensity, peak: Laplace, wide: Laplace, draws: int, rng: np.random.Generator
 ) -> StudentMixture:
     """Refit until the importance weights are even. `wide` is as wide as the posterior can be."""
     # With two parameters the posterior is log-concave, so it hides no second mode.
     may_hide_modes = len(peak.mode) > 2
+    pilot = int(np.clip(draws // 2, *_PILOT_DRAWS))  # a short run is not worth a long pilot
     core = StudentMixture.of(*peak)
     best, best_score = core, 0.0
     for round_ in range(_MOST_ROUNDS):
         awkward = may_hide_modes or round_ >= 2
         proposal = _defensive(core, wide) if awkward else core
-        points = proposal.draw(rng, _PILOT_DRAWS if awkward else 1000)
+        points = proposal.draw(rng, pilot if awkward else 1000)
         log_weights = log_density(points) - proposal.log_density(points)
         score = _relative_ess(log_weights)
         # A pilot can miss a small mode by luck, so the first few are not trusted to have seen them all.

@@ -2,12 +2,14 @@
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from mcmc_core import InputError, fit, fit_measured
 from mcmc_core.dose_response import checks, rises_by_multiples
 
 DOSE = np.repeat([0, 0.1, 0.3, 1, 3, 10, 30, 100], 3)
-NOISE = np.random.default_rng(0).normal(size=len(DOSE))
+# Scatter with an sd near 1 that almost cancels within each dose, so that no test rests on a lucky draw.
+NOISE = np.tile([-1.0, 0, 1], 8) + 0.2 * np.sin(2.4 * np.arange(24))
 
 
 def hill(ed50, slope=1.0):
@@ -109,12 +111,12 @@ def test_relative_potency_comes_with_a_check_of_parallelism(second, parallel):
 
 
 def test_shared_controls_give_every_group_one_background():
-    dose, dead = [0, 0, 1, 4, 16, 1, 4, 16], [30, 10, 60, 120, 180, 40, 80, 160]
+    dose, dead = [0, 0, 1, 4, 16, 1, 4, 16], [3000, 1000, 60, 120, 180, 40, 80, 160]
     options = {"group": list("abaaabbb"), "log_dose": True, "draws": 4000}
-    result = fit(dose, [200] * 8, dead, shared_controls=True, **options)
+    result = fit(dose, [20_000] * 2 + [200] * 6, dead, shared_controls=True, **options)
     a, b = (group.summary.parameters["background"] for group in result.groups.values())
-    assert a.mean == pytest.approx(b.mean) == pytest.approx(0.1, abs=0.005)
-    assert a.sd == pytest.approx(np.sqrt(0.1 * 0.9 / 400), rel=0.1)
+    assert a.mean == pytest.approx(b.mean) == pytest.approx(0.1, abs=0.0005)
+    assert a.sd == pytest.approx(np.sqrt(0.1 * 0.9 / 40_000), rel=0.1)
 
 
 def test_tanks_that_differ_are_warned_of_but_subjects_and_frequencies_are_not():
@@ -130,8 +132,6 @@ def test_tanks_that_differ_are_warned_of_but_subjects_and_frequencies_are_not():
 
 
 def test_the_test_of_outliers_is_the_studentised_residual_of_a_linear_model():
-    from scipy import stats
-
     y = np.append(NOISE[:11], 9)
     t = (9 - NOISE[:11].mean()) / (NOISE[:11].std(ddof=1) * np.sqrt(12 / 11))
     assert checks.outliers(y - y.mean(), np.full(12, 1 / 12)) == {11: pytest.approx(24 * stats.t.sf(t, 10))}
