@@ -63,13 +63,9 @@ class MeasuredFit(CurveFit[HillModel]):
     @cached_property
     def fit_p_value(self) -> float:
         """The lack-of-fit F test, which compares the curve's misses with the scatter of replicates."""
-        return checks.lack_of_fit(self._model.rows.x, self._standardised, float(self._leverage.sum()))
-
-    @property
-    def _standardised(self) -> Array:
-        fitted = self._band(self.dose, ENOUGH_DRAWS // 4).q50[np.searchsorted(self.dose, self._model.rows.x)]
-        observed, sd = self._observed_and_sd(fitted)
-        return (observed - fitted) / sd
+        return checks.lack_of_fit(
+            self._model.rows.x, self._own_rows.standardised, float(self._leverage.sum())
+        )
 
     @cached_property
     def _leverage(self) -> Array:
@@ -95,5 +91,8 @@ class MeasuredFit(CurveFit[HillModel]):
         return self._model.rows.response, np.sqrt(self._model.variance(typical, fitted))
 
     def _alternatives(self) -> list[dict[str, Any]]:
-        slopes = [None] if self.shared_slope else dict.fromkeys([None, 1.0, self._model.hill])
+        slopes = list(dict.fromkeys([None] if self.shared_slope else [None, 1.0, self._model.hill]))
+        fewest_rows = min(len(each.rows.dose) for each in self.groups.values() or [self])
+        if fewest_rows <= 4 - len(self.fixed.keys() - {"hill"}):  # too few to free the slope
+            del slopes[0]
         return [{"hill": hill, "growing_scatter": grows} for grows in (False, True) for hill in slopes]

@@ -58,7 +58,7 @@ def mixture_proposal(
     log_density: LogDensity, peak: Laplace, wide: Laplace, draws: int, rng: np.random.Generator
 ) -> StudentMixture:
     """Refit until the importance weights are even. `wide` is as wide as the posterior can be."""
-    # With two parameters the posterior is log-concave, so it hides no second mode.
+    # A yes/no curve of two parameters has a log-concave posterior, which hides no second mode.
     may_hide_modes = len(peak.mode) > 2
     pilot = int(np.clip(draws // 2, *_PILOT_DRAWS))  # a short run is not worth a long pilot
     core = StudentMixture.of(*peak)

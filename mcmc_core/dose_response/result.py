@@ -203,6 +203,10 @@ class CurveFit(ABC, Generic[ModelType]):
             ]
             _, once = np.unique(columns[0], return_index=True)
             return Rows(*(column[once] for column in columns))
+        return self._own_rows
+
+    @cached_property
+    def _own_rows(self) -> Rows:
         dose = self._model.rows.x
         medians = self._band(self.dose, min(ENOUGH_DRAWS, max(4_000_000 // len(self.dose), 25))).q50
         fitted = medians[np.searchsorted(self.dose, dose)]

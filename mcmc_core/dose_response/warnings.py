@@ -146,11 +146,6 @@ def _poor_fit(model: Model, p_value: float) -> Iterator[Notice]:
         )
 
 
-def spans_wide_range(ascending_doses: Array) -> bool:
-    positive = ascending_doses[ascending_doses > 0]
-    return bool(ascending_doses[0] >= 0 and positive[-1] >= 20 * positive[0])
-
-
 def not_parallel(check: Parallelism | None) -> Iterator[Notice]:
     if check and not check.is_parallel:
         yield Notice(
