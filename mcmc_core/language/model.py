@@ -39,6 +39,7 @@ class Variable:
 
     name: str
     line: int
+    position: int  # of its statement in the text
     family: Family | None
     args: tuple[Node, ...]
     index: tuple[str, ...] = ()
@@ -107,7 +108,7 @@ class Model:
             and self.needs[variable.args[0]].parameters
             and (variable.groups or not self.needs[variable.args[0]].by_row)
         ]
-        return sorted([*self.parameters, *derived], key=lambda v: (not v.family, v.size > 1, v.line))
+        return sorted([*self.parameters, *derived], key=lambda v: (not v.family, v.size > 1, v.position))
 
     @property
     def names(self) -> list[str]:

@@ -125,7 +125,9 @@ class _Resolver(References):
             if left is not target and isinstance(left, Name):
                 args = (self.noted(Node(INVERSE_LINKS[left.text], args)),)
         groups = self.groups_of(target.index) if target.index else None
-        variable = Variable(name, self.line, family, args, target.index, groups)
+        variable = Variable(
+            name, self.line, self.model.statements.index(statement), family, args, target.index, groups
+        )
         if family or groups:
             self.check_constant_in_groups(variable)
         self.model.variables[name] = variable

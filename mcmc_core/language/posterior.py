@@ -44,7 +44,9 @@ class Posterior:
         if form not in FORMS:
             raise InputError(f"form must be one of {', '.join(FORMS)}, not {form!r}.")
         self.model, self.form = model, form
-        self.parameters = sorted(model.parameters, key=lambda parameter: (parameter.size > 1, parameter.line))
+        self.parameters = sorted(
+            model.parameters, key=lambda parameter: (parameter.size > 1, parameter.position)
+        )
         ends = np.cumsum([parameter.size for parameter in self.parameters]).tolist()
         self.places = {p.name: slice(end - p.size, end) for p, end in zip(self.parameters, ends, strict=True)}
         self.dim: int = ends[-1]

@@ -33,10 +33,14 @@ def is_linear(model: Model) -> bool:
     return not heavy_tailed and all(map(is_plain, _unknown_operations(model)))
 
 
+def steps(model: Model) -> list[Node]:
+    """Comparisons and roundings that involve a parameter."""
+    return [node for node in _unknown_operations(model) if node.op in STEPS]
+
+
 def has_jumps(model: Model) -> bool:
     """Whether the density jumps: at a step in a formula, or where a uniform's limit meets the data."""
-    has_step = any(node.op in STEPS for node in _unknown_operations(model))
-    return has_step or any(line.family.support == "between" for line in model.observations)
+    return bool(steps(model)) or any(line.family.support == "between" for line in model.observations)
 
 
 def why_impossible(model: Model, values: Mapping[str, Array]) -> str:

@@ -14,7 +14,8 @@ from mcmc_core.language import Model, Posterior, read_model
 from mcmc_core.language.expressions import Evaluator
 from mcmc_core.language.graph import value
 from mcmc_core.language.posterior import Form, split_by_name
-from mcmc_core.model_fit.approximation import find_modes, in_form
+from mcmc_core.language.structure import has_jumps
+from mcmc_core.model_fit.approximation import Approximation, find_modes, fitted_to_edges, in_form
 from mcmc_core.model_fit.clock import Clock
 from mcmc_core.model_fit.identification import missed_modes, posterior_warnings
 from mcmc_core.model_fit.run import MAX_CHAINS, Attempt, Runner
@@ -71,8 +72,7 @@ def fit_model(
         modes = find_modes(posterior if posterior.form == "auto" else Posterior(model), rng, clock)
         warnings = posterior_warnings(modes[0], rng, clock)
         is_improper = any(warning.code == "improper_posterior" for warning in warnings)
-        is_reshaped = posterior.form != "auto" and modes[0].posterior.standardised and not is_improper
-        approximation = in_form(modes[0], posterior, rng) if is_reshaped else modes[0]
+        approximation = modes[0] if is_improper else _starting_point(modes[0], posterior, rng)
         runner = Runner(approximation, None if is_improper else draws, chains, rng, clock)
         attempt = runner.brief() if is_improper else runner.best(sampler)
         trace = _as_written(
@@ -86,6 +86,12 @@ def fit_model(
     warnings += (Notice("doubtful_table", doubt) for doubt in dict.fromkeys(model.columns.doubts))
     clock.finish()
     return ModelFit(summary, trace, (*warnings, *summary.warnings), attempt.sampler, model)
+
+
+def _starting_point(best: Approximation, posterior: Posterior, rng: np.random.Generator) -> Approximation:
+    if (has_jumps(posterior.model) or not best.is_smooth) and posterior.dim * posterior.work < 5_000_000:
+        best = fitted_to_edges(best)
+    return in_form(best, posterior, rng) if posterior.form != "auto" and best.posterior.standardised else best
 
 
 def weakly_informed(model: Model, max_seconds: float | None = None) -> set[str]:

@@ -29,6 +29,7 @@ class Approximation:
     mode: Array
     factor: Array
     height: float  # the log density at the mode
+    is_smooth: bool  # whether the curvature there could be measured
 
     @property
     def log_mass(self) -> float:
@@ -68,10 +69,7 @@ def find_modes(posterior: Posterior, rng: np.random.Generator, clock: Clock) -> 
 
 
 def approximate(posterior: Posterior, point: Array, clock: Clock) -> Approximation:
-    def function(points: Array) -> tuple[Array, Array]:
-        clock.tick()
-        return posterior.value_and_gradient(points)
-
+    function = clock.watching(posterior.value_and_gradient)
     blocks = [place for place in posterior.places.values() if place.stop - place.start > 1]
     basis, idle = np.eye(posterior.dim), 0
     for _ in range(_ROUNDS):
@@ -83,7 +81,25 @@ def approximate(posterior: Posterior, point: Array, clock: Clock) -> Approximati
             break
     basis, _ = rounder_basis(function, point, basis)
     factor = np.asarray(np.linalg.qr(basis.T, mode="r")).T
-    return Approximation(posterior, point, factor * np.sign(factor.diagonal()), height)
+    return Approximation(posterior, point, factor * np.sign(factor.diagonal()), height, settled)
+
+
+def fitted_to_edges(approximation: Approximation) -> Approximation:
+    """For a mode at a jump or a limit, where the curvature says nothing of the width.
+
+    Each direction is scaled to where the log density has fallen by 1, and the centre moves off any limit.
+    """
+    posterior, mode, factor = approximation.posterior, approximation.mode, approximation.factor.copy()
+    lengths = 2.0 ** np.arange(-70, 8)
+    for direction in factor.T:
+        height = posterior.log_density(mode[None])[0]
+        sides = [posterior.log_density(mode + np.outer(sign * lengths, direction)) for sign in (1, -1)]
+        ahead, behind = (lengths[side > height - 1].max(initial=0) for side in sides)
+        if min(ahead, behind) < max(ahead, behind) / 8:
+            moved = mode + direction * (ahead - behind) / 2
+            mode = moved if np.isfinite(posterior.log_density(moved[None])[0]) else mode
+        direction *= max(ahead, behind) or 1
+    return replace(approximation, mode=mode, factor=factor)
 
 
 def in_form(approximation: Approximation, posterior: Posterior, rng: np.random.Generator) -> Approximation:

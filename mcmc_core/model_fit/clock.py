@@ -3,8 +3,11 @@
 import math
 import time
 from collections.abc import Callable
+from typing import TypeVar
 
-from mcmc_core.base import InputError
+from mcmc_core.base import Array, InputError
+
+Result = TypeVar("Result")
 
 _INTERVAL = 0.2  # seconds between reports
 _GRACE = 1.25  # the run stops tidily at its limit, and is broken off at this multiple of it
@@ -37,6 +40,13 @@ class Clock:
                 self._progress(self._share)
             if self.seconds > _GRACE * self._limit:
                 raise self.too_slow()
+
+    def watching(self, function: Callable[[Array], Result]) -> Callable[[Array], Result]:
+        def watched(points: Array) -> Result:
+            self.tick()
+            return function(points)
+
+        return watched
 
     def advance(self, share: float) -> None:
         """A run may be repeated with other settings, so the share never falls, and stays below 1."""

@@ -11,6 +11,7 @@ from mcmc_core.base import Array, Flags
 from mcmc_core.language import Posterior
 from mcmc_core.language.gradient import gradient
 from mcmc_core.language.graph import Value, total, value
+from mcmc_core.language.structure import steps
 from mcmc_core.model_fit.approximation import Approximation
 from mcmc_core.model_fit.clock import Clock
 from mcmc_core.model_fit.coordinates import coordinates_where
@@ -26,13 +27,13 @@ def confounded(
     posterior, model = approximation.posterior, approximation.posterior.model
     if not model.observations:
         return np.zeros_like(flat), flat
-    # An argument of a prior that is neither its location nor its scale acts on the data unseen from here.
+    # An argument of a prior that is neither its location nor its scale has no gradient here, nor has a step.
     shapes = [
         arg
         for p in posterior.parameters
         for arg in (p.args[:-2] if p.family and p.family.has_location_and_scale else p.args)
     ]
-    unseen = model.needs_of(*shapes).parameters
+    unseen = model.needs_of(*shapes, *steps(model)).parameters
     fixed = coordinates_where(posterior, lambda p: not model.is_hierarchical(p) and p.name not in unseen)
     single = coordinates_where(posterior, lambda p: p.size == 1)
     if fixed.sum() * (posterior.work + 10 * model.rows) > _MOST_WORK:

@@ -11,7 +11,7 @@ from mcmc_core.model_fit.approximation import Approximation
 from mcmc_core.model_fit.clock import Clock
 from mcmc_core.model_fit.confounding import confounded
 from mcmc_core.model_fit.coordinates import coordinates_where, listed
-from mcmc_core.model_fit.optimise import climb, rounder_basis
+from mcmc_core.model_fit.optimise import climb, restricted, rounder_basis
 
 
 def posterior_warnings(approximation: Approximation, rng: np.random.Generator, clock: Clock) -> list[Notice]:
@@ -105,13 +105,8 @@ def _spreading(approximation: Approximation, clock: Clock) -> Flags:
 
 def _log_marginal(approximation: Approximation, i: int, shift: float, clock: Clock) -> float:
     others = np.arange(len(approximation.mode)) != i
-
-    def function(points: Array) -> tuple[Array, Array]:
-        clock.tick()
-        whole = np.insert(points, i, approximation.mode[i] + shift, axis=1)
-        values, slopes = approximation.posterior.value_and_gradient(whole)
-        return values, slopes[:, others]
-
+    whole = clock.watching(approximation.posterior.value_and_gradient)
+    function = restricted(whole, approximation.mode + shift * ~others, others)
     point, basis = approximation.mode[others], np.diag(approximation.factor.diagonal()[others])
     if not len(point):
         return float(function(point[None])[0][0])

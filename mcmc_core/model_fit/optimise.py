@@ -8,12 +8,13 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from mcmc_core.base import Array
+from mcmc_core.base import Array, Flags
 
 ValueAndGradient = Callable[[Array], tuple[Array, Array]]
 
 _STEP = 0.01  # of a finite difference, in standard deviations
 _MOST_GROWTH = 30.0  # of a basis vector in one correction
+_MOST_CURVATURE = (10 / _STEP) ** 2
 _MANY = 60  # parameters, above which a full Hessian is costly
 
 
@@ -57,11 +58,11 @@ def _quasi_newton_direction(slope: Array, memory: Sequence[tuple[Array, Array]])
 
 def rounder_basis(function: ValueAndGradient, point: Array, basis: Array) -> tuple[Array, bool]:
     """A basis in which the Hessian is −I, and whether the old one nearly was such."""
-    for _ in range(12):
+    for _ in range(12 if len(point) <= _MANY else 3):
         hessian = _gradient_changes(function, point, basis.T) @ basis
-        if not (overflowed := ~np.isfinite(hessian).all(axis=1)).any():
+        if not (too_long := _too_long(hessian)).any():
             return _corrected(basis, hessian)
-        basis = basis * np.where(overflowed, 0.01, 1)
+        basis = basis * np.where(too_long, 0.01, 1)
     return basis, False
 
 
@@ -76,19 +77,28 @@ def rounder_by_block(
     if len(point) <= _MANY or not blocks:
         return rounder_basis(function, point, basis)
     single, scales = slice(0, blocks[0].start), np.diag(basis).copy()
-    moves = np.zeros((len(blocks), len(point)))
-    for move, block in zip(moves, blocks, strict=True):
-        move[block] = scales[block]
-    changes = _gradient_changes(function, point, np.vstack([basis.T[single], moves]))
-    for change, block in zip(changes[single.stop :], blocks, strict=True):
-        curvature = np.nan_to_num(np.abs(change[block] * scales[block]), nan=1e4, posinf=1e4)
-        scales[block] /= np.sqrt(curvature.clip(min=_MOST_GROWTH**-2))
-    corner, settled, result = basis[single, single], True, np.diag(scales)
+    for block in blocks:
+        move = np.zeros((1, len(point)))
+        move[0, block] = scales[block]
+        curvature = np.abs(_gradient_changes(function, point, move) * move)[0, block]
+        scales[block] /= np.sqrt(np.fmin(curvature, _MOST_CURVATURE).clip(min=_MOST_GROWTH**-2))
+    result, settled = np.diag(scales), True
     if single.stop:
-        hessian = changes[single, single] @ corner
-        usable = np.isfinite(hessian).all()
-        result[single, single], settled = _corrected(corner, hessian) if usable else (corner / 100, False)
+        singles = restricted(function, point, np.arange(len(point)) < single.stop)
+        result[single, single], settled = rounder_basis(singles, point[single], basis[single, single])
     return result, settled
+
+
+def restricted(function: ValueAndGradient, point: Array, free: Flags) -> ValueAndGradient:
+    """The function of the `free` coordinates alone, with the others held where `point` has them."""
+
+    def of_free(points: Array) -> tuple[Array, Array]:
+        whole = np.tile(point, (len(points), 1))
+        whole[:, free] = points
+        values, slopes = function(whole)
+        return values, slopes[:, free]
+
+    return of_free
 
 
 def _gradient_changes(function: ValueAndGradient, point: Array, moves: Array) -> Array:
@@ -99,6 +109,11 @@ def _gradient_changes(function: ValueAndGradient, point: Array, moves: Array) ->
         ahead, behind = np.vsplit(function(np.vstack([point + part, point - part]))[1], 2)
         changes[start : start + 16] = (behind - ahead) / (2 * _STEP)
     return changes
+
+
+def _too_long(hessian: Array) -> Flags:
+    """Which differences spanned many standard deviations. Through an exp, those can be wrong by any factor."""
+    return np.asarray(~np.isfinite(hessian).all(axis=1) | (np.abs(hessian.diagonal()) > _MOST_CURVATURE))
 
 
 def _corrected(basis: Array, hessian: Array) -> tuple[Array, bool]:

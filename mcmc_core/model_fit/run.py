@@ -54,7 +54,7 @@ class Runner:
             return self._run(
                 str(sampler), kernel, chains=self._many_chains, warmup=300, least=4000, most=100_000
             )
-        return self._run(str(sampler), kernel, chains=4, warmup=2000, least=8000, most=400_000, block=200)
+        return self._run(str(sampler), kernel, chains=4, warmup=1000, least=4000, most=400_000, block=200)
 
     def brief(self) -> Attempt:
         """For an improper posterior, on which no length of run would help."""
@@ -91,11 +91,11 @@ class Runner:
                 return attempt
             attempt, run = latest, latest.run
             is_worth_retrying = target_accept == 0.8 or run.divergences < 0.005 * run.draws[..., 0].size
-            is_chosen_form = self.approximation.posterior.form != "auto"
+            is_kept_centred = self.approximation.posterior.form == "centred"  # to see its divergences
             if (
                 not run.divergences
                 or not is_worth_retrying
-                or is_chosen_form
+                or is_kept_centred
                 or attempt.stopped in ("stopped", "max_gradients")
             ):
                 break
@@ -110,7 +110,7 @@ class Runner:
         room = MAX_VALUES // (len(posterior.model.names) * chains) - warmup
         shortest, longest = (-(-(self.draws or count) // chains) for count in (least, most))
         if not self.draws:
-            shortest, longest = min(max(shortest, 200), room), min(max(longest, 1000), room)
+            shortest, longest = min(max(shortest, least // 20), room), min(max(longest, most // 40), room)
         if not 0 < shortest <= room:
             raise InputError(
                 f"This run would hold over {MAX_VALUES:,} numbers. Ask for fewer draws or chains."

@@ -1,0 +1,1 @@
+"""Typed models beside NumPyro, nutpie and PyMC: `python -m benchmarks.models FOLDER`."""

@@ -1,0 +1,37 @@
+"""ArviZ's verdict on a run, and whether it matches the reference."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import arviz
+import numpy as np
+
+from benchmarks.models.cases import load
+from mcmc_core.language import read_model
+
+
+@dataclass(frozen=True)
+class Verdict:
+    ess: float  # the least bulk ESS of any parameter
+    passes: bool  # bulk and tail ESS of 400, and R-hat of 1.01
+    matches: bool
+
+
+def judged(folder: Path, name: str, draws: dict[str, np.ndarray]) -> Verdict:
+    """`draws` holds `(chain, draw, ...)` by variable. A mean may be off by 4 of its Monte Carlo errors."""
+    reference = json.loads((folder / "reference.json").read_text(encoding="utf-8"))[name]
+    columns = {}
+    for variable in read_model(*load(folder, name)).reported:
+        values = np.reshape(draws[variable.name], (*draws[variable.name].shape[:2], variable.size))
+        columns |= dict(zip(variable.names, np.moveaxis(values, -1, 0), strict=True))
+    bulk = {name: float(arviz.ess(x)) for name, x in columns.items()}
+    passes = min(bulk.values()) >= 400 and all(
+        arviz.ess(x, method="tail") >= 400 and arviz.rhat(x) <= 1.01 for x in columns.values()
+    )
+    matches = all(
+        abs(columns[name].mean() - true["mean"]) < 4 * true["sd"] * np.sqrt(1 / bulk[name] + 1e-4)
+        and abs(columns[name].std() / true["sd"] - 1) < 0.15
+        for name, true in reference.items()
+    )
+    return Verdict(min(bulk.values()), bool(passes), matches)
