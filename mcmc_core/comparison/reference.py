@@ -64,10 +64,12 @@ def from_quadrature(target: Target, truth: Truth, priors: Sequence[Factor]) -> R
     )
 
 
-def from_long_run(trace: Trace, target: Target | None, priors: Sequence[Factor] = ()) -> Reference:
+def from_long_run(
+    trace: Trace, target: Target, priors: Sequence[Factor] = (), *, integrate: bool = True
+) -> Reference:
     """For a `target` in one or two parameters, the run only shows the quadrature where to look."""
     points = trace.draws.reshape(-1, len(trace.names))
-    if target is not None and target.dim <= 2:
+    if integrate and target.dim <= 2:
         places = np.quantile(points, [0.01, 0.5, 0.99], axis=0).T
         with suppress(InputError):  # the run itself is then the reference
             truth = quadrature_truth(target, lambda i, at: np.tile(places[i], (len(at), 1)))

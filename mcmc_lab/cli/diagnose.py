@@ -80,7 +80,19 @@ def _reference(args: argparse.Namespace) -> Reference | None:
         return reference_for(target_from_formula(args.against, bounds=args.bounds))
     if args.bounds:
         raise InputError("--bounds cuts off a formula, so it needs --against.")
-    return None
+    return _model_reference(args) if args.against_model else None
+
+
+def _model_reference(args: argparse.Namespace) -> Reference:
+    # Imported here, so that other uses of the command start without the model language.
+    from mcmc_core.comparison.models import reference_for_model
+    from mcmc_lab.cli.model import read_model_text
+    from mcmc_lab.readers.named_columns import read_columns
+
+    model, table = args.against_model
+    text = read_model_text(model)
+    with naming_flags():
+        return reference_for_model(text, read_columns(table, text, sheet=args.sheet, decimal=args.decimal))
 
 
 def _read(paths: Sequence[Path], args: argparse.Namespace, reference: Reference | None) -> Draws:

@@ -38,7 +38,9 @@ class _Reading:
     result: Draws | InputError | None = None
 
 
-def read_uploads(files: Sequence[UploadedFile], warmup: int) -> Draws | None:
+def read_uploads(
+    files: Sequence[UploadedFile], warmup: int, *, cut_to_shortest: bool = False
+) -> Draws | None:
     """None while a question waits. The same object comes back until a file or a choice changes."""
     uploads = [file.file_id for file in files]
     reading: _Reading | None = st.session_state.get(_KEY)
@@ -48,14 +50,21 @@ def read_uploads(files: Sequence[UploadedFile], warmup: int) -> Draws | None:
     answers: dict[str, Any] = {}
     for setting, question in reading.questions.items():
         st.info(display.plain(str(question)))
-        answers[setting] = st.selectbox(_QUESTIONS[setting], question.options, index=None, width=340)
+        answers[setting] = st.selectbox(
+            _QUESTIONS[setting],
+            question.options,
+            index=None,
+            width=340,
+            key=f"{key}-{setting}",
+            persist_state="session",
+        )
     if None in answers.values():
         return None
     if reading.result is None:  # the pickers need the file's columns
-        _read(reading, files, warmup=warmup, layout=Layout(), **answers)
+        _read(reading, files, warmup=warmup, layout=Layout(), cut_to_shortest=cut_to_shortest, **answers)
     with st.expander(_TITLE, expanded=bool(reading.suggested)):
         layout = _pick_layout(reading, key)
-    _read(reading, files, warmup=warmup, layout=layout, **answers)
+    _read(reading, files, warmup=warmup, layout=layout, cut_to_shortest=cut_to_shortest, **answers)
     if isinstance(reading.result, InputError):
         raise InputError(str(reading.result))
     return reading.result
@@ -102,15 +111,16 @@ def _pick_layout(reading: _Reading, key: str) -> Layout:
         index=None,
         placeholder="As the file shows",
         key=f"{key}-chains",
+        persist_state="session",
     )
     if arrangement == "chain_column":
         chosen[arrangement] = right.selectbox(
-            "Column of chains", reading.columns, index=None, key=f"{key}-column"
+            "Column of chains", reading.columns, index=None, key=f"{key}-column", persist_state="session"
         )
     elif arrangement in ("stacked", "interleaved"):
         suggested = int(reading.suggested.get(arrangement, 4))
         chosen[arrangement] = right.number_input(
-            "Number of chains", 1, MAX_ROWS, suggested, key=f"{key}-{arrangement}"
+            "Number of chains", 1, MAX_ROWS, suggested, key=f"{key}-{arrangement}", persist_state="session"
         )
     elif arrangement == "chains":
         chosen["columns_are"] = "chains"
@@ -118,7 +128,11 @@ def _pick_layout(reading: _Reading, key: str) -> Layout:
         chosen = {"chain_column": NONE, "interleaved": 1, "columns_are": "parameters"}
     left, right = st.columns(2)
     parameters = left.multiselect(
-        "Parameters", reading.columns, placeholder="Every column of draws", key=f"{key}-parameters"
+        "Parameters",
+        reading.columns,
+        placeholder="Every column of draws",
+        key=f"{key}-parameters",
+        persist_state="session",
     )
     weights = right.selectbox(
         "Column of weights",
@@ -127,5 +141,6 @@ def _pick_layout(reading: _Reading, key: str) -> Layout:
         placeholder="No weights",
         help="Whole numbers that say how many steps the chain stayed at each row.",
         key=f"{key}-weights",
+        persist_state="session",
     )
     return Layout(parameter=tuple(parameters), weights=weights, **chosen)

@@ -1,11 +1,14 @@
 import csv
+import re
 
 import arviz as az
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from mcmc_lab.workshop.assignment import FORMULA
 from tests.core.diagnostics.series import ar1
+from tests.homework import submission
 
 ADDRESS = "diagnostics?open=own-draws"
 MARKUP = "<img src=x onerror=alert(1)>[a](b)"
@@ -71,3 +74,48 @@ def test_a_picker_settles_whether_columns_are_chains(visit):
     tab.settle()
     tab.choose("The chains are", "Side by side: a column for each")
     expect(your_draws(tab)).to_contain_text(f"{az.rhat(draws):.3f}")
+
+
+def test_a_wrong_submission_is_explained_and_nothing_entered_is_lost(visit):
+    tab = visit(ADDRESS)
+    page, section = tab.page, "Check your own draws"
+    formula = page.get_by_label("Target density, up to a constant (optional)", exact=True)
+    upload(tab, mine=submission("no_hastings"))
+    expect(page.get_by_text("The chains agree with each other")).to_be_visible()
+    formula.fill(FORMULA)
+    tab.press("Check the draws")
+    expect(page.get_by_text("The Hastings term or Jacobian is missing")).to_be_visible()
+    expect(your_draws(tab)).to_contain_text("1.6667")
+    expect(page.get_by_text("Your draws of rate", exact=True)).to_be_visible()
+
+    formula.fill("dgamma(rate, 4, 3)")  # what that sampler does draw from
+    tab.open_section(section)
+    expect(formula).to_have_count(0)
+    page.get_by_role("link", name="Gibbs").first.click()
+    expect(page).to_have_url(re.compile("gibbs"))
+    tab.settle()
+    page.get_by_role("link", name="Diagnostics").first.click()
+    tab.open_section(section)
+    expect(formula).to_have_value("dgamma(rate, 4, 3)")
+    expect(page.get_by_text("The draws agree with the exact answer")).to_be_visible()
+    assert "dgamma" not in page.url
+
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    with page.expect_event("dialog") as asked:
+        page.evaluate("setTimeout(() => location.reload())")
+    assert asked.value.type == "beforeunload"
+    tab.press("Forget these files")
+    expect(your_draws(tab)).to_have_count(0)
+
+
+def test_a_class_is_marked_with_the_formula_just_typed(visit, tmp_path):
+    tab = visit(ADDRESS)
+    upload(tab, right=submission("right"), wrong=submission("no_prior"), empty="nothing")
+    tab.page.get_by_text("Each file is a separate submission").click()
+    expect(tab.page.get_by_role("region", name="Submissions")).to_contain_text("no warning")
+    tab.page.get_by_label("Target density, up to a constant (optional)", exact=True).fill(FORMULA)
+    table = tab.download("Download the table (CSV)", tmp_path / "marks.csv").read_text(encoding="utf-8")
+    verdicts = {row["file"]: row["verdict"] for row in csv.DictReader(table.splitlines())}
+    assert verdicts == {"right.csv": "agrees", "wrong.csv": "disagrees", "empty.csv": "unreadable"}
+    tab.choose("File to explain", "wrong.csv")
+    expect(tab.page.get_by_text("The prior was left out")).to_be_visible()

@@ -4,6 +4,7 @@ import re
 import shlex
 from pathlib import Path
 
+import numpy as np
 import pytest
 from scipy import stats
 
@@ -102,3 +103,28 @@ def test_the_figures_in_the_assignment():
         f"{POSTERIOR.mean():.3f}, and the probability above 2 is {POSTERIOR.sf(2):.3f}" in ASSIGNMENT.marking
     )
     assert submission("right", steps=1).splitlines()[0] in ASSIGNMENT.hand_in
+
+
+def test_against_a_model_and_its_table(run, course):
+    (course / "clinic.txt").write_text("cases ~ poisson(rate)\nrate ~ gamma(2, 1)\n")
+    (course / "clinic.csv").write_text("cases\n1\n2\n")
+    files = " ".join(f"submissions/{kind}.csv" for kind in ("right", "no_prior", "no_hastings"))
+    out = run(f"diagnose {files} --each --json --against-model clinic.txt clinic.csv").out
+    right, *wrong = json.loads(out)["submissions"]
+    assert (right["verdict"], right["reference"]) == ("agrees", "quadrature")
+    assert right["exact"]["rate"]["q975"] == pytest.approx(POSTERIOR.ppf(0.975), rel=1e-5)
+    assert [each["likely_mistakes"][0]["code"] for each in wrong] == [
+        "prior_left_out",
+        "hastings_or_jacobian",
+    ]
+
+
+def test_a_larger_model_is_compared_with_a_long_run_which_is_said(run, course):
+    (course / "groups.txt").write_text("y ~ normal(mu[group], 1)\nmu[group] ~ normal(0, 1)\n")
+    (course / "groups.csv").write_text("group,y\na,0\nb,2\nc,4\n")  # so each mu is N(y/2, 1/2)
+    for name, means in (("right", [0, 1, 2]), ("wrong", [0, 1, 2.2])):
+        draws = np.random.default_rng(0).normal(means, 0.5**0.5, (4000, 3))
+        np.savetxt(course / f"{name}.csv", draws, delimiter=",", header="mu.a,mu.b,mu.c", comments="")
+    out, err = run("diagnose right.csv wrong.csv --each --against-model groups.txt groups.csv")
+    assert re.search(r"right.csv +agrees.*\nwrong.csv +disagrees.*the mean of mu\[c\] is 2.2", out)
+    assert "long run" in err
