@@ -57,7 +57,7 @@ def test_the_arguments(name):
 def test_the_documented_fields():
     target = mcmc_core.target_from_formula("exp(-x^2)")
     trace = mcmc_core.sample(target, draws=40)
-    summary = mcmc_core.summarise(trace)
+    summary = mcmc_core.summarise(trace, target=target)
     fit = mcmc_core.fit([1, 2, 4] * 2, [9] * 6, [1, 4, 8, 0, 2, 7], group=list("aaabbb"), draws=400)
     chain = mcmc_core.analyse_chain([[1, 0], [0.5, 0.5]])
     assert isinstance(trace, mcmc_core.Trace) and isinstance(fit.groups["a"], mcmc_core.Fit)
@@ -66,6 +66,8 @@ def test_the_documented_fields():
         (trace, "names draws warmup acceptance divergences density_evaluations gradient_evaluations"),
         (summary.parameters["x"], "mean sd q025 q50 q975 mcse_mean ess_bulk ess_tail rhat"),
         (summary.warnings[0], "code message"),
+        (summary, "verdict reference likely_mistakes"),
+        (summary.exact["x"], "mean sd q025 q50 q975"),
         (fit, "ed50.q025 ed50.q50 ed50.q975 ed probability summary.parameters trace.draws warnings subjects"),
         (fit.sensitivity[0], "label ed50 slope"),
         (fit.ed50_ratios[0], "numerator denominator q025 q50 q975"),
