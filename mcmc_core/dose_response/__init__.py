@@ -8,7 +8,8 @@ from mcmc_core.dose_response.groups import MAX_DRAWS
 from mcmc_core.dose_response.measured_result import MeasuredFit, Outlier
 from mcmc_core.dose_response.prediction import Predicted
 from mcmc_core.dose_response.quantiles import Band, Interval
-from mcmc_core.dose_response.result import CurveFit, Potency, Ratio, Rows, Sensitivity
+from mcmc_core.dose_response.records import Potency, Ratio, Rows, Sensitivity
+from mcmc_core.dose_response.result import CurveFit
 from mcmc_core.dose_response.table import rises_by_multiples
 from mcmc_core.dose_response.yes_no_result import Fit
 

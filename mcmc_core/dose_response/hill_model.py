@@ -136,8 +136,9 @@ class HillModel:
                 (first, first + sign * width / 10) if self._free[1] else (last - sign * width / 10, last)
             )
         scatter = [np.log(width / 10), 0.0][: len(self._scatter.names)]
+        low, high = self.x_range
         slopes = np.log([0.5, 1.5, 5]) if self._free[3] else [0.0]
-        grid = [[first, last, x, slope, *scatter] for x in np.linspace(*self.x_range, 9) for slope in slopes]
+        grid = [[first, last, x, slope, *scatter] for x in np.linspace(low, high, 9) for slope in slopes]
         free = np.append(self._free, [True] * len(scatter))
         return np.array(grid)[:, free], np.append(sds / self.widening, [1.0] * len(scatter))[free]
 

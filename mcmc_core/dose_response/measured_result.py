@@ -75,9 +75,8 @@ class MeasuredFit(CurveFit[HillModel]):
         ratios = ((mean - mean.mean(axis=1, keepdims=True)) ** 2 / self._model.variance(points, mean)).mean(
             axis=1
         )
-        return np.minimum(ratios, 0.95 / self._model.by_dose[0])[
-            np.searchsorted(self.dose, self._model.rows.x)
-        ]
+        by_dose: Array = np.minimum(ratios, 0.95 / self._model.by_dose[0])
+        return by_dose[np.searchsorted(self.dose, self._model.rows.x)]
 
     def _own_warnings(self) -> Iterator[Notice]:
         yield from measured_warnings.about_the_curve(self._model, self._thinned(ENOUGH_DRAWS))

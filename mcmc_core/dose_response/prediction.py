@@ -75,7 +75,7 @@ def _mean_doses(model: Model, starts: Indices) -> Array:
     return np.asarray(dose[starts] + np.add.reduceat(above * n, starts) / np.add.reduceat(n, starts))
 
 
-def _deviance(counts: Array, expected: Array, subjects: Array) -> Array:
+def _deviance(counts: Array | Indices, expected: Array, subjects: Array) -> Array:
     n = subjects[:, None]
     terms = (
         seen * np.log(np.maximum(seen, 1) / np.maximum(due, 1e-300))

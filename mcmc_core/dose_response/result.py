@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
 from numbers import Real
-from typing import Any, Generic, NamedTuple, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,52 +20,13 @@ from mcmc_core.dose_response.comparison import Candidate, compare
 from mcmc_core.dose_response.hill_model import HillModel
 from mcmc_core.dose_response.model import Model
 from mcmc_core.dose_response.quantiles import Band, Interval, interval, quantiles
+from mcmc_core.dose_response.records import Potency, Ratio, Rows, Sensitivity
 from mcmc_core.dose_response.warnings import not_parallel
 
 ModelType = TypeVar("ModelType", Model, HillModel)
 
 ENOUGH_DRAWS = 16_000  # for a band or a second opinion
 _PRIOR_FACTOR = 4.0
-
-
-class Ratio(NamedTuple):
-    """The ED50 of the group `numerator` over that of `denominator`."""
-
-    numerator: str
-    denominator: str
-    q025: float
-    q50: float
-    q975: float
-
-
-class Potency(NamedTuple):
-    """The dose of `reference` that has the effect of one unit of `group`."""
-
-    group: str
-    reference: str
-    q025: float
-    q50: float
-    q975: float
-
-
-class Sensitivity(NamedTuple):
-    """The answer when the prior's standard deviations are multiplied by `factor`."""
-
-    label: str
-    factor: float
-    ed50: Interval
-    slope: Interval
-
-
-class Rows(NamedTuple):
-    """One entry a row. `index` is its place in the input, and `standardised` its residual over its sd."""
-
-    index: Indices  # type: ignore[assignment]
-    dose: Array
-    observed: Array
-    fitted: Array
-    residual: Array
-    standardised: Array
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -247,7 +208,7 @@ class CurveFit(ABC, Generic[ModelType]):
         """Each has a `code`, and a `message` that says what to do next. A sound fit has none."""
         if not self.groups:
             return tuple(self._own_warnings())
-        named = (
+        named: Iterator[Notice] = (
             Notice(notice.code, f"{name}: {notice.message}")
             for name, group in self.groups.items()
             for notice in group.warnings
@@ -275,7 +236,7 @@ class CurveFit(ABC, Generic[ModelType]):
         sampled = self.trace.draws.reshape(-1, len(self.trace.names))
         if not self._model.fixed:
             return sampled
-        columns = {**dict(zip(self.trace.names, sampled.T, strict=True)), **self._model.fixed}
+        columns: dict[str, Any] = {**dict(zip(self.trace.names, sampled.T, strict=True)), **self._model.fixed}
         return np.column_stack(np.broadcast_arrays(*(columns[name] for name in self._model.all_names)))
 
     @property

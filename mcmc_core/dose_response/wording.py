@@ -14,7 +14,7 @@ from mcmc_core.dose_response.model import DEFAULT_PRIOR_SD, Model
 def label(model: Model | HillModel) -> str:
     if isinstance(model, Model):
         return f"{LINKS[model.link].label}, {'beta-binomial' if model.overdispersed else 'binomial'}"
-    curve = {None: "Hill", 1: "Emax"}.get(model.hill) or f"Hill with slope {model.hill:g}"
+    curve = "Hill" if model.hill is None else "Emax" if model.hill == 1 else f"Hill with slope {model.hill:g}"
     return f"{curve}, {'growing' if model.growing_scatter else 'constant'} scatter"
 
 

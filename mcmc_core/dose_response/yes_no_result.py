@@ -1,6 +1,6 @@
 """A fitted curve for yes/no outcomes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -80,7 +80,8 @@ class Fit(CurveFit[Model]):
     def suggests_overdispersion(self) -> bool:
         """Whether batches scatter more than a binomial allows, about each other or about the curve."""
         if self.groups:
-            return any(group.suggests_overdispersion for group in self.groups.values())
+            groups: Iterable[Fit] = self.groups.values()
+            return any(group.suggests_overdispersion for group in groups)
         if self.overdispersed or not self._model.has_batches:
             return False
         return self.fit_p_value < SIGNIFICANT or replicate_heterogeneity(self._model) is not None

@@ -56,7 +56,7 @@ class LogisticPosterior:
 
     def gradient(self, beta: Array) -> Array:
         expected: Array = expit(beta.dot(self.design)).dot(self._design_times_n)
-        return self._gradient_offset - expected - beta.dot(self.prior_precision)
+        return np.asarray(self._gradient_offset - expected - beta.dot(self.prior_precision))
 
     def information(self, point: Array) -> Array:
         """The curvature of minus the log density."""
@@ -101,10 +101,12 @@ def log_probabilities(log_odds: Array) -> tuple[Array, Array]:
 
 def log_one_plus_exp(x: Array) -> Array:
     if x.size < 200 or not x.max() < 700:  # one call is quickest on few values, and cannot overflow
-        return np.logaddexp(_ZERO, x)
-    values = np.exp(x)
+        exact: Array = np.logaddexp(_ZERO, x)
+        return exact
+    values: Array = np.exp(x)
     values += 1
-    return np.log(values, out=values)
+    np.log(values, out=values)
+    return values
 
 
 def expit(eta: Array) -> Array:
