@@ -1,7 +1,7 @@
 """How often `summarise(draws, target=...)` raises a false alarm, and how often it catches a mistake."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from mcmc_core.comparison import Reference, compare, reference_for
 from mcmc_core.diagnostics.summary import as_trace
 
 RUNS, CHAINS, DRAWS, WARMUP = 200, 4, 2000, 500
+NAMED = 40  # mistakes are named in this many runs only, because that is the slow part
 MOST_FALSE_ALARMS, LEAST_CAUGHT, LARGE_SHIFT = 0.02, 0.95, 0.25
 
 
@@ -50,6 +51,7 @@ PROBLEMS = {
 SAMPLERS = {
     "Right": None,
     "Right, on the log scale": None,
+    "Right, with steps 10 times too small": None,
     "Rejections dropped": "rejections_dropped",
     "No Hastings term": "hastings_or_jacobian",
     "Ratio squared": "ratio_to_a_power",
@@ -67,7 +69,7 @@ def run_all(problem: Problem, sampler: str, target: Target) -> Array:
     log_x = log_density(x)
     stored, count = np.empty((len(x), warmup + DRAWS, target.dim)), np.zeros(len(x), dtype=int)
     while (unfinished := count < warmup + DRAWS).any():
-        z = rng.standard_normal(x.shape)
+        z = rng.standard_normal(x.shape) * (0.1 if sampler.endswith("too small") else 1)
         y, log_hastings = x + problem.step * z, 0.0
         if problem.log_step and _walks_on_logs(sampler):
             y[:, -1] = x[:, -1] * np.exp(problem.log_step * z[:, -1])
@@ -99,12 +101,18 @@ def _without_prior(problem: Problem, target: Target) -> Callable[[Array], Array]
 def measure(problem: Problem, sampler: str, target: Target, reference: Reference) -> list[str]:
     runs = run_all(problem, sampler, target)
     traces = [as_trace(draws, target.names) for draws in runs]
-    results = [compare(trace, reference) for trace in traces]
+    # Without the target, no mistake is named. That can change a verdict only where draws do not repeat.
+    plain = (
+        reference
+        if sampler == "Rejections dropped" or not SAMPLERS[sampler]
+        else replace(reference, target=None)
+    )
+    results = [compare(trace, reference if i < NAMED else plain) for i, trace in enumerate(traces)]
     means, sds = np.array([(exact.mean, exact.sd) for exact in reference.marginals]).T
     gaps = np.array([runs.mean(axis=(1, 2)) - means, runs.std(axis=(1, 2)) - sds]) / sds
     shift = np.abs(gaps.mean(axis=1)).max()
     flagged, short = (np.mean([r.verdict == word for r in results]) for word in ("disagrees", "too_short"))
-    named = [{mistake.code for mistake in result.likely_mistakes} for result in results]
+    named = [{mistake.code for mistake in result.likely_mistakes} for result in results[:NAMED]]
     if mistake := SAMPLERS[sampler]:
         missed = shift >= LARGE_SHIFT and flagged < LEAST_CAUGHT
         rightly = f"{np.mean([mistake in codes for codes in named]):.0%}"
@@ -133,7 +141,7 @@ def main() -> None:
     print(
         "Shift is the largest error of a mean or sd, averaged over the runs, in exact sds. The targets are "
         f"at most {MOST_FALSE_ALARMS:.0%} for right samplers, and at least {LEAST_CAUGHT:.0%} for a shift of "
-        f"{LARGE_SHIFT} or more.\n"
+        f"{LARGE_SHIFT} or more. The last two columns count the first {NAMED} runs.\n"
     )
 
 

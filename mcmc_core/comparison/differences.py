@@ -118,6 +118,6 @@ def rounding_unit(x: Array, exact: Distribution) -> float:
 def contrast(found: float, exact: float) -> tuple[str, str]:
     """Both numbers, with enough figures to show how they differ."""
     ratio = abs(exact) / abs(found - exact) if found != exact else 1
-    figures = min(max(3, 2 + math.ceil(math.log10(max(ratio, 1)))), 15)
+    figures = min(max(3, 2 + math.ceil(math.log10(max(1, ratio)))), 15)
     texts = (f"{float(f'{value:.{figures}g}'):.15g}" for value in (found, exact))
     return next(texts), next(texts)

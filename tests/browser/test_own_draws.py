@@ -114,7 +114,7 @@ def test_a_class_is_marked_with_the_formula_just_typed(visit, tmp_path):
     tab.page.get_by_text("Each file is a separate submission").click()
     expect(tab.page.get_by_role("region", name="Submissions")).to_contain_text("no warning")
     tab.page.get_by_label("Target density, up to a constant (optional)", exact=True).fill(FORMULA)
-    table = tab.download("Download the table (CSV)", tmp_path / "marks.csv").read_text(encoding="utf-8")
+    table = tab.download("Download the verdicts (CSV)", tmp_path / "marks.csv").read_text(encoding="utf-8")
     verdicts = {row["file"]: row["verdict"] for row in csv.DictReader(table.splitlines())}
     assert verdicts == {"right.csv": "agrees", "wrong.csv": "disagrees", "empty.csv": "unreadable"}
     tab.choose("File to explain", "wrong.csv")

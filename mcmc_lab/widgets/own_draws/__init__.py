@@ -45,7 +45,7 @@ def own_draws_section(_settings: object = None) -> None:
         )
         with buttons:
             download(
-                "Download the table (CSV)", "submissions.csv", lambda: submissions.submissions_csv(checked)
+                "Download the verdicts (CSV)", "submissions.csv", lambda: submissions.submissions_csv(checked)
             )
         files = _choose_one(files, checked)
     draws = files and draws_options.read_uploads(files, entry.warmup, cut_to_shortest=reference is not None)
