@@ -18,7 +18,7 @@ REPEATS = 3
 
 
 def peer_results(folder: Path, kept: Path) -> list[dict]:
-    """For each peer and variant: `cold` seconds, `rate` in effective draws a second, and whether they count."""
+    """For each peer and variant: `cold` seconds, `rate` in ESS a second, and whether they count."""
     results = json.loads(kept.read_text(encoding="utf-8")) if kept.exists() else []
     for peer in PEERS:
         for number, variant in enumerate(VARIANTS):

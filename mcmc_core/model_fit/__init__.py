@@ -89,7 +89,7 @@ def fit_model(
 
 
 def _starting_point(best: Approximation, posterior: Posterior, rng: np.random.Generator) -> Approximation:
-    if (has_jumps(posterior.model) or not best.is_smooth) and posterior.dim * posterior.work < 5_000_000:
+    if (has_jumps(posterior.model) or not best.is_smooth) and posterior.dim * posterior.work < 1_000_000:
         best = fitted_to_edges(best)
     return in_form(best, posterior, rng) if posterior.form != "auto" and best.posterior.standardised else best
 

@@ -90,7 +90,7 @@ def fitted_to_edges(approximation: Approximation) -> Approximation:
     Each direction is scaled to where the log density has fallen by 1, and the centre moves off any limit.
     """
     posterior, mode, factor = approximation.posterior, approximation.mode, approximation.factor.copy()
-    lengths = 2.0 ** np.arange(-70, 8)
+    lengths = 2.0 ** np.arange(-300, 12)  # with no curvature, a direction can be absurdly long
     for direction in factor.T:
         height = posterior.log_density(mode[None])[0]
         sides = [posterior.log_density(mode + np.outer(sign * lengths, direction)) for sign in (1, -1)]

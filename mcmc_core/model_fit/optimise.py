@@ -112,7 +112,7 @@ def _gradient_changes(function: ValueAndGradient, point: Array, moves: Array) ->
 
 
 def _too_long(hessian: Array) -> Flags:
-    """Which differences spanned many standard deviations. Through an exp, those can be wrong by any factor."""
+    """Which differences spanned many standard deviations. Through an exp, those can be wildly wrong."""
     return np.asarray(~np.isfinite(hessian).all(axis=1) | (np.abs(hessian.diagonal()) > _MOST_CURVATURE))
 
 

@@ -73,7 +73,7 @@ class Runner:
         single = sum(parameter.size == 1 for parameter in posterior.parameters)
         if posterior.dim > 300 or (source := fitted_proposal(target, single, self.rng)) is None:
             return None
-        block = int(np.clip(3e6 // posterior.work, 10, 500))
+        block = int(np.clip(3e6 // posterior.work, 10, 1000))
         kernel = Independence(target, source)
         return self._run("independence", kernel, chains=4, warmup=24, least=4000, most=24_000, block=block)
 
@@ -127,6 +127,7 @@ class Runner:
             reported=lambda draws: posterior.reported(self.approximation.points(draws)),
             progress=self.clock.advance,
             should_stop=self.clock.is_up,
+            block=block,
         )
         if stopped == "stopped" and run.draws.shape[1] < min(20, shortest):
             raise self.clock.too_slow()

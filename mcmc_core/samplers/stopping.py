@@ -14,7 +14,6 @@ from mcmc_core.samplers.loop import Chains, Run
 
 StopReason = Literal["converged", "max_draws", "max_gradients", "stopped"]
 
-_BLOCK = 10  # steps between looks at the limits
 _LEAST_GROWTH, _MOST_GROWTH = 1.3, 3.0  # of the run, from one check of convergence to the next
 
 
@@ -31,12 +30,13 @@ def run_until_converged(
     reported: Callable[[Array], Array] | None = None,
     progress: Callable[[float], None] | None = None,
     should_stop: Callable[[], bool] | None = None,
+    block: int = 10,
 ) -> tuple[Run, StopReason]:
     """Warm up, and then draw until bulk ESS, tail ESS and R-hat pass for every quantity.
 
     `warmup`, `min_draws` and `max_draws` count the steps of one chain; `max_gradients` covers the whole run.
     `reported` maps draws `(chain, draw, dim)` to the quantities that count, which are otherwise the draws.
-    A run that ends in its warm-up has no draws.
+    The limits are looked at after every `block` steps. A run that ends in its warm-up has no draws.
     """
     running = Chains(kernel, chains=chains, start=start, seed=seed)
     planned, done = min(min_draws, max_draws), 0.0
@@ -52,11 +52,11 @@ def run_until_converged(
             return "max_gradients"
         return None
 
-    for _ in running.warmup_blocks(warmup, block=_BLOCK):
+    for _ in running.warmup_blocks(warmup, block=block):
         if reason := interruption():
             return running.run(), reason
     while True:
-        for _ in running.draw_blocks(warmup + planned, _BLOCK):
+        for _ in running.draw_blocks(warmup + planned, block):
             if reason := interruption():
                 return running.run(), reason
         growth = shortfall(reported(running.draws) if reported else running.draws)

@@ -153,8 +153,9 @@ def test_long_sums_and_chains_of_definitions_are_cheap():
 
 def test_any_text_gives_a_model_or_a_message():
     rng = np.random.default_rng(0)
-    valid = """y ~ normal ( a [school] + b * height , s ) \n a [school] ~ normal ( m , s ) \n b ~ uniform ( 0 , 1 )
-        \n logit ( p ) = m - mean ( height ) \n k ~ binomial ( 3 , p ) \n s ~ gamma ( 2 , 1 ) \n m ~ flat ( )"""
+    valid = """y ~ normal ( a [school] + b * height , s ) \n a [school] ~ normal ( m , s )
+        b ~ uniform ( 0 , 1 ) \n logit ( p ) = m - mean ( height ) \n k ~ binomial ( 3 , p )
+        s ~ gamma ( 2 , 1 ) \n m ~ flat ( )"""
     pieces = [
         *valid.split(" "),
         *[
