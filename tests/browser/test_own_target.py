@@ -23,7 +23,7 @@ def test_one_formula_follows_the_learner_and_three_methods_agree_with_quadrature
     mean = moment(1) / moment(0)
     me = visit("inverse_transform?seed=1")
     with me.new_run():
-        me.choose("Target π", "Your own formula")
+        me.choose("Distribution", "Your own formula")
     with me.new_run():
         me.type(FIELD, TWO_MODES)
     expect(me.page.locator(".st-key-own-target .katex annotation")).to_contain_text(r"\frac{x}{2}")
@@ -32,7 +32,7 @@ def test_one_formula_follows_the_learner_and_three_methods_agree_with_quadrature
     for title in ("Rejection and importance", "Metropolis-Hastings"):
         go_to_lesson(me, title)
         with me.new_run():
-            me.choose("Target π", "Your own formula")
+            me.choose("Target", "Your own formula")
         expect(me.page.get_by_label(FIELD, exact=True)).to_have_value(TWO_MODES)
         found.append(me.estimates()["mean of x"])
 

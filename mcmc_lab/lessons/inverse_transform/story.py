@@ -86,7 +86,7 @@ def _backwards() -> Beat:
         "go across "
         "to the curve, and drop down. Where you land is a draw of p. This is the **inverse transform**.\n\n"
         "Drag u up and down.",
-        scene=scenes[14],
+        scene=scenes[5],
         action=Drag("u", [f"{u:g}" for u in us], scenes, x=_LEFT, y=us),
     )
 
@@ -164,9 +164,9 @@ def _catch() -> Beat:
     return Beat(
         id="catch",
         heading="The catch: a CDF needs areas",
-        text="A real model tells us only the density's height, one point at a time. To get areas we must add "
-        f"up strips.\n\nWith one unknown, {STRIPS} strips will do. But compare two treatments, each with its "
-        f"own p, and it takes {STRIPS} × {STRIPS}. With ten unknowns it takes ten trillion.",
+        text="A real model gives us only heights: prior times likelihood, one point at a time. To get areas "
+        f"we must add up strips.\n\nWith one unknown, {STRIPS} strips will do. But compare two treatments, "
+        f"each with its own p, and it takes {STRIPS} × {STRIPS}. With ten unknowns it takes ten trillion.",
         scene=Scene(0, [cost, _below(strips, f"One unknown: {STRIPS} heights give the area")], []),
     )
 

@@ -43,7 +43,7 @@ def story() -> Story:
 
 
 def _missing() -> Beat:
-    hidden = np.arange(0, 121, 10)
+    hidden = range(0, 121, 10)
 
     def at(z: int) -> Scene:
         theta = MODEL.maximise(np.array([[[z]]], dtype=float), np.array([[START]]))[0, 0]

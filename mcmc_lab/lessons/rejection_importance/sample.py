@@ -106,7 +106,11 @@ def draw_sample(settings: Settings) -> Sample:
     target = chosen_target(settings, dim=1)
     assert target.truth is not None
     distribution = target.truth.marginals[0]
-    q, n, rng = proposal(settings, distribution), settings["steps"], np.random.default_rng(settings["seed"])
+    q, n, rng = (
+        proposal(settings, distribution),
+        int(settings["steps"]),
+        np.random.default_rng(settings["seed"]),
+    )
     if settings["method"] == "rejection":
         log_m = direct.lowest_envelope(target, distribution, q) + float(np.log(settings["envelope"]))
         run = direct.rejection_sample(target, q, log_m, rng, n)

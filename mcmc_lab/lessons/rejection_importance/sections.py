@@ -8,9 +8,9 @@ from mcmc_lab.lessons.rejection_importance import figures
 from mcmc_lab.lessons.rejection_importance.sample import Sample
 
 INTRODUCTION = (
-    "You can compute the **target**'s height, but you can draw only from an easier distribution, the "
-    "**proposal**. Raise the proposal's curve into an **envelope** and accept the points that land under the "
-    "target, or keep them all and **weigh** them. Drag the envelope's height and width on the picture."
+    "Proposals need not be spread evenly: they can come from any curve that is easy to draw from. Raise that "
+    "curve into an **envelope** and accept the points that land under the **target**, or keep them all and "
+    "**weigh** them. Drag the envelope's height and width on the picture."
 )
 
 

@@ -46,9 +46,8 @@ def _scatter(run: Proposals) -> Beat:
     return Beat(
         id="scatter",
         heading="Put a roof over the curve, and scatter points",
-        text="The curve that we want draws from is our **target**: the patients' posterior. Suppose we know "
-        "none of its areas, only its height at any p, here scaled to peak at 1.\n\nCover it with a "
-        "flat roof, "
+        text="The curve that we want draws from is our **target**: the patients' posterior. We know only its "
+        "height at any p: prior times likelihood, scaled here to peak at 1.\n\nCover it with a flat roof, "
         "the **envelope**. Under that, scatter points evenly, using two uniform numbers each. Each point is "
         "a **proposal**.",
         scene=Scene(SHOWN, [envelope_panel([points, envelope_line(1), CURVE])], [], clock="proposal"),
@@ -109,7 +108,7 @@ def _drag_the_envelope() -> Beat:
             replace(layer, tick=None, label="") for layer in tested_layers(run, SHOWN, size=2, level=level)
         ]
         picture = envelope_panel([*lost, *points, envelope_line(level), CURVE])
-        picture = replace(picture, y=replace(picture.y, high=2.1))
+        picture = replace(picture, title=f"The first {SHOWN} proposals", y=replace(picture.y, high=2.1))
         bars = np.histogram(run.x[run.accepted, 0], edges, density=True)[0]
         pile = accepted_pile(run)
         drawn = Layer("bars", "draws", edges[1:] - 1 / 60, bars, width=0.03, alpha=0.55, label="draws")
@@ -125,7 +124,7 @@ def _drag_the_envelope() -> Beat:
     scenes = [at(level) for level in ENVELOPES]
     return Beat(
         id="envelope",
-        heading="Too high wastes draws, and too low is wrong",
+        heading="Too low is wrong, and too high is wasteful",
         text="Why not lower the envelope, and waste less? Because no point can land above it. The peak is "
         "cut off, and the pile comes out flat-topped, however long we run.\n\nDrag the envelope up until it "
         "covers the target. Then go higher, and watch the waste.",

@@ -51,7 +51,9 @@ def tested_panel(run: Proposals) -> Panel:
 
 
 def accepted_pile(run: Proposals) -> Panel:
-    return replace(pile_panel(run.x[run.accepted, 0], 1.0 + np.flatnonzero(run.accepted)), y=_DENSITIES)
+    return replace(
+        pile_panel(run.x[run.accepted, 0], np.arange(1.0, PROPOSALS + 1)[run.accepted]), y=_DENSITIES
+    )
 
 
 def accepted_in_words(run: Proposals) -> Caption:

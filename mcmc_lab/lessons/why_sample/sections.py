@@ -8,9 +8,9 @@ from mcmc_lab.lessons.why_sample import figures
 from mcmc_lab.lessons.why_sample.trial import Trial
 
 INTRODUCTION = (
-    "Does a new treatment work? A small trial cannot pin down its chance of recovery **p**, but it gives a "
-    "curve of plausible values, the **posterior**. Draw from that curve, and answer by counting. Change the "
-    "patients or the prior, and drag the threshold on the picture."
+    "A small trial cannot pin down a treatment's chance of recovery **p**, but it gives a curve of plausible "
+    "values, the **posterior**. Draw from that curve, and answer by counting. Unlike the story, we begin "
+    "with a prior that favours a half. Change it, add patients, or drag the threshold."
 )
 
 

@@ -177,8 +177,8 @@ def _draws(draws: Array) -> Beat:
 def _count(draws: Array) -> Beat:
     def at(threshold: float) -> Scene:
         above, exact = draws > threshold, 1 - float(POSTERIOR.cdf(np.array(threshold)))
-        blocks = block_layer(draws, _COLUMN, alpha=np.where(above, 0.8, 0.15))
-        counted = Layer("text", "ink", 0.2, 3.1, text=f"{above.sum()} of {len(draws)} above", size=20)
+        blocks = block_layer(draws, _COLUMN, alpha=np.where(above, 0.85, 0.25))
+        counted = Layer("text", "ink", 0.2, 2.2, text=f"{above.sum()} of {len(draws)} above", size=18)
         words = (
             f"Counting puts the chance that p is above {threshold:g} at {above.mean():.2f}. "
             f"The exact area is {exact:.3f}."

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from mcmc_core.direct import importance_sample
+from mcmc_lab.lessons.rejection_importance.story_runs import FLAT, treatments
 from mcmc_lab.lessons.syllabus import load
 
 POSTERIOR = stats.beta(8, 4)
@@ -122,6 +124,11 @@ def test_the_losses_multiply_and_nearby_proposals_escape_them():
     assert f"1 in {round(share**-10, -3):,.0f}" in story["walk"].text
     told = story["walk"].scene.captions[0].columns
     assert told["near"][-1] > 3 * told["blind"][-1]
+
+
+def test_with_ten_unknowns_nearly_all_weights_are_tiny():
+    run = importance_sample(treatments(10), FLAT, np.random.default_rng(0), 1000)
+    assert np.mean(run.w < 0.01) > 0.95
 
 
 @pytest.mark.parametrize(("beat", "within"), [("exact", 5e-4), ("simulated", 0.03)])
