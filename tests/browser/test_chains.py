@@ -76,10 +76,10 @@ def test_typing_in_the_matrix_loses_nothing(visit):
     assert exact_shares(me) == pytest.approx({HOSTILE: 5 / 7, "snow": 2 / 7}, abs=1e-3)
 
     cell(me, 2, 1).fill("1/3")
-    expect(me.page.get_by_role("alert")).to_contain_text("Row 2 (snow) sums to 1.08")
+    expect(me.page.get_by_text("Row 2 (snow) sums to 1.08")).to_be_visible()
     me.settle()
     me.page.reload()
-    expect(me.page.get_by_role("alert")).to_contain_text("Row 2 (snow) sums to 1.08")
+    expect(me.page.get_by_text("Row 2 (snow) sums to 1.08")).to_be_visible()
     expect_row(me, 2, "1/3", "3/4", "0")
 
 
