@@ -28,6 +28,7 @@ CORE_PATH = {
 FURTHER_LESSONS = {
     "break_it": Entry("Break it", "What does one wrong line do?"),
     "diagnostics": Entry("Diagnostics", "When can a run be trusted? Bring your own."),
+    "hamiltonian": Entry("Hamiltonian Monte Carlo", "Can a chain glide instead of staggering?"),
     "compare": Entry("Compare samplers", "Which of nine methods wins at equal cost?"),
     "monte_carlo_em": Entry("Monte Carlo EM", "Can sampling help to find a maximum?"),
 }

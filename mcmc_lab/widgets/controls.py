@@ -48,7 +48,8 @@ def draw_control(control: Control, settings: Settings) -> None:
                 **common | {"key": key}, options=stops, format_func=lambda stop: f"{stop * unit:,.10g}"
             )
         case Choice():
-            st.selectbox(**common, options=list(control.options), format_func=control.options.__getitem__)
+            offered = [name for name in control.options if name == value or name not in control.unlisted]
+            st.selectbox(**common, options=offered, format_func=control.options.__getitem__)
         case Toggle():
             st.toggle(**common)
         case Text():

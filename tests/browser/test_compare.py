@@ -15,7 +15,7 @@ def standings(tab):
 
 
 def race(visit, scenario):
-    tab = visit("compare")
+    tab = visit("compare?view=explore")
     with tab.new_run():
         tab.choose("Scenario", scenario)
     return tab
@@ -47,7 +47,7 @@ def test_hmc_beats_the_random_walk_in_fifty_dimensions_at_equal_cost(visit):
 
 
 def test_a_close_up_tells_its_moves_one_by_one(visit):
-    tab = visit("compare")
+    tab = visit("compare?view=explore")
     with tab.new_run():
         tab.choose("Show", "Close up: Slice")
     tab.press("Restart")

@@ -1,23 +1,23 @@
-"""Compare samplers: a race at equal cost, and each of the nine at close range."""
+"""Compare samplers: a race at equal cost, and the samplers at close range."""
 
 from mcmc_core.base import Distribution, Target
 from mcmc_core.catalogue.samplers import SAMPLERS
 from mcmc_core.catalogue.targets import TARGETS
 from mcmc_core.targets import normal_nd
-from mcmc_lab.lessons.compare import standings
+from mcmc_lab.lessons.compare import sections, standings
 from mcmc_lab.lessons.compare.exercises import EXERCISES
-from mcmc_lab.lessons.compare.mechanisms import CLOSE_UPS, LEAPING, mechanism_scene, watch
-from mcmc_lab.lessons.compare.race import Runner, distributions_of, enter, watched
+from mcmc_lab.lessons.compare.mechanisms import CLOSE_UPS, HAMILTONIAN, mechanism_scene, watch
+from mcmc_lab.lessons.compare.race import Runner, enter, entrants, watched
 from mcmc_lab.lessons.compare.race_scene import race_scene
 from mcmc_lab.lessons.compare.scenarios import SCENARIOS
-from mcmc_lab.lessons.compare.stage import Stage
+from mcmc_lab.lessons.compare.story import story
 from mcmc_lab.lessons.kit import Choice, Estimate, Lesson, Outcome, Scale, Settings, Slider, estimate_centre
 from mcmc_lab.lessons.kit.estimates import Centre
 from mcmc_lab.lessons.own_target import chosen_target, target_controls
+from mcmc_lab.lessons.stage import Stage, distributions_of
 
 _LABELS = {name: entry.label for name, entry in SAMPLERS.items()}
 _OR_NONE = {"none": "None", **_LABELS}
-_LANES = ("first", "second", "third", "fourth")
 
 
 def _racing(settings: Settings) -> bool:
@@ -30,6 +30,7 @@ CONTROLS = (
         "Show",
         "race",
         {"race": "The race", **{name: f"Close up: {_LABELS[name]}" for name in CLOSE_UPS}},
+        unlisted=HAMILTONIAN,
     ),
     *target_controls(TARGETS, "correlated"),
     Slider("dim", "Dimensions", 10, 2, 50, when=lambda settings: settings["target"] == "normal-nd"),
@@ -48,18 +49,13 @@ CONTROLS = (
     Scale("steps", "Run length (steps)", 100, (20, 50, 100, 200, 500), when=lambda s: not _racing(s)),
     Scale(
         "leap",
-        "Leap size, against the tuned one",
+        "Step size, times the tuned one",
         0.3,
         (0.1, 0.2, 0.3, 0.5, 1, 1.5, 2, 3),
-        help="Short leaps show the path's curve. Long ones are cheaper, until the path diverges.",
-        when=lambda settings: settings["view"] in LEAPING,
+        help="Short steps show the trajectory's curve. Long ones are cheaper, until it diverges.",
+        when=lambda settings: settings["view"] in HAMILTONIAN,
     ),
 )
-
-
-def entrants(settings: Settings) -> list[str]:
-    """The samplers that were chosen, each once."""
-    return [name for name in dict.fromkeys(settings[lane] for lane in _LANES) if name != "none"]
 
 
 def _target(settings: Settings) -> Target:
@@ -92,7 +88,7 @@ def _race(settings: Settings, target: Target) -> Outcome[list[Runner]]:
 
 def _close_up(settings: Settings, target: Target) -> Outcome[list[Runner]]:
     name, steps = settings["view"], settings["steps"]
-    run = watch(name, target, steps=steps, leap=settings["leap"], seed=settings["seed"])
+    run = watch(name, target, steps=steps, step_size_factor=settings["leap"], seed=settings["seed"])
     draws, distributions = run.draws[:1], distributions_of(target)
     remarks = ["This is one short chain, to show the mechanism. The race measures the samplers."]
     if draws.shape[1] < steps:
@@ -113,4 +109,18 @@ def run(settings: Settings) -> Outcome[list[Runner]]:
     return (_race if _racing(settings) else _close_up)(settings, _target(settings))
 
 
-LESSON = Lesson(route="compare", controls=CONTROLS, run=run, scenarios=SCENARIOS, exercises=EXERCISES)
+LESSON = Lesson(
+    route="compare",
+    story=story,
+    introduction=sections.INTRODUCTION,
+    controls=CONTROLS,
+    scenarios=SCENARIOS,
+    above=sections.above,
+    run=run,
+    below=sections.below,
+    sections=sections.SECTIONS,
+    maths=sections.MATHS,
+    source=sections.source,
+    exercises=EXERCISES,
+    reading=sections.READING,
+)

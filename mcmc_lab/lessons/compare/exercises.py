@@ -12,7 +12,7 @@ def _finds_both_modes(settings: Settings, outcome: Outcome[list[Runner]]) -> str
     if not ranked or ranked[0].biased:
         return "None of these samplers gives both modes their due. Try one that can cross the gap."
     if ranked[0].error < 10:
-        return None
+        return None if outcome.verdict.trusted else outcome.verdict.text
     return f"{ranked[0].label} crosses, but its error is still {number(ranked[0].error, 2)}. Give it longer."
 
 
@@ -24,20 +24,21 @@ def _beats_hmc(settings: Settings, outcome: Outcome[list[Runner]]) -> str | None
     best = [runner.name for runner in standings.winners(outcome.detail)]
     if not best or "hmc" in best:
         return "Nothing beats HMC outright. Seek a sampler whose every evaluation can be a fresh draw."
-    return None
+    return None if outcome.verdict.trusted else outcome.verdict.text
 
 
 EXERCISES = (
     Quantity(
         id="cost",
         kind="predict",
-        prompt=f"A gradient counts as {GRADIENT_COST} evaluations. An HMC step of 12 leaps needs a gradient "
-        "for each leap, and the density once. How many random-walk steps cost the same?",
+        prompt=f"A gradient counts as {GRADIENT_COST} evaluations. An HMC step of 12 leapfrog steps needs "
+        "a gradient for each, and the density once. How many random-walk steps cost the same? Give a "
+        "whole number.",
         hint="A random-walk step evaluates the density once.",
         solution=f"12 × {GRADIENT_COST} + 1 = {12 * GRADIENT_COST + 1}. A race by steps would hide that.",
         exact=lambda: 12 * GRADIENT_COST + 1,
         decimals=0,
-        why_wrong="Count each leap's gradient at its price, and then add the one density.",
+        why_wrong="Count each gradient at its price, and then add the one density.",
     ),
     Task(
         id="modes",

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from mcmc_core import diagnostics
 from mcmc_core.base import Array, Distribution, Indices, Target
 from mcmc_core.catalogue.samplers import SAMPLERS
 from mcmc_core.samplers import Gibbs, run_chains
+from mcmc_lab.lessons.kit import Settings
+from mcmc_lab.lessons.stage import distributions_of
 
 RUNS = 16
 GRADIENT_COST = 2
@@ -17,6 +20,7 @@ QUANTILES = np.array([0.1, 0.3, 0.5, 0.7, 0.9])
 WATCHED = 4  # ESS and R-hat look at this many parameters at most
 FEWEST_DRAWS = 10  # a run, below which it has hardly left its start
 _BEYOND_CHANCE = 6  # standard errors, from the spread between runs
+_LANES = ("first", "second", "third", "fourth")
 _LEVELS = np.linspace(0, 1, 201)
 
 
@@ -31,11 +35,10 @@ class Runner:
     # At each checkpoint, (run, parameter × quantile): the share of draws below it, less the exact share.
     checkpoints: Indices
     misses: Array
-    # A small, far region can be missed without moving those quantiles. Then this is set.
-    overlooks: bool
+    means_are_off: bool
+    distributions: Sequence[Distribution]  # of the watched parameters
+    budget: int
     direct: bool  # Gibbs in one dimension, whose only conditional is the exact answer
-    efficiency: float  # ESS per 1,000 evaluations
-    rhat: float
     acceptance: float
     divergences: int
 
@@ -46,6 +49,32 @@ class Runner:
     @property
     def draws(self) -> Array:
         return self.path[:, self.first_kept :]
+
+    @cached_property
+    def _ess_and_rhat(self) -> Array:
+        """A column for each watched parameter. It is costly, and the error alone does not need it."""
+        return np.transpose([diagnostics.ess_bulk_and_rhat(x) for x in np.moveaxis(self.draws, -1, 0)])
+
+    @property
+    def ess(self) -> float:
+        return float(self._ess_and_rhat[0].min())
+
+    @property
+    def efficiency(self) -> float:
+        """ESS per 1,000 evaluations."""
+        return self.ess * 1000 / (RUNS * self.budget)
+
+    @property
+    def rhat(self) -> float:
+        return float(self._ess_and_rhat[1].max())
+
+    @cached_property
+    def overlooks(self) -> bool:
+        """Whether the runs miss a small, far region, which need not move the quantiles."""
+        parameters = np.moveaxis(self.draws, -1, 0)
+        return self.means_are_off or any(
+            map(_leaves_a_gap, parameters, self.distributions, self._ess_and_rhat[0])
+        )
 
     @property
     def errors(self) -> Array:
@@ -71,9 +100,9 @@ class Runner:
         return not self.starved and (self.overlooks or _one_sided(self.misses[-1], 0.03))
 
 
-def distributions_of(target: Target) -> Sequence[Distribution]:
-    assert target.truth is not None  # every target that a lesson offers has its exact answer
-    return target.truth.marginals
+def entrants(settings: Settings) -> list[str]:
+    """The samplers that were chosen, each once."""
+    return [name for name in dict.fromkeys(settings[lane] for lane in _LANES) if name != "none"]
 
 
 def watched(target: Target) -> list[int]:
@@ -93,16 +122,8 @@ def enter(name: str, target: Target, budget: int, seed: int) -> Runner:
     first_kept = run.warmup.shape[1] + 1
     draws = run.draws[:, : max(len(cost) - first_kept, 0)]
     counts = np.unique(np.geomspace(1, max(draws.shape[1], 1), 30).round().astype(np.intp))[: draws.shape[1]]
-    ess, rhat = np.transpose([diagnostics.ess_bulk_and_rhat(draws[..., i]) for i in watched(target)])
     path = np.concatenate([part[..., watched(target)] for part in (run.start[:, None], run.warmup, draws)], 1)
     distributions = distributions_of(target)
-    overlooks = draws.shape[1] >= FEWEST_DRAWS and (
-        _means_are_off(draws, distributions)
-        or any(
-            _leaves_a_gap(draws[..., i], distributions[i], size)
-            for i, size in zip(watched(target), ess, strict=True)
-        )
-    )
     return Runner(
         name=name,
         path=path[:, : len(cost)],
@@ -110,10 +131,10 @@ def enter(name: str, target: Target, budget: int, seed: int) -> Runner:
         first_kept=first_kept,
         checkpoints=cost[first_kept + counts - 1],
         misses=_misses(draws, distributions, counts),
-        overlooks=overlooks,
+        means_are_off=draws.shape[1] >= FEWEST_DRAWS and _means_are_off(draws, distributions),
+        distributions=[distributions[i] for i in watched(target)],
+        budget=budget,
         direct=isinstance(kernel, Gibbs) and target.dim == 1,
-        efficiency=float(ess.min()) * 1000 / (RUNS * budget),
-        rhat=float(rhat.max()),
         acceptance=run.acceptance,
         divergences=run.divergences,
     )

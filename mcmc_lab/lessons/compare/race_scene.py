@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mcmc_lab.lessons.compare.race import GRADIENT_COST, RUNS, WARMUP_SHARE, Runner
-from mcmc_lab.lessons.compare.stage import Stage
 from mcmc_lab.lessons.kit import number, panels
+from mcmc_lab.lessons.stage import Stage
 from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Role, Scene, vspan
 
-_MOST_DOTS = 1500
+_MAX_DOTS = 1500
 _TERMS = (
     f"An evaluation is the density at one point; a gradient counts as {GRADIENT_COST}. The error is how "
     "far a run's probabilities lie from the exact ones, in percentage points."
@@ -20,12 +20,12 @@ _TERMS = (
 
 def race_scene(stage: Stage, runners: Sequence[Runner], budget: int) -> Scene:
     span = 12 // len(runners), 1
-    lanes = [_lane(stage, runner, role, span) for runner, role in zip(runners, SERIES, strict=False)]
-    captions = [_progress(runners, budget), Caption([_TERMS])]
-    return Scene(budget, [*lanes, _errors(runners, budget)], captions, clock="evaluation")
+    lanes = [lane_panel(stage, runner, role, span) for runner, role in zip(runners, SERIES, strict=False)]
+    captions = [progress_caption(runners, budget), Caption([_TERMS])]
+    return Scene(budget, [*lanes, errors_panel(runners, budget)], captions, clock="evaluation")
 
 
-def _lane(stage: Stage, runner: Runner, role: Role, span: tuple[int, int]) -> Panel:
+def lane_panel(stage: Stage, runner: Runner, role: Role, span: tuple[int, int]) -> Panel:
     path, cost, first = runner.path[0], runner.cost, runner.first_kept
     here = Layer("points", "ink", *stage.place(path).T, tick=cost, show="latest", size=4.5)
     title = runner.label + ": too few draws" * runner.starved
@@ -33,8 +33,8 @@ def _lane(stage: Stage, runner: Runner, role: Role, span: tuple[int, int]) -> Pa
     if stage.on_line:
         edges = np.linspace(*stage.windows[0], 41)
         bars = Layer("histogram", role, path[first:, 0], tick=cost[first:], edges=edges)
-        return replace(stage.panel(title, [], description, span), layers=[bars, stage.backdrop, here])
-    stride = len(path) // _MOST_DOTS + 1
+        return replace(stage.panel(title, [], description, span), layers=[bars, stage.exact_layer, here])
+    stride = len(path) // _MAX_DOTS + 1
     early, late = slice(0, first, stride), slice(first, None, stride)
     layers = [
         Layer("points", "warmup", *stage.place(path[early]).T, tick=cost[early], size=1.4, alpha=0.5),
@@ -44,7 +44,7 @@ def _lane(stage: Stage, runner: Runner, role: Role, span: tuple[int, int]) -> Pa
     return stage.panel(title, layers, description, span)
 
 
-def _errors(runners: Sequence[Runner], budget: int) -> Panel:
+def errors_panel(runners: Sequence[Runner], budget: int) -> Panel:
     lines = [
         Layer(
             "line",
@@ -69,7 +69,7 @@ def _errors(runners: Sequence[Runner], budget: int) -> Panel:
     )
 
 
-def _progress(runners: Sequence[Runner], budget: int) -> Caption:
+def progress_caption(runners: Sequence[Runner], budget: int) -> Caption:
     ticks = np.union1d(np.linspace(0, budget, 51).round(), panels.keyframes(0, budget, 60))
     columns: dict[str, ArrayLike] = {"spent": ticks}
     for i, runner in enumerate(runners):

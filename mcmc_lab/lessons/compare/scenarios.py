@@ -52,18 +52,6 @@ SCENARIOS = (
         "Every miss narrows the bracket, so the step never ends in a rejection.",
     ),
     Scenario(
-        "divergence",
-        "Close up: a path diverges",
-        {"view": "hmc", "target": "banana", "leap": 1.5},
-        "Where the ridge is narrow, long leaps overshoot and the energy error explodes.",
-    ),
-    Scenario(
-        "u-turn",
-        "Close up: the U-turn",
-        {"view": "nuts", "leap": 0.2},
-        "The path doubles until its ends head back towards each other.",
-    ),
-    Scenario(
         "ladder",
         "Close up: the ladder",
         {"view": "tempering", "target": "separated-modes", "steps": 500},

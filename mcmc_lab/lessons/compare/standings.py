@@ -28,14 +28,14 @@ def finished(runners: Sequence[Runner]) -> list[Runner]:
     return sorted((runner for runner in runners if len(runner.checkpoints)), key=lambda runner: runner.error)
 
 
-def _sound(runners: Sequence[Runner]) -> list[Runner]:
+def _eligible(runners: Sequence[Runner]) -> list[Runner]:
     """Those that ran a fair race and whose answer is not wrong, the smallest error first."""
     return [runner for runner in finished(runners) if not (runner.direct or runner.starved or runner.biased)]
 
 
 def winners(runners: Sequence[Runner]) -> list[Runner]:
-    """The best of the sound ones, and any that chance alone could have put behind it."""
-    near = [runner for runner in _sound(runners) if runner.error < FAR_OFF]
+    """The best of the eligible ones, and any that chance alone could have put behind it."""
+    near = [runner for runner in _eligible(runners) if runner.error < FAR_OFF]
     return [runner for runner in near if not _clearly_ahead(near[0], runner)]
 
 
@@ -60,7 +60,7 @@ def verdict(runners: Sequence[Runner]) -> Verdict:
         text = f"Too close to call between {_names(best)}, with errors of {errors} points."
     else:
         text = f"{first.label} wins, with an error of {number(first.error, 2)} points"
-        rivals = [runner for runner in _sound(runners) if runner is not first]
+        rivals = [runner for runner in _eligible(runners) if runner is not first]
         text += f" against {number(rivals[0].error, 2)} for {rivals[0].label}." if rivals else "."
     flattered = any(runner.efficiency > first.efficiency for runner in wrong)
     text += blame + " A higher ESS does not make up for that." * flattered

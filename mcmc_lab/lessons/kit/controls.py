@@ -76,9 +76,13 @@ class Scale(Control):
 
 @dataclass(frozen=True)
 class Choice(Control):
-    """`options` maps stable ids, which links carry, to labels, which may be reworded."""
+    """`options` maps stable ids, which links carry, to labels, which may be reworded.
+
+    An option that is `unlisted` is no longer offered, but released links still open it.
+    """
 
     options: Mapping[str, str]
+    unlisted: Sequence[str] = ()
 
     def parse(self, text: str) -> str:
         if text not in self.options:

@@ -78,7 +78,9 @@ def read(lesson: Lesson[Any], query: Mapping[str, str]) -> Link:
         reset = f" Back at the default: {', '.join(lost)}." if lost else ""
         link.notices.append(f"This link was cut short.{reset}")
     for key, text in texts.items():
-        if control := controls.get(key) or VIEW.get(key):
+        if key == "view" and text in ("story", "explore"):  # a released control has this key too
+            link.view[key] = text
+        elif control := controls.get(key) or VIEW.get(key):
             kept = link.values if key in controls else link.view
             try:
                 kept[key] = control.parse(text)

@@ -76,23 +76,11 @@ def test_the_energy_error_that_is_shown_sets_alpha():
 @pytest.mark.parametrize("seed", range(1, 6))
 @pytest.mark.parametrize(
     ("scenario", "words"),
-    [("divergence", "a divergence"), ("u-turn", "a U-turn"), ("bracket", "new end"), ("ladder", "jumps to")],
+    [("bracket", "new end"), ("ladder", "jumps to")],
 )
 def test_each_scenario_shows_what_it_promises(scenario, words, seed):
     caption = close_up(**SCENARIOS[scenario], seed=seed).scene.captions[0]
     assert any(words in caption.templates[case] for case in caption.case)
-
-
-def test_nuts_moves_to_a_point_of_the_path_that_it_drew():
-    outcome = close_up(view="nuts", steps=20)
-    path, chain = drawn(outcome, "path so far"), drawn(outcome, "chain")
-    for tick, x in zip(chain["tick"][1:], chain["x"][1:], strict=True):
-        points = path["x"][path["tick"] == tick]
-        assert np.isclose(x, points).any()
-        assert len(points).bit_count() == 1
-    chosen = drawn(outcome, "chosen")
-    np.testing.assert_array_equal(chosen["tick"], chain["tick"][1:])
-    np.testing.assert_allclose(chosen["x"], outcome.draws[0, :, 0])
 
 
 @pytest.mark.parametrize("seed", range(1, 6))

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import arviz as az
@@ -11,6 +12,8 @@ from mcmc_core.targets import correlated
 from mcmc_lab.lessons.compare import LESSON, standings
 from mcmc_lab.lessons.compare.dimension import DIMENSIONS, efficiencies
 from mcmc_lab.lessons.compare.race import RUNS, enter
+from mcmc_lab.lessons.compare.sections import all_draws_csv
+from mcmc_lab.lessons.kit import links
 
 SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
 WINNERS = {"modes": "tempering", "fifty": "hmc", "drug": "independence", "pumps": "gibbs", "funnel": "slice"}
@@ -140,3 +143,56 @@ def test_a_random_walks_efficiency_falls_as_one_over_the_dimension_and_hmcs_far_
     )
     assert walk == pytest.approx(-1, abs=0.25)
     assert walk + 0.3 < hmc < 0
+
+
+def test_the_whole_race_downloads():
+    outcome = run(budget=500)
+    header, *rows = (row.split(",") for row in all_draws_csv(outcome.detail, outcome.names).splitlines())
+    assert header == ["sampler", "chain", "draw", "x", "y"]
+    for runner in outcome.detail:
+        saved = [list(map(float, row[3:])) for row in rows if row[0] == runner.name]
+        assert np.array_equal(saved, runner.draws.reshape(-1, 2))
+
+
+def test_the_key_view_names_the_story_as_well_as_a_close_up():
+    assert links.read(LESSON, {"view": "story"}) == links.Link(view={"view": "story"})
+    assert links.read(LESSON, {"view": "nuts"}) == links.Link({"view": "nuts"})
+
+
+def test_a_link_to_hmcs_close_up_still_plays_and_leads_to_its_lesson():
+    settings = LESSON.settings({"view": "hmc", "target": "banana", "leap": 1.5})
+    assert [link.route for link in LESSON.above(settings)] == ["hamiltonian"]
+    assert LESSON.run(settings).scene.panels[1].title.startswith("Energy error")
+
+
+@pytest.fixture(scope="module")
+def beats():
+    return {beat.id: beat for beat in LESSON.story()}
+
+
+def lines(panel):
+    return {layer.label: layer.columns()["y"] for layer in panel.layers if layer.mark == "line"}
+
+
+def test_in_the_story_hmc_wins_the_ridge_with_fewer_steps(beats):
+    steps, errors = beats["cost"].scene.captions[0].columns, lines(beats["score"].scene.panels[0])
+    assert 3 * steps["hmc"][-1] < steps["walk"][-1]
+    assert 1.2 * errors["HMC"][-1] < errors["Random walk"][-1]
+
+
+def test_in_the_story_the_winner_changes_with_the_dimension(beats):
+    errors = lines(beats["dimensions"].scene.panels[0])
+    assert np.all(errors["Independence"][:4] < errors["HMC"][:4])
+    assert errors["Independence"][-1] > 2 * errors["HMC"][-1]
+    assert errors["HMC"][-1] < 1.5 * errors["HMC"][0]
+
+
+def test_in_the_story_the_highest_ess_loses_and_the_cold_chain_crosses(beats):
+    hmc, tempering = (float(n.replace(",", "")) for n in re.findall(r"is ([\d,]*\d)", beats["race"].text))
+    errors = lines(beats["whole"].scene.panels[-1])
+    assert hmc > 10 * tempering
+    assert errors["HMC"][-1] > 2 * errors["Tempering"][-1]
+    assert "HMC's is 1.0" in beats["race"].action.guesses[1].reason
+    hot, cold = (lines(panel)[""] for panel in beats["tempering"].scene.panels)
+    assert np.mean(np.abs(hot) < 2) > 0.1 > np.mean(np.abs(cold) < 2)
+    assert np.count_nonzero(np.diff(cold > 0)) >= 3

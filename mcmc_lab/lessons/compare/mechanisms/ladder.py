@@ -3,7 +3,7 @@
 import numpy as np
 
 from mcmc_core.samplers.tempering import Tempering
-from mcmc_lab.lessons.compare.mechanisms.parts import Mechanism, Shown, chain_layer
+from mcmc_lab.lessons.close_up import Mechanism, Shown, chain_layer
 from mcmc_lab.lessons.kit import number
 from mcmc_lab.scene import Axis, Caption, Layer, Panel
 

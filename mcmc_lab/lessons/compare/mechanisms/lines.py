@@ -3,7 +3,7 @@
 import numpy as np
 
 from mcmc_core.base import Array, Indices, Target
-from mcmc_lab.lessons.compare.mechanisms.parts import Mechanism, Shown, chain_layer
+from mcmc_lab.lessons.close_up import Mechanism, Shown, chain_layer
 from mcmc_lab.lessons.kit.moves import fate_marks
 from mcmc_lab.scene import Axis, Caption, Layer, Panel
 

@@ -1,20 +1,21 @@
-"""Close-ups of the samplers that draw a proposal from a bell: where it sits, and how it is learnt."""
+"""Close-ups of the samplers that draw from a normal or t proposal: where it sits, and how it is learnt."""
 
 import numpy as np
 
-from mcmc_core.base import Array
+from mcmc_core.base import Array, Indices
 from mcmc_core.samplers import FittedIndependence, Kernel, RandomWalk, acceptance_probability
 from mcmc_core.samplers.mala import Langevin
-from mcmc_lab.lessons.compare.mechanisms.parts import (
+from mcmc_lab.lessons.close_up import (
     Mechanism,
     Shown,
     fates,
-    outline_layer,
-    spread_about,
     verdict_caption,
 )
+from mcmc_lab.lessons.stage import Stage
 from mcmc_lab.scene import Axis, Layer, Panel, hline, vspan
 
+_TURN = np.linspace(0, 2 * np.pi, 25)
+_BELL = np.linspace(-3, 3, 25)
 _TEST = ["u < α: move to y", "else stay at x"]
 
 
@@ -22,14 +23,14 @@ def learning(shown: Shown) -> Mechanism:
     """The random walks and the independence sampler, from the first step of their warm-up."""
     steps, (begins, kernels) = shown.steps, zip(*shown.run.kernels, strict=True)
     in_use = np.searchsorted(begins, steps - 1, side="right") - 1
-    shapes = np.array([_shape(kernel) for kernel in kernels])
+    factors = np.array([_cholesky(kernel) for kernel in kernels])
     if isinstance(kernels[0], FittedIndependence):
         centres = np.array([kernel.source.centre for kernel in kernels])[in_use]
         code = ["draw y from q, wherever x is", "α = min(1, π̃(y) q(x) / π̃(x) q(y))"]
     else:
         centres = shown.path[:-1]
         code = ["draw y from a normal about x", "α = min(1, π̃(y) / π̃(x))"]
-    widths = np.linalg.svd(shapes, compute_uv=False)[in_use]
+    widths = np.linalg.svd(factors, compute_uv=False)[in_use]
     is_round = np.allclose(widths[:, 0], widths[:, -1], atol=0)
     lines = [
         Layer("line", "proposal", steps, widths[:, 0], tick=steps, label="" if is_round else "longest axis")
@@ -54,7 +55,7 @@ def learning(shown: Shown) -> Mechanism:
         "phase": np.where(steps <= warmup, "Warm-up", "Tuned"),
     }
     return Mechanism(
-        [outline_layer(shown.stage, spread_about(centres, shapes[in_use]), steps), *fates(shown)],
+        [outline_layer(shown.stage, spread_about(centres, factors[in_use]), steps), *fates(shown)],
         side,
         verdict_caption(shown, f"{{phase}}: the proposal has {size}.", columns, (0, 1)),
         [*code, *_TEST],
@@ -62,7 +63,7 @@ def learning(shown: Shown) -> Mechanism:
     )
 
 
-def _shape(kernel: Kernel) -> Array:
+def _cholesky(kernel: Kernel) -> Array:
     if isinstance(kernel, FittedIndependence):
         return kernel.source.cholesky
     assert isinstance(kernel, RandomWalk) and kernel.proposal.cholesky is not None
@@ -80,7 +81,7 @@ def drifting(shown: Shown) -> Mechanism:
     arrow = Layer("arrows", "series4", x, y, x2=x2, y2=y2, tick=steps, show=1, size=2.5, label="drift")
     pull, alpha = np.linalg.norm(drift, axis=1), acceptance_probability(shown.records["log_alpha"])
     side = Panel(
-        "The drift and its fate",
+        "Acceptance against the drift",
         Axis(
             "length of the drift, in widths of the proposal", 0, 1.1 * float(np.quantile(pull, 0.95)) + 1e-9
         ),
@@ -101,3 +102,18 @@ def drifting(shown: Shown) -> Mechanism:
         ["drift up the gradient", "draw y about that point", "α, with its Hastings term", *_TEST],
         np.append(0, steps),
     )
+
+
+def spread_about(centres: Array, factors: Array) -> Array:
+    """For each centre and Cholesky factor, points round its ellipse at 1 sd, or along its bell in 1-D."""
+    dim = centres.shape[1]
+    unit = np.zeros((len(_TURN), dim))
+    unit[:, :2] = _BELL[:, None] if dim == 1 else np.column_stack([np.cos(_TURN), np.sin(_TURN)])
+    return np.asarray(centres[:, None] + unit @ factors.swapaxes(-1, -2))
+
+
+def outline_layer(stage: Stage, points: Array, ticks: Indices) -> Layer:
+    """The proposal, from the points of `spread_about`."""
+    y = points[..., 1] if not stage.on_line else 0.3 * stage.axes[1].high * np.exp(-(_BELL**2) / 2)
+    x, y, tick = np.broadcast_arrays(points[..., 0], y, ticks[:, None])
+    return Layer("paths", "proposal", x, y, tick=tick, show="latest", size=2, label="proposal")

@@ -1,7 +1,7 @@
-"""What a sampler's close-up is made of."""
+"""One chain of a sampler at close range, for the lessons that show how each move is made."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,12 +10,10 @@ from numpy.typing import NDArray
 
 from mcmc_core.base import Array, Indices
 from mcmc_core.samplers import Run, acceptance_probability
-from mcmc_lab.lessons.compare.stage import Stage
+from mcmc_lab.lessons.kit import panels
 from mcmc_lab.lessons.kit.moves import proposal_layers
-from mcmc_lab.scene import Caption, Layer, Panel
-
-_TURN = np.linspace(0, 2 * np.pi, 25)
-_BELL = np.linspace(-3, 3, 25)
+from mcmc_lab.lessons.stage import Stage, distributions_of
+from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,20 +71,36 @@ def verdict_caption(shown: Shown, lead: str, columns: dict[str, Array], before: 
     )
 
 
-def spread_about(centres: Array, shapes: Array) -> Array:
-    """For each centre and Cholesky factor, points round its ellipse at 1 sd, or along its bell in 1-D."""
-    dim = centres.shape[1]
-    unit = np.zeros((len(_TURN), dim))
-    unit[:, :2] = _BELL[:, None] if dim == 1 else np.column_stack([np.cos(_TURN), np.sin(_TURN)])
-    return np.asarray(centres[:, None] + unit @ shapes.swapaxes(-1, -2))
-
-
-def outline_layer(stage: Stage, points: Array, ticks: Indices) -> Layer:
-    """The proposal, from the points of `spread_about`."""
-    y = points[..., 1] if not stage.on_line else 0.3 * stage.axes[1].high * np.exp(-(_BELL**2) / 2)
-    x, y, tick = np.broadcast_arrays(points[..., 0], y, ticks[:, None])
-    return Layer("paths", "proposal", x, y, tick=tick, show="latest", size=2, label="proposal")
-
-
 def chain_layer(places: Array, ticks: Indices) -> Layer:
     return Layer("points", "ink", *places.T, tick=ticks, show="latest", size=5.5, tween=True, label="chain")
+
+
+def close_up_scene(shown: Shown, mechanism: Mechanism, title: str, idea: str) -> Scene:
+    """The mechanism on the stage, beside its own panel and the first parameter's trace and histogram."""
+    stage, path, ticks, first = shown.stage, shown.path, mechanism.ticks, shown.run.warmup.shape[1] + 1
+    places, x = stage.place(path), stage.target.names[0]
+    footprints = [
+        Layer("points", "warmup", *places[:first].T, tick=ticks[:first], size=1.8, alpha=0.6),
+        Layer("points", "draws", *places[first:].T, tick=ticks[first:], size=1.8, alpha=0.6),
+    ]
+    main = stage.panel(title, [*footprints, *mechanism.layers], f"How {title} moves over the target.", (6, 2))
+    trace = Panel(
+        f"Trace of {x}",
+        Axis("step", 0, len(path) - 1),
+        Axis(x, *stage.windows[0]),
+        [Layer("line", "draws", np.arange(len(path)), path[:, 0], tick=ticks, size=1.2)],
+        f"The value of {x} after each whole step.",
+        span=(3, 1),
+    )
+    exact = distributions_of(stage.target)[0]
+    histogram = panels.histogram_panel(path[:, 0], x, exact, stage.windows[0], first=first)
+    bars = replace(histogram.layers[0], tick=ticks[first:], edges=np.linspace(*stage.windows[0], 21))
+    room = replace(histogram.y, high=1.4 * histogram.y.high)  # a short chain's bars are uneven
+    histogram = replace(histogram, y=room, layers=[bars, *histogram.layers[1:]], span=(3, 1))
+    return Scene(
+        int(ticks[-1]),
+        [main, replace(mechanism.side, span=(6, 1)), trace, histogram],
+        [mechanism.caption, Caption([idea])],
+        clock=mechanism.clock,
+        code=mechanism.code,
+    )

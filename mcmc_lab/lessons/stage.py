@@ -6,11 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-from mcmc_core.base import Array, Target
-from mcmc_lab.lessons.compare.race import distributions_of
+from mcmc_core.base import Array, Distribution, Target
 from mcmc_lab.lessons.kit import panels
 from mcmc_lab.lessons.kit.panels import Window
 from mcmc_lab.scene import Axis, Layer, Panel
+
+
+def distributions_of(target: Target) -> Sequence[Distribution]:
+    assert target.truth is not None  # every target that a lesson offers has its exact answer
+    return target.truth.marginals
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +39,7 @@ class Stage:
         return Axis(names[0], *self.windows[0]), Axis("density", 0, 1.3 * float(tallest))
 
     @cached_property
-    def backdrop(self) -> Layer:
+    def exact_layer(self) -> Layer:
         if self.on_line:
             return Layer(
                 "line", "target", *self.place(np.linspace(*self.windows[0], 240)[:, None]).T, label="exact"
@@ -56,4 +60,4 @@ class Stage:
     def panel(self, title: str, layers: Sequence[Layer], description: str, span: tuple[int, int]) -> Panel:
         width, height = (axis.high - axis.low for axis in self.axes)
         square = not self.on_line and 0.8 < width / height < 1.25  # so that a ring looks round
-        return Panel(title, *self.axes, [self.backdrop, *layers], description, span=span, square=square)
+        return Panel(title, *self.axes, [self.exact_layer, *layers], description, span=span, square=square)

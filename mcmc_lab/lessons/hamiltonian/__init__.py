@@ -1,0 +1,195 @@
+"""Hamiltonian Monte Carlo: a puck on the surface −log π, and NUTS."""
+
+from dataclasses import replace
+from typing import Any
+
+from mcmc_core.catalogue.targets import TARGETS
+from mcmc_core.samplers.hmc import Hamiltonian
+from mcmc_core.samplers.integrator import energy, leapfrog
+from mcmc_core.samplers.nuts import NoUTurn
+from mcmc_core.samplers.termination import is_turning
+from mcmc_lab.lessons.close_up import Shown, close_up_scene
+from mcmc_lab.lessons.hamiltonian.exercises import EXERCISES
+from mcmc_lab.lessons.hamiltonian.pictures import IDEAS, doublings, trajectories
+from mcmc_lab.lessons.hamiltonian.puck import MAX_NUTS_GRADIENTS, Glide, glide
+from mcmc_lab.lessons.hamiltonian.sections import INTRODUCTION, MATHS, READING, SECTIONS
+from mcmc_lab.lessons.hamiltonian.story import story
+from mcmc_lab.lessons.kit import (
+    Choice,
+    Lesson,
+    Outcome,
+    Scale,
+    Scenario,
+    Settings,
+    Slider,
+    Toggle,
+    Verdict,
+    estimate_centre,
+    run_length,
+)
+from mcmc_lab.lessons.own_target import is_own, target_controls
+from mcmc_lab.lessons.stage import Stage, distributions_of
+from mcmc_lab.scene import Handle, Scene
+
+_TARGETS = ("normal", "two-modes", "correlated", "banana", "ring", "funnel")
+_STEP_SIZES = (0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 1, 1.2, 1.5, 2, 3)
+_SAMPLERS = {"hmc": "HMC", "nuts": "NUTS"}
+_MASSES = {"identity": "The identity", "diagonal": "Learnt, diagonal", "dense": "Learnt, dense"}
+
+
+def _has_y(settings: Settings) -> bool:
+    return not is_own(settings) and TARGETS[settings["target"]].dim == 2
+
+
+CONTROLS = (
+    *target_controls(_TARGETS, "correlated"),
+    Choice("sampler", "Sampler", "hmc", _SAMPLERS, help="NUTS chooses the number of leapfrog steps itself."),
+    Scale(
+        "step_size",
+        "Step size ε",
+        0.15,
+        _STEP_SIZES,
+        help="The time that one leapfrog step covers. Longer steps go further, until they diverge.",
+    ),
+    Slider("leapfrog", "Leapfrog steps", 16, 1, 40, when=lambda settings: settings["sampler"] == "hmc"),
+    Choice(
+        "mass",
+        "Mass matrix",
+        "identity",
+        _MASSES,
+        help="A short warm-up learns it. A diagonal one fits the widths; a dense one, the correlation too.",
+    ),
+    run_length(500, 1000),
+    Toggle(
+        "jitter",
+        "Jitter the trajectory's length",
+        False,
+        place="more",
+        help=f"Vary the step size and HMC's number of steps at random, by up to {Hamiltonian.jitter:.0%}.",
+    ),
+    Slider("start_x", "Start at x", -1.5, -10, 10, 0.1, place="more", when=lambda s: not is_own(s)),
+    Slider("start_y", "Start at y", -1.0, -10, 10, 0.1, place="more", when=_has_y),
+)
+
+SCENARIOS = (
+    Scenario(
+        "one-step",
+        "One leapfrog step",
+        {"leapfrog": 1},
+        "With a new flick after every step, the puck forgets its direction and staggers like a random walk.",
+    ),
+    Scenario(
+        "divergence",
+        "Steps too long",
+        {"target": "banana", "step_size": 0.4, "leapfrog": 8, "start_y": 1.0},
+        "In the banana's narrow arms the steps overshoot, and the energy error explodes.",
+    ),
+    Scenario(
+        "orbit",
+        "Once round and back",
+        {"target": "normal", "step_size": 0.25, "leapfrog": 25},
+        "Each trajectory is one whole swing, and ends where it began. All are accepted, and none helps.",
+    ),
+    Scenario(
+        "u-turn",
+        "NUTS finds the length",
+        {"sampler": "nuts", "step_size": 0.25, "steps": 1000},
+        "The trajectory doubles until it turns back, so there is no number of steps to choose.",
+    ),
+    Scenario(
+        "mass",
+        "A mass matrix that fits",
+        {"mass": "dense", "step_size": 0.8, "leapfrog": 2},
+        "To this puck the ridge is a round bowl. Two long steps do the work of sixteen.",
+    ),
+    Scenario(
+        "funnel",
+        "A funnel's neck",
+        {"target": "funnel", "sampler": "nuts", "step_size": 0.6, "start_x": 0.5},
+        "A step that suits the mouth is too long for the neck. Divergences mark where the chain turns back.",
+    ),
+    Scenario(
+        "ring",
+        "Round a ring",
+        {"target": "ring", "step_size": 0.2, "leapfrog": 30, "start_x": -3.0, "start_y": 0.0},
+        "The gradient steers the puck round a bend that no straight jump could follow.",
+    ),
+)
+
+
+def run(settings: Settings) -> Outcome[Glide]:
+    made, name = glide(settings), settings["sampler"]
+    target, draws = made.kernel.target, made.run.draws
+    shown = Shown(Stage(target), made.run)
+    mechanism = (trajectories if name == "hmc" else doublings)(shown)
+    scene = close_up_scene(shown, mechanism, _SAMPLERS[name], IDEAS[name])
+    return Outcome(
+        scene=scene if is_own(settings) else _with_start_handle(scene, shown),
+        estimates=[
+            estimate_centre(x, draws[..., i], distribution)
+            for i, (x, distribution) in enumerate(zip(target.names, distributions_of(target), strict=True))
+        ],
+        draws=draws,
+        names=target.names,
+        detail=made,
+        remarks=_remarks(made, settings),
+        own_verdict=_divergence_verdict(made),
+    )
+
+
+def _with_start_handle(scene: Scene, shown: Shown) -> Scene:
+    x, y = shown.stage.place(shown.path[:1])[0]
+    handle = Handle("start", "start", x, 0 if shown.stage.on_line else y)
+    return replace(scene, panels=[replace(scene.panels[0], handles=[handle]), *scene.panels[1:]])
+
+
+def _on_drag(settings: Settings, name: str, point: Any) -> Settings:
+    return {"start_x": point[0], "start_y": point[1]} if _has_y(settings) else {"start_x": point[0]}
+
+
+def _divergence_verdict(made: Glide) -> Verdict | None:
+    """Divergences overrule the other checks, which can pass while a narrow region goes unvisited."""
+    if not made.run.divergences:
+        return None
+    return Verdict(
+        False,
+        f"Do not trust this run: {made.run.divergences:,} of its {made.run.draws.shape[1]:,} trajectories "
+        "diverged. They met a wall, or a region too narrow for this step size. Try a smaller one.",
+    )
+
+
+def _remarks(made: Glide, settings: Settings) -> list[str]:
+    steps = made.run.path.shape[1] - 1
+    remarks = [
+        f"The chain moved in {made.run.acceptance:.0%} of its steps. Gradients for each step: "
+        f"{made.gradients_a_step:.3g}."
+    ]
+    if made.run.max_tree_depth_hits:
+        remarks.append(f"Trees reached their maximum depth in {made.run.max_tree_depth_hits} of the steps.")
+    if steps < settings["steps"]:
+        remarks.append(f"The run stopped after {steps} steps, on passing {MAX_NUTS_GRADIENTS:,} gradients.")
+    if is_own(settings) and settings["mass"] == "identity":
+        remarks.append("If your target is much wider or narrower than 1, choose a learnt mass matrix.")
+    return remarks
+
+
+def _source(settings: Settings) -> list[Any]:
+    if settings["sampler"] == "hmc":
+        return [Hamiltonian.step, leapfrog, energy]
+    return [NoUTurn.step, leapfrog, is_turning]
+
+
+LESSON = Lesson(
+    route="hamiltonian",
+    story=story,
+    introduction=INTRODUCTION,
+    controls=CONTROLS,
+    scenarios=SCENARIOS,
+    run=run,
+    sections=SECTIONS,
+    maths=MATHS,
+    source=_source,
+    exercises=EXERCISES,
+    reading=READING,
+    on_drag=_on_drag,
+)
