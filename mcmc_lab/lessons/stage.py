@@ -20,6 +20,7 @@ def distributions_of(target: Target) -> Sequence[Distribution]:
 @dataclass(frozen=True, eq=False)
 class Stage:
     target: Target
+    start: Array | None = None  # a point to keep in view, however far it is from the mass
 
     @property
     def on_line(self) -> bool:
@@ -28,7 +29,10 @@ class Stage:
     @cached_property
     def windows(self) -> list[Window]:
         """One for each parameter."""
-        return [panels.window(distribution) for distribution in distributions_of(self.target)]
+        also = [()] * self.target.dim if self.start is None else self.start[:, None].tolist()
+        return [
+            panels.window(exact, *x) for exact, x in zip(distributions_of(self.target), also, strict=True)
+        ]
 
     @cached_property
     def axes(self) -> tuple[Axis, Axis]:

@@ -11,8 +11,8 @@ def _finds_both_modes(settings: Settings, outcome: Outcome[list[Runner]]) -> str
     ranked = [runner for runner in standings.finished(outcome.detail) if not runner.starved]
     if not ranked or ranked[0].biased:
         return "None of these samplers gives both modes their due. Try one that can cross the gap."
-    if ranked[0].error < 10:
-        return None if outcome.verdict.trusted else outcome.verdict.text
+    if ranked[0].error < 10:  # the exact answer decides: no budget on offer brings R-hat to 1.01 here
+        return None
     return f"{ranked[0].label} crosses, but its error is still {number(ranked[0].error, 2)}. Give it longer."
 
 
@@ -46,7 +46,8 @@ EXERCISES = (
         prompt="On “Well-separated modes”, bring a sampler's error below 10 points.",
         hint="No step size helps: the valley is too deep. Something has to flatten it.",
         solution="Enter tempering, with 8,000 evaluations. Its hot copies cross the valley, and swaps "
-        "bring their points down to the cold chain.",
+        "bring their points down to the cold chain. It crosses slowly, so R-hat still asks for a "
+        "longer run: an error below 10 points is the right picture, but not yet a precise one.",
         fault=_finds_both_modes,
         solved_by={"target": "separated-modes", "first": "tempering", "second": "hmc", "budget": 8000},
     ),

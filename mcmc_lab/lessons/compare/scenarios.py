@@ -36,7 +36,7 @@ SCENARIOS = (
     Scenario(
         "funnel",
         "A funnel",
-        _race("funnel", 5000, "mala", "hmc", "slice"),
+        _race("funnel", 8000, "mala", "hmc", "slice"),
         "No one step size suits both the mouth and the neck. A slice finds its own width at every move.",
     ),
     Scenario(

@@ -120,7 +120,7 @@ SCENARIOS = (
 def run(settings: Settings) -> Outcome[Glide]:
     made, name = glide(settings), settings["sampler"]
     target, draws = made.kernel.target, made.run.draws
-    shown = Shown(Stage(target), made.run)
+    shown = Shown(Stage(target, made.run.start[0]), made.run)
     mechanism = (trajectories if name == "hmc" else doublings)(shown)
     scene = close_up_scene(shown, mechanism, _SAMPLERS[name], IDEAS[name])
     return Outcome(

@@ -227,8 +227,9 @@ def _leapfrog() -> Beat:
         id="leapfrog",
         heading="Steps that are too long fly off",
         text="The computer slides the puck in short **leapfrog** steps, one gradient each. A real puck keeps "
-        "its **energy**, of height plus motion. The more ours gains, the likelier a rejection.\n\nThese steps are "
-        "too long: each overshoots more than the last. That is a **divergence**. Drag to shorten them.",
+        "its **energy**, of height plus motion. The more ours gains, the likelier a rejection.\n\nThese "
+        "steps are too long: each overshoots more than the last. That is a **divergence**. Drag to shorten "
+        "them.",
         scene=scenes[STEP_SIZES.index(0.46)],
         action=Drag("step size", [f"{size:g}" for size in STEP_SIZES], scenes),
     )

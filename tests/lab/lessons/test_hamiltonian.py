@@ -92,9 +92,10 @@ def test_the_rival_walk_gets_a_step_for_each_gradient():
 
 
 def test_dragging_the_start_moves_the_chain():
-    changes = LESSON.dragged(LESSON.settings(), "start", [0.7, 1.2])
+    changes = LESSON.dragged(LESSON.settings(), "start", [0.7, 9.0])
     [handle] = (outcome := run(steps=50, **changes)).scene.panels[0].handles
-    assert outcome.detail.run.start.tolist() == [[handle.x, handle.y]] == [[0.7, 1.2]]
+    assert outcome.detail.run.start.tolist() == [[handle.x, handle.y]] == [[0.7, 9.0]]
+    assert outcome.scene.panels[0].y.high > handle.y  # so that it can be dragged back
 
 
 @pytest.fixture(scope="module")
