@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from mcmc_core.base import InputError
-from mcmc_core.dose_response import CURVES, DEFAULT_DRAWS, Fit, MeasuredFit
+from mcmc_core.dose_response import CURVES, DEFAULT_DRAWS, Fit
 from mcmc_lab.cli import output
 from mcmc_lab.cli.choices import add_table_arguments, naming_flags
 from mcmc_lab.readers import doses
@@ -139,7 +139,8 @@ def run(args: argparse.Namespace) -> None:
     else:
         _print_tables(analysis, answers)
     output.print_warnings(analysis.warnings)
-    _suggest_flags(fit)
+    if offer := sentences.other_scatter(analysis):
+        print(f"hint: {offer[1]} Try --{offer[0].replace('_', '-')}.", file=sys.stderr)
 
 
 def _given(args: argparse.Namespace, names: tuple[str, ...]) -> dict[str, Any]:
@@ -199,13 +200,6 @@ def _print_tables(analysis: Analysis, answers: list[tables.TextTable]) -> None:
             print(f"\n{table.title}")
             output.print_table(table.headings, table.rows)
             print(textwrap.fill(output.printable(table.note), 100))
-
-
-def _suggest_flags(fit: AnyFit) -> None:
-    if isinstance(fit, Fit) and fit.suggests_overdispersion:
-        print("hint: The rows scatter more than binomial counts do. Try --overdispersed.", file=sys.stderr)
-    if isinstance(fit, MeasuredFit) and fit.suggests_growing_scatter:
-        print("hint: The scatter grows with the response. Try --growing-scatter.", file=sys.stderr)
 
 
 def _as_json(analysis: Analysis) -> dict[str, Any]:

@@ -154,7 +154,6 @@ def test_a_mended_table_keeps_its_choices_and_an_unrelated_one_gets_the_defaults
     tab.choose("Dose scale", "Log of the dose")
     tab.press("Prior and sampler")
     tab.page.get_by_label("Prior sd", exact=True).fill("5")
-    tab.page.keyboard.press("Escape")
     chosen = "dose, n, responses, log_dose=True, prior_sd=5.0, draws=16000, seed=0"
     assert call() == ("[2, 9, 17, 18]", chosen)
     upload(tab, "data (1).csv", table.replace("18", "19"), "47 responses")
@@ -169,7 +168,7 @@ def test_a_table_just_typed_outlives_an_example_a_change_of_page_and_a_reload(ta
     editor(tab).fill(TABLE)
     tab.press("Example: a migraine trial")
     shows(tab, "517 subjects")
-    tab.press("Undo: bring back my table")
+    tab.press("Undo: back to my last table")
     expect(editor(tab)).to_have_value(TABLE)
     shows(tab, "60 subjects")
 

@@ -8,6 +8,7 @@ import numpy as np
 from mcmc_core.base import Array
 from mcmc_core.dose_response import Fit
 from mcmc_lab.report.dose.analysis import Analysis
+from mcmc_lab.report.dose.series import is_one_outcome_a_row
 from mcmc_lab.scene import SERIES, Axis, Layer, Panel
 
 _PROBABILITY = Axis("probability of a response", -0.03, 1.03)
@@ -34,6 +35,31 @@ def prior_panel(analysis: Analysis) -> Panel:
         _response_axis(analysis, curve.prior_curves, curve.curve.q50),
         [*prior, Layer("line", "draws", x, curve.curve.q50, size=3, label="fitted")],
         "Curves drawn from the prior, before the outcomes are seen, with the fitted curve on top.",
+    )
+
+
+def comparison_panel(analysis: Analysis) -> Panel:
+    """The first group's data, with the curve of each of the best models."""
+    name, fitted = next(iter(analysis.curves.items()))
+    x, seen = fitted.curve_doses, fitted.rows
+    dose, observed = seen.dose, seen.observed
+    if isinstance(fitted, Fit) and is_one_outcome_a_row(analysis):
+        dose, observed = fitted.predicted.dose, fitted.predicted.observed / fitted.predicted.n
+    on_axis = (dose > 0) | (not fitted.log_dose)
+    layers = [Layer("points", "ink", dose[on_axis], observed[on_axis], size=3, label="data")]
+    heights = [observed]
+    for k, (model, role) in enumerate(zip(analysis.fit.comparison, SERIES, strict=False)):
+        heights.append(model.fit.groups.get(name, model.fit).mean_response(x).q50)
+        layers.append(
+            Layer("line", role, x, heights[-1], size=3 - k // 2 * 1.5, dash=k % 2 == 1, label=model.label)
+        )
+    low, high = np.concatenate(heights).min(), np.concatenate(heights).max()
+    return Panel(
+        _titled("The best models side by side", name),
+        _dose_axis(analysis.x_title, x[0], x[-1], log=fitted.log_dose),
+        Axis(_short(analysis.y_title, 40), low - 0.04 * (high - low), high + 0.04 * (high - low)),
+        layers,
+        "Each model's median curve. They tend to agree near the middle, and to part in the tails.",
     )
 
 

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from mcmc_core.dose_response import Fit
 from mcmc_lab import __version__
 from mcmc_lab.readers.table import quoted
 from mcmc_lab.report.dose.analysis import Analysis
@@ -58,6 +59,16 @@ def meaning(analysis: Analysis) -> str:
             "dose that takes the response half way from that rate to its limit."
         )
     return text
+
+
+def other_scatter(analysis: Analysis) -> tuple[str, str] | None:
+    """If the data call for another kind of scatter: the option that selects it, and why."""
+    fit = analysis.fit
+    if isinstance(fit, Fit):
+        reason = "The rows scatter more than binomial counts do. A beta-binomial model allows for that."
+        return ("overdispersed", reason) if fit.suggests_overdispersion else None
+    reason = "The replicates scatter more where the response is larger. A growing scatter allows for that."
+    return ("growing_scatter", reason) if fit.suggests_growing_scatter else None
 
 
 def figure_caption(analysis: Analysis) -> str:

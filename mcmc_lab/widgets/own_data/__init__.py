@@ -1,5 +1,7 @@
 """The dose-response page, step by step. All it holds lives in the visitor's own session."""
 
+from pathlib import Path
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -11,17 +13,22 @@ from mcmc_lab.widgets.own_data.reading import draw_reading
 from mcmc_lab.widgets.own_data.results import draw_results
 from mcmc_lab.widgets.own_data.source import draw_source
 from mcmc_lab.widgets.own_data.work import Work, work_of_visitor
+from mcmc_lab.widgets.unsaved import warn_before_leaving
+
+_STYLE = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
 
 
 def own_data_section() -> None:
     work = work_of_visitor()
-    with _step("1. Your table"):
-        draw_source(work)
-    try:
-        _draw_analysis(work)
-    except InputError as error:
-        st.error(display.plain(str(error)))
-    work.wanted_files.clear()  # a file asked of a table that has no fit must not arrive later
+    st.html(f"<style>{_STYLE}</style>")
+    warn_before_leaving(work.holds_own_table)
+    with st.container(key="dose-steps"):
+        with _step("1. Your table"):
+            draw_source(work)
+        try:
+            _draw_analysis(work)
+        except InputError as error:
+            st.error(display.plain(str(error)))
 
 
 def _draw_analysis(work: Work) -> None:
@@ -35,8 +42,8 @@ def _draw_analysis(work: Work) -> None:
         options = draw_model(work, table)
     with _step("4. Results"), st.spinner("Fitting…", show_time=True):
         analysis = draw_results(work, table, fitted(work, table, options))
-    with _step("5. Take away"):
-        draw_downloads(work, analysis)
+    with _step("5. Take away"), st.spinner("Writing the file…", show_time=True):
+        draw_downloads(analysis, work.source.name)
 
 
 def _step(title: str) -> DeltaGenerator:

@@ -40,7 +40,7 @@ def draw_reading(work: Work) -> DoseTable | None:
             st.text(f"{work.source.name}\n" + "\n".join(table.account))
             for warning in table.warnings:
                 st.warning(display.plain(warning.message))
-        elif isinstance(table, ChoiceNeeded) and table.options:
+        elif isinstance(table, ChoiceNeeded):
             _ask(work, table)
         else:
             st.error(display.plain(str(table)))
@@ -60,6 +60,8 @@ def _read(work: Work) -> tuple[Table | None, DoseTable | InputError]:
         read = work.cells()
         work.remember("header", read, lambda: find_header(read))
         cells = read
+        if chosen["responses"] == []:  # the picker was just emptied, to choose another
+            return cells, ChoiceNeeded("Choose the response columns below.", "responses", [])
         return cells, work.remember("table", (read, choices), lambda: read_doses(read, choices))
     except InputError as error:
         return cells, error

@@ -5,7 +5,6 @@ from dataclasses import replace
 import streamlit as st
 
 from mcmc_core.base import InputError
-from mcmc_core.dose_response import Fit, MeasuredFit
 from mcmc_lab.readers.doses import DoseTable
 from mcmc_lab.report.dose import panels, sentences, tables
 from mcmc_lab.report.dose.analysis import NAMES, USUAL_PERCENTS, Analysis, AnyFit
@@ -13,6 +12,10 @@ from mcmc_lab.scene import Panel
 from mcmc_lab.widgets import display
 from mcmc_lab.widgets.own_data.work import Work
 
+_OFFERS = {
+    "overdispersed": "Allow for rows that differ (beta-binomial)",
+    "growing_scatter": "Let the scatter grow with the mean",
+}
 _MAX_ROWS = 500
 _MOST_COMPARED_GROUPS = 4  # in the report; more take long, and are compared only on the page
 _FIGURE_WIDTH = 620
@@ -27,7 +30,10 @@ def draw_results(work: Work, table: DoseTable, fit: AnyFit) -> Analysis:
             st.warning(display.plain(warning.message))
         if not analysis.warnings:
             st.success(analysis.named(sentences.NO_WARNINGS))
-        _offer_other_scatter(work, fit)
+        if offer := sentences.other_scatter(analysis):
+            setting, reason = offer
+            st.info(reason)
+            st.button(_OFFERS[setting], on_click=work.choose, args=(setting, True), type="primary")
         for fault in faults:
             st.error(display.plain(fault))
     views = {
@@ -73,17 +79,6 @@ def _asked(work: Work, table: DoseTable, fit: AnyFit) -> tuple[Analysis, list[st
     return analysis, faults
 
 
-def _offer_other_scatter(work: Work, fit: AnyFit) -> None:
-    if isinstance(fit, Fit) and fit.suggests_overdispersion:
-        label, setting = "Allow for rows that differ (beta-binomial)", "overdispersed"
-    elif isinstance(fit, MeasuredFit) and fit.suggests_growing_scatter:
-        st.info("The replicates scatter more where the response is larger. The model can allow for that.")
-        label, setting = "Let the scatter grow with the mean", "growing_scatter"
-    else:
-        return
-    st.button(label, on_click=work.choose, args=(setting, True), type="primary")
-
-
 def _draw_answer(work: Work, analysis: Analysis) -> None:
     measured = analysis.table.measured
     with st.container(horizontal=True, gap="large"):
@@ -115,7 +110,10 @@ def _draw_check(work: Work, analysis: Analysis) -> None:
 
 
 def _draw_comparison(work: Work, analysis: Analysis) -> None:
-    _draw_table(tables.comparison(analysis))
+    compared = replace(analysis, compare=True)
+    _draw_table(tables.comparison(compared))
+    if compared.is_compared:
+        _draw_panel(panels.comparison_panel(compared))
 
 
 def _draw_prior(work: Work, analysis: Analysis) -> None:

@@ -90,7 +90,7 @@ def draw_source(work: Work) -> None:
             st.button(f"Example: {label}", on_click=after_typing(partial(use_example, label)))
         st.button("Forget my table", on_click=forget, disabled=not (work.source or work.replaced))
         if work.replaced:
-            st.button("Undo: bring back my table", on_click=work.undo)
+            st.button("Undo: back to my last table", on_click=after_typing(work.undo))
 
 
 def _editable_text(work: Work) -> str:

@@ -1,6 +1,6 @@
 """A visitor's table and settings. Streamlit forgets a widget that is off screen, so they are kept here."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -30,13 +30,16 @@ class Source:
 class Work:
     source: Source | None = None
     settings: dict[str, Any] = field(default_factory=dict)
-    replaced: tuple[Source, dict[str, Any]] | None = None  # the visitor's own table, for Undo
+    # The visitor's earlier tables with their settings, for Undo.
+    replaced: deque[tuple[Source, dict[str, Any]]] = field(default_factory=lambda: deque(maxlen=3))
     last_cells: Table | None = None  # the table that the settings were chosen for
     was_mended: bool = False  # whether the table is the one before, mended, and kept its settings
     edition: int = 0  # in the keys of the upload box and the editor: only a new key refills them safely
-    wanted_files: list[str] = field(default_factory=list)
-    saved_files: dict[str, bytes] = field(default_factory=dict)  # the last of each kind
     results: dict[str, tuple[object, Any]] = field(default_factory=dict)
+
+    @property
+    def holds_own_table(self) -> bool:
+        return bool(self.replaced) or not (self.source is None or self.source.is_example)
 
     def cells(self) -> Table:
         assert self.source is not None
@@ -60,7 +63,7 @@ class Work:
             self.last_cells = cells
         self.was_mended = is_mended
         if old and old is not source and not old.is_example and not is_mended:
-            self.replaced = old, settings
+            self.replaced.append((old, settings))
 
     def _readable_cells(self) -> Table | None:
         """A sheet that was chosen in another workbook may not be in this one."""
@@ -76,9 +79,13 @@ class Work:
         self.settings = {key: value for key, value in self.settings.items() if key == "sheet"}
 
     def undo(self) -> None:
+        """The visitor's own table that gives way goes to the back of the queue, and so is not lost either."""
         if self.replaced:
-            (self.source, self.settings), self.replaced = self.replaced, None
-            self.last_cells, self.was_mended, self.edition = self._readable_cells(), False, self.edition + 1
+            shown, settings = self.source, self.settings
+            self.source, self.settings = self.replaced.pop()
+            if shown and not shown.is_example:
+                self.replaced.appendleft((shown, settings))
+            self.last_cells = self._readable_cells()
 
     def bind(self, setting: str, shown: Any = None) -> dict[str, Any]:
         """Arguments that tie a widget to a setting. It displays `shown` until the visitor chooses."""
@@ -89,13 +96,13 @@ class Work:
         return {"key": key, "on_change": lambda: self.choose(setting, st.session_state[key])}
 
     def choose(self, setting: str, value: Any) -> None:
-        """None, or an empty text or list, goes back to the default."""
+        """None, or an empty text, goes back to the default."""
         if isinstance(value, list) and {NONE, ALL}.intersection(value):  # these stand alone
             value = value[-1:]
         if setting == "group" and value == []:
             value = [NONE]
         self.settings.pop(setting, None)
-        if value not in (None, "", []):
+        if value not in (None, ""):
             self.settings[setting] = value
         if setting == "sheet" and self.source:  # another sheet is another table
             self.edition += 1

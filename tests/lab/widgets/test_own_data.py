@@ -96,6 +96,18 @@ def test_choices_outlive_an_unreadable_file_and_a_new_column(app):
     assert answer(upload(app, "b.csv", wider.encode())) == before is not None
 
 
+def test_the_response_column_is_changed_by_emptying_its_picker_first(app):
+    paste(app, "dose,n,dead,limp\n1,20,1,2\n2,20,4,9\n3,20,9,17")
+    assert app.multiselect("dose:responses").set_value([]).run().multiselect("dose:responses").value == []
+    assert "28 responses" in app.multiselect("dose:responses").select("limp").run().text[0].value
+
+
+def test_undo_goes_back_through_every_table_of_the_visitors_own(app):
+    first, second = "dose,n,dead\n1,9,11", "conc,n,dead\n5,8,12"
+    paste(paste(app, first), second)
+    assert [press(app, "Undo").text_area[0].value for _ in range(2)] == [first, second]
+
+
 def test_sheets_and_columns_can_be_chosen(app):
     moths = [row.replace('"', "").split(",") for row in grouped_csv(BUDWORMS).splitlines()]
     upload(app, "two.xlsx", workbook({"Trial": [["dose", "n", "responses"], *MIGRAINE], "Moths": moths}))
