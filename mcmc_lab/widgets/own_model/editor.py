@@ -81,7 +81,7 @@ def draw_editor(work: Work) -> None:
         for name, example in EXAMPLES.items():
             st.button(example.title, on_click=choose, args=(name,))
         if work.replaced:
-            st.button("Undo: back to my model", on_click=undo, icon=":material/undo:")
+            st.button("Undo: back to my model", on_click=undo)
     st.session_state.setdefault(text_key, work.entry.text)
     st.session_state.setdefault(paste_key, work.entry.pasted)
     st.html(_STYLE)

@@ -37,7 +37,7 @@ def _run(work: Work, status: DeltaGenerator) -> ModelFit:
     work.results.pop("fit", None)
     work.is_fitting = True
     with status.container(horizontal=True, vertical_alignment="center"):
-        st.button("Stop", icon=":material/stop:")
+        st.button("Stop")
         bar = st.progress(0.0, "Fitting…")
 
     def report(share: float) -> None:

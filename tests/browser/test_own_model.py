@@ -1,0 +1,66 @@
+import re
+import runpy
+
+import pytest
+from playwright.sync_api import expect
+
+TEXT = "hits ~ binomial(tries, chance)\nchance ~ beta(1, 1)"
+
+
+@pytest.fixture
+def tool(visit):
+    opened = visit("own_model", wait=False)
+    opened.page.get_by_text("How your model was read").wait_for()
+    opened.settle()
+    return opened
+
+
+def box(tool, name):
+    return tool.page.get_by_role("textbox", name=name)
+
+
+def mean_of(tool, name):
+    row = tool.page.get_by_role("region", name="Posterior summary").locator("tr", has_text=name).first
+    return float(row.locator("td").first.inner_text())
+
+
+def test_typing_and_clicking_at_once_uses_what_is_on_the_screen(tool, tmp_path):
+    box(tool, "Model").fill(TEXT)
+    box(tool, "Table").fill("hits;tries\n731;1000")
+    tool.press("Fit")
+    assert mean_of(tool, "chance") == pytest.approx(732 / 1002, abs=0.002)
+    expect(tool.player).to_have_attribute("data-run", re.compile(r"\d"))
+    assert "chance" in tool.page.url and "731" not in tool.page.url
+
+    box(tool, "Table").fill("hits;tries\n200;1000")
+    draws = tool.download("Draws (CSV)", tmp_path / "draws.csv").read_text().splitlines()
+    assert draws[0] == "chain,draw,chance" and float(draws[1].split(",")[2]) == pytest.approx(0.2, abs=0.06)
+    box(tool, "Model").fill(TEXT.replace("beta(1, 1)", "beta(1000, 1)"))
+    fit = runpy.run_path(tool.download("Python script", tmp_path / "repeat.py"))["fit"]
+    assert fit.summary.parameters["chance"].mean == pytest.approx(0.6, abs=0.002)
+
+    tool.go(tool.page.url, wait=False)
+    expect(box(tool, "Model")).to_have_value(re.compile(r"beta\(1000"))
+    expect(box(tool, "Table")).to_have_value("")
+
+
+def test_an_upload_a_mistake_an_example_and_undo(tool):
+    tool.page.locator("input[type=file]").set_input_files(
+        {"name": "t.csv", "mimeType": "text/csv", "buffer": b"hits,tries\n3,10\n12,10\n"}
+    )
+    expect(box(tool, "Table")).to_have_value("")
+    box(tool, "Model").fill(TEXT)
+    tool.press("Eight schools")
+    expect(box(tool, "Model")).to_have_value(re.compile("theta"))
+    tool.press("Undo: back to my model")
+    expect(box(tool, "Model")).to_have_value(TEXT)
+    expect(tool.page.get_by_text("Line 1: hits is 12 in row 3")).to_be_visible()
+
+
+def test_a_fit_can_be_stopped(tool):
+    box(tool, "Model").fill(
+        "distance ~ normal(a*b*c*speed, 0.1)\na ~ cauchy(0, 9); b ~ cauchy(0, 9); c ~ cauchy(0, 9)"
+    )
+    tool.press("Fit")
+    tool.press("Stop")
+    expect(tool.page.get_by_text("The fit was stopped. Press Fit")).to_be_visible()
