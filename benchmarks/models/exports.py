@@ -32,7 +32,8 @@ log(mu) = lambda + gap/9
 m = real*(x > 0) - (x <= real)/w + 2/(1 + x^2) + (g == "a")*max(x, floor) + level[g] + (w != 1) + twice
 twice = 2*(x - mean(x))/sd(x)
 level[g] = sqrt(abs(skill[g])) + min(real, 1) - -tanh(size)^2
-gap = skill[a] - skill[b] + log10(s) + log2(s) + log1p(s) + expm1(share) + logit(share) + atan(sin(cos(tan(s))))
+gap = skill[a] - skill[b] + log10(s) + log2(s) + log1p(s) + expm1(share)
+  + logit(share) + atan(sin(cos(tan(s))))
 skill[g] ~ normal(region[r] + floor*size + ceil(size) + floor(size), s*size)
 region[r] ~ cauchy(0, shape)
 both[g, h] ~ student_t(4, 0, scale)
@@ -71,7 +72,7 @@ def check_exports(folder: Path, stanc: str | None) -> None:
 
 
 def _pymc_error(model: Model, non_centred: set[str], script: Path) -> float:
-    """At a random point of PyMC's own coordinates. A non-centred parameter's Jacobian is found by differences."""
+    """At a random point of PyMC's own coordinates. The Jacobian is found by differences."""
     script.write_text(pymc_script(model, non_centred), encoding="utf-8")
     theirs, rng = runpy.run_path(str(script))["model"], np.random.default_rng(0)
     by_name = {variable.name.rstrip("_"): variable for variable in theirs.unobserved_RVs}

@@ -68,7 +68,7 @@ def command(*words: object) -> tuple[dict, float, float]:
 
 
 def growth(folder: Path) -> None:
-    """Copies of radon's rows with a little noise, so that no two are alike; and simulated tables at the limits."""
+    """Copies of radon's rows, with noise so that no two are alike; and large simulated tables."""
     rng, (text, data) = np.random.default_rng(0), load(folder, "radon")
     radon = np.array(list(data.values()), dtype=float).T
     cases = []

@@ -11,9 +11,10 @@ from mcmc_core.language.posterior import FORMS
 from mcmc_core.language.syntax import MAX_LENGTH
 from mcmc_core.model_fit import ModelFit, fit_model, weakly_informed
 from mcmc_core.model_fit.run import MAX_CHAINS
-from mcmc_lab.cli import choices, output, saving
+from mcmc_lab.cli import choices, output
 from mcmc_lab.readers.cells import decode
 from mcmc_lab.readers.named_columns import read_columns
+from mcmc_lab.report import saving
 from mcmc_lab.report.draws import draws_csv
 from mcmc_lab.report.model import words
 from mcmc_lab.report.model.script import Options, python_script

@@ -131,6 +131,11 @@ def _header_row(table: Table, wanted: Sequence[str]) -> int:
     top = table.rows[:HEADER_ROWS]
     filled = [sum(map(bool, row)) for row in top]
     named = [len(names & {" ".join(cell.split()).casefold() for cell in row}) for row in top]
+    # One name among numbers is more likely a group's label.
+    named = [
+        count * (count > 1 or not any(map(looks_numeric, row[:50])))
+        for count, row in zip(named, top, strict=True)
+    ]
     best = max(range(len(top)), key=lambda i: (named[i], filled[i] >= max(filled) - (max(filled) > 2), -i))
     if not named[best] and all(looks_numeric(cell) for cell in top[best] if cell):
         raise InputError("The table has no header. Put a row of column names above the numbers.")

@@ -19,7 +19,8 @@ _MOST_POINTS = 6400  # in the player
 
 
 def draws_of(fit: ModelFit, name: str) -> Array:
-    return fit.trace.draws[..., fit.trace.names.index(name)]
+    """Finite, so that they can be drawn. Any that were not have a warning of their own."""
+    return np.nan_to_num(fit.trace.draws[..., fit.trace.names.index(name)]).clip(-1e150, 1e150)
 
 
 def interval_panels(fit: ModelFit) -> list[Panel]:
@@ -31,10 +32,8 @@ def interval_panels(fit: ModelFit) -> list[Panel]:
 
 
 def _intervals(fit: ModelFit, title: str, names: Sequence[str]) -> Panel:
-    columns = [fit.trace.names.index(name) for name in names]
-    low, lower, median, upper, high = np.quantile(
-        fit.trace.draws[..., columns], [0.025, 0.25, 0.5, 0.75, 0.975], axis=(0, 1)
-    )
+    draws = np.stack([draws_of(fit, name) for name in names], axis=-1)
+    low, lower, median, upper, high = np.quantile(draws, [0.025, 0.25, 0.5, 0.75, 0.975], axis=(0, 1))
     is_named = len(names) <= _MOST_NAMED
     y = np.arange(len(names))[::-1] if is_named else np.argsort(np.argsort(median))
     layers = [
@@ -52,7 +51,6 @@ def _intervals(fit: ModelFit, title: str, names: Sequence[str]) -> Panel:
 
 def prior_posterior_panel(fit: ModelFit, name: str) -> Panel:
     draws = draws_of(fit, name).ravel()
-    draws = draws[np.isfinite(draws)] if np.isfinite(draws).any() else np.zeros(1)
     low, high = padded(np.quantile(draws, [0.005, 0.995]))
     prior = _prior_draws(fit, name)
     if prior.size:  # show the prior's bulk too, as far as the posterior stays visible
@@ -110,7 +108,7 @@ def chain_scene(fit: ModelFit, first: str, second: str | None = None) -> Scene:
     diverged = np.zeros((chains, length), bool) if fit.trace.diverged is None else fit.trace.diverged
     when, which = np.nonzero(diverged.T)
     axes = [
-        Axis(name, *padded(np.nanquantile(path, [0.001, 0.999]), path[which, when]))
+        Axis(name, *padded(np.quantile(path, [0.001, 0.999]), path[which, when]))
         for name, path in zip(names, paths, strict=True)
     ]
     ticks, tick_of_draw = np.arange(steps), np.repeat(np.arange(steps), chains)

@@ -63,7 +63,11 @@ def test_a_doubtful_decimal_mark_is_asked_for():
 
 
 def test_a_column_is_not_taken_for_a_parameter_of_another_letter_case():
-    assert read("site,age,mass,B\n1,2,3,4\n").names == ["b", "a[1]"]
+    assert read("site,age,mass,B\n1,2,3,4\n").used_columns.keys() == {"site", "age", "mass"}
+
+
+def test_a_row_of_data_is_not_taken_for_the_header():
+    assert read_columns("school,effect\nA,28\nB,8\n", "y ~ normal(a, 1)").names == ("school", "effect")
 
 
 def test_yes_and_no():

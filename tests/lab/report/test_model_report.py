@@ -1,8 +1,9 @@
-"""The examples, pictures and translations of typed models. The benchmark gives the translations to PyMC and stanc."""
+"""The examples, pictures and translations of typed models. The benchmark runs PyMC and stanc."""
 
 import ast
 import json
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -79,9 +80,11 @@ def test_the_prior_curve_and_the_predictive_bars_are_the_exact_ones():
 
 
 def test_every_divergence_is_marked():
-    fit = fit_of("eight_schools", form="centred", draws=400, chains=4)
+    fit = fit_of("eight_schools", draws=8000)
+    diverged = np.random.default_rng(0).random((4, 2000)) < 0.01
+    fit = replace(fit, trace=replace(fit.trace, diverged=diverged))
     crosses = panels.chain_scene(fit, "tau", "mu").panels[-1].layers[-1]
-    assert fit.trace.divergences and crosses.label == "divergence"
+    assert crosses.label == "divergence"
     assert sorted(crosses.x) == sorted(panels.draws_of(fit, "tau")[fit.trace.diverged])
 
 
