@@ -124,7 +124,7 @@ class Runner:
             min_draws=shortest,
             max_draws=longest,
             max_gradients=None if self.draws else chains * _MAX_LEAPFROG_STEPS,
-            reported=lambda draws: posterior.reported(self.approximation.points(draws)),
+            reported=self._checked,
             progress=self.clock.advance,
             should_stop=self.clock.is_up,
             block=block,
@@ -132,6 +132,14 @@ class Runner:
         if stopped == "stopped" and run.draws.shape[1] < min(20, shortest):
             raise self.clock.too_slow()
         return Attempt(name, run, stopped)
+
+    def _checked(self, draws: Array) -> Array:
+        """The quantities that decide when to stop. A run of a set length needs no full check."""
+        return (
+            draws[..., :1]
+            if self.draws
+            else self.approximation.posterior.reported(self.approximation.points(draws))
+        )
 
     def _starts(self, kernel: Kernel, chains: int) -> Array:
         """Wider than the approximation, so that R-hat can tell whether the chains have met."""

@@ -24,11 +24,27 @@ def draws_of(fit: ModelFit, name: str) -> Array:
 
 
 def interval_panels(fit: ModelFit) -> list[Panel]:
-    """One for the single parameters, and one for each that has a value in every group."""
+    """Some for the single parameters, and one for each that has a value in every group."""
     singles = [variable.name for variable in fit.model.reported if not variable.groups]
-    sets = [("Intervals", singles[i : i + _MOST_NAMED]) for i in range(0, len(singles), _MOST_NAMED)]
+    sets = [(f"Intervals of {_some(names)}", names) for names in _by_size(fit, singles)]
     sets += [(f"Intervals of {v.name}", v.names) for v in fit.model.reported if v.groups]
     return [_intervals(fit, title, names) for title, names in sets[:6]]
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:3]) + ", ..." * (len(names) > 3)
+
+
+def _by_size(fit: ModelFit, names: Sequence[str]) -> list[list[str]]:
+    """Up to three sets, so that no interval is a speck on an axis that a much larger one has stretched."""
+    ends = {name: np.quantile(draws_of(fit, name), [0.025, 0.975]) for name in names}
+    sets: list[list[str]] = []
+    for name in sorted(names, key=lambda name: -np.ptp(ends[name])):
+        is_speck = sets and 50 * np.ptp(ends[name]) < np.ptp([ends[other] for other in [*sets[-1], name]])
+        if not sets or (is_speck and len(sets) < 3):
+            sets.append([])
+        sets[-1].append(name)
+    return [sorted(members, key=names.index) for members in sets]
 
 
 def _intervals(fit: ModelFit, title: str, names: Sequence[str]) -> Panel:
@@ -42,7 +58,7 @@ def _intervals(fit: ModelFit, title: str, names: Sequence[str]) -> Panel:
         Layer("points", "ink", median, y, size=4 if is_named else 1.5, label="median"),
     ]
     labels = [name[:28] for name in reversed(names)] if is_named else []
-    rows = Axis("" if is_named else "groups, in order of their medians", -0.7, len(names) - 0.3, names=labels)
+    rows = Axis("" if is_named else "in order of their medians", -0.7, len(names) - 0.3, names=labels)
     words = (
         "Each thin line holds 95% of a parameter's posterior, and its thick part 50%. The dot is the median."
     )
@@ -56,6 +72,8 @@ def prior_posterior_panel(fit: ModelFit, name: str) -> Panel:
     if prior.size:  # show the prior's bulk too, as far as the posterior stays visible
         wide = np.quantile(prior, [0.05, 0.95], method="nearest").clip(2 * low - high, 2 * high - low)
         low, high = min(low, wide[0]), max(high, wide[1])
+    if low < 0 <= min(draws.min(), prior.min(initial=0)):  # no bar should straddle the limit
+        low = 0.0
     edges = np.linspace(low, high, 51)
     step = edges[1] - edges[0]
     heights = np.histogram(draws, edges)[0] / len(draws) / step
@@ -146,7 +164,7 @@ def chain_scene(fit: ModelFit, first: str, second: str | None = None) -> Scene:
         ]
         cloud += crosses(marked[0], marked[1], when.clip(max=steps - 1))
         words = "Each dot is a draw. Crosses, if any, mark where a trajectory diverged."
-        panels.append(Panel(f"{names[1]} against {first}", axes[0], axes[1], cloud, words))
+        panels.insert(0, Panel(f"{names[1]} against {first}", axes[0], axes[1], cloud, words))
     columns = {"n": chains * (ticks + 1), "all": chains * length, "name": first}
     mean = np.cumsum(shown[0].mean(axis=1)) / (ticks + 1)
     caption = Caption(

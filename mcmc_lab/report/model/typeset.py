@@ -50,4 +50,4 @@ def _expression(root: Node) -> str:
             return _rule(Node(node.text, node.args), args)
         return rf"{_upright(node.text)}\!\left({', '.join(arg[0] for arg in args)}\right)", _ATOM
 
-    return fold(root, rule)[root][0]
+    return fold(root, rule)[root][0].replace(r"\,", r" \cdot ")  # long names side by side read as one

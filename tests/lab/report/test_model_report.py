@@ -83,7 +83,7 @@ def test_every_divergence_is_marked():
     fit = fit_of("eight_schools", draws=8000)
     diverged = np.random.default_rng(0).random((4, 2000)) < 0.01
     fit = replace(fit, trace=replace(fit.trace, diverged=diverged))
-    crosses = panels.chain_scene(fit, "tau", "mu").panels[-1].layers[-1]
+    crosses = panels.chain_scene(fit, "tau", "mu").panels[0].layers[-1]
     assert crosses.label == "divergence"
     assert sorted(crosses.x) == sorted(panels.draws_of(fit, "tau")[fit.trace.diverged])
 
