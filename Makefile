@@ -24,6 +24,7 @@ lint: .venv/.test
 
 bench: .venv-bench/.ready
 	for part in $(PARTS); do .venv-bench/bin/python -m benchmarks.$$part $(ARGS) || exit; done
+	$(if $(MODELS),.venv-bench/bin/python -m benchmarks.models $(MODELS) $(ARGS))
 
 .venv/.run: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv

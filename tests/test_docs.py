@@ -29,6 +29,8 @@ def test_command_examples_run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "trial.csv").write_text(grouped_csv(BUDWORMS))
     (tmp_path / "weather.csv").write_text("0.9,0.1\n0.5,0.5\n")
+    (tmp_path / "model.txt").write_text("y ~ normal(mu, 1)\nmu ~ normal(0, 10)\n")
+    (tmp_path / "table.csv").write_text("y\n1.5\n2.5\n")
     for chain in range(1, 5):
         (tmp_path / f"output_{chain}.csv").write_text(
             "x\n" + "".join(f"{n * chain % 7}\n" for n in range(99))
@@ -36,7 +38,7 @@ def test_command_examples_run(tmp_path, monkeypatch, capsys):
     # In this order `sample` writes the file that `diagnose` reads.
     lines = [
         line
-        for command in ("fit", "chain", "sample", "diagnose")
+        for command in ("fit", "chain", "sample", "model", "diagnose")
         for line in re.findall(rf"^mcmc-lab ({command} .*)", "".join(DOCS.values()), re.MULTILINE)
     ]
     assert len(lines) >= 4
