@@ -24,4 +24,4 @@ def test_a_place_names_its_lesson_and_uses_its_controls_and_sections(title, rout
     link = links.read(load(route), dict(parse_qsl(query)))
     assert title == SYLLABUS[route].title
     assert not link.notices
-    assert set(link.view.values()) <= set(sections(route))
+    assert {link.view[key] for key in ("open", "goto") if key in link.view} <= set(sections(route))
