@@ -46,7 +46,7 @@ def type_in_cell(visitor, row, column, text):
     editor.click(position={"x": 80, "y": 52})
     for key in ["ArrowDown"] * (row - 1) + ["ArrowRight"] * (column - 1) + ["Enter"]:
         keyboard.press(key, delay=100)
-    visitor.page.locator("#portal input").fill(text)
+    visitor.page.locator("#portal textarea").fill(text)
     keyboard.press("Enter", delay=100)
 
 
@@ -64,10 +64,12 @@ def test_an_edited_table_is_fitted_and_stays_private(visit):
     type_in_cell(me, 2, 3, "12")
     expect(me.page.get_by_role("alert")).to_contain_text(re.compile("row 2", re.IGNORECASE))
     me.settle()
+    type_in_cell(me, 2, 1, "2,5")
+    me.settle()
     type_in_cell(me, 2, 2, "12")
     expect(me.player).to_be_visible()
     me.settle()
-    slope = mean_slope(doses=[1, 2, 3, 4, 5], subjects=[10, 12, 10, 10, 10], responses=[1, 12, 5, 7, 9])
+    slope = mean_slope(doses=[1, 2.5, 3, 4, 5], subjects=[10, 12, 10, 10, 10], responses=[1, 12, 5, 7, 9])
     assert me.estimates()["mean of the slope β₂"][2] == pytest.approx(slope, abs=0.001)
     assert me.page.url == address
     assert visit(address).estimates() == before

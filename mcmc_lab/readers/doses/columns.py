@@ -9,7 +9,7 @@ from mcmc_lab.readers.doses.choices import ALL, MEASUREMENTS, NONE, Choices
 from mcmc_lab.readers.doses.header import Header
 from mcmc_lab.readers.doses.words import PLAIN, is_bookkeeping, is_covariate, role_of
 from mcmc_lab.readers.numbers import is_missing, looks_numeric
-from mcmc_lab.readers.table import ChoiceNeeded, Table, quoted
+from mcmc_lab.readers.table import ChoiceNeeded, Table, listed, quoted
 
 _CONTENTS = {
     "dose": "the doses",
@@ -159,8 +159,7 @@ def are_opposites(responses: str, other: str) -> bool:
 
 def question(header: Header, role: str, cause: str, columns: list[int] | None = None) -> ChoiceNeeded:
     names = header.names if columns is None else [header.names[j] for j in columns]
-    listed = ", ".join(map(quoted, names[:12])) + (", ..." if len(names) > 12 else "")
-    listed += f", or {NONE}" if role in ("n", "group") else ""
+    offered = listed(names, 12) + (f", or {NONE}" if role in ("n", "group") else "")
     contents = _CONTENTS[role]
-    ask = f"Choose the column that holds {contents}: {listed}." if names else f"Add a column for {contents}."
+    ask = f"Choose the column that holds {contents}: {offered}." if names else f"Add a column for {contents}."
     return ChoiceNeeded(f"{cause} {ask}", role, [*names, NONE] if role in ("n", "group") else names)

@@ -9,7 +9,7 @@ import numpy as np
 from mcmc_core.base import Array, InputError
 from mcmc_lab.readers.doses import words
 from mcmc_lab.readers.doses.header import Header
-from mcmc_lab.readers.doses.rows import listed
+from mcmc_lab.readers.doses.rows import listed_rows
 from mcmc_lab.readers.numbers import read_numbers
 from mcmc_lab.readers.table import Table, quoted
 
@@ -49,7 +49,7 @@ class DoseColumn:
         if self.controls:
             if dose.min() < 0 or words.is_logged(self._header.names[self._column]):
                 raise InputError(controls_among_logs(self.table.row_numbers[self.controls[0]]))
-            notes.append(f"Controls, read as dose 0: {listed(self.table, self.controls)}.")
+            notes.append(f"Controls, read as dose 0: {listed_rows(self.table, self.controls)}.")
         treated = [self._rows[k] for k in np.flatnonzero(dose)]
         if self._units:
             unit = self._one_unit({i: self._units.get(i, "") for i in treated})

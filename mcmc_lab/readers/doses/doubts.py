@@ -12,11 +12,11 @@ import numpy as np
 from mcmc_core.base import Array, InputError, Notice
 from mcmc_lab.readers.doses.choices import MEASUREMENTS, NONE
 from mcmc_lab.readers.doses.columns import ColumnFinder, Columns, question
-from mcmc_lab.readers.doses.rows import TOTAL, listed, some
+from mcmc_lab.readers.doses.rows import TOTAL, listed_rows
 from mcmc_lab.readers.doses.subjects import Responses
 from mcmc_lab.readers.doses.values import Values
 from mcmc_lab.readers.doses.words import PLAIN, is_bookkeeping, is_summary, names_subject, role_of
-from mcmc_lab.readers.table import quoted
+from mcmc_lab.readers.table import listed, quoted
 
 _MEAN = re.compile(r"mean|average|avg|mittelwert|moyenne|sd|sem", re.IGNORECASE)
 _MISSING_CODES = (-99, -999, -9999)  # as statistics packages write them
@@ -92,7 +92,7 @@ class Doubts:
         if self.incomplete:
             yield Notice(
                 "rows_left_out",
-                f"Left out for missing values: {listed(self.values.table, self.incomplete)}. The "
+                f"Left out for missing values: {listed_rows(self.values.table, self.incomplete)}. The "
                 "answer holds only "
                 "if being missing has nothing to do with the outcome. Say so when you report it.",
             )
@@ -112,7 +112,7 @@ class Doubts:
                 rows = [self.values.rows[k] for k in np.flatnonzero(numbers == lowest)]
                 yield Notice(
                     "missing_code",
-                    f"{lowest:g} in {listed(self.values.table, rows)} was used as a {what}. If it means "
+                    f"{lowest:g} in {listed_rows(self.values.table, rows)} was used as a {what}. If it means "
                     "missing, empty those cells.",
                 )
 
@@ -127,7 +127,7 @@ class Doubts:
                 yield Notice(
                     "repeated_subjects",
                     f"The same dose and {quoted(self.values.header.names[labels[0]])} stand in "
-                    f"{listed(self.values.table, [first, i])}. Every row counts as another subject, "
+                    f"{listed_rows(self.values.table, [first, i])}. Every row counts as another subject, "
                     "so if subjects "
                     "were seen more than once, the intervals are too narrow. Keep one row a subject.",
                 )
@@ -176,7 +176,7 @@ class Doubts:
             others = {j: counts for j, counts in others.items() if np.ptp(counts) and np.ptp(responses.n)}
             doubt = "is left out of the subjects, whose number differs between rows"
         elif len(living) == 1 and (odd := np.flatnonzero(others[living[0]] != rest)).size:
-            rows = listed(self.values.table, [self.values.rows[k] for k in odd])
+            rows = listed_rows(self.values.table, [self.values.rows[k] for k in odd])
             yield Notice(
                 "counts_disagree",
                 f"{yes} and {quoted(names[living[0]])} do not add up to the subjects in {rows}. Everyone who "
@@ -190,7 +190,7 @@ class Doubts:
         if others:
             yield Notice(
                 "counts_left_out",
-                f"{some([names[j] for j in others])} {doubt}. If there is a third outcome, add it to the "
+                f"{listed([names[j] for j in others])} {doubt}. If there is a third outcome, add it to the "
                 "responders or to the non-responders, as your protocol says.",
             )
 
@@ -207,7 +207,7 @@ class Doubts:
         if summaries and len(set(self._trials)) == len(self._trials):
             yield Notice(
                 "means_only",
-                f"Each row counts as one measurement, and {some([names[j] for j in summaries])} plays "
+                f"Each row counts as one measurement, and {listed([names[j] for j in summaries])} plays "
                 "no part. "
                 "If the rows are means, give every replicate, so that their scatter is known.",
             )

@@ -18,15 +18,14 @@ from mcmc_lab.readers.doses.rows import (
     data_rows,
     filled_down,
     incomplete_rows,
-    listed,
-    some,
+    listed_rows,
 )
 from mcmc_lab.readers.doses.side_by_side import response_columns, stacked
 from mcmc_lab.readers.doses.subjects import Responses
 from mcmc_lab.readers.doses.values import Values
 from mcmc_lab.readers.doses.words import is_bookkeeping, is_logged, logged_base, names_subject, role_of
 from mcmc_lab.readers.numbers import decimal_mark
-from mcmc_lab.readers.table import Table, quoted
+from mcmc_lab.readers.table import Table, listed, quoted
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -117,13 +116,13 @@ def _read_long_form(finder: ColumnFinder, rows: list[int], notes: list[str]) -> 
         raise InputError("Every row has 0 subjects. Check the column of subjects.")
     notes += dose_notes
     if empty := [rows[k] for k in np.flatnonzero(responses.n == 0)]:
-        notes.append(f"No subjects in {listed(table, empty)}.")
+        notes.append(f"No subjects in {listed_rows(table, empty)}.")
     dose, row_numbers = dose[kept], [table.row_numbers[rows[k]] for k in kept]
     group = None if group is None else [group[k] for k in kept]
     if controls := control_groups(dose.tolist(), group, row_numbers):
-        notes.append(f"{some(controls)} has dose 0 alone, so the other groups share its rows as controls.")
+        notes.append(f"{listed(controls)} has dose 0 alone, so the other groups share its rows as controls.")
     if unused:
-        notes.append(f"Columns not used: {some([header.names[j] for j in unused])}.")
+        notes.append(f"Columns not used: {listed([header.names[j] for j in unused])}.")
 
     roles = {"dose": [columns.dose], "n": [columns.n], "responses": [columns.responses], "group": grouping}
     names = {role: tuple(header.names[j] for j in used if j is not None) for role, used in roles.items()}
@@ -167,8 +166,10 @@ def _totals(table: Table, row_numbers: list[int], dose: Array, responses: Respon
 def _roles(names: dict[str, tuple[str, ...]], responses: Responses, group: list[str] | None) -> str:
     subjects = " + ".join(map(quoted, responses.summed or names["n"]))
     subjects = subjects or ("after the slash" if responses.meaning == "counts" else "one a row")
-    sentences = [f"Dose: {some(names['dose'])}."]
+    sentences = [f"Dose: {listed(names['dose'])}."]
     sentences += [f"Subjects: {subjects}."] * (responses.meaning != MEASUREMENTS)
-    sentences.append(f"Responses: {some(names['responses'])} ({responses.meaning}).")
-    sentences += [f"Groups: {some(names['group'])} ({some(list(dict.fromkeys(group)))})."] if group else []
+    sentences.append(f"Responses: {listed(names['responses'])} ({responses.meaning}).")
+    sentences += (
+        [f"Groups: {listed(names['group'])} ({listed(list(dict.fromkeys(group)))})."] if group else []
+    )
     return " ".join(sentences)

@@ -1,7 +1,6 @@
 """Which rows of a dose table hold data. Every row that is left out is reported."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -33,7 +32,9 @@ def data_rows(table: Table, header: Header, dose: int) -> tuple[list[int], list[
     check_rows(len(rows))
     _check_widths(table, header, rows)
     skipped = sorted(set(range(len(table.rows))) - {header.row, *rows})
-    return rows, [f"Read as titles, units, totals or notes: {listed(table, skipped)}."] if skipped else []
+    return rows, [
+        f"Read as titles, units, totals or notes: {listed_rows(table, skipped)}."
+    ] if skipped else []
 
 
 def check_no_data_above(table: Table, header: Header, values: list[int]) -> None:
@@ -133,7 +134,7 @@ def incomplete_rows(
             raise InputError(f"{message} No row is complete: fill the table in, or choose other columns.")
         if len(cells := set(table.rows[first]) - {""}) == 1 and re.search(r"\d[\s,;|]+\d", *cells):
             message += " Its numbers stand in one cell: part them as in the other rows."
-        more = f" Values are missing in {listed(table, incomplete)}." if len(incomplete) > 1 else ""
+        more = f" Values are missing in {listed_rows(table, incomplete)}." if len(incomplete) > 1 else ""
         if first != rows[0] and all(
             j in (values[0], *groups) and not table.rows[i][j] for i, j in gaps.items()
         ):
@@ -145,11 +146,7 @@ def incomplete_rows(
     return incomplete
 
 
-def listed(table: Table, rows: list[int]) -> str:
+def listed_rows(table: Table, rows: list[int]) -> str:
     numbers = list(dict.fromkeys(table.row_numbers[i] for i in rows))
     more = f" and {len(numbers) - 10:,} more" if len(numbers) > 10 else ""
     return f"row{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:10]))}{more}"
-
-
-def some(names: Sequence[str]) -> str:
-    return ", ".join(map(quoted, names[:8])) + (f" and {len(names) - 8:,} more" if len(names) > 8 else "")

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from mcmc_lab.readers.doses.choices import MEASUREMENTS, NONE, SIDE_BY_SIDE
 from mcmc_lab.readers.doses.columns import ColumnFinder
 from mcmc_lab.readers.doses.header import ROW_NAME, Header
-from mcmc_lab.readers.doses.rows import some
 from mcmc_lab.readers.doses.words import (
     PERCENT,
     PLAIN,
@@ -17,7 +16,7 @@ from mcmc_lab.readers.doses.words import (
     words_of,
 )
 from mcmc_lab.readers.numbers import is_missing, looks_numeric
-from mcmc_lab.readers.table import ChoiceNeeded, Table, check_rows
+from mcmc_lab.readers.table import ChoiceNeeded, Table, check_rows, listed
 
 _NUMBERED = re.compile(r"(.*?)(?:(?<![a-z])(rep|replicate|[ry]))?[\s_.:#-]*(\d{1,3})", re.IGNORECASE)
 
@@ -54,7 +53,7 @@ def response_columns(finder: ColumnFinder, rows: list[int]) -> dict[int, str]:
         return {j: names[j] for j in columns}
     if choices.responses:
         raise ChoiceNeeded(
-            f"Choose what the columns {some([names[j] for j in columns])} are: replicates of one curve, or "
+            f"Choose what the columns {listed([names[j] for j in columns])} are: replicates of one curve, or "
             "groups with a curve each.",
             "side_by_side",
             SIDE_BY_SIDE,
@@ -118,7 +117,7 @@ def _names_response(name: str) -> bool:
 def stacked(finder: ColumnFinder, rows: list[int], groups: dict[int, str]) -> tuple[ColumnFinder, list[str]]:
     """A finder for the table in long form, every row of which holds data; and notes on how it was made."""
     table, names, choices = finder.table, finder.header.names, finder.choices
-    notes = [f"Responses side by side: {some([names[j] for j in groups])}."]
+    notes = [f"Responses side by side: {listed([names[j] for j in groups])}."]
     if (
         not any(looks_numeric(table.rows[rows[0]][j]) for j in groups)
         and not table.rows[rows[0]][finder.dose()]

@@ -7,10 +7,9 @@ import numpy as np
 from mcmc_core.base import Array, InputError
 from mcmc_lab.readers.doses.choices import N_COUNTS, THIRD_OUTCOME, Choices
 from mcmc_lab.readers.doses.columns import are_opposites
-from mcmc_lab.readers.doses.rows import some
 from mcmc_lab.readers.doses.values import Values
 from mcmc_lab.readers.doses.words import role_of
-from mcmc_lab.readers.table import ChoiceNeeded, quoted
+from mcmc_lab.readers.table import ChoiceNeeded, listed, quoted
 
 
 @dataclass(frozen=True)
@@ -42,14 +41,14 @@ def with_subjects(
         return Responses(n, responses, "counts", (name, other))
     if choices.third_outcome is None:
         raise ChoiceNeeded(
-            f"{some(list(third))} adds up with {quoted(name)} and {quoted(other)} to about "
+            f"{listed(list(third))} adds up with {quoted(name)} and {quoted(other)} to about "
             f"{(n + more).mean():.0f}"
             " subjects a row, so it looks like a third outcome. Choose whether those subjects count as "
             "responders or as non-responders, or whether the column stays unused.",
             "third_outcome",
             THIRD_OUTCOME,
         )
-    meaning = f"counts, with {some(list(third))} as {choices.third_outcome}"
+    meaning = f"counts, with {listed(list(third))} as {choices.third_outcome}"
     responses = responses + more * (choices.third_outcome == "responders")
     return Responses(n + more, responses, meaning, (name, other, *third))
 

@@ -23,7 +23,7 @@ class Values:
         return self.header.names[column]
 
     def cells(self, column: int) -> list[str]:
-        return [self.table.rows[i][column] for i in self.rows]
+        return self.table.cells(self.rows, column)
 
     def numbers(self, column: int) -> Array:
         """35% is read as 35."""
