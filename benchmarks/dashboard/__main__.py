@@ -9,6 +9,7 @@ import numpy as np
 from benchmarks.dashboard import browser, room
 from benchmarks.dashboard.server import Server, on_a_quarter_core, warm_server
 from benchmarks.dashboard.split import split_rerun
+from benchmarks.dashboard.visitor import fresh_query
 from benchmarks.measure import SEEDS, figure, print_table
 from mcmc_lab.lessons.syllabus import SYLLABUS
 
@@ -16,14 +17,15 @@ EVERY_LESSON, DRUG = list(SYLLABUS), ["drug_effect"]
 WAITS = ["Thirty visitors", "Changes", "Median (s)", "95% (s)", "Longest (s)", "Peak memory (MB)"]
 
 
-def _responses(server: Server, routes: list[str]) -> dict[str, tuple[float, float]]:
-    """Seconds to the first picture, and median milliseconds from a change to the next."""
+def _responses(server: Server, routes: list[str]) -> dict[str, tuple[float, float, float]]:
+    """Seconds to the first picture, and milliseconds to the next: from a control (median), and a handle."""
     found = {}
     with browser.chromium() as chromium:
         for route in routes:
-            with browser.new_profile(chromium, server) as visit:
-                first = browser.first_picture(visit, route)
-                found[route] = first, median(browser.change_of_seed(visit) for _ in SEEDS)
+            with browser.new_profile(chromium, server.site) as visit:
+                first = browser.first_picture(visit, f"{route}?{fresh_query(route)}")
+                change = median(browser.change_of_seed(visit) for _ in SEEDS)
+                found[route] = first, change, browser.move_of_a_handle(visit)
     return found
 
 
@@ -33,7 +35,7 @@ def _waits(name: str, record: room.Class) -> list[str]:
 
 
 def _openings(server: Server, title: str) -> None:
-    with browser.chromium() as chromium, browser.new_profile(chromium, server) as visit:
+    with browser.chromium() as chromium, browser.new_profile(chromium, server.site) as visit:
         files = browser.files_of_a_first_visit(visit, "drug_effect")
     seconds = [asyncio.run(room.open_together(server, needed)) for needed in ([], files)]
     print_table(title, ["Scripts cached (s)", "Empty caches (s)"], [map(figure, seconds)])
@@ -41,36 +43,62 @@ def _openings(server: Server, title: str) -> None:
 
 def reruns(server: Server) -> None:
     rows = []
-    for route, (first, change) in _responses(server, EVERY_LESSON).items():
+    for route, (first, change, drag) in _responses(server, EVERY_LESSON).items():
         split, kilobytes = asyncio.run(split_rerun(server, route))
-        rows.append([route, figure(first), *map(round, [change, *split, change - sum(split), kilobytes])])
+        times = map(round, [change, *split, change - sum(split), kilobytes])
+        rows.append([route, figure(first), *times, figure(drag)])
     header = ["Lesson", "First picture (s)", "Change (ms)", "Sampling", "Scene", "Transfer", "Browser", "KB"]
-    print_table("One visitor", header, rows)
+    print_table("One visitor", [*header, "Handle (ms)"], rows)
+
+
+def stories(server: Server) -> None:
+    rows = []
+    with browser.chromium() as chromium:
+        for route in SYLLABUS:
+            with browser.new_profile(chromium, server.site) as visit:
+                first = browser.first_picture(visit, route)
+                redraws, messages = browser.read_story(visit)
+                rows.append([route, *map(figure, [first, *np.quantile(redraws, [0.5, 0.95, 1])]), messages])
+    header = ["Story", "First picture (s)", "Redraw, median (ms)", "95%", "Longest", "Messages to the server"]
+    print_table("Next, Back and drags", header, rows)
+
+
+def story_room(server: Server) -> None:
+    with on_a_quarter_core(server):
+        record = asyncio.run(room.follow_stories(server, minutes=2))
+    print_table("A new story every minute, on a quarter core", WAITS, [_waits("over all stories", record)])
+
+
+def drug_room(server: Server) -> None:
+    record = asyncio.run(room.hold_class(server, DRUG, 40))
+    print_table("A change every 5 s", WAITS, [_waits("all in the drug lesson", record)])
 
 
 def playback(server: Server) -> None:
     rates: dict[str, list[int]] = {route: [] for route in SYLLABUS}
     with browser.chromium() as chromium:
         for scale in (1, 2):
-            with browser.new_profile(chromium, server, scale=scale) as visit:
+            with browser.new_profile(chromium, server.site, scale=scale) as visit:
                 for route in SYLLABUS:
                     rates[route].append(round(browser.frames_a_second(visit, route)))
     print_table("Frames a second", ["Lesson", "1x", "2x"], ([route, *both] for route, both in rates.items()))
 
 
 def slow_line(server: Server) -> None:
-    with browser.chromium() as chromium, browser.new_profile(chromium, server, megabits=2) as visit:
-        seconds = [browser.first_picture(visit, route) for route in ("drug_effect", "metropolis_hastings")]
+    with browser.chromium() as chromium, browser.new_profile(chromium, server.site, megabits=2) as visit:
+        addresses = "why_sample", "inverse_transform", "metropolis_hastings?view=explore"
+        seconds = [browser.first_picture(visit, address) for address in addresses]
         seconds.append(median(browser.change_of_seed(visit) for _ in SEEDS) / 1000)
-    print_table("At 2 Mbit/s", ["First lesson (s)", "Next lesson (s)", "Change (s)"], [map(figure, seconds)])
+    print_table(
+        "At 2 Mbit/s",
+        ["First story (s)", "Next story (s)", "Explore (s)", "Change (s)"],
+        [map(figure, seconds)],
+    )
 
 
 def thirty(server: Server) -> None:
     _openings(server, "Thirty open the drug lesson together")
-    rows = [
-        _waits(name, asyncio.run(room.hold_class(server, routes, 40)))
-        for name, routes in (("over all lessons", EVERY_LESSON), ("all in the drug lesson", DRUG))
-    ]
+    rows = [_waits("over all lessons", asyncio.run(room.hold_class(server, EVERY_LESSON, 40)))]
     crowded = asyncio.run(room.hold_class(server, EVERY_LESSON, 40, heavy=True))
     beside = f"beside one at the limits, whose longest wait was {figure(max(crowded.heavy_waits))} s"
     print_table("A change every 5 s", WAITS, [*rows, _waits(beside, crowded)])
@@ -92,7 +120,11 @@ def largest(server: Server) -> None:
 def quarter(server: Server) -> None:
     with on_a_quarter_core(server):
         rows = [[route, *map(figure, both)] for route, both in _responses(server, EVERY_LESSON).items()]
-        print_table("One visitor, on a quarter core", ["Lesson", "First picture (s)", "Change (ms)"], rows)
+        print_table(
+            "One visitor, on a quarter core",
+            ["Lesson", "First picture (s)", "Change (ms)", "Handle (ms)"],
+            rows,
+        )
         _openings(server, "Thirty open the drug lesson together, on a quarter core")
         record = asyncio.run(room.hold_class(server, EVERY_LESSON, 40))
         print_table("A change every 5 s, on a quarter core", WAITS, [_waits("over all lessons", record)])
@@ -106,7 +138,10 @@ def soak(server: Server) -> None:
     print_table("Memory", ["By minute", "4", "8", "12", "16", "20"], [["Peak (MB)", *peaks]])
 
 
-PARTS = {part.__name__: part for part in (reruns, playback, slow_line, thirty, largest, quarter, soak)}
+PARTS = {
+    part.__name__: part
+    for part in (stories, reruns, playback, slow_line, story_room, drug_room, thirty, largest, quarter, soak)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -1,5 +1,6 @@
 """One visitor, in real Chromium."""
 
+import math
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +9,6 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import Browser, sync_playwright
 
-from benchmarks.dashboard.server import Server
 from benchmarks.dashboard.visitor import fresh_query, fresh_seeds
 from mcmc_lab.lessons.syllabus import load
 from tests.browser.visit import Visit
@@ -22,7 +22,7 @@ def chromium() -> Iterator[Browser]:
 
 
 @contextmanager
-def new_profile(browser: Browser, server: Server, *, scale: int = 1, megabits: float = 0) -> Iterator[Visit]:
+def new_profile(browser: Browser, site: str, *, scale: int = 1, megabits: float = 0) -> Iterator[Visit]:
     """A laptop with an empty cache."""
     with browser.new_context(viewport={"width": 1366, "height": 768}, device_scale_factor=scale) as context:
         context.set_default_timeout(120_000)
@@ -33,13 +33,13 @@ def new_profile(browser: Browser, server: Server, *, scale: int = 1, megabits: f
             devtools = context.new_cdp_session(page)
             devtools.send("Network.enable")
             devtools.send("Network.emulateNetworkConditions", {"offline": False, "latency": 40, **line})
-        visit = Visit(page, server.site)
+        visit = Visit(page, site)
         yield visit
         assert not visit.problems(), visit.problems()
 
 
-def first_picture(visit: Visit, route: str) -> float:
-    visit.go(f"{route}?{fresh_query(route)}", wait=False)
+def first_picture(visit: Visit, address: str) -> float:
+    visit.go(address, wait=False)
     return visit.page.evaluate("stopwatch.firstPicture") / 1000
 
 
@@ -50,6 +50,45 @@ def change_of_seed(visit: Visit) -> float:
     visit.settle()
     field.press("Enter")
     return visit.page.evaluate("stopwatch.change")
+
+
+def move_of_a_handle(visit: Visit) -> float:
+    """Milliseconds from its release, for the run's first handle; NaN if there is none."""
+    handles = visit.player.locator(".handle.knob")
+    if not handles.count():
+        return math.nan
+    handles.first.focus()
+    box, panel = (
+        handles.first.bounding_box(),
+        visit.player.locator("figure:has(.handle.knob)").first.bounding_box(),
+    )
+    across = math.copysign(70, panel["x"] + panel["width"] / 2 - box["x"])
+    down = math.copysign(50, panel["y"] + panel["height"] / 2 - box["y"])
+    visit.settle()
+    visit.drag(handles.first, across, down)
+    return visit.page.evaluate("stopwatch.change")
+
+
+def read_story(visit: Visit) -> tuple[list[float], int]:
+    """Milliseconds for each Next, Back and move of a drag, and how many messages these sent the server."""
+    page, sent = visit.page, []
+    visit.settle()
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Network.enable")
+    devtools.on("Network.webSocketFrameSent", sent.append)
+    devtools.on(
+        "Network.requestWillBeSent", lambda request: request.get("type") == "Font" or sent.append(request)
+    )
+    onward, back = (page.get_by_role("button", name=name, exact=True) for name in ("Next", "Back"))
+    while True:
+        for slider in visit.player.get_by_role("slider").all():
+            visit.drag(slider, 150, -40)
+        if not onward.count():
+            break
+        onward.click()
+    while back.is_enabled():
+        back.click()
+    return page.evaluate("stopwatch.redraws"), len(sent)
 
 
 def frames_a_second(visit: Visit, route: str) -> float:
@@ -70,5 +109,5 @@ def frames_a_second(visit: Visit, route: str) -> float:
 def files_of_a_first_visit(visit: Visit, route: str) -> list[str]:
     responses = []
     visit.page.on("response", lambda response: responses.append(response))
-    visit.go(route)
+    visit.go(f"{route}?view=explore")
     return [urlsplit(r.url).path for r in responses if r.ok and r.url.startswith(visit.site)]

@@ -57,6 +57,22 @@ async def hold_class(
     return record
 
 
+async def follow_stories(server: Server, minutes: int, size: int = 30) -> Class:
+    """Each opens the next lesson's story once a minute, at a second of their own."""
+    record, routes = Class(), list(SYLLABUS)
+
+    async def attend(number: int) -> None:
+        await asyncio.sleep(random.Random(number).uniform(0, 60))
+        async with Visitor(server.port, routes[0]) as visitor:
+            for minute in range(minutes):
+                record.waits.append(wait := await visitor.open_story(routes[(number + minute) % len(routes)]))
+                record.megabytes.append(server.megabytes())
+                await asyncio.sleep(max(0, 60 - wait) * (minute + 1 < minutes))
+
+    await asyncio.gather(*map(attend, range(size)))
+    return record
+
+
 def largest(route: str) -> dict[str, float]:
     """Every amount at its largest, but for those that pick a state or throw draws away."""
     amounts = (control for control in load(route).controls if isinstance(control, Number | Scale))

@@ -32,7 +32,7 @@ class Server:
 
 @contextmanager
 def warm_server() -> Iterator[Server]:
-    """`mcmc-lab` as a user starts it, after one visit to each lesson."""
+    """`mcmc-lab` as a user starts it, after one visit to each lesson and its story."""
     port = free_port()
     command = [sys.executable, "-m", "mcmc_lab", "--no-browser", "--port", str(port)]
     as_a_user = {name: value for name, value in os.environ.items() if not name.endswith("_NUM_THREADS")}
@@ -45,6 +45,7 @@ async def _visit_each_lesson(port: int) -> None:
     for route in SYLLABUS:
         async with Visitor(port, route) as visitor:
             await visitor.open()
+            await visitor.open_story(route)
 
 
 @contextmanager

@@ -5,8 +5,8 @@ const nextFrame = () => new Promise(requestAnimationFrame);
 
 /** @returns {string | undefined} the run that the player has drawn */
 function shownRun() {
-  const host = [...document.querySelectorAll("[class*=st-key-player-] *")].find(({ shadowRoot }) => shadowRoot);
-  return host?.shadowRoot?.querySelector(".player")?.getAttribute("data-run") ?? undefined;
+  const host = [...document.querySelectorAll(":is([class*=st-key-player-], [class*=st-key-story-]) *")].find(({ shadowRoot }) => shadowRoot);
+  return (host?.shadowRoot ?? document).querySelector(".player")?.getAttribute("data-run") ?? undefined;
 }
 
 /** When a new run has been drawn, and the frame that holds it is over. */
@@ -21,8 +21,10 @@ async function nextPicture() {
 
 const stopwatch = {
   firstPicture: nextPicture(),
-  /** From the last press of Enter to the picture that it brought. */
+  /** From the last press of Enter, or release of a handle, to the picture that it brought. */
   change: Promise.resolve(NaN),
+  /** For each click or drag in a story, until the frame that shows it has been painted. @type {number[]} */
+  redraws: [],
   /** @param {number} seconds */
   async framesASecond(seconds) {
     const began = await nextFrame();
@@ -39,4 +41,24 @@ addEventListener(
   },
   true,
 );
+
+/** @type {(event: Event, selector: string) => boolean} */
+const within = (event, selector) => event.composedPath().some((node) => node instanceof Element && node.matches(selector));
+
+addEventListener(
+  "pointerup",
+  (event) => {
+    if (within(event, ".player:not(.story) .handle")) stopwatch.change = nextPicture().then((drawn) => drawn - event.timeStamp);
+  },
+  true,
+);
+
+for (const type of ["click", "pointermove"]) {
+  addEventListener(type, async (event) => {
+    if (!within(event, ".story") || (type === "pointermove" && !(/** @type {PointerEvent} */ (event).buttons))) return;
+    await nextFrame();
+    await new Promise((painted) => setTimeout(painted));
+    stopwatch.redraws.push(performance.now() - event.timeStamp);
+  });
+}
 Object.assign(window, { stopwatch });

@@ -45,6 +45,10 @@ class Visitor:
         self._state.query_string = fresh_query(self._state.page_name, **values)
         return await self._rerun()
 
+    async def open_story(self, route: str) -> float:
+        self._state = ClientState(page_name=route, query_string="view=story")
+        return await self._rerun()
+
     async def change_seed(self) -> float:
         del self._state.widget_states.widgets[:]
         self._state.widget_states.widgets.add(id=self._seed_widget, double_value=next(fresh_seeds))

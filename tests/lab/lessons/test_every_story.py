@@ -12,44 +12,13 @@ from mcmc_lab.scene.story import Drag, Predict
 every_story = pytest.mark.parametrize("route", STORIES)
 
 # Each must be given in bold no later than the beat that first uses it.
-TERMS = [
-    "prior",
-    "likelihood",
-    "posterior",
-    "histogram",
-    "Monte.Carlo.error",
-    "CDF",
-    "density",
-    "target",
-    "proposal",
-    "envelope",
-    "Markov.chain",
-    "transition.matrix",
-    "stationary",
-    "detailed.balance",
-    "acceptance.probability",
-    "MCMC",
-    "step.size",
-    "trace",
-    "autocorrelation",
-    "ESS",
-    "Hastings.term",
-    "contour",
-    "conditional",
-    "sweep",
-    "intercept",
-    "ED50",
-    "credible.interval",
-    "burn-in",
-    "R-hat",
-    "warm-up",
-    "gradient",
-    "momentum",
-    "leapfrog",
-    "divergence",
-    "NUTS",
-    "mass.matrix",
-]
+TERMS = re.findall(
+    r"\S+",
+    "prior likelihood posterior histogram Monte.Carlo.error CDF density target proposal envelope "
+    "Markov.chain transition.matrix stationary detailed.balance acceptance.probability MCMC step.size "
+    "trace autocorrelation ESS Hastings.term contour conditional sweep intercept ED50 credible.interval "
+    "burn-in R-hat warm-up gradient momentum leapfrog divergence NUTS mass.matrix",
+)
 # These may come only where a beat explains them, so no earlier lesson's exercises use them.
 SYMBOLS = "παρβ"
 
