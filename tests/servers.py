@@ -6,7 +6,12 @@ import time
 import urllib.request
 from contextlib import contextmanager, suppress
 
-QUIET_CHROMIUM = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+QUIET_CHROMIUM = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-gpu",
+]
 
 
 def free_port():

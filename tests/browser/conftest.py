@@ -21,7 +21,13 @@ expect.set_options(timeout=60_000)
 
 @pytest.fixture(scope="session")
 def browser():
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    # The headless shell is the same engine without a window's furniture, and takes half the time.
+    names = (
+        os.environ.get("CHROMIUM", "chromium-headless-shell"),
+        "chromium",
+        "chromium-browser",
+        "google-chrome",
+    )
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
         pytest.skip("no Chromium: install it (Debian: apt install chromium), or set CHROMIUM to its path")
