@@ -1,5 +1,4 @@
 import csv
-import re
 
 import arviz as az
 import numpy as np
@@ -91,10 +90,12 @@ def test_a_wrong_submission_is_explained_and_nothing_entered_is_lost(visit):
     formula.fill("dgamma(rate, 4, 3)")  # what that sampler does draw from
     tab.open_section(section)
     expect(formula).to_have_count(0)
-    page.get_by_role("link", name="Gibbs").first.click()
-    expect(page).to_have_url(re.compile("gibbs"))
+    page.get_by_role("link", name="Next:").first.click()
+    expect(page.locator("summary", has_text=section)).to_have_count(0)
     tab.settle()
-    page.get_by_role("link", name="Diagnostics").first.click()
+    page.go_back()
+    expect(page.locator("summary", has_text=section)).to_be_visible()
+    tab.settle()
     tab.open_section(section)
     expect(formula).to_have_value("dgamma(rate, 4, 3)")
     expect(page.get_by_text("The draws agree with the exact answer")).to_be_visible()
