@@ -16,7 +16,10 @@ _MAX_TRIES = 200  # by then the bracket is narrower than rounding error
 
 @dataclass(frozen=True, eq=False)
 class Slice(Kernel):
-    """A step slices along each column of `cholesky` in turn. A bracket begins `width` columns long."""
+    """A step slices along each column of `cholesky`, the Cholesky factor of the covariance, in turn.
+
+    A bracket is at first `width` times as long as that column, and steps out by as much: one stride.
+    """
 
     cholesky: Array
     width: float = 3.0

@@ -13,15 +13,15 @@ def correlated(rho: float = 0.9) -> Target:
     if not -1 < rho < 1:
         raise InputError(f"The correlation must lie strictly between −1 and 1, not {rho:g}.")
     covariance = np.array([[1, rho], [rho, 1]], dtype=float)
-    root, slope = np.linalg.cholesky(covariance), -np.linalg.inv(covariance)
+    cholesky, minus_precision = np.linalg.cholesky(covariance), -np.linalg.inv(covariance)
     halves = np.full(2, 0.5)
     return Target(
-        lambda points: (points.dot(slope) * points).dot(halves),
+        lambda points: (points.dot(minus_precision) * points).dot(halves),
         start=[0.0, 0.0],
         scale=[1.0, 1.0],
-        gradient=lambda points: points.dot(slope),
+        gradient=lambda points: points.dot(minus_precision),
         conditional=lambda i, points: Normal(rho * points[:, 1 - i], (1 - rho**2) ** 0.5),
-        truth=Truth([Normal()] * 2, lambda rng, n: rng.standard_normal((n, 2)) @ root.T, covariance),
+        truth=Truth([Normal()] * 2, lambda rng, n: rng.standard_normal((n, 2)) @ cholesky.T, covariance),
     )
 
 

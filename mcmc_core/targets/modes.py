@@ -22,18 +22,18 @@ def _mirrored_normals(dim: int, centre: float, sd: float, upper_weight: float) -
     locs, scales = np.array([-centre, centre]), np.full(2, sd)
     marginal = NormalMixture(weights, locs, scales)
     curvature, pull = np.full(dim, -0.5 / sd**2), np.full(dim, centre / sd**2)
-    head_start = 0.5 * np.log(weights[1] / weights[0])
+    prior_half_log_odds = 0.5 * np.log(weights[1] / weights[0])
 
-    def lean(points: Array) -> Array:
-        """Half the log odds that a point came from the upper mode."""
-        return np.asarray(points.dot(pull) + head_start)
+    def half_log_odds(points: Array) -> Array:
+        """That a point came from the upper mode, and not the lower."""
+        return np.asarray(points.dot(pull) + prior_half_log_odds)
 
     def log_density(points: Array) -> Array:
-        upward = lean(points)
-        return np.asarray((points * points).dot(curvature) + np.logaddexp(upward, -upward))
+        tilt = half_log_odds(points)
+        return np.asarray((points * points).dot(curvature) + np.logaddexp(tilt, -tilt))
 
     def conditional(i: int, points: Array) -> NormalMixture:
-        balance = np.tanh(lean(points * (np.arange(dim) != i)))
+        balance = np.tanh(half_log_odds(points * (np.arange(dim) != i)))
         return NormalMixture(np.column_stack([1 - balance, 1 + balance]) / 2, locs, scales)
 
     def draw(rng: np.random.Generator, n: int) -> Array:
@@ -43,7 +43,7 @@ def _mirrored_normals(dim: int, centre: float, sd: float, upper_weight: float) -
         log_density,
         start=[-centre] * dim,
         scale=[sd] * dim,
-        gradient=lambda points: (centre * np.tanh(lean(points))[:, None] - points) / sd**2,
+        gradient=lambda points: (centre * np.tanh(half_log_odds(points))[:, None] - points) / sd**2,
         conditional=conditional,
         truth=Truth([marginal] * dim, draw, sd**2 * np.eye(dim) + 4 * weights.prod() * centre**2),
     )
