@@ -22,8 +22,8 @@ from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, hline
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Story
 
 SEED, CHAINS = 1, 10
-STEPS, EARLY, SHORT_RUN, SWEEPS = 600, 20, 150, 400
-CORRELATION = 0.9
+STEPS, EARLY, SHORT_RUN, SWEEPS = 500, 20, 150, 300
+CORRELATION = 0.8
 LEAN, LEANS = 1.5, np.arange(13) / 4
 EXACT = patients.RECOVERED + 1, patients.NOT_RECOVERED + 1  # the posterior's two parameters
 
@@ -80,24 +80,27 @@ def _working(path: Array) -> Beat:
 
 def _longer_run(path: Array) -> Beat:
     early, late = path[:, 1 : EARLY + 1], path[:, 1:]
-    settles = (
-        f"The mean settles firmly, at {late.mean():.3f}. A longer run only makes the wrong "
-        "answer more precise."
-    )
+    settles = f"The mean settles firmly, at {late.mean():.3f}."
     return Beat(
         id="broken",
         heading="Now forget the Hastings term",
-        text=f"It is one line of code, and nothing crashes without it. After the first {early.size} "
-        "draws, the "
-        f"mean of p is {early.mean():.3f}. The exact answer is {POSTERIOR.mean:.3f}. But that is a "
-        "short run.",
+        text=f"It is one line of code, and nothing crashes without it. After the first {early.size} draws, "
+        f"the mean of p is {early.mean():.3f}. The exact answer is {POSTERIOR.mean:.3f}. But that is a short "
+        "run.",
         scene=Scene(STEPS, [_pile(path, _proposal(LEAN)), _running(path)], [_mean_so_far(path)]),
         action=Predict(
             f"Will a run {STEPS // EARLY} times as long repair it?",
             [
-                Guess("Yes: once it settles, it is on the target", settles),
-                Guess("No: it will never settle", settles),
-                Guess("No: it settles somewhere else", settles, right=True),
+                Guess(
+                    "Yes: once it settles, it is on the target",
+                    f"{settles} A longer run only makes the wrong answer more precise.",
+                ),
+                Guess("No: it will never settle", f"{settles} A broken sampler is still a Markov chain."),
+                Guess(
+                    "No: it settles somewhere else",
+                    f"{settles} It samples another distribution, and does so reliably.",
+                    right=True,
+                ),
             ],
             start=EARLY,
             speed=200,
@@ -160,7 +163,6 @@ def _dropped_rejections() -> Beat:
     exact = candidates.marks(candidates.POSTERIOR, "target")
     picture = candidates.bars_panel("Share of the recorded draws", shares, ticks, [exact], label="draws")
     result = f"It gets {percent(shares[-1, MIDDLE])}, not {percent(candidates.POSTERIOR[MIDDLE])}."
-    reason = f"{result} The heaviest state rejects the most, so it loses the most repeats."
     return Beat(
         id="dropped",
         heading="A second mistake: drop the rejections",
@@ -176,9 +178,14 @@ def _dropped_rejections() -> Beat:
         action=Predict(
             f"What becomes of the share of {NAMES[MIDDLE]}, the heaviest state?",
             [
-                Guess("It stays right", reason),
-                Guess("It grows", reason),
-                Guess("It shrinks", reason, right=True),
+                Guess(
+                    "It stays right",
+                    f"{result} Rejections are not spread evenly: most happen in the heaviest state.",
+                ),
+                Guess("It grows", f"{result} The repeats that are lost were mostly its own."),
+                Guess(
+                    "It shrinks", f"{result} A heavy state earns its share by refusing to leave.", right=True
+                ),
             ],
         ),
     )
@@ -208,8 +215,8 @@ def _stale_values() -> Beat:
         id="stale",
         heading="A third mistake hides from every histogram",
         text="This Gibbs sampler draws y given the *old* x, not the one just drawn. The histogram of x is "
-        f"right, and so is that of y.\n\nOnly the two together show the damage: a round cloud with "
-        f"correlation {seen}, where the target is a ridge with correlation {CORRELATION}.",
+        f"right, and so is that of y.\n\nOnly the two together show the damage: a round cloud, whose "
+        f"correlation of {seen} tends to 0. The target is a ridge, with correlation {CORRELATION}.",
         scene=Scene(SWEEPS, [alone, cloud], [candidates.steps_so_far(SWEEPS, ending)], clock="sweep"),
         action=Play(),
     )

@@ -80,8 +80,9 @@ def _weights() -> Beat:
     return Beat(
         id="weights",
         heading="This time, choose the shares first",
-        text="We made up arrows, and got shares that we did not want. Now work backwards.\n\nAt our three "
-        f"values of p, the patients' posterior has heights of about {_WEIGHTS_LISTED}. Take these as the "
+        text="We made up arrows, and got shares that we did not want. Now work backwards.\n\nCall "
+        "the patients' "
+        f"posterior 100 high at its peak. Our three values of p then have heights {_WEIGHTS_LISTED}: the "
         "states' weights. Our target is a chain that visits each state in proportion to its weight.",
         scene=Scene(0, [curve, wanted], [Caption([words])]),
     )
@@ -167,7 +168,10 @@ def _larger_weights(uniforms: Array) -> Beat:
         action=Predict(
             "What happens to the chances on the arrows?",
             [
-                Guess("They go wrong, unless we first divide by the total", f"{ratio}. {lesson}"),
+                Guess(
+                    "They go wrong, unless we first divide by the total",
+                    f"The total would cancel: {ratio}. {lesson}",
+                ),
                 Guess("More moves are refused", f"{ratio}: nothing changes. {lesson}"),
                 Guess("Nothing", f"{ratio}. {lesson}", right=True),
             ],

@@ -134,10 +134,7 @@ def _crowd() -> Beat:
 
 def _period() -> Beat:
     stationary = analyse_chain(NEVER_STAYS).stationary[0]
-    rhythm = (
-        "The whole crowd is in the middle after each odd step, and at the ends after each even one. This "
-        "chain has **period** 2: the crowd never settles, though one token's share of visits still does."
-    )
+    rhythm = "This chain has **period** 2: the crowd never settles, though one token's share of visits does."
     return Beat(
         id="period",
         heading="Try a chain with other arrows",
@@ -148,9 +145,19 @@ def _period() -> Beat:
         action=Predict(
             f"After exactly {CROWD_STEPS} steps, how much of the crowd is at {NAMES[MIDDLE]}?",
             [
-                Guess(f"About {percent(stationary[MIDDLE])}", rhythm),
-                Guess("All of it", rhythm),
-                Guess("None of it", rhythm, right=True),
+                Guess(
+                    f"About {percent(stationary[MIDDLE])}",
+                    "That is only the average: all of it after odd steps, and none after even ones. "
+                    f"{rhythm}",
+                ),
+                Guess(
+                    "All of it", f"That is so after odd steps. After even ones, it is at the ends. {rhythm}"
+                ),
+                Guess(
+                    "None of it",
+                    f"Everyone hops between the middle and the ends, in step. {rhythm}",
+                    right=True,
+                ),
             ],
             speed=1.5,
         ),

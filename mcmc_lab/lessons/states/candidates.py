@@ -43,7 +43,7 @@ def shown_ticks(last: int) -> Indices:
 def row_diagram(matrix: Array, notes: Sequence[str] = ()) -> Diagram:
     """Chances are percentages, so that they cannot be mistaken for values of p."""
     labels = [list(map(percent, row)) for row in matrix]
-    return Diagram(analyse_chain(matrix, states=NAMES), labels, PLACES, notes, (-2.7 - 0.95j, 2.7 + 0.9j))
+    return Diagram(analyse_chain(matrix, states=NAMES), labels, PLACES, notes, in_a_row=True)
 
 
 def weighted_diagram(matrix: Array, weights: Array) -> Diagram:

@@ -32,7 +32,7 @@ class _Arrow:
 class Diagram:
     """State i lies at `places[i]`, and `labels[i][j]` is written on the arrow from i to j.
 
-    `notes[i]` is written under state i's name. `corners` fix the part of the plane that is shown.
+    `notes[i]` is written under state i's name. States `in_a_row` have their loops above, and notes below.
     Arrows are as wide as their chances, unless `widths` gives other values from 0 to 1.
     """
 
@@ -40,7 +40,7 @@ class Diagram:
     labels: Sequence[Sequence[str]]
     places: Points
     notes: Sequence[str] = ()
-    corners: tuple[complex, complex] | None = None
+    in_a_row: bool = False
     widths: Array | None = None
 
     def still(self, more: Sequence[Layer] = ()) -> Panel:
@@ -88,14 +88,14 @@ class Diagram:
 
     @property
     def note_places(self) -> Points:
-        """Inside the discs or, in a fixed frame, which keeps room for them, underneath."""
-        return self.places - (1.55j if self.corners else 0.45j) * RADIUS
+        """Under a row of states, or else inside the discs."""
+        return self.places - (1.55j if self.in_a_row else 0.45j) * RADIUS
 
     @cached_property
     def frame(self) -> tuple[complex, complex]:
         """The lower left and upper right corners. They stay put while states move about within them."""
-        if self.corners:
-            return self.corners
+        if self.in_a_row:
+            return self.places[0] - 0.55 - 0.92j, self.places[-1] + 0.55 + 0.85j
         usual = ring(len(self.places))
         drawn = np.concatenate(
             [
@@ -110,13 +110,18 @@ class Diagram:
 
     def _panel(self, layers: Sequence[Layer], description: str) -> Panel:
         places, (low, high), names = self.places, self.frame, clipped(self.chain.states)
-        size = 15 if max(map(len, names)) <= 7 / self._zoom**2 else 12
+        size = 14 if max(map(len, names)) <= 7 / self._zoom**2 else 12
         words = [Layer("text", "ink", places.real, places.imag, text=names, size=size)]
         if self.notes:
             under = self.note_places
             words.append(
                 Layer(
-                    "text", "target", under.real, under.imag, text=self.notes, size=14 if self.corners else 12
+                    "text",
+                    "target",
+                    under.real,
+                    under.imag,
+                    text=self.notes,
+                    size=14 if self.in_a_row else 12,
                 )
             )
         return Panel(
@@ -173,7 +178,7 @@ class Diagram:
     @property
     def _zoom(self) -> float:
         """How much smaller than usual things are drawn. Labels keep their size, so they need more room."""
-        return 1.0 if self.corners else float(np.abs(ring(len(self.places))[0]) + 0.8) / 1.8
+        return 1.0 if self.in_a_row else float(np.abs(ring(len(self.places))[0]) + 0.8) / 1.8
 
     @cached_property
     def _arrows(self) -> list[_Arrow]:
@@ -192,7 +197,7 @@ class Diagram:
         return self._trimmed(i, j, curve, curve[55:146:5] + self._label_gap(i, j, aside) * aside)
 
     def _loop(self, i: int) -> _Arrow:
-        outwards = self.open_side(i)
+        outwards = 1j if self.in_a_row else self.open_side(i)
         centre = self.places[i] + 1.25 * RADIUS * outwards
         curve = centre - _LOOP * outwards * np.exp(-1j * np.linspace(0, 2 * np.pi, 200))
         gap = self._label_gap(i, i, outwards)
