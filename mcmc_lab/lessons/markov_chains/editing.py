@@ -10,7 +10,7 @@ from mcmc_lab.lessons.states.grid import MAX_ROWS, Grid, short
 from mcmc_lab.lessons.states.layout import RADIUS, free_spot, places_of, write_places
 from mcmc_lab.scene import Handle, Stops
 
-NEW_ARROW = 0.25  # the chance that a drawn arrow starts with
+_DRAWN = 0.25  # a drawn arrow takes this share of each other move's chance, so an old arrow grows
 _CHANCES = np.arange(21) / 20
 
 
@@ -57,9 +57,9 @@ def on_drag(settings: Settings, name: str, value: Any) -> Settings:
         places[states[0]] = free_spot(complex(*value), np.delete(places, states[0]))
         return {"places": write_places(places)}
     start, end = states
-    if action == "arrow" and grid.numbers()[start, end]:
-        return {}
-    return {"matrix": grid.with_chance(start, end, NEW_ARROW if action == "arrow" else value).text}
+    if action == "arrow":
+        value = round(_DRAWN + (1 - _DRAWN) * grid.numbers()[start, end], 4)
+    return {"matrix": grid.with_chance(start, end, value).text}
 
 
 def add_state(settings: Settings, at: complex | None = None) -> Settings:

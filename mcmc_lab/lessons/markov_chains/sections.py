@@ -40,7 +40,7 @@ def above(settings: Settings) -> Iterator[Block]:
         yield Message(text, "notice")
     yield Note(
         "On the diagram, drag a state to move it, or a number up and down to change it. Drag a state's + to "
-        "another state to draw an arrow. The + in the corner adds a state."
+        "another state to draw or widen an arrow. The + in the corner adds a state."
     )
 
 

@@ -112,7 +112,7 @@ def test_an_added_state_that_cannot_be_reached_is_named_until_an_arrow_leads_to_
     settings |= LESSON.on_drag(settings, "arrow 1", 3)
     assert_allclose(run(**settings).detail.chain.matrix[1], [3 / 8, 0, 3 / 8, 1 / 4])
     assert run(**settings).verdict.trusted
-    assert LESSON.on_drag(settings, "arrow 0", 1) == {}, "an arrow that is there keeps its chance"
+    assert LESSON.on_drag(settings, "arrow 0", 0)["matrix"].startswith("rain,0.625,"), "an old arrow grows"
 
 
 def test_any_run_of_drags_leaves_a_chain_that_can_be_drawn_and_linked():
