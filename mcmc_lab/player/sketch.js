@@ -3,7 +3,7 @@
 /** @typedef {{knots: number[], heights: number[], tallest: number, colour: string}} Sketch */
 
 const PAD_HTML = `<div class="lab sketch">
-  <p><strong>Draw your target.</strong> Drag across the pad, or use the arrow keys. <button>Clear</button></p>
+  <p><strong>Draw your own curve.</strong> Drag across the pad, or use the arrow keys. <button>Clear</button></p>
   <canvas role="slider" tabindex="0" aria-label="Your curve" aria-valuemin="0"></canvas>
 </div>`;
 

@@ -2,8 +2,13 @@
 
 import numpy as np
 
+from mcmc_core.models.normal_blocks import block_update
+from mcmc_core.models.pumps import full_conditional
+from mcmc_core.samplers.gibbs import Gibbs, one_parameter
 from mcmc_lab.lessons.gibbs.exercises import EXERCISES
 from mcmc_lab.lessons.gibbs.scene import sweeps_scene
+from mcmc_lab.lessons.gibbs.sections import INTRODUCTION, MATHS, READING, SECTIONS, offer_a_second_variable
+from mcmc_lab.lessons.gibbs.story import story
 from mcmc_lab.lessons.gibbs.sweeps import Sweeps, is_blocked, is_correlated, take_sweeps
 from mcmc_lab.lessons.gibbs.words import symbols
 from mcmc_lab.lessons.kit import (
@@ -14,12 +19,13 @@ from mcmc_lab.lessons.kit import (
     Scenario,
     Settings,
     Slider,
+    Text,
     Toggle,
     estimate_centre,
     number,
     run_length,
 )
-from mcmc_lab.lessons.own_target import target_controls
+from mcmc_lab.lessons.own_target import read_start, target_controls
 
 CONTROLS = (
     *target_controls(("correlated", "banana", "ring", "separated-modes", "pumps"), "correlated"),
@@ -33,6 +39,7 @@ CONTROLS = (
         when=lambda settings: not is_blocked(settings),
     ),
     Toggle("blocked", "Draw x and y as one block", False, when=is_correlated),
+    Text("start", "Start", "", 60, read_start, place="page"),  # set by its handle alone
     run_length(1000, 3000, label="Run length (sweeps)"),
     Scale(
         "burn_in",
@@ -84,13 +91,8 @@ SCENARIOS = (
     Scenario(
         "formula",
         "Your own formula",
-        {
-            "target": "own",
-            "formula": "exp(-(x^2*y^2 + x^2 + y^2)/2 + 2*x + 2*y)",
-            "formula_bounds": "",
-            "formula_start": "",
-        },
-        "Type any density in x and y. Each conditional is then worked out numerically.",
+        {"target": "own"},
+        "Type any density in two variables. Each conditional is then worked out numerically.",
     ),
 )
 
@@ -114,7 +116,7 @@ def run(settings: Settings) -> Outcome[Sweeps]:
         )
     return Outcome(
         scene=sweeps_scene(sweeps),
-        estimates=[estimate_centre(names[i], draws[..., i], sweeps.distributions[i]) for i in shown],
+        estimates=[estimate_centre(names[i], draws[..., i], sweeps.marginals[i]) for i in shown],
         draws=draws,
         names=sweeps.run.names,
         detail=sweeps,
@@ -122,4 +124,18 @@ def run(settings: Settings) -> Outcome[Sweeps]:
     )
 
 
-LESSON = Lesson(route="gibbs", controls=CONTROLS, run=run, scenarios=SCENARIOS, exercises=EXERCISES)
+LESSON = Lesson(
+    route="gibbs",
+    story=story,
+    introduction=INTRODUCTION,
+    controls=CONTROLS,
+    scenarios=SCENARIOS,
+    above=offer_a_second_variable,
+    run=run,
+    sections=SECTIONS,
+    maths=MATHS,
+    source=[Gibbs.step, one_parameter, block_update, full_conditional],
+    exercises=EXERCISES,
+    reading=READING,
+    on_drag=lambda settings, name, point: {name: ", ".join(f"{value:.12g}" for value in point)},
+)

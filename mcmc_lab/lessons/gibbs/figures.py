@@ -19,6 +19,7 @@ from mcmc_lab.scene import Axis, Layer, Panel, Role, hline
 Table = tuple[list[str], list[list[str]]]
 
 # x and y lie on a narrow ridge, and z leans on both.
+PUMP_CHAINS, PUMP_SWEEPS = 4, 500
 RIDGE = np.array([[1, 0.98, 0.5], [0.98, 1, 0.5], [0.5, 0.5, 1]])
 _BLOCKINGS: dict[str, tuple[list[list[int]], Role]] = {
     "one at a time": ([[0], [1], [2]], "draws"),
@@ -123,7 +124,12 @@ def pump_results(sweeps: Sweeps) -> tuple[Panel, Table]:
     assert target.truth is not None
     distributions, raw = target.truth.marginals, pumps.FAILURES / pumps.TIMES
     draws = run_chains(
-        Gibbs(target), draws=500, warmup=20, start=target.start, seed=sweeps.settings["seed"]
+        Gibbs(target),
+        draws=PUMP_SWEEPS,
+        chains=PUMP_CHAINS,
+        warmup=20,
+        start=target.start,
+        seed=sweeps.settings["seed"],
     ).draws
     data = [
         [f"{failures:g}", f"{time:g}"] for failures, time in zip(pumps.FAILURES, pumps.TIMES, strict=True)

@@ -10,7 +10,7 @@ from mcmc_lab.lessons.gibbs.words import PUMP_SYMBOLS
 from mcmc_lab.lessons.kit import panels
 from mcmc_lab.lessons.kit.moves import footprints
 from mcmc_lab.lessons.kit.panels import Window
-from mcmc_lab.scene import Axis, Layer, Panel
+from mcmc_lab.scene import Axis, Handle, Layer, Panel
 
 # A conditional that changes shape is sent point by point, so only this many are.
 _FIRST_CURVES, _LAST_CURVES = 200, 20
@@ -36,9 +36,11 @@ def plane_panel(sweeps: Sweeps, limits: list[Window]) -> Panel:
     description = (
         "The chain's last moves on the target's contours, and the curve that the newest was drawn from."
     )
-    x_axis, y_axis = Axis("x", *limits[0]), Axis("y", *limits[1])
+    x_axis, y_axis = (Axis(name, *ends) for name, ends in zip(sweeps.target.names, limits, strict=True))
+    steps = 10 ** np.floor(np.log10(np.ptp(limits, axis=1) / 25))
+    start = Handle("start", "start", x[0], y[0], step=(steps[0], steps[1]))
     alike = 0.9 < np.ptp(limits[0]) / np.ptp(limits[1]) < 1.1
-    return Panel("The move", x_axis, y_axis, layers, description, square=bool(alike))
+    return Panel("The move", x_axis, y_axis, layers, description, square=bool(alike), handles=[start])
 
 
 def _height(i: int, limits: list[Window]) -> float:
@@ -80,9 +82,7 @@ def _slices(sweeps: Sweeps, i: int, limits: list[Window]) -> Layer:
 
 def pumps_panel(sweeps: Sweeps) -> Panel:
     places = np.arange(len(PUMP_SYMBOLS))
-    low, high = np.array(
-        [distribution.ppf(np.array([0.025, 0.975])) for distribution in sweeps.distributions]
-    ).T
+    low, high = np.array([distribution.ppf(np.array([0.025, 0.975])) for distribution in sweeps.marginals]).T
     layers = [Layer("bars", "target", places, high, y2=low, width=0.3, alpha=0.35, label="exact 95% range")]
     for i in range(len(places)):
         ticks = 1 + np.flatnonzero(sweeps.updated == i)

@@ -15,10 +15,10 @@ LAGS = 15
 
 def sweeps_scene(sweeps: Sweeps) -> Scene:
     i, first, turns = sweeps.watched, sweeps.first_kept, sweeps.turns
-    name, distribution, path = symbols(sweeps)[i], sweeps.distributions[i], sweeps.run.path[0, :, i]
+    name, distribution, path = symbols(sweeps)[i], sweeps.marginals[i], sweeps.run.path[0, :, i]
     limits = [
         panels.window(marginal, start)
-        for marginal, start in zip(sweeps.distributions, sweeps.points[0], strict=True)
+        for marginal, start in zip(sweeps.marginals, sweeps.points[0], strict=True)
     ]
     centre = (
         [] if distribution.mean is None else [hline(float(distribution.mean), "target", label="exact mean")]
@@ -36,13 +36,15 @@ def sweeps_scene(sweeps: Sweeps) -> Scene:
                 clock="update",
                 more=centre,
             ),
-            _in_updates(
-                panels.histogram_panel(path, name, distribution, panels.window(distribution), first=first),
+            on_updates(
+                panels.histogram_panel(
+                    path, name, distribution, panels.histogram_window(distribution), first=first
+                ),
                 turns,
             ),
-            _in_updates(_autocorrelation(sweeps), turns),
+            on_updates(_autocorrelation(sweeps), turns),
         ],
-        [update_in_words(sweeps), replace(estimate, tick=turns * np.asarray(estimate.tick))],
+        [update_in_words(sweeps), replace(estimate, tick=turns * np.arange(len(path)))],
         clock="update",
         code=pseudo_code(sweeps),
     )
@@ -59,7 +61,7 @@ def _autocorrelation(sweeps: Sweeps) -> Panel:
     return replace(panel, x=replace(panel.x, label="lag (sweeps)"))
 
 
-def _in_updates(panel: Panel, turns: int) -> Panel:
+def on_updates(panel: Panel, turns: int) -> Panel:
     """A panel whose ticks count sweeps, put on the scene's clock."""
     layers = [
         layer if layer.tick is None else replace(layer, tick=turns * np.asarray(layer.tick))

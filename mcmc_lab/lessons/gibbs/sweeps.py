@@ -7,12 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from mcmc_core.base import Array, Distribution, Indices, Target
+from mcmc_core.formula import variables
 from mcmc_core.models.normal_blocks import block_update, sweep_autocorrelation
 from mcmc_core.numerics.stand_ins import numerical_conditional
 from mcmc_core.samplers import Gibbs, Run, run_chains
 from mcmc_core.targets import correlated
 from mcmc_lab.lessons.kit import Settings
-from mcmc_lab.lessons.own_target import chosen_target
+from mcmc_lab.lessons.own_target import BOUNDS, FORMULA, START, chosen_target, is_typed, read_start
 
 _CORNER = (-2.5, 2.5)
 
@@ -23,7 +24,7 @@ class Sweeps:
 
     settings: Settings
     target: Target
-    distributions: Sequence[Distribution]
+    marginals: Sequence[Distribution]
     run: Run
 
     @property
@@ -79,8 +80,42 @@ def is_random(settings: Settings) -> bool:
     return bool(settings["scan"] == "random")
 
 
+def with_second_variable(settings: Settings) -> tuple[str, str, str]:
+    """The formula, bounds and start, with a normal variable that follows the first if there is only one."""
+    formula, bounds, start = (settings[control.key].strip() for control in (FORMULA, BOUNDS, START))
+    first, *others = variables(formula)
+    if others:
+        return formula, bounds, start
+    target = chosen_target(settings)
+    assert target.scale is not None and target.start is not None
+    second = "y" if first != "y" else "z"
+    follows = f"dnorm({second}, {first}, {target.scale[0]:.1g})"
+    return (
+        f"({formula}) * {follows}",
+        bounds and f"{bounds}; -inf, inf",
+        start and f"{start}, {target.start[0]:.12g}",
+    )
+
+
+def _target(settings: Settings) -> Target:
+    if is_correlated(settings):
+        return correlated(settings["rho"])
+    if is_typed(settings):
+        keys = FORMULA.key, BOUNDS.key, START.key
+        settings = {**settings, **dict(zip(keys, with_second_variable(settings), strict=True))}
+    return chosen_target(settings)
+
+
+def _start(target: Target, settings: Settings) -> Sequence[float] | None:
+    """Where its handle was dropped, unless that was on another target, and lies outside this one."""
+    dropped = read_start(settings["start"])
+    if len(dropped) == target.dim and np.isfinite(target.log_density(np.array([dropped]))[0]):
+        return dropped
+    return _CORNER if is_correlated(settings) else target.start
+
+
 def take_sweeps(settings: Settings) -> Sweeps:
-    target = correlated(settings["rho"]) if is_correlated(settings) else chosen_target(settings, dim=2)
+    target = _target(settings)
     assert target.truth is not None
     blocks = None
     if is_blocked(settings):
@@ -91,7 +126,7 @@ def take_sweeps(settings: Settings) -> Sweeps:
         draws=settings["steps"],
         warmup=settings["burn_in"],
         chains=1,
-        start=_CORNER if is_correlated(settings) else target.start,
+        start=_start(target, settings),
         seed=settings["seed"],
         tune=False,
         records=True,

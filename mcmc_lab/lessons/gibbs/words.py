@@ -1,6 +1,7 @@
 """Each Gibbs update, in words and numbers."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mcmc_core.models import pumps
 from mcmc_lab.lessons.gibbs.sweeps import Sweeps, is_correlated, is_random
@@ -11,7 +12,7 @@ PUMP_SYMBOLS = (*(f"λ{i + 1}".translate(_SUBSCRIPTS) for i in range(pumps.PUMPS
 
 
 def symbols(sweeps: Sweeps) -> tuple[str, ...]:
-    return ("x", "y") if sweeps.target.dim == 2 else PUMP_SYMBOLS
+    return tuple(sweeps.target.names) if sweeps.target.dim == 2 else PUMP_SYMBOLS
 
 
 def pseudo_code(sweeps: Sweeps) -> list[str]:
@@ -19,7 +20,11 @@ def pseudo_code(sweeps: Sweeps) -> list[str]:
     if sweeps.blocked:
         return ["draw x and y together from π(x, y)"]
     if sweeps.target.dim == 2:
-        pick, draws = "toss a coin to pick one of:", ["draw x from π(x | y)", "draw y from π(y | x)"]
+        x, y = sweeps.target.names
+        pick, draws = (
+            "toss a coin to pick one of:",
+            [f"draw {x} from π({x} | {y})", f"draw {y} from π({y} | {x})"],
+        )
     else:
         pick, draws = (
             "pick one of the eleven at random:",
@@ -45,7 +50,8 @@ def _lines(sweeps: Sweeps, draws: list[int]) -> list[tuple[int, ...]]:
 
 def _on_plane(sweeps: Sweeps) -> Caption:
     x, y = sweeps.points.T
-    columns = {"x": x, "y": y}
+    columns: dict[str, ArrayLike] = {"x": x, "y": y}
+    columns["x_name"], columns["y_name"] = sweeps.target.names
     distribution = "its conditional, the slice of π along that line"
     if is_correlated(sweeps.settings):
         rho = sweeps.settings["rho"]
@@ -53,10 +59,11 @@ def _on_plane(sweeps: Sweeps) -> Caption:
         distribution = f"its conditional, a normal with mean {{mean}} and sd {np.sqrt(1 - rho**2):.3g}"
     pairs = ("x", "y"), ("y", "x")
     moves = [
-        f"Hold {held} = {{{held}}}. Draw {new} from {distribution}: {new} = {{{new}}}." for new, held in pairs
+        f"Hold {{{held}_name}} = {{{held}}}. Draw {{{new}_name}} from {distribution}: {{{new}}}."
+        for new, held in pairs
     ]
     stays = [
-        f"Hold {held} = {{{held}}}. The draw failed its test, so {new} stays at {{{new}}}."
+        f"Hold {{{held}_name}} = {{{held}}}. The draw failed its test, so {{{new}_name}} stays at {{{new}}}."
         for new, held in pairs
     ]
     stayed = np.all(np.diff(sweeps.points, axis=0) == 0, axis=1)

@@ -1,10 +1,14 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from scipy import stats
 
-from mcmc_core.base import InputError
+from mcmc_core.diagnostics import ess_bulk
 from mcmc_core.models.pumps import FAILURES, TIMES
 from mcmc_lab.lessons.gibbs import LESSON, figures
+from mcmc_lab.lessons.gibbs.story import CODE, Ridge
 
 SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
 # The correlated normal with ρ = 0.5, typed, and moved far from the origin.
@@ -54,9 +58,53 @@ def test_a_typed_target_is_sampled_and_drawn_with_its_true_conditionals():
     np.testing.assert_allclose(height / height.max(), exact / exact.max(), atol=0.02)
 
 
-def test_a_formula_in_x_alone_is_refused():
-    with pytest.raises(InputError, match="x and y"):
-        run(target="own", formula="exp(-x^2)")
+@pytest.mark.parametrize(
+    ("formula", "bounds", "mean"), [("exp(-(x-3)^2)", "", 3), ("theta^7*(1-theta)^3", "0, 1", 2 / 3)]
+)
+def test_a_formula_in_one_variable_is_kept_and_gets_a_second_with_an_offer(formula, bounds, mean):
+    settings = LESSON.settings(
+        {**SCENARIOS["formula"], "formula": formula, "formula_bounds": bounds, "steps": 200}
+    )
+    outcome, (_, offer) = LESSON.run(settings), LESSON.above(settings)
+    assert [estimate.exact for estimate in outcome.estimates] == pytest.approx([mean, mean], abs=1e-3)
+    taken_up = settings | offer.values(settings)
+    assert formula in taken_up["formula"] and not list(LESSON.above(taken_up))
+    np.testing.assert_array_equal(LESSON.run(taken_up).draws, outcome.draws)
+
+
+def test_the_chain_starts_where_its_handle_was_dropped():
+    settings = LESSON.settings({"steps": 50})
+    assert LESSON.run(settings | LESSON.dragged(settings, "start", [1.5, -2])).detail.points[0].tolist() == [
+        1.5,
+        -2,
+    ]
+
+
+@pytest.mark.parametrize("correlation", [-0.3, -0.8, -0.99])
+def test_the_storys_ridge_is_the_posterior_that_it_describes(correlation):
+    ridge, grid = Ridge(correlation, 10), np.linspace(-12, 12, 801)
+    drug, care = np.meshgrid(grid, grid)
+    weights = (
+        stats.norm.pdf(drug, 0, 2) * stats.norm.pdf(care, 0, 2) * stats.norm.pdf(3, drug + care, ridge.error)
+    )
+    covariance = np.cov(drug.ravel(), care.ravel(), aweights=weights.ravel(), ddof=0)
+    assert np.average(drug, weights=weights) == pytest.approx(ridge.marginal.mean)
+    assert covariance[0] == pytest.approx(ridge.marginal.sd**2 * np.array([1, correlation]), rel=1e-5)
+    cut = weights[450] / np.trapezoid(weights[450], grid)
+    np.testing.assert_allclose(ridge.conditional(grid[450]).pdf(grid), cut, atol=1e-6)
+    assert np.ptp(ridge.log_density(np.transpose(ridge.edge(np.arange(6.0))))) < 1e-9
+
+
+def test_the_storys_chain_crawls_on_a_thin_ridge_only():
+    assert Ridge(-0.8, 10).error == pytest.approx(1)
+    round_hill, thin = (ess_bulk(Ridge(correlation, 300).drug[1:]) for correlation in (-0.05, -0.99))
+    assert round_hill > 200 and thin < 15
+
+
+def test_the_storys_code_finds_the_exact_mean():
+    program = f"import random; random.seed(0)\n{CODE}"
+    printed = subprocess.run([sys.executable, "-I", "-c", program], capture_output=True, check=True).stdout
+    assert float(printed) == pytest.approx(4 / 3, abs=0.05)
 
 
 @pytest.mark.parametrize(
