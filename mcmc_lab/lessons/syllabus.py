@@ -36,10 +36,11 @@ SYLLABUS = CORE_PATH | FURTHER_LESSONS
 PARTS = {"The core path": CORE_PATH, "Further lessons": FURTHER_LESSONS}
 TOOLS = {
     "dose_response": Entry("Dose response", "Fit a curve to your table, with a figure and a report."),
+    "own_model": Entry("Your own model", "Type a model as on a blackboard, and get its posterior."),
     "workshop": Entry("Workshop and glossary", "A class that is ready to teach, with handouts."),
 }
 PAGES = SYLLABUS | TOOLS
-STORIES = [*SYLLABUS]
+STORIES = [*SYLLABUS, "own_model"]
 
 
 def load(route: str) -> Lesson[Any]:
@@ -61,9 +62,11 @@ def encoded_story(route: str) -> bytes:
 
 def onward(route: str) -> tuple[str, str]:
     """The route that a story's last beat leads to, and the words of its link."""
-    routes = [*SYLLABUS, *TOOLS]
-    following = routes[routes.index(route) + 1] if route in SYLLABUS else route
-    return following, f"On to {PAGES[following].title} →" if route in SYLLABUS else ""
+    if route not in SYLLABUS:
+        return route, ""  # a tool's story leads to that tool, by its button Explore
+    routes = [*SYLLABUS, "own_model"]
+    following = routes[routes.index(route) + 1]
+    return following, f"On to {PAGES[following].title} →"
 
 
 @cache

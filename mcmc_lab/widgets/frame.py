@@ -40,9 +40,10 @@ def plain_page(title: str, *, on_room: Callable[[str], None] | None = None) -> N
     """Start a page that is not a lesson. `on_room` is told the room's address, if the browser kept one."""
     me = visitor()
     me.route, me.tour = "", st.query_params.get("tour", "")
+    presenting = st.query_params.get("present") == "1"
     if me.tour:
-        me.presenting = st.query_params.get("present") == "1"
-    set_up(title, presenting=bool(me.tour) and me.presenting, on_room=on_room)
+        me.presenting = presenting
+    set_up(title, presenting=presenting, on_room=on_room)
     with st.sidebar:
         menu()
     draw_tour()

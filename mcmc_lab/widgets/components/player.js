@@ -12,7 +12,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   /** @param {Record<string, any>} changes */
   const note = (changes) => linked && location.pathname.endsWith(key) && rewriteAddress(changes);
   const explore = () => {
-    remember("view", "explore");
+    if (!sent.tool) remember("view", "explore");
     setTriggerValue("explore", true);
   };
   if (sent.story && isNew && sent.undecided && recall("view") === "explore") explore();
