@@ -1,9 +1,25 @@
 """When can a chain be trusted? Four chains, the usual checks, and the ways in which they fail."""
 
+from mcmc_core.diagnostics.chains import Ranked, scale_reduction
+from mcmc_core.diagnostics.correlation import correlation_time, effective_size
 from mcmc_lab.lessons.diagnostics.exercises import EXERCISES
 from mcmc_lab.lessons.diagnostics.live import run
 from mcmc_lab.lessons.diagnostics.scenarios import FAILURES
+from mcmc_lab.lessons.diagnostics.sections import INTRODUCTION, MATHS, READING, SECTIONS
 from mcmc_lab.lessons.diagnostics.settings import CONTROLS
+from mcmc_lab.lessons.diagnostics.story import story
 from mcmc_lab.lessons.kit import Lesson
 
-LESSON = Lesson(route="diagnostics", controls=CONTROLS, run=run, scenarios=FAILURES, exercises=EXERCISES)
+LESSON = Lesson(
+    route="diagnostics",
+    story=story,
+    introduction=INTRODUCTION,
+    controls=CONTROLS,
+    scenarios=FAILURES,
+    run=run,
+    sections=SECTIONS,
+    maths=MATHS,
+    source=[Ranked.rhat, scale_reduction, effective_size, correlation_time],
+    exercises=EXERCISES,
+    reading=READING,
+)

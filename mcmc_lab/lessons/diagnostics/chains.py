@@ -8,12 +8,12 @@ from mcmc_core.base import Array, Distribution, InputError, Target
 from mcmc_core.samplers import Kernel, Metropolis, NormalStep, Run, run_chains
 from mcmc_core.samplers.hmc import Hamiltonian
 from mcmc_core.samplers.starts import centre_of, scale_of
-from mcmc_lab.lessons.diagnostics.settings import chosen_target
+from mcmc_lab.lessons.diagnostics.settings import chosen_target, watched_index
 from mcmc_lab.lessons.kit import Settings
 
 CHAINS = 4
 LEAST_KEPT = 20
-_LEAPS = 4
+_LEAPFROG_STEPS = 4
 # Shares of the distance. They are lopsided, as real starts are, so that their biases do not cancel.
 _OFFSETS = {"scattered": (-0.5, 0.3, 0.7, 1), "one-side": (0.7, 0.8, 0.9, 1), "together": (0, 0, 0, 0)}
 
@@ -53,7 +53,7 @@ class Chains:
 def four_chains(settings: Settings) -> Chains:
     target = chosen_target(settings)
     assert target.truth is not None
-    watched = int(settings["watch"] == "y" and target.dim == 2)
+    watched = watched_index(settings, target)
     return Chains(settings, target, tuple(target.truth.marginals), _run(settings, target, 1), watched)
 
 
@@ -75,7 +75,7 @@ def _run(settings: Settings, target: Target, times: int) -> Run:
         draws=steps - burn_in,
         warmup=burn_in,
         tune=False,
-        start=np.tile(_starts(target, settings["starts"], settings["distance"]), (times, 1)),
+        start=np.tile(starts_of(target, settings["starts"], settings["distance"]), (times, 1)),
         seed=settings["seed"],
         records=times == 1 and settings["sampler"] == "hmc",
     )
@@ -83,12 +83,12 @@ def _run(settings: Settings, target: Target, times: int) -> Run:
 
 def _kernel(target: Target, sampler: str, size: float) -> Kernel:
     if sampler == "hmc":
-        return replace(Hamiltonian.on(target), step_size=size, trajectory_length=size * _LEAPS)
+        return replace(Hamiltonian.on(target), step_size=size, trajectory_length=size * _LEAPFROG_STEPS)
     return Metropolis(target, NormalStep(size * scale_of(target)))
 
 
-def _starts(target: Target, pattern: str, distance: float) -> Array:
-    """Points in a row through the target's own start. Any outside the support is drawn in until it fits."""
+def starts_of(target: Target, pattern: str, distance: float) -> Array:
+    """Points in a row through the target's own start. One outside the support is moved closer."""
     centre = centre_of(target)
     offsets = distance * np.outer(_OFFSETS[pattern], scale_of(target))
     for _ in range(60):

@@ -69,7 +69,7 @@ EXERCISES = (
         id="mcse",
         kind="predict",
         prompt="A parameter has standard deviation 2. You have 10,000 draws of it, with an ESS of 400. "
-        "What is the Monte Carlo error of their mean?",
+        "What is the Monte Carlo error of their mean, to two decimal places?",
         hint="Use the formula for independent draws, with the number that these draws are worth.",
         exact=lambda: 2 / 400**0.5,
         decimals=2,
@@ -81,7 +81,7 @@ EXERCISES = (
         kind="explain",
         prompt="A friend keeps every 20th draw, sees the autocorrelation vanish, and says that the estimate "
         "is now better. What is wrong?",
-        hint="Open “Why thinning never helps”, and compare the two pictures.",
+        hint="Open “Does thinning help?”, and compare the two pictures.",
         answers=(
             Answer(
                 "Nothing: independent draws are better than correlated ones",
@@ -93,7 +93,7 @@ EXERCISES = (
             ),
             Answer("The discarded draws held some information, and removing them added none"),
         ),
-        solution="Each kept draw is worth more, but there are far fewer, and the total can only fall. "
-        "Thin to save memory, never to improve an estimate.",
+        solution="Each kept draw is worth more, but there are far fewer, so the total is usually lower. "
+        "Thin when draws are costly to store or to process, and not to improve an estimate.",
     ),
 )

@@ -4,6 +4,7 @@ import numpy as np
 
 from mcmc_core import diagnostics
 from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT
+from mcmc_core.samplers.starts import scale_of
 from mcmc_lab.lessons.diagnostics.chains import CHAINS, Chains
 from mcmc_lab.lessons.kit import Estimate, Verdict, estimate_centre, judge, number
 from mcmc_lab.lessons.kit.estimates import FAR_OFF
@@ -76,6 +77,9 @@ def verdict(chains: Chains, found: list[Estimate]) -> Verdict:
 
 def remarks(chains: Chains, found: list[Estimate]) -> list[str]:
     said = [f"The chains accepted {chains.run.acceptance:.0%} of their moves."]
+    if len(set(sizes := chains.settings["size"] * scale_of(chains.target))) > 1:
+        (x, y), (in_x, in_y) = chains.target.names, map(number, sizes)
+        said.append(f"The step size is {in_x} in {x} and {in_y} in {y}, in proportion to their widths.")
     ends = zip(("below", "above"), (chains.kept.min(), chains.kept.max()), unvisited(chains), strict=True)
     said += [
         f"No draw of {chains.name} lies {side} {number(end)}, where the target has {mass:.0%} of its mass."

@@ -7,6 +7,7 @@ import numpy as np
 from mcmc_core import diagnostics
 from mcmc_core.base import Array, Indices
 from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT
+from mcmc_lab.lessons.diagnostics import handles
 from mcmc_lab.lessons.diagnostics.chains import Chains, four_chains
 from mcmc_lab.lessons.diagnostics.findings import NOTABLE_MASS, estimates, remarks, unvisited, verdict
 from mcmc_lab.lessons.kit import Outcome, Settings, panels
@@ -32,7 +33,7 @@ def run(settings: Settings) -> Outcome[Chains]:
     )
 
 
-class _Progress:
+class Progress:
     """R-hat and bulk ESS of the draws from tick `first` on, as the run grows."""
 
     def __init__(self, path: Array, first: int, frames: int) -> None:
@@ -44,16 +45,21 @@ class _Progress:
 
 def _scene(chains: Chains) -> Scene:
     path, first, name, distribution = chains.path, chains.first, chains.name, chains.distribution
-    kept = _Progress(path, first, 16)
-    lines: list[tuple[_Progress, Role, str]] = [(kept, "draws", "kept draws")]
+    kept = Progress(path, first, 16)
+    lines: list[tuple[Progress, Role, str]] = [(kept, "draws", "kept draws")]
     if first > 1:
-        lines.insert(0, (_Progress(path, 1, 16), "warmup", "all draws"))
+        lines.insert(0, (Progress(path, 1, 16), "warmup", "all draws"))
     reach = np.quantile(chains.kept, [0.002, 0.998])
     trace = panels.trace_panel(path, name, panels.window(distribution, *path[:, 0], *reach), first=first)
-    lower = [_rhat_panel(lines, trace.x), _ess_panel(lines, trace.x)]
+    lower = [rhat_panel(lines, trace.x), _ess_panel(lines, trace.x)]
     if chains.target.dim == 2:
         lower.insert(0, _plane_panel(chains))
-    laid_out = [replace(trace, span=(8, 1)), replace(histogram_panel(chains), span=(4, 1))]
+    histogram = histogram_panel(chains)
+    ruler, step_size = handles.step_ruler(chains, histogram)
+    laid_out = [
+        replace(trace, span=(8, 1), handles=handles.on_trace(chains, trace)),
+        replace(histogram, span=(4, 1), layers=[*histogram.layers, ruler], handles=[step_size]),
+    ]
     laid_out += [replace(panel, span=(12 // len(lower), 1)) for panel in lower]
     captions = [
         _step_caption(path, name, first),
@@ -100,7 +106,7 @@ def _curve(ticks: Indices, values: Array, role: Role, label: str) -> list[Layer]
     ]
 
 
-def _rhat_panel(lines: list[tuple[_Progress, Role, str]], clock: Axis) -> Panel:
+def rhat_panel(lines: list[tuple[Progress, Role, str]], clock: Axis) -> Panel:
     def height(rhat: Array) -> Array:
         return np.log10(np.clip(rhat - 1, 0.001, 3)) + 3
 
@@ -116,7 +122,7 @@ def _rhat_panel(lines: list[tuple[_Progress, Role, str]], clock: Axis) -> Panel:
     )
 
 
-def _ess_panel(lines: list[tuple[_Progress, Role, str]], clock: Axis) -> Panel:
+def _ess_panel(lines: list[tuple[Progress, Role, str]], clock: Axis) -> Panel:
     layers = [hline(ESS_LIMIT, "accepted", label="aim above")]
     for progress, role, _ in lines:
         layers += _curve(progress.ticks, progress.ess, role, "")
@@ -177,7 +183,7 @@ def _step_caption(path: Array, name: str, first: int) -> Caption:
     )
 
 
-def _checks_caption(kept: _Progress, everything: _Progress) -> Caption:
+def _checks_caption(kept: Progress, everything: Progress) -> Caption:
     """Until enough draws are kept, the figures are those of all draws."""
     early = everything.ticks < kept.ticks[0]
     ticks = np.concatenate([[0], everything.ticks[early], kept.ticks])

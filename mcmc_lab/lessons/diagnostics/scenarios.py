@@ -45,7 +45,7 @@ FAILURES = (
         "Heavy tails",
         {"target": "cauchy", "size": 0.5, "distance": 12.0},
         "A chain either misses the far tails or gets lost in one, so the outer quantiles are poor. "
-        "Watch the tail ESS, and use a sampler that can leap, such as the slice sampler.",
+        "Watch the tail ESS, and use a sampler with long moves, such as the slice sampler.",
     ),
     Scenario(
         "same-mode",

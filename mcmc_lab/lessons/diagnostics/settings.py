@@ -2,8 +2,9 @@
 
 from functools import cache
 
-from mcmc_core.base import Target
+from mcmc_core.base import InputError, Target
 from mcmc_core.catalogue.targets import TARGETS
+from mcmc_core.samplers.starts import scale_of
 from mcmc_core.targets import heavy_tails
 from mcmc_lab.lessons import own_target
 from mcmc_lab.lessons.kit import Choice, Scale, Settings, run_length
@@ -12,8 +13,11 @@ _BUILT_IN = ("normal", "gamma", "two-modes", "correlated", "banana", "funnel", "
 _TARGETS = {
     **{name: TARGETS[name].label for name in _BUILT_IN},
     "cauchy": "Cauchy (heavy tails)",
-    own_target.OWN: own_target.OWN_LABEL,
+    **own_target.OWN_OPTIONS,
 }
+STEP_SIZES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10, 20, 50, 100)
+BURN_INS = (0, 5, 10, 20, 30, 50, 75, 100, 150, 200, 300, 500, 1000, 2000)
+DISTANCES = (1, 2, 3, 5, 8, 12, 20, 30, 50)
 _STARTS = {"scattered": "Scattered", "one-side": "All to one side", "together": "All at one point"}
 
 
@@ -26,10 +30,24 @@ def chosen_target(settings: Settings) -> Target:
     return _cauchy() if settings["target"] == "cauchy" else own_target.chosen_target(settings)
 
 
-def _may_have_two_parameters(settings: Settings) -> bool:
-    if own_target.is_own(settings):
-        return "y" in settings[own_target.FORMULA.key]
-    return settings["target"] in _BUILT_IN and TARGETS[settings["target"]].dim == 2
+def watched_index(settings: Settings, target: Target) -> int:
+    return int(settings["watch"] == "y" and target.dim == 2)
+
+
+def rough_width(settings: Settings) -> float:
+    """That of the watched parameter. The step size and the starts' distance are multiples of it."""
+    try:
+        target = chosen_target(settings)
+    except InputError:
+        return 1.0
+    return float(scale_of(target)[watched_index(settings, target)])
+
+
+def _has_two_parameters(settings: Settings) -> bool:
+    try:
+        return chosen_target(settings).dim == 2
+    except InputError:
+        return False
 
 
 CONTROLS = (
@@ -40,14 +58,15 @@ CONTROLS = (
         "size",
         "Step size",
         2.0,
-        (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10, 20, 50, 100),
-        help="In units of the target's rough width.",
+        STEP_SIZES,
+        rough_width,
+        help="In the units of the parameter that is checked.",
     ),
     Scale(
         "burn_in",
         "Burn-in (steps)",
         100,
-        (0, 5, 10, 20, 30, 50, 75, 100, 150, 200, 300, 500, 1000, 2000),
+        BURN_INS,
         help="The first steps of each chain are set aside. Moving this does not change the chains.",
     ),
     run_length(1500, 5000, label="Run length (steps a chain)"),
@@ -55,8 +74,9 @@ CONTROLS = (
         "distance",
         "Distance of the furthest start",
         30.0,
-        (1, 2, 3, 5, 8, 12, 20, 30, 50),
-        help="In units of the target's rough width.",
+        DISTANCES,
+        rough_width,
+        help="In the units of the parameter that is checked.",
         place="more",
         when=lambda settings: settings["starts"] != "together",
     ),
@@ -65,10 +85,15 @@ CONTROLS = (
         "Sampler",
         "random-walk",
         {"random-walk": "Random walk", "hmc": "Hamiltonian (HMC)"},
-        help="HMC glides along the target's slope. It reports a divergence when a glide breaks down.",
+        help="HMC, the next lesson's sampler, follows the slope. A divergence is a move that broke down.",
         place="more",
     ),
     Choice(
-        "watch", "Parameter to check", "x", {"x": "x", "y": "y"}, place="more", when=_may_have_two_parameters
+        "watch",
+        "Parameter to check",
+        "x",
+        {"x": "The first", "y": "The second"},
+        place="more",
+        when=_has_two_parameters,
     ),
 )

@@ -7,11 +7,13 @@ import numpy as np
 from mcmc_core.base import Array, Flags
 from mcmc_lab.lessons.diagnostics.chains import LEAST_KEPT, Chains, repeated
 from mcmc_lab.lessons.diagnostics.pictures import padded
+from mcmc_lab.lessons.kit import number
 from mcmc_lab.lessons.kit.estimates import Centre
 from mcmc_lab.scene import Axis, Layer, Panel, Role, hline, vline
 
 REPEATS = 100
 THINNINGS = (1, 2, 5, 10, 20, 50)
+_NOTABLE_CHANGE = 0.05
 
 
 def burn_in_plot(chains: Chains) -> Panel:
@@ -95,6 +97,21 @@ def _intervals(repeats: Repeats, errors: Array, title: str) -> Panel:
     )
 
 
+def thinning_in_words(repeats: Repeats) -> str:
+    """What the bars of `thinning_plot` show."""
+    whole, sparsest = repeats.thinned[1], max(repeats.thinned)
+    best = min(repeats.thinned, key=repeats.thinned.__getitem__)
+    said = (
+        f"the error is {number(whole, 2)} with every draw, and {number(repeats.thinned[sparsest], 2)} "
+        f"with 1 in {sparsest}."
+    )
+    if repeats.thinned[best] < (1 - _NOTABLE_CHANGE) * whole:
+        return f"{said} Keeping 1 in {best} did better here, at {number(repeats.thinned[best], 2)}."
+    if repeats.thinned[sparsest] > (1 + _NOTABLE_CHANGE) * whole:
+        return f"{said} No thinning did clearly better than keeping every draw."
+    return f"{said} Thinning made little difference: the discarded draws added next to nothing."
+
+
 def thinning_plot(repeats: Repeats) -> Panel:
     errors, places = np.array(list(repeats.thinned.values())), np.arange(len(repeats.thinned))
     names = ["all" if k == 1 else f"1 in {k}" for k in repeats.thinned]
@@ -103,5 +120,5 @@ def thinning_plot(repeats: Repeats) -> Panel:
         Axis("draws kept", -0.6, len(names) - 0.4, names=names),
         Axis("root mean square error", 0, 1.15 * errors.max() or 1),
         [Layer("bars", "draws", places, errors), hline(errors[0], "ink", label="with every draw")],
-        "The typical distance from the exact answer at each thinning, which does not lower it.",
+        "The typical distance from the exact answer at each thinning.",
     )

@@ -2,11 +2,16 @@
 
 from dataclasses import replace
 
+from mcmc_core.models.logistic import LogisticPosterior
+from mcmc_core.samplers import Metropolis, NormalStep
+from mcmc_lab.lessons.drug_effect import sections
 from mcmc_lab.lessons.drug_effect.exercises import EXERCISES
 from mcmc_lab.lessons.drug_effect.findings import estimates, remarks
+from mcmc_lab.lessons.drug_effect.handles import on_drag
 from mcmc_lab.lessons.drug_effect.scene import walk_scene
+from mcmc_lab.lessons.drug_effect.story import story
 from mcmc_lab.lessons.drug_effect.trial import DATA, FIRST_ROWS, PRIORS, chosen_trial
-from mcmc_lab.lessons.drug_effect.walk import PROPOSALS, STARTS, Walk, take_walk
+from mcmc_lab.lessons.drug_effect.walk import PROPOSALS, STARTS, STEP_SIZES, Walk, read_point, take_walk
 from mcmc_lab.lessons.kit import (
     Choice,
     Lesson,
@@ -17,6 +22,7 @@ from mcmc_lab.lessons.kit import (
     Scenario,
     Settings,
     Slider,
+    Text,
     Toggle,
     run_length,
 )
@@ -25,6 +31,10 @@ from mcmc_lab.lessons.kit.moves import BURN_IN
 
 def _is_simulated(settings: Settings) -> bool:
     return bool(settings["data"] == "simulated")
+
+
+def _prior_number(key: str, label: str, default: float, low: float, high: float) -> Number:
+    return Number(key, label, default, low, high, 0.1, place="page", when=lambda s: s["prior"] == "normal")
 
 
 CONTROLS = (
@@ -44,17 +54,31 @@ CONTROLS = (
     Choice(
         "prior", "Prior", "scaled", PRIORS, help="What is believed of the curve before the data are seen."
     ),
+    _prior_number("mean_intercept", "Prior mean of β₁", 0.0, -1000, 1000),
+    _prior_number("sd_intercept", "Prior sd of β₁", 2.0, 0.001, 1000),
+    _prior_number("mean_slope", "Prior mean of β₂", 10.0, -1000, 1000),
+    _prior_number("sd_slope", "Prior sd of β₂", 10.0, 0.001, 1000),
+    _prior_number("correlation", "Prior correlation", 0.6, -0.99, 0.99),
     Choice("proposal", "Proposal q", "shaped", PROPOSALS, help="The orange outline in the first picture."),
     Scale(
         "size",
-        "Step size",
+        "Step size, in posterior widths",
         2.0,
-        (0.05, 0.1, 0.2, 0.5, 1, 1.5, 2, 3, 5, 10, 20, 50),
-        help="In widths of the posterior at its peak. A round step is measured by the narrowest width.",
+        STEP_SIZES,
+        help="A width is one standard deviation at the peak. A round step uses the narrowest width.",
     ),
     run_length(2000),
     replace(BURN_IN, place="more"),
     Choice("start", "Start", "edge", STARTS, place="more"),
+    Text(
+        "start_at",
+        "Start at β₁, β₂",
+        "0, 5",
+        60,
+        read_point,
+        place="more",
+        when=lambda s: s["start"] == "chosen",
+    ),
     Toggle("centred", "Centre the dose: measure x from its mean", False, place="page"),
     Slider("hand_middle", "ED50, as a percentage of the way across the doses", 70, -50, 200, 1, place="page"),
     Slider("hand_rise", "Rise in log odds across the doses", 3.0, -20, 20, 0.25, place="page"),
@@ -67,6 +91,12 @@ SCENARIOS = (
         "A small bioassay",
         {},
         "Five animals at each of four doses of a toxin. The dots by the curve show the share that died.",
+    ),
+    Scenario(
+        "correlated-prior",
+        "The bioassay, with a correlated prior",
+        {"prior": "normal"},
+        "The usual course assignment: a normal prior in which a higher intercept goes with a steeper slope.",
     ),
     Scenario(
         "beetles",
@@ -119,4 +149,26 @@ def run(settings: Settings) -> Outcome[Walk]:
     )
 
 
-LESSON = Lesson(route="drug_effect", controls=CONTROLS, run=run, scenarios=SCENARIOS, exercises=EXERCISES)
+LESSON = Lesson(
+    route="drug_effect",
+    story=story,
+    introduction=sections.INTRODUCTION,
+    controls=CONTROLS,
+    scenarios=SCENARIOS,
+    above=sections.above,
+    run=run,
+    below=sections.below,
+    sections=sections.SECTIONS,
+    maths=sections.MATHS,
+    source=[
+        LogisticPosterior.log_density,
+        LogisticPosterior.log_prior,
+        LogisticPosterior.log_likelihood,
+        Metropolis.step,
+        NormalStep,
+    ],
+    exercises=EXERCISES,
+    reading=sections.READING,
+    on_drag=on_drag,
+    moved={"own-data": "/dose_response"},
+)

@@ -4,6 +4,10 @@ from mcmc_lab.lessons.drug_effect.walk import Walk
 from mcmc_lab.lessons.kit import Answer, Outcome, Quantity, Question, Settings, Task, number
 
 
+def _distrust(outcome: Outcome[Walk]) -> str | None:
+    return None if outcome.verdict.trusted else "Nearly, but the run fails a check. Read its verdict."
+
+
 def _round_steps_mix(settings: Settings, outcome: Outcome[Walk]) -> str | None:
     if settings["data"] != "budworm-female" or settings["proposal"] != "round":
         return "Choose the data “Budworm, female” and the round proposal."
@@ -11,7 +15,7 @@ def _round_steps_mix(settings: Settings, outcome: Outcome[Walk]) -> str | None:
         return "A longer run always helps. Do it in 2,000 steps or fewer."
     ess = outcome.estimates[1].ess
     if ess is not None and ess > 150:
-        return None
+        return _distrust(outcome)
     advice = "No round step suits a ridge this thin: change the ridge."
     if settings["centred"]:
         advice = "The posterior is now nearly round. Use all 2,000 steps, each about two widths long."
@@ -21,9 +25,11 @@ def _round_steps_mix(settings: Settings, outcome: Outcome[Walk]) -> str | None:
 def _prior_drags_slope(settings: Settings, outcome: Outcome[Walk]) -> str | None:
     if settings["data"] != "beetles":
         return "Choose the beetles."
+    if settings["prior"] == "normal" and min(settings["sd_intercept"], settings["sd_slope"]) < 10:
+        return "That prior does not look vague. Keep both standard deviations at 10 or more."
     slope = outcome.detail.trial.exact.mean[1]
     if slope < 30:
-        return None
+        return _distrust(outcome)
     why = "This prior leaves the data alone."
     if settings["centred"]:
         why = "With the dose centred, β₁ is near 0 already: switch the centring off."
@@ -35,7 +41,7 @@ EXERCISES = (
         id="ed50",
         kind="predict",
         prompt="A draw has β₁ = −3 and β₂ = 1.5, where x is the base-2 logarithm of the dose. At what dose "
-        "do half the subjects respond, by that draw's curve?",
+        "do half the subjects respond, by that draw's curve? Give one decimal place.",
         hint="The probability is one half where β₁ + β₂x = 0. Then undo the logarithm.",
         solution="x = −β₁/β₂ = 2, so the dose is 2² = 4. Done for every draw, this gives ED50's posterior.",
         exact=lambda: 2.0 ** (3 / 1.5),
@@ -56,7 +62,7 @@ EXERCISES = (
     Task(
         id="prior",
         kind="try",
-        prompt="The beetles' slope is about 34. Find a prior that looks vague and yet drags it below 30.",
+        prompt="The beetles' slope β₂ is about 34. Find a prior that looks vague and yet drags it below 30.",
         hint="Look at the size of the intercept β₁.",
         solution="N(0, 10²) on both. The data want β₁ near −61, six of the prior's standard deviations "
         "from zero. β₂ is tied to β₁, so it falls to 27. Whether a prior is weak depends on the units and "

@@ -54,7 +54,7 @@ def remarks(walk: Walk) -> Iterator[str]:
 def _cautions(trial: Trial) -> Iterator[str]:
     x, n, responses = trial.model.table
     if overlap_of(n, responses) == 0:
-        yield "These data are separated: a sheer step fits them best, so the prior sets the slope."
+        yield "These data are separated: a vertical step fits them best, so the prior sets the slope."
     if 0.025 <= trial.exact.slope_distribution.cdf(np.zeros(1))[0] <= 0.975:
         yield "The sign of the slope is in doubt, so ED50 means little."
     outside = 1 - np.ptp(trial.exact.ed50_cdf(x[[0, -1]]))

@@ -9,6 +9,7 @@ from mcmc_core.base import Array, Indices
 from mcmc_core.dose_response.quantiles import quantiles
 from mcmc_core.models.logistic import expit
 from mcmc_core.samplers import acceptance_probability
+from mcmc_lab.lessons.drug_effect.handles import start_and_step
 from mcmc_lab.lessons.drug_effect.trial import Trial
 from mcmc_lab.lessons.drug_effect.walk import Walk
 from mcmc_lab.lessons.kit import panels
@@ -20,7 +21,7 @@ from mcmc_lab.lessons.kit.moves import (
     with_room_for_gauge,
 )
 from mcmc_lab.lessons.kit.panels import Window
-from mcmc_lab.scene import Axis, Caption, Layer, Panel, Role, Scene, contours, hline
+from mcmc_lab.scene import Axis, Caption, Layer, Panel, Role, Scene, hline
 
 _BAND_DRAWS = 1000
 _SPANS = (4, 2), (5, 1), (3, 1), (5, 1), (3, 1)  # two rows, so that all five fit a laptop's screen
@@ -41,14 +42,14 @@ def walk_scene(walk: Walk) -> Scene:
         panels.trace_panel(
             slopes, "β₂", panels.window(exact.slope_distribution, slopes[0]), first=first, more=[mean]
         ),
-        panels.autocorrelation_panel(slopes, first=first, lags=20),
+        panels.autocorrelation_panel(slopes, first=first, lags=20, frames=14),
     ]
     pictures = [replace(picture, span=span) for picture, span in zip(pictures, _SPANS, strict=True)]
     captions = [_step_in_words(walk), _ed50_so_far(walk, ticks.astype(float), ed50s)]
     return Scene(len(slopes) - 1, pictures, captions)
 
 
-def dose_grid(trial: Trial, size: int = 50) -> Array:
+def dose_grid(trial: Trial, size: int = 36) -> Array:
     low, high = trial.table.x[[0, -1]]
     return np.linspace(low - 0.08 * (high - low), high + 0.08 * (high - low), size)
 
@@ -64,38 +65,24 @@ def curve_panel(trial: Trial, title: str, layers: Sequence[Layer], description: 
 
 def plane(trial: Trial, *also: Array) -> tuple[Window, Window]:
     """Ranges of β₁ and β₂ that show the posterior, and the points in `also`."""
-    exact = trial.exact
-    heavy = exact.heights > np.exp(-5.5)
-    shown = np.vstack([np.column_stack([exact.intercepts[heavy], exact.slopes[heavy.nonzero()[0]]]), *also])
+    shown = np.vstack([trial.corners, *also])
     low, high = shown.min(axis=0), shown.max(axis=0)
     low, high = low - 0.06 * (high - low), high + 0.06 * (high - low)
     return (low[0], high[0]), (low[1], high[1])
-
-
-def posterior_contours(trial: Trial) -> Layer:
-    """Found on a grid that leans with the ridge, however thin that is."""
-    exact = trial.exact
-    lean = exact.covariance[0, 1] / exact.covariance[1, 1]
-    across = (exact.intercepts - lean * exact.slopes[:, None])[exact.heights > 1e-5]
-    us = np.linspace(across.min(), across.max(), 64)
-    slopes = np.linspace(exact.slopes[0], exact.slopes[-1], 80)
-    u, slope = np.meshgrid(us, slopes)
-    points = np.column_stack([(u + lean * slope).ravel(), slope.ravel()])
-    layer = contours(us, slopes, trial.posterior.log_density(points).reshape(u.shape), label="posterior")
-    ends = layer.columns()
-    return replace(layer, x=ends["x"] + lean * ends["y"], x2=ends["x2"] + lean * ends["y2"])
 
 
 def _walk_panel(walk: Walk) -> Panel:
     path, first, trial = walk.run.path[0], walk.first_kept, walk.trial
     records = {name: values[0] for name, values in walk.run.records.items()}
     x_limits, y_limits = plane(trial, path[0])
+    ruler, handles = start_and_step(walk, x_limits, y_limits)
     y_limits = with_room_for_gauge(y_limits)
     moves, turn = move_ticks(records["accepted"]), np.linspace(0, 2 * np.pi, 49)
     outline_x, outline_y = walk.step @ [np.cos(turn), np.sin(turn)]
     layers = [
         *footprints(path, first),
-        posterior_contours(trial),
+        trial.contours,
+        ruler,
         Layer(
             "stamp",
             "proposal",
@@ -116,6 +103,7 @@ def _walk_panel(walk: Walk) -> Panel:
         Axis("slope β₂", *y_limits),
         layers,
         description,
+        handles=handles,
     )
 
 
@@ -124,7 +112,7 @@ def _band_panel(walk: Walk, ticks: Array, frames: Sequence[Array], ed50s: Array)
     thinned = (frame[:: -(-len(frame) // _BAND_DRAWS)] for frame in frames)
     low, _, high = np.hstack([quantiles(trial.probability(points, xs)) for points in thinned])
     proposed, accepted = walk.run.records["proposed"][0], walk.run.records["accepted"][0]
-    moves, refusals = move_ticks(accepted), 1 + np.flatnonzero(~accepted)
+    moves, rejections = move_ticks(accepted), 1 + np.flatnonzero(~accepted)
     layers = [
         Layer(
             "band",
@@ -151,7 +139,7 @@ def _band_panel(walk: Walk, ticks: Array, frames: Sequence[Array], ed50s: Array)
             symbol="diamond",
             label="ED50",
         ),
-        replace(_curves(trial, proposed[~accepted], refusals, "rejected", "rejected"), size=1, alpha=0.7),
+        replace(_curves(trial, proposed[~accepted], rejections, "rejected", "rejected"), size=1, alpha=0.7),
         replace(_curves(trial, walk.run.path[0, moves], moves, "ink", "chain"), show="latest"),
     ]
     if trial.true_curve:
@@ -166,7 +154,7 @@ def _curves(trial: Trial, points: Array, ticks: Indices, role: Role, label: str)
     gentlest = 1e-3 / np.ptp(trial.table.x)  # looks flat, yet has an ED50
     slope = np.copysign(np.maximum(np.abs(points[:, 1]), gentlest), points[:, 1])
     eta = np.r_[-500, np.linspace(-8, 8, 65), 500]
-    eta = np.r_[eta, eta[::-1]]  # there and back encloses nothing, so is not filled
+    eta = np.r_[eta, eta[::-1]]  # traced there and back, so that the player does not fill it
     ed50 = trial.offset - points[:, 0] / slope
     return Layer(
         "stamp",

@@ -1,126 +1,127 @@
-"""The still pictures and tables that teach the model."""
+"""What Explore says above and under the picture."""
 
-import math
-from dataclasses import dataclass
+from collections.abc import Iterator
 
-import numpy as np
+from mcmc_lab.lessons.drug_effect import figures
+from mcmc_lab.lessons.drug_effect.walk import Walk
+from mcmc_lab.lessons.kit import Outcome, Settings, number, section
+from mcmc_lab.lessons.kit.blocks import Block, Columns, Controls, Figures, LinkTo, Slot, Table
 
-from mcmc_core.base import Array
-from mcmc_core.diagnostics import ess_bulk
-from mcmc_lab.lessons.drug_effect.scene import curve_panel, dose_grid, plane, posterior_contours
-from mcmc_lab.lessons.drug_effect.trial import PRIORS, Trial, chosen_trial
-from mcmc_lab.lessons.drug_effect.walk import PROPOSALS, Walk, take_walk
-from mcmc_lab.lessons.kit import number
-from mcmc_lab.scene import Axis, Layer, Panel, Role, vline
-
-
-@dataclass(frozen=True)
-class HandCurve:
-    """A curve that the learner sets. `against_peak` are its likelihood, prior and π̃ over the peak's."""
-
-    intercept: float
-    slope: float
-    panel: Panel
-    rows: list[list[str]]
-    log_likelihood: float
-    against_peak: list[float]
+INTRODUCTION = (
+    "At which dose do half the subjects respond? That dose is the ED50. Each intercept β₁ and slope β₂ give "
+    "one S-shaped curve, and the chain visits each curve as often as the data and the prior support it."
+)
 
 
-def hand_curve(walk: Walk) -> HandCurve:
-    trial, (x, n, responses) = walk.trial, walk.trial.table
-    slope = walk.settings["hand_rise"] / np.ptp(x)
-    ed50 = x[0] + walk.settings["hand_middle"] / 100 * np.ptp(x)
-    point = np.array([[slope * (trial.offset - ed50), slope]])
-    xs, p = dose_grid(trial, 120), trial.probability(point, x)[:, 0]
-    layers = [
-        Layer("segments", "warmup", x, p, x2=x, y2=responses / n, dash=True),
-        Layer("line", "proposal", xs, trial.probability(point, xs), label="your curve"),
-    ]
-    eta = slope * (x - ed50)
-    terms = responses * eta - n * np.logaddexp(0, eta)
-    rows = [
-        [number(dose, 5), f"{yes:,.0f} of {subjects:,.0f}", number(chance), number(term)]
-        for dose, subjects, yes, chance, term in zip(x, n, responses, p, terms, strict=True)
-    ]
-    pair = np.vstack([trial.exact.peak.mode, point])
-    (likelihood,), (height,) = np.diff(
-        [trial.posterior.log_likelihood(pair), trial.posterior.log_density(pair)]
+def above(settings: Settings) -> Iterator[Block]:
+    if settings["data"] == "edited":
+        yield Slot("dose-table", "Editing the table")
+    if settings["prior"] == "normal":
+        yield Controls(["mean_intercept", "sd_intercept", "mean_slope", "sd_slope", "correlation"])
+
+
+def below(outcome: Outcome[Walk], settings: Settings) -> Iterator[Block]:
+    yield LinkTo("dose_response", "Fit your own table, with a figure and a report")
+
+
+@section("likelihood", "The curve and its likelihood")
+def likelihood(outcome: Outcome[Walk], settings: Settings) -> Iterator[Block]:
+    yield (
+        "A subject given x, the dose or its logarithm, responds with probability "
+        "p = 1 / (1 + exp(−β₁ − β₂x)). So the **log odds**, log(p / (1 − p)), follow the line β₁ + β₂x.\n\n"
+        "A curve's **likelihood** is the chance that it gives to what was seen: a factor p for each subject "
+        "who responded, and 1 − p for each who did not. That product is tiny, so the table adds up its "
+        "logarithms. Move the curve to bring the sum as near 0 as you can."
     )
-    ratios = np.exp(np.minimum([likelihood, height - likelihood, height], 700))
-    panel = curve_panel(trial, "Fit it by hand", layers, "Your curve, and its gaps from the observed shares.")
-    return HandCurve(point[0, 0], slope, panel, rows, terms.sum(), ratios.tolist())
-
-
-def prior_and_posterior(walk: Walk) -> tuple[Panel, Panel]:
-    trial, rng = walk.trial, np.random.default_rng(walk.settings["seed"])
-    kept = walk.run.draws[0]
-    return (
-        _curves_panel(trial, trial.model.prior_draws(rng, 40), "warmup", "prior"),
-        _curves_panel(trial, kept[np.linspace(0, len(kept) - 1, 40).astype(int)], "draws", "posterior"),
+    yield Controls(["hand_middle", "hand_rise"])
+    curve = outcome.derived(figures.hand_curve)
+    header = [outcome.detail.trial.dose_label, "Responded", "p", "Log likelihood"]
+    rows = [*curve.rows, ["Sum", "", "", number(curve.log_likelihood)]]
+    yield Columns([[Figures([curve.panel])], [Table(header, rows, label="Likelihood")]])
+    by_data, by_prior, height = map(number, curve.against_peak)
+    yield (
+        f"Your curve has β₁ = {number(curve.intercept)} and β₂ = {number(curve.slope)}. Against the curve at "
+        f"the posterior's peak, it has **{by_data}** times the likelihood and **{by_prior}** times the "
+        f"prior. Their product, **{height}**, decides whether a chain at the peak would move to it."
     )
 
 
-def _curves_panel(trial: Trial, points: Array, role: Role, source: str) -> Panel:
-    xs = np.append(dose_grid(trial, 120), np.nan)  # the line breaks after each curve
-    curves = Layer("line", role, np.tile(xs, len(points)), trial.probability(points, xs).T, size=1, alpha=0.5)
-    return curve_panel(trial, f"Curves from the {source}", [curves], f"Forty curves drawn from the {source}.")
-
-
-def prior_table(walk: Walk) -> list[list[str]]:
-    """The exact answer under each prior."""
-    rows = []
-    for prior, label in PRIORS.items():
-        trial = chosen_trial({**walk.settings, "prior": prior})
-        low, median, high = map(number, trial.real_dose(trial.exact_ed50))
-        slope = f"{number(trial.exact.mean[1])} ± {number(math.sqrt(trial.exact.covariance[1, 1]), 2)}"
-        rows.append([label, slope, f"{median} ({low} to {high})"])
-    return rows
-
-
-def proposals_compared(walk: Walk) -> list[Panel]:
-    trial, pictures = walk.trial, []
-    outline = posterior_contours(trial)
-    for proposal in reversed(PROPOSALS):
-        other = take_walk(trial, {**walk.settings, "proposal": proposal})
-        start = other.run.path[0, :301]
-        x_limits, y_limits = plane(trial, start[0])
-        # A chain can race along one axis while it is stuck on the other.
-        ess = float(np.min([ess_bulk(draws) for draws in other.run.draws[0].T]))
-        worth = f"ESS {number(ess, 2)}, {other.run.acceptance:.0%} accepted"
-        pictures.append(
-            Panel(
-                f"{proposal.capitalize()}: {worth}",
-                Axis("intercept β₁", *x_limits),
-                Axis("slope β₂", *y_limits),
-                [outline, Layer("line", "draws", *start.T, size=1.2)],
-                f"The first {len(start) - 1} {proposal} steps, on the posterior's contours.",
-            )
-        )
-    return pictures
-
-
-def ed50_panel(walk: Walk) -> Panel:
-    trial = walk.trial
-    low, median, high = trial.exact_ed50
-    # A long tail is cut, so that the body stays in view.
-    reach = 2.5 * min(median - low, high - median)
-    edges = np.linspace(
-        max(1.7 * low - 0.7 * median, median - 3 * reach),
-        min(1.7 * high - 0.7 * median, median + 3 * reach),
-        41,
+@section("prior", "From prior to posterior")
+def prior(outcome: Outcome[Walk], settings: Settings) -> Iterator[Block]:
+    yield (
+        "The **prior** says which curves are plausible before any data. Multiply it by the likelihood and "
+        "you have π̃, the **posterior** up to a constant, which is all that the chain needs.\n\n"
+        "N(0, 10²) is a normal distribution with mean 0 and standard deviation 10. The weak prior puts it "
+        "on the log odds at the mean dose, and on their rise per standard deviation of x, so it means the "
+        "same in any units. A prior on β₁ and β₂ themselves does not. To give them your own means, standard "
+        "deviations and correlation, choose the correlated normal prior."
     )
-    xs = np.linspace(edges[0], edges[-1], 81)
-    density = np.diff(trial.exact.ed50_cdf(xs - trial.offset)) / np.diff(xs)
-    layers = [
-        Layer("histogram", "draws", trial.ed50(walk.run.draws[0]), edges=edges, label="draws"),
-        Layer("line", "target", (xs[1:] + xs[:-1]) / 2, density, label="exact"),
-        vline(low, "target", label="exact 95% interval"),
-        vline(high, "target"),
-    ]
-    return Panel(
-        "ED50 of each draw",
-        Axis(trial.dose_label, edges[0], edges[-1]),
-        Axis("density", 0, 1.4 * density.max()),
-        layers,
-        "The histogram of −β₁/β₂ over the draws, against its exact density.",
+    yield Figures(outcome.derived(figures.prior_and_posterior))
+    header = ["Exact answer under each prior", "Slope β₂, mean ± sd", "ED50 as a dose, with its 95% interval"]
+    yield Table(header, outcome.derived(figures.prior_table), label="The answer under each prior")
+
+
+@section("proposals", "Round or shaped steps")
+def proposals(outcome: Outcome[Walk], settings: Settings) -> Iterator[Block]:
+    yield (
+        "A steeper curve needs another intercept to keep passing through the data, so the posterior is a "
+        "ridge. A **round** step is equally long in β₁ and β₂, and must be short to stay on it. A **shaped** "
+        "step is stretched along it, by the curvature at the peak. Here are the first 300 steps of each, "
+        "with the whole run's ESS for β₁ or β₂, whichever is lower. The axes differ in scale, so a round "
+        "step may look flat.\n\n"
+        "The further the doses lie from x = 0, the thinner the ridge: choose the budworms or the beetles. "
+        "Subtracting the mean dose makes β₁ the log odds amid the data. Intercept and slope are then nearly "
+        "uncorrelated, so round steps move freely."
     )
+    yield Controls(["centred"])
+    yield Figures(outcome.derived(figures.proposals_compared))
+
+
+@section("ed50", "Reading ED50")
+def ed50(outcome: Outcome[Walk], settings: Settings) -> Iterator[Block]:
+    yield (
+        "Each draw's curve crosses one half at x = −β₁/β₂. The middle 95% of those values is the credible "
+        "interval, "
+        "and undoing any logarithm turns it into doses. Report the median: a ratio like this has no mean."
+        "\n\nED50 is where half the *subjects* respond, not where the drug has half its greatest effect. In "
+        "the migraine trial the first is near 280, beyond every dose given, and the second is about 10."
+    )
+    yield Figures([outcome.derived(figures.ed50_panel)], height=280)
+
+
+SECTIONS = (likelihood, prior, proposals, ed50)
+
+MATHS = r"""
+Of $n_i$ subjects given $x_i$, $y_i$ respond, each independently with probability
+
+$$
+p_i = \frac{1}{1 + e^{-\beta_1 - \beta_2 x_i}}.
+$$
+
+The unnormalised posterior is the prior times the likelihood:
+
+$$
+\tilde\pi(\beta) = \text{prior}(\beta) \prod_i p_i^{\,y_i} (1 - p_i)^{n_i - y_i}.
+$$
+
+It is the target, not the proposal. The proposal is $\beta' = \beta + sLz$, with $z$ standard normal and $s$
+the step size. For a shaped step, $LL^\top$ is the covariance of the normal that fits $\tilde\pi$ at its peak;
+for a round one, $L$ is a multiple of the identity. Both are symmetric, so
+
+$$
+\alpha = \min\left(1,\ \tilde\pi(\beta') / \tilde\pi(\beta)\right).
+$$
+
+A share $p$ of subjects respond at $x = \big(\log\frac{p}{1-p} - \beta_1\big) / \beta_2$, which for ED50 is
+$-\beta_1/\beta_2$.
+
+With only two parameters, $\tilde\pi$ can also be summed over a fine grid. That **quadrature** gives the
+contours and the exact answers here. With ten parameters it could not, and the chain would still work.
+"""
+
+READING = [
+    "Gelman et al., *Bayesian Data Analysis* (2013), section 3.7: the bioassay.",
+    "Bliss, “The calculation of the dosage-mortality curve”, *Annals of Applied Biology* (1935): "
+    "the beetles.",
+    "Robert and Casella, *Monte Carlo Statistical Methods* (2004), chapter 7.",
+]
