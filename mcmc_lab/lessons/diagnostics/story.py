@@ -139,7 +139,7 @@ def _trust(path: Array) -> Beat:
                 ),
                 Guess(
                     "It will be, if we run twice as long",
-                    "A second hill lies beyond a gap that is too wide for these steps. Twice the run won't do.",
+                    "Not here: a second hill lies beyond a gap that is too wide for these steps.",
                 ),
                 Guess(
                     "We cannot be sure",
