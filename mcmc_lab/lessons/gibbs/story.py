@@ -102,10 +102,13 @@ def story() -> Story:
 def _two_unknowns(ridge: Ridge) -> Beat:
     examples = [
         Layer("points", "ink", [3, 0], [0, 3], size=5),
-        Layer("text", "ink", [4.3, -0.9], [1.2, 5.6], text=["all the drug", "all the care"]),
-        Layer("segments", "ink", [3, 0], [0, 3], x2=[4.2, -0.8], y2=[0.85, 5.25], size=1),
+        Layer("text", "ink", [5.2, -0.9], [1.8, 5.6], text=["all the drug", "all the care"]),
+        Layer("segments", "ink", [3, 0], [0, 3], x2=[5, -0.8], y2=[1.45, 5.25], size=1),
     ]
-    words = "Each point is one pair of answers. Along the ridge, the two add up to about 3 days."
+    words = (
+        "Along the ridge, the two add up to about 3 days. It has ends because our prior for each "
+        "is 0, give or take 2."
+    )
     return Beat(
         id="two",
         heading="Was it the drug, or the care?",
@@ -308,5 +311,5 @@ def _trace(ridge: Ridge) -> Panel:
 
 
 def _running_mean(ridge: Ridge) -> Caption:
-    told = panels.running_estimate(ridge.drug, "the drug's days", ridge.marginal, first=1)
+    told = panels.running_estimate(ridge.drug, "days saved", ridge.marginal, first=1)
     return replace(told, tick=2 * np.arange(len(ridge.drug)))

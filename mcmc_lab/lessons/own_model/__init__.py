@@ -97,7 +97,7 @@ def _guess(centred: Draws) -> Beat:
         heading="Sample it just as it is written",
         text="Each school's effect is an unknown of its own. This is the **centred** form. We run "
         "Hamiltonian Monte "
-        "Carlo, tuned as usual.",
+        "Carlo, with steps that suit the funnel's wide part.",
         scene=Scene(DRAWS, [_funnel_panel("Centred", centred)], [_count(centred)]),
         action=Predict(
             "What happens at the neck?",
@@ -119,7 +119,7 @@ def _guess(centred: Draws) -> Beat:
 def _rewritten(rewritten: Draws) -> Beat:
     return Beat(
         id="non-centred",
-        heading="The same model, with other unknowns",
+        heading="The same model and steps, with other unknowns",
         text="Write each effect as *mean + spread × z*, and sample the z's. They keep the same width "
         "whatever the "
         "spread, so the sampler meets no neck. This is the **non-centred** form. Turned back into "
@@ -135,7 +135,7 @@ def _both(centred: Draws, rewritten: Draws) -> Beat:
     funnels = [_funnel_panel(name, draws) for name, draws in runs.items()]
     pictures = [
         *(replace(p, x=replace(p.x, label="school A, less the mean")) for p in funnels),
-        *map(_pile, runs.values()),
+        *map(_pile, runs, runs.values()),
     ]
     shares = [f"{in_the_neck(draws):.1%}" for draws in runs.values()]
     words = f"In the neck: {shares[0]} centred, {shares[1]} non-centred. Exact: {_exact_neck():.1%}."
@@ -207,7 +207,7 @@ def _first_school_given(tau: float) -> tuple[float, float]:
     return float(mean[0]), float(sd[0])
 
 
-def _pile(draws: Draws) -> Panel:
+def _pile(name: str, draws: Draws) -> Panel:
     """On the scale of the logarithm, whose axis is labelled in spreads."""
     places = np.linspace(0, 3.5, 141)
     log_tau = np.log(10) * (places - 2)
@@ -217,7 +217,7 @@ def _pile(draws: Draws) -> Panel:
     ]
     x = Axis(_SPREAD.label, 0, 3.5, names=["0.01", "0.1", "1", "10"])
     return Panel(
-        "The spread",
+        f"{name}: the spread",
         x,
         Axis("", 0, 1.7, hidden=True),
         layers,

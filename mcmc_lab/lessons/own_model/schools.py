@@ -11,6 +11,7 @@ from mcmc_core.language import Posterior, read_model
 from mcmc_core.numerics.piecewise import Piecewise
 from mcmc_core.samplers import run_chains
 from mcmc_core.samplers.hmc import Hamiltonian
+from mcmc_core.samplers.metric import DiagonalMetric
 from mcmc_lab.readers.named_columns import read_columns
 from mcmc_lab.report.model.examples import EXAMPLES
 
@@ -48,10 +49,17 @@ def exact_log_tau() -> Piecewise:
     return Piecewise(log_tau, np.exp(log_density - log_density.max()))
 
 
-def run(form: Literal["centred", "non-centred"]) -> Draws:
+def run(form: Literal["centred", "non-centred"], seed: int = 1) -> Draws:
+    """Both forms get the same steps, a fifth of each unknown's width, and start in the funnel's wide part."""
     model = read_model(EXAMPLE.text, read_columns(EXAMPLE.table, EXAMPLE.text))
     posterior = Posterior(model, form)
-    done = run_chains(Hamiltonian.on(posterior.target()), draws=DRAWS, warmup=100, chains=CHAINS, seed=1)
+    # The unknowns are the mean, log τ, and then each school's effect or its z.
+    start, width = ([4.0] * 8, [5.0] * 8) if form == "centred" else ([0.0] * 8, [1.0] * 8)
+    metric = DiagonalMetric(np.square([3.0, 1.0, *width]))
+    kernel = Hamiltonian(posterior.target(), 0.2, metric, trajectory_length=2.0)
+    done = run_chains(
+        kernel, draws=DRAWS, warmup=20, tune=False, chains=CHAINS, start=[4.0, 1.5, *start], seed=seed
+    )
     assert done.diverged is not None
     values = dict(
         zip(model.names, posterior.reported(done.draws).T.reshape(len(model.names), -1), strict=True)

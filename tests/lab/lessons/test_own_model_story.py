@@ -16,7 +16,12 @@ def test_pooling_runs_from_one_shared_answer_to_each_schools_own():
     assert np.array(given_tau(1e4)) == pytest.approx(np.array([EFFECTS, ERRORS]), abs=0.01)
 
 
-def test_only_the_centred_run_diverges_and_misses_the_neck():
-    centred, rewritten, exact = run("centred"), run("non-centred"), exact_log_tau().cdf(np.log([NECK]))[0]
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_only_the_centred_run_diverges_and_misses_the_neck(seed):
+    centred, rewritten, exact = (
+        run("centred", seed),
+        run("non-centred", seed),
+        exact_log_tau().cdf(np.log([NECK]))[0],
+    )
     assert centred.diverged.sum() >= 10 and in_the_neck(centred) < exact / 3
     assert not rewritten.diverged.any() and in_the_neck(rewritten) == pytest.approx(exact, abs=0.04)
