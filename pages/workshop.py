@@ -9,8 +9,16 @@ from mcmc_core.base import InputError
 from mcmc_lab.widgets import display, frame, tour
 from mcmc_lab.widgets.downloads import download
 from mcmc_lab.widgets.state import visitor
+from mcmc_lab.workshop.assignment import ASSIGNMENT
 from mcmc_lab.workshop.glossary import GLOSSARY_TEXT
-from mcmc_lab.workshop.handout import HANDOUTS, handout, is_this_computer, qr_code, web_address
+from mcmc_lab.workshop.handout import (
+    HANDOUTS,
+    assignment_sheet,
+    handout,
+    is_this_computer,
+    qr_code,
+    web_address,
+)
 from mcmc_lab.workshop.paths import INTRODUCTION, PATHS, stops
 
 
@@ -50,6 +58,11 @@ with guide:
             if notes.open:
                 tour.draw_notes(stop)
                 tour.stop_link(stop, f"Open the scene of step {stop.number} →", presenting=presenting)
+    with st.expander(f"**{ASSIGNMENT.title}**"):
+        st.markdown(ASSIGNMENT.for_students)
+        download("Download the assignment", "mcmc-lab-assignment.html", assignment_sheet)
+        with st.expander("Show how to mark it, and the answer"):
+            st.markdown(ASSIGNMENT.marking)
     with st.expander("**Glossary**"):
         st.markdown(GLOSSARY_TEXT)
 

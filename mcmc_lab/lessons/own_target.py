@@ -29,11 +29,11 @@ def is_drawn(settings: Settings) -> bool:
 
 
 def read_bounds(text: str) -> list[tuple[float, float]]:
-    """From "0, inf" for x, or "0, inf; -1, 1" for x and y."""
+    """From "0, inf" for one variable, or "0, inf; -1, 1" for two."""
     bounds = []
     for pair in map(_numbers, text.split(";") if text.strip() else []):
         if len(pair) != 2:
-            raise InputError("Write bounds as low, high, such as 0, inf. For x and y: 0, inf; -1, 1.")
+            raise InputError("Write bounds as low, high, such as 0, inf. For two variables: 0, inf; -1, 1.")
         bounds.append((pair[0], pair[1]))
     return bounds
 
@@ -66,7 +66,8 @@ FORMULA = Text(
     MAX_LENGTH,
     variables,
     help="Use `+ - * / ^`, `pi`, `e`, and functions such as `exp`, `log`, `sqrt`, `abs` and `sin`. "
-    "A condition is 1 where it holds: `(x>0)*x*exp(-x)`. Some lessons also take `y`.",
+    "A condition is 1 where it holds: `(x>0)*x*exp(-x)`. R's densities work too: `dbeta(theta, 2, "
+    "2)`. Some lessons take two variables.",
     place="page",
     when=is_typed,
     shared=True,
@@ -78,7 +79,7 @@ BOUNDS = Text(
     100,
     read_bounds,
     "0, inf",
-    help="The density is cut off outside them. For x and y, write two pairs: `0, inf; -1, 1`.",
+    help="The density is cut off outside them. For two variables, write two pairs: `0, inf; -1, 1`.",
     place="page",
     when=is_typed,
     shared=True,
@@ -90,7 +91,7 @@ START = Text(
     60,
     read_start,
     "1.5",
-    help="Chains begin here, and the search for the mass looks here too. For x and y: `1.5, 0`.",
+    help="Chains begin here, and the search for the mass looks here too. For two variables: `1.5, 0`.",
     place="page",
     when=is_typed,
     shared=True,

@@ -57,13 +57,6 @@ def draw_control(control: Control, settings: Settings) -> None:
             field(**common, max_chars=control.longest, placeholder=control.placeholder)
 
 
-def draw_sidebar(lesson: Lesson[Any], settings: Settings) -> Any:
-    draw_scenarios_and_controls(lesson, settings)
-    additions = st.container()
-    draw_run_controls(lesson, settings)
-    return additions
-
-
 def draw_scenarios_and_controls(lesson: Lesson[Any], settings: Settings) -> None:
     _draw_scenarios(lesson, settings)
     for control in lesson.controls:

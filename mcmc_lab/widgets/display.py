@@ -1,8 +1,6 @@
-"""Showing text, tables, figures and source. Text given to these stays text, whoever wrote it."""
+"""Showing text, tables and figures. Text given to these stays text, whoever wrote it."""
 
-import inspect
 import re
-import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -52,10 +50,3 @@ def _enlarge(layout: dict[str, Any]) -> None:
     for axis in axes:
         axis["tickfont"] = {"size": 17}
     layout["margin"]["t"] *= 1.4
-
-
-def source(*objects: Any) -> None:
-    """The very code that runs."""
-    for shown in objects:
-        st.caption(f"`{shown.__qualname__}` in `{shown.__module__}`")
-        st.code(textwrap.dedent(inspect.getsource(shown)), language="python")

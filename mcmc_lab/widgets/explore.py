@@ -61,7 +61,7 @@ class Explore:
         lesson, settings, me = self._lesson, self._settings, visitor()
         # Whatever is drawn here leaves the player in its place, so the browser need not rebuild it.
         with st.container():
-            draw_own_target(lesson, settings)
+            draw_own_target(settings)
             self._blocks.draw(lambda: lesson.above(settings))
             if (scenario := current_scenario(lesson, settings)) and not (me.presenting or me.tour):
                 st.markdown(f"**{scenario.label}.** {scenario.note}")

@@ -7,11 +7,9 @@ import streamlit as st
 
 from mcmc_lab.lessons.syllabus import STORIES
 from mcmc_lab.widgets import components
-from mcmc_lab.widgets.menu import menu, page_file
+from mcmc_lab.widgets.menu import menu
 from mcmc_lab.widgets.state import visitor
 from mcmc_lab.widgets.tour import draw_tour
-
-__all__ = ["page_file", "plain_page", "set_up"]
 
 
 def _style(name: str) -> str:

@@ -42,10 +42,18 @@ def show_lesson(lesson: Lesson[Any], *, slots: Mapping[str, SlotFiller] | None =
     if not explore:
         draw_story(lesson.route)
     with st.sidebar:
-        with st.popover("All lessons", width="stretch") if explore else st.container():
-            menu()
         if explore:
+            # Drawn only while it is open, which spares every rerun twenty links.
+            with (
+                lessons := st.popover(
+                    "All lessons", width="stretch", key=f"lessons-{lesson.route}", on_change="rerun"
+                )
+            ):
+                if lessons.open:
+                    menu()
             explore.draw_sidebar()
+        else:
+            menu()
         st.session_state["presenting"] = me.presenting
         st.toggle("Presenter mode", key="presenting", on_change=_toggle_presenting)
     if explore:

@@ -1,7 +1,6 @@
 """Where the learner types a formula and sees how it was read, or draws a curve."""
 
 from contextlib import suppress
-from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -9,7 +8,7 @@ import streamlit as st
 from mcmc_core.base import InputError
 from mcmc_core.formula import typeset, typeset_name, variables
 from mcmc_lab.lessons import sketch
-from mcmc_lab.lessons.kit import Lesson, Settings
+from mcmc_lab.lessons.kit import Settings
 from mcmc_lab.lessons.own_target import BOUNDS, FORMULA, SKETCH, START, is_drawn, is_typed
 from mcmc_lab.scene import COLOURS
 from mcmc_lab.widgets import components
@@ -17,11 +16,8 @@ from mcmc_lab.widgets.controls import draw_control
 from mcmc_lab.widgets.state import edit
 
 
-def draw_own_target(lesson: Lesson[Any], settings: Settings | None = None) -> None:
+def draw_own_target(settings: Settings) -> None:
     """It draws nothing unless the learner's own target is the chosen one."""
-    if settings is None:
-        with lesson.above:
-            return draw_own_target(lesson.lesson, lesson.settings)
     if is_typed(settings):
         _draw_formula(settings)
     elif is_drawn(settings):

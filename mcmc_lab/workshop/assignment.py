@@ -16,6 +16,10 @@ class Assignment:
     hand_in: str
     marking: str
 
+    @property
+    def for_students(self) -> str:
+        return f"{self.task}\n{self.hand_in}"
+
 
 ASSIGNMENT = Assignment(
     title="Homework: write your own Metropolis-Hastings sampler",
@@ -40,8 +44,8 @@ chain,draw,rate
 1,3,2.0519
 ```
 
-To check it first, open **Check your own draws** in the Diagnostics lesson, upload the file, and type your
-answer to part 1 as the formula, with the bounds `0, inf`.
+To check it first, open **Check your own draws** under Explore in the Diagnostics lesson, upload the file,
+and type your answer to part 1 as the formula, with the bounds `0, inf`.
 """,
     marking=f"""\
 Put the files in a folder called `submissions`, and run:

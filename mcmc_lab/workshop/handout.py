@@ -11,6 +11,7 @@ from mcmc_core.base import InputError
 from mcmc_lab.lessons.kit import Exercise, Question
 from mcmc_lab.lessons.syllabus import SYLLABUS, load
 from mcmc_lab.scene.text import line, paragraphs
+from mcmc_lab.workshop.assignment import ASSIGNMENT
 from mcmc_lab.workshop.glossary import GLOSSARY_TEXT
 from mcmc_lab.workshop.paths import PATHS, Stop, stops
 
@@ -52,12 +53,22 @@ def handout(path: str, address: str, *, solutions: bool, suffix: str = "") -> st
     for route in routes:
         body.append(f"<h3>{SYLLABUS[route].title}</h3>")
         body += [_exercise(exercise, solutions) for exercise in load(route).exercises]
+    body.append(f'<h2>Glossary</h2><div class="glossary">{paragraphs(GLOSSARY_TEXT)}</div>')
+    return _page_to_print(title, "".join(body))
+
+
+def assignment_sheet() -> str:
+    return _page_to_print(
+        ASSIGNMENT.title, f"<h1>{ASSIGNMENT.title}</h1>{paragraphs(ASSIGNMENT.for_students)}"
+    )
+
+
+def _page_to_print(title: str, body: str) -> str:
     style = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
     head = (
         f'<meta charset="utf-8"><link rel="icon" href="data:,"><title>{title}</title><style>{style}</style>'
     )
-    body.append(f'<h2>Glossary</h2><div class="glossary">{paragraphs(GLOSSARY_TEXT)}</div>')
-    return f'<!doctype html><html lang="en"><head>{head}</head><body>{"".join(body)}</body></html>'
+    return f'<!doctype html><html lang="en"><head>{head}</head><body>{body}</body></html>'
 
 
 def _stop(stop: Stop, page: str, solutions: bool) -> str:

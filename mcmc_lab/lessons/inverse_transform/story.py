@@ -58,9 +58,9 @@ def _area() -> Beat:
     return Beat(
         id="cdf",
         heading="First, add up the area from the left",
-        text="The posterior's height, in the lower picture, is called its **density**. Sweep from left to "
+        text="The posterior's height, in the lower picture, is called its **density**. Go from left to "
         "right, and keep a running total of the area under it. The total climbs from 0 to 1, and draws the "
-        "upper curve: the cumulative distribution function, or **CDF**.\n\nDrag the dot to sweep.",
+        "upper curve: the cumulative distribution function, or **CDF**.\n\nDrag the dot to add more area.",
         scene=scenes[8],
         action=Drag("p", [f"{p:g}" for p in ps], scenes, x=ps, y=areas),
     )

@@ -99,9 +99,9 @@ class Lesson(Generic[Detail]):
     """All of a lesson, as data. The dashboard and the static site draw it, and know no lesson by name."""
 
     route: str
-    story: Callable[[], Story] = lambda: ()
+    story: Callable[[], Story]
     # Explore, from the top of the page down.
-    introduction: str = ""
+    introduction: str
     controls: Sequence[Control]
     scenarios: Sequence[Scenario]
     sidebar: Callable[[Settings], Iterable[Block]] = _nothing
@@ -110,10 +110,10 @@ class Lesson(Generic[Detail]):
     run: Callable[[Settings], Outcome[Detail]]
     below: Callable[[Outcome[Detail], Settings], Iterable[Block]] = _nothing
     sections: Sequence[Section] = ()
-    maths: str = ""
-    source: Sequence[Any] | Callable[[Settings], Sequence[Any]] = ()  # the functions and classes that run
+    maths: str
+    source: Sequence[Any] | Callable[[Settings], Sequence[Any]]  # the functions and classes that run
     exercises: Sequence[Exercise]
-    reading: Sequence[str] = ()
+    reading: Sequence[str]
     # The controls that change when the handle `name` is released at `value`.
     on_drag: Callable[[Settings, str, Any], Settings] = _set_control
     # Where links lead that name a section which is gone: to another section, or to "/route".

@@ -83,9 +83,7 @@ def _funnel() -> Beat:
         heading="The spread is unknown too, and that makes a funnel",
         text="A large spread lets school A lie far from the schools' mean. A small one pins it "
         "there, and the other "
-        "seven too. So the posterior is wide at the top and has a narrow neck: a **funnel**. A step "
-        "that suits "
-        "the top is far too long for the neck.",
+        "seven too. So the posterior is wide at the top and has a narrow neck: a **funnel**.",
         scene=Scene(0, [_funnel_panel("The posterior's shape", None)], [Caption([words])]),
     )
 

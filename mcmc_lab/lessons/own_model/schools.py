@@ -50,13 +50,13 @@ def exact_log_tau() -> Piecewise:
 
 
 def run(form: Literal["centred", "non-centred"], seed: int = 1) -> Draws:
-    """Both forms get the same steps, a fifth of each unknown's width, and start in the funnel's wide part."""
+    """Both forms get the same steps, 0.15 of each unknown's width, and start in the funnel's wide part."""
     model = read_model(EXAMPLE.text, read_columns(EXAMPLE.table, EXAMPLE.text))
     posterior = Posterior(model, form)
     # The unknowns are the mean, log τ, and then each school's effect or its z.
     start, width = ([4.0] * 8, [5.0] * 8) if form == "centred" else ([0.0] * 8, [1.0] * 8)
     metric = DiagonalMetric(np.square([3.0, 1.0, *width]))
-    kernel = Hamiltonian(posterior.target(), 0.2, metric, trajectory_length=2.0)
+    kernel = Hamiltonian(posterior.target(), 0.15, metric, trajectory_length=2.0)
     done = run_chains(
         kernel, draws=DRAWS, warmup=20, tune=False, chains=CHAINS, start=[4.0, 1.5, *start], seed=seed
     )

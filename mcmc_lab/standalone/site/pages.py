@@ -9,8 +9,9 @@ from mcmc_lab.lessons.syllabus import PAGES, PARTS, STORIES, SYLLABUS, TOOLS, En
 from mcmc_lab.scene.text import line
 from mcmc_lab.standalone import markup
 from mcmc_lab.standalone.site.blocks import needs_python, typeset
+from mcmc_lab.workshop.assignment import ASSIGNMENT
 from mcmc_lab.workshop.glossary import GLOSSARY_TEXT
-from mcmc_lab.workshop.handout import HANDOUTS, handout
+from mcmc_lab.workshop.handout import HANDOUTS, assignment_sheet, handout
 from mcmc_lab.workshop.paths import INTRODUCTION, PATHS, STOPS, Stop, stops
 
 _HEAD = '<link rel="stylesheet" href="assets/site.css"><script src="assets/site.js" defer></script>'
@@ -72,12 +73,19 @@ def workshop_files(site_url: str) -> Iterator[tuple[str, str]]:
         for i, (path, (title, _)) in enumerate(PATHS.items())
     )
     presenter = _presenter_switch("Open the scenes in presenter mode, for a projector")
+    yield "assignment.html", assignment_sheet()
+    homework = (
+        f"<details><summary><b>{ASSIGNMENT.title}</b></summary>{typeset(ASSIGNMENT.for_students)}"
+        '<p><a href="assignment.html">The assignment, to print</a></p>'
+        "<details><summary>Show how to mark it, and the "
+        f"answer</summary>{typeset(ASSIGNMENT.marking)}</details></details>"
+    )
     glossary = f"<details><summary><b>Glossary</b></summary>{typeset(GLOSSARY_TEXT)}</details>"
     yield (
         "workshop.html",
         page(
             "workshop",
-            f"{typeset(INTRODUCTION)}<p>{lengths}</p><p>{presenter}</p>{''.join(guides)}{glossary}",
+            f"{typeset(INTRODUCTION)}<p>{lengths}</p><p>{presenter}</p>{''.join(guides)}{homework}{glossary}",
         ),
     )
 
