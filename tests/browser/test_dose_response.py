@@ -152,7 +152,7 @@ def test_a_mended_table_keeps_its_choices_and_an_unrelated_one_gets_the_defaults
     upload(tab, "data.csv", table, "Choose the column that holds the responses")
     tab.press("day 2")
     tab.choose("Dose scale", "Log of the dose")
-    tab.press("Prior and sampler")
+    tab.open_section("Prior and sampler")
     tab.page.get_by_label("Prior sd", exact=True).fill("5")
     chosen = "dose, n, responses, log_dose=True, prior_sd=5.0, draws=16000, seed=0"
     assert call() == ("[2, 9, 17, 18]", chosen)
@@ -160,6 +160,7 @@ def test_a_mended_table_keeps_its_choices_and_an_unrelated_one_gets_the_defaults
     assert call() == ("[2, 9, 17, 19]", chosen)
     editor(tab).fill(table.replace("day 2", "48 h"))
     assert call() == ("[2, 9, 17, 18]", chosen)
+    tab.open_section("Prior and sampler")  # closed, it must still be reset
     upload(tab, "data.csv", "dose,n,dead\n1,20,3\n2,20,11\n3,20,16", "30 responses")
     assert call() == ("[3, 11, 16]", "dose, n, responses, draws=16000, seed=0")
 

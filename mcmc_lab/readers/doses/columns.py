@@ -57,7 +57,8 @@ class ColumnFinder:
         if responses is None:
             responses = self._unnamed_responses(rows, rest, n, living)
         if responses is None and n is not None and not (self.choices.n or self.numeric(rows, rest)):
-            responses, n = n, None  # as in "dose, count"
+            varies = len(set(self.table.cells(rows, n))) > 1
+            responses, n = (n, None) if varies else (None, n)  # as in "dose, count"
         if responses is None:
             raise self.which_responses("No column is named responses.", rows, rest)
         if self.choices.n is None and n is not None and self._is_share_of_subjects(n, rest):

@@ -77,7 +77,7 @@ def _header_row(rows: list[list[str]]) -> int:
         data > 1
         and roles[data - 2]
         and not roles[data - 1]
-        and all(map(is_unit, filter(None, rows[data - 1])))
+        and all(is_unit(cell) for cell in rows[data - 1] if cell.strip("-–"))
     ):
         data -= filled[data - 2] > 1
     return data - 1 if data and filled[data - 1] > 1 else -1

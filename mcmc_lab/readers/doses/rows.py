@@ -134,7 +134,8 @@ def incomplete_rows(
             raise InputError(f"{message} No row is complete: fill the table in, or choose other columns.")
         if len(cells := set(table.rows[first]) - {""}) == 1 and re.search(r"\d[\s,;|]+\d", *cells):
             message += " Its numbers stand in one cell: part them as in the other rows."
-        more = f" Values are missing in {listed_rows(table, incomplete)}." if len(incomplete) > 1 else ""
+        is_widespread = table.row_numbers[incomplete[-1]] > table.row_numbers[first]
+        more = f" Values are missing in {listed_rows(table, incomplete)}." if is_widespread else ""
         if first != rows[0] and all(
             j in (values[0], *groups) and not table.rows[i][j] for i, j in gaps.items()
         ):

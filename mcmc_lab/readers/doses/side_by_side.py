@@ -103,7 +103,7 @@ def _by_numbers(headed: list[tuple[int, str]], *, is_titled: bool) -> dict[int, 
             return {}
         stems[j] = match[1].strip(" _.:#-")
         numbers.setdefault(stems[j], []).append(int(match[3]))
-    if any(len(each) < 2 or each != list(range(1, len(each) + 1)) for each in numbers.values()):
+    if any(len(each) < 2 or sorted(each) != list(range(1, len(each) + 1)) for each in numbers.values()):
         return {}
     stem, *others = numbers
     says_so = bool(match and match[2]) or not stem or is_bookkeeping(stem) or _names_response(stem)

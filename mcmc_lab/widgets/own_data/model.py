@@ -62,21 +62,21 @@ def draw_model(work: Work, table: DoseTable) -> dict[str, Any]:
             options["shared_slope"] = st.checkbox(
                 "Groups share a slope (relative potency)", **work.bind("shared_slope", False)
             )
-        with st.popover("Sampler" if table.measured else "Prior and sampler"):
-            if not table.measured:
-                options["prior_sd"] = st.number_input(
-                    "Prior sd",
-                    value=None,
-                    format="%g",
-                    placeholder="Default",
-                    help=_PRIOR_HELP,
-                    **work.bind("prior_sd"),
-                )
-            options["draws"] = st.selectbox(
-                "Draws", _DRAWS, format_func="{:,}".format, **work.bind("draws", DEFAULT_DRAWS)
-            )
-            options["seed"] = st.number_input("Seed of this fit", 0, 10**9, **work.bind("seed", 0))
     st.caption(reason if scale == usual else f"You chose the scale: {_SCALES[scale].lower()}.")
+    with st.expander("Sampler" if table.measured else "Prior and sampler"), st.container(horizontal=True):
+        if not table.measured:
+            options["prior_sd"] = st.number_input(
+                "Prior sd",
+                value=None,
+                format="%g",
+                placeholder="Default",
+                help=_PRIOR_HELP,
+                **work.bind("prior_sd"),
+            )
+        options["draws"] = st.selectbox(
+            "Draws", _DRAWS, format_func="{:,}".format, **work.bind("draws", DEFAULT_DRAWS)
+        )
+        options["seed"] = st.number_input("Seed of this fit", 0, 10**9, **work.bind("seed", 0))
     return options
 
 

@@ -115,9 +115,13 @@ def _draw_choices(work: Work, cells: Table, table: DoseTable | None) -> None:
             top = zip(cells.row_numbers, cells.rows[:_PREVIEW_ROWS], strict=False)
             rows = [[str(number), *(cell[:40] for cell in row[:_PREVIEW_COLUMNS])] for number, row in top]
             display.table(headings, rows, label="The first rows of your table")
-        with st.popover("More reading choices"):
-            for setting, (label, forms) in _MORE_CHOICES.items():
-                st.selectbox(label, forms, None, placeholder="As the table shows", **work.bind(setting))
-            st.text_input("The outcome that counts", placeholder="1, yes or dead", **work.bind("counted", ""))
         if work.settings.keys() - {"sheet", "view"}:
             st.button("Reset my choices", on_click=work.reset)
+    with st.expander("More reading choices"), st.container(horizontal=True):
+        for setting, (label, forms) in _MORE_CHOICES.items():
+            st.selectbox(
+                label, forms, None, placeholder="As the table shows", width=230, **work.bind(setting)
+            )
+        st.text_input(
+            "The outcome that counts", placeholder="1, yes or dead", width=230, **work.bind("counted", "")
+        )

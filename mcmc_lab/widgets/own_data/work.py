@@ -88,7 +88,10 @@ class Work:
             self.last_cells = self._readable_cells()
 
     def bind(self, setting: str, shown: Any = None) -> dict[str, Any]:
-        """Arguments that tie a widget to a setting. It displays `shown` until the visitor chooses."""
+        """Arguments that tie a widget to a setting. It displays `shown` until the visitor chooses.
+
+        Keep such a widget out of popovers: a closed one misses new values, and sends its old one back.
+        """
         key, value = f"dose:{setting}", self.settings.get(setting, shown)
         # Writing a widget's value sends it to the browser, over whatever is being typed there.
         if key not in st.session_state or st.session_state[key] != value:
@@ -129,15 +132,15 @@ def _is_mended(old: Table | None, new: Table) -> bool:
         headers = find_header(old), find_header(new)
     except InputError:
         return False
-    names = [header.names for header in headers]
-    shared = [name for name in names[0] if name in names[1]]
+    fewer, more = sorted((header.names for header in headers), key=len)
+    by_name = set(fewer) <= set(more)  # columns were added, deleted or moved, and none was renamed
+    if not by_name and len(fewer) < len(more):
+        return False
     rows = []
     for table, header in zip((old, new), headers, strict=True):
-        # With a column added or deleted, the others are compared.
-        same_width = len(names[0]) == len(names[1])
-        columns = range(len(header.names)) if same_width else [header.names.index(name) for name in shared]
+        columns = [header.names.index(name) for name in fewer] if by_name else range(len(fewer))
         body = table.rows[header.row + 1 :][:_COMPARED_ROWS]
-        rows.append(Counter(tuple(_value(row[j]) for j in columns) for row in body if len(columns) > 1))
+        rows.append(Counter(tuple(_value(row[j]) for j in columns) for row in body))
     same = (rows[0] & rows[1]).total()
     return same > 0 and 2 * same >= min(rows[0].total(), rows[1].total())
 

@@ -37,6 +37,7 @@ def points(table, group=None):
         "conc,rep1,rep2" + PAIRS,
         "conc,Replicate 1,Replicate 2" + PAIRS,
         "X,Y1,Y2" + PAIRS,
+        "conc,rep2,rep1\n-,-,-" + PAIRS,
         "conc,1,2" + PAIRS,
         "conc,Response," + PAIRS,
         "conc,Drug A,Drug A" + PAIRS,
