@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from mcmc_core.base import Array, Target
+from mcmc_core.base import Array
 from mcmc_core.diagnostics import ess_bulk
 from mcmc_core.numerics.distributions import Normal
 from mcmc_core.samplers import Metropolis, NormalStep, Run, run_chains
 from mcmc_core.samplers.integrator import MAX_ENERGY_ERROR
 from mcmc_core.samplers.metric import DenseMetric
 from mcmc_core.samplers.nuts import NoUTurn
-from mcmc_lab.lessons import patients
 from mcmc_lab.lessons.close_up import Shown, chain_layer
+from mcmc_lab.lessons.hamiltonian.bowl import bowl_beat
 from mcmc_lab.lessons.hamiltonian.pictures import doublings, replayed
 from mcmc_lab.lessons.hamiltonian.puck import fixed_hmc, identity, recorded
 from mcmc_lab.lessons.hamiltonian.ridge import (
@@ -34,13 +34,14 @@ from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Story
 
 SEED, STEP_SIZE, N_LEAPFROG, STEPS, COMPARED = 1, 0.12, 17, 200, 50
 STEP_SIZES = (0.03, 0.06, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.44, 0.46, 0.5)
+TREE_SEED = 1499  # an example that is easy to read: a long trajectory with a clear hook
 FLICK = np.array([1.3, 0.1])
 
 
 def story() -> Story:
     run = recorded(fixed_hmc(RIDGE, identity(RIDGE), STEP_SIZE, N_LEAPFROG), START, STEPS, SEED)
     shown = Shown(Stage(RIDGE), run)
-    return [_stagger(), _bowl(), _flick(), _glide(shown), _leapfrog(), _u_turn(), _mass(), _whole(shown)]
+    return [_stagger(), bowl_beat(), _flick(), _glide(shown), _leapfrog(), _u_turn(), _mass(), _whole(shown)]
 
 
 def walk(step_size: float, steps: int) -> Run:
@@ -65,47 +66,6 @@ def _stagger() -> Beat:
         "ridge is still unvisited.\n\nCould a chain *keep going*, and steer by the target's shape?",
         scene=Scene(100, [panel], [Caption(["Steps so far: {n}."], {"n": ticks})]),
         action=Play(speed=20),
-    )
-
-
-def _bowl() -> Beat:
-    yes, no = patients.RECOVERED, patients.NOT_RECOVERED
-    target = Target(patients.TARGET.log_density, gradient=lambda p: yes / p - no / (1 - p))
-    p = slide(np.array([0.35]), np.zeros((1, 1)), 0.008, 150, target=target)[0][0, :, 0]
-    grid, ticks = np.linspace(0.01, 0.995, 198), np.arange(len(p))
-
-    def depth(p: Array) -> Array:
-        return -np.log(patients.height(p))
-
-    push = yes / p - no / (1 - p)
-    puck = Layer("points", "ink", p, depth(p), tick=ticks, show=1, size=7, label="puck")
-    hill = Panel(
-        "The patients' posterior: a hill",
-        patients.P_AXIS,
-        Axis("height", 0, 1.25),
-        [
-            Layer("line", "target", grid, patients.height(grid), size=2.5),
-            replace(puck, y=patients.height(p), label=""),
-        ],
-        "The posterior's height, with the puck's place marked on it.",
-    )
-    arrow = replace(puck, mark="arrows", role="series4", x2=p + push / 150, y2=depth(p), size=2.5)
-    bowl = Panel(
-        "Upside down: a bowl",
-        patients.P_AXIS,
-        Axis("−log(height)", -0.4, 5),
-        [Layer("line", "target", grid, depth(grid), size=2.5), replace(arrow, label="push"), puck],
-        "Minus the log of the height makes a bowl, in which a puck swings from side to side.",
-    )
-    words = [f"At p = {{p:2}} the slope pushes the puck to the {side}." for side in ("left", "right")]
-    return Beat(
-        id="bowl",
-        heading="Turn the hill into a bowl",
-        text="Take our seven-in-ten posterior, and plot minus the log of its height. The likeliest values "
-        "are now at the bottom. Release a frictionless puck, and the slope always pushes it back towards "
-        "them.\n\nThat slope is the **gradient**. Like a height, it is easy to compute at any point.",
-        scene=Scene(len(p) - 1, [hill, bowl], [Caption(words, {"p": p}, case=push > 0)]),
-        action=Play(speed=30),
     )
 
 
@@ -197,6 +157,7 @@ def _leapfrog() -> Beat:
     exact = slide(START, FLICK[None], fine, round(n * STEP_SIZES[-1] / fine))[0][0]
 
     def stepped(step_size: float, path: Array, error: Array) -> Scene:
+        in_view = np.append(np.abs(path).max(axis=1) > LIMITS[1], True).argmax() + 1  # until it leaves
         steps, drawn = np.arange(n + 1), error.clip(-1e3, 1e3)
         gain = Panel(
             "Energy error",
@@ -213,7 +174,7 @@ def _leapfrog() -> Beat:
         real = Layer(
             "line", "draws", *exact[: round(n * step_size / fine) + 1].T, size=2.5, label="real puck"
         )
-        layers = [*trajectory_layers(path.clip(-1e3, 1e3), label="simulated"), real, puck_layer(START, "")]
+        layers = [*trajectory_layers(path[:in_view], label="simulated"), real, puck_layer(START, "")]
         fate = f"so the end is accepted with chance {math.exp(-max(error[-1], 0)):.2f}."
         size = number(error[-1], 2)
         if error[-1] > MAX_ENERGY_ERROR:
@@ -227,8 +188,8 @@ def _leapfrog() -> Beat:
         id="leapfrog",
         heading="Steps that are too long fly off",
         text="The computer slides the puck in short **leapfrog** steps, one gradient each. A real puck keeps "
-        "its **energy**, of height plus motion. The more ours gains, the likelier a rejection.\n\nThese "
-        "steps are too long: each overshoots more than the last. That is a **divergence**. Drag to shorten "
+        "its **energy**, of height plus motion. The more ours gains, the likelier a rejection.\n\nAt 0.46 "
+        "they are too long: each overshoots more than the last. That is a **divergence**. Drag to shorten "
         "them.",
         scene=scenes[STEP_SIZES.index(0.46)],
         action=Drag("step size", [f"{size:g}" for size in STEP_SIZES], scenes),
@@ -236,15 +197,11 @@ def _leapfrog() -> Beat:
 
 
 def _u_turn() -> Beat:
-    """The first of a chain's trees that ends, after five doublings, in a U-turn of the whole trajectory."""
     kernel = NoUTurn(RIDGE, STEP_SIZE, identity(RIDGE), jitter=0.0)
-    rng = np.random.default_rng(SEED)
-    while True:
-        run = recorded(kernel, START, 1, rng)
-        if run.details["doubling"]["valid"].tolist() == [True] * 5:
-            break
+    run = recorded(kernel, START, 1, TREE_SEED)
     tree = doublings(Shown(Stage(RIDGE), run))
     layers = [replace(layer, size=3.5) if layer.size == 2.5 else layer for layer in tree.layers]
+    layers.append(replace(puck_layer(START), symbol="ring"))
     panel = ridge_panel("One step of NUTS", layers, "A trajectory that doubles until it turns.", wide=True)
     templates = [
         *tree.caption.templates[:-1],
