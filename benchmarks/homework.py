@@ -70,7 +70,7 @@ def run_all(problem: Problem, sampler: str, target: Target) -> Array:
     stored, count = np.empty((len(x), warmup + DRAWS, target.dim)), np.zeros(len(x), dtype=int)
     while (unfinished := count < warmup + DRAWS).any():
         z = rng.standard_normal(x.shape) * (0.1 if sampler.endswith("too small") else 1)
-        y, log_hastings = x + problem.step * z, 0.0
+        y, log_hastings = x + problem.step * z, np.zeros(len(x))
         if problem.log_step and _walks_on_logs(sampler):
             y[:, -1] = x[:, -1] * np.exp(problem.log_step * z[:, -1])
             log_hastings = problem.log_step * z[:, -1] * (sampler != "No Hastings term")
