@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -94,6 +93,6 @@ def _label(cell: Any) -> str:
     """The group 1.0 of a column of floats is the group 1."""
     if isinstance(cell, str):
         return cell.strip()
-    if isinstance(cell, Real) and not isinstance(cell, int) and float(cell).is_integer():
+    if isinstance(cell, float | np.floating) and float(cell).is_integer():
         return str(int(float(cell)))
     return "" if cell is None else str(cell)

@@ -50,6 +50,7 @@ class Posterior:
         ends = np.cumsum([parameter.size for parameter in self.parameters]).tolist()
         self.places = {p.name: slice(end - p.size, end) for p, end in zip(self.parameters, ends, strict=True)}
         self.dim: int = ends[-1]
+        self.single = sum(parameter.size == 1 for parameter in self.parameters)  # these come first
         self.standardised = [p for p in model.parameters if _is_standardised(model, p, form)]
         tuned = self.standardised if form == "auto" else []
         self.information = {parameter.name: np.zeros((1, parameter.size)) for parameter in tuned}

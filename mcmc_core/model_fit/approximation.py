@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from mcmc_core.model_fit.optimise import climb, rounder_basis, rounder_by_block
 _ROUNDS = 60
 _CANDIDATES = 64
 _RESTARTS = 6
+_SPARSE_FROM = 80  # parameters, from which skipping the zeros of the factor pays
 _RESTARTS_UP_TO = 300_000  # numbers computed for one gradient
 
 
@@ -36,27 +38,48 @@ class Approximation:
         """The log of the posterior's mass near this mode, up to a constant."""
         return self.height + float(np.log(self.factor.diagonal()).sum())
 
+    @cached_property
+    def _split(self) -> tuple[Array, Array] | None:
+        """The first columns and the rest of the diagonal, if the factor holds nothing else."""
+        first, diagonal = self.posterior.single, self.factor.diagonal().copy()
+        if len(diagonal) < _SPARSE_FROM or np.tril(self.factor[first:, first:], -1).any():
+            return None
+        diagonal[:first] = 0
+        return self.factor[:, :first].copy(), diagonal
+
     def points(self, whitened: Array) -> Array:
-        flat = whitened.reshape(-1, len(self.mode)).dot(self.factor.T)
-        return np.asarray(self.mode + flat).reshape(whitened.shape)
+        flat = whitened.reshape(-1, len(self.mode))
+        if self._split:
+            columns, diagonal = self._split
+            moves = flat[:, : columns.shape[1]].dot(columns.T) + flat * diagonal
+        else:
+            moves = flat.dot(self.factor.T)
+        return np.asarray(self.mode + moves).reshape(whitened.shape)
+
+    def _whitened_gradient(self, slopes: Array) -> Array:
+        if not self._split:
+            return np.asarray(slopes.dot(self.factor))
+        columns, diagonal = self._split
+        result = slopes * diagonal
+        result[:, : columns.shape[1]] = slopes.dot(columns)
+        return result
 
     def whitened(self, points: Array) -> Array:
         return np.asarray(np.linalg.solve(self.factor, (points - self.mode).T).T, dtype=float)
 
     def target(self, clock: Clock) -> Target:
         """The exact posterior, in coordinates where the approximation is a standard normal."""
-        posterior, mode, factor, transposed = self.posterior, self.mode, self.factor, self.factor.T.copy()
 
         def log_density(whitened: Array) -> Array:
             clock.tick()
-            return posterior.log_density(mode + whitened.dot(transposed))
+            return self.posterior.log_density(self.points(whitened))
 
         def value_and_gradient(whitened: Array) -> tuple[Array, Array]:
             clock.tick()
-            values, slopes = posterior.value_and_gradient(mode + whitened.dot(transposed))
-            return values, slopes.dot(factor)
+            values, slopes = self.posterior.value_and_gradient(self.points(whitened))
+            return values, self._whitened_gradient(slopes)
 
-        start, scale = [0.0] * len(mode), [1.0] * len(mode)
+        start, scale = [0.0] * len(self.mode), [1.0] * len(self.mode)
         return Target(log_density, start=start, scale=scale, value_and_gradient=value_and_gradient)
 
 
@@ -81,7 +104,16 @@ def approximate(posterior: Posterior, point: Array, clock: Clock) -> Approximati
             break
     basis, _ = rounder_basis(function, point, basis)
     factor = np.asarray(np.linalg.qr(basis.T, mode="r")).T
-    return Approximation(posterior, point, factor * np.sign(factor.diagonal()), height, settled)
+    factor = _without_noise(factor * np.sign(factor.diagonal()), posterior.single)
+    return Approximation(posterior, point, factor, height, settled)
+
+
+def _without_noise(factor: Array, single: int) -> Array:
+    """Given the single parameters, one grouping's effects are independent: their block is diagonal."""
+    block = factor[single:, single:]
+    if np.square(np.tril(block / block.diagonal()[:, None], -1)).sum() < 0.01:
+        block[:] = np.diag(block.diagonal())
+    return factor
 
 
 def fitted_to_edges(approximation: Approximation) -> Approximation:

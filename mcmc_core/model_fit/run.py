@@ -70,8 +70,7 @@ class Runner:
 
     def _independence(self) -> Attempt | None:
         target, posterior = self.approximation.target(self.clock), self.approximation.posterior
-        single = sum(parameter.size == 1 for parameter in posterior.parameters)
-        if posterior.dim > 300 or (source := fitted_proposal(target, single, self.rng)) is None:
+        if (source := fitted_proposal(target, posterior.single, self.rng)) is None:
             return None
         block = int(np.clip(3e6 // posterior.work, 10, 1000))
         kernel = Independence(target, source)

@@ -1,6 +1,7 @@
 """A table of named columns, for a typed model. Only the columns that the model uses need be clean."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -34,7 +35,7 @@ class TableColumns(Columns):
         wanted, others = column_candidates(model_text)
         top = _header_row(table, wanted)
         self._rows = range(top + 1, len(table.rows))
-        self._header = [" ".join(cell.split()) for cell in table.rows[top]]
+        self._header = [_tidy(cell) for cell in table.rows[top]]
         if top:
             self.notes += (f"The header is row {table.row_numbers[top]}. What is above it was not read.",)
         self._check_shape(top)
@@ -106,23 +107,27 @@ class TableColumns(Columns):
             raise
 
     def labels(self, name: str) -> list[str]:
-        return [
-            whole[1] if (whole := _WHOLE.fullmatch(cell)) else " ".join(cell.split())
-            for cell in self.cells(name)
-        ]
+        return [whole[1] if (whole := _WHOLE.fullmatch(cell)) else _tidy(cell) for cell in self.cells(name)]
 
     def groups(self, name: str) -> Groups:
         groups = super().groups(name)
-        counts = Counter(label.casefold() for label in groups.labels)
-        if alike := sorted(
-            (label for label in groups.labels if counts[label.casefold()] > 1), key=str.casefold
-        ):
+        counts = Counter(_loosely(label) for label in groups.labels)
+        if alike := sorted((label for label in groups.labels if counts[_loosely(label)] > 1), key=_loosely):
             self.doubts = (
                 *self.doubts,
-                f"In {quoted(name)}, {quoted(alike[0])} and {quoted(alike[1])} differ only in letter case, "
-                "and are taken as different groups. If they are one, spell them alike.",
+                f"In {quoted(name)}, {quoted(alike[0])} and {quoted(alike[1])} differ only in case or a "
+                "full stop, and are taken as different groups. If they are one, spell them alike.",
             )
         return groups
+
+
+def _tidy(cell: str) -> str:
+    """Text that looks the same is the same: spaces are single, and an accent is joined to its letter."""
+    return unicodedata.normalize("NFC", " ".join(cell.split()))
+
+
+def _loosely(label: str) -> str:
+    return unicodedata.normalize("NFKC", label).casefold().rstrip(".")
 
 
 def _header_row(table: Table, wanted: Sequence[str]) -> int:
@@ -130,7 +135,7 @@ def _header_row(table: Table, wanted: Sequence[str]) -> int:
     names = {name.casefold() for name in wanted}
     top = table.rows[:HEADER_ROWS]
     filled = [sum(map(bool, row)) for row in top]
-    named = [len(names & {" ".join(cell.split()).casefold() for cell in row}) for row in top]
+    named = [len(names & {_tidy(cell).casefold() for cell in row}) for row in top]
     # One name among numbers is more likely a group's label.
     named = [
         count * (count > 1 or not any(map(looks_numeric, row[:50])))

@@ -88,12 +88,15 @@ def test_eight_schools_diverges_when_it_is_kept_centred():
     assert np.median(tau[fit.trace.diverged]) < np.median(tau)
 
 
-def test_groups_with_little_and_much_data_against_quadrature():
+@pytest.mark.parametrize("options", [{}, {"sampler": "hmc"}])
+def test_groups_with_little_and_much_data_against_quadrature(options):
     rng = np.random.default_rng(1)
     sizes = np.tile([1, 1, 3, 200], 20)
     g = np.repeat(np.arange(80), sizes)
     y = rng.normal(0, 0.3, 80)[g] + rng.normal(size=len(g))
-    fit = fit_model("y ~ normal(a[g], 1); a[g] ~ normal(0, tau); tau ~ exponential(1)", {"y": y, "g": g})
+    fit = fit_model(
+        "y ~ normal(a[g], 1); a[g] ~ normal(0, tau); tau ~ exponential(1)", {"y": y, "g": g}, **options
+    )
     edges = np.linspace(0, 1, 2001)
     tau = (edges[1:] + edges[:-1]) / 2
     log_density = (

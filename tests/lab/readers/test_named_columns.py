@@ -70,6 +70,10 @@ def test_a_row_of_data_is_not_taken_for_the_header():
     assert read_columns("school,effect\nA,28\nB,8\n", "y ~ normal(a, 1)").names == ("school", "effect")
 
 
+def test_an_accent_is_one_group_however_it_is_encoded():
+    assert len(read("site,age,mass\nM\u00e1laga,1,2\nMa\u0301laga,2,3\n").names) == 2
+
+
 def test_yes_and_no():
     model = read("alive\nYes\nno\nTRUE\n", "alive ~ bernoulli(p); p ~ beta(1, 1)")
     np.testing.assert_array_equal(model.by_row["column", "alive", ()], [1, 0, 1])
