@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, ndtr
@@ -85,25 +86,32 @@ STUDIES: dict[str, Study] = {
 }
 
 
-def outcomes(name: str, number: int) -> tuple[bool, set[str]]:
-    """Whether the interval of that study's table `number` holds its first ED50, and the warnings' codes."""
+class Outcome(NamedTuple):
+    covered: bool  # whether the first curve's interval holds its true ED50
+    has_background: bool
+    warnings: set[str]
+
+
+def outcome(name: str, number: int) -> Outcome:
     result, truth = STUDIES[name](np.random.default_rng([list(STUDIES).index(name), number]))
     group, ed50 = next(iter(truth.items()))
     low, _, high = result.groups.get(group, result).ed50
-    return low <= ed50 <= high, {warning.code for warning in result.warnings} - {"not_converged"}
+    codes = {warning.code for warning in result.warnings} - {"not_converged"}
+    return Outcome(low <= ed50 <= high, "background" in result.trace.names, codes)
 
 
 def coverage(tables: int) -> None:
     rows = []
     for name in STUDIES:
-        covered, codes = zip(*(outcomes(name, number) for number in range(tables)), strict=True)
+        covered, background, codes = zip(*(outcome(name, number) for number in range(tables)), strict=True)
         share = np.mean(covered)
+        verdict = f"{share:.1%}" + ("" if 0.92 <= share <= 0.98 else ", **outside 92% to 98%**")
+        seen = f"{np.mean(covered, where=background):.1%} of {sum(background)}" if any(background) else ""
         counts = ", ".join(f"`{c}` {sum(c in each for each in codes)}" for c in sorted(set().union(*codes)))
-        rows.append(
-            [name, f"{share:.1%}" + ("" if 0.92 <= share <= 0.98 else ", **outside 92% to 98%**"), counts]
-        )
-        print(*rows[-1][:2], file=sys.stderr)
-    print_table(f"95% intervals for ED50, on {tables} tables each", ["Model", "Coverage", "Warnings"], rows)
+        rows.append([name, verdict, seen, counts])
+        print(name, verdict, file=sys.stderr)  # the whole study takes minutes
+    header = ["Model", "Coverage", "Where a control responded", "Warnings"]
+    print_table(f"95% intervals for ED50, on {tables} tables each", header, rows)
 
 
 def commands() -> None:
@@ -120,8 +128,8 @@ def commands() -> None:
                 ("--log-dose --overdispersed", counts),
                 *[("--measured --shared-slope", measurements)] * (groups > 1),
             ]
-            for flags, outcome in runs:
-                columns = {"dose": dose, **outcome} | ({} if group is None else {"group": group})
+            for flags, responses in runs:
+                columns = {"dose": dose, **responses} | ({} if group is None else {"group": group})
                 lines = [columns, *zip(*columns.values(), strict=True)]
                 file.write_text("\n".join(",".join(map(str, line)) for line in lines))
                 _, wall, cpu = run_python("mcmc_lab", "fit", file, *flags.split())

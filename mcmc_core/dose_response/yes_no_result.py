@@ -1,6 +1,7 @@
 """A fitted curve for yes/no outcomes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -19,6 +20,7 @@ from mcmc_core.dose_response.warnings import yes_no_warnings
 _SIMULATED_TABLES = 2000
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Fit(CurveFit[Model]):
     """Made by `fit`. `trace` holds the draws of `intercept`, `slope`, and any `background` and `rho`."""
 
@@ -80,8 +82,7 @@ class Fit(CurveFit[Model]):
     def suggests_overdispersion(self) -> bool:
         """Whether batches scatter more than a binomial allows, about each other or about the curve."""
         if self.groups:
-            groups: Iterable[Fit] = self.groups.values()
-            return any(group.suggests_overdispersion for group in groups)
+            return any(group.suggests_overdispersion for group in self.groups.values())
         if self.overdispersed or not self._model.has_batches:
             return False
         return self.fit_p_value < SIGNIFICANT or replicate_heterogeneity(self._model) is not None

@@ -6,7 +6,7 @@ import pytest
 from scipy import optimize, stats
 from scipy.special import expit, ndtr
 
-from benchmarks.dose_response import STUDIES, outcomes
+from benchmarks.dose_response import STUDIES, outcome
 from mcmc_core import fit, fit_measured
 from mcmc_core.dose_response.comparison import leave_one_out
 from mcmc_core.dose_response.grid_proposal import grid_proposal
@@ -216,8 +216,8 @@ def test_ryegrass_is_close_to_least_squares_and_prefers_a_free_slope():
 
 def test_a_small_part_of_the_coverage_study():
     """Of 65 intervals, 56 or fewer would cover once in 200 runs. `make bench` has the whole study."""
-    results = [outcomes(name, number) for name in STUDIES for number in range(5)]
-    assert sum(covered for covered, _ in results) > 56
+    results = [outcome(name, number).covered for name in STUDIES for number in range(5)]
+    assert sum(results) > 56
 
 
 def test_the_grid_proposal_draws_from_the_density_that_it_states():
