@@ -19,7 +19,8 @@ def handles(diagram: Diagram) -> list[Handle]:
     names, places, found = diagram.chain.states, diagram.places, []
     ends = Stops(range(len(names)), places.real, places.imag, texts=[f"to {name}" for name in names])
     for i, (name, place) in enumerate(zip(names, places.tolist(), strict=True)):
-        rim = place + RADIUS * diagram.open_side(i) * np.exp(1.05j)  # beside the loop
+        beside_loop = place + RADIUS * diagram.open_side(i) * np.exp([1.05j, -1.05j])
+        rim = beside_loop[beside_loop.imag.argmin()]  # the token rests at the top
         anchor = place.real, place.imag
         found += [
             Handle(f"move {i}", f"Move {name}", *anchor, look="ring"),

@@ -39,8 +39,8 @@ def above(settings: Settings) -> Iterator[Block]:
         text = f"“Start in” (start) points past the last state, so the chain starts in {names[-1]}."
         yield Message(text, "notice")
     yield Note(
-        "On the diagram, drag a state to move it, or a number up and down to change it. Drag a state's + to "
-        "another state to draw or widen an arrow. The + in the corner adds a state."
+        "Drag a state to move it, or a number up or down. Drag a state's + to "
+        "another state to draw or widen an arrow. The corner's + adds a state."
     )
 
 

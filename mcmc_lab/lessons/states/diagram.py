@@ -188,6 +188,8 @@ class Diagram:
     def _arc(self, i: int, j: int) -> _Arrow:
         start, span = self.places[i], self.places[j] - self.places[i]
         lane = 0.52 if self.chain.matrix[j, i] else 0.2  # moves each way bend apart
+        if abs(span) > 2.1:
+            lane /= 2  # across the middle, where room is short
         t, others = np.linspace(0, 1, 200), np.r_[np.inf, np.delete(self.places, [i, j])]
         for bend in lane, lane + 1, lane + 2:  # further, to go round a state that lies in the way
             curve = start + span * t + 1j * bend * t * (1 - t) * span / abs(span)
