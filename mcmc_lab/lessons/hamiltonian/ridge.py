@@ -1,7 +1,7 @@
 """The story's ridge, and the pucks that slide on it."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -20,18 +20,20 @@ LIMITS = (-3.0, 3.0)
 CIRCLE = np.array([np.cos(turn := np.linspace(0, 2 * np.pi, 61)), np.sin(turn)])
 
 
-@cache
-def _contours() -> Layer:
-    """The ellipses that hold 50%, 90% and 99% of the ridge."""
+@lru_cache(maxsize=2)
+def _contours(rho: float) -> Layer:
+    """The ellipses that hold 50%, 90% and 99% of a normal with this correlation."""
     radii = np.sqrt(-2 * np.log1p(-np.array([0.5, 0.9, 0.99])))
-    ellipse = np.column_stack([np.linalg.cholesky(COVARIANCE) @ CIRCLE, [np.nan, np.nan]])
+    ellipse = np.column_stack([np.linalg.cholesky([[1, rho], [rho, 1]]) @ CIRCLE, [np.nan, np.nan]])
     return Layer("line", "target", *np.hstack([r * ellipse for r in radii]), size=1.2)
 
 
-def ridge_panel(title: str, layers: Sequence[Layer], description: str, *, wide: bool = False) -> Panel:
+def ridge_panel(
+    title: str, layers: Sequence[Layer], description: str, *, wide: bool = False, rho: float = RHO
+) -> Panel:
     axes = Axis("first unknown", *LIMITS), Axis("second unknown", *LIMITS)
     span = (12 if wide else 6), 2
-    return Panel(title, *axes, [_contours(), *layers], description, span=span, square=wide)
+    return Panel(title, *axes, [_contours(rho), *layers], description, span=span, square=wide)
 
 
 def slide(

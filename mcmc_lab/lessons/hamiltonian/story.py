@@ -12,6 +12,7 @@ from mcmc_core.samplers import Metropolis, NormalStep, Run, run_chains
 from mcmc_core.samplers.integrator import MAX_ENERGY_ERROR
 from mcmc_core.samplers.metric import DenseMetric
 from mcmc_core.samplers.nuts import NoUTurn
+from mcmc_core.targets import normal_nd
 from mcmc_lab.lessons.close_up import Shown, chain_layer
 from mcmc_lab.lessons.hamiltonian.bowl import bowl_beat
 from mcmc_lab.lessons.hamiltonian.pictures import doublings, replayed
@@ -34,7 +35,7 @@ from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Story
 
 SEED, STEP_SIZE, N_LEAPFROG, STEPS, COMPARED = 1, 0.12, 17, 200, 50
 STEP_SIZES = (0.03, 0.06, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.44, 0.46, 0.5)
-TREE_SEED = 1499  # an example that is easy to read: a long trajectory with a clear hook
+TREE_SEED = 35  # an example that is easy to read: a wide arc, and a long move
 FLICK = np.array([1.3, 0.1])
 
 
@@ -197,12 +198,15 @@ def _leapfrog() -> Beat:
 
 
 def _u_turn() -> Beat:
-    kernel = NoUTurn(RIDGE, STEP_SIZE, identity(RIDGE), jitter=0.0)
+    bowl = normal_nd(2)  # in the narrow ridge, a trajectory that turns back covers its own track
+    kernel = NoUTurn(bowl, STEP_SIZE, identity(bowl), jitter=0.0)
     run = recorded(kernel, START, 1, TREE_SEED)
-    tree = doublings(Shown(Stage(RIDGE), run))
+    tree = doublings(Shown(Stage(bowl), run))
     layers = [replace(layer, size=3.5) if layer.size == 2.5 else layer for layer in tree.layers]
     layers.append(replace(puck_layer(START), symbol="ring"))
-    panel = ridge_panel("One step of NUTS", layers, "A trajectory that doubles until it turns.", wide=True)
+    panel = ridge_panel(
+        "NUTS in a round bowl", layers, "A trajectory that doubles until it turns.", wide=True, rho=0
+    )
     templates = [
         *tree.caption.templates[:-1],
         "It has turned back. The chain moves to one of its {points} points.",

@@ -134,6 +134,9 @@ def test_the_story_says_divergence_exactly_where_the_leapfrog_is_unstable(beats)
 
 def test_the_storys_tree_ends_in_a_u_turn(beats):
     assert "now turns back" in said(beats["u-turn"].scene)
+    path = drawn(beats["u-turn"].scene, "trajectory")
+    points = np.column_stack([path["x"], path["y"]])[path["tick"] == path["tick"].max()]
+    assert (points[1] - points[0]) @ (points[-1] - points[-2]) < 0  # the ends head opposite ways
 
 
 def test_a_fitted_mass_matrix_crosses_the_ridge_in_far_fewer_steps(beats):
