@@ -48,8 +48,11 @@ def _tail_excess(draws: Array, reference: Reference) -> float:
 def _evidence_from_moves(draws: Array, target: Target) -> float:
     before, after = (part.reshape(-1, target.dim)[:_MOST_MOVES] for part in (draws[:, :-1], draws[:, 1:]))
     best = -math.inf
-    # Rounding in the file causes a few repeats.
-    if len(before) < _LEAST_MOVES or (repeats := (before == after).any(axis=1).mean()) > 0.05:
+    if len(before) < _LEAST_MOVES:
+        return best
+    # Rounding in the file causes a few repeats. Without it, even one is a rejection that was recorded.
+    repeats, values = (before == after).any(axis=1).mean(), np.unique(before[:, 0])
+    if repeats > 0.05 or (repeats and np.diff(values).min(initial=np.inf) < 1e-5 * values.std()):
         return best
     for scale in scales_for(draws, target):
         mirrored = scale.back(2 * scale.forward(before) - scale.forward(after))

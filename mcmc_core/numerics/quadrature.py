@@ -14,21 +14,19 @@ from mcmc_core.numerics.piecewise import Piecewise
 Landmarks = Callable[[int, Array], Array]
 
 
-def _ladder(powers_of_four: Array) -> Array:
-    """Rungs either side of 0, up to REACH at the power 50. None is round: sin(πx) is 0 on all of those."""
-    rungs = REACH * 4.0 ** (np.unique(powers_of_four) - 50)
-    return np.concatenate([-rungs, [0], rungs])
+def _grid(powers_of_four: Array) -> Array:
+    """Points either side of 0, up to REACH at the power 50. None is round: sin(πx) is 0 at round ones."""
+    distances = REACH * 4.0 ** (np.unique(powers_of_four) - 50)
+    return np.concatenate([-distances, [0], distances])
 
 
-_LADDER = _ladder(np.arange(-8, 50.1, 0.5))
+_GRID = _grid(np.arange(-8, 50.1, 0.5))
 # For a typed density, which may hold waves or specks at everyday distances.
-_FINE_LADDER = _ladder(np.r_[np.arange(-8, 50.1, 0.5), np.arange(-1, 6, 1 / 64)])
-_NESTED_LADDER = _ladder(np.arange(-8.0, 51))
-# Along a slice of a plane the rungs are fewer. They go further out, so that a heavy tail is not cut short,
+_FINE_GRID = _grid(np.r_[np.arange(-8, 50.1, 0.5), np.arange(-1, 6, 1 / 64)])
+_NESTED_GRID = _grid(np.arange(-8.0, 51))
+# Along a slice of a plane the points are fewer. They go further out, so that a heavy tail is not cut short,
 # and further in, where the slices of exp(−y(1 + x²)) lie when x is large.
-_SLICE_LADDER = _ladder(
-    np.array([-85.0, -65, -45, -4, -2, -1, 0, 1, 2, 3, *range(4, 16, 2), *range(16, 65, 8)])
-)
+_SLICE_GRID = _grid(np.array([-85.0, -65, -45, -4, -2, -1, 0, 1, 2, 3, *range(4, 16, 2), *range(16, 65, 8)]))
 
 
 class Tabulated(Piecewise):
@@ -81,14 +79,14 @@ def tabulate(
     name: str = "x",
     tolerance: float = 1e-10,
     budget: int = 20_000,
-    ladder: Array = _LADDER,
+    grid: Array = _GRID,
     nested: bool = False,
 ) -> Tabulated:
     """The distribution whose density is proportional to exp(log_f). `landmarks` are places worth a look.
 
     A `nested` density is itself an integral: it is costly, and too rough far out to show a faint tail.
     """
-    edges = _edges(_NESTED_LADDER if nested else ladder, np.array([landmarks], float), np.asarray(bounds))
+    edges = _edges(_NESTED_GRID if nested else grid, np.array([landmarks], float), np.asarray(bounds))
     places = np.unique(np.r_[0, landmarks])
     places = places[(np.abs(places) < REACH) & (places > bounds[0]) & (places < bounds[1])]
     if len(places) and len(poles := endless_poles(log_f, places, size_of_zero=1 if nested else 1e-50)):
@@ -113,7 +111,7 @@ def quadrature_truth(target: Target, landmarks: Landmarks | None = None) -> Trut
         bounds=target.box[0],
         landmarks=marks(0, np.full((1, 1), np.nan))[0],
         name=target.names[0],
-        ladder=_FINE_LADDER,
+        grid=_FINE_GRID,
     )
     covariance = None if distribution.sd is None else np.array([[distribution.sd**2]])
     return Truth((distribution,), lambda rng, n: distribution.ppf(rng.random((n, 1))), covariance)
@@ -134,13 +132,13 @@ def without_moment(truth: Truth, i: int, order: int, name: str, reason: str) -> 
 def _plane_truth(target: Target, marks: Landmarks) -> Truth:
     """Integrate along slices, and then across them."""
 
-    def slices(i: int, at: Array, ladder: Array = _SLICE_LADDER, tolerance: float = 1e-6) -> Cells:
+    def slices(i: int, at: Array, grid: Array = _SLICE_GRID, tolerance: float = 1e-6) -> Cells:
         """The density along the other parameter, with parameter i held at each value of `at`."""
 
         def log_f(row: Indices, other: Array) -> Array:
             return target.log_density(np.column_stack((other, at[row]) if i else (at[row], other)))
 
-        edges = _edges(ladder, marks(1 - i, np.column_stack([at, at])), target.box[1 - i])
+        edges = _edges(grid, marks(1 - i, np.column_stack([at, at])), target.box[1 - i])
         return integrate(log_f, edges, tolerance=tolerance, passes=50, budget=400)
 
     slice_errors: list[dict[float, float]] = [{}, {}]
@@ -204,13 +202,13 @@ def _first_unsure_moment(marginal: Tabulated, slice_errors: dict[float, float]) 
     return None
 
 
-def _edges(ladder: Array, landmarks: Array, bounds: Array) -> Array:
-    """For each row of landmarks: the ladder, and each landmark and bound with a point on either side."""
+def _edges(grid: Array, landmarks: Array, bounds: Array) -> Array:
+    """For each row of landmarks: the grid, and each landmark and bound with a point on either side."""
     finite = bounds[np.isfinite(bounds)]
     marks = np.column_stack([landmarks, np.tile(finite, (len(landmarks), 1))])
-    marks = np.where(np.abs(marks) < REACH, marks, ladder[0])
+    marks = np.where(np.abs(marks) < REACH, marks, grid[0])
     nudge = 1e-12 * np.maximum(np.abs(marks), 1e-3)
-    edges = np.column_stack([np.tile(ladder, (len(marks), 1)), marks - nudge, marks, marks + nudge])
+    edges = np.column_stack([np.tile(grid, (len(marks), 1)), marks - nudge, marks, marks + nudge])
     return np.sort(np.clip(edges, *bounds), axis=1)
 
 

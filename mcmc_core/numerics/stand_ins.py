@@ -8,7 +8,7 @@ from mcmc_core.base import Array, Target
 from mcmc_core.numerics.piecewise import Piecewise
 
 # Distances from the start, in units of the scale: close together near it, and reaching 80,000.
-_LADDER = np.sinh(12 * np.sinh(np.linspace(-1.5, 1.5, 64)) / np.sinh(1.5))
+_OFFSETS = np.sinh(12 * np.sinh(np.linspace(-1.5, 1.5, 64)) / np.sinh(1.5))
 _QUANTILES = (1 + np.tanh(np.sinh(np.linspace(-2.7, 2.7, 64)))) / 2
 _ZOOM = (1 + np.sin(np.linspace(-1.45, 1.45, 64))) / 2
 _SPARE_MASS = 1e-4
@@ -66,9 +66,9 @@ def _grid(target: Target, i: int) -> Array:
     centre = target.start[i] if target.start else np.clip(0.0, low, high)
     scale = target.scale[i] if target.scale else min(1.0, (high - low) / 4)
     if target.truth:
-        knots = np.append(centre + scale * _LADDER, target.truth.marginals[i].ppf(_QUANTILES))
+        knots = np.append(centre + scale * _OFFSETS, target.truth.marginals[i].ppf(_QUANTILES))
     else:
-        knots = centre + scale * np.append(_LADDER, _LADDER / 30)
+        knots = centre + scale * np.append(_OFFSETS, _OFFSETS / 30)
     return np.unique(np.clip(knots, low, high))
 
 

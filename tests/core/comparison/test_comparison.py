@@ -136,7 +136,7 @@ def test_dropped_rejections_show_in_the_moves_even_where_the_histogram_is_right(
 
 
 def test_right_samplers_that_never_repeat_are_not_accused():
-    thinned = walk(lambda x: -((x - 4) ** 2) / 0.72, 4, 0.5, 10_000)[:, ::10]
+    thinned = walk(lambda x: -((x - 4) ** 2) / 0.72, 4, 0.35, 10_000)[:, ::5]
     for draws in (thinned, sample(NORMAL, sampler="slice", draws=4000, chains=16, warmup=50)):
         assert summarise(draws, target=NORMAL).verdict == "agrees"
 
