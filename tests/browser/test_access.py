@@ -59,7 +59,7 @@ def tab_to(me, target):
 def test_a_lesson_works_by_keyboard_alone(visit):
     me = visit("metropolis_hastings?view=explore")
     page, keys = me.page, me.page.keyboard
-    tab_to(me, page.get_by_role("slider", name="Step size", exact=True))
+    tab_to(me, page.get_by_test_id("stSidebar").get_by_role("slider", name="Step size"))
     with me.new_run():
         keys.press("ArrowRight")
 

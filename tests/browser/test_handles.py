@@ -29,7 +29,7 @@ def test_the_start_and_the_step_size_follow_mouse_finger_and_keyboard(visit):
     me.page.wait_for_url("**size=0.1&*")
     me.settle()
     expect(size).to_be_focused()
-    expect(me.page.get_by_role("slider", name="Step size", exact=True)).to_have_attribute(
+    expect(me.page.get_by_test_id("stSidebar").get_by_role("slider", name="Step size")).to_have_attribute(
         "aria-valuetext", "0.1"
     )
 
@@ -67,5 +67,5 @@ def test_a_drawn_target_is_sampled_and_travels_in_a_link_and_between_lessons(vis
     expect(friend.page.get_by_role("heading", level=1)).to_have_text("Inverse transform")
     friend.settle()
     with friend.new_run():
-        friend.choose("Target π", "Draw your own")
+        friend.choose("Distribution", "Draw your own")
     assert friend.estimates()["mean of x"][2] == pytest.approx(exact, abs=0.002)
