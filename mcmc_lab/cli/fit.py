@@ -21,6 +21,7 @@ from mcmc_lab.report.dose.analysis import BASES, NAMES, USUAL_PERCENTS, Analysis
 from mcmc_lab.report.dose.script import python_script
 
 _FIGURE_KINDS = {".svg": saving.SVG, ".png": saving.PNG}
+_MOST_REFITTED_GROUPS = 12  # the check of the prior fits each group twice more
 _YES_NO_OPTIONS = ("curve", "overdispersed", "prior_sd")
 _MEASURED_OPTIONS = ("top", "bottom", "hill", "growing_scatter")
 
@@ -192,7 +193,9 @@ def _save(analysis: Analysis, args: argparse.Namespace) -> None:
 
 
 def _print_tables(analysis: Analysis, answers: list[tables.TextTable]) -> None:
-    checks = [tables.coefficients(analysis), tables.predicted(analysis), tables.sensitivity(analysis)]
+    checks = [tables.coefficients(analysis), tables.predicted(analysis)]
+    is_refitted = len(analysis.curves) <= _MOST_REFITTED_GROUPS
+    checks += [tables.sensitivity(analysis)] if is_refitted else []
     print(*map(output.printable, sentences.headline(analysis)), sep="\n")
     print("", textwrap.fill(output.printable(" ".join(sentences.model_and_prior(analysis))), 100), sep="\n")
     for table in (*answers, *([tables.comparison(analysis)] if analysis.compare else []), *checks):
@@ -200,6 +203,8 @@ def _print_tables(analysis: Analysis, answers: list[tables.TextTable]) -> None:
             print(f"\n{table.title}")
             output.print_table(table.headings, table.rows)
             print(textwrap.fill(output.printable(table.note), 100))
+    if not is_refitted:
+        print("\nWith this many groups, only --report has the answers under other priors.")
 
 
 def _as_json(analysis: Analysis) -> dict[str, Any]:

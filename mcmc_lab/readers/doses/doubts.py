@@ -185,7 +185,7 @@ class Doubts:
             )
             return
         else:
-            others = others if len(others) > 1 and (sum(others.values()) == rest).all() else {}
+            others = others if len(others) > 1 and np.all(sum(others.values()) == rest) else {}
             doubt = f"add up with {yes} to the subjects, and all count as not responding"
         if others:
             yield Notice(

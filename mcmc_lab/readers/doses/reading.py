@@ -124,8 +124,9 @@ def _read_long_form(finder: ColumnFinder, rows: list[int], notes: list[str]) -> 
     if unused:
         notes.append(f"Columns not used: {listed([header.names[j] for j in unused])}.")
 
-    roles = {"dose": [columns.dose], "n": [columns.n], "responses": [columns.responses], "group": grouping}
-    names = {role: tuple(header.names[j] for j in used if j is not None) for role, used in roles.items()}
+    n = [] if columns.n is None else [columns.n]
+    roles = {"dose": [columns.dose], "n": n, "responses": [columns.responses], "group": grouping}
+    names = {role: tuple(header.names[j] for j in used) for role, used in roles.items()}
     (label,) = names["responses"]
     if choices.responses is None and role_of(label)[0] != "responses":
         notes.insert(0, f"No column is named responses: check that {quoted(label)} is meant.")

@@ -132,7 +132,7 @@ def incomplete_rows(
         message = f"Row {table.row_numbers[first]} has no value under {quoted(header.names[gaps[first]])}."
         if len(incomplete) == len(rows):
             raise InputError(f"{message} No row is complete: fill the table in, or choose other columns.")
-        if len(cells := set(table.rows[first]) - {""}) == 1 and re.search(r"\d[\s,;|]+\d", *cells):
+        if len(cells := set(table.rows[first]) - {""}) == 1 and re.search(r"\d[\s,;|]+\d", min(cells)):
             message += " Its numbers stand in one cell: part them as in the other rows."
         is_widespread = table.row_numbers[incomplete[-1]] > table.row_numbers[first]
         more = f" Values are missing in {listed_rows(table, incomplete)}." if is_widespread else ""

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mcmc_core.base import InputError, Notice
-from mcmc_core.dose_response import Fit, MeasuredFit, fit, fit_measured
+from mcmc_core.dose_response import CurveFit, Fit, MeasuredFit, fit, fit_measured
 from mcmc_lab.readers.doses import DoseTable
 from mcmc_lab.readers.doses.dose_column import controls_among_logs
 from mcmc_lab.readers.table import ChoiceNeeded, quoted
@@ -40,7 +40,7 @@ class Analysis:
     @property
     def curves(self) -> dict[str, AnyFit]:
         """The fit of each group. A table with no groups has one, named ""."""
-        return dict(self.fit.groups) or {"": self.fit}
+        return curves_of(self.fit)
 
     @property
     def yes_no_curves(self) -> dict[str, Fit]:
@@ -87,6 +87,10 @@ class Analysis:
         curves = self.curves.items()
         names = [f"{group}: {p}" if group else p for group, curve in curves for p in curve.trace.names]
         return draws_csv(np.concatenate([curve.trace.draws for _, curve in curves], axis=2), names)
+
+
+def curves_of(fit: CurveFit[Any]) -> dict[str, Any]:
+    return dict(fit.groups) or {"": fit}
 
 
 def fit_table(

@@ -40,7 +40,7 @@ _FALLBACK_FONTS = (
     "PingFang SC",
     "Arial Unicode MS",
 )
-_SETTINGS = {
+_SETTINGS: dict[Any, Any] = {
     "font.size": 10,
     "text.parse_math": False,  # a $ in a user's title is a dollar sign
     "text.usetex": False,

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from mcmc_core.base import InputError
 from mcmc_core.dose_response import Fit, Interval, MeasuredFit
-from mcmc_lab.report.dose.analysis import Analysis, AnyFit
+from mcmc_lab.report.dose.analysis import Analysis, AnyFit, curves_of
 from mcmc_lab.report.dose.formats import interval_cells, interval_text
 from mcmc_lab.report.dose.series import is_one_outcome_a_row
 from mcmc_lab.report.summary import HEADINGS, summary_rows
@@ -121,7 +121,7 @@ def comparison(analysis: Analysis) -> TextTable:
         behind = f"{each.difference:.1f} ± {each.difference_se:.1f}" if each is not candidates[0] else "best"
         verdict = "" if each is candidates[0] else ", close" if each.is_close else ", worse"
         label = each.label + " (fitted)" * each.is_current + " *" * bool(each.unreliable)
-        for name, curve in (each.fit.groups or {"": each.fit}).items():
+        for name, curve in curves_of(each.fit).items():
             cells = [*[name] * bool(name), interval_text(curve.ed50), f"{each.elpd:.1f}", behind + verdict]
             rows.append([label, *cells])
     note = (

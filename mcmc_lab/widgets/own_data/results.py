@@ -1,5 +1,6 @@
 """The answer, and its checks."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
@@ -53,29 +54,28 @@ def draw_results(work: Work, table: DoseTable, fit: AnyFit) -> Analysis:
 
 def _asked(work: Work, table: DoseTable, fit: AnyFit) -> tuple[Analysis, list[str]]:
     """The fit with the visitor's questions, and why any of those has no answer."""
-    asked = work.settings
+    faults = []
+
+    def answerable(setting: str, answer: Callable[[float], object]) -> tuple[float, ...]:
+        if (value := work.settings.get(setting)) is not None:
+            try:
+                answer(value)
+                return (value,)
+            except InputError as error:
+                faults.append(str(error))
+        return ()
+
     analysis = Analysis(
         table,
         fit,
-        name=asked.get("name", NAMES[0]),
+        percents=tuple(sorted({*USUAL_PERCENTS, *answerable("percent", fit.ed)})),
+        doses=answerable("at", fit.mean_response),
+        crossings=answerable("crosses", fit.dose_at),
+        name=work.settings.get("name", NAMES[0]),
         compare=len(fit.groups) <= _MOST_COMPARED_GROUPS,
-        x_label=asked.get("x_title"),
-        y_label=asked.get("y_title"),
+        x_label=work.settings.get("x_title"),
+        y_label=work.settings.get("y_title"),
     )
-    faults = []
-    for setting, answer in (("percent", fit.ed), ("at", fit.mean_response), ("crosses", fit.dose_at)):
-        try:
-            if (value := asked.get(setting)) is not None:
-                answer(value)
-                percents = tuple(sorted({*USUAL_PERCENTS, value}))
-                field = {
-                    "percent": {"percents": percents},
-                    "at": {"doses": (value,)},
-                    "crosses": {"crossings": (value,)},
-                }
-                analysis = replace(analysis, **field[setting])
-        except InputError as error:
-            faults.append(str(error))
     return analysis, faults
 
 
