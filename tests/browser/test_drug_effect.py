@@ -14,7 +14,7 @@ BEETLES = {
 
 
 def test_the_beetles_play_and_give_their_posterior(visit):
-    me = visit("drug_effect")
+    me = visit("drug_effect?view=explore")
     with me.new_run():
         me.choose("Scenario", "Bliss's beetles")
     curves = me.player.get_by_label(re.compile(r"^The curves\."))
@@ -73,3 +73,25 @@ def test_an_edited_table_is_fitted_and_stays_private(visit):
     assert me.estimates()["mean of the slope β₂"][2] == pytest.approx(slope, abs=0.001)
     assert me.page.url == address
     assert visit(address).estimates() == before
+
+
+def test_an_unclear_cell_outlives_other_data_and_a_reload_asks_first(visit):
+    me = visit("drug_effect?data=edited")
+    type_in_cell(me, 2, 1, "1,000")
+    unclear = me.page.get_by_role("alert").filter(has_text="1,000")
+    expect(unclear).to_be_visible()
+    me.choose("Data", "Bioassay")
+    expect(me.player).to_be_visible()
+    me.choose("Data", "A table to edit")
+    expect(unclear).to_be_visible()
+    me.settle()
+    with me.page.expect_event("dialog") as asked:
+        me.page.close(run_before_unload=True)
+    assert asked.value.type == "beforeunload"
+    asked.value.dismiss()
+
+
+def test_the_story_ends_at_the_page_for_your_own_table(visit):
+    me = visit("drug_effect?view=story&beat=8")
+    me.page.get_by_role("link", name="fit your own table").click()
+    expect(me.page.get_by_role("heading", name="Dose response", level=1)).to_be_visible()

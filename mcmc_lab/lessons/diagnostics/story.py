@@ -79,10 +79,13 @@ def _four_chains(path: Array) -> Beat:
 
 def _warm_up(path: Array) -> Beat:
     ends = np.arange(0, 151, 10)
+    low, high = POSTERIOR.ppf(np.array([1e-5, 1 - 1e-5]))
 
     def cut_at(end: int) -> Scene:
         kept = path[:, end + 1 :]
-        pile = _pile(kept, P_AXIS, 10.5, [_exact(POSTERIOR, P_AXIS)])
+        stray = kept[(kept < low) | (kept > high)]
+        crosses = Layer("points", "rejected", stray, 1, size=4, symbol="cross", label="stray draws")
+        pile = _pile(kept, P_AXIS, 10.5, [_exact(POSTERIOR, P_AXIS), crosses])
         words = f"The kept draws put the mean of p at {kept.mean():.3f}. Exact: {POSTERIOR.mean:.3f}."
         return Scene(EARLY_STEPS, [_trace(path, P_AXIS, end), pile], [Caption([words])])
 
@@ -92,7 +95,8 @@ def _warm_up(path: Array) -> Beat:
         heading="Cut off the walk in",
         text="The walk in from the starts leaves stray draws, far from the posterior. We discard it as "
         "burn-in. Most software calls this stretch **warm-up**, and tunes the step size during it.\n\nDrag "
-        "the end of warm-up until the stray bars are gone.",
+        "the end of warm-up until the strays are gone. (This small example has an exact curve, "
+        "to check us.)",
         scene=scenes[1],
         action=Drag("warm-up", [f"{end} steps" for end in ends], scenes, x=ends, y=0.08),
     )
@@ -168,7 +172,7 @@ def _scatter(tried: dict[float, Array]) -> Beat:
         "one chain far away, and it finds the other mode: R-hat raises the alarm.\n\nThe histogram is still "
         "wrong, but now we know. Drag that start back, and the alarm stops.",
         scene=scenes[-1],
-        action=Drag("start of chain 4", [number(x) for x in tried], scenes, x=0, y=list(tried)),
+        action=Drag("start", [f"x = {number(x)}" for x in tried], scenes, x=0, y=list(tried)),
     )
 
 

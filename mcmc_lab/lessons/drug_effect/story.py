@@ -21,7 +21,7 @@ SETTINGS = {
     "proposal": "shaped",
     "size": 2.0,
     "start": "chosen",
-    "start_at": "0, 2",
+    "start_at": "0.5, 0.9",
     "steps": STEPS,
     "burn_in": BURN_IN,
     "seed": 1,
@@ -61,14 +61,15 @@ def _more_doses() -> Beat:
     ]
     description = "Ten patients at each of five doses. More recover at each higher dose."
     people = Panel("Fifty patients", _DOSE, Axis("", -0.7, 5.7, hidden=True), layers, description)
-    shares = replace(_curve_panel([]), title="The share who recovered")
     return Beat(
         id="doses",
         heading="Which dose works for half the patients?",
         text=f"Our seven of ten had each taken {FIRST_DOSE} mg of a drug. Suppose that we try four more "
         "doses, on ten patients each.\n\nThe more drug, the more recover. But ten patients give only a "
         "rough share, and tell us nothing of the doses in between. We need a curve.",
-        scene=Scene(0, [shares, people], [Caption(["Each dot above sums up the ten patients below it."])]),
+        scene=Scene(
+            0, [_curve_panel([]), people], [Caption(["Each dot in the upper picture sums up ten patients."])]
+        ),
     )
 
 
@@ -108,7 +109,7 @@ def _walk_in(path: Array) -> Beat:
         TRIAL.contours,
         Layer("line", "warmup", *path[early].T, tick=ticks[early], size=2, label="burn-in"),
         Layer("line", "draws", *path[late].T, tick=ticks[late], size=1.5, label="kept"),
-        Layer("text", "ink", path[0, 0], path[0, 1] + 0.2, text="start", size=13),
+        Layer("text", "ink", path[0, 0], path[0, 1] - 0.2, text="start", size=13),
         Layer("points", "ink", *path.T, tick=ticks, show=1, size=5.5, tween=True, label="chain"),
     ]
     words = Caption(

@@ -5,7 +5,10 @@ import pytest
 from mcmc_core.base import InputError
 from mcmc_lab.lessons.diagnostics import LESSON, pictures, studies
 from mcmc_lab.lessons.diagnostics.findings import alarms, unvisited
+from mcmc_lab.lessons.diagnostics.story import WARMUP, patients_chains, two_mode_chains
 from mcmc_lab.lessons.kit import judge
+from mcmc_lab.lessons.kit.blocks import LinkTo, Table
+from mcmc_lab.lessons.syllabus import load, story_of
 from tests.core.diagnostics.series import ar1
 
 SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
@@ -139,3 +142,60 @@ def test_a_rank_plot_shows_a_chain_that_sits_high():
 def test_the_rank_plot_of_one_chain_shows_its_drift():
     bars = [layer for layer in pictures.rank_plot(np.arange(1001.0)[None]).layers if layer.mark == "bars"]
     assert [np.flatnonzero(b.y > b.y2).tolist() for b in bars] == [[*range(10)], [*range(10, 20)]]
+
+
+@pytest.mark.parametrize(
+    ("errors", "words"),
+    [
+        ((1, 1.2, 2), "No thinning did clearly better"),
+        ((1, 0.99, 1.01), "little difference"),
+        ((1, 0.8, 2), "1 in 10 did better"),
+    ],
+)
+def test_what_is_said_of_thinning_follows_the_runs(errors, words):
+    repeats = studies.Repeats(None, None, None, None, dict(zip((1, 10, 50), errors, strict=True)))
+    assert words in studies.thinning_in_words(repeats)
+
+
+def test_the_step_size_on_show_is_the_one_that_the_chains_use():
+    settings = LESSON.settings({"target": "own", "formula": "exp(-mu^2/5000)", "size": 0.01, "distance": 1.0})
+    shown, outcome = 0.01 * LESSON.by_key["size"].unit(settings), LESSON.run(settings)
+    assert shown > 0.1
+    assert np.diff(outcome.detail.path).std() == pytest.approx(shown, rel=0.04)  # nearly all are accepted
+    (handle,) = outcome.scene.panels[1].handles
+    assert float(handle.stops.texts[0]) == pytest.approx(shown, rel=0.01)
+
+
+def test_the_traces_handles_lie_at_the_end_of_burn_in_and_at_the_furthest_start():
+    outcome = run(burn_in=120, steps=500, distance=8.0)
+    end, start = outcome.scene.panels[0].handles
+    assert (end.x, max(end.stops.values)) == (120, 300)
+    assert start.y == outcome.detail.path[:, 0].max() == 8
+
+
+def test_the_gallery_prints_the_checks_and_links_to_real_settings():
+    gallery = next(section for section in LESSON.sections if section.name == "gallery")
+    blocks = list(gallery.blocks(None, LESSON.settings()))
+    fooled = [block for block in blocks if isinstance(block, Table)][-1]
+    row, draws = dict(zip(fooled.header, fooled.rows[0], strict=True)), run("same-mode").draws[:, :, 0]
+    assert row["R-hat"] == f"{az.rhat(draws):.3f}"
+    assert float(row["ESS"].replace(",", "")) == pytest.approx(az.ess(draws), abs=1)
+    for link in (block for block in blocks if isinstance(block, LinkTo)):
+        assert link.values.keys() <= load(link.route).by_key.keys()
+
+
+def test_the_storys_patients_pass_the_checks_once_the_strays_are_cut_off():
+    kept = patients_chains()[:, WARMUP + 1 :]
+    assert az.rhat(kept) <= 1.01 and 400 < az.ess(kept) < kept.size / 4
+    beat = story_of("diagnostics")[1]
+    assert len(beat.scene.panels[1].layers[-1].x) > 10
+    assert len(beat.action.scenes[WARMUP // 10].panels[1].layers[-1].x) == 0
+
+
+def test_the_storys_alarm_sounds_just_when_a_chain_starts_beyond_the_gap():
+    scenes = story_of("diagnostics")[4].action.scenes
+    for (start, path), scene in zip(two_mode_chains().items(), scenes, strict=True):
+        kept = path[:, WARMUP + 1 :]
+        warned = "we are warned" in scene.captions[0].templates[0]
+        assert warned == (az.rhat(kept) > 1.01) == (kept.max() > 0)
+        assert warned == (start > 0) or abs(start) < 2  # from the valley, it can go either way

@@ -5,7 +5,9 @@ import pytest
 from scipy import special, stats
 
 from mcmc_core.base import InputError
-from mcmc_lab.lessons.drug_effect import LESSON, sections
+from mcmc_lab.lessons.drug_effect import LESSON, figures
+from mcmc_lab.lessons.drug_effect.story import BURN_IN, TRIAL
+from mcmc_lab.lessons.syllabus import story_of
 
 SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
 # By independent quadrature, with N(0, 100²) priors: the means of β₁ and β₂, and ED50's quantiles as doses.
@@ -49,7 +51,7 @@ def test_each_published_table_gives_its_posterior(data):
 
 def test_a_prior_that_looks_vague_drags_the_beetles_slope():
     assert run(**SCENARIOS["strong-prior"]).estimates[1].exact == pytest.approx(26.89, abs=0.01)
-    slopes = [row[1] for row in sections.prior_table(run(data="beetles", steps=100).detail)]
+    slopes = [row[1] for row in figures.prior_table(run(data="beetles", steps=100).detail)]
     assert slopes[1:] == ["34.5 ± 2.9", "26.9 ± 2.1"]
 
 
@@ -112,7 +114,7 @@ def test_round_steps_fail_on_the_ridge_that_shaped_steps_follow():
 
 def test_round_steps_are_judged_by_the_parameter_that_they_fail_on():
     """On the migraine trial they suit the slope, and hardly move the intercept."""
-    pictures = sections.proposals_compared(run(data="migraine").detail)
+    pictures = figures.proposals_compared(run(data="migraine").detail)
     round_ess, shaped_ess = (float(re.search(r"ESS ([\d.]+)", panel.title)[1]) for panel in pictures)
     assert round_ess < 20 < 100 < shaped_ess
 
@@ -166,7 +168,7 @@ def test_a_faulty_table_is_refused_with_its_cause(rows, cause):
 
 def test_the_hand_curve_has_the_likelihood_that_its_table_adds_up():
     walk = run(prior="sd-10", hand_middle=50, hand_rise=7.95, steps=100).detail
-    curve, peak = sections.hand_curve(walk), walk.trial.exact.peak.mode
+    curve, peak = figures.hand_curve(walk), walk.trial.exact.peak.mode
     assert (curve.intercept, curve.slope) == pytest.approx((0.325, 5))
     assert curve.log_likelihood == pytest.approx(np.log(bioassay_likelihood(0.325, 5)))
     likelihood, height = (f(0.325, 5) / f(*peak) for f in (bioassay_likelihood, bioassay_height))
@@ -174,7 +176,72 @@ def test_the_hand_curve_has_the_likelihood_that_its_table_adds_up():
 
 
 def test_the_exact_density_of_ed50_holds_95_percent_in_its_interval():
-    panel = sections.ed50_panel(run(data="beetles", prior="sd-100", steps=100).detail)
+    panel = figures.ed50_panel(run(data="beetles", prior="sd-100", steps=100).detail)
     curve = layer(panel, "exact")
     mass = np.cumsum(curve.y) * (curve.x[1] - curve.x[0])
     assert np.ptp(np.interp([1.7640, 1.7792], curve.x, mass)) == pytest.approx(0.95, abs=0.005)
+
+
+def test_a_correlated_prior_gives_the_posterior_of_a_plain_grid():
+    points = np.stack(np.meshgrid(np.linspace(-5, 9, 200), np.linspace(-5, 50, 200)), axis=-1).reshape(-1, 2)
+    p = special.expit(points[:, :1] + points[:, 1:] * BIOASSAY_X)
+    prior = stats.multivariate_normal([0, 10], [[4, 12], [12, 100]]).pdf(points)
+    means = np.average(points, axis=0, weights=prior * stats.binom.pmf(BIOASSAY_RESPONSES, 5, p).prod(axis=1))
+    outcome = run(**SCENARIOS["correlated-prior"])
+    for estimate, mean in zip(outcome.estimates, means, strict=False):
+        assert estimate.exact == pytest.approx(mean, rel=1e-3)
+        assert estimate.value == pytest.approx(mean, abs=4 * estimate.mcse)
+    from_prior = outcome.detail.trial.prior_draws(np.random.default_rng(0), 40_000)
+    assert from_prior.mean(axis=0) == pytest.approx([0, 10], abs=0.2)
+    np.testing.assert_allclose(np.cov(from_prior.T), [[4, 12], [12, 100]], rtol=0.05)
+
+
+def test_the_chain_starts_where_its_handle_is_dropped():
+    outcome = run(steps=100, **LESSON.dragged(LESSON.settings(), "start", [-1.5, 20.0]))
+    start, step = outcome.scene.panels[0].handles
+    assert [start.x, start.y] == outcome.detail.run.path[0, 0].tolist() == [-1.5, 20]
+    on_outline = np.linalg.solve(outcome.detail.step, [step.x - start.x, step.y - start.y])
+    assert np.linalg.norm(on_outline) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("text", ["", "1", "1, 2, 3", "inf, 0", "a, b"])
+def test_a_start_that_is_no_point_is_refused(text):
+    with pytest.raises(InputError, match="start"):
+        run(start="chosen", start_at=text)
+
+
+@pytest.mark.parametrize(
+    "changes", [{"prior": "sd-10", "size": 0.05}, {"prior": "normal", "sd_slope": 0.1, "steps": 5000}]
+)
+def test_the_prior_task_takes_neither_a_bad_run_nor_a_narrow_prior(changes):
+    task, settings = LESSON.exercises[2], LESSON.settings({"data": "beetles", **changes})
+    outcome = LESSON.run(settings)
+    assert outcome.estimates[1].exact < 30 and task.fault(settings, outcome)
+
+
+def beat(name):
+    return next(each for each in story_of("drug_effect") if each.id == name)
+
+
+def test_the_storys_burn_in_is_in_view_and_reaches_the_posterior():
+    plane = beat("burn-in").scene.panels[1]
+    path = np.column_stack([layer(plane, "chain").x, layer(plane, "chain").y])
+    below_peak = TRIAL.posterior.log_density(TRIAL.exact.peak.mode[None]) - TRIAL.posterior.log_density(path)
+    assert below_peak[0] > 20 > 7 > below_peak[BURN_IN:].max()
+    assert (path > [plane.x.low, plane.y.low]).all() and (path < [plane.x.high, plane.y.high]).all()
+
+
+def test_the_storys_interval_holds_95_percent_of_a_plain_grid():
+    low, high = map(float, re.findall(r"\d\.\d+", beat("interval").scene.captions[0].templates[0])[:2])
+    a, b = np.meshgrid(np.linspace(-10, 2, 300), np.linspace(0.01, 3, 300))
+    p = special.expit(a[..., None] + b[..., None] * np.arange(1, 6))
+    prior = stats.norm.pdf(a + 3 * b, 0, 10) * stats.norm.pdf(b * 2**0.5, 0, 10)
+    weights = prior * stats.binom.pmf([1, 2, 5, 7, 9], 10, p).prod(axis=-1)
+    assert np.average((low < -a / b) & (-a / b < high), weights=weights) == pytest.approx(0.95, abs=0.025)
+
+
+def test_the_other_doses_narrow_what_the_first_ten_patients_told():
+    bar = layer(beat("dose").scene.panels[0], "middle 95%")
+    low, high = stats.beta(8, 4).interval(0.95)
+    assert bar.x == 4 and low < bar.y < 0.7 < bar.y2 < high
+    assert bar.y2 - bar.y < 0.8 * (high - low)
