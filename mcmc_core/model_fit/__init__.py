@@ -82,7 +82,7 @@ def fit_model(
         if not is_improper:
             kept = trace.draws.reshape(-1, len(trace.names))
             warnings += missed_modes(modes, split_by_name(model, kept[:: 1 + len(kept) // 4000]))
-            warnings += _stopped_early(attempt, draws)
+            warnings += _stopped_early(attempt, draws, summary)
     warnings += (Notice("doubtful_table", doubt) for doubt in dict.fromkeys(model.columns.doubts))
     clock.finish()
     return ModelFit(summary, trace, (*warnings, *summary.warnings), attempt.sampler, model)
@@ -125,14 +125,17 @@ def _as_written(attempt: Attempt, reported: Callable[[Array], Array], model: Mod
     )
 
 
-def _stopped_early(attempt: Attempt, draws: int | None) -> Iterator[Notice]:
-    if attempt.stopped == "stopped" or (attempt.stopped != "converged" and draws is None):
+def _stopped_early(attempt: Attempt, draws: int | None, summary: Summary) -> Iterator[Notice]:
+    fell_short = (
+        attempt.stopped == "stopped" if draws else attempt.stopped != "converged" and summary.warnings
+    )
+    if fell_short:
         yield Notice(
             "stopped_early",
-            f"The run stopped after {attempt.run.draws[..., 0].size:,} draws, before it had passed its "
-            f"checks, because {_WHY_STOPPED[attempt.stopped]}. Ask for more draws, or make the priors more "
-            "informative: a posterior this hard to sample often means that the data say little about some "
-            "parameter.",
+            f"The run stopped early, after {attempt.run.draws[..., 0].size:,} draws, because "
+            f"{_WHY_STOPPED[attempt.stopped]}. A posterior this hard to sample often means that the data say "
+            "little about some parameter. Make the priors more informative, or ask the command for more "
+            "draws.",
         )
 
 
