@@ -18,7 +18,10 @@ from tests.servers import QUIET_CHROMIUM
 @contextmanager
 def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET_CHROMIUM)
+        yield playwright.chromium.launch(
+            executable_path=shutil.which("chromium-headless-shell") or shutil.which("chromium"),
+            args=QUIET_CHROMIUM,
+        )
 
 
 @contextmanager

@@ -66,7 +66,7 @@ def onward(route: str) -> tuple[str, str]:
         return route, ""  # a tool's story leads to that tool, by its button Explore
     routes = [*SYLLABUS, "own_model"]
     following = routes[routes.index(route) + 1]
-    return following, f"On to {PAGES[following].title} →"
+    return following, f"Go on: {PAGES[following].title} →"
 
 
 @cache

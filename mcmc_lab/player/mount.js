@@ -16,6 +16,7 @@
  * @property {(name: string, value: HandleValue) => void} [onDrag] without it, a run shows no handles
  * @property {(beat: number, isLast: boolean) => void} [onBeat]
  * @property {() => void} [onExplore]
+ * @property {(route: string) => string} [pageOf] where a story's link to a route leads; without it, there is no link
  * @property {{label: string, href: string, onClick?: (event: Event) => void} | null} [onward] follows the last beat
  */
 

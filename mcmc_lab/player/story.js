@@ -144,6 +144,11 @@ class StoryPlayer {
     const { root, beat } = this;
     setText(part(root, "h2"), beat.heading);
     part(root, ".text").innerHTML = beat.text;
+    for (const link of part(root, ".text").querySelectorAll("a")) {
+      const { pageOf } = this.options;
+      if (pageOf) link.href = pageOf(link.getAttribute("href"));
+      else link.replaceWith(link.textContent);
+    }
     part(root, ".listing").hidden = !beat.code;
     setText(part(root, "pre"), beat.code);
     setText(part(root, ".listing button"), "Copy the code");

@@ -1,6 +1,6 @@
 """A story: a few beats, each with one idea, one or two panels and at most one thing to do.
 
-Its texts are Markdown with bold, italics, code and lists, but no LaTeX.
+Its texts are Markdown with bold, italics, code, lists and links to routes, but no LaTeX.
 """
 
 from collections.abc import Sequence

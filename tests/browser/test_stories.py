@@ -52,7 +52,7 @@ def test_a_newcomer_goes_from_the_start_page_through_a_story_and_the_menu_rememb
     expect(page.get_by_role("heading", level=1)).to_have_text("Why sample?")
     for _ in story_of("why_sample")[1:]:
         button(page, "Next").click()
-    page.get_by_role("link", name="On to Inverse transform").click()
+    page.get_by_role("link", name="Go on: Inverse transform").click()
     expect(page.locator(".story h2")).to_have_text(story_of("inverse_transform")[0].heading)
     button(page, "Next").click()
     page.reload()

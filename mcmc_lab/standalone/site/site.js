@@ -41,6 +41,7 @@ async function showStory(beat) {
     presenting: isPresenting,
     takesKeys: true,
     onExplore: explore && !isEmbedded ? () => showExplore(null) : undefined,
+    pageOf: isEmbedded ? undefined : (route) => `${route}.html`,
     onBeat(now, isLast) {
       rewriteAddress({ view: "story", beat: now, scenario: null, step: null });
       if (isLast) remember("finished", { ...recall("finished"), [pageRoute]: true });

@@ -24,6 +24,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     onStep: (step) => note({ step }),
     onDrag: sent.draggable ? (name, value) => setTriggerValue("drag", { name, value }) : undefined,
     onExplore: explore,
+    pageOf: (route) => route,
     onBeat(beat, isLast) {
       note({ view: "story", beat });
       if (isLast) remember("finished", { ...recall("finished"), [key]: true });
