@@ -41,7 +41,7 @@ CONTROLS = (
     Scale(
         "budget",
         "Run length (evaluations)",
-        1500,
+        2000,
         (500, 1000, 1500, 2000, 3000, 5000, 8000),
         help="What each run may spend on the density and its gradient, warm-up included.",
         when=_racing,

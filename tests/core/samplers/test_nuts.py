@@ -75,6 +75,31 @@ def test_every_tree_stops_at_its_first_u_turn(monkeypatch, unbroken_depth):
         assert turned == [False] * (len(turned) - 1) + [True]
 
 
+@pytest.mark.parametrize("unbroken_depth", [0, 4])
+def test_a_subtrees_sample_is_drawn_in_proportion_to_exp_minus_energy(monkeypatch, unbroken_depth):
+    monkeypatch.setattr(trajectory, "UNBROKEN_DEPTH", unbroken_depth)
+    kernel, n = NoUTurn.on(normal()), 40_000
+    system = kernel.transform, kernel.metric
+    start = kernel.init(np.full((n, 1), 2.0)).with_momentum(np.ones((n, 1)))
+    path = leapfrog_path(*system, start, 1.3, 4)
+    energies = energy(kernel.metric, path)
+    weights = np.exp(energies[0, 0] - energies[1:, 0])
+    builder = trajectory.TreeBuilder(
+        np.random.default_rng(0), kernel.metric, lambda puck: leapfrog(*system, puck, 1.3), energies[0]
+    )
+    monkeypatch.setattr(trajectory, "turns_when_joined", lambda *_: np.zeros(n, dtype=bool))
+    subtree = builder.build_subtree(start, 2)
+    assert weights.max() > 2 * weights.min()
+    assert np.exp(subtree.log_weight[0]) == pytest.approx(weights.sum())
+    shares = (subtree.sample.point == path.point[1:]).mean(axis=(1, 2))
+    assert shares == pytest.approx(weights / weights.sum(), abs=0.01)
+
+
+def test_large_energy_errors_are_weighed_rightly():
+    kernel = replace(NoUTurn.on(normal()), step_size=1.4)
+    assert invariance_faults(kernel, chains=100_000, steps=6) == []
+
+
 def test_joined_subtrees_keep_the_target(monkeypatch):
     monkeypatch.setattr(trajectory, "UNBROKEN_DEPTH", 0)
     assert invariance_faults(NoUTurn(correlated(), 0.5, SKEWED), chains=20_000, steps=8) == []
