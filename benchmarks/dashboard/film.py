@@ -41,13 +41,16 @@ def record(page: Page) -> list[tuple[bytes, int]]:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
         story("metropolis_hastings").save(saved := Path(scratch, "story.html"))
-        tab = browser.new_page(viewport={"width": 960, "height": 560})
+        tab = browser.new_page(viewport={"width": 960, "height": 600})
         tab.clock.install(time=0)
         tab.goto(saved.as_uri())
         tab.get_by_role("button", name="Next").wait_for()
         tab.clock.pause_at(60)
         shots, durations = zip(*record(tab), strict=True)
     first, *rest = (
-        Image.open(io.BytesIO(shot)).convert("RGB").quantize(64, dither=Image.Dither.NONE) for shot in shots
+        Image.open(io.BytesIO(shot))
+        .convert("RGB")
+        .quantize(128, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+        for shot in shots
     )
     first.save(sys.argv[1], save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)
