@@ -46,8 +46,7 @@ def comparison_panel(analysis: Analysis) -> Panel:
     if isinstance(fitted, Fit) and is_one_outcome_a_row(analysis):
         dose, observed = fitted.predicted.dose, fitted.predicted.observed / fitted.predicted.n
     on_axis = (dose > 0) | (not fitted.log_dose)
-    layers = [Layer("points", "ink", dose[on_axis], observed[on_axis], size=3, label="data")]
-    heights = [observed]
+    layers, heights = [], [observed]
     for k, (model, role) in enumerate(zip(analysis.fit.comparison, SERIES, strict=False)):
         heights.append(model.fit.groups.get(name, model.fit).mean_response(x).q50)
         layers.append(
@@ -58,7 +57,7 @@ def comparison_panel(analysis: Analysis) -> Panel:
         _titled("The best models side by side", name),
         _dose_axis(analysis.x_title, x[0], x[-1], log=fitted.log_dose),
         Axis(_short(analysis.y_title, 40), low - 0.04 * (high - low), high + 0.04 * (high - low)),
-        layers,
+        [*layers, Layer("points", "ink", dose[on_axis], observed[on_axis], size=4, label="data")],
         "Each model's median curve. They tend to agree near the middle, and to part in the tails.",
     )
 

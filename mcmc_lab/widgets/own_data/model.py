@@ -85,10 +85,11 @@ def _usual_scale(table: DoseTable) -> tuple[str, str]:
     for scale, base in BASES.items():
         if base == table.logged_base:
             return scale, "The header says that the doses are already logged."
+    if table.is_logged or table.dose.min() < 0:
+        reason = "The doses look like logarithms. Choose their base under “Dose scale”."
+        return "log" if table.measured else "given", reason
     if table.measured:
         return "log", "A Hill curve runs along log dose, with dose 0 as its first plateau."
-    if table.is_logged or table.dose.min() < 0:
-        return "given", "The doses look like logarithms. Choose their base to see the answer unlogged too."
     if rises_by_multiples(table.dose):
         return "log", "Log dose was picked, because the doses rise by multiples."
     if len(table.treated_groups) > 1 and table.control_groups:
