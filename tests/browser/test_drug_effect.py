@@ -9,7 +9,7 @@ from scipy import special, stats
 BEETLES = {
     "mean of the intercept β₁": -61.107,
     "mean of the slope β₂": 34.490,
-    "median of ED50, as a dose": 10**1.7717,
+    "median of ED50 (as a dose)": 10**1.7717,
 }
 
 

@@ -69,7 +69,7 @@ EXERCISES = (
         id="mcse",
         kind="predict",
         prompt="A parameter has standard deviation 2. You have 10,000 draws of it, with an ESS of 400. "
-        "What is the Monte Carlo error of their mean, to two decimal places?",
+        "What is the Monte Carlo error of their mean, to two decimals?",
         hint="Use the formula for independent draws, with the number that these draws are worth.",
         exact=lambda: 2 / 400**0.5,
         decimals=2,

@@ -89,7 +89,7 @@ def _warm_up(path: Array) -> Beat:
         words = f"The kept draws put the mean of p at {kept.mean():.3f}. Exact: {POSTERIOR.mean:.3f}."
         return Scene(EARLY_STEPS, [_trace(path, P_AXIS, end), pile], [Caption([words])])
 
-    scenes = [cut_at(end) for end in ends]
+    scenes = [cut_at(end) for end in ends.tolist()]
     return Beat(
         id="warm-up",
         heading="Cut off the walk in",

@@ -5,7 +5,7 @@ from mcmc_lab.lessons.kit import Answer, Outcome, Quantity, Question, Settings, 
 
 
 def _distrust(outcome: Outcome[Walk]) -> str | None:
-    return None if outcome.verdict.trusted else "Nearly, but the run fails a check. Read its verdict."
+    return None if outcome.verdict.trusted else "Nearly, but the run fails a check. Try a longer one."
 
 
 def _round_steps_mix(settings: Settings, outcome: Outcome[Walk]) -> str | None:
@@ -68,7 +68,7 @@ EXERCISES = (
         "from zero. β₂ is tied to β₁, so it falls to 27. Whether a prior is weak depends on the units and "
         "origin of x.",
         fault=_prior_drags_slope,
-        solved_by={"data": "beetles", "prior": "sd-10"},
+        solved_by={"data": "beetles", "prior": "sd-10", "steps": 10_000},
     ),
     Question(
         id="longer",

@@ -19,7 +19,7 @@ def estimates(walk: Walk) -> list[Estimate]:
     # Ranks and quantiles are all that is used, so capping a ratio's wild values changes nothing.
     doses = np.clip(doses, -1e100, 1e100)
     ed50 = Estimate(
-        "median of ED50, as a dose",
+        "median of ED50 (as a dose)",
         float(np.median(doses)),
         diagnostics.mcse_quantile(doses, 0.5),
         float(trial.real_dose(trial.exact_ed50)[1]),

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mcmc_core.base import Array
+from mcmc_core.base import Array, Indices
 from mcmc_core.dose_response.quantiles import quantiles
 from mcmc_core.models.logistic import Counts
 from mcmc_lab.lessons import patients
@@ -261,11 +261,11 @@ def _plane(layers: list[Layer]) -> Panel:
     return Panel("Each point is a curve", _INTERCEPT, _SLOPE, layers, "The plane of intercepts and slopes.")
 
 
-def _shown_rows(draws: Array) -> Array:
+def _shown_rows(draws: Array) -> Indices:
     return np.arange(0, len(draws), len(draws) // CURVES_SHOWN)
 
 
-def _curves(points: Array, ticks: Array | None = None) -> Layer:
+def _curves(points: Array, ticks: Indices | None = None) -> Layer:
     doses = np.append(_DOSES, np.nan)  # the line breaks after each curve
     x, y = np.tile(doses, len(points)), TRIAL.probability(points, doses)
     tick = None if ticks is None else ticks.repeat(len(doses))
