@@ -24,7 +24,7 @@ _MEASURED = "benchmarks.models.command"
 def our_result(folder: Path, name: str, sampler: str | None = None) -> dict:
     text, data = load(folder, name)
     colds, rates, verdicts = [], [], []
-    for seed in SEEDS:
+    for seed in SEEDS[: 1 if sampler else None]:  # a forced sampler is shown only for comparison
         flags = ["--seed", seed] + ["--sampler", sampler] * bool(sampler)
         printed, seconds, _ = command(folder / f"{name}.txt", folder / f"{name}.csv", *flags)
         # Saving the draws is no part of the timed command, so ArviZ gets a repeat of its run.

@@ -21,8 +21,8 @@ def html_report(fit: ModelFit, options: Options, source: str) -> str:
     report.table("What each name is", words.ROLE_HEADINGS, words.roles(model))
     report.say(" ".join(words.account(model)))
     report.section("Results")
-    report.table("Posterior summary", HEADINGS, summary_rows(fit.summary))
     report.figures(*panels.interval_panels(fit))
+    report.table("Posterior summary", HEADINGS, summary_rows(fit.summary))
     if model.observations:
         report.section("Does the model fit?")
         report.figures(*simulations.posterior_data_panels(fit))
