@@ -84,9 +84,9 @@ def lack_of_fit(dose: Array, standardised: Array, parameters: float) -> float:
     return f_tail(float(n @ means**2) / df_between / (within / df_within), df_between, df_within)
 
 
-def scatter_grows(fitted: Array, residual: Array) -> bool:
-    """Whether the size of the residuals rises with that of the fitted values (Glejser's test, at 5%)."""
+def scatter_grows(fitted: Array, residual: Array, tests: int) -> bool:
+    """Whether the residuals grow with the fitted values: Glejser's test, at 5% over all tests."""
     if len(fitted) < 6 or not (np.ptp(np.abs(fitted)) and np.ptp(np.abs(residual))):
         return False
     r, df = np.corrcoef(np.abs(fitted), np.abs(residual))[0, 1], len(fitted) - 2
-    return bool(r > 0 and f_tail(df * r**2 / max(1 - r**2, 1e-12), 1, df) < 0.05)
+    return bool(r > 0 and f_tail(df * r**2 / max(1 - r**2, 1e-12), 1, df) < 0.05 / tests)

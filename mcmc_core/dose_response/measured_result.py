@@ -41,9 +41,9 @@ class MeasuredFit(CurveFit[HillModel]):
 
     @cached_property
     def suggests_growing_scatter(self) -> bool:
-        if self.groups:
-            return any(group.suggests_growing_scatter for group in self.groups.values())
-        return not self.growing_scatter and checks.scatter_grows(self.rows.fitted, self.rows.residual)
+        curves = [each.rows for each in self.groups.values() or [self]]
+        grows = (checks.scatter_grows(rows.fitted, rows.residual, len(curves)) for rows in curves)
+        return not self.growing_scatter and any(grows)
 
     @cached_property
     def outliers(self) -> tuple[Outlier, ...]:
