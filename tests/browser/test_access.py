@@ -5,13 +5,13 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from mcmc_lab.lessons.syllabus import SYLLABUS
+from mcmc_lab.lessons.syllabus import SYLLABUS, TOOLS
 from tests.installs import ROOT
 from tests.pages import sections
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 AXE_FAULTS = Path(__file__).with_name("axe_faults.js").read_text()
-PAGES = ["", *SYLLABUS, "workshop", "gibbs?view=story&beat=3", "metropolis_hastings?view=story&beat=8"]
+PAGES = ["", *SYLLABUS, *TOOLS, "gibbs?view=story&beat=3", "metropolis_hastings?view=story&beat=8"]
 
 
 def open_whole(visit, route, **options):

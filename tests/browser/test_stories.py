@@ -25,14 +25,16 @@ def test_every_beat_works_without_a_word_to_the_server_and_fits_a_projector_and_
     assert traffic  # the page's own first request was heard
     traffic.clear()
     page.on("request", lambda request: request.resource_type == "font" or traffic.append(request.url))
+    under_the_buttons = {}
     for number, beat in enumerate(story, 1):
         do_the_beat(page, beat)
         assert f"beat={number}" in page.url
-        assert me.player.evaluate(OVERFLOW) <= 0, f"{beat.id} runs under the buttons"
-        expect(button(page, "Next")).to_have_count(number < len(story))
+        if (pixels := me.player.evaluate(OVERFLOW)) > 0:
+            under_the_buttons[beat.id] = pixels
+        expect(button(page, "Next")).to_have_count(int(number < len(story)))
         if number < len(story):
             button(page, "Next").click()
-    assert traffic == []
+    assert (traffic, under_the_buttons) == ([], {})
 
     page.set_viewport_size({"width": 390, "height": 800})
     page.locator(".story").evaluate("story => story.classList.remove('presenting')")
