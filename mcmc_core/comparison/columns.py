@@ -1,10 +1,13 @@
 """Which column of the draws is which variable of the target."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from mcmc_core.base import InputError
-from mcmc_core.diagnostics.summary import default_names, listed
+from mcmc_core.diagnostics.summary import listed
 from mcmc_core.formula import plain_name
+
+_UNNAMED = re.compile(r"x|[xXV]?\d+")  # what MCMC Lab, R and pandas call columns that have no names
 
 
 def match_columns(columns: Sequence[str], variables: Sequence[str]) -> dict[str, str]:
@@ -17,7 +20,7 @@ def match_columns(columns: Sequence[str], variables: Sequence[str]) -> dict[str,
         alike = spelled.get(plain_name(variable), [])
         if variable in columns or len(alike) == 1:
             found[variable] = variable if variable in columns else alike[0]
-    if not found and list(columns) == default_names(len(variables)):
+    if not found and len(columns) == len(variables) and all(map(_UNNAMED.fullmatch, columns)):
         return dict(zip(variables, columns, strict=True))
     missing = [variable for variable in variables if variable not in found]
     if not found or (missing and len(variables) <= 2):

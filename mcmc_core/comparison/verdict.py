@@ -111,7 +111,8 @@ def _mistake_text(mistakes: Sequence[Notice]) -> str:
 
 def _examine(draws: Array, reference: Reference, *, seek_mistakes: bool) -> _Findings:
     if missing := np.count_nonzero(~np.isfinite(draws).all(axis=2)):
-        return _Findings(differences=[f"{missing:,} of them are missing or infinite"])
+        counted = "1 draw is" if missing == 1 else f"{missing:,} draws are"
+        return _Findings(differences=[f"{counted} missing or infinite"])
     # The checks begin after any warm-up, so that a second mistake shows behind it.
     warmup = warmup_length(draws, reference)
     early, kept = list(warmup_effects(draws, warmup, reference))[:1], draws[:, warmup:]

@@ -57,12 +57,13 @@ def constant(text: str) -> float:
 def _may_extend_exponent(power: Node, op: str, factor: Node) -> bool:
     """Whether `factor`, after an exponent without brackets, may be meant as part of that exponent."""
     base, exponent = power.args
-    # A density needs no constant factor, so one is suspect, unless its pi marks it as a normalising constant.
-    is_number = not holds(factor, *VARIABLES, "pi")
+    # A density needs no constant factor, so one is suspect, unless pi or gamma shows that it normalises.
+    is_number = not holds(factor, *VARIABLES, "pi", "gamma")
     if holds(exponent, *VARIABLES):
         return is_number  # e^-x^2/2
     if base.op == "e":
-        return exponent.op == "negate"  # e^-0.5*x^2
+        is_whole = factor.op in ("exp", *COMPARISONS, *DENSITIES)  # e^-2*exp(-x^2) has only one reading
+        return exponent.op == "negate" and not is_whole  # e^-0.5*x^2
     is_numerator = op == "/" and (exponent.op == "negate" or exponent.value == 1)
     return is_numerator and is_number and holds(base, *VARIABLES)  # (1+x^2)^-3/2, but not x^2/2
 

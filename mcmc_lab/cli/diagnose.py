@@ -102,7 +102,7 @@ def _read(paths: Sequence[Path], args: argparse.Namespace, reference: Reference 
         sheet=args.sheet,
         decimal=args.decimal,
         layout=draws_options.layout(args),
-        cut_to_shortest=reference is not None,
+        variables=reference.names if reference else (),
     )
 
 
@@ -135,7 +135,7 @@ def _print_comparison(draws: Draws, comparison: Comparison) -> None:
 
 def _run_each(args: argparse.Namespace, reference: Reference | None) -> None:
     paths = list(_files_in(args.files))
-    if not paths:
+    if all(path.is_dir() for path in paths):
         raise InputError("There are no files in that folder.")
     checked = [
         submissions.check_submission(str(path), partial(_read, [path], args, reference), reference, with_flag)
@@ -156,10 +156,13 @@ def _run_each(args: argparse.Namespace, reference: Reference | None) -> None:
 
 
 def _files_in(paths: Sequence[Path]) -> Iterator[Path]:
+    """Course platforms give each student a folder, so the folders inside are searched too."""
     for path in paths:
-        if path.is_dir():
-            yield from sorted(inner for inner in path.iterdir() if not inner.name.startswith("."))
-        else:
+        inner = sorted(path.iterdir()) if path.is_dir() else []
+        shown = [each for each in inner if not each.name.startswith((".", "__MACOSX"))]
+        for each in shown:
+            yield from [each] if each.is_symlink() else _files_in([each])
+        if not shown:
             yield path
 
 

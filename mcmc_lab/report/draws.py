@@ -14,8 +14,12 @@ def draws_csv(draws: Array, names: Sequence[str]) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerow(["chain", "draw", *map(spreadsheet_text, names)])
     numbers = [str(number) for number in range(1, draws.shape[1] + 1)]
+    counts = ((draws == draws.round()) & (abs(draws) < 1e15)).all(axis=(0, 1))  # written as 7, not 7.0
     for label, chain in enumerate(draws, start=1):
-        columns = [map(repr, column) for column in chain.T.tolist()]
+        columns = [
+            map(repr, (column.astype(int) if is_count else column).tolist())
+            for column, is_count in zip(chain.T, counts, strict=True)
+        ]
         text.writelines(f"{label},{','.join(row)}\n" for row in zip(numbers, *columns, strict=True))
     return text.getvalue()
 

@@ -39,7 +39,7 @@ class _Reading:
 
 
 def read_uploads(
-    files: Sequence[UploadedFile], warmup: int, *, cut_to_shortest: bool = False
+    files: Sequence[UploadedFile], warmup: int, *, variables: Sequence[str] = ()
 ) -> Draws | None:
     """None while a question waits. The same object comes back until a file or a choice changes."""
     uploads = [file.file_id for file in files]
@@ -61,10 +61,10 @@ def read_uploads(
     if None in answers.values():
         return None
     if reading.result is None:  # the pickers need the file's columns
-        _read(reading, files, warmup=warmup, layout=Layout(), cut_to_shortest=cut_to_shortest, **answers)
+        _read(reading, files, warmup=warmup, layout=Layout(), variables=variables, **answers)
     with st.expander(_TITLE, expanded=bool(reading.suggested)):
         layout = _pick_layout(reading, key)
-    _read(reading, files, warmup=warmup, layout=layout, cut_to_shortest=cut_to_shortest, **answers)
+    _read(reading, files, warmup=warmup, layout=layout, variables=variables, **answers)
     if isinstance(reading.result, InputError):
         raise InputError(str(reading.result))
     return reading.result

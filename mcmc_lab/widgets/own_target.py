@@ -9,9 +9,9 @@ from mcmc_core.base import InputError
 from mcmc_core.formula import typeset, typeset_name, variables
 from mcmc_lab.lessons import sketch
 from mcmc_lab.lessons.kit import Settings
-from mcmc_lab.lessons.own_target import BOUNDS, FORMULA, SKETCH, START, is_drawn, is_typed
+from mcmc_lab.lessons.own_target import BOUNDS, FORMULA, SKETCH, START, chosen_target, is_drawn, is_typed
 from mcmc_lab.scene import COLOURS
-from mcmc_lab.widgets import components
+from mcmc_lab.widgets import components, display
 from mcmc_lab.widgets.controls import draw_control
 from mcmc_lab.widgets.state import edit
 
@@ -45,3 +45,5 @@ def _draw_formula(settings: Settings) -> None:
             names = ", ".join(map(typeset_name, variables(formula)))
             # Inline maths wraps, where a displayed formula would be cut off.
             st.markdown(rf"$\displaystyle \tilde\pi({names}) = {typeset(formula)}$")
+            if (truth := chosen_target(settings).truth) and truth.doubts:
+                st.caption(display.plain(" ".join(truth.doubts)))

@@ -63,3 +63,7 @@ def test_a_bad_formula_is_kept_and_explained_and_can_be_mended(visit):
         me.type(FIELD, "1/(1+x^2)")
     ((name, (_, _, exact)),) = me.estimates().items()
     assert (name, exact) == ("median of x (no mean exists)", 1)
+
+    with me.new_run():
+        me.type(FIELD, "1-exp(-1/x^2)")
+    expect(me.page.get_by_text("No exact mean or sd is given for x")).to_be_visible()

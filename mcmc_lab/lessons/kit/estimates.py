@@ -10,6 +10,7 @@ import numpy as np
 
 from mcmc_core import diagnostics
 from mcmc_core.base import Array, Distribution
+from mcmc_core.numerics.quadrature import Tabulated
 
 # In Monte Carlo errors. A sound estimate lands past NEAR once in 22 runs, and past FAR_OFF once in 700.
 NEAR, FAR_OFF = 2, 3.2
@@ -95,10 +96,11 @@ class Centre:
     def label(self, name: str) -> str:
         if self.word == "mean":
             return f"mean of {name}"
-        return (
-            f"median of {name} "
-            f"({'no mean exists' if self.distribution.mean is None else 'the variance is infinite'})"
-        )
+        distribution = self.distribution
+        has_mean = distribution.mean is not None
+        if isinstance(distribution, Tabulated) and distribution.moments <= has_mean:
+            return f"median of {name} (the {'variance' if has_mean else 'mean'} cannot be computed)"
+        return f"median of {name} ({'the variance is infinite' if has_mean else 'no mean exists'})"
 
 
 def estimate_independent(name: str, values: Array, exact: float | None) -> Estimate:

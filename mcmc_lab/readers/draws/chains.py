@@ -32,7 +32,7 @@ class Chains:
 
 def read_chains(table: Table, decimal: str | None, layout: Layout, coda_names: list[str] | None) -> Chains:
     """`coda_names` is the parameter of each row, if a CODA index came with the table."""
-    table, header, all_rows = find_header(table, decimal)
+    table, header, all_rows, notes = find_header(table, decimal)
     rows = range(first_kept_row(table, all_rows), all_rows.stop)
     if not rows:
         raise InputError("The file ends before warm-up does. Let the run finish.")
@@ -42,7 +42,8 @@ def read_chains(table: Table, decimal: str | None, layout: Layout, coda_names: l
     if table.delimiter:
         _check_widths(table, rows, parameters[-1])
     draws = _Rows(table, rows, columns, decimal)
-    _note_omissions(table, all_rows, columns)
+    _note_unused(columns)
+    columns.notes.extend(notes)
     if len(rows) < len(all_rows) or draws.warmup.any():
         columns.notes.append("Saved warm-up was left out.")
 
@@ -202,13 +203,8 @@ def _with_empty_cells(table: Table, rows: range, chain: Chain, notes: list[str])
     return Chain(chain.label, values, np.zeros(len(values), dtype=bool))
 
 
-def _note_omissions(table: Table, rows: range, columns: Columns) -> None:
+def _note_unused(columns: Columns) -> None:
     unused = columns.every("sampler", "text", "row")
     unused += [j for role in ("draw", "names", "warmup", "divergent") for j in columns.every(role)[1:]]
     if names := [columns.names[j] for j in sorted(unused) if columns.names[j]]:
         columns.notes.append(f"Not parameters, and left out: {listed(names)}.")
-    if rows.start > 1:
-        header = table.row_numbers[rows.start - 1]
-        columns.notes.append(f"The header is row {header}. Rows above it were left out.")
-    if rows.stop < len(table.rows):
-        columns.notes.append(f"From row {table.row_numbers[rows.stop]} on there is only text, left out.")

@@ -65,7 +65,7 @@ def sort_columns(table: Table, header: list[str] | None, rows: range, layout: La
         _leave_out_settings(table, rows, columns)
     if "chain" not in roles and not layout.divides_rows:
         _find_chains(table, rows, columns, layout)
-    _check_names([names[j] for j in columns.every("parameter")])
+    _check_names(table, rows, columns)
     return columns
 
 
@@ -140,7 +140,12 @@ def _find_chains(table: Table, rows: range, columns: Columns, layout: Layout) ->
     """Look for a column that tells chains apart under a name of its own, such as `run`."""
     parameters, candidates = columns.every("parameter"), columns.every("text")
     if len(parameters) > 1 and not layout.columns_are:
-        candidates += [j for j in parameters if all(map(_WHOLE.fullmatch, _sample(table, rows, j)))]
+        candidates += [
+            j
+            for j in parameters  # a column called "chain" may hold each chain's starting value
+            if _CHAIN.fullmatch(_plain(columns.names[j]))
+            or all(map(_WHOLE.fullmatch, _sample(table, rows, j)))
+        ]
     counter = columns.every("draw", "row")[:1]
     for j in candidates:
         name, cells = columns.names[j], table.cells(rows, j)
@@ -168,9 +173,17 @@ def _splits_repeats(table: Table, rows: range, keys: list[int], labels: list[str
     return 1 < repeats == len(set(labels)) and len(set(zip(known, labels, strict=True))) == len(rows)
 
 
-def _check_names(names: list[str]) -> None:
+def _check_names(table: Table, rows: range, columns: Columns) -> None:
+    names = [columns.names[j] for j in columns.every("parameter")]
     if not names:
-        raise InputError("No column holds the draws of a parameter. Give a column of numbers for each one.")
+        first = table.rows[rows[0]]
+        text = [
+            f" {table.place(rows[0], j)} holds {quoted(first[j])}." for j in columns.every("text") if first[j]
+        ]
+        raise InputError(
+            f"No column holds the draws of a parameter.{''.join(text[-1:])} "
+            "Give a column of plain numbers for each one."
+        )
     name, count = Counter(names).most_common(1)[0]
     if count > 1:
         raise InputError(f"Two columns are called {quoted(name)}. Give each parameter its own name.")

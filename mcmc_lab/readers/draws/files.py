@@ -47,9 +47,12 @@ def read_draws(
     sheet: str | None = None,
     decimal: str | None = None,
     layout: Layout | None = None,
-    cut_to_shortest: bool = False,
+    variables: Sequence[str] = (),
 ) -> Draws:
-    """Read named files, each of one chain or more, and set aside the first `warmup` draws of every chain."""
+    """Read named files, each of one chain or more, and set aside the first `warmup` draws of every chain.
+
+    `variables` are those of a target that the draws will be compared with. Chains may then differ in length.
+    """
     layout = layout or Layout()
     _check_size([source for _, source in files])
     tables, coda_names = _tables_and_index(files)
@@ -58,13 +61,13 @@ def read_draws(
         with _naming(name):
             part = read_chains(read_table(data, sheet=sheet), decimal, layout, coda_names)
             part = readings.with_weights(part, layout, MAX_CELLS // len(tables))
-            part = readings.side_by_side(part, layout, alone=len(tables) == 1)
+            part = readings.side_by_side(part, layout, variables, alone=len(tables) == 1)
             check_parameters(len(part.names))
             if not layout.interleaved:
                 readings.doubt_interleaving(part)
             parts.append(part)
     lengths = [len(chain.values) for part in parts for chain in part.chains]
-    trace = _join([name for name, _ in tables], parts, warmup, min(lengths) if cut_to_shortest else None)
+    trace = _join([name for name, _ in tables], parts, warmup, min(lengths) if variables else None)
     notes = [_size_note(trace), *(note for part in parts for note in part.columns.notes)]
     if min(lengths) < max(lengths):
         notes.append(

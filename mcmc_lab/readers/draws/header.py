@@ -11,11 +11,13 @@ from mcmc_lab.readers.table import HEADER_ROWS, ChoiceNeeded, Table
 _SAMPLE = 50  # cells enough to tell numbers from words
 _INFINITE = re.compile(r"[-+]?inf(inity)?", re.IGNORECASE)
 _FRACTION = re.compile(r"[-+−]?\d*[.,]\d+([eE][-+]?\d+)?")
+_COUNT = re.compile(r"\d{1,15}(\.0+)?|\d\.\d{1,30}e\+0\d")  # numpy's savetxt writes 12 as 1.200e+01
+_UNIT = re.compile(r"[-–—=]+|\(.*\)|\[.*\]")
 _COMMA_DECIMAL = re.compile(r"[-+−]?\d+,(\d+([eE][-+]?\d+)?)?")
 
 
-def find_header(table: Table, decimal: str | None) -> tuple[Table, list[str] | None, range]:
-    """The table, its column names if it has any, and its rows of draws: no title above, no note below."""
+def find_header(table: Table, decimal: str | None) -> tuple[Table, list[str] | None, range, list[str]]:
+    """The table, its column names if it has any, its rows of draws, and notes on the other rows."""
     start = next((i for i, row in enumerate(table.rows[:HEADER_ROWS]) if _holds_draws(table, row)), None)
     if start is None:
         raise InputError("There are no draws here. Give one row a draw, with a column for each parameter.")
@@ -24,14 +26,24 @@ def find_header(table: Table, decimal: str | None) -> tuple[Table, list[str] | N
     stop = len(table.rows)
     while stop - 1 > start and _is_note(table.rows[stop - 1]):
         stop -= 1
-    rows = range(start, stop)
-    header = table.rows[start - 1] if start else _commented_header(table)
+    if start > 0 and stop - start > 1 and _is_units(table.rows[start], table.rows[start - 1]):
+        start += 1  # a dash could pass for a missing draw
+    has_units = start > 1 and _is_units(table.rows[start - 1], table.rows[start - 2])
+    rows, top = range(start, stop), start - 1 - has_units
+    header = table.rows[top] if start else _commented_header(table)
+    notes = []
+    if top > 0:
+        notes.append(f"The header is row {table.row_numbers[top]}. Rows above it were left out.")
+    if has_units:
+        notes.append(f"Row {table.row_numbers[start - 1]} holds only units or dashes, and was left out.")
+    if stop < len(table.rows):
+        notes.append(f"From row {table.row_numbers[stop]} on there is only text, left out.")
     if _split_at_decimal_commas(table, header, rows, decimal):
         joined = [[",".join(filter(None, row))] for row in table.rows]
-        return replace(table, rows=joined, column_numbers=[1], delimiter=";"), header and header[:1], rows
-    if header and not header[-1] and all(header[:-1]) and counts_rows(table, rows, 0):
+        table, header = replace(table, rows=joined, column_numbers=[1], delimiter=";"), header and header[:1]
+    elif header and not header[-1] and all(header[:-1]) and counts_rows(table, rows, 0):
         header = ["", *header[:-1]]  # R writes no name above its row numbers
-    return table, header, rows
+    return table, header, rows, notes
 
 
 def is_value(cell: str) -> bool:
@@ -42,10 +54,10 @@ def is_value(cell: str) -> bool:
 def counts_rows(table: Table, rows: range, column: int) -> bool:
     """Whether the column begins 1, 2, 3, ... or 0, 500, 1000, ... or the like, as no parameter would."""
     cells = [table.rows[i][column] for i in rows[:_SAMPLE]]
-    if len(cells) < 4 or not all(cell.isdecimal() and len(cell) <= 15 for cell in cells):
+    if len(cells) < 4 or not all(map(_COUNT.fullmatch, cells)):
         return False
-    strides = {int(after) - int(before) for before, after in pairwise(cells)}
-    return len(strides) == 1 and min(strides) > 0
+    stride, *others = {float(after) - float(before) for before, after in pairwise(cells)}
+    return not others and stride > 0 and stride.is_integer()
 
 
 def _holds_draws(table: Table, row: list[str]) -> bool:
@@ -56,6 +68,15 @@ def _holds_draws(table: Table, row: list[str]) -> bool:
     if all(row) and any(map(_FRACTION.fullmatch, row[:_SAMPLE])):
         return True
     return values > 0 and (values == filled or values >= typical > 0 or 2 * values > filled)
+
+
+def _is_units(row: list[str], above: list[str]) -> bool:
+    """Whether the row underlines the names above it or gives their units, in brackets or beside a dash."""
+    marks = [cell for cell in row if _UNIT.fullmatch(cell)]
+    is_named = all(name for name, cell in zip(above, row, strict=True) if cell)
+    has_dash = any(mark[0] not in "([" for mark in marks)
+    is_marked = has_dash or len(marks) == sum(map(bool, row))
+    return is_named and is_marked and not any(map(looks_numeric, row))
 
 
 def _is_note(row: list[str]) -> bool:

@@ -1,12 +1,14 @@
 """Tables that hold something other than the one chain that they seem to: several, or weighted draws."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from mcmc_core.base import Array, InputError
 from mcmc_core.diagnostics import RHAT_LIMIT, autocorrelation, ranks, rhat
+from mcmc_core.formula import plain_name
 from mcmc_lab.readers.draws.chains import Chain, Chains
 from mcmc_lab.readers.draws.layout import COLUMN_READINGS, NONE, Layout
 from mcmc_lab.readers.table import ChoiceNeeded, listed, quoted
@@ -19,9 +21,10 @@ _CHAIN_TAG = re.compile(
 _UNNAMED = re.compile(r"(?:[VX]|(?i:var|col|column|run))?[\W_]*\d+\]?")
 _WEIGHT = re.compile(r"(?i)(log[\W_]?)?weights?")
 _MAX_WALKERS = 2000
+_SAME_QUANTITY = 1.1  # an R-hat that columns of different quantities would pass only by design
 
 
-def side_by_side(part: Chains, layout: Layout, *, alone: bool) -> Chains:
+def side_by_side(part: Chains, layout: Layout, variables: Sequence[str], *, alone: bool) -> Chains:
     """Split columns that are chains into those chains. `alone` says that no other file gives a chain."""
     if len(part.chains) > 1 or layout.columns_are == "parameters":
         return part
@@ -32,6 +35,8 @@ def side_by_side(part: Chains, layout: Layout, *, alone: bool) -> Chains:
         return _split(part, names, {f"chain {c}": [places[c, name] for name in names] for c in labels})
     if layout.columns_are == "chains":
         return _split(part, ["x"], {quoted(name): [j] for j, name in enumerate(part.names)})
+    if len(variables) == 1 and (chains := _chains_of(variables[0], part)):
+        return chains
     if len(labels) > 1:
         message = (
             "Some columns are named for chains, but not every chain has the same columns, so each column was "
@@ -41,6 +46,31 @@ def side_by_side(part: Chains, layout: Layout, *, alone: bool) -> Chains:
     elif alone and len(tags) > 1 and (not part.has_header or all(map(_UNNAMED.fullmatch, part.names))):
         _doubt_columns(part)
     return part
+
+
+def _chains_of(variable: str, part: Chains) -> Chains | None:
+    """Against a target in one variable, numbered columns are its chains, and so are a few long rows."""
+    names, first = [plain_name(name) for name in part.names], part.chains[0]
+    if len(names) == 1 or plain_name(variable) in names:
+        return None
+    if not part.has_header and len(names) > len(first.values) and set(part.columns.roles) == {"parameter"}:
+        if len(first.values) > 1 and not rhat(first.values) < _SAME_QUANTITY:
+            raise InputError("Each row seems to be a chain. Save the draws with one row for each draw.")
+        still = np.zeros(len(names), dtype=bool)
+        chains = [Chain(f"row {k}", row[:, None], still) for k, row in enumerate(first.values, 1)]
+        part.columns.notes.append("Each row was read as a chain.")
+        return replace(part, names=["x"], chains=chains)
+    if len({name.rstrip("0123456789") for name in names}) > 1:
+        return None
+    if not rhat(first.values[~np.isnan(first.values).any(axis=1)].T) < _SAME_QUANTITY:
+        raise ChoiceNeeded(
+            f"No column is called {quoted(variable)}. The columns {listed(part.names, 4)} may be its chains, "
+            "but they disagree, so they may be different quantities. Say that they are chains, or name one "
+            f"{quoted(variable)}.",
+            "columns_are",
+            ["chains"],
+        )
+    return _split(part, ["x"], {quoted(name): [j] for j, name in enumerate(part.names)})
 
 
 def doubt_interleaving(part: Chains) -> None:

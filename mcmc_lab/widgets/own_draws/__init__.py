@@ -48,7 +48,7 @@ def own_draws_section(_settings: object = None) -> None:
                 "Download the verdicts (CSV)", "submissions.csv", lambda: submissions.submissions_csv(checked)
             )
         files = _choose_one(files, checked)
-    draws = files and draws_options.read_uploads(files, entry.warmup, cut_to_shortest=reference is not None)
+    draws = files and draws_options.read_uploads(files, entry.warmup, variables=_variables(reference))
     if draws:
         summary = remembered(
             "summary",
@@ -59,13 +59,17 @@ def own_draws_section(_settings: object = None) -> None:
         show_result(draws, summary, st.container() if entry.each else buttons)
 
 
+def _variables(reference: Reference | None) -> Sequence[str]:
+    return reference.names if reference else ()
+
+
 def _check_each(entry: Entry, reference: Reference | None) -> list[submissions.Submission]:
     if len(entry.files) > MOST_SUBMISSIONS or sum(file.size for file in entry.files) > MAX_TOTAL_BYTES:
         raise InputError(
             f"This page takes up to {MOST_SUBMISSIONS} files and {MAX_TOTAL_BYTES // 2**20} MB at once. "
             "For more, use the command: mcmc-lab diagnose --each."
         )
-    read = partial(read_draws, warmup=entry.warmup, cut_to_shortest=reference is not None)
+    read = partial(read_draws, warmup=entry.warmup, variables=_variables(reference))
     return [
         submissions.check_submission(file.name, partial(read, [(file.name, file.getvalue())]), reference)
         for file in entry.files

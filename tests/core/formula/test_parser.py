@@ -135,6 +135,8 @@ def test_the_gradient_of_the_log_matches_differences(text):
         ("2^3^2*x", 512 * X),
         ("2|y| + ||y|-3| + x", 3 + abs(Y) + X),
         ("0<x<=1", 1),
+        ("x^3*e^-x/gamma(4)", X**3 * math.exp(-X) / 6),
+        ("e^-2*exp(-x^2)", math.exp(-2 - X**2)),
         ("x<y<1", 0),
         ("2xy - yx", X * Y),
         ("xe^-x + yexp(x)", X * math.exp(-X) + Y * math.exp(X)),

@@ -16,7 +16,7 @@ POSTERIOR = stats.gamma(5, scale=1 / 3)
 (COMMAND,) = re.findall(r"^mcmc-lab (.*)", ASSIGNMENT.marking, re.MULTILINE)
 VERDICTS = {
     **dict.fromkeys(MISTAKES, "disagrees"),
-    **dict.fromkeys(["right", "rounded", "=european"], "agrees"),
+    **dict.fromkeys(["right", "nested", "rounded", "=european"], "agrees"),
     **dict.fromkeys(["code", "empty", "misnamed", "folder"], "unreadable"),
     "short": "too short",
 }
@@ -26,6 +26,8 @@ VERDICTS = {
 def course(tmp_path_factory):
     folder = tmp_path_factory.mktemp("course") / "submissions"
     (folder / "folder").mkdir(parents=True)
+    (folder / "student").mkdir()
+    (folder / "student" / "nested.csv").write_text(submission("right"))
     (folder / ".DS_Store").write_bytes(b"\0")
     (folder / "code.py").write_text("open('ran', 'w')\n")
     texts = {kind: submission(kind) for kind in ["right", *MISTAKES]} | {
@@ -128,3 +130,37 @@ def test_a_larger_model_is_compared_with_a_long_run_which_is_said(run, course):
     out, err = run("diagnose right.csv wrong.csv --each --against-model groups.txt groups.csv")
     assert re.search(r"right.csv +agrees.*\nwrong.csv +disagrees.*the mean of mu\[c\] is 2.2", out)
     assert "long run" in err
+
+
+def saved(path, layout, chains):
+    """As numpy, pandas and R save chains when nobody names the columns."""
+    if layout == "long":
+        numbers = np.indices(chains.shape).reshape(2, -1).T
+        np.savetxt(path, np.column_stack([numbers, chains.ravel()]), delimiter=",")
+    elif layout == "rows":
+        np.savetxt(path, chains, delimiter=",")
+    else:
+        header = ",".join(layout.format(k) for k in range(4)) if layout else ""
+        np.savetxt(path, chains.T, delimiter=",", header=header, comments="")
+    return shlex.quote(str(path))
+
+
+def chains_of(kind):
+    return np.loadtxt(submission(kind).splitlines()[1:], delimiter=",")[:, 2].reshape(4, -1)
+
+
+@pytest.mark.parametrize("layout", ["long", "rows", "", "{}", "V{}", "rate_{}"])
+def test_unnamed_chains_are_marked_as_the_named_ones_are(run, tmp_path, layout):
+    for kind, verdict in (("right", "agrees"), ("no_hastings", "disagrees")):
+        chains = chains_of(kind)
+        file = saved(tmp_path / "mine.csv", layout, chains)
+        result = json.loads(run(f"diagnose {file} --json --against '{FORMULA}'").out)
+        (stats,) = result["parameters"].values()
+        assert (result["verdict"], result["chains"]) == (verdict, 4)
+        assert stats["mean"] == pytest.approx(chains.mean())
+
+
+def test_numbered_columns_that_disagree_are_asked_about(run, tmp_path):
+    file = saved(tmp_path / "mine.csv", "V{}", chains_of("right") * [[1], [1], [1], [-1]])
+    assert "--columns-are chains" in run(f"diagnose {file} --against '{FORMULA}'", status=2).err
+    assert "disagree" in run(f"diagnose {file} --against '{FORMULA}' --columns-are chains").err

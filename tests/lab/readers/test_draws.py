@@ -215,3 +215,8 @@ def test_a_lone_comma_is_asked_about():
 def test_refusals_name_the_cause(texts, cause):
     with pytest.raises(InputError, match=cause):
         read(*texts)
+
+
+def test_counts_are_written_as_whole_numbers():
+    draws = np.array([[[7.0, 1.0, 1e300], [8.0, 0.5, np.inf]]])
+    assert draws_csv(draws, ["k", "p", "z"]).splitlines()[1:] == ["1,1,7,1.0,1e+300", "1,2,8,0.5,inf"]

@@ -166,3 +166,26 @@ def test_the_command_warns_and_names_the_flag_that_settles_it(tmp_path, capsys):
     assert warning["code"] == "ambiguous_layout" and "--columns-are chains" in warning["message"]
     rhat = diagnose("--columns-are", "chains")["parameters"]["x"]["rhat"]
     assert rhat == pytest.approx(az.rhat(DRAWS[:, :, 0]))
+
+
+@pytest.mark.parametrize("units", ["-,-,-,-", "---,---,---,---", "-,-,mg,1/s", ",,(mg),[s]", "–,–,–,–"])
+def test_a_row_of_units_is_neither_a_draw_nor_the_header(units):
+    draws = read(FRAME.to_csv(index=False).replace("\n", f"\n{units}\n", 1))
+    assert draws.trace.names == ("mu", "tau")
+    assert_array_equal(draws.trace.draws, DRAWS)
+    assert "Row 2 holds only units or dashes, and was left out." in draws.notes
+
+
+def test_only_a_dash_under_the_header_is_a_unit():
+    assert read("mu\n-\n0.5\n0.7\n").trace.draws.ravel().tolist() == [0.5, 0.7]
+    for text in ("mu\nNA\n0.5\n0.7\n", "mu\n0.5\n-\n0.7\n", "mu,tau\n-,0.1\n0.5,0.2\n0.7,0.3\n"):
+        assert np.isnan(read(text).trace.draws).sum() == 1
+
+
+def test_chains_may_be_named_by_their_starts():
+    assert_array_equal(read(FRAME.assign(chain=FRAME.chain - 0.5)).trace.draws, DRAWS)
+
+
+def test_numbers_inside_text_are_pointed_at():
+    with pytest.raises(InputError, match=r'Row 2, column 3 holds "np.float64\('):
+        read(FRAME[["chain", "draw"]].assign(mu=[f"np.float64({mu})" for mu in FRAME.mu]))

@@ -3,9 +3,10 @@ import math
 import numpy as np
 import pytest
 
+from mcmc_core import target_from_formula
 from mcmc_core.numerics.distributions import Normal, StudentT
 from mcmc_lab.lessons.kit import Estimate, estimate_centre, judge, number, panels
-from mcmc_lab.lessons.kit.estimates import to_its_error
+from mcmc_lab.lessons.kit.estimates import Centre, to_its_error
 
 
 @pytest.mark.parametrize(
@@ -59,3 +60,17 @@ def test_the_running_estimate_uses_every_draw_so_far(distribution, centre):
     for tick in (10, 11, 37, 59):
         assert told["value"][tick] == pytest.approx(centre(path[:, 10 : tick + 1]))
         assert told["n"][tick] == 2 * (tick - 9)
+
+
+@pytest.mark.parametrize(
+    ("formula", "reason"),
+    [
+        ("1/(1+x^2)", "no mean exists"),
+        ("(1+x^2)^(-3/2)", "the variance is infinite"),
+        ("1-exp(-1/x^2)", "the mean cannot be computed"),
+        ("1-exp(-1/abs(x)^3)", "the variance cannot be computed"),
+    ],
+)
+def test_a_median_says_why_it_stands_in_for_the_mean(formula, reason):
+    (marginal,) = target_from_formula(formula).truth.marginals
+    assert Centre(marginal).label("x") == f"median of x ({reason})"
