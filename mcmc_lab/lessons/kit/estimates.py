@@ -123,7 +123,10 @@ def estimate_centre(
         found = Estimate(label, centre.estimate(draws), float(high - low) / 2 or math.nan, exact)
     else:
         found = _with_diagnostics(label, draws, centre.estimate(draws), centre.error(draws), exact)
-    return replace(found, misfit=_misfit(name, draws, distribution, found.ess))
+    misfit = _misfit(name, draws, distribution, found.ess) or _too_narrow(
+        name, draws, distribution, found.ess
+    )
+    return replace(found, misfit=misfit)
 
 
 def _with_diagnostics(name: str, draws: Array, value: float, mcse: float, exact: float | None) -> Estimate:
@@ -148,6 +151,14 @@ def _misfit(name: str, draws: Array, distribution: Distribution, ess: float | No
                 f"{share:.0%} of the draws of {name} are at most {number(cut)}, where {exact:.0%} should be"
             )
     return words
+
+
+def _too_narrow(name: str, draws: Array, distribution: Distribution, ess: float | None) -> str:
+    """Small, distant modes that a chain never finds hardly move its quantiles, but widen the exact sd."""
+    sd, exact = float(np.std(draws)), distribution.sd
+    if ess is None or exact is None or not (ess >= ESS_PER_CHAIN and sd < exact / 2):
+        return ""
+    return f"the sd of {name} is {number(sd)}, where it should be {number(exact)}"
 
 
 def _errors_off(share: float, exact: float, n: float) -> float:
