@@ -169,6 +169,8 @@ def match_arguments(
         found["prob"] = Node("/", (found["size"], Node("+", (found["size"], found["prob"]))))
     for slot, node in found.items():
         _check_value(slot, simple(node), is_count=slot in density.counts)
+    if name == "dbinom" and (simple(found["x"]).value or 0) > (size := simple(found["size"]).value or 0) > 0:
+        raise InputError(f"There cannot be more successes than its size, {size:g}. {usage}")
     return tuple(found[slot] for slot in slots)
 
 

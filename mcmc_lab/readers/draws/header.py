@@ -31,7 +31,7 @@ def find_header(table: Table, decimal: str | None) -> tuple[Table, list[str] | N
     has_units = start > 1 and _is_units(table.rows[start - 1], table.rows[start - 2])
     rows, top = range(start, stop), start - 1 - has_units
     header = table.rows[top] if start else _commented_header(table)
-    notes = []
+    notes = [] if header else [f"There is no header, so row {table.row_numbers[start]} is the first draw."]
     if top > 0:
         notes.append(f"The header is row {table.row_numbers[top]}. Rows above it were left out.")
     if has_units:
@@ -84,10 +84,11 @@ def _is_note(row: list[str]) -> bool:
 
 
 def _numbers_the_columns(table: Table, index: int) -> bool:
-    """Whether the row is 0, 1, 2, ... above fractions, as pandas heads columns that have no names."""
+    """Whether the row is 0, 1, 2, ... or 1, 2, 3, ... above fractions: numbers in place of names."""
     row, below = table.rows[index], table.rows[index + 1 : index + 4]
     cells = row[1:] if not row[0] else row
-    if index or len(row) < 2 or cells != [str(k) for k in range(len(cells))]:
+    first = int(len(cells) > 2 and cells[0] == "1")  # a first draw could well be 1, 2
+    if index or len(row) < 2 or cells != [str(first + k) for k in range(len(cells))]:
         return False
     return bool(below) and not any(line[-1].lstrip("-").isdecimal() for line in below)
 

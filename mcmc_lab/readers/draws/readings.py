@@ -43,7 +43,7 @@ def side_by_side(part: Chains, layout: Layout, variables: Sequence[str], *, alon
             "read as a parameter. To compare the chains, keep only the columns that all of them have."
         )
         part.columns.doubts.append(ChoiceNeeded(message, "parameter", []))
-    elif alone and len(tags) > 1 and (not part.has_header or all(map(_UNNAMED.fullmatch, part.names))):
+    elif alone and len(tags) not in (1, len(variables)) and _are_unnamed(part):
         _doubt_columns(part)
     return part
 
@@ -53,8 +53,9 @@ def _chains_of(variable: str, part: Chains) -> Chains | None:
     names, first = [plain_name(name) for name in part.names], part.chains[0]
     if len(names) == 1 or plain_name(variable) in names:
         return None
-    if not part.has_header and len(names) > len(first.values) and set(part.columns.roles) == {"parameter"}:
-        if len(first.values) > 1 and not rhat(first.values) < _SAME_QUANTITY:
+    if not part.has_header and len(names) > len(first.values):
+        agree = len(first.values) == 1 or rhat(first.values) < _SAME_QUANTITY
+        if not agree or set(part.columns.roles) != {"parameter"}:
             raise InputError("Each row seems to be a chain. Save the draws with one row for each draw.")
         still = np.zeros(len(names), dtype=bool)
         chains = [Chain(f"row {k}", row[:, None], still) for k, row in enumerate(first.values, 1)]
@@ -134,6 +135,10 @@ def _split(part: Chains, names: list[str], columns_of: dict[str, list[int]]) -> 
     if len(chains) > 1:
         part.columns.notes.append("The columns were read as chains side by side.")
     return replace(part, names=names, chains=chains)
+
+
+def _are_unnamed(part: Chains) -> bool:
+    return not part.has_header or all(map(_UNNAMED.fullmatch, part.names))
 
 
 def _doubt_columns(part: Chains) -> None:

@@ -182,6 +182,7 @@ def test_formulas_are_read_as_people_write_them(text, expected):
             )
         ),
         ("exp(-0,5*x)", "decimals with a point"),
+        ("dbinom(10, 7, x)", "more successes than its size, 7"),
         ("sin x", "without brackets"),
         ("max(x)", "two values"),
         ("y = x", "no equals sign"),

@@ -189,3 +189,17 @@ def test_chains_may_be_named_by_their_starts():
 def test_numbers_inside_text_are_pointed_at():
     with pytest.raises(InputError, match=r'Row 2, column 3 holds "np.float64\('):
         read(FRAME[["chain", "draw"]].assign(mu=[f"np.float64({mu})" for mu in FRAME.mu]))
+
+
+def test_columns_numbered_from_one_have_a_header_and_other_numbers_are_said_to_be_a_draw():
+    columns = pd.DataFrame(DRAWS[:, :, 0].T, columns=[1, 2, 3])
+    assert_array_equal(read(columns, columns_are="chains").trace.draws, DRAWS[:, :, :1])
+    by_start = read(columns.set_axis([0.1, 1, 10], axis=1))
+    assert "There is no header, so row 1 is the first draw." in by_start.notes
+
+
+def test_a_target_says_how_many_unnamed_columns_are_parameters():
+    files = [("f", pd.DataFrame(DRAWS[0] + [0, 9]).to_csv(index=False).encode())]
+    assert read_draws(files).doubts and not read_draws(files, variables=["a", "b"]).doubts
+    with pytest.raises(InputError, match="one row for each draw"):
+        read_draws([("f", str(DRAWS[0, :, 0].tolist()).encode())], variables=["a"])
