@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -24,8 +24,8 @@ CURVES = {
     "cloglog": lambda eta: -np.expm1(-np.log(2) * np.exp(eta / 1.4)),
 }
 
-# A generator -> the fit of a simulated table, and the true ED50 of each group ("" without groups).
-Study = Callable[[np.random.Generator], tuple[CurveFit, dict[str, float]]]
+# A generator and options -> the fit of a simulated table, and each group's true ED50 ("" without groups).
+Study = Callable[..., tuple[CurveFit, dict[str, float]]]
 
 
 def _design(rng: np.random.Generator, replicates: int, groups: int):
@@ -40,10 +40,10 @@ def _design(rng: np.random.Generator, replicates: int, groups: int):
     return dose, np.array(names)[member] if groups > 1 else None, dict(zip(names, ed50, strict=True)), x
 
 
-def yes_no(rng: np.random.Generator, background: bool = False, groups: int = 1, **options):
+def yes_no(rng: np.random.Generator, true_background: bool = False, groups: int = 1, **options):
     """Twenty subjects a row. Overdispersed tables have four batches a dose, with rho from 0.02 to 0.2."""
     dose, group, truth, x = _design(rng, 4 if options.get("overdispersed") else 1, groups)
-    c = rng.uniform(0.05, 0.2) * background
+    c = rng.uniform(0.05, 0.2) * true_background
     p = c + (1 - c) * CURVES[options.get("curve", "logistic")](rng.uniform(1, 3) * x)
     if options.get("overdispersed"):
         total = 1 / rng.uniform(0.02, 0.2) - 1
@@ -68,49 +68,52 @@ def measured(rng: np.random.Generator, groups: int = 1, **options):
     return fit_measured(dose, response, group=group, draws=DRAWS, seed=seed, **options), truth
 
 
+BACKGROUND = {"true_background": True, "background": True}
 SHARING = {"groups": 2, "shared_controls": True, "shared_slope": True}
 STUDIES: dict[str, Study] = {
     "Logistic": yes_no,
     "Probit": partial(yes_no, curve="probit"),
     "Complementary log-log": partial(yes_no, curve="cloglog"),
-    "Logistic, background": partial(yes_no, background=True),
-    "Probit, background": partial(yes_no, background=True, curve="probit"),
-    "Complementary log-log, background": partial(yes_no, background=True, curve="cloglog"),
+    "Logistic, background": partial(yes_no, **BACKGROUND),
+    "Probit, background": partial(yes_no, curve="probit", **BACKGROUND),
+    "Complementary log-log, background": partial(yes_no, curve="cloglog", **BACKGROUND),
     "Beta-binomial": partial(yes_no, overdispersed=True),
     "Hill": measured,
     "Hill, top and bottom fixed": partial(measured, top=100, bottom=10),
     "Emax": partial(measured, hill=1),
     "Hill, growing scatter": partial(measured, growing_scatter=True),
-    "Logistic, two groups sharing": partial(yes_no, background=True, **SHARING),
+    "Logistic, two groups sharing": partial(yes_no, **BACKGROUND, **SHARING),
     "Hill, two groups sharing": partial(measured, **SHARING),
 }
 
 
 class Outcome(NamedTuple):
     covered: bool  # whether the first curve's interval holds its true ED50
-    has_background: bool
+    covered_by_default: bool  # the same, if the fit is not asked for a background rate
     warnings: set[str]
 
 
-def outcome(name: str, number: int) -> Outcome:
-    result, truth = STUDIES[name](np.random.default_rng([list(STUDIES).index(name), number]))
+def outcome(name: str, number: int, **options) -> Outcome:
+    result, truth = STUDIES[name](np.random.default_rng([list(STUDIES).index(name), number]), **options)
     group, ed50 = next(iter(truth.items()))
     low, _, high = result.groups.get(group, result).ed50
     codes = {warning.code for warning in result.warnings} - {"not_converged"}
-    return Outcome(low <= ed50 <= high, "background" in result.trace.names, codes)
+    covered = by_default = low <= ed50 <= high
+    if "background" in result.options and not result.responses[0]:  # otherwise the default is the same fit
+        by_default = outcome(name, number, background=False).covered
+    return Outcome(covered, by_default, codes)
 
 
-def coverage(tables: int) -> None:
+def coverage(names: Iterable[str], tables: int) -> None:
     rows = []
-    for name in STUDIES:
-        covered, background, codes = zip(*(outcome(name, number) for number in range(tables)), strict=True)
+    for name in names:
+        covered, by_default, codes = zip(*(outcome(name, number) for number in range(tables)), strict=True)
         share = np.mean(covered)
         verdict = f"{share:.1%}" + ("" if 0.92 <= share <= 0.98 else ", **outside 92% to 98%**")
-        seen = f"{np.mean(covered, where=background):.1%} of {sum(background)}" if any(background) else ""
         counts = ", ".join(f"`{c}` {sum(c in each for each in codes)}" for c in sorted(set().union(*codes)))
-        rows.append([name, verdict, seen, counts])
+        rows.append([name, verdict, f"{np.mean(by_default):.1%}", counts])
         print(name, verdict, file=sys.stderr)  # the whole study takes minutes
-    header = ["Model", "Coverage", "Where a control responded", "Warnings"]
+    header = ["Model", "Coverage", "Without `background=True`", "Warnings"]
     print_table(f"95% intervals for ED50, on {tables} tables each", header, rows)
 
 
@@ -143,9 +146,10 @@ def main() -> None:
         "--parts", nargs="+", choices=["coverage", "commands"], default=["coverage", "commands"]
     )
     parser.add_argument("--tables", type=int, default=200, help="for each model; by default 200")
+    parser.add_argument("--models", nargs="+", choices=STUDIES, default=list(STUDIES), metavar="NAME")
     args = parser.parse_args()
     if "coverage" in args.parts:
-        coverage(args.tables)
+        coverage(args.models, args.tables)
     if "commands" in args.parts:
         commands()
 

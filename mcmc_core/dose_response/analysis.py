@@ -34,6 +34,7 @@ def fit(
     logged_base: float | None = None,
     prior_sd: float | None = None,
     curve: str = "logistic",
+    background: bool = False,
     overdispersed: bool = False,
     shared_controls: bool = False,
     shared_slope: bool = False,
@@ -47,13 +48,18 @@ def fit(
     beta-binomial count. `group` names each row's group, for one curve a group; groups may share the
     controls and the slope. The dose is modelled as given, unless `log_dose` asks for its natural log:
     then rows at dose 0 are controls, and give the model a background rate if any of them respond.
+    `background` asks for that rate even if none does, since a few controls can miss it by chance.
     `logged_base` says that the doses are already logarithms to that base. `prior_sd` puts N(0, prior_sd²)
     on the raw intercept and slope, in place of a default that does not depend on the units. `draws`
     counts kept draws over four chains, and is rounded up to fill them. `progress` is told the share done.
     Bad input raises `InputError`.
     """
     _check_options(logged_base, prior_sd, draws, seed, progress)
-    flags: dict[str, object] = {"log_dose": log_dose, "overdispersed": overdispersed}
+    flags: dict[str, object] = {
+        "log_dose": log_dose,
+        "background": background,
+        "overdispersed": overdispersed,
+    }
     flags |= {"shared_controls": shared_controls, "shared_slope": shared_slope}
     options = _chosen(flags, {"logged_base": logged_base, "prior_sd": prior_sd})
     if log_dose and logged_base is not None:
@@ -70,9 +76,21 @@ def fit(
         index = index[rows.n[index] > 0]
         own = Counts(*(column[index] for column in rows))
         merged = table.merged(own, log_dose=log_dose, subject=subject)
-        return Model(
-            merged, bool(log_dose), options.get("prior_sd"), 1.0, curve, bool(overdispersed), own
-        ), index
+        model = Model(
+            table=merged,
+            log_dose=bool(log_dose),
+            prior_sd=options.get("prior_sd"),
+            link=curve,
+            overdispersed=bool(overdispersed),
+            given_rows=own,
+            always_background=bool(background),
+        )
+        if background and not model.controls[0]:
+            raise InputError(
+                f"{subject} has no controls to show a background rate. That needs rows at dose 0, and a fit "
+                "on the log of the dose."
+            )
+        return model, index
 
     pooled = model_of(np.arange(len(rows.x)), "The table")
     labels, members = _members(group, rows.x, bool(log_dose), options)
@@ -87,8 +105,8 @@ def fit(
             len(pooled[1]) if overdispersed else len(pooled[0].doses), "rows" if overdispersed else "doses"
         )
     if shared_controls or shared_slope:
-        background = pooled[0].background
-        groups = {name: (replace(m, given_background=background), i) for name, (m, i) in groups.items()}
+        common = pooled[0].background
+        groups = {name: (replace(m, given_background=common), i) for name, (m, i) in groups.items()}
     again = partial(fit, *rows, group=labels, seed=seed, **options)
     return fit_groups(partial(Fit, _fit_with=again), pooled, groups, options, int(draws), int(seed), progress)
 

@@ -16,11 +16,16 @@ from mcmc_core.numerics.special_functions import normal_cdf, normal_quantile
 
 
 class Link(NamedTuple):
-    """A curve F(η) from 0 to 1. `complement` is 1 − F, which keeps its digits where F is near 1."""
+    """A curve F(η) from 0 to 1. `complement` is 1 − F, which keeps its digits where F is near 1.
+
+    `prior_sd` is the default for η and its slope. It is in proportion to the distance in η from F = 0.25 to
+    F = 0.75, so that every link expects curves of the same steepness.
+    """
 
     label: str
     formula: str
     scale: str
+    prior_sd: float
     cdf: Callable[[Array], Array]
     complement: Callable[[Array], Array]
     inverse: Callable[[Array], Array]
@@ -39,6 +44,7 @@ LINKS = {
         "logistic",
         "1 / (1 + exp(−intercept − slope × x))",
         "log odds",
+        10.0,
         expit,
         lambda eta: expit(-eta),
         logit,
@@ -47,6 +53,7 @@ LINKS = {
         "probit",
         "Φ(intercept + slope × x)",
         "probit",
+        6.0,
         normal_cdf,
         lambda eta: normal_cdf(-eta),
         normal_quantile,
@@ -55,6 +62,7 @@ LINKS = {
         "complementary log-log",
         "(1 − exp(−exp(intercept + slope × x)))",
         "complementary log-log",
+        7.0,
         lambda eta: -np.expm1(-_hazard(eta)),
         lambda eta: np.exp(-_hazard(eta)),
         lambda p: np.log(-np.log1p(-p)),

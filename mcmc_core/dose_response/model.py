@@ -13,8 +13,6 @@ from mcmc_core.dose_response.posterior import Posterior, per_dose
 from mcmc_core.models.logistic import NAMES, Counts, expit
 from mcmc_core.numerics.special_functions import log_gamma
 
-DEFAULT_PRIOR_SD = 10.0
-
 Background = Literal["none", "floor", "ceiling"]
 
 
@@ -34,6 +32,7 @@ class Model:
     overdispersed: bool = False
     given_rows: Counts | None = None  # before those at one dose were added up to make `table`
     given_background: Background | None = None  # groups that are fitted together must agree on it
+    always_background: bool = False  # even if no control responded
 
     slope_name = "slope"
 
@@ -79,8 +78,10 @@ class Model:
     @cached_property
     def background(self) -> Background:
         """A floor, unless controls respond clearly more than the higher doses, as they do for survival."""
-        if self.given_background or not self.controls[1]:
-            return self.given_background or "none"
+        if self.given_background:
+            return self.given_background
+        if not self.controls[1]:
+            return "floor" if self.always_background else "none"
         x, n, responses = self.treated
         controls, control_responses = self.controls
         high = x >= self.centre
@@ -122,9 +123,13 @@ class Model:
         return np.array([[1, self.centre], [0, self.spread]])
 
     @property
+    def default_prior_sd(self) -> float:
+        return LINKS[self.link].prior_sd
+
+    @property
     def prior_whitening(self) -> Array:
         """The matrix that makes the sampler's first two coordinates standard normal under the prior."""
-        root = np.eye(2) / DEFAULT_PRIOR_SD if self.prior_sd is None else self._to_raw / self.prior_sd
+        root = np.eye(2) / self.default_prior_sd if self.prior_sd is None else self._to_raw / self.prior_sd
         return root / self.widening
 
     @property
@@ -142,7 +147,7 @@ class Model:
         dose, n, responses = self.rows if self.overdispersed else self.table
         is_control = (dose == 0) & self.log_dose
         default = self.prior_sd is None
-        sds = DEFAULT_PRIOR_SD / np.array([1, self.spread]) if default else np.full(2, self.prior_sd)
+        sds = self.default_prior_sd / np.array([1, self.spread]) if default else np.full(2, self.prior_sd)
         curve = YesNoCurve(
             link=self.link,
             has_background=self.has_background,

@@ -8,7 +8,9 @@ from mcmc_core.base import Trace
 from mcmc_core.dose_response import scatters
 from mcmc_core.dose_response.curves import LINKS
 from mcmc_core.dose_response.hill_model import PLATEAU_PRIOR_SD, HillModel
-from mcmc_core.dose_response.model import DEFAULT_PRIOR_SD, Model
+from mcmc_core.dose_response.model import Model
+
+_NEGLIGIBLE_BACKGROUND = 0.01
 
 
 def label(model: Model | HillModel) -> str:
@@ -49,8 +51,7 @@ def _yes_no_text(model: Model, logged_base: float | None) -> str:
     times_curve = curve.removeprefix("1 ") if model.link == "logistic" else f"× {curve}"
     seen = f" {responded} of the {controls} controls responded"
     if not model.has_background:
-        note = f" None of the {controls} controls responded, so there is no background rate."
-        note = note if model.controls[0] else ""
+        note = _no_background_text(model.controls[0]) if model.controls[0] else ""
     elif model.falls_from_background:
         curve = f"c {times_curve}"
         note = (
@@ -59,7 +60,12 @@ def _yes_no_text(model: Model, logged_base: float | None) -> str:
         )
     else:
         curve = f"c + (1 − c) {times_curve}"
-        cause = f"{seen}, so" if model.controls[1] else " Controls of another group responded, so"
+        if model.controls[1]:
+            cause = f"{seen}, so"
+        elif model.always_background:
+            cause = f" None of the {controls} controls responded but, as asked,"
+        else:
+            cause = " Controls of another group responded, so"
         note = (
             f"{cause} the model has a background rate c, the probability at dose 0. EDp counts only subjects "
             "who would not have responded anyway."
@@ -69,6 +75,17 @@ def _yes_no_text(model: Model, logged_base: float | None) -> str:
     return (
         f"The mean probability of a response is {curve}, where x is {x}.{note} Each row is a batch with a "
         "probability of its own, so its count is beta-binomial, and rho is the correlation within a batch."
+    )
+
+
+def _no_background_text(controls: float) -> str:
+    text = f" None of the {controls:,.0f} controls responded, so the background rate is assumed to be 0."
+    highest = 1 - 0.05 ** (1 / controls)  # the rate at which no control responds one time in twenty
+    if highest < _NEGLIGIBLE_BACKGROUND:
+        return text
+    return (
+        f"{text} That many cannot rule out a rate of up to {highest:.0%}. To estimate the rate, use the "
+        "background option (--background)."
     )
 
 
@@ -95,8 +112,8 @@ def prior_text(model: Model | HillModel, options: Mapping[str, Any]) -> str:
 def _yes_no_prior(model: Model) -> str:
     if model.prior_sd is None:
         text = (
-            f"The priors are independent N(0, {DEFAULT_PRIOR_SD:g}²) on the {LINKS[model.link].scale} at the "
-            f"subjects' mean x ({model.centre:.4g}) and on the slope per standard deviation of x "
+            f"The priors are independent N(0, {model.default_prior_sd:g}²) on the {LINKS[model.link].scale} "
+            f"at the subjects' mean x ({model.centre:.4g}) and on the slope per standard deviation of x "
             f"({model.spread:.4g}), so the answer does not depend on the units of dose."
         )
     else:

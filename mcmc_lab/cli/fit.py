@@ -22,7 +22,7 @@ from mcmc_lab.report.dose.script import python_script
 
 _FIGURE_KINDS = {".svg": saving.SVG, ".png": saving.PNG}
 _MOST_REFITTED_GROUPS = 12  # the check of the prior fits each group twice more
-_YES_NO_OPTIONS = ("curve", "overdispersed", "prior_sd")
+_YES_NO_OPTIONS = ("curve", "background", "overdispersed", "prior_sd")
 _MEASURED_OPTIONS = ("top", "bottom", "hill", "growing_scatter")
 
 
@@ -44,6 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _add_model_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("yes/no outcomes").add_argument
     add("--curve", choices=CURVES, help="logistic unless given")
+    add("--background", action="store_true", default=None, help="estimate the rate at dose 0 in any case")
     add("--overdispersed", action="store_true", default=None, help="beta-binomial, for rows that differ")
     add("--prior-sd", type=float, metavar="S", help="N(0, S^2) priors on the raw intercept and slope")
     group = parser.add_argument_group("measured responses")

@@ -23,7 +23,7 @@ SIGNATURES = {
     "fit": (
         ["dose", "n", "responses"],
         {"group": None, "log_dose": False, "logged_base": None, "prior_sd": None, "draws": 16_000, "seed": 0}
-        | {"progress": None, "curve": "logistic", "overdispersed": False}
+        | {"progress": None, "curve": "logistic", "background": False, "overdispersed": False}
         | {"shared_controls": False, "shared_slope": False},
     ),
     "fit_measured": (

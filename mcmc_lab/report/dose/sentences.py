@@ -55,7 +55,7 @@ def meaning(analysis: Analysis) -> str:
     )
     if any(curve.has_background for curve in analysis.yes_no_curves.values()):
         text += (
-            f" Controls responded at dose 0, so the model has a background rate, and {analysis.name} is the "
+            f" The model has a background rate of response at dose 0, and {analysis.name} is the "
             "dose that takes the response half way from that rate to its limit."
         )
     return text

@@ -23,6 +23,10 @@ _PRIOR_HELP = (
     "Leave it empty for a prior that suits any units. A number S puts N(0, S²) on the raw coefficients."
 )
 _BATCH_HELP = "For tanks, litters or plates that differ more than chance allows. Each row is one batch."
+_BACKGROUND_HELP = (
+    "The chance of a response at dose 0. It is always estimated if a control responded, and is otherwise "
+    "assumed to be 0. Tick this if untreated subjects can respond: a few controls can miss that by chance."
+)
 _DRAWS = (DEFAULT_DRAWS, 4 * DEFAULT_DRAWS)
 _QUIET_SECONDS = 0.5
 
@@ -54,6 +58,12 @@ def draw_model(work: Work, table: DoseTable) -> dict[str, Any]:
             options["overdispersed"] = st.checkbox(
                 "Rows differ (beta-binomial)", help=_BATCH_HELP, **work.bind("overdispersed", False)
             )
+            if scale == "log" and ((table.dose == 0) & (table.responses == 0)).any():
+                options["background"] = st.checkbox(
+                    "Always estimate a background rate",
+                    help=_BACKGROUND_HELP,
+                    **work.bind("background", False),
+                )
         if len(table.treated_groups) > 1:
             if (table.dose == 0).any() and not table.control_groups:
                 options["shared_controls"] = st.checkbox(

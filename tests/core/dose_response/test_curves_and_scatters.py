@@ -35,13 +35,13 @@ def draws_of(result, name):
     return result.trace.draws[..., result.trace.names.index(name)]
 
 
-@pytest.mark.parametrize("curve", ["probit", "cloglog"])
-def test_other_links_match_quadrature(curve):
+@pytest.mark.parametrize(("curve", "prior_sd"), [("probit", 6), ("cloglog", 7)])
+def test_other_links_match_quadrature(curve, prior_sd):
     dose, n, dead = ROTENONE
     centre, spread = standardise(np.log(dose), n)
     a, b = grid((-1.2, 0.9, 80), (0.2, 1.8, 80))
     p = CDFS[curve](a[:, None] + b[:, None] * (np.log(dose) - centre) / spread)
-    logs = stats.binom.logpmf(dead, n, p).sum(axis=1) - (a**2 + b**2) / 200
+    logs = stats.binom.logpmf(dead, n, p).sum(axis=1) - (a**2 + b**2) / (2 * prior_sd**2)
     result = fit(dose, n, dead, log_dose=True, curve=curve)
     assert_moments(draws_of(result, "slope"), b / spread, logs)
     assert_moments(draws_of(result, "intercept"), a - b * centre / spread, logs)

@@ -124,6 +124,12 @@ def test_probit_and_the_comparison_of_curves(run):
     assert (current["model"], current["ed50"]) == (result["model"], result["ed50"])
 
 
+def test_a_background_rate_that_no_control_showed_is_offered(run):
+    table = "dose,n,dead\n0,20,0\n1,20,3\n2,20,9\n4,20,17"
+    assert "(--background)" in run(table, "--log-dose")[1].replace("-\n", "-")
+    assert "background" in json.loads(run(table, "--log-dose", "--background", "--json")[1])["parameters"]
+
+
 def test_the_beta_binomial_is_offered_for_selenate_and_widens_its_interval(run):
     assert "Try --overdispersed" in run(SELENATE_CSV, "--log-dose", "--json")[2]
     _, out, err = run(SELENATE_CSV, "--log-dose", "--overdispersed", "--json")

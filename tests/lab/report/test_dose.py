@@ -64,10 +64,11 @@ class Page(HTMLParser):
         (HOSTILE_TABLE, {"logged_base": 2.0}),
         (SURVIVAL_CSV, {"log_dose": True, "curve": "cloglog"}),
         (SELENATE_CSV + "200,99,50", {"curve": "probit", "overdispersed": True}),
+        ("dose,n,dead\n0,20,0\n1,20,3\n2,20,9\n4,20,17", {"log_dose": True, "background": True}),
         (RYEGRASS_CSV, {"bottom": 0.0, "growing_scatter": True}),
         (MUSTARD_CSV, {"shared_slope": True, "shared_controls": True}),
     ],
-    ids=["background", "subjects", "hostile", "falling", "batches", "measured", "shared"],
+    ids=["background", "subjects", "hostile", "falling", "batches", "asked", "measured", "shared"],
 )
 def test_the_script_repeats_every_draw(text, options, tmp_path, capsys):
     analysis = analyse(text, **options)
