@@ -40,8 +40,8 @@ class BlockDrawer:
             case kinds.Note():
                 st.caption(block.markdown)
             case kinds.Message() if block.tone != "notice" or self.just_arrived:
-                show = {"plain": st.markdown, "success": st.success}.get(block.tone, st.warning)
-                show(display.plain(block.text))
+                tones: dict[str, Callable[[str], object]] = {"plain": st.markdown, "success": st.success}
+                tones.get(block.tone, st.warning)(display.plain(block.text))
             case kinds.Figures():
                 display.figures(*block.panels, height=block.height)
             case kinds.Table():

@@ -43,10 +43,9 @@ def draw_control(control: Control, settings: Settings) -> None:
             stops = sorted({*map(kind, control.stops), value})
             unit = control.unit(settings)
             if unit != 1:  # the browser holds the slider's text, which another unit would misread
-                st.session_state[key := f"{key}:{unit}"] = value
-            st.select_slider(
-                **common | {"key": key}, options=stops, format_func=lambda stop: f"{stop * unit:,.10g}"
-            )
+                common["key"] = key = f"{key}:{unit}"
+                st.session_state[key] = value
+            st.select_slider(**common, options=stops, format_func=lambda stop: f"{stop * unit:,.10g}")
         case Choice():
             offered = [name for name in control.options if name == value or name not in control.unlisted]
             st.selectbox(**common, options=offered, format_func=control.options.__getitem__)

@@ -55,7 +55,7 @@ def step_in_words(walk: Walk) -> Caption:
     with np.errstate(divide="ignore"):
         shown = np.log([columns[name] for name in ("here", "there", "hastings", "q_here") if name in columns])
     shown[1, np.isneginf(log_there)] = 0  # a height of exactly 0 can be printed
-    in_logs = (np.abs(shown) > _PRINTABLE).any(axis=0)
+    in_logs = np.abs(shown).max(axis=0) > _PRINTABLE
 
     x, y = ("{x0}", "{y0}") if walk.target.dim == 1 else ("({x0}, {x1})", "({y0}, {y1})")
     # The second pair of templates, and its columns, are sent only if some step needs them.
