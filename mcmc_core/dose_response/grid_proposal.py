@@ -36,9 +36,10 @@ class GridProposal:
         return _points(self.peak, t)
 
     def log_density(self, points: Array) -> Array:
-        z = self._whitening @ (points.T - self.peak.mode[:, None])
+        # One row a coordinate, since numpy is slow along a short last axis.
+        z = self._whitening @ np.subtract(points.T, self.peak.mode[:, None], order="C")
         reach = _BEND + np.abs(z)
-        row, column = ((z / reach + 1) * (_CELLS / 2)).astype(np.intp)
+        row, column = ((z / reach + 1) * (_CELLS / 2)).astype(np.int32)
         return np.asarray(
             np.log(self.masses.take(row * _CELLS + column, mode="clip") / (reach[0] * reach[1]) ** 2)
         )

@@ -13,6 +13,7 @@ _NODES = chebyshev.chebpts1(16)
 _VALUES_TO_COEFFICIENTS = np.linalg.inv(chebyshev.chebvander(_NODES, len(_NODES) - 1))
 _TO_POWERS = np.array([np.append(chebyshev.cheb2poly(row), [0] * 16)[:16] for row in np.eye(16)]).T
 _GRID = np.stack(np.meshgrid(_NODES, _NODES, indexing="ij"), axis=-1).reshape(-1, 2)
+_DEGREES = np.indices(_TO_POWERS.shape).max(axis=0)  # of each term, in either coordinate
 _POINTS_AT_ONCE = 2048
 
 
@@ -26,7 +27,11 @@ def interpolated(log_density: LogDensity, peak: Laplace) -> LogDensity:
     coefficients = _VALUES_TO_COEFFICIENTS @ (values - values.max()) @ _VALUES_TO_COEFFICIENTS.T
     if not np.abs(coefficients[-1]).sum() + np.abs(coefficients[:, -1]).sum() < _TOLERANCE:
         return log_density
-    coefficients = _TO_POWERS @ coefficients @ _TO_POWERS.T
+    # No Chebyshev polynomial exceeds 1, so dropping terms costs at most the sum of their coefficients.
+    errors = np.bincount(_DEGREES.ravel(), np.abs(coefficients).ravel())[::-1].cumsum()
+    terms = max(np.count_nonzero(errors > _TOLERANCE / 2), 1)
+    to_powers = _TO_POWERS[:terms, :terms]
+    coefficients = to_powers @ coefficients[:terms, :terms] @ to_powers.T
     coefficients[0, 0] += values.max()
 
     def stand_in(points: Array) -> Array:
