@@ -48,8 +48,8 @@ def opening_scene() -> bytes:
     )
     pile = panels.histogram_panel(path, "x", distribution, panels.window(distribution))
     footsteps, curve = pile.layers
-    # The walker keeps its marks, but only the two things to compare have a place in the legend.
-    walker = [replace(layer, label="") for layer in proposal_layers(here, there, accepted)]
+    plain = {"chain": "the walker", "accepted": "step taken", "rejected": "step refused", "": "step tried"}
+    walker = [replace(layer, label=plain[layer.label]) for layer in proposal_layers(here, there, accepted)]
     layers: list[Layer] = [
         replace(footsteps, label="footsteps so far"),
         replace(curve, label="the curve", size=3),

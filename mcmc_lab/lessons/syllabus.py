@@ -22,7 +22,7 @@ CORE_PATH = {
     "markov_chains": Entry("Markov chains", "Where does a walk with no memory spend its time?"),
     "chains_to_mcmc": Entry("From chains to MCMC", "Can we choose where a walk spends its time?"),
     "metropolis_hastings": Entry("Metropolis-Hastings", "Propose a step, then move or stay. How far?"),
-    "gibbs": Entry("Gibbs sampling", "What if there are two unknowns?"),
+    "gibbs": Entry("Gibbs sampling", "Can a chain do without tuning and rejections?"),
     "drug_effect": Entry("Drug effect", "Which dose works for half the patients?"),
 }
 FURTHER_LESSONS = {

@@ -80,10 +80,9 @@ def _weights() -> Beat:
     return Beat(
         id="weights",
         heading="This time, choose the shares first",
-        text="We made up arrows, and got shares that we did not want. Now work backwards.\n\nCall "
-        "the patients' "
-        f"posterior 100 high at its peak. Our three values of p then have heights {_WEIGHTS_LISTED}: the "
-        "states' weights. Our target is a chain that visits each state in proportion to its weight.",
+        text="We made up arrows, and got shares that we did not want. Now work backwards.\n\nScale the "
+        f"posterior to peak at 100. Our three values of p then have heights {_WEIGHTS_LISTED}: the states' "
+        "weights. We want a chain that visits each state in proportion to its weight.",
         scene=Scene(0, [curve, wanted], [Caption([words])]),
     )
 
@@ -117,15 +116,20 @@ def _uneven_flows() -> Beat:
 
 def _even_flows() -> Beat:
     proposed, flow = flows(WEIGHTS, COIN)[MIDDLE, LEFT], flows(WEIGHTS, MATRIX)[MIDDLE]
+    left, right = (
+        f"{proposed:g} tokens × {WEIGHTS[side]:g}/{WEIGHTS[MIDDLE]:g} = {flow[side]:g} go"
+        for side in (LEFT, RIGHT)
+    )
+    sums = Caption([f"From the middle, {left} left, and {right} right."])
     return Beat(
         id="balance",
         heading="So refuse the extra moves",
-        text=f"Of the {proposed:g} who propose going left, let only {flow[LEFT]:g} go. That is "
-        f"{percent(ALPHA[MIDDLE, LEFT])}, the lighter weight ÷ the heavier: the **acceptance probability**. "
-        f"Going right, accept {percent(ALPHA[MIDDLE, RIGHT])}. Whoever is refused stays put.\n\nNow equal "
-        "numbers cross each gap each way, which is called **detailed balance**. No crowd changes size, so "
-        "the target is stationary.",
-        scene=_one_step_of_a_crowd(MATRIX),
+        text=f"Of the {proposed:g} who propose going left, let only {flow[LEFT]:g} go. The share let "
+        f"through is the lighter weight ÷ the heavier, {WEIGHTS[LEFT]:g} ÷ {WEIGHTS[MIDDLE]:g}: the "
+        "**acceptance probability**. Whoever is refused stays put.\n\nNow equal numbers cross each gap "
+        "each way, which is called **detailed balance**. No crowd changes size, so the target is "
+        "stationary.",
+        scene=replace(_one_step_of_a_crowd(MATRIX), captions=[sums]),
     )
 
 
@@ -135,9 +139,9 @@ def _one_token(path: Indices, uniforms: Array) -> Beat:
         id="mcmc",
         heading="One token, following that rule, finds the target",
         text="Toss the coin. If the proposed state is heavier, go. If lighter, go with chance new weight ÷ "
-        f"old weight. Each arrow combines coin and rule: half of {percent(ALPHA[MIDDLE, LEFT])} is "
-        f"{percent(MATRIX[MIDDLE, LEFT])}.\n\nThe visits now settle on the posterior. Getting draws from a "
-        "chain built for the purpose is **Markov chain Monte Carlo**, or **MCMC**.",
+        f"old weight. So the arrow from middle to left is ½ (coin) × {WEIGHTS[LEFT]:g}/{WEIGHTS[MIDDLE]:g} "
+        f"(weights) = {percent(MATRIX[MIDDLE, LEFT])}.\n\nThe visits now settle on the posterior. Getting "
+        "draws from a chain built for the purpose is **Markov chain Monte Carlo**, or **MCMC**.",
         scene=Scene(STEPS, pictures, [_move_in_words(path, uniforms)]),
         action=Play(),
     )
@@ -198,7 +202,7 @@ def _drag_a_weight(uniforms: Array) -> Beat:
         text=f"Drag the knob up or down to change the weight of {NAMES[RIGHT]}, as if the patients had fared "
         "differently.\n\nThe coin stays the same, and so does the rule. The arrows adjust by themselves, and "
         "the visits follow the target wherever you put it.",
-        scene=scenes[RIGHT_WEIGHTS.index(70)],
+        scene=scenes[RIGHT_WEIGHTS.index(WEIGHTS[RIGHT])],
         action=Drag("weight", list(map(str, RIGHT_WEIGHTS)), scenes, x=RIGHT + 0.38, y=heights, panel=1),
     )
 

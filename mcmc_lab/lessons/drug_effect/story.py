@@ -65,8 +65,8 @@ def _more_doses() -> Beat:
         id="doses",
         heading="Which dose works for half the patients?",
         text=f"Our seven of ten had each taken {FIRST_DOSE} mg of a drug. Suppose that we try four more "
-        "doses, on ten patients each.\n\nThe more drug, the more recover. But ten patients give only a "
-        "rough share, and tell us nothing of the doses in between. We need a curve.",
+        "doses, on ten patients each.\n\n3 mg looks right, but how sure can we be? Ten patients give only "
+        "a rough share. A curve through all five doses lets all fifty patients help.",
         scene=Scene(
             0, [_curve_panel([]), people], [Caption(["Each dot in the upper picture sums up ten patients."])]
         ),
@@ -79,13 +79,15 @@ def _point_is_curve() -> Beat:
 
     def at(point: Array, ratio: float) -> Scene:
         curve = Layer("line", "proposal", _DOSES, TRIAL.probability(point[None], _DOSES), size=3)
-        plane = _plane([Layer("points", "warmup", *points.T, size=2.5)])
+        plane = _plane([Layer("points", "warmup", *points.T, size=2.5, label="points to try")])
         share = f"{ratio:.0%}" if ratio >= 0.01 else "under 1%"
         fit = "This is the best fit on offer." if ratio == 1 else f"Its likelihood is {share} of the best."
-        return Scene(0, [_curve_panel([curve]), plane], [Caption([fit])])
+        first = TRIAL.probability(point[None], np.zeros(1)).item()
+        start = f"An intercept of {number(point[0])} starts the curve at a chance of {first:.2g}."
+        return Scene(0, [_curve_panel([curve]), plane], [Caption([f"{start} {fit}"])])
 
     scenes = list(map(at, points, np.exp(log_likelihoods - log_likelihoods.max())))
-    texts = [f"{number(intercept)}, {number(slope)}" for intercept, slope in points]
+    texts = [f"{number(intercept)}, slope {number(slope)}" for intercept, slope in points]
     return Beat(
         id="curve",
         heading="Two unknowns make a curve",
@@ -93,7 +95,7 @@ def _point_is_curve() -> Beat:
         "**intercept** sets how high it starts, and its **slope** how steeply it climbs. So each point in "
         "the lower picture is a whole curve in the upper one.\n\nDrag the point until the curve fits.",
         scene=scenes[8],
-        action=Drag("intercept, slope", texts, scenes, x=points[:, 0], y=points[:, 1], panel=1),
+        action=Drag("intercept", texts, scenes, x=points[:, 0], y=points[:, 1], panel=1),
     )
 
 
@@ -103,7 +105,7 @@ def _walk_in(path: Array) -> Beat:
     curves = [
         replace(_curves(path[early], ticks[early]), role="warmup", label="burn-in"),
         replace(_curves(path[BURN_IN + 1 :], ticks[BURN_IN + 1 :]), label="kept"),
-        replace(_curves(path, ticks), role="ink", show=1, size=2.5, alpha=1),
+        replace(_curves(path, ticks), role="ink", show=1, size=2.5, alpha=1, label="now"),
     ]
     moves = [
         TRIAL.contours,
@@ -119,9 +121,10 @@ def _walk_in(path: Array) -> Beat:
     return Beat(
         id="burn-in",
         heading="The chain walks from curve to curve",
-        text="Prior times likelihood gives each point a height, which is all that Metropolis needs. We "
-        "start on a bad curve, far from the data, and the chain climbs to the posterior's ridge.\n\nThose "
-        "first steps, in grey, only reflect the start. We discard them: the **burn-in**.",
+        text="This model has no plain conditionals, so we go back to Metropolis. It needs only heights: "
+        "the likelihood times our prior, which is wide and nearly flat. We start on a bad curve, and the "
+        "chain climbs to the posterior's ridge.\n\nThose first steps, in grey, only reflect the start. We "
+        "discard them: the **burn-in**.",
         scene=Scene(len(path) - 1, [_curve_panel(curves), _plane(moves)], [words]),
         action=Play(speed=10),
     )
@@ -132,9 +135,9 @@ def _pile_of_curves(draws: Array) -> Beat:
     return Beat(
         id="pile",
         heading="A pile of draws is a pile of curves",
-        text=f"Here are {len(draws):,} draws, and the curves of {CURVES_SHOWN} of them. Each could have "
-        "given our data, and their spread is our doubt.\n\nThe proposals move both unknowns at once, along "
-        "the ridge, so this chain does not crawl as Gibbs sampling did.",
+        text=f"Here are {len(draws):,} draws, and the curves of {CURVES_SHOWN} of them. Their spread is our "
+        "doubt.\n\nWhy no crawl on this ridge? Before the run we found the peak, and measured which way "
+        "the hill falls most gently. We stretched the proposals that way, so both unknowns move together.",
         scene=Scene(len(draws), [_growing_curves(draws), _cloud(draws)], [words]),
         action=Play(),
     )
@@ -142,11 +145,14 @@ def _pile_of_curves(draws: Array) -> Beat:
 
 def _guess_the_method(draws: Array) -> Beat:
     ed50s, rows = TRIAL.ed50(draws), _shown_rows(draws)
-    crossings = Layer("points", "proposal", ed50s[rows], 0.5, tick=rows + 1, size=4)
+    crossings = Layer("points", "proposal", ed50s[rows], 0.5, tick=rows + 1, size=4, label="a curve's ED50")
     top = _curve_panel([_curves(draws[rows]), _HALF, crossings])
     unknown = Layer("text", "ink", 3, 0.7, text="?", tick=0, show=1, size=28)
     pile = _ed50_panel([_ed50_pile(draws), unknown], title="What we believe about ED50")
-    words = ["The dashed line marks a chance of one half.", "Each draw's curve crosses it at its own ED50."]
+    words = [
+        "The dashed line marks a chance of one half.",
+        "Each gold dot is the dose at which one curve reaches a chance of one half: that draw's ED50.",
+    ]
     return Beat(
         id="drug",
         heading="Back to our question",
@@ -154,11 +160,11 @@ def _guess_the_method(draws: Array) -> Beat:
         "But the chain drew only intercepts and slopes.",
         scene=Scene(len(draws), [top, pile], [Caption(words, case=[0, 1], tick=[0, 1])]),
         action=Predict(
-            "How do we get a range for ED50?",
+            "What is the quickest way to that range?",
             [
                 Guess(
                     "Fit a new model, with ED50 as an unknown",
-                    "There is no need. Each draw is a curve, and each curve has its ED50: pile those up.",
+                    "That works, but needs a new run. Each curve already has its ED50: pile those up.",
                 ),
                 Guess(
                     "Use the ED50 of the best curve",
@@ -182,7 +188,10 @@ def _interval(draws: Array) -> Beat:
     ends = Layer("text", "ink", [low - 0.3, high + 0.3], 0.9, text=[f"{low:.1f}", f"{high:.1f}"], size=16)
     top = _curve_panel([span, _curves(draws[_shown_rows(draws)]), _HALF])
     pile = _ed50_panel([span, _ed50_pile(draws), _exact_ed50(), ends], title="What we believe about ED50")
-    words = f"From the draws: {low:.2f} to {high:.2f} mg. Exact: {exact_low:.2f} to {exact_high:.2f} mg."
+    words = (
+        f"Draws: {low:.2f} to {high:.2f}. Exact: {exact_low:.2f} to {exact_high:.2f}, "
+        "by adding up strips, which works only with few unknowns."
+    )
     return Beat(
         id="interval",
         heading="The answer is a range",
@@ -200,9 +209,11 @@ def _read_a_dose(draws: Array) -> Beat:
     heights = Axis("", 0, 1.05 * float(np.max(densities)), hidden=True)
     alone = Layer(
         "line",
-        "target",
+        "warmup",
         patients.GRID,
         patients.POSTERIOR.pdf(patients.GRID),
+        size=2.5,
+        dash=True,
         label="from our first ten alone",
     )
 
@@ -235,7 +246,7 @@ def _whole_picture(draws: Array) -> Beat:
     ed50s = TRIAL.ed50(draws)
     trace = panels.trace_panel(np.r_[np.nan, ed50s], "ED50", (1, 5), clock="draw")
     pile = _ed50_panel([_ed50_pile(draws), _exact_ed50()], title="Histogram of ED50")
-    words = f"The exact median of ED50 is {TRIAL.exact_ed50[1]:.2f} mg. The run gives {np.median(ed50s):.2f}."
+    words = f"Half the draws put ED50 below {np.median(ed50s):.2f} mg. Exact: {TRIAL.exact_ed50[1]:.2f} mg."
     return Beat(
         id="whole",
         heading="From a table to an answer",

@@ -16,7 +16,7 @@ from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Step, Story
 
 DAYS_SAVED, PRIOR_SD = 3.0, 2.0
 SEED, START = 1, (-2.0, -1.0)
-CORRELATIONS = (-0.05, -0.3, -0.5, -0.7, -0.8, -0.9, -0.95, -0.98, -0.99, -0.998)
+CORRELATIONS = (-0.05, -0.3, -0.5, -0.7, -0.8, -0.9, -0.95, -0.98, -0.99)
 SWEEPS, SHORT_SWEEPS = 1500, 300
 _LIMITS = (-5.5, 6.5)
 _DRUG, _CARE = Axis("days saved by the drug", *_LIMITS), Axis("days saved by the care", *_LIMITS)
@@ -26,8 +26,9 @@ CODE = """\
 import random
 
 def given(other):  # the conditional distribution
-    mean = 0.8 * (3 - other)
-    return random.gauss(mean, 0.8**0.5)
+    rest = 3 - other  # days left to explain
+    mean = 0.8 * rest  # the prior pulls 20% off
+    return random.gauss(mean, 0.894)
 
 drug, care, draws = 0, 0, []
 for sweep in range(50_000):
@@ -93,7 +94,7 @@ def story() -> Story:
         _slice(ridge),
         _take_turns(ridge),
         _pile_up(ridge),
-        _guess(others[-2]),
+        _guess(others[-1]),
         _drag_the_correlation(others),
         _whole_picture(ridge),
     ]
@@ -102,21 +103,20 @@ def story() -> Story:
 def _two_unknowns(ridge: Ridge) -> Beat:
     examples = [
         Layer("points", "ink", [3, 0], [0, 3], size=5),
-        Layer("text", "ink", [5.2, -0.9], [1.8, 5.6], text=["all the drug", "all the care"]),
+        Layer("text", "ink", [5.2, -0.9], [1.8, 5.6], text=["drug did it all", "care did it all"]),
         Layer("segments", "ink", [3, 0], [0, 3], x2=[5, -0.8], y2=[1.45, 5.25], size=1),
     ]
     words = (
-        "Along the ridge, the two add up to about 3 days. It has ends because our prior for each "
-        "is 0, give or take 2."
+        "Along the ridge they add up to about 3. Each one's prior is a bell curve around 0, "
+        "so the ridge fades at its ends."
     )
     return Beat(
         id="two",
         heading="Was it the drug, or the care?",
-        text="Suppose our patients also went home 3 days sooner than usual, give or take one. They "
-        "had the drug "
-        "*and* extra care. How much did each help?\n\nWith two unknowns, the posterior is a hill, "
-        "seen here from "
-        "above. Each ring, or **contour**, joins points of equal height. This hill is a ridge.",
+        text="Can a walk need no tuning, and reject nothing? Try two unknowns. Suppose our patients went "
+        "home 3 days early, give or take 1. They had the drug *and* extra care. How much did each "
+        "help?\n\nThe posterior is now a hill, seen from above. Each ring, or **contour**, joins points of "
+        "equal height. This hill is a ridge.",
         scene=Scene(0, [_plane(ridge, examples)], [Caption([words])]),
     )
 
@@ -189,8 +189,8 @@ def _take_turns(ridge: Ridge) -> Beat:
         id="turns",
         heading="So take turns",
         text="Hold the care, and draw a new value for the drug. Then hold that, and draw a new value for the "
-        "care. This is **Gibbs sampling**, and one turn for each is a **sweep**. There is no step size, and "
-        "nothing is rejected.\n\nPress Step a few times.",
+        "care. This is **Gibbs sampling**, and one turn for each is a **sweep**. It is what we wanted: no "
+        "step size, and no rejections.\n\nPress Step a few times.",
         scene=Scene(len(points) - 1, [_plane(ridge, [*bells, *_staircase(points, 24)])], [words]),
         action=Step(1),
     )
@@ -212,7 +212,10 @@ def _pile_up(ridge: Ridge) -> Beat:
 def _guess(narrow: Ridge) -> Beat:
     worth = f"these {narrow.sweeps} draws are worth only {ess_bulk(narrow.drug[1:]):.0f} independent ones"
     words = Caption(
-        [f"The error is now {narrow.error:.1f} days, not 1.", f"In the end, {worth}."],
+        [
+            f"The two now add up to 3 days, give or take {narrow.error:.1f} instead of 1.",
+            f"In the end, {worth}.",
+        ],
         case=[0, 1],
         tick=[0, 1],
     )
@@ -245,15 +248,21 @@ def _guess(narrow: Ridge) -> Beat:
 
 
 def _drag_the_correlation(ridges: list[Ridge]) -> Beat:
+    # The knob runs in a corner, and only one contour is drawn, so that the smallest steps can be seen.
+    x, y = np.linspace(2.6, 5.2, len(ridges)), 4.9
+    track = Layer("segments", "warmup", x[0], y, x2=x[-1], y2=y, size=3, alpha=0.4)
+
     def scene(ridge: Ridge) -> Scene:
         words = f"These {ridge.sweeps} draws are worth {ess_bulk(ridge.drug[1:]):.0f} independent ones."
-        return Scene(2 * ridge.sweeps, [_walked(ridge), _trace(ridge)], [Caption([words])])
+        steps = replace(_staircase(ridge.points, 40)[0], alpha=1, label="the last 20 sweeps")
+        plane = _plane(ridge, [track, steps], radii=_RADII[-1:])
+        return Scene(2 * ridge.sweeps, [plane, _trace(ridge)], [Caption([words])])
 
-    scenes, (x, y) = [scene(ridge) for ridge in ridges], np.transpose([ridge.edge(0.0) for ridge in ridges])
+    scenes = [scene(ridge) for ridge in ridges]
     return Beat(
         id="correlation",
         heading="The thinner the ridge, the slower the crawl",
-        text="Drag the hill's edge to squeeze it. On a round hill, one sweep can reach anywhere. On "
+        text="Drag the knob to squeeze the hill. On a round hill, one sweep can reach anywhere. On "
         "a thin ridge, "
         "the staircase has tiny steps and the trace drifts.\n\nThe cure is to move both unknowns at once, "
         "along the ridge.",
@@ -278,9 +287,9 @@ def _whole_picture(ridge: Ridge) -> Beat:
     )
 
 
-def _plane(ridge: Ridge, over: list[Layer], under: tuple[Layer, ...] = ()) -> Panel:
+def _plane(ridge: Ridge, over: list[Layer], under: tuple[Layer, ...] = (), radii: Array = _RADII) -> Panel:
     turn = np.r_[np.linspace(0, 2 * np.pi, 65), np.nan]
-    x, y = np.hstack([ridge.edge(turn, radius) for radius in _RADII])
+    x, y = np.hstack([ridge.edge(turn, radius) for radius in radii])
     layers = [*under, Layer("line", "target", x, y, size=1.6, label="posterior"), *over]
     description = "The posterior's contours: a ridge, along which more for the drug means less for the care."
     return Panel("The hill, seen from above", _DRUG, _CARE, layers, description, span=(12, 2))

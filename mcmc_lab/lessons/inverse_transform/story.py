@@ -17,7 +17,7 @@ EVEN = (np.arange(20) + 0.5) / 20
 STEEP, HIGH = (0.6, 0.75), (0.85, 1.0)
 _LEFT = 0.025  # where a u is drawn, just inside the CDF's upright axis
 # Both upright axes have labels of one digit, so that a p lies at the same place in both pictures.
-_AREAS, _HEIGHTS = Axis("area", 0, 1.05, names=["0", "1"]), Axis("height", 0, 4.2, names=list("01234"))
+_AREAS, _HEIGHTS = Axis("area", 0, 1.2, names=["0", "1"]), Axis("height", 0, 4.2, names=list("01234"))
 _CDF = Layer("line", "target", GRID, POSTERIOR.cdf(GRID), size=3, label="CDF")
 _DENSITY = Layer("line", "target", GRID, POSTERIOR.pdf(GRID), size=3, label="posterior")
 
@@ -96,7 +96,7 @@ def _guess() -> Beat:
     steep, high = (int(np.sum((low < p) & (p <= top))) for low, top in (STEEP, HIGH))
     zones = [
         *(vspan(*zone, "warmup") for zone in (STEEP, HIGH)),
-        Layer("text", "ink", [np.mean(STEEP), np.mean(HIGH)], [0.9, 0.8], text=["steep", "high"], size=15),
+        Layer("text", "ink", [np.mean(STEEP), np.mean(HIGH)], 1.1, text=["steep", "high"], size=15),
     ]
     layers = [
         *zones,
@@ -161,13 +161,16 @@ def _catch() -> Beat:
         ],
         "Every further unknown multiplies the number of heights by twenty.",
     )
+    area = _below(strips, f"One unknown: {STRIPS} heights give the area")
+    area = replace(area, y=replace(_HEIGHTS, names=[""]))  # a model's heights come on no particular scale
     return Beat(
         id="catch",
         heading="The catch: a CDF needs areas",
-        text="A real model gives us only heights: prior times likelihood, one point at a time. To get areas "
-        f"we must add up strips.\n\nWith one unknown, {STRIPS} strips will do. But compare two treatments, "
-        f"each with its own p, and it takes {STRIPS} × {STRIPS}. With ten unknowns it takes ten trillion.",
-        scene=Scene(0, [cost, _below(strips, f"One unknown: {STRIPS} heights give the area")], []),
+        text="A prior and a likelihood make a **model**, and p is our model's one **unknown**. A model "
+        "gives only heights, one point at a time. For areas we must add up strips.\n\nWith one unknown, "
+        f"{STRIPS} strips will do. Two treatments, each with its own p, take {STRIPS} × {STRIPS}. Ten "
+        "unknowns take ten trillion.",
+        scene=Scene(0, [cost, area], []),
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from mcmc_core.base import Array, Indices
-from mcmc_core.markov import analyse_chain, distributions_over_time, walk
+from mcmc_core.markov import analyse_chain, distributions_over_time, flows, walk
 from mcmc_lab.lessons.states import candidates
 from mcmc_lab.lessons.states.candidates import (
     LEFT,
@@ -22,6 +22,7 @@ from mcmc_lab.lessons.states.candidates import (
     shares_of,
     steps_so_far,
     visits_panel,
+    whole_percents,
 )
 from mcmc_lab.lessons.states.matrices import cell_outline, matrix_panel
 from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Scene
@@ -49,6 +50,11 @@ def story() -> Story:
     ]
 
 
+def _liveliest(path: Indices) -> int:
+    """The first of the four steps in a row with the most moves, so that pressing Step shows something."""
+    return 1 + int(np.convolve(np.diff(path) != 0, np.ones(4), "valid").argmax())
+
+
 def _walk(path: Indices) -> Beat:
     pictures = [
         diagram_panel(row_diagram(MATRIX), path, title="Three states"),
@@ -61,7 +67,7 @@ def _walk(path: Indices) -> Beat:
         "allow just three values. Each is a **state**.\n\nAt every step the token follows one arrow, picked "
         "with the chance written on it. We made those chances up. Press Step a few times.",
         scene=Scene(_FEW_STEPS, pictures, [_step_in_words(path)]),
-        action=Step(start=6),
+        action=Step(start=_liveliest(path)),
     )
 
 
@@ -74,7 +80,7 @@ def _matrix(path: Indices) -> Beat:
         "walk is a **Markov chain**.\n\nThe table holds the same arrows, and is called the **transition "
         "matrix**. A row lists the ways out of one state, so it adds up to 100%.",
         scene=Scene(_FEW_STEPS, pictures, [_step_in_words(path)]),
-        action=Step(start=6),
+        action=Step(start=_liveliest(path)),
     )
 
 
@@ -96,7 +102,7 @@ def _settle(path: Indices) -> Beat:
 
 
 def _another_start(first: Indices, second: Indices) -> Beat:
-    before, after = percent(shares_of(first)[LEFT]), percent(shares_of(second)[LEFT])
+    before, after = (f"{whole_percents(shares_of(path))[LEFT]}%" for path in (first, second))
     earlier = marks(shares_of(first), "first run", "warmup")
     ending = f"From {NAMES[RIGHT]} the shares are {listed(shares_of(second))}: much as before."
     pictures = [diagram_panel(row_diagram(MATRIX), second), visits_panel(second, [earlier])]
@@ -104,9 +110,8 @@ def _another_start(first: Indices, second: Indices) -> Beat:
     return Beat(
         id="chain",
         heading="Now start at the other end",
-        text=f"That token started at {NAMES[LEFT]}, and paid it {before} of its visits. A new token "
-        "starts at "
-        f"{NAMES[RIGHT]}, with the same arrows. The dashed lines mark the first run's shares.",
+        text=f"That token started at {NAMES[LEFT]}, and spent {before} of its time there. A new token "
+        f"starts at {NAMES[RIGHT]}, with the same arrows. The dashed lines mark the first run's shares.",
         scene=Scene(STEPS, pictures, [steps_so_far(STEPS, ending)]),
         action=Predict(
             f"After {STEPS:,} steps, what share of its visits will {NAMES[LEFT]} have?",
@@ -127,17 +132,37 @@ def _crowd() -> Beat:
         text=f"Release a huge crowd at {NAMES[LEFT]}, each token with its own luck. Soon it is spread "
         f"{listed(stationary)}.\n\nFrom then on, as many tokens enter each state as leave it, so a step "
         "changes nothing. Shares that a step leaves unchanged are a **stationary distribution**.",
-        scene=_crowd_scene(MATRIX),
+        scene=replace(_crowd_scene(MATRIX), captions=[_flows_in_words()]),
         action=Play(speed=1.5),
+    )
+
+
+def _flows_in_words() -> Caption:
+    before = distributions_over_time(np.eye(3)[LEFT], MATRIX, CROWD_STEPS - 1)
+    flow = np.array([np.zeros((3, 3)), *(100 * flows(spread, MATRIX) for spread in before)])
+    stayed, ticks = flow.diagonal(axis1=1, axis2=2), np.arange(CROWD_STEPS + 1)
+    enter, leave = (
+        ["{:.0f}, {:.0f} and {:.0f}".format(*row) for row in flow.sum(axis=axis) - stayed] for axis in (1, 2)
+    )
+    return Caption(
+        [
+            f"Everyone starts at {NAMES[LEFT]}.",
+            "Step {n}: of every 100 tokens, {enter} enter the three states, and {leave} leave them.",
+        ],
+        {"n": ticks, "enter": enter, "leave": leave},
+        case=ticks > 0,
     )
 
 
 def _period() -> Beat:
     stationary = analyse_chain(NEVER_STAYS).stationary[0]
-    rhythm = "This chain has **period** 2: the crowd never settles, though one token's share of visits does."
+    rhythm = (
+        "Everyone is in the middle after odd steps, and nobody after even ones: a **period** of 2. "
+        "One token's visits still settle, which is all we need."
+    )
     return Beat(
         id="period",
-        heading="Try a chain with other arrows",
+        heading="Does a crowd always settle?",
         text=f"Here no token may stay where it is. This chain too has a stationary distribution: a crowd "
         f"spread {listed(stationary)} would keep those shares. But again we release everyone at "
         f"{NAMES[LEFT]}.",
@@ -145,19 +170,9 @@ def _period() -> Beat:
         action=Predict(
             f"After exactly {CROWD_STEPS} steps, how much of the crowd is at {NAMES[MIDDLE]}?",
             [
-                Guess(
-                    f"About {percent(stationary[MIDDLE])}",
-                    "That is only the average: all of it after odd steps, and none after even ones. "
-                    f"{rhythm}",
-                ),
-                Guess(
-                    "All of it", f"That is so after odd steps. After even ones, it is at the ends. {rhythm}"
-                ),
-                Guess(
-                    "None of it",
-                    f"Everyone hops between the middle and the ends, in step. {rhythm}",
-                    right=True,
-                ),
+                Guess(f"About {percent(stationary[MIDDLE])}", f"Only on average. {rhythm}"),
+                Guess("All of it", f"One step earlier, yes. {rhythm}"),
+                Guess("None of it", rhythm, right=True),
             ],
             speed=1.5,
         ),
@@ -170,8 +185,8 @@ def with_way_back(chance: float) -> Array:
 
 
 def _drag_an_arrow(uniforms: Array) -> Beat:
-    # The knob runs along a track under the arrow, in the arrow's own direction.
-    x, y = np.interp(CHANCES, [0, 1], [1.4, 0.15]), -0.76
+    # The knob runs along a track under the arrow.
+    x, y = np.interp(CHANCES, [0, 1], [0.15, 1.4]), -0.76
     track = Layer("segments", "warmup", x[0], y, x2=x[-1], y2=y, size=3, alpha=0.4)
 
     def scene(chance: float) -> Scene:
@@ -238,10 +253,11 @@ def _crowd_scene(matrix: Array) -> Scene:
 def _crowd_panel(spread: Array, stationary: Array) -> Panel:
     """A column for each step, divided among the states, and one for the stationary distribution."""
     shares = 100 * np.vstack([stationary, spread])
+    rounded = np.array([whole_percents(row / 100) for row in shares])
     at, tick = np.r_[len(spread) + 1, np.arange(len(spread))], np.r_[0, np.arange(len(spread))]
     tops, layers = shares.cumsum(axis=1).T, []
-    for name, role, share, top in zip(NAMES, SERIES, shares.T, tops, strict=False):
-        text = [f"{value:.0f}" * bool(value >= 8) for value in share]
+    for name, role, share, whole, top in zip(NAMES, SERIES, shares.T, rounded.T, tops, strict=False):
+        text = [str(value) * bool(value >= 8) for value in whole]
         layers += [
             Layer("bars", role, at, top, y2=top - share, tick=tick, width=0.9, alpha=0.5, label=name),
             Layer("text", "ink", at, top - share / 2, text=text, tick=tick),
@@ -260,9 +276,14 @@ def _step_in_words(path: Indices) -> Caption:
     return Caption(
         [
             "The token starts at {after}.",
-            "It moved from {before} to {after}, which had a chance of {chance}.",
-            "It took the loop and stayed at {after}, which had a chance of {chance}.",
+            "Step {n}: it moved from {before} to {after}, which had a chance of {chance}.",
+            "Step {n}: it took the loop and stayed at {after}, which had a chance of {chance}.",
         ],
-        {"before": named[before], "after": named[path], "chance": list(map(percent, MATRIX[before, path]))},
+        {
+            "n": np.arange(len(path)),
+            "before": named[before],
+            "after": named[path],
+            "chance": list(map(percent, MATRIX[before, path])),
+        },
         case=np.r_[0, np.where(np.diff(path), 1, 2)],
     )

@@ -11,7 +11,7 @@ from mcmc_lab.lessons import patients
 from mcmc_lab.lessons.kit import panels
 from mcmc_lab.lessons.kit.moves import proposal_layers
 from mcmc_lab.lessons.patients import GRID, P_AXIS, height, pile_panel
-from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene
+from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, vspan
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Step, Story
 
 SEED, START, STEP_SIZE, STEPS = 2, 0.3, 0.2, 2000
@@ -62,7 +62,11 @@ def _heights() -> Beat:
     def at(p: float) -> Scene:
         level = height(np.array(p))
         layers = [_CURVE, Layer("segments", "ink", p, 0, x2=p, y2=level, size=3)]
-        words = Caption(["At p = {p:2}, the height is {height:2}."], {"p": p, "height": level})
+        told = (
+            "The height at {p:2} is {height:2}. The formula has p for each of 7 recoveries, "
+            "and 1 − p for each of 3 failures."
+        )
+        words = Caption([told], {"p": p, "height": level})
         return Scene(0, [_curve_panel(layers)], [words])
 
     scenes = [at(p) for p in ps]
@@ -82,9 +86,10 @@ def _propose(run: Run) -> Beat:
     return Beat(
         id="propose",
         heading="Propose a step, and compare two heights",
-        text="Propose a random point nearby. If it is higher, move there. If it is lower, move only "
-        "sometimes: at half the height, half the time. That chance is the acceptance probability, and the "
-        "rule is the **Metropolis** algorithm.\n\nPress Step a few times.",
+        text="Our token is now the dot marked “chain”. Propose a random point nearby. If it is higher, "
+        "move there. If it is lower, move only sometimes: at half the height, half the time. That chance "
+        "is the acceptance probability, and the rule is the **Metropolis** algorithm.\n\nPress Step a few "
+        "times.",
         scene=Scene(40, [_moves_panel(run, 40)], [_move_in_words(run, 40)]),
         action=Step(1),
     )
@@ -122,17 +127,16 @@ def _reject(run: Run) -> Beat:
     return Beat(
         id="rejection",
         heading="Some proposals are rejected",
-        text="After each step we write down one value of p: one draw. This proposal was lower, and the luck "
-        "went against it.",
+        text="The values of p that we write down as we go are our draws. This proposal was lower, and the "
+        "luck went against it.",
         scene=Scene(1, [_curve_panel(moves), record], [Caption(words, case=[0, 1])]),
         action=Predict(
             "A proposal is rejected. What do we write down for that step?",
             [
                 Guess(
                     "Nothing: try again",
-                    "Then high places, which reject the most, would get too few draws. We write the "
-                    "old point "
-                    "again.",
+                    "We write the old point again. Rejections are commonest at the peak, so skipping "
+                    "those steps would leave the peak too few draws.",
                 ),
                 Guess(
                     "The proposal",
@@ -155,7 +159,7 @@ def _pile_up(run: Run) -> Beat:
         heading="The visits pile up into the posterior",
         text=f"We never worked out an area, yet the pile takes the posterior's shape. These {STEPS:,} draws "
         f"put the mean of p at {path[1:].mean():.3f}, where the exact answer is "
-        f"{patients.POSTERIOR.mean:.3f}.\n\nThe same few lines work with ten unknowns, where rejection "
+        f"{patients.POSTERIOR.mean:.3f}.\n\nThe same rule works with ten unknowns, where rejection "
         "sampling gave out.",
         scene=Scene(STEPS, [_moves_panel(run, STEPS), _pile(path)], [_running_mean(path)]),
         action=Play(),
@@ -164,14 +168,15 @@ def _pile_up(run: Run) -> Beat:
 
 def _guess_the_size(tried: list[Run]) -> Beat:
     chosen = [0, SIZES.index(0.3), len(SIZES) - 1]
+    low, high = patients.POSTERIOR.ppf(np.array([0.025, 0.975]))
+    bulk = Layer(
+        "rects", "target", -np.inf, low, x2=np.inf, y2=high, alpha=0.15, label="95% of the posterior"
+    )
 
     def trace(name: str, run: Run, size: float) -> Panel:
         path = run.path[0, :, 0]
         panel = panels.trace_panel(path, "p", (0, 1))
-        reach = Layer(
-            "rects", "proposal", 0, 0.7 - size, x2=40, y2=0.7 + size, tick=0, show=1, label="typical reach"
-        )
-        layers = [reach, *panel.layers, Layer("points", "ink", 0, 0.7, size=4)]
+        layers = [bulk, *panel.layers, Layer("points", "ink", 0, 0.7, size=4)]
         title, x = f"{name} steps: size {size:g}", replace(panel.x, grow=False)
         return replace(panel, title=title, x=x, layers=layers, span=(12, 1))
 
@@ -179,7 +184,10 @@ def _guess_the_size(tried: list[Run]) -> Beat:
         trace(name, tried[i], SIZES[i]) for i, name in zip(chosen, ["Tiny", "Middling", "Huge"], strict=True)
     ]
     tiny, middling, huge = (f"{tried[i].acceptance:.0%}" for i in chosen)
-    words = ["Three chains wait at p = 0.7.", f"Accepted over the whole run: {tiny}, {middling} and {huge}."]
+    words = [
+        "Three chains wait at p = 0.7. Each must roam all over the shaded band.",
+        f"Accepted over the whole run: {tiny}, {middling} and {huge}.",
+    ]
     return Beat(
         id="size",
         heading="How long should a step be?",
@@ -209,21 +217,26 @@ def _guess_the_size(tried: list[Run]) -> Beat:
 
 
 def _drag_the_size(tried: list[Run]) -> Beat:
-    z, level = np.linspace(-4, 4, 81), 0.5
+    z, level = np.linspace(-4, 4, 81), 1.15  # the knob runs above both curves
+    outside = [vspan(*ends, "warmup", label="always rejected") for ends in ((-0.6, 0), (1, 2.4))]
 
     def with_size(size: float, run: Run) -> Scene:
         layers = [
+            *outside,
             _CURVE,
+            Layer("line", "proposal", [0.7, 0.7, 0.7 + size], [0, level, level], size=1.5, dash=True),
             Layer(
                 "band",
                 "proposal",
                 0.7 + size * z,
-                level * np.exp((1 - z**2) / 2),
-                label="where proposals land",
+                0.8 * np.exp(-(z**2) / 2),
+                label="proposals",
             ),
             Layer("points", "ink", 0.7, 0, size=5.5, label="chain"),
         ]
-        reach = replace(_curve_panel(layers), x=replace(P_AXIS, low=-0.6, high=2.4))
+        reach = replace(
+            _curve_panel(layers), x=replace(P_AXIS, low=-0.6, high=2.4), y=replace(_HEIGHTS, high=1.6)
+        )
         words = f"With step size {size:g}, {run.acceptance:.0%} of the proposals are accepted."
         return Scene(1000, [reach, _trace(run.path[0, :, 0])], [Caption([words])])
 
@@ -231,10 +244,9 @@ def _drag_the_size(tried: list[Run]) -> Beat:
     return Beat(
         id="width",
         heading="Too timid, too bold, or in between",
-        text="Drag the proposal's width from tiny to huge. Narrow, and the trace wanders slowly. Wide, and "
-        "most proposals fall where the height is nearly 0, so the trace has flat stretches. A good "
-        "trace looks "
-        "like a fuzzy band.",
+        text="Drag the step size from tiny to huge. Tiny, and the trace wanders slowly. Huge, and most "
+        "proposals fall outside 0 to 1, where they are always rejected, so the trace has flat stretches. A "
+        "good trace looks like a fuzzy band.",
         scene=scenes[2],
         action=Drag("step size", [f"{size:g}" for size in SIZES], scenes, x=np.add(0.7, SIZES), y=level),
     )
@@ -243,18 +255,21 @@ def _drag_the_size(tried: list[Run]) -> Beat:
 def _worth(tried: list[Run]) -> Beat:
     def scene(run: Run) -> Scene:
         draws = run.draws[0, :, 0]
-        words = f"These {len(draws):,} draws are worth {ess_bulk(draws):.0f} independent ones."
-        memory = panels.autocorrelation_panel(run.path[0, :, 0], first=1, frames=1)
-        return Scene(1000, [_with_plain_lag(memory), _trace(run.path[0, :, 0])], [Caption([words])])
+        ess = f"{ess_bulk(draws):.0f}"
+        words = f"These {len(draws):,} draws are worth {ess} independent ones."
+        memory = _with_plain_lag(panels.autocorrelation_panel(run.path[0, :, 0], first=1, frames=1))
+        worth = Layer("text", "ink", 15, 1.2, text=f"ESS = {ess}", size=20)
+        memory = replace(memory, y=replace(memory.y, high=1.4), layers=[*memory.layers, worth])
+        return Scene(1000, [memory, _trace(run.path[0, :, 0])], [Caption([words])])
 
     scenes = [scene(run) for run in tried]
     return Beat(
         id="ess",
         heading="Neighbouring draws are alike",
-        text="The bars show how alike two draws are, so many steps apart: the **autocorrelation**. "
-        "The sooner "
-        "it falls to 0, the more the run is worth. Counted in independent draws, that worth is the "
-        "**effective sample size**, or **ESS**.\n\nFind the step size that makes it largest.",
+        text="The bars show how alike draws are when 1, 2, 3… steps apart: the **autocorrelation**. Such "
+        "draws tell us less than *independent* ones, each made afresh as in rejection sampling. How many "
+        "of those is our run worth? That is its **effective sample size**, or **ESS**.\n\nFind the step "
+        "size that makes it largest.",
         scene=scenes[2],
         action=Drag("step size", [f"{size:g}" for size in SIZES], scenes),
     )
@@ -265,11 +280,10 @@ def _whole_picture(run: Run) -> Beat:
     memory = _with_plain_lag(panels.autocorrelation_panel(path, first=1))
     return Beat(
         id="whole",
-        heading="The whole algorithm is a few lines",
-        text="- Propose, compare two heights, then move or repeat.\n"
-        "- The step size decides what a run is worth.\n"
-        "- If proposals favour one direction, a correction called the **Hastings term** makes up for it: "
-        "hence **Metropolis-Hastings**.\n\nOne unknown is solved. But what if there are two?",
+        heading="The whole algorithm",
+        text="- Propose, compare, then move or repeat.\n- The step size sets the ESS.\n- Proposals that "
+        "favour one side need a correction, the **Hastings term**. Ours don't.\n\nBut we had to tune a "
+        "step size, and rejected many moves. That gets harder with more unknowns. Can we avoid both?",
         scene=Scene(
             STEPS, [_moves_panel(run, STEPS), _trace(path), _pile(path), memory], [_running_mean(path)]
         ),
@@ -286,7 +300,18 @@ def _curve_panel(layers: list[Layer]) -> Panel:
 
 def _height_bars(here: Array, there: Array, tick: Array | None) -> list[Layer]:
     return [
-        Layer("segments", "ink", here, 0, x2=here, y2=height(here), tick=tick, show=1, size=3),
+        Layer(
+            "segments",
+            "ink",
+            here,
+            0,
+            x2=here,
+            y2=height(here),
+            tick=tick,
+            show=1,
+            size=3,
+            label="old height",
+        ),
         Layer(
             "segments",
             "proposal",
@@ -297,7 +322,7 @@ def _height_bars(here: Array, there: Array, tick: Array | None) -> list[Layer]:
             tick=tick,
             show=1,
             size=3,
-            label="proposal",
+            label="new height",
         ),
     ]
 

@@ -13,12 +13,19 @@ from mcmc_lab.lessons.rejection_importance.story_panels import (
     accepted_pile,
     envelope_line,
     envelope_panel,
+    patch_layer,
     share_panel,
     tested_layers,
     tested_panel,
     weighted_panels,
 )
-from mcmc_lab.lessons.rejection_importance.story_runs import PROPOSALS, one_in, short_walk, under_envelope
+from mcmc_lab.lessons.rejection_importance.story_runs import (
+    PROPOSALS,
+    SHARE,
+    one_in,
+    short_walk,
+    under_envelope,
+)
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Step, Story
 
@@ -138,10 +145,9 @@ def _weigh() -> Beat:
     return Beat(
         id="weights",
         heading="Or keep every proposal, and weigh it",
-        text="There is a way to reject nothing. Propose values of p evenly, as before, and keep them "
-        "all. But "
-        "let each count in the pile only as much as the target's height there: its **weight**.\n\nThis is "
-        "**importance sampling**. It fills the same curve, and needs no envelope.",
+        text="There is a way to reject nothing. Propose values of p evenly, and keep them all. Give each a "
+        "**weight**: the target's height there. A proposal with half the weight adds half as much to the "
+        "pile.\n\nThis is **importance sampling**. It fills the same curve, and needs no envelope.",
         scene=Scene(PROPOSALS, [weights, pile], [words], clock="proposal"),
         action=Play(),
     )
@@ -168,18 +174,18 @@ def _guess() -> Beat:
     words = Caption(
         ["Unknowns: {unknowns}. Accepted: {count} of 1,000."], {"unknowns": np.arange(1, 11), "count": counts}
     )
-    answer = f"Every unknown keeps only a third, so the losses multiply: {one_in(10)}."
+    answer = f"Each unknown keeps {SHARE:.0%} of what the last one left. Ten leave {one_in(10)}."
     return Beat(
         id="rejection",
         heading="Now try ten treatments at once",
-        text="Each treatment has its own unknown p, and data like ours. A proposal must now name all ten "
-        "values, and is accepted or rejected as a whole.",
+        text="Back to rejection sampling. Each treatment has its own unknown p, and data like ours. A "
+        "proposal must now name all ten values, and is accepted or rejected as a whole.",
         scene=Scene(9, [thousand, share_panel(tick=True)], [words]),
         action=Predict(
-            f"With one unknown, about {one_in(1)} proposals is accepted. How many with ten?",
+            f"With one unknown, {SHARE:.0%} of proposals are accepted. How many with ten?",
             [
-                Guess("About 1 in 30", f"That would be so if the losses added up. {answer}"),
-                Guess(f"Still {one_in(1)}", f"One poor value among the ten spoils the proposal. {answer}"),
+                Guess("About 1 in 30", f"It is far worse than a tenth as many. {answer}"),
+                Guess(f"Still {SHARE:.0%}", f"One poor value among the ten spoils the proposal. {answer}"),
                 Guess(f"About {one_in(10, figures=1)}", answer, right=True),
             ],
             speed=1.5,
@@ -188,13 +194,14 @@ def _guess() -> Beat:
 
 
 def _walk() -> Beat:
-    n = 200
+    n, patch = 500, patch_layer()
     blind, walk = under_envelope(1, n, 2), short_walk(n)
     moved = walk.records["accepted"][0]
 
     def plane(title: str, points: Array, accepted: Flags, more: list[Layer]) -> Panel:
         ticks = np.arange(1, n + 1)
         layers = [
+            patch,
             Layer(
                 "points",
                 "rejected",
@@ -207,13 +214,13 @@ def _walk() -> Beat:
             ),
             *more,
             Layer(
-                "points", "accepted", *points[accepted].T, tick=ticks[accepted], size=3.5, label="accepted"
+                "points", "accepted", *points[accepted].T, tick=ticks[accepted], size=2.5, label="accepted"
             ),
         ]
         axes = Axis("first treatment's p", 0, 1), Axis("second treatment's p", 0, 1)
         return Panel(title, *axes, layers, "Proposals for two unknowns, accepted or rejected.")
 
-    path = Layer("line", "accepted", *walk.path[0].T, tick=np.arange(n + 1), size=1, alpha=0.4)
+    path = Layer("line", "accepted", *walk.path[0].T, tick=np.arange(n + 1), size=1, alpha=0.25)
     pictures = [
         plane("Propose anywhere", blind.x, blind.accepted, []),
         plane("Propose near the last draw", walk.records["proposed"][0], moved, [path]),
@@ -225,7 +232,7 @@ def _walk() -> Beat:
     return Beat(
         id="walk",
         heading="Stop starting afresh",
-        text="With two unknowns, the good values are one patch of the picture. With ten they are a "
+        text="With two unknowns, the good values are the shaded patch. With ten they are a "
         "speck, and "
         f"about {one_in(10)} proposals is accepted. Weights suffer too: nearly all are tiny.\n\nYet every "
         "good draw has good neighbours. So once you find one, stay near it, and walk.",
@@ -240,10 +247,10 @@ def _whole_picture(run: Proposals) -> Beat:
     return Beat(
         id="whole",
         heading="Heights are enough, for a few unknowns",
-        text="- Rejection sampling keeps the proposals under the target. Its envelope must cover.\n"
-        "- Importance sampling keeps them all, with weights.\n"
-        "- With many unknowns, both waste nearly everything.\n\n"
-        "So we shall walk, each draw a step from the last. But where does such a walk spend its time?",
+        text="- Rejection sampling keeps the proposals under the target. It needs an envelope above the "
+        "whole target.\n- Importance sampling keeps them all, with weights.\n- With many unknowns, both "
+        "waste nearly everything.\n\nSo we shall walk, each draw a step from the last. But where does such "
+        "a walk spend its time?",
         scene=Scene(PROPOSALS, pictures, [accepted_in_words(run)], clock="proposal"),
         action=Play(speed=400),
     )

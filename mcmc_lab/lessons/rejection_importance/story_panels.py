@@ -99,18 +99,32 @@ def weighted_panels() -> tuple[Panel, Panel, Caption]:
     return weights, replace(pile, y=_DENSITIES, layers=[bars, pile.layers[1]]), words
 
 
+def patch_layer() -> Layer:
+    """Where two treatments' target is over a twentieth of its peak, which holds about 95% of it."""
+    p = np.linspace(0, 1, 401)
+    inside = np.outer(height(p), height(p)) > 0.05
+    rows = inside.any(axis=1)
+    low, high = p[inside[rows].argmax(axis=1)], p[::-1][inside[rows, ::-1].argmax(axis=1)]
+    return Layer("band", "target", p[rows], low, y2=high, alpha=0.2, label="good values")
+
+
 def share_panel(*, tick: bool) -> Panel:
     """With `tick`, the bars come one at a time."""
     place = np.arange(10)
-    shares, labelled = 100 * SHARE ** (place + 1), np.array([0, 4, 9])
-    words = [one_in(i + 1) for i in labelled]
+    shares, at = 100 * SHARE ** (place + 1), np.array([4, 9])
+    # Each label is two short lines, on a stalk, so that it stands over its own bar alone.
+    words = [one_in(i + 1).removeprefix("1 in ") for i in at]
+    when = at if tick else None
     return Panel(
         "The share of proposals accepted",
-        Axis("number of unknowns", -0.7, 9.7, names=[str(i + 1) for i in place]),
+        Axis("number of unknowns", -0.8, 10.2, names=[str(i + 1) for i in place]),
         Axis("%", 0, 42),
         [
             Layer("bars", "accepted", place, shares, tick=place if tick else None),
-            Layer("text", "ink", labelled, shares[labelled] + 4, text=words, tick=labelled if tick else None),
+            Layer("text", "ink", 0, shares[0] + 4, text=f"{SHARE:.0%}"),
+            Layer("segments", "ink", at, shares[at] + 1, x2=at, y2=6, tick=when, size=1),
+            Layer("text", "ink", at, 14.5, text="1 in", tick=when),
+            Layer("text", "ink", at, 9.5, text=words, tick=when),
         ],
         "The share of proposals that is accepted, for each number of unknowns.",
     )

@@ -28,7 +28,7 @@ def under_envelope(level: float, n: int, unknowns: int = 1) -> Proposals:
 
 
 def short_walk(steps: int) -> Run:
-    kernel = Metropolis(treatments(2), NormalStep(0.08))
+    kernel = Metropolis(treatments(2), NormalStep(0.13))
     return run_chains(kernel, draws=steps, chains=1, start=[0.7, 0.7], seed=SEED, records=True)
 
 

@@ -29,9 +29,16 @@ def percent(share: float) -> str:
     return f"{share:.0%}"
 
 
+def whole_percents(shares: Array) -> Indices:
+    """Rounded so that they add up to 100: those with the largest remainders go up."""
+    whole, remainders = np.divmod((100 * shares).round(6), 1)
+    rank = np.argsort(np.argsort(-remainders, kind="stable"))
+    return np.asarray(whole + (rank < 100 - whole.sum()), dtype=np.intp)
+
+
 def listed(shares: Array) -> str:
     """Such as "20%, 30% and 50%"."""
-    return "{}, {} and {}".format(*map(percent, shares))
+    return "{}%, {}% and {}%".format(*whole_percents(shares))
 
 
 def shown_ticks(last: int) -> Indices:
@@ -76,7 +83,7 @@ def bars_panel(
     """A bar for each state, with its percentage. `shares` has a row for each of `ticks`."""
     heights, tick = 100 * np.atleast_2d(shares), None if ticks is None else ticks.repeat(3)
     at = np.tile(np.arange(3), len(heights))
-    text = list(map(percent, shares.ravel()))
+    text = [f"{share}%" for row in np.atleast_2d(shares) for share in whole_percents(row)]
     return Panel(
         title,
         STATE_AXIS,
@@ -84,8 +91,17 @@ def bars_panel(
         [
             Layer("bars", role, at, heights, tick=tick, show="latest", width=0.6, alpha=0.5, label=label),
             *more,
-            # At the foot of the bar, where no line can cross it.
-            Layer("text", "ink", at, 6, text=text, tick=tick, show="latest", size=16),
+            # At the foot of a bar, or above a short one, so that no line crosses it.
+            Layer(
+                "text",
+                "ink",
+                at,
+                np.where(heights < 12, heights + 9, 6),
+                text=text,
+                tick=tick,
+                show="latest",
+                size=16,
+            ),
         ],
         f"A bar for each of the three states. They end at {listed(np.atleast_2d(shares)[-1])}.",
     )

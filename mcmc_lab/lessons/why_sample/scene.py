@@ -87,15 +87,14 @@ def running_share_panel(trial: Trial, shares: Array) -> Panel:
     exact, ticks = trial.exact_share, np.arange(1, len(shares) + 1)
     n = np.geomspace(1, len(shares), 60)
     reach = 2 * np.sqrt(exact * (1 - exact) / n)
+    low, high = np.maximum(exact - reach, 0), np.minimum(exact + reach, 1)
     return Panel(
         f"3. Count the share above {trial.threshold:g}",
         Axis("number of draws", 1, len(shares), log=True),
         Axis("share", -0.03, 1.03),
         [
-            Layer(
-                "band", "target", n, np.minimum(exact + reach, 1), y2=np.maximum(exact - reach, 0), alpha=0.15
-            ),
-            hline(exact, "target", label="exact, and the usual range"),
+            Layer("band", "target", n, low, y2=high, alpha=0.15, label="usual range"),
+            hline(exact, "target", label="exact"),
             Layer("line", "draws", ticks, shares, tick=ticks),
             Layer("points", "draws", ticks, shares, tick=ticks, show=1),
         ],

@@ -166,9 +166,10 @@ def _draws(draws: Array) -> Beat:
     return Beat(
         id="draws",
         heading="Swap the curve for a pile of random values",
-        text="Areas under curves are hard to work out, so here is a trick. Pick a value of p at random, more "
-        f"often where the curve is high. That is one **draw**.\n\nMake {len(draws)} draws, and stack them in "
-        "columns. The pile, a **histogram**, is a rough copy of the curve.",
+        text="Areas are hard to work out, so here is a trick. Pick a value of p at random, more often "
+        "where the curve is high. That is one **draw**. Making draws is called **sampling**, and whatever "
+        f"makes them is a sampler.\n\nStack {len(draws)} draws in columns. The pile, a **histogram**, is a "
+        "rough copy of the curve.",
         scene=Scene(len(draws), [_pile(layers)], [words], clock="draw"),
         action=Play(),
     )
@@ -178,14 +179,15 @@ def _count(draws: Array) -> Beat:
     def at(threshold: float) -> Scene:
         above, exact = draws > threshold, 1 - float(POSTERIOR.cdf(np.array(threshold)))
         blocks = block_layer(draws, _COLUMN, alpha=np.where(above, 0.85, 0.25))
-        counted = Layer("text", "ink", 0.2, 2.2, text=f"{above.sum()} of {len(draws)} above", size=18)
+        count = [f"{above.sum()} of {len(draws)}", "above"]
+        counted = Layer("text", "ink", 0.93, [3.3, 3.08], text=count, size=16)
         words = (
             f"Counting puts the chance that p is above {threshold:g} at {above.mean():.2f}. "
             f"The exact area is {exact:.3f}."
         )
         return Scene(0, [_pile([blocks, _CURVE, vline(threshold, "ink"), counted])], [Caption([words])])
 
-    thresholds = STOPS[5:]
+    thresholds = STOPS[5:-2]
     scenes = [at(threshold) for threshold in thresholds]
     return Beat(
         id="count",
@@ -215,9 +217,27 @@ def _more_draws(draws: Array) -> Beat:
         Axis("chance that p is above 0.5, by counting", 0.77, 1),
         Axis("", -2, PILES + 1, hidden=True),
         [
-            Layer("points", "warmup", answers[0], rows[:PILES], size=3.5, symbol="ring"),
+            Layer(
+                "points",
+                "warmup",
+                answers[0],
+                rows[:PILES],
+                size=3.5,
+                symbol="ring",
+                label=f"with {FEW} draws",
+            ),
             vline(exact, "target", label="exact"),
-            Layer("points", "draws", answers, rows, tick=frames, show="latest", size=4.5, tween=True),
+            Layer(
+                "points",
+                "draws",
+                answers,
+                rows,
+                tick=frames,
+                show="latest",
+                size=4.5,
+                tween=True,
+                label="now",
+            ),
         ],
         "One dot for each pile's answer, scattered about the exact one.",
     )
@@ -226,25 +246,24 @@ def _more_draws(draws: Array) -> Beat:
     return Beat(
         id="why",
         heading="Another pile gives another answer",
-        text=f"Each dot is the answer from one pile of {FEW} draws. They all miss the exact answer a "
-        "little. The typical miss is the "
-        "**Monte Carlo error**.",
+        text=f"Each dot is the answer from one pile, which has {FEW} draws to begin with. They all miss the "
+        "exact answer a little. The typical miss is the **Monte Carlo error**.",
         scene=Scene(ticks[-1], [_pile([bars, _CURVE]), scatter], [words]),
         action=Predict(
-            "We take a hundred times as many draws. What gets ten times smaller?",
+            "We take a hundred times as many draws. What shrinks?",
             [
                 Guess(
                     "The width of the posterior",
                     f"The curve stays put: only more patients narrow it. The error falls {fell}.",
                 ),
                 Guess(
-                    "The Monte Carlo error",
+                    "The error, 10 times",
                     f"It falls {fell}. A hundred times the draws buy one more correct digit.",
                     right=True,
                 ),
                 Guess(
-                    "Neither: random is random",
-                    f"Each draw is random, but their luck evens out. The error falls {fell}.",
+                    "The error, 100 times",
+                    f"Luck evens out more slowly than that. The error falls about 10 times, {fell}.",
                 ),
             ],
             speed=5,
@@ -269,8 +288,11 @@ def _whole_picture(trial: Trial) -> Beat:
         replace(next_patients_panel(trial), title="How will ten new patients do?", span=None),
     ]
     words = Caption(
-        ["No draws yet.", "From {n} draws: p is above 0.5 with chance {share}, and averages {mean}."],
-        {"n": np.r_[0, ticks], "share": np.r_[0, shares], "mean": np.r_[0, means]},
+        [
+            "No draws yet.",
+            "{n} draws average {mean}. The exact mean, {exact}, is below the peak: the left tail is longer.",
+        ],
+        {"n": np.r_[0, ticks], "mean": np.r_[0, means], "exact": POSTERIOR.mean},
         case=np.r_[0, ticks] > 0,
     )
     return Beat(
@@ -279,7 +301,7 @@ def _whole_picture(trial: Trial) -> Beat:
         text="- The posterior says what to believe after seeing the data.\n"
         "- With its draws, any question is a count or an average.\n"
         "- A hundred times the draws make the Monte Carlo error ten times smaller.\n\n"
-        "But we skipped something. A computer knows nothing of our curve. So where do draws come from?",
+        "But we skipped something. How does a computer pick values that follow a curve?",
         scene=Scene(len(draws), pictures, [words], clock="draw"),
         action=Play(speed=250),
     )

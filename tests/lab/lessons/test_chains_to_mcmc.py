@@ -120,6 +120,9 @@ def test_the_storys_sums():
     assert_allclose(bars["mcmc"], [26.5, 60.2, 13.3], atol=2)
     assert_allclose(bars["bridge"], bars["mcmc"])
     for weight, scene in zip(RIGHT_WEIGHTS, beats["weight"].action.scenes, strict=True):
+        told = list(map(int, re.findall(r"(\d+)%", scene.captions[0].templates[0])))
+        assert sum(told[:3]) == sum(told[3:]) == 100
+        assert_allclose(told[:3], np.array([44, 100, weight]) / (1.44 + weight / 100), atol=0.7)
         assert_allclose(
             scene.panels[1].layers[0].y[0], np.array([44, 100, weight]) / (1.44 + weight / 100), atol=3
         )

@@ -58,7 +58,7 @@ def test_the_count_is_of_the_dark_blocks_and_near_the_area():
 def test_a_hundred_times_the_draws_buy_a_digit_and_leave_the_posterior_as_wide():
     beat = beats("why_sample")["why"]
     told, exact = beat.scene.captions[0].columns, POSTERIOR.sf(0.5)
-    assert told["n"][[0, -1]].tolist() == [100, 10_000] and right_guess(beat) == "The Monte Carlo error"
+    assert told["n"][[0, -1]].tolist() == [100, 10_000] and right_guess(beat) == "The error, 10 times"
     assert told["error"][[0, -1]] == pytest.approx(np.sqrt(exact * (1 - exact) / told["n"][[0, -1]]), rel=0.3)
     bars = beat.scene.panels[0].layers[0].columns()
     for tick in 0, beat.scene.last:
@@ -124,6 +124,15 @@ def test_the_losses_multiply_and_nearby_proposals_escape_them():
     assert f"1 in {round(share**-10, -3):,.0f}" in story["walk"].text
     told = story["walk"].scene.captions[0].columns
     assert told["near"][-1] > 3 * told["blind"][-1]
+
+
+def test_the_shaded_patch_holds_the_target_and_the_walk_covers_it():
+    panel = beats("rejection_importance")["walk"].scene.panels[1]
+    patch, walked = layer(panel, "good values"), layer(panel, "accepted")
+    inside = POSTERIOR.pdf(patch["x"]) * (POSTERIOR.cdf(patch["y2"]) - POSTERIOR.cdf(patch["y"]))
+    assert np.trapezoid(inside, patch["x"]) == pytest.approx(0.95, abs=0.02)
+    for name in "xy":
+        assert np.quantile(walked[name], [0.1, 0.9]) == pytest.approx(POSTERIOR.ppf([0.1, 0.9]), abs=0.07)
 
 
 def test_with_ten_unknowns_nearly_all_weights_are_tiny():
