@@ -69,10 +69,10 @@ def _working(path: Array) -> Beat:
     return Beat(
         id="working",
         heading="Begin with a sampler that works",
-        text=f"Back to the patients, with {CHAINS} Metropolis-Hastings chains. This time every "
-        "proposal comes "
-        "from the yellow curve, which favours low values of p.\n\nThat is allowed. The Hastings term marks "
-        "down whatever is proposed too often, and the pile still fills the posterior.",
+        text=f"Back to the patients, with {CHAINS} chains. This time every proposal comes from the yellow "
+        "curve, which favours low values of p.\n\nSo we need the Hastings term. If the new p is proposed "
+        "twice as often as the old, it halves the ratio of their heights. The pile still fills the "
+        "posterior.",
         scene=Scene(STEPS, [_pile(path, _proposal(LEAN)), _running(path)], [_mean_so_far(path)]),
         action=Play(),
     )
@@ -117,10 +117,9 @@ def _healthy(right: Array, wrong: Array) -> Beat:
     return Beat(
         id="healthy",
         heading="The broken sampler looks the healthier",
-        text="Without the exact answer, which would you trust? The right sampler often sticks. The "
-        "broken one "
-        f"moves more freely, and its ESS is {worth[1]} against {worth[0]}.\n\nA trace and an ESS "
-        "describe how a chain moves. Neither ever looks at the target.",
+        text="Without the exact answer, which would you trust? The right sampler often sticks. The broken "
+        f"one moves more freely, and its ESS is {worth[1]} against {worth[0]}.\n\nA trace and an ESS "
+        "describe how a chain moves. Neither compares the draws with the target.",
         scene=Scene(STEPS, traces, [Caption(["ESS over all chains: right {}, broken {}.".format(*worth)])]),
     )
 
@@ -149,7 +148,7 @@ def _easy_test() -> Beat:
         "nearer the wrong answer comes to the right one. When it favours nothing, they are the same.\n\nSo "
         "test a sampler with a lopsided proposal.",
         scene=scenes[LEANS.tolist().index(LEAN)],
-        action=Drag("lean", texts, scenes, x=at, y=(1 + LEANS) * (1 - at) ** LEANS),
+        action=Drag("tilt", texts, scenes, x=at, y=(1 + LEANS) * (1 - at) ** LEANS),
     )
 
 
@@ -161,7 +160,9 @@ def _dropped_rejections() -> Beat:
     ticks = panels.keyframes(1, SHORT_RUN)
     shares = np.array([candidates.shares_of(states[:, :tick].ravel()) for tick in ticks])
     exact = candidates.marks(candidates.POSTERIOR, "target")
-    picture = candidates.bars_panel("Share of the recorded draws", shares, ticks, [exact], label="draws")
+    picture = candidates.bars_panel(
+        "Share of the broken sampler's draws", shares, ticks, [exact], label="draws"
+    )
     result = f"It gets {percent(shares[-1, MIDDLE])}, not {percent(candidates.POSTERIOR[MIDDLE])}."
     return Beat(
         id="dropped",
@@ -172,7 +173,7 @@ def _dropped_rejections() -> Beat:
         "tries again.",
         scene=Scene(
             SHORT_RUN,
-            [candidates.diagram_panel(chain, title="The right chain"), picture],
+            [candidates.diagram_panel(chain, title="The right chain, for comparison"), picture],
             [candidates.steps_so_far(SHORT_RUN, f"{NAMES[MIDDLE]} is the heaviest. {result}")],
         ),
         action=Predict(
@@ -214,9 +215,10 @@ def _stale_values() -> Beat:
     return Beat(
         id="stale",
         heading="A third mistake hides from every histogram",
-        text="This Gibbs sampler draws y given the *old* x, not the one just drawn. The histogram of x is "
-        f"right, and so is that of y.\n\nOnly the two together show the damage: a round cloud, whose "
-        f"correlation of {seen} tends to 0. The target is a ridge, with correlation {CORRELATION}.",
+        text="A new ridge has two unknowns, x and y. This Gibbs sampler draws y given the *old* x, not the "
+        "one just drawn. Each one's histogram is right.\n\nOnly together do they show the damage. The "
+        f"target has correlation {CORRELATION}, but the cloud is nearly round: {seen} here, and 0 in the "
+        "long run.",
         scene=Scene(SWEEPS, [alone, cloud], [candidates.steps_so_far(SWEEPS, ending)], clock="sweep"),
         action=Play(),
     )
@@ -224,6 +226,7 @@ def _stale_values() -> Beat:
 
 def _whole_picture(path: Array) -> Beat:
     memory = panels.autocorrelation_panel(path, first=1, frames=12)
+    memory = replace(memory, x=replace(memory.x, label="steps apart"))
     pictures = [_pile(path, _limit(LEAN)), panels.trace_panel(path[0], "p", (0, 1)), _running(path), memory]
     return Beat(
         id="whole",

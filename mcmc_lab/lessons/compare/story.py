@@ -72,9 +72,10 @@ def _score(runners: Sequence[Runner]) -> Beat:
     return Beat(
         id="score",
         heading="Score each against the exact answer",
-        text="Suppose a run puts 45% of its draws below a point where 50% belong. It is 5 points off. The "
-        f"typical miss, over several such points and {RUNS} runs, is a sampler's **error**.\n\nOn this ridge "
-        f"HMC ends at {hmc} and the random walk at {walk}. Fewer, better steps win.",
+        text="Suppose a run puts 45% of its draws below a value where 50% belong. It is 5 percentage "
+        f"points off. The typical miss, over several such values and {RUNS} runs, is a sampler's "
+        f"**error**.\n\nOn this ridge HMC's error ends at {hmc}, and the random walk's at {walk}. Fewer, "
+        "better steps win.",
         scene=Scene(BUDGET, [replace(_errors(runners), span=(12, 2))], [_standing(runners)], clock=_CLOCK),
         action=Play(speed=150),
     )
@@ -119,9 +120,10 @@ def _dimensions() -> Beat:
     return Beat(
         id="dimensions",
         heading="More unknowns, another winner",
-        text="The **independence sampler** fits a bell to its draws, and proposes fresh points from it. With "
-        "a few unknowns, or **dimensions**, it beats HMC.\n\nDrag towards fifty. The bell no longer fits in "
-        "every direction at once, so the chain sticks. HMC hardly slows.",
+        text="The target is now a round hill. A new rival, the **independence sampler**, fits a bell curve "
+        "to its warm-up draws, and proposes fresh points from that. With few unknowns, or **dimensions**, "
+        "it beats HMC.\n\nDrag towards fifty. The bell no longer fits in every direction at once, so the "
+        "chain sticks. HMC's error hardly grows.",
         scene=scenes[0],
         action=Drag("dimensions", [str(dim) for dim in DIMENSIONS], scenes, x=DIMENSIONS, y=errors.max()),
     )
@@ -135,8 +137,8 @@ def _race(lanes: Sequence[Panel], tempering: Runner, hmc: Runner) -> Beat:
     return Beat(
         id="race",
         heading="Now the target has two far modes",
-        text=f"HMC races a new sampler, called tempering. Their {RUNS} runs are already done, and we have "
-        f"seen only the diagnostics. HMC's ESS is {hmc.ess:,.0f}, and tempering's is {tempering.ess:,.0f}.",
+        text=f"HMC races a new sampler, called tempering. Each has been run {RUNS} times, and so far we "
+        f"have seen only the ESS: {hmc.ess:,.0f} for HMC, and {tempering.ess:,.0f} for tempering.",
         scene=Scene(MODES_BUDGET, lanes, [Caption(words, case=[0, 1], tick=[0, 1])], clock=_CLOCK),
         action=Predict(
             "Is the sampler with the highest ESS the winner?",
@@ -182,10 +184,11 @@ def _tempering(stage: Stage) -> Beat:
     jumps = np.r_[0, np.cumsum(np.diff(cold > 0))]
     return Beat(
         id="tempering",
-        heading="Heat flattens the valley",
-        text="**Tempering** runs several copies of the chain. Each “hotter” copy walks on a flatter version "
-        "of the target, and the hottest hardly notices the valley. Neighbouring copies swap places, by a "
-        "Metropolis rule. So a point found in the other mode is handed down to the cold chain.",
+        heading="Flatten the gap between the modes",
+        text="**Tempering** runs several copies of the chain. The “cold” one walks on the target. Each "
+        "“hotter” one walks on a flatter version, and the hottest hardly notices the gap.\n\nNeighbouring "
+        "copies swap places, by a Metropolis rule. So a point found in the other mode is handed down to "
+        "the cold chain.",
         scene=Scene(steps - 1, pictures, [Caption(["Jumps between the modes so far: {n}."], {"n": jumps})]),
         action=Play(speed=40),
     )
@@ -197,7 +200,7 @@ def _whole(lanes: Sequence[Panel], runners: Sequence[Runner]) -> Beat:
         id="whole",
         heading="The target picks the winner",
         text="- Compare samplers at equal cost, not at equal steps.\n"
-        "- A fitted proposal suits few unknowns, gradients suit many, and far modes need heat.\n"
+        "- A fitted proposal suits few unknowns, gradients suit many, and far modes need tempering.\n"
         "- A high ESS is no proof of a right answer.\n\n"
         "Explore races nine samplers. Next: can sampling help when we want only the single best value?",
         scene=Scene(MODES_BUDGET, pictures, [_standing(runners)], clock=_CLOCK),

@@ -92,11 +92,10 @@ def _warm_up(path: Array) -> Beat:
     scenes = [cut_at(end) for end in ends.tolist()]
     return Beat(
         id="warm-up",
-        heading="Cut off the walk in",
-        text="The walk in from the starts leaves stray draws, far from the posterior. We discard it as "
-        "burn-in. Most software calls this stretch **warm-up**, and tunes the step size during it.\n\nDrag "
-        "the end of warm-up until the strays are gone. (This small example has an exact curve, "
-        "to check us.)",
+        heading="Discard the first steps",
+        text="On their way from the starts, the chains leave stray draws. We discard them as burn-in. Most "
+        "software calls this stretch **warm-up**, and tunes the step size during it.\n\nDrag the end of "
+        "warm-up until the strays are gone. (This example is small enough to have an exact curve.)",
         scene=scenes[1],
         action=Drag("warm-up", [f"{end} steps" for end in ends], scenes, x=ends, y=0.08),
     )
@@ -114,8 +113,8 @@ def _rhat(early: Array, path: Array) -> Beat:
     return Beat(
         id="rhat",
         heading="One number says whether they agree",
-        text="Divide the spread of all the draws by the spread within one chain: that is **R-hat**. It "
-        "nears 1 once each chain covers the same ground.\n\nDrag the run longer. Aim for "
+        text="**R-hat** is roughly the spread of all the draws (the last bar) ÷ the spread within one "
+        "chain. It nears 1 once each chain covers the same ground.\n\nDrag the run longer. Aim for "
         f"{RHAT_LIMIT} or less, which takes patience: these chains reach {rhat(path[:, WARMUP + 1 :]):.3f} "
         f"after {STEPS:,} steps.",
         scene=scenes[2],
@@ -167,9 +166,9 @@ def _scatter(tried: dict[float, Array]) -> Beat:
     scenes = [scene(path) for path in tried.values()]
     return Beat(
         id="scatter",
-        heading="Only starts that are far apart can tell",
+        heading="Start the chains far apart",
         text="Each hill is called a **mode**. A chain stuck in one mode looks perfect, and is wrong. Start "
-        "one chain far away, and it finds the other mode: R-hat raises the alarm.\n\nThe histogram is still "
+        "chain 4 far away, and it finds the other mode: R-hat raises the alarm.\n\nThe histogram is still "
         "wrong, but now we know. Drag that start back, and the alarm stops.",
         scene=scenes[-1],
         action=Drag("start", [f"x = {number(x)}" for x in tried], scenes, x=0, y=list(tried)),
@@ -190,11 +189,10 @@ def _whole_picture(path: Array) -> Beat:
     return Beat(
         id="whole",
         heading="Checks can show failure, but never prove success",
-        text="- Start four chains far apart, and discard the warm-up.\n"
-        f"- Ask for R-hat of {RHAT_LIMIT} or less, and an ESS above {ESS_LIMIT}.\n"
-        "- No check sees a mode that no chain visits.\n\n"
-        f"Our patients' run passes, but its {kept.size:,} draws are worth only {number(ess_bulk(kept), 2)}. "
-        "Can a chain move with more purpose?",
+        text=f"- Start four chains far apart, and discard the warm-up.\n- Ask for R-hat of {RHAT_LIMIT} or "
+        f"less, and an ESS above {ESS_LIMIT}.\n- No check sees a mode that no chain visits.\n\nOur "
+        f"patients' run passes, but its {kept.size:,} draws have an ESS of only "
+        f"{number(ess_bulk(kept), 2)}. Can a chain move with more purpose?",
         scene=Scene(STEPS, pictures, [panels.running_estimate(path, "p", POSTERIOR, first=first)]),
         action=Play(),
     )

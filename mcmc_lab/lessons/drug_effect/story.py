@@ -145,7 +145,7 @@ def _pile_of_curves(draws: Array) -> Beat:
 
 def _guess_the_method(draws: Array) -> Beat:
     ed50s, rows = TRIAL.ed50(draws), _shown_rows(draws)
-    crossings = Layer("points", "proposal", ed50s[rows], 0.5, tick=rows + 1, size=4, label="a curve's ED50")
+    crossings = Layer("points", "proposal", ed50s[rows], 0.5, tick=rows + 1, size=4)
     top = _curve_panel([_curves(draws[rows]), _HALF, crossings])
     unknown = Layer("text", "ink", 3, 0.7, text="?", tick=0, show=1, size=28)
     pile = _ed50_panel([_ed50_pile(draws), unknown], title="What we believe about ED50")

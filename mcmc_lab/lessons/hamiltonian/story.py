@@ -62,9 +62,10 @@ def _stagger() -> Beat:
     return Beat(
         id="stagger",
         heading="A random walk staggers",
-        text="Two unknowns form a narrow ridge. Long jumps fall off it, so Metropolis must take short ones. "
-        "Each goes in a fresh random direction, and many undo the one before. After 100 steps, much of the "
-        "ridge is still unvisited.\n\nCould a chain *keep going*, and steer by the target's shape?",
+        text="Two unknowns form a narrow ridge. Long jumps fall off it, so Metropolis takes short ones, "
+        "each in a fresh random direction: a **random walk**. Many undo the one before. After 100 steps, "
+        "much of the ridge is still unvisited.\n\nCould a chain *keep going*, and steer by the target's "
+        "shape?",
         scene=Scene(100, [panel], [Caption(["Steps so far: {n}."], {"n": ticks})]),
         action=Play(speed=20),
     )
@@ -83,7 +84,7 @@ def _flick() -> Beat:
             puck_layer(START),
         ]
         panel = ridge_panel("The ridge's bowl, from above", layers, "One flick's trajectory.", wide=True)
-        words = f"The puck ends {np.linalg.norm(path[-1] - START):.1f} from its start."
+        words = f"One flick carries the puck a distance of {np.linalg.norm(path[-1] - START):.1f}."
         return Scene(0, [panel], [Caption([words])])
 
     scenes = [flicked(path, tip) for path, tip in zip(paths, tips, strict=True)]
@@ -141,7 +142,9 @@ def _glide(shown: Shown) -> Beat:
         action=Predict(
             "HMC's proposals land far away. How many will be accepted?",
             [
-                Guess("Few: long moves are rejected", f"Only blind ones are. {result}"),
+                Guess(
+                    "Few: long moves are rejected", f"That holds for jumps in a random direction. {result}"
+                ),
                 Guess("About half", f"That suits a tuned random walk, but the puck is steered. {result}"),
                 Guess("Nearly all", f"The bowl keeps the puck among likely values. {result}", right=True),
             ],
@@ -188,10 +191,10 @@ def _leapfrog() -> Beat:
     return Beat(
         id="leapfrog",
         heading="Steps that are too long fly off",
-        text="The computer slides the puck in short **leapfrog** steps, one gradient each. A real puck keeps "
-        "its **energy**, of height plus motion. The more ours gains, the likelier a rejection.\n\nAt 0.46 "
-        "they are too long: each overshoots more than the last. That is a **divergence**. Drag to shorten "
-        "them.",
+        text="The computer slides the puck in short **leapfrog** steps, one gradient each. A real puck's "
+        "**energy**, from height and speed, never changes. The more ours gains by error, the likelier a "
+        "rejection.\n\nAt size 0.46 each step overshoots more than the last, and the puck flies off: a "
+        "**divergence**. Drag to shorten the steps.",
         scene=scenes[STEP_SIZES.index(0.46)],
         action=Drag("step size", [f"{size:g}" for size in STEP_SIZES], scenes),
     )
@@ -205,7 +208,11 @@ def _u_turn() -> Beat:
     layers = [replace(layer, size=3.5) if layer.size == 2.5 else layer for layer in tree.layers]
     layers.append(replace(puck_layer(START), symbol="ring"))
     panel = ridge_panel(
-        "NUTS in a round bowl", layers, "A trajectory that doubles until it turns.", wide=True, rho=0
+        "In a round bowl, to see the turn",
+        layers,
+        "A trajectory that doubles until it turns.",
+        wide=True,
+        rho=0,
     )
     templates = [
         *tree.caption.templates[:-1],
@@ -215,8 +222,9 @@ def _u_turn() -> Beat:
         id="u-turn",
         heading="Stop when the puck turns back",
         text="Slide too briefly, and the chain staggers. Slide too long, and the puck swings back. So keep "
-        "doubling the trajectory, forwards or backwards in time, until an end turns back: a **U-turn**. Then "
-        "draw one of its points. This is **NUTS**, the No-U-Turn sampler of Stan and PyMC.",
+        "doubling the trajectory, forwards or backwards in time, until an end turns back: a **U-turn**. "
+        "Then draw one of its points.\n\nThis is **NUTS**, the No-U-Turn sampler, which programs such as "
+        "Stan and PyMC use.",
         scene=Scene(int(tree.ticks[-1]), [panel], [replace(tree.caption, templates=templates, lines=())]),
         action=Play(speed=0.7),
     )
@@ -235,16 +243,19 @@ def _mass() -> Beat:
         path = slide(start, momentum[None], narrowest / 2, n, metric=DenseMetric(factor @ factor))[0][0]
         flicks = Layer("line", "series4", *(start[:, None] + factor @ CIRCLE), size=2, label="typical flicks")
         layers = [flicks, *trajectory_layers(path), puck_layer(start)]
-        panel = ridge_panel("Crossing the ridge", layers, "A dot for each leapfrog step.", wide=True)
-        return Scene(0, [panel], [Caption([f"The puck crosses the ridge in {n} leapfrog steps."])])
+        panel = ridge_panel(
+            "From end to end of the ridge", layers, "A dot for each leapfrog step.", wide=True
+        )
+        return Scene(0, [panel], [Caption([f"The puck runs the ridge's length in {n} leapfrog steps."])])
 
     scenes = [fitted(share) for share in shares]
     return Beat(
         id="mass",
         heading="Make the puck light along the ridge",
         text="The ridge's narrow width forces short steps. So make the puck heavy across the ridge, and "
-        "light along it. The table of these weights is the **mass matrix**, which is learnt in warm-up.\n\n"
-        "Fit it to the ridge. The flicks take the ridge's shape, and longer steps become safe.",
+        "light along it. The table of these masses is the **mass matrix**, which is learnt in "
+        "warm-up.\n\nDrag the slider to fit it. The flicks take the ridge's shape, and fewer, longer steps "
+        "will do.",
         scene=scenes[0],
         action=Drag("mass matrix", [f"{share:.0%} fitted" for share in shares], scenes),
     )
@@ -272,7 +283,7 @@ def _whole(shown: Shown) -> Beat:
         heading="A glide in place of a stagger",
         text="- The gradient steers long moves, and nearly all are accepted.\n"
         "- A divergence warns that the steps are too long somewhere.\n"
-        "- NUTS chooses the trajectory's length, and warm-up the mass matrix.\n\n"
+        "- NUTS sets the trajectory's length. Warm-up sets the mass matrix.\n\n"
         f"These {STEPS} draws have an ESS of {ess_bulk(path[1:, 0]):.0f}, but each cost {N_LEAPFROG} "
         "gradients. At equal cost, which sampler wins?",
         scene=Scene(STEPS, pictures, [panels.running_estimate(path[:, 0], f"the {name}", Normal(), first=1)]),

@@ -142,12 +142,13 @@ def _flows_in_words() -> Caption:
     flow = np.array([np.zeros((3, 3)), *(100 * flows(spread, MATRIX) for spread in before)])
     stayed, ticks = flow.diagonal(axis1=1, axis2=2), np.arange(CROWD_STEPS + 1)
     enter, leave = (
-        ["{:.0f}, {:.0f} and {:.0f}".format(*row) for row in flow.sum(axis=axis) - stayed] for axis in (1, 2)
+        ["{:.0f}%, {:.0f}% and {:.0f}%".format(*row) for row in flow.sum(axis=axis) - stayed]
+        for axis in (1, 2)
     )
     return Caption(
         [
             f"Everyone starts at {NAMES[LEFT]}.",
-            "Step {n}: of every 100 tokens, {enter} enter the three states, and {leave} leave them.",
+            "Step {n}: {enter} of the crowd enter the three states, and {leave} leave them.",
         ],
         {"n": ticks, "enter": enter, "leave": leave},
         case=ticks > 0,

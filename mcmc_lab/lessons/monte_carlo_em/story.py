@@ -48,16 +48,19 @@ def _missing() -> Beat:
     def at(z: int) -> Scene:
         theta = MODEL.maximise(np.array([[[z]]], dtype=float), np.array([[START]]))[0, 0]
         counted = z + WITH_THETA
-        words = f"If z were {z}, the best θ would be {counted} / ({counted} + {WITHOUT_THETA}) = {theta:.2f}."
+        words = (
+            f"If z were {z}, then A = {WITH_THETA} + {z} = {counted}, "
+            f"and θ = {counted} / ({counted} + {WITHOUT_THETA}) = {theta:.2f}."
+        )
         return Scene(0, [_animals(np.array([z]), None)], [Caption([words])])
 
     scenes = [at(z) for z in hidden]
     return Beat(
         id="missing",
         heading="An easy fraction, with one number missing",
-        text="Sometimes we want only the best-fitting value, not a whole posterior. In this breeding "
-        "experiment it should be easy: count the animals of types A and B, and take θ = A / (A + B).\n\n"
-        "But an unknown number, z, of type A look just like animals of neither type. Drag to guess z.",
+        text="Sometimes we want only the best-fitting value, not a whole posterior. A breeder wants θ "
+        f"(theta), type A's share of the animals of types A and B: A / (A + B).\n\nBut {MERGED} animals are "
+        "unclear. An unknown number of them, z, are type A, and the rest are neither. Drag to guess z.",
         scene=scenes[6],
         action=Drag("z", [str(z) for z in hidden], scenes, x=hidden, y=0),
     )
@@ -71,9 +74,8 @@ def _exact() -> Beat:
         heading="Guess θ, fill the gap, and repeat",
         text="Given θ, genetics tells us how large z should be on average: the expectation step, or "
         "**E-step**. Given z, the best θ is that easy fraction: the maximisation step, or "
-        "**M-step**.\n\nTaking "
-        "turns is the **EM** algorithm. From a poor start it climbs the likelihood to its top, θ = "
-        f"{TOP:.3f}.",
+        "**M-step**.\n\nOne of each is an iteration of the **EM** algorithm. From a poor start it climbs "
+        f"the likelihood to its top, θ = {TOP:.3f}.",
         scene=_turns(path[:, 0], z, [], "E-step: if θ is {theta}, we expect z = {z}."),
         action=Play(speed=1),
     )
@@ -88,9 +90,9 @@ def _simulated(run: em.Simulated) -> Beat:
     return Beat(
         id="simulated",
         heading="No formula for the average? Take draws",
-        text="In most models the E-step has no formula. But we know how to find an average without one: take "
-        f"m draws of what is missing. That is **Monte Carlo EM**.\n\nHere m is only {FIRST_M}. Every step is "
-        "a little off, and still it climbs.",
+        text="In many models the E-step has no formula. But we know how to find an average without one: "
+        "take some draws of z, and average them. That is **Monte Carlo EM**.\n\nCall the number of draws "
+        f"m. Here it is only {FIRST_M}, so every step is a little off. Still it climbs.",
         scene=_turns(run.paths[:6, 0, 0], draws.mean(axis=1), [dots], e_step),
         action=Play(speed=1),
     )
@@ -252,11 +254,13 @@ def _climb(path: Array, tick: Indices) -> Panel:
             alpha=0.6,
         ),
         Layer("points", "draws", path, heights - top, tick=tick, size=4, label="each guess"),
-        Layer("points", "ink", path, heights - top, tick=tick, show="latest", size=6, tween=True),
+        Layer(
+            "points", "ink", path, heights - top, tick=tick, show="latest", size=6, tween=True, label="latest"
+        ),
     ]
     description = "The log likelihood, and the guesses of θ that climb it."
     return Panel(
-        "How well each θ fits", Axis("θ", 0, 1), Axis("log likelihood", -90, 10), layers, description
+        "How well each θ fits", Axis("θ", 0, 1), Axis("fit (log of likelihood)", -90, 10), layers, description
     )
 
 

@@ -43,11 +43,9 @@ def _data() -> Beat:
     return Beat(
         id="data",
         heading="Eight schools tried the same coaching",
-        text="Each measured how many points it added to a test score, and each measurement is rough. "
-        "Is school A "
-        "really the best, or just lucky?\n\nA **hierarchical model** gives each school its own true "
-        "effect, and "
-        "says that the eight come from one bell curve.",
+        text="Each measured how many points it added to a test score, and each measurement is rough. Is "
+        "school A really the best, or just lucky?\n\nA **hierarchical model** gives each school its own "
+        "true effect, and says that those eight effects are drawn from one bell curve.",
         scene=Scene(0, [_schools([])], [Caption([words])]),
     )
 
@@ -67,10 +65,9 @@ def _pooling() -> Beat:
     return Beat(
         id="pooling",
         heading="Each school borrows from the others",
-        text="How wide is that bell curve? Drag its spread. At 0 all schools are alike, and share "
-        "one answer. When "
-        "it is large, each keeps its own measurement. In between, the roughest measurements are pulled in "
-        "furthest: **partial pooling**.",
+        text="The width of that bell curve is the *spread* between schools. Drag it. At 0 all schools "
+        "share one answer. When it is large, each stays near its own measurement. In between, all are "
+        "pulled towards their mean, and rough measurements give way most: **partial pooling**.",
         scene=scenes[SPREADS.index(7)],
         action=Drag("spread", [*map(str, SPREADS)], scenes),
     )
@@ -117,12 +114,11 @@ def _guess(centred: Draws) -> Beat:
 def _rewritten(rewritten: Draws) -> Beat:
     return Beat(
         id="non-centred",
-        heading="The same model and steps, with other unknowns",
-        text="Write each effect as *mean + spread × z*, and sample the z's. They keep the same width "
-        "whatever the "
-        "spread, so the sampler meets no neck. This is the **non-centred** form. Turned back into "
-        "effects, its "
-        f"draws reach deep into the funnel, with {rewritten.diverged.sum() or 'no'} divergences.",
+        heading="Rewrite the model to remove the neck",
+        text="Write each effect as *mean + spread × z*, and sample z: how many spreads a school lies from "
+        "the mean. Its range hardly depends on the spread, so the sampler meets no neck. This is the "
+        "**non-centred** form.\n\nTurned back into effects, its draws reach deep into the funnel, with "
+        f"{rewritten.diverged.sum() or 'no'} divergences.",
         scene=Scene(DRAWS, [_funnel_panel("Non-centred", rewritten)], [_count(rewritten)]),
         action=Play(speed=30),
     )
@@ -132,7 +128,7 @@ def _both(centred: Draws, rewritten: Draws) -> Beat:
     runs = {"Centred": centred, "Non-centred": rewritten}
     funnels = [_funnel_panel(name, draws) for name, draws in runs.items()]
     pictures = [
-        *(replace(p, x=replace(p.x, label="school A, less the mean")) for p in funnels),
+        *(replace(p, x=replace(p.x, label="school A minus the mean")) for p in funnels),
         *map(_pile, runs, runs.values()),
     ]
     shares = [f"{in_the_neck(draws):.1%}" for draws in runs.values()]
@@ -140,11 +136,9 @@ def _both(centred: Draws, rewritten: Draws) -> Beat:
     return Beat(
         id="whole",
         heading="Divergences warn of a wrong answer",
-        text="- Small groups borrow from the others.\n- That makes a funnel, and divergences show "
-        "where it is missed.\n"
-        "- Other unknowns can remove it.\n\nUnder Explore you type the model as you would on a "
-        "blackboard, and the "
-        "form is chosen for you.",
+        text="- Groups with little data borrow from the others.\n- That makes a funnel, and divergences "
+        "warn that its neck is missed.\n- The non-centred form can remove it.\n\nUnder Explore you type "
+        "the model as you would on a blackboard, and the form is chosen for you.",
         scene=Scene(DRAWS, pictures, [Caption([words])]),
         action=Play(speed=30),
     )
@@ -160,7 +154,7 @@ def _schools(more: list[Layer]) -> Panel:
     ]
     x, y = Axis("school", -0.6, len(SCHOOLS) - 0.4, names=SCHOOLS), Axis("points gained", -22, 46)
     return Panel(
-        "The effect of coaching, ± 1 standard deviation",
+        "The effect of coaching, with bars for “give or take”",
         x,
         y,
         layers,
@@ -173,13 +167,14 @@ def _funnel_panel(title: str, draws: Draws | None) -> Panel:
     mean, sd = np.transpose([_first_school_given(each) for each in tau])
     sides = np.r_[mean - 2 * sd, np.nan, mean + 2 * sd], np.r_[tau, np.nan, tau]
     layers = [
-        Layer("line", "target", *sides, size=2.5, label="95% lie between"),
+        Layer("line", "target", *sides, size=2.5, label="95% of it, at each spread"),
         hline(NECK, "warmup", label="the neck begins"),
     ]
     if draws is not None:
         x, y, bad = draws.first_school, np.exp(draws.log_tau), draws.diverged
         layers = [
-            *(replace(layer, label="") for layer in layers),
+            replace(layers[0], label=""),
+            replace(layers[1], label="neck"),
             Layer("points", "draws", x, y, tick=_TICKS, size=1.8, alpha=0.5, label="draws"),
             Layer(
                 "points",
@@ -196,7 +191,7 @@ def _funnel_panel(title: str, draws: Draws | None) -> Panel:
         "A funnel: school A may lie far from the mean when the spread is large, but not when it is small."
     )
     return Panel(
-        title, Axis("school A's effect, less the schools' mean", -25, 40), _SPREAD, layers, description
+        title, Axis("school A's effect minus the schools' mean", -25, 40), _SPREAD, layers, description
     )
 
 
