@@ -188,7 +188,7 @@ def test_in_the_story_the_winner_changes_with_the_dimension(beats):
 
 
 def test_in_the_story_the_highest_ess_loses_and_the_cold_chain_crosses(beats):
-    hmc, tempering = (float(n.replace(",", "")) for n in re.findall(r"is ([\d,]*\d)", beats["race"].text))
+    hmc, tempering = (float(n.replace(",", "")) for n in re.findall(r"([\d,]*\d) for", beats["race"].text))
     errors = lines(beats["whole"].scene.panels[-1])
     assert hmc > 10 * tempering
     assert errors["HMC"][-1] > 2 * errors["Tempering"][-1]
