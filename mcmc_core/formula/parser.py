@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import reduce
 
 from mcmc_core.base import InputError
+from mcmc_core.formula.ambiguity import may_be_a_factor, may_extend_exponent
 from mcmc_core.formula.densities import DENSITIES, match_arguments
 from mcmc_core.formula.names import OPENERS, find_variables
 from mcmc_core.formula.tokens import CONDITION_ADVICE, NO_EQUALS, SUPERSCRIPTS, Token, point_at, tokenise
@@ -15,7 +16,6 @@ from mcmc_core.formula.tree import (
     VARIABLES,
     Node,
     apply,
-    holds,
     number,
 )
 
@@ -54,23 +54,20 @@ def constant(text: str) -> float:
     return value
 
 
-def _may_extend_exponent(power: Node, op: str, factor: Node) -> bool:
-    """Whether `factor`, after an exponent without brackets, may be meant as part of that exponent."""
-    base, exponent = power.args
-    # A density needs no constant factor, so one is suspect, unless pi or gamma shows that it normalises.
-    is_number = not holds(factor, *VARIABLES, "pi", "gamma")
-    if holds(exponent, *VARIABLES):
-        return is_number  # e^-x^2/2
-    if base.op == "e":
-        is_whole = factor.op in ("exp", *COMPARISONS, *DENSITIES)  # e^-2*exp(-x^2) has only one reading
-        return exponent.op == "negate" and not is_whole  # e^-0.5*x^2
-    is_numerator = op == "/" and (exponent.op == "negate" or exponent.value == 1)
-    return is_numerator and is_number and holds(base, *VARIABLES)  # (1+x^2)^-3/2, but not x^2/2
+def bracket_exponents(formula: str) -> str:
+    """The formula with brackets that give each unclear exponent its usual precedence: e^(-x^2)/2."""
+    try:
+        parse(formula)
+    except _UnclearExponentError as error:
+        start, end = error.span
+        return bracket_exponents(f"{formula[:start]}({formula[start:end].rstrip()}){formula[end:]}")
+    except InputError:
+        pass
+    return formula
 
 
-def _may_be_a_factor(side: Node, outer: int) -> bool:
-    """Whether a comparison's side is a product whose `outer` factor may be meant to lie outside it."""
-    return side.op in ("*", "/") and holds(side.args[outer], *VARIABLES)
+class _UnclearExponentError(InputError):
+    span: tuple[int, int]
 
 
 class _Parser:
@@ -89,8 +86,8 @@ class _Parser:
         self.open_brackets = [""]
         self.simplified: dict[Node, Node] = {}
         self.texts: dict[Node, str] = {}
-        # Powers whose exponent has no brackets, by the token that follows them.
-        self.bare_powers: dict[Token, Node] = {}
+        # Powers whose exponent has no brackets, and where it starts, by the token that follows them.
+        self.bare_powers: dict[Token, tuple[Node, int]] = {}
 
     @property
     def next(self) -> Token:
@@ -144,7 +141,7 @@ class _Parser:
         left, tests = self.sum(), []
         while self.next.text in COMPARISONS:
             token, right = self.take(), self.sum()
-            if not self.open_brackets[1:] and (_may_be_a_factor(left, 0) or _may_be_a_factor(right, 1)):
+            if not self.open_brackets[1:] and (may_be_a_factor(left, 0) or may_be_a_factor(right, 1)):
                 mend = "Put the condition in brackets, as in exp(-x)*(x>0) or (x*y<1)."
                 raise self.error(token, "It is unclear what is being compared", mend)
             tests.append(self.node(token, token.text, left, right))
@@ -170,10 +167,18 @@ class _Parser:
                 mend = "Write a/(b*c) to divide by it, or a/b*c to multiply."
                 raise self.error(token, "It is unclear whether this belongs to the divisor", mend)
             factor = self.signed()
-            if token in self.bare_powers and _may_extend_exponent(self.bare_powers[token], op, factor):
-                mend = f"Write a^(b{op}c) if it does, or a^(b){op}c if it does not."
-                raise self.error(token, "It is unclear whether this belongs to the exponent", mend)
+            if token in self.bare_powers:
+                self.check_exponent(token, factor)
             left = self.node(token, op, left, factor)
+
+    def check_exponent(self, op: Token, factor: Node) -> None:
+        power, start = self.bare_powers[op]
+        if may_extend_exponent(power, op.text, factor, in_brackets=bool(self.open_brackets[1:])):
+            mend = f"Write a^(b{op.text}c) if it does, or a^(b){op.text}c if it does not."
+            cause = "It is unclear whether this belongs to the exponent"
+            error = _UnclearExponentError(str(self.error(op, cause, mend)))
+            error.span = start, op.start
+            raise error
 
     def factor_follows(self) -> bool:
         """Whether multiplication is implied, as in 2x, 3(x+1) and x exp(-x)."""
@@ -208,7 +213,7 @@ class _Parser:
             raise self.error(self.next, "It is unclear whether this belongs to the exponent", mend)
         power = self.node(token, "^", base, exponent)
         if first.text not in OPENERS and self.next.text in ("*", "/"):
-            self.bare_powers[self.next] = power
+            self.bare_powers[self.next] = power, first.start
         return power
 
     def atom(self) -> Node:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from mcmc_core.base import InputError, Target
 from mcmc_core.catalogue.targets import TARGETS
-from mcmc_core.formula import MAX_LENGTH, constant, target_from_formula, variables
+from mcmc_core.formula import MAX_LENGTH, bracket_exponents, constant, target_from_formula, variables
 from mcmc_lab.lessons.kit import Choice, Control, Settings, Text
 from mcmc_lab.lessons.sketch import FIRST_SKETCH, read_heights, sketched_target
 
@@ -59,12 +59,13 @@ def _number(word: str) -> float:
         raise InputError(f"“{word}” in the bounds or the start is not a number. {mend}") from None
 
 
+# A link's text is not checked, so that a reload keeps a slip for the run to point out.
 FORMULA = Text(
     "formula",
     "Your density, up to a constant",
     "exp(-x^4 + 3*x^2)",
     MAX_LENGTH,
-    variables,
+    update=bracket_exponents,
     help="Use `+ - * / ^`, `pi`, `e`, and functions such as `exp`, `log`, `sqrt`, `abs` and `sin`. "
     "A condition is 1 where it holds: `(x>0)*x*exp(-x)`. R's densities work too: `dbeta(theta, 2, "
     "2)`. Some lessons take two variables.",
@@ -77,8 +78,7 @@ BOUNDS = Text(
     "Bounds (optional)",
     "",
     100,
-    read_bounds,
-    "0, inf",
+    placeholder="0, inf",
     help="The density is cut off outside them. For two variables, write two pairs: `0, inf; -1, 1`.",
     place="page",
     when=is_typed,
@@ -89,8 +89,7 @@ START = Text(
     "Start (optional)",
     "",
     60,
-    read_start,
-    "1.5",
+    placeholder="1.5",
     help="Chains begin here, and the search for the mass looks here too. For two variables: `1.5, 0`.",
     place="page",
     when=is_typed,

@@ -109,16 +109,21 @@ class Toggle(Control):
 
 @dataclass(frozen=True)
 class Text(Control):
-    """`check` raises InputError to refuse a link's text. What is typed is kept, for the run to judge."""
+    """`check` raises InputError to refuse a link's text. What is typed is kept, for the run to judge.
+
+    `update` rewrites a link's text that only an earlier version takes, so that it means what it did.
+    """
 
     longest: int
     check: Callable[[str], object] = str
     placeholder: str | None = None
     multiline: bool = False
+    update: Callable[[str], str] = str
 
     def parse(self, text: str) -> str:
         if len(text) > self.longest:
             raise InputError(f"it is longer than {self.longest:,} characters")
+        text = self.update(text)
         self.check(text)
         return text
 

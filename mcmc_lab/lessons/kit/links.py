@@ -84,6 +84,10 @@ def read(lesson: Lesson[Any], query: Mapping[str, str]) -> Link:
             kept = link.values if key in controls else link.view
             try:
                 kept[key] = control.parse(text)
+                if isinstance(control, Text) and kept[key] != text:
+                    link.notices.append(
+                        f"The link's {text} could be read in two ways. It is now {kept[key]}."
+                    )
             except InputError as error:
                 if key in controls:  # or a value shared with another lesson would stand in
                     kept[key] = control.default

@@ -179,6 +179,7 @@ def test_formulas_are_read_as_people_write_them(text, expected):
                 "e^-|x|*3",
                 "e^-0.5*x^2",
                 "(1+x^2)^-3/2",
+                "1/(1+x^2)^3/2",
             )
         ),
         ("exp(-0,5*x)", "decimals with a point"),

@@ -42,7 +42,6 @@ def test_limits_hold_for_links(route):
     [
         ("proposal=cauchy", "Proposal q"),
         ("formula=" + "x%2B" * 5000 + "x", "Your density"),
-        ("formula=exp(-x%5E", "Your density"),
         ("side_by_side=maybe", "side by side"),
         ("steps=2.5", "Run length"),
         ("step=-4", "Paused step"),
@@ -88,3 +87,26 @@ def test_any_text_gives_values_that_survive_another_link(route, data):
     values = lesson.settings(links.read(lesson, query).values)
     again = links.read(lesson, links.write(lesson, values, {}))
     assert lesson.settings(again.values) == values and not again.notices
+
+
+@pytest.mark.parametrize(
+    ("released", "restored"),
+    [
+        ("e^-x^2/2", "e^(-x^2)/2"),
+        ("(1+x^2)^-3 / 2 + e**-|x|*3", "(1+x^2)^(-3)/ 2 + e**(-|x|)*3"),
+        ("e^-0.5*x^2*(0<x<1)", "e^(-0.5)*x^2*(0<x<1)"),
+        ("1/(1+x^2)^3/2", "1/(1+x^2)^(3)/2"),
+    ],
+)
+def test_a_formula_that_now_needs_brackets_still_opens_as_it_did(released, restored):
+    link = links.read(MH, {"target": "own", "formula": released})
+    assert link.values["formula"] == restored
+    assert restored in link.notices[0]
+    assert MH.run(MH.settings(link.values | {"steps": 100})).estimates
+
+
+def test_a_reload_keeps_a_formula_that_is_still_to_be_mended():
+    typed = MH.settings(
+        {"target": "own", "formula": "exp(-x^", "formula_bounds": "0 1", "formula_start": "a"}
+    )
+    assert links.read(MH, links.write(MH, typed, {})) == links.Link(typed, {}, [])
