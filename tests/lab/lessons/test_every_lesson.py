@@ -7,7 +7,7 @@ import pytest
 
 from mcmc_core import InputError
 from mcmc_lab.figures import to_plotly
-from mcmc_lab.lessons.kit import Choice, Quantity, Question, Task
+from mcmc_lab.lessons.kit import Choice, Quantity, Question, Task, Toggle
 from mcmc_lab.lessons.syllabus import SYLLABUS, load
 
 LESSONS = [load(route) for route in SYLLABUS]
@@ -51,7 +51,9 @@ def assert_sound(outcome):
 def showing(lesson, control):
     """Settings under which the control is on show."""
     choices = [{c.key: option} for c in lesson.controls if isinstance(c, Choice) for option in c.options]
-    candidates = map(lesson.settings, [{}, *(scenario.values for scenario in lesson.scenarios), *choices])
+    starts = [{}, *(scenario.values for scenario in lesson.scenarios), *choices]
+    switches = [{}, *({c.key: True} for c in lesson.controls if isinstance(c, Toggle))]
+    candidates = (lesson.settings({**start, **switch}) for switch in switches for start in starts)
     return next(settings for settings in candidates if control.when(settings))
 
 
