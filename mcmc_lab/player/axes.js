@@ -118,7 +118,7 @@ function drawAxes(pen, { x, y, square, indent = 0 }, width, height, look) {
   for (const [value, text] of x.hidden ? [] : axisLabels(x, Math.max(3, (right - left) / em / 4))) {
     const room = x.names.length && x.names.length <= 12 ? (right - left) / x.names.length - 5 : width;
     const half = Math.min(pen.measureText(text).width, room) / 2;
-    const at = clamp(X(value), half, width - half);
+    const at = clamp(X(value), half, width - half - 2);
     if (at - half < taken + 4 || X(value) < left - 1 || X(value) > right + 1) continue;
     taken = at + half;
     write(text, at, bottom + em * 0.9, room);

@@ -152,14 +152,16 @@ class HandleView {
     const [px, py] = [clamp(view.X(x), view.left, view.right), clamp(view.Y(y), view.top, view.bottom)];
     const named = stops?.texts[stops.values.indexOf(Number(value))];
     const text = named ?? (Number.isNaN(value) ? "" : [value].flat().map((v) => formatNumber(v, 3)).join(", "));
-    const side = px < view.left + 60 ? "left" : px > view.right - 60 ? "right" : "";
+    const words = stops || handle.look === "knob" ? `${handle.label} ${text}` : handle.label;
+    const reach = Math.max(60, 4 * words.length * view.look.zoom); // about half the label's width
+    const side = px < view.left + reach ? "left" : px > view.right - reach ? "right" : "";
     element.className = `handle ${handle.look} ${side} ${py < view.top + 32 ? "top" : ""} ${moved ? "moved" : ""}`;
     Object.assign(element.style, { left: `${px}px`, top: `${py}px` });
     const [low, high] = stops ? [stops.values[0], stops.values[stops.values.length - 1]] : [view.x.low, view.x.high];
     const now = [value].flat()[0];
     Object.assign(element, { ariaLabel: handle.label, ariaValueText: text || "none", ariaValueMin: low, ariaValueMax: high });
     element.ariaValueNow = String(Number.isNaN(now) ? low : now);
-    setText(part(element, "span"), stops || handle.look === "knob" ? `${handle.label} ${text}` : handle.label);
+    setText(part(element, "span"), words);
     if (!moved) return;
     for (const layer of stops?.preview ?? []) {
       const [from, to] = shownRows(layer, moved.stop);

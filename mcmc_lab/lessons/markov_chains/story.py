@@ -263,9 +263,10 @@ def _crowd_panel(spread: Array, stationary: Array) -> Panel:
             Layer("bars", role, at, top, y2=top - share, tick=tick, width=0.9, alpha=0.5, label=name),
             Layer("text", "ink", at, top - share / 2, text=text, tick=tick),
         ]
+    steps = [*map(str, range(len(spread))), "", ""]
     return Panel(
         "Where the crowd is",
-        Axis("step", -0.6, at[0] + 1, names=[*map(str, range(len(spread))), "", "stationary"]),
+        Axis("step; the column on the right is stationary", -0.6, at[0] + 1, names=steps),
         Axis("per cent", 0, 100),
         layers,
         "A column for each step, divided as the crowd is among the three states.",

@@ -64,7 +64,7 @@ def _heights() -> Beat:
         layers = [_CURVE, Layer("segments", "ink", p, 0, x2=p, y2=level, size=3)]
         told = (
             "The height at {p:2} is {height:2}. The formula has p for each of 7 recoveries, "
-            "and 1 − p for each of 3 failures."
+            "and 1\u00a0−\u00a0p for each of 3 failures."
         )
         words = Caption([told], {"p": p, "height": level})
         return Scene(0, [_curve_panel(layers)], [words])
@@ -75,8 +75,7 @@ def _heights() -> Beat:
         heading="A height is easy to find, and an area is hard",
         text="Seven of ten patients recovered. We want a walk over *every* value of p, not just a few, that "
         "visits each in proportion to its posterior. All we may ask for is the height at one point, "
-        "p⁷(1 − p)³, "
-        "here scaled to peak at 1.\n\nDrag the dot to read a height.",
+        "p⁷(1\u00a0−\u00a0p)³, here scaled to peak at 1.\n\nDrag the dot to read a height.",
         scene=scenes[7],
         action=Drag("p", [f"{p:g}" for p in ps], scenes, x=ps, y=height(ps)),
     )

@@ -115,7 +115,7 @@ def _drag_the_envelope() -> Beat:
             replace(layer, tick=None, label="") for layer in tested_layers(run, SHOWN, size=2, level=level)
         ]
         picture = envelope_panel([*lost, *points, envelope_line(level), CURVE])
-        picture = replace(picture, title=f"The first {SHOWN} proposals", y=replace(picture.y, high=2.1))
+        picture = replace(picture, title=f"The first {SHOWN} proposals", y=replace(picture.y, high=2.2))
         bars = np.histogram(run.x[run.accepted, 0], edges, density=True)[0]
         pile = accepted_pile(run)
         drawn = Layer("bars", "draws", edges[1:] - 1 / 60, bars, width=0.03, alpha=0.55, label="draws")
