@@ -217,7 +217,7 @@ def _guess_the_size(tried: list[Run]) -> Beat:
 
 def _drag_the_size(tried: list[Run]) -> Beat:
     z, level = np.linspace(-4, 4, 81), 1.15  # the knob runs above both curves
-    outside = [vspan(*ends, "warmup", label="always rejected") for ends in ((-0.6, 0), (1, 2.4))]
+    outside = [vspan(low, high, "warmup", label="always rejected") for low, high in ((-0.6, 0), (1, 2.4))]
 
     def with_size(size: float, run: Run) -> Scene:
         layers = [
