@@ -55,11 +55,12 @@ def test_a_trapped_sampler_fails_that_test():
     assert misfit(run_from_the_tails("adaptive", target).draws, target.truth)[0] > 20
 
 
-@pytest.mark.parametrize("name", ["mala", "hmc", "nuts"])
-def test_divergences_are_reported_in_the_funnel_and_not_on_a_normal(name):
+# Tuning shortens MALA's step until no chain is stuck, and it then seldom overshoots: so it runs untuned.
+@pytest.mark.parametrize(("name", "tune"), [("mala", False), ("hmc", True), ("nuts", True)])
+def test_divergences_are_reported_in_the_funnel_and_not_on_a_normal(name, tune):
     def divergences(target_id):
         kernel = SAMPLERS[name].kernel.on(TARGETS[target_id].build())
-        return run_chains(kernel, draws=60, warmup=60, chains=50).divergences
+        return run_chains(kernel, draws=60, warmup=60, chains=50, tune=tune).divergences
 
     assert divergences("funnel") > 0
     assert divergences("correlated") == 0
