@@ -17,15 +17,15 @@ _WIDE_TABLE = 7  # columns
 _SHORT_SCRIPT = 80  # lines
 _NO_NETWORK = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
 _PLOT_STYLE = {"layout": {"xaxis": {"gridcolor": "#e6e8eb"}, "yaxis": {"gridcolor": "#e6e8eb"}}}
-_STYLE = Path(__file__).parent / "dose" / "report.css"
+_STYLE = Path(__file__).with_name("report.css")
 
 
 class Report:
     """Each method adds to the end."""
 
-    def __init__(self, title: str) -> None:
-        self._title, self._figures = escape(title), 0
-        self._body = [f"<h1>{self._title}</h1>"]
+    def __init__(self, title: str, source: str) -> None:
+        self._title, self._figures = escape(f"{title}: {source}"), 0
+        self._body = [f"<h1>{escape(title)}</h1>"]
 
     def section(self, title: str) -> None:
         self._body.append(f"<h2>{escape(title)}</h2>")
@@ -38,7 +38,6 @@ class Report:
 
     def figures(self, *panels: Panel) -> None:
         for panel in panels:
-            self._figures += 1
             figure = to_plotly(panel)
             figure["layout"]["template"] = _PLOT_STYLE
             plot = to_html(
@@ -47,15 +46,25 @@ class Report:
                 include_plotlyjs=False,
                 full_html=False,
                 validate=False,
-                div_id=f"plot-{self._figures}",  # Plotly's is random, and a fit must repeat
+                div_id=f"plot-{self._figures + 1}",  # Plotly's is random, and a fit must repeat
             )
-            caption = f"<figcaption>Figure {self._figures}. {escape(panel.description)}</figcaption>"
             height = max(320, 110 + 20 * len(panel.y.names))
-            self._body.append(
-                f'<figure><div class="plot" style="height: {height}px">{plot}</div>{caption}</figure>'
-            )
+            self._figure(f'<div style="height: {height}px">{plot}</div>', panel.description)
 
-    def table(self, title: str, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    def image(self, svg: bytes, name: str, caption: str) -> None:
+        self._figure(f'<img src="{_data_url("image/svg+xml", svg)}" alt="{escape(name)}">', caption)
+
+    def _figure(self, picture: str, caption: str) -> None:
+        self._figures += 1
+        self._body.append(
+            f"<figure>{picture}<figcaption>Figure {self._figures}. {escape(caption)}</figcaption></figure>"
+        )
+
+    def table(
+        self, title: str, headings: Sequence[str], rows: Sequence[Sequence[str]], note: str = ""
+    ) -> None:
+        if not rows:
+            return
         head = "".join(f"<th>{escape(heading)}</th>" for heading in headings)
         body = "".join(
             f"<tr>{''.join(f'<td>{escape(cell)}</td>' for cell in row)}</tr>" for row in rows[:_MAX_ROWS]
@@ -63,22 +72,22 @@ class Report:
         style = "table" + " short" * (len(rows) <= _SHORT_TABLE) + " wide" * (len(headings) > _WIDE_TABLE)
         self._body.append(
             f'<div class="{style}"><table><caption>{escape(title)}</caption><thead><tr>{head}</tr></thead>'
-            f"<tbody>{body}</tbody></table></div>"
+            f"<tbody>{body}</tbody></table>"
         )
-        if len(rows) > _MAX_ROWS:
-            self.say(
-                f"The first {_MAX_ROWS} of {len(rows):,} rows. The script below gives the rest.", style="note"
-            )
+        cut = f"The first {_MAX_ROWS} of {len(rows):,} rows. The script below has or computes the rest."
+        self.say(note, cut * (len(rows) > _MAX_ROWS), style="note")
+        self._body.append("</div>")
 
     def script(self, script: str, file_name: str) -> None:
-        address = "data:text/x-python;base64," + base64.b64encode(script.encode()).decode()
-        self.section("Repeating this analysis")
+        address = _data_url("text/x-python", script.encode())
         self._body.append(
+            '<div class="short"><h2>Repeating this analysis</h2>'
             "<p>A Python script holds the data and repeats the numbers in this report. "
             f'<a class="screen" download="{file_name}" href="{address}">Save the script.</a></p>'
         )
         if script.count("\n") <= _SHORT_SCRIPT:
             self.listing(script)
+        self._body.append("</div>")
 
     def html(self) -> str:
         lines = [
@@ -93,3 +102,7 @@ class Report:
             "</main></body></html>",
         ]
         return "\n".join(lines)
+
+
+def _data_url(media_type: str, content: bytes) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"

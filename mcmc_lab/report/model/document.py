@@ -12,7 +12,7 @@ _MOST_PRIORS = 6
 
 def html_report(fit: ModelFit, options: Options, source: str) -> str:
     """`source` names where the table came from."""
-    model, report = fit.model, Report("Model report")
+    model, report = fit.model, Report("Model report", source)
     report.say(f"{source} · MCMC Lab {__version__} · seed {options.seed}", style="note")
     report.say(words.verdict(fit), style="headline")
     report.say(*(warning.message for warning in fit.warnings), style="warning")
