@@ -14,6 +14,7 @@ from mcmc_core.numerics.special_functions import chi_square_tail, f_tail
 SIGNIFICANT = 0.01
 PARALLEL_ABOVE = 0.05
 OUTLIER_BELOW = 0.001  # real scatter has heavier tails than the normal, so 0.01 would flag ordinary tables
+_NEGLIGIBLE = 1e-6  # a squared standardised residual that is only rounding
 
 
 class Parallelism(NamedTuple):
@@ -52,24 +53,33 @@ def replicate_heterogeneity(model: Model) -> float | None:
     return statistic / df if df and statistic > df and chi_square_tail(statistic, df) < SIGNIFICANT else None
 
 
-def outliers(standardised: Array, leverage: Array) -> dict[int, float]:
+def outliers(standardised: Array, gradient: Array) -> dict[int, float]:
     """The rows whose externally studentised residual is significant, with Bonferroni's p-values.
 
-    One outlier can hide another, so up to a tenth of the rows are set aside in turn, largest first.
+    `gradient` is the curve's, `(row, parameter)`, on the residuals' scale. One outlier can hide another, so
+    up to a tenth of the rows are set aside in turn. It also drags the curve away from its sound neighbours,
+    so each time the curve is fitted again, to first order.
     """
-    squares = standardised**2 / (1 - leverage)
-    total, df = float(standardised @ standardised), len(squares) - float(leverage.sum())
+    rows, count = np.arange(len(standardised)), len(standardised)
+    gradient = gradient / np.maximum(np.linalg.norm(gradient, axis=0), 1e-300)
     tested: dict[int, float] = {}
     found: dict[int, float] = {}
-    for row in np.argsort(-squares)[: min(max(len(squares) // 10, 1), 20)].tolist():
-        total, df = total - squares[row], df - 1
-        if df < 2 or not squares[row]:
+    for _ in range(min(max(count // 10, 1), 20)):
+        basis, sizes, _ = np.linalg.svd(gradient[rows], full_matrices=False)
+        basis = basis[:, sizes > 1e-8]
+        residual = standardised[rows] - basis @ (basis.T @ standardised[rows])
+        squares = residual**2 / np.maximum(1 - (basis**2).sum(axis=1), 1e-8)
+        # Where the curve can pass through the mean of a pair, the two tie: take the one further from the fit.
+        worst = int(np.argmax(np.abs(standardised[rows]) * (squares >= 0.9 * squares.max())))
+        df = len(rows) - basis.shape[1] - 1
+        if df < 2 or squares[worst] < _NEGLIGIBLE:
             break
-        # The leverages are approximate, so beside a gross outlier the difference can fall below 0.
-        rest = max(total, float(np.delete(standardised, [*tested, row]).var()) * df / 100, 1e-300)
-        tested[row] = min(1.0, len(squares) * f_tail(squares[row] / (rest / df), 1, df))
-        if tested[row] < OUTLIER_BELOW:
+        rest = max(residual @ residual - squares[worst], 1e-12 * squares[worst])
+        p_value = min(1.0, count * f_tail(squares[worst] / (rest / df), 1, df))
+        tested[int(rows[worst])] = p_value
+        if p_value < OUTLIER_BELOW:
             found = dict(tested)
+        rows = np.delete(rows, worst)
     return found
 
 

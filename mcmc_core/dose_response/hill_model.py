@@ -175,6 +175,15 @@ class HillModel:
         bottom, top, hill, log_ed50 = raw.T[:4]
         return np.asarray(bottom + (top - bottom) * expit(hill * (self.x_of(dose)[:, None] - log_ed50)))
 
+    def gradient(self, point: Array, dose: Array) -> Array:
+        """Of the mean at one raw point, by each free parameter of the curve: `(dose, parameter)`."""
+        bottom, top, hill, log_ed50 = point[:4]
+        x = self.x_of(dose) - log_ed50
+        share = expit(hill * x)
+        steepness = (top - bottom) * share * (1 - share)
+        columns = [1 - share, share, steepness * np.where(np.isfinite(x), x, 0), -hill * steepness]
+        return np.column_stack(columns)[:, [name not in self.fixed for name in self.all_names[:4]]]
+
     def variance(self, raw: Array, mean: Array) -> Array:
         cv = raw[:, 5] if self.growing_scatter else 0.0
         return np.asarray(raw[:, 4] ** 2 + (cv * mean) ** 2)

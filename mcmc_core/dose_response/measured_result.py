@@ -56,7 +56,7 @@ class MeasuredFit(CurveFit[HillModel]):
                 index[i]: Outlier(
                     index[i], int(self._row_numbers[index[i]]), dose[i], observed[i], fitted[i], p
                 )
-                for i, p in checks.outliers(np.array(standardised), self._leverage).items()
+                for i, p in checks.outliers(np.array(standardised), self._gradient).items()
             }
         return tuple(found[i] for i in sorted(found))
 
@@ -66,6 +66,13 @@ class MeasuredFit(CurveFit[HillModel]):
         return checks.lack_of_fit(
             self._model.rows.x, self._own_rows.standardised, float(self._leverage.sum())
         )
+
+    @property
+    def _gradient(self) -> Array:
+        """The curve's gradient at each row, over the row's standard deviation."""
+        rows = self._own_rows
+        _, sd = self._observed_and_sd(rows.fitted)
+        return self._model.gradient(np.median(self._points, axis=0), rows.dose) / sd[:, None]
 
     @cached_property
     def _leverage(self) -> Array:

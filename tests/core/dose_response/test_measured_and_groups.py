@@ -76,6 +76,14 @@ def test_an_outlier_is_named_by_its_row_even_beside_another():
     ]
 
 
+@pytest.mark.parametrize("row", [1, 5, 8, 12, 15, 23])
+@pytest.mark.parametrize("error", [60, -60, 900])
+def test_the_sound_replicates_beside_an_outlier_are_not_named(row, error):
+    y = hill(2) + 2 * NOISE
+    y[row] += error
+    assert [each.index for each in quick(y).outliers] == [row]
+
+
 @pytest.mark.parametrize(
     ("response", "dose", "code"),
     [
@@ -134,7 +142,7 @@ def test_tanks_that_differ_are_warned_of_but_subjects_and_frequencies_are_not():
 def test_the_test_of_outliers_is_the_studentised_residual_of_a_linear_model():
     y = np.append(NOISE[:11], 9)
     t = (9 - NOISE[:11].mean()) / (NOISE[:11].std(ddof=1) * np.sqrt(12 / 11))
-    assert checks.outliers(y - y.mean(), np.full(12, 1 / 12)) == {11: pytest.approx(24 * stats.t.sf(t, 10))}
+    assert checks.outliers(y - y.mean(), np.ones((12, 1))) == {11: pytest.approx(24 * stats.t.sf(t, 10))}
 
 
 @pytest.mark.parametrize(
