@@ -10,6 +10,7 @@ from mcmc_core.base import InputError, Notice
 from mcmc_core.dose_response import CurveFit, Fit, MeasuredFit, fit, fit_measured
 from mcmc_lab.readers.doses import DoseTable
 from mcmc_lab.readers.doses.dose_column import controls_among_logs
+from mcmc_lab.readers.doses.words import words_of
 from mcmc_lab.readers.table import ChoiceNeeded, quoted
 from mcmc_lab.report.draws import draws_csv
 
@@ -18,6 +19,11 @@ AnyFit = Fit | MeasuredFit
 USUAL_PERCENTS = (10.0, 50.0, 90.0)
 NAMES = ("ED50", "EC50", "IC50", "LC50", "LD50")
 BASES = {"10": 10.0, "2": 2.0, "e": float(np.e)}
+_OUTCOMES = {
+    **{word: word for word in ("dead", "killed", "alive", "affected", "immobile", "cured")},
+    **dict.fromkeys(("survived", "surviving", "survivors", "survival"), "surviving"),
+}
+_COUNT_WORDS = ("n", "no", "num", "number", "of", "count", "%")
 _RATIO_OF_LOGS = Notice(
     "ratio_of_logs",
     "The doses look like logarithms, and a ratio of two logarithms says nothing about potency. "
@@ -81,7 +87,14 @@ class Analysis:
 
     @property
     def y_title(self) -> str:
-        return self.y_label or (self.table.response_label if self.table.measured else "Proportion responding")
+        table = self.table
+        if self.y_label or table.measured:
+            return self.y_label or table.response_label
+        # "Responding" would read as dying on a curve of survivors. Only a column of counts says what it
+        # counts: one of outcomes may be headed "survival", with the dead counted.
+        has_counts = ((table.responses > 0) & (table.responses < table.n)).any()
+        outcome = " ".join(word for word in words_of(table.response_label) if word not in _COUNT_WORDS)
+        return f"Proportion {_OUTCOMES[outcome] if has_counts and outcome in _OUTCOMES else 'responding'}"
 
     def draws_csv(self) -> str:
         curves = self.curves.items()

@@ -19,6 +19,7 @@ from matplotlib.ticker import MaxNLocator
 
 from mcmc_core.base import Array
 from mcmc_lab.report.dose.analysis import Analysis
+from mcmc_lab.report.dose.formats import log_tick_texts
 from mcmc_lab.report.dose.series import Series, series_of
 
 # Okabe and Ito's colours. Marker and dashes differ as well, so that the figure survives a grey print.
@@ -33,6 +34,8 @@ _STYLES: tuple[tuple[str, str, Any], ...] = (
 _GRID_COLUMNS = 4  # with more groups than styles, each has a small panel
 _DPI, _GRID_DPI = 600, 300
 _MOST_VECTOR_POINTS = 5000
+_TIED_HEIGHTS = 200  # points that round to the same one of so many heights would hide each other
+_TIE_STEP, _WIDEST_TIE = 0.01, 0.06  # shares of the dose axis
 _FALLBACK_FONTS = (
     "Noto Sans CJK JP",
     "Noto Sans CJK SC",
@@ -125,7 +128,7 @@ def _dose_axis(axes: Axes, series: Sequence[Series], log: bool, *, crowded: bool
     start, end = math.log10(low), math.log10(high)
     span = end - start
     labelled, minor = _log_ticks(low, high, 4 if crowded else 8)
-    ticks = {math.log10(dose): f"{dose:.10g}" for dose in labelled}
+    ticks = dict(zip(map(math.log10, labelled), log_tick_texts(labelled), strict=True))
     zero, left = start - 0.12 * span, start
     if any((each.dose == 0).any() for each in series):
         ticks[zero], left = "0", zero - 0.06 * span
@@ -187,7 +190,25 @@ def _draw_residuals(axes: Axes, series: Series, style: int, place: Callable[[Arr
 
 def _scatter(axes: Axes, x: Array, y: Array, style: int) -> None:
     many = len(x) > _MOST_VECTOR_POINTS
+    x = x + np.ptp(axes.get_xlim()) * _sideways(x, y)
     axes.plot(x, y, " ", color=_STYLES[style][0], rasterized=many, clip_on=False, zorder=3, **_points(style))
+
+
+def _sideways(x: Array, y: Array) -> Array:
+    """Shifts, as shares of the axis, that set tied replicates side by side, centred on their dose."""
+    height = np.round(_TIED_HEIGHTS * (y - y.min()) / (np.ptp(y) or 1))
+    order = np.lexsort((height, x))
+    _, first, tie, count = np.unique(
+        np.column_stack([x, height])[order],
+        axis=0,
+        return_index=True,
+        return_inverse=True,
+        return_counts=True,
+    )
+    step = np.minimum(_TIE_STEP, _WIDEST_TIE / count)
+    shifts = np.empty(len(x))
+    shifts[order] = step[tie] * (np.arange(len(x)) - (first + (count - 1) / 2)[tie])
+    return shifts
 
 
 def _line(style: int) -> dict[str, Any]:

@@ -77,11 +77,9 @@ def figure_caption(analysis: Analysis) -> str:
         "at each dose" if is_one_outcome_a_row(analysis) else "in each row"
     )
     text = (
-        f"Points are {'single measurements' if analysis.table.measured else points}. Lines are "
-        "posterior median "
-        f"curves ({analysis.fit.label}), with 95% credible bands. The horizontal bar and the numbers "
-        "in brackets "
-        f"are the 95% credible interval (CrI) of {analysis.name}."
+        f"Points are {'single measurements' if analysis.table.measured else points}, with any ties side by "
+        f"side. Lines are posterior median curves ({analysis.fit.label}), with 95% credible bands. The "
+        f"horizontal bar and the numbers in brackets are the 95% credible interval (CrI) of {analysis.name}."
     )
     has_break = analysis.fit.log_dose and analysis.fit.dose[0] == 0
     return text + " Controls stand left of the break in the log axis." * bool(has_break)

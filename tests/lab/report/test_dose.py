@@ -13,7 +13,7 @@ from mcmc_lab.readers.doses import Choices, read_doses
 from mcmc_lab.report.dose.analysis import Analysis, fit_table
 from mcmc_lab.report.dose.document import html_report
 from mcmc_lab.report.dose.figure import curve_figure, residual_figure
-from mcmc_lab.report.dose.formats import interval_cells
+from mcmc_lab.report.dose.formats import interval_cells, log_tick_texts
 from mcmc_lab.report.dose.script import python_script
 from mcmc_lab.report.dose.series import series_of
 from tests.spreadsheets import (
@@ -150,10 +150,32 @@ def test_the_figure_draws_every_replicate_where_it_belongs_with_controls_left_of
     x, y = np.vstack([positions for _, positions in points]).T
     dose, treated = analysis.table.dose, analysis.table.dose > 0
     assert np.corrcoef(y, analysis.table.responses)[0, 1] == pytest.approx(-1)
-    assert np.corrcoef(x[treated], np.log(dose[treated]))[0, 1] == pytest.approx(1)
-    assert 0 < x[~treated].min() == x[~treated].max() < x[treated].min()
+    assert sum(len(np.unique(positions, axis=0)) for _, positions in points) == 68  # ties hide none
+    doses, level = np.unique(dose, return_inverse=True)
+    centres = np.bincount(level, x) / np.bincount(level)
+    assert np.corrcoef(centres[1:], np.log(doses[1:]))[0, 1] == pytest.approx(1)
+    assert np.abs(x - centres[level]).max() < np.diff(centres).min() / 5
+    assert 0 < x[~treated].min() <= x[~treated].max() < x[treated].min()
     low, median, high = analysis.curves["Bentazone"].ed50
     assert {"0", "100", f"Bentazone: ED50 = {median:.1f} (95% CrI {low:.1f} to {high:.1f})"} <= set(texts)
+
+
+def test_molar_doses_are_printed_as_powers_of_ten():
+    table = "dose,n,dead\n1e-9,900,9\n1e-8,900,90\n1e-7,900,300\n1e-6,900,700\n1e-5,900,880"
+    texts, _ = drawn(curve_figure(analyse(table, log_dose=True), "svg"))
+    assert texts[:5] == ["10⁻⁹", "10⁻⁸", "10⁻⁷", "10⁻⁶", "10⁻⁵"]
+    assert texts[-1].count("×10⁻⁷") == 3
+    assert log_tick_texts([5e-4, 1e-3, 2.5e-3]) == ["5×10⁻⁴", "10⁻³", "2.5×10⁻³"]
+
+
+@pytest.mark.parametrize(
+    ("header", "title"),
+    [("Number alive", "alive"), ("survivors", "surviving"), ("dead", "dead"), ("responses", "responding")],
+)
+def test_the_response_axis_names_the_outcome_that_was_counted(header, title):
+    assert analyse(f"dose,n,{header}\n1,20,17\n2,20,9\n3,20,2").y_title == f"Proportion {title}"
+    subjects = f"dose,{header}\n" + "1,dead\n1,alive\n1,alive\n2,dead\n2,dead\n2,alive\n" * 3
+    assert analyse(subjects).y_title == "Proportion responding"
 
 
 def test_residuals_are_those_of_each_rows_own_curve():
