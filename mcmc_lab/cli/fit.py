@@ -141,8 +141,8 @@ def run(args: argparse.Namespace) -> None:
     else:
         _print_tables(analysis, answers)
     output.print_warnings(analysis.warnings)
-    if offer := sentences.other_scatter(analysis):
-        print(f"hint: {offer[1]} Try --{offer[0].replace('_', '-')}.", file=sys.stderr)
+    for option, reason in sentences.offers(analysis).items():
+        print(f"hint: {reason} Try --{option.replace('_', '-')}.", file=sys.stderr)
 
 
 def _given(args: argparse.Namespace, names: tuple[str, ...]) -> dict[str, Any]:

@@ -23,9 +23,9 @@ def html_report(analysis: Analysis, source: str) -> str:
 
     report.section("Warnings")
     report.say(*(warning.message for warning in analysis.warnings), style="warning")
-    if not analysis.warnings:
+    report.say(*(offers := sentences.offers(analysis)).values())
+    if not (analysis.warnings or offers):
         report.say(analysis.named(sentences.NO_WARNINGS))
-    report.say(*(sentences.other_scatter(analysis) or ())[1:])
 
     report.section("Results")
     report.image(curve_figure(analysis, "svg"), "The dose-response curve", sentences.figure_caption(analysis))

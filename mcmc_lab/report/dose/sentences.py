@@ -61,14 +61,36 @@ def meaning(analysis: Analysis) -> str:
     return text
 
 
-def other_scatter(analysis: Analysis) -> tuple[str, str] | None:
-    """If the data call for another kind of scatter: the option that selects it, and why."""
-    fit = analysis.fit
-    if isinstance(fit, Fit):
-        reason = "The rows scatter more than binomial counts do. A beta-binomial model allows for that."
-        return ("overdispersed", reason) if fit.suggests_overdispersion else None
-    reason = "The replicates scatter more where the response is larger. A growing scatter allows for that."
-    return ("growing_scatter", reason) if fit.suggests_growing_scatter else None
+def offers(analysis: Analysis) -> dict[str, str]:
+    """The options of `fit_table` that the data call for, each with its reason."""
+    fit, found = analysis.fit, {}
+    if _has_effect_before_any_dose(analysis):
+        found["log_dose"] = (
+            "On the linear scale, the curve has an effect of over 10% at dose 0, so the dose of a 10% effect "
+            "is negative. On log dose, which most guidelines ask for, an effect starts from nothing."
+        )
+    if isinstance(fit, Fit) and fit.suggests_overdispersion:
+        found["overdispersed"] = (
+            "The rows scatter more than binomial counts do. A beta-binomial model allows for that."
+        )
+    if not isinstance(fit, Fit) and fit.suggests_growing_scatter:
+        found["growing_scatter"] = (
+            "The replicates scatter more where the response is larger. A growing scatter allows for that."
+        )
+    return found
+
+
+def _has_effect_before_any_dose(analysis: Analysis) -> bool:
+    fit, table = analysis.fit, analysis.table
+    if fit.log_dose or fit.logged_base or table.is_logged or table.dose.min() < 0:
+        return False
+    said = {"no_clear_effect", "doses_in_multiples"}
+    return any(
+        len(curve.dose[curve.dose > 0]) > 1
+        and said.isdisjoint(warning.code for warning in curve.warnings)
+        and curve.effect_dose(10).q50 < 0
+        for curve in analysis.curves.values()
+    )
 
 
 def figure_caption(analysis: Analysis) -> str:

@@ -13,9 +13,10 @@ from mcmc_lab.scene import Panel
 from mcmc_lab.widgets import display
 from mcmc_lab.widgets.own_data.work import Work
 
-_OFFERS = {
-    "overdispersed": "Allow for rows that differ (beta-binomial)",
-    "growing_scatter": "Let the scatter grow with the mean",
+_OFFERS = {  # a button's label, and the setting that it chooses
+    "log_dose": ("Use log dose", ("scale", "log")),
+    "overdispersed": ("Allow for rows that differ (beta-binomial)", ("overdispersed", True)),
+    "growing_scatter": ("Let the scatter grow with the mean", ("growing_scatter", True)),
 }
 _MAX_ROWS = 500
 _MOST_COMPARED_GROUPS = 4  # in the report; more take long, and are compared only on the page
@@ -29,12 +30,13 @@ def draw_results(work: Work, table: DoseTable, fit: AnyFit) -> Analysis:
         st.caption(display.plain(sentences.meaning(analysis)))
         for warning in analysis.fit_warnings:
             st.warning(display.plain(warning.message))
-        if not analysis.warnings:
+        offers = sentences.offers(analysis)
+        if not (analysis.warnings or offers):
             st.success(analysis.named(sentences.NO_WARNINGS))
-        if offer := sentences.other_scatter(analysis):
-            setting, reason = offer
+        for option, reason in offers.items():
+            label, choice = _OFFERS[option]
             st.info(reason)
-            st.button(_OFFERS[setting], on_click=work.choose, args=(setting, True), type="primary")
+            st.button(label, on_click=work.choose, args=choice, type="primary")
         for fault in faults:
             st.error(display.plain(fault))
     views = {
@@ -81,10 +83,10 @@ def _asked(work: Work, table: DoseTable, fit: AnyFit) -> tuple[Analysis, list[st
 
 def _draw_answer(work: Work, analysis: Analysis) -> None:
     measured = analysis.table.measured
-    with st.container(horizontal=True, gap="large"):
+    with st.container(horizontal=True, gap="medium"):
         with st.container(width=_FIGURE_WIDTH if len(analysis.curves) <= 6 else "stretch"):
             _draw_figure(work, analysis, "curve", sentences.figure_caption(analysis))
-        with st.container(width=280):
+        with st.container(width=240):  # with the figure, this fits a laptop's 1,280 pixels
             st.text_input(
                 "Title of the dose axis", placeholder=analysis.table.dose_label, **work.bind("x_title", "")
             )

@@ -15,6 +15,7 @@ from mcmc_lab.report.dose.document import html_report
 from mcmc_lab.report.dose.figure import curve_figure, residual_figure
 from mcmc_lab.report.dose.formats import interval_cells, log_tick_texts
 from mcmc_lab.report.dose.script import python_script
+from mcmc_lab.report.dose.sentences import offers
 from mcmc_lab.report.dose.series import series_of
 from tests.spreadsheets import (
     BUDWORMS,
@@ -191,6 +192,21 @@ def test_text_stays_text_in_the_figure(more):
     texts, _ = drawn(curve_figure(replace(analysis, x_label=r"$5 \frac or $6" + "\a", y_label="雄 %"), "svg"))
     assert {r"$5 \frac or $6", "雄 %"} <= set(texts)
     assert all(any(text.startswith(name) for text in texts) for name in names)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "wanted"),
+    [
+        (SELENATE_CSV, {}, ["log_dose"]),
+        (SELENATE_CSV, {"log_dose": True}, ["overdispersed"]),
+        ("dose,n,alive\n1,99,72\n2,99,62\n3,99,50\n4,99,38", {}, ["log_dose"]),
+        ("dose,n,dead\n1,20,2\n2,20,9\n3,20,17", {}, []),
+        ("log dose,n,dead\n1,99,27\n2,99,37\n3,99,49\n4,99,61", {}, []),
+    ],
+    ids=["rising", "logged", "falling", "steep", "already logged"],
+)
+def test_log_dose_is_offered_where_a_linear_scale_has_an_effect_at_no_dose(text, options, wanted):
+    assert list(offers(analyse(text, **options))) == wanted
 
 
 def test_single_subjects_are_drawn_as_shares():

@@ -52,6 +52,14 @@ def test_log_dose_is_picked_only_for_doses_that_rise_by_multiples(app):
     assert paste(app, SELENATE_CSV).selectbox("dose:scale").value == "given"
 
 
+def test_selenate_is_led_to_log_dose_and_then_to_the_beta_binomial(app):
+    paste(app, SELENATE_CSV)
+    assert "negative" in app.info[0].value and not app.success
+    assert answer(press(app, "Use log dose")).startswith("**ED50 = 252.")
+    press(app, "Allow for rows that differ")
+    assert app.success and not app.info
+
+
 def test_a_table_and_its_settings_outlive_the_page_but_reach_no_other_visitor(app):
     logged = answer(paste(app, MIGRAINE_CSV))
     as_given = answer(app.selectbox("dose:scale").set_value("given").run())
