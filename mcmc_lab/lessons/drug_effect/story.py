@@ -33,13 +33,13 @@ _ED50_EDGES = np.linspace(0, 6, 61)
 
 
 def story() -> Story:
-    run = take_walk(TRIAL, SETTINGS).run
-    draws = run.draws[0]
+    walk = take_walk(TRIAL, SETTINGS)
+    draws = walk.run.draws[0]
     return [
         _more_doses(),
         _point_is_curve(),
-        _walk_in(run.path[0, : EARLY_STEPS + 1]),
-        _pile_of_curves(draws),
+        _walk_in(walk.run.path[0, : EARLY_STEPS + 1]),
+        _pile_of_curves(draws, walk.step),
         _guess_the_method(draws),
         _interval(draws),
         _read_a_dose(draws),
@@ -92,8 +92,9 @@ def _point_is_curve() -> Beat:
         id="curve",
         heading="Two unknowns make a curve",
         text="An S-shaped **dose-response curve** gives the chance of recovery at every dose. Its "
-        "**intercept** sets how high it starts, and its **slope** how steeply it climbs. So each point in "
-        "the lower picture is a whole curve in the upper one.\n\nDrag the point until the curve fits.",
+        "**intercept** sets where it starts: 0 means 50%, and −3 about 5%. Its **slope** sets how steeply "
+        "it climbs. So each point in the lower picture is a whole curve.\n\nDrag the point until the "
+        "curve fits.",
         scene=scenes[8],
         action=Drag("intercept", texts, scenes, x=points[:, 0], y=points[:, 1], panel=1),
     )
@@ -122,23 +123,27 @@ def _walk_in(path: Array) -> Beat:
         id="burn-in",
         heading="The chain walks from curve to curve",
         text="This model has no plain conditionals, so we go back to Metropolis. It needs only heights: "
-        "the likelihood times our prior, which is wide and nearly flat. We start on a bad curve, and the "
-        "chain climbs to the posterior's ridge.\n\nThose first steps, in grey, only reflect the start. We "
-        "discard them: the **burn-in**.",
+        "the likelihood times our prior, which is wide and nearly flat. We start on a bad curve on purpose, "
+        "and the chain climbs to the posterior's ridge.\n\nThose first steps, in grey, only reflect the "
+        "start. We discard them: the **burn-in**.",
         scene=Scene(len(path) - 1, [_curve_panel(curves), _plane(moves)], [words]),
         action=Play(speed=10),
     )
 
 
-def _pile_of_curves(draws: Array) -> Beat:
+def _pile_of_curves(draws: Array, step: Array) -> Beat:
+    angle, cloud = np.linspace(0, 2 * np.pi, 61), _cloud(draws)
+    oval = draws.mean(axis=0)[:, None] + step @ np.array([np.cos(angle), np.sin(angle)])
+    reach = Layer("line", "proposal", *oval, size=3, label="proposals from the centre")
+    cloud = replace(cloud, layers=[*cloud.layers, reach])
     words = Caption(["Draws so far: {n}."], {"n": np.arange(len(draws) + 1)})
     return Beat(
         id="pile",
         heading="A pile of draws is a pile of curves",
         text=f"Here are {len(draws):,} draws, and the curves of {CURVES_SHOWN} of them. Their spread is our "
         "doubt.\n\nWhy no crawl on this ridge? Before the run we found the peak, and measured which way "
-        "the hill falls most gently. We stretched the proposals that way, so both unknowns move together.",
-        scene=Scene(len(draws), [_growing_curves(draws), _cloud(draws)], [words]),
+        "the hill falls most gently. We stretched the proposals that way, into the gold oval.",
+        scene=Scene(len(draws), [_growing_curves(draws), cloud], [words]),
         action=Play(),
     )
 
@@ -185,7 +190,7 @@ def _interval(draws: Array) -> Beat:
     low, middle, high = quantiles(TRIAL.ed50(draws))
     exact_low, _, exact_high = TRIAL.exact_ed50
     span = vspan(low, high, "proposal", label="middle 95%")
-    ends = Layer("text", "ink", [low - 0.3, high + 0.3], 0.9, text=[f"{low:.1f}", f"{high:.1f}"], size=16)
+    ends = Layer("text", "ink", [low - 0.4, high + 0.4], 0.9, text=[f"{low:.2f}", f"{high:.2f}"], size=16)
     top = _curve_panel([span, _curves(draws[_shown_rows(draws)]), _HALF])
     pile = _ed50_panel([span, _ed50_pile(draws), _exact_ed50(), ends], title="What we believe about ED50")
     words = (
@@ -195,7 +200,7 @@ def _interval(draws: Array) -> Beat:
     return Beat(
         id="interval",
         heading="The answer is a range",
-        text=f"The middle 95% of those draws lie between {low:.1f} and {high:.1f} mg: a **credible "
+        text=f"The middle 95% of those draws lie between {low:.2f} and {high:.2f} mg: a **credible "
         f"interval**. Given our model and data, ED50 is in there with probability 0.95, and is about "
         f"{middle:.1f} mg.\n\nA longer chain would not narrow it. Only more patients would.",
         scene=Scene(len(draws), [top, pile], [Caption([words])]),
@@ -244,7 +249,7 @@ def _read_a_dose(draws: Array) -> Beat:
 
 def _whole_picture(draws: Array) -> Beat:
     ed50s = TRIAL.ed50(draws)
-    trace = panels.trace_panel(np.r_[np.nan, ed50s], "ED50", (1, 5), clock="draw")
+    trace = panels.trace_panel(np.r_[np.nan, ed50s], "ED50", (_DOSE.low, _DOSE.high), clock="draw")
     pile = _ed50_panel([_ed50_pile(draws), _exact_ed50()], title="Histogram of ED50")
     words = f"Half the draws put ED50 below {np.median(ed50s):.2f} mg. Exact: {TRIAL.exact_ed50[1]:.2f} mg."
     return Beat(

@@ -27,8 +27,9 @@ import random
 
 def given(other):  # the conditional distribution
     rest = 3 - other  # days left to explain
-    mean = 0.8 * rest  # the prior pulls 20% off
-    return random.gauss(mean, 0.894)
+    centre = 0.8 * rest  # prior pulls it towards 0
+    spread = 0.894  # the width of every cut
+    return random.gauss(centre, spread)
 
 drug, care, draws = 0, 0, []
 for sweep in range(50_000):
@@ -133,7 +134,7 @@ def _slice(ridge: Ridge) -> Beat:
         ]
         description = "The hill's height along the cut: a bell-shaped curve."
         side = Panel(
-            "The cut, seen from the side",
+            "The cut from the side, scaled to area 1",
             _DRUG,
             Axis("", 0, 0.5, hidden=True),
             curve,

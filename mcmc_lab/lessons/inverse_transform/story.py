@@ -153,7 +153,7 @@ def _catch() -> Beat:
     rows, counts = np.arange(len(unknowns)), STRIPS**unknowns
     cost = Panel(
         "Heights needed to find the area",
-        Axis("a bar's length shows the number of digits", 0, 14, names=[""]),
+        Axis(f"each unknown multiplies the count by {STRIPS}", 0, 14, names=[""]),
         Axis("unknowns", len(rows) - 0.4, -0.6, names=[str(n) for n in unknowns]),
         [
             Layer("rects", "series2", 0, rows - 0.38, x2=np.log10(counts), y2=rows + 0.38, alpha=0.4),

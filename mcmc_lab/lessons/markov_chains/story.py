@@ -138,19 +138,24 @@ def _crowd() -> Beat:
 
 
 def _flows_in_words() -> Caption:
-    before = distributions_over_time(np.eye(3)[LEFT], MATRIX, CROWD_STEPS - 1)
-    flow = np.array([np.zeros((3, 3)), *(100 * flows(spread, MATRIX) for spread in before)])
-    stayed, ticks = flow.diagonal(axis1=1, axis2=2), np.arange(CROWD_STEPS + 1)
-    enter, leave = (
-        ["{:.0f}%, {:.0f}% and {:.0f}%".format(*row) for row in flow.sum(axis=axis) - stayed]
-        for axis in (1, 2)
-    )
+    """The flows into and out of the left state, which a reader can check against the picture."""
+    ticks = np.arange(CROWD_STEPS + 1)
+    before = 100 * distributions_over_time(np.eye(3)[LEFT], MATRIX, CROWD_STEPS)[np.maximum(ticks - 1, 0)]
+    flow = np.array([flows(spread, MATRIX) for spread in before])
+
+    def moving(source: int, destination: int) -> list[str]:
+        chance = MATRIX[source, destination]
+        return [
+            f"{moved:.0f}% ({chance:.0%} of {there:.0f}%)"
+            for moved, there in zip(flow[:, source, destination], before[:, source], strict=True)
+        ]
+
     return Caption(
         [
             f"Everyone starts at {NAMES[LEFT]}.",
-            "Step {n}: {enter} of the crowd enter the three states, and {leave} leave them.",
+            f"Step {{n}}: {{enter}} of the crowd enter {NAMES[LEFT]}, and {{leave}} leave it.",
         ],
-        {"n": ticks, "enter": enter, "leave": leave},
+        {"n": ticks, "enter": moving(LEFT + 1, LEFT), "leave": moving(LEFT, LEFT + 1)},
         case=ticks > 0,
     )
 

@@ -14,7 +14,7 @@ from mcmc_lab.lessons.patients import GRID, P_AXIS, height, pile_panel
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, vspan
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Step, Story
 
-SEED, START, STEP_SIZE, STEPS = 2, 0.3, 0.2, 2000
+SEED, START, STEP_SIZE, STEPS = 2, 0.4, 0.2, 2000
 SIZES = (0.01, 0.02, 0.04, 0.07, 0.12, 0.2, 0.3, 0.45, 0.6, 0.8, 1.1, 1.5)
 _HEIGHTS = Axis("height", 0, 1.25)
 _CURVE = Layer("line", "target", GRID, height(GRID), size=2.5, label="posterior")
@@ -27,6 +27,7 @@ def height(p):  # 7 recovered, 3 did not
 
 p, draws = 0.5, []
 for step in range(50_000):
+    # from a bell curve: centre p, spread 0.3
     proposal = random.gauss(p, 0.3)
     ratio = height(proposal) / height(p)
     if random.random() < ratio:
@@ -96,8 +97,7 @@ def _propose(run: Run) -> Beat:
 
 def _reject(run: Run) -> Beat:
     records = {name: values[0] for name, values in run.records.items()}
-    inside = np.isfinite(records["log_alpha"])
-    step = 1 + int(np.flatnonzero(~records["accepted"] & inside & (np.arange(STEPS) > 3))[0])
+    step = 1 + int(np.argmin(records["accepted"]))  # the first, since an earlier repeat would give it away
     path, proposed = run.path[0, : step + 1, 0], records["proposed"][step - 1, 0]
     ticks = np.r_[np.zeros(step, dtype=int), 1]  # all before the rejection is on show from the start
     x, y = path[-1], height(path[-1])
@@ -134,8 +134,8 @@ def _reject(run: Run) -> Beat:
             [
                 Guess(
                     "Nothing: try again",
-                    "We write the old point again. Rejections are commonest at the peak, so skipping "
-                    "those steps would leave the peak too few draws.",
+                    "We write the old point again. From the peak every move is downhill, and many are "
+                    "rejected. Skipping those steps would leave the peak too few draws.",
                 ),
                 Guess(
                     "The proposal",
@@ -280,9 +280,10 @@ def _whole_picture(run: Run) -> Beat:
     return Beat(
         id="whole",
         heading="The whole algorithm",
-        text="- Propose, compare, then move or repeat.\n- The step size sets the ESS.\n- Proposals that "
-        "favour one side need a correction, the **Hastings term**. Ours don't.\n\nBut we had to tune a "
-        "step size, and rejected many moves. That gets harder with more unknowns. Can we avoid both?",
+        text="- Propose, compare, then move or repeat.\n- The step size sets the ESS.\n- If proposals "
+        "favour one side, accept moves that way less often: the **Hastings term**. Ours need none.\n\nBut "
+        "we had to tune a step size, and rejected many moves. More unknowns make that worse. Can we avoid "
+        "both?",
         scene=Scene(
             STEPS, [_moves_panel(run, STEPS), _trace(path), _pile(path), memory], [_running_mean(path)]
         ),
@@ -361,7 +362,8 @@ def _trace(path: Array) -> Panel:
 
 
 def _with_plain_lag(memory: Panel) -> Panel:
-    return replace(memory, x=replace(memory.x, label="steps apart"))
+    x, y = replace(memory.x, label="steps apart"), replace(memory.y, label="0: unrelated; 1: the same")
+    return replace(memory, x=x, y=y)
 
 
 def _running_mean(path: Array) -> Caption:

@@ -182,7 +182,7 @@ def _guess() -> Beat:
         "proposal must now name all ten values, and is accepted or rejected as a whole.",
         scene=Scene(9, [thousand, share_panel(tick=True)], [words]),
         action=Predict(
-            f"With one unknown, {SHARE:.0%} of proposals are accepted. How many with ten?",
+            f"With one unknown, {SHARE:.0%} of proposals pass in the long run. How many with ten?",
             [
                 Guess("About 1 in 30", f"It is far worse than a tenth as many. {answer}"),
                 Guess(f"Still {SHARE:.0%}", f"One poor value among the ten spoils the proposal. {answer}"),
@@ -232,10 +232,9 @@ def _walk() -> Beat:
     return Beat(
         id="walk",
         heading="Stop starting afresh",
-        text="With two unknowns, the good values are the shaded patch. With ten they are a "
-        "speck, and "
-        f"about {one_in(10)} proposals is accepted. Weights suffer too: nearly all are tiny.\n\nYet every "
-        "good draw has good neighbours. So once you find one, stay near it, and walk.",
+        text="Here are two unknowns, seen from above. The target is high in the shaded patch, so proposals "
+        f"there pass most often. With ten the patch is a speck, and about {one_in(10)} passes.\n\nYet every "
+        "good draw has good neighbours. So stay near one, and walk. Lesson 5 finds the walk's rule.",
         scene=Scene(n, pictures, [words], clock="proposal"),
         action=Play(speed=40),
     )

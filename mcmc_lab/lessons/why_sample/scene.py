@@ -93,7 +93,7 @@ def running_share_panel(trial: Trial, shares: Array) -> Panel:
         Axis("number of draws", 1, len(shares), log=True),
         Axis("share", -0.03, 1.03),
         [
-            Layer("band", "target", n, low, y2=high, alpha=0.15, label="usual range"),
+            Layer("band", "target", n, low, y2=high, alpha=0.15, label="19 runs in 20"),
             hline(exact, "target", label="exact"),
             Layer("line", "draws", ticks, shares, tick=ticks),
             Layer("points", "draws", ticks, shares, tick=ticks, show=1),

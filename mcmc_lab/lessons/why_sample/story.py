@@ -299,7 +299,8 @@ def _whole_picture(trial: Trial) -> Beat:
         id="whole",
         heading="One pile answers every question",
         text="- The posterior says what to believe after seeing the data.\n"
-        "- With its draws, any question is a count or an average.\n"
+        "- With its draws, any question is a count or an average. To predict, simulate ten new patients "
+        "from each draw.\n"
         "- A hundred times the draws make the Monte Carlo error ten times smaller.\n\n"
         "But we skipped something. How does a computer pick values that follow a curve?",
         scene=Scene(len(draws), pictures, [words], clock="draw"),

@@ -154,8 +154,8 @@ def test_what_the_story_says_of_visits_and_crowds():
     assert_allclose(crowds["period"][2:, 1], [100, 0] * (CROWD_STEPS // 2))
     assert [guess.text for guess in beats["period"].action.guesses if guess.right] == ["None of it"]
     told = beats["stationary"].scene.captions[0].columns
-    assert (told["enter"][1], told["leave"][1]) == ("0%, 60% and 0%", "60%, 0% and 0%")
-    assert told["enter"][-1] == told["leave"][-1] == "12%, 27% and 15%"
+    assert (told["enter"][1], told["leave"][1]) == ("0% (40% of 0%)", "60% (60% of 100%)")
+    assert (told["enter"][-1], told["leave"][-1]) == ("12% (40% of 30%)", "12% (60% of 20%)")
     moved = beats["walk"].scene.captions[0].case[beats["walk"].action.start :][:4] == 1
     assert moved.all(), "the first presses of Step each move the token"
     dragged = np.array([scene.panels[1].layers[0].y[0] for scene in beats["arrow"].action.scenes])

@@ -211,6 +211,13 @@ def test_the_storys_code_finds_the_exact_mean():
     assert float(printed) == pytest.approx(8 / 12, abs=0.005)
 
 
+def test_the_story_asks_about_a_rejection_before_any_repeat_is_on_show():
+    curve, record = next(beat for beat in LESSON.story() if beat.id == "rejection").scene.panels
+    *before, after = record.layers[0].x
+    assert len(set(before)) == len(before) > 3 and after == before[-1]
+    assert 0 < curve.layers[-2].x < 1, "the rejected proposal has a height to show"
+
+
 def test_the_storys_claims_about_step_sizes():
     tiny, middling, huge = (walk(size, 1000, start=0.7) for size in (0.01, 0.3, 1.5))
     assert tiny.acceptance > 0.9 and huge.acceptance < 0.2
