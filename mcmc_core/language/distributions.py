@@ -65,6 +65,10 @@ def _log_gamma(x: Value) -> Value:
     return apply("log_gamma", x)
 
 
+def _log_rising(a: Value, k: Value) -> Value:
+    return apply("log_rising", a, k)
+
+
 def _log_beta(a: Value, b: Value) -> Value:
     return _log_gamma(a) + _log_gamma(b) - _log_gamma(a + b)
 
@@ -103,7 +107,7 @@ def normal(x: Value, mean: Value, sd: Value) -> Value:
     scale="positive",
 )
 def student_t(x: Value, df: Value, location: Value, scale: Value) -> Value:
-    constant = _log_gamma((df + 1) / 2) - _log_gamma(df / 2) - 0.5 * (log(df) + _LOG_PI)
+    constant = _log_rising(df / 2, value(0.5)) - 0.5 * (log(df) + _LOG_PI)
     return constant - log(scale) - (df + 1) / 2 * apply("log1p", square((x - location) / scale) / df)
 
 
@@ -235,7 +239,7 @@ def poisson(k: Value, mean: Value) -> Value:
     phi="positive",
 )
 def neg_binomial_2(k: Value, mean: Value, phi: Value) -> Value:
-    ways = _log_gamma(k + phi) - _log_gamma(phi) - _log_gamma(k + 1)
+    ways = _log_rising(phi, k) - _log_gamma(k + 1)
     return ways + _times_log(k, mean) - k * log(phi) - (k + phi) * apply("log1p", mean / phi)
 
 
@@ -247,7 +251,7 @@ def neg_binomial_2(k: Value, mean: Value, phi: Value) -> Value:
     b="positive",
 )
 def beta_binomial(k: Value, n: Value, a: Value, b: Value) -> Value:
-    return _log_beta(k + a, n - k + b) - _log_beta(a, b) + _log_choose(n, k)
+    return _log_rising(a, k) + _log_rising(b, n - k) - _log_rising(a + b, n) + _log_choose(n, k)
 
 
 def within(support: Support, values: Any) -> Any:

@@ -53,6 +53,7 @@ _RULES: dict[str, tuple[Callable[..., Operand], ...]] = {
     "Phi": (lambda g, y, a: g * apply("exp", _log_normal_density(a)),),
     "log_Phi": (lambda g, y, a: g * apply("exp", _log_normal_density(a) - y),),
     "log_gamma": (lambda g, y, a: g * apply("digamma", a),),
+    "log_rising": (lambda g, y, a, k: g * apply("log_rising_slope", a, k),),  # k is always data
     "softplus": (lambda g, y, a, capped: g * (capped / (1 + capped)),),
     **dict.fromkeys(("<", "<=", "==", "floor", "ceil", "require_positive"), ()),
 }

@@ -16,6 +16,7 @@ from mcmc_core.numerics.distributions import special
 Operand: TypeAlias = "Value | float | Array"
 
 _SMALL_MATRIX = 2000  # entries: below this, a matrix product is the quickest way to sum by group
+_STIRLING_FROM = 1e5
 
 
 def _log_gamma(x: Array) -> Array:
@@ -23,6 +24,22 @@ def _log_gamma(x: Array) -> Array:
     distinct, where = np.unique(x, return_inverse=True)
     values = [math.lgamma(value) if 0 < value < 1e300 else math.inf for value in distinct.tolist()]
     return np.array(values)[where].reshape(np.shape(x))
+
+
+def _log_rising(a: Array, k: Array, log_gamma: Callable[[Array], Array]) -> Array:
+    """log Γ(a + k) − log Γ(a). For a large a the two cancel, so Stirling's series takes over."""
+    direct = log_gamma(a + k) - log_gamma(a)
+    if not (large := a > _STIRLING_FROM).any():
+        return direct
+    series = (a - 0.5) * np.log1p(k / a) - k + k * np.log(a + k) - k / (a + k) / (12 * a)
+    return np.where(large, series, direct)
+
+
+def _log_rising_slope(a: Array, k: Array) -> Array:
+    direct: Array = special().digamma(a + k) - special().digamma(a)
+    if not (large := a > _STIRLING_FROM).any():
+        return direct
+    return np.where(large, np.log1p(k / a) + k / (a + k) / (2 * a), direct)
 
 
 KERNELS: dict[str, Callable[..., Any]] = {
@@ -40,6 +57,8 @@ KERNELS: dict[str, Callable[..., Any]] = {
     "log_Phi": lambda a: special().log_ndtr(a),
     "log_gamma": lambda a: special().gammaln(a),
     "digamma": lambda a: special().digamma(a),
+    "log_rising": lambda a, k: _log_rising(a, k, special().gammaln),
+    "log_rising_slope": _log_rising_slope,
     # The second argument is exp(a), capped where the 1 no longer matters. The derivative shares it.
     "softplus": lambda a, capped: np.maximum(np.log(1 + capped), a),
     "require_positive": lambda a: np.where(a > 0, 0.0, -np.inf),
@@ -47,6 +66,7 @@ KERNELS: dict[str, Callable[..., Any]] = {
     "sum_runs": lambda a, starts: np.add.reduceat(a, starts, axis=1),
     "join": lambda *parts: np.concatenate(parts, axis=1),
 }
+_ON_CONSTANTS = {**KERNELS, "log_gamma": _log_gamma, "log_rising": lambda a, k: _log_rising(a, k, _log_gamma)}
 _ALWAYS_POSITIVE = {"exp", "inv_logit", "Phi", "square", "abs", "sqrt", "softplus"}
 
 
@@ -116,7 +136,7 @@ def apply(op: str, *operands: Operand) -> Value:
     args = tuple(map(value, operands))
     if all(arg.known for arg in args):
         with np.errstate(all="ignore"):
-            return value((_log_gamma if op == "log_gamma" else KERNELS[op])(*(arg.array for arg in args)))
+            return value(_ON_CONSTANTS[op](*(arg.array for arg in args)))
     return Value(op, args, max(arg.width for arg in args))
 
 

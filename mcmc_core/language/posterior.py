@@ -11,7 +11,7 @@ from mcmc_core.base import Array, InputError, Target
 from mcmc_core.language import transforms
 from mcmc_core.language.expressions import Evaluator
 from mcmc_core.language.gradient import gradient
-from mcmc_core.language.graph import Value, apply, total, value
+from mcmc_core.language.graph import Value, apply, log, total, value
 from mcmc_core.language.likelihood import log_density, log_likelihood
 from mcmc_core.language.model import Model, Variable
 from mcmc_core.language.program import Program
@@ -20,13 +20,16 @@ from mcmc_core.language.program import Program
 Form = Literal["auto", "centred", "non-centred"]
 FORMS = ("auto", "centred", "non-centred")
 
+_LARGEST_SHAPE = 1e12  # beyond it, rounding error in a beta's or a gamma's density makes false modes
+
 
 def _is_standardised(model: Model, parameter: Variable, form: Form) -> bool:
     """Only an unknown scale makes a funnel, so "auto" leaves a parameter with a known scale as it is."""
     assert parameter.family
-    if form == "centred" or not parameter.family.has_location_and_scale:
+    spread = transforms.spread_arguments(parameter.family)
+    if form == "centred" or spread is None:
         return False
-    return bool(model.needs_of(*parameter.args[-1 if form == "auto" else -2 :]).parameters)
+    return bool(model.needs_of(*parameter.args[spread if form == "auto" else slice(-2, None)]).parameters)
 
 
 def without_nan(log_densities: Array) -> Array:
@@ -59,7 +62,7 @@ class Posterior:
         self.coordinates = {p.name: Value("input", width=p.size) for p in self.parameters}
         self._settings = {p.name: (Value("input", width=p.size), Value("input", width=p.size)) for p in tuned}
         self.evaluator = Evaluator(model, {})
-        self._unbounded: dict[str, Value] = {}  # a standardised parameter, or its log if it is lognormal
+        self._unbounded: dict[str, Value] = {}  # a standardised parameter, or its log or logit
         self.log_priors = {parameter.name: self._add(parameter) for parameter in model.parameters}
         self.log_posterior = sum(self.log_priors.values(), log_likelihood(self.evaluator))
         slopes = gradient(self.log_posterior, list(self.coordinates.values()))
@@ -79,14 +82,20 @@ class Posterior:
         assert family
         u, args = self.coordinates[name], self.evaluator.arguments(parameter)
         if parameter in self.standardised:
-            *others, location, scale = args
+            location, scale = transforms.location_and_scale(family, args)
             z, log_jacobian = u, value(0.0)
             if name in self._settings:
                 z, log_jacobian = transforms.standardised(u, location, scale, *self._settings[name])
             x = self._unbounded[name] = location + scale * z
             if family.name == "lognormal":
                 x, log_jacobian, z = apply("exp", x), log_jacobian + z, apply("exp", z)
-            prior = log_density(family, z, [*others, value(0.0), value(1.0)])
+            if family.has_location_and_scale:
+                prior = log_density(family, z, [*args[:-2], value(0.0), value(1.0)])
+            else:
+                x, log_slope = transforms.constrain(family, x, args)
+                shapes = sum(args[: 1 + (family.name == "beta")], value(0.0))
+                log_jacobian += log_slope + log(scale) + apply("require_positive", _LARGEST_SHAPE - shapes)
+                prior = log_density(family, x, args, inside=True)
             if not scale.positive:
                 prior += apply("require_positive", scale)
         else:
@@ -134,14 +143,16 @@ class Posterior:
         parts = []
         for parameter in self.parameters:
             assert parameter.family
-            x, args = values[parameter.name], evaluator.arguments(parameter)
+            args = evaluator.arguments(parameter)
+            x = transforms.unconstrain(parameter.family, values[parameter.name], [arg.array for arg in args])
             if parameter not in self.standardised:
-                parts.append(transforms.unconstrain(parameter.family, x, [arg.array for arg in args]))
+                parts.append(x)
                 continue
-            z = ((np.log(x) if parameter.family.name == "lognormal" else x) - args[-2].array) / args[-1].array
+            location, scale = transforms.location_and_scale(parameter.family, args)
+            z = (x - location.array) / scale.array
             if parameter.name in self._settings:
                 settings = value(self.information[parameter.name]), value(self.estimate[parameter.name])
-                at_zero, log_slope = transforms.standardised(value(0.0), args[-2], args[-1], *settings)
+                at_zero, log_slope = transforms.standardised(value(0.0), location, scale, *settings)
                 z = (z - at_zero.array) / np.exp(log_slope.array)
             parts.append(z)
         return np.hstack(parts)

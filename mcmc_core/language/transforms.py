@@ -30,6 +30,22 @@ def unconstrain(family: Family, x: Array, args: Sequence[Any]) -> Array:
     return np.asarray(np.log(x - low) - np.log(high - x))
 
 
+def spread_arguments(family: Family) -> slice | None:
+    """The arguments that set the width of the unconstrained parameter. An unknown one makes a funnel."""
+    if family.has_location_and_scale:
+        return slice(-1, None)
+    return {"beta": slice(2), "gamma": slice(1), "inv_gamma": slice(1)}.get(family.name)
+
+
+def location_and_scale(family: Family, args: Sequence[Value]) -> tuple[Value, Value]:
+    """Of the unconstrained parameter. For a beta or a gamma, those of its Laplace approximation."""
+    a, b = args[-2:]
+    if family.has_location_and_scale:
+        return a, b
+    location = log(b) - log(a) if family.name == "inv_gamma" else log(a) - log(b)
+    return location, apply("sqrt", 1 / a + 1 / b if family.name == "beta" else 1 / a)
+
+
 def standardised(
     u: Value, location: Value, scale: Value, information: Value, estimate: Value
 ) -> tuple[Value, Value]:

@@ -106,7 +106,9 @@ def weakly_informed(model: Model, max_seconds: float | None = None) -> set[str]:
         return {
             p.name
             for p in posterior.standardised
-            if np.median(best.posterior.information[p.name] * evaluator.arguments(p)[-1].array ** 2) < 1
+            if p.family
+            and p.family.has_location_and_scale
+            and np.median(best.posterior.information[p.name] * evaluator.arguments(p)[-1].array ** 2) < 1
         }
 
 

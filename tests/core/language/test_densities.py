@@ -87,6 +87,42 @@ def test_a_transformed_prior_keeps_scipys_distribution(name):
     assert_gradient(posterior.log_density, posterior.value_and_gradient(u[::701])[1], u[::701])
 
 
+@pytest.mark.parametrize("form", ["auto", "non-centred"])
+@pytest.mark.parametrize("name", ["beta", "gamma", "inv_gamma", "lognormal"])
+def test_a_standardised_prior_keeps_scipys_distribution(name, form):
+    (a, b), make = SCIPY[name]
+    posterior = Posterior(read_model(f"a ~ flat(); b ~ flat(); x ~ {name}(abs(a), abs(b))"), form)
+    if form == "auto":
+        posterior.information["x"] += 2
+    points = np.column_stack(np.broadcast_arrays(a, b, np.linspace(-3, 3, 6001)))
+    x, density = posterior.by_name(points)["x"].ravel(), np.exp(posterior.log_density(points))
+    assert np.trapezoid(density, points[:, 2]) == pytest.approx(np.ptp(make(a, b).cdf(x)), rel=1e-6)
+    np.testing.assert_allclose(posterior.coordinates_of(posterior.by_name(points)), points, atol=1e-9)
+    assert_gradient(posterior.log_density, posterior.value_and_gradient(points[::701])[1], points[::701])
+
+
+@pytest.mark.parametrize(
+    ("family", "limit"),
+    [
+        ("student_t(exp(u), 1, 2)", stats.norm(1, 2).logpdf),
+        ("neg_binomial_2(3, exp(u))", stats.poisson(3).logpmf),
+        ("beta_binomial(9, exp(u), 3*exp(u))", stats.binom(9, 0.25).logpmf),
+    ],
+)
+def test_a_huge_shape_gives_the_limiting_distribution(family, limit):
+    y = [0, 2, 3, 7]
+    posterior = Posterior(read_model(f"y ~ {family}; u ~ flat()", {"y": y}))
+    values, slopes = posterior.value_and_gradient(np.array([[30.0], [45.0], [200.0]]))
+    np.testing.assert_allclose(values, limit(y).sum(), atol=1e-9)
+    np.testing.assert_allclose(slopes, 0, atol=1e-9)
+    # The gap to the limit falls as 1 / shape, on both sides of the change to Stirling's series.
+    u = np.array([[9.0], [13.0]])
+    values, slopes = posterior.value_and_gradient(u)
+    gaps = values - limit(y).sum()
+    assert gaps[0] / gaps[1] == pytest.approx(np.exp(4), rel=0.01)
+    np.testing.assert_allclose(slopes.ravel(), -gaps, rtol=0.01)
+
+
 def test_the_flat_priors_and_the_half_t():
     written = AsWritten(read_model("a ~ flat()\nb ~ half_flat()\nc ~ half_student_t(4, 2)"))
     values = written.log_prior(np.array([[-5, 7, 1.5], [0, -1, 1.5]]))

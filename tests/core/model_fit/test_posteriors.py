@@ -106,6 +106,28 @@ def test_groups_with_little_and_much_data_against_quadrature(options):
     assert_follows(fit, "tau", stats.rv_histogram((np.exp(log_density - log_density.max()), edges)))
 
 
+@pytest.mark.parametrize(
+    ("lines", "marginal"),
+    [
+        (
+            "k ~ binomial(45, p[g]); p[g] ~ beta(m*c, (1 - m)*c)",
+            lambda m, c: stats.betabinom(45, m * c, (1 - m) * c),
+        ),
+        ("k ~ poisson(45*p[g]); p[g] ~ gamma(c, c/m)", lambda m, c: stats.nbinom(c, c / (c + 45 * m))),
+    ],
+)
+def test_beta_and_gamma_groups_against_quadrature(lines, marginal):
+    """As written, the density grows without limit with c. Hits in 45 at bats: Efron and Morris (1975)."""
+    hits = [18, 17, 16, 15, 14, 14, 13, 12, 11, 11, 10, 10, 10, 10, 10, 9, 8, 7]
+    text = f"{lines}; m ~ beta(1, 1); c ~ half_cauchy(10); log_c = log(c)"
+    fit = fit_model(text, {"k": hits, "g": range(18)})
+    edges = np.linspace(-1, 15, 321)
+    m, c = np.linspace(0.1, 0.5, 81)[:, None], np.exp(edges[1:] + edges[:-1]) ** 0.5
+    density = np.exp(sum(map(marginal(m, c).logpmf, hits))).sum(axis=0) * stats.halfcauchy(0, 10).pdf(c) * c
+    assert fit.warnings == ()
+    assert_follows(fit, "log_c", stats.rv_histogram((density, edges)))
+
+
 def test_a_funnel_with_no_table():
     fit = fit_model("x ~ normal(0, exp(v/2))\nv ~ normal(0, 3)")
     assert fit.warnings == ()
