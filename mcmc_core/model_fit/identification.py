@@ -13,6 +13,10 @@ from mcmc_core.model_fit.confounding import confounded
 from mcmc_core.model_fit.coordinates import coordinates_where, listed
 from mcmc_core.model_fit.optimise import climb, restricted, rounder_basis
 
+HOPELESS = ("improper_posterior", "saturated")  # warnings that no length of run would mend
+_RUN_AWAY = 200.0  # the log of a positive parameter, at a "mode" where only overflow ended the climb
+_MOST_TAILS = 50
+
 
 def posterior_warnings(approximation: Approximation, rng: np.random.Generator, clock: Clock) -> list[Notice]:
     posterior = approximation.posterior
@@ -23,10 +27,19 @@ def posterior_warnings(approximation: Approximation, rng: np.random.Generator, c
         return [_improper(posterior, among_flat, cause)]
     if (endless := _never_falling(approximation, flat) | _spreading(approximation, clock)).any():
         cause = (
-            "the data fit about as well however far out the values go (too few rows, or perfect separation)"
+            "the data fit about as well however far out the values go (too few rows or groups, perfect "
+            "separation, or a df or phi that may be infinite)"
         )
         return [_improper(posterior, endless, cause)]
-    if (collapsed := _collapsed(approximation)).any():
+    collapsed, one_a_row = _collapsed(approximation)
+    if one_a_row:
+        message = (
+            f"{shown(one_a_row)} has a parameter for every row, so the data cannot tell it from the scatter "
+            f"{listed(posterior, collapsed)}. The figures mean nothing. Use a column whose groups have "
+            "several rows, or take the scatter from a column of known standard errors."
+        )
+        return [Notice("saturated", message)]
+    if collapsed.any():
         message = (
             "The posterior is improper: the model fits the data exactly, so the density grows without "
             f"limit as {listed(posterior, collapsed)} shrinks to 0. The figures mean nothing. Check whether "
@@ -44,6 +57,13 @@ def posterior_warnings(approximation: Approximation, rng: np.random.Generator, c
             "line of an observed column, or remove it."
         )
         return [Notice("unidentified", message)]
+    if (level := _levelling_off(approximation, flat, clock)).any():
+        message = (
+            f"Strictly, the posterior is improper: the prior of {listed(posterior, level)} is flat, and far "
+            "from the peak the likelihood levels off above 0. The figures describe at best the peak. Use a "
+            "proper prior, such as gamma(2, 0.1) for a df or phi."
+        )
+        return [Notice("improper_tail", message)]
     return []
 
 
@@ -94,12 +114,32 @@ def _never_falling(approximation: Approximation, flat: Flags) -> Flags:
 def _spreading(approximation: Approximation, clock: Clock) -> Flags:
     """Scales with a flat prior whose marginal density, by Laplace's method, does not fall as they grow."""
     posterior = approximation.posterior
-    scales = coordinates_where(posterior, lambda p: p.family and p.family.name == "half_flat")
+    scales = _half_flat(posterior)
+    if (result := scales & (approximation.mode > _RUN_AWAY)).any():
+        return result
     scales &= np.linalg.norm(approximation.factor, axis=1) > 0.2
-    result = np.zeros_like(scales)
     for i in np.flatnonzero(scales)[: 4 if posterior.dim <= 200 else 0]:
         near, far = (_log_marginal(approximation, int(i), shift, clock) for shift in (5.0, 8.0))
         result[i] = far > near - 0.5
+    return result
+
+
+def _half_flat(posterior: Posterior) -> Flags:
+    return coordinates_where(posterior, lambda p: p.family and p.family.name == "half_flat")
+
+
+def _levelling_off(approximation: Approximation, flat: Flags, clock: Clock) -> Flags:
+    """Flat coordinates along which the density, well below its peak and very far from it, stops falling."""
+    posterior, result = approximation.posterior, np.zeros_like(flat)
+    is_log = _half_flat(posterior)
+    widths = np.linalg.norm(approximation.factor, axis=1)
+    beside = approximation.points(np.full(posterior.dim, 0.3))  # the mode itself may lie on a ridge
+    for i in np.flatnonzero(flat)[:_MOST_TAILS]:
+        clock.tick()
+        moves = np.array([40.0, 80.0]) if is_log[i] else widths[i] * np.array([1e6, 1e8, -1e6, -1e8])
+        points = beside + np.outer(moves, np.arange(posterior.dim) == i)
+        near, far = (posterior.log_density(points) - is_log[i] * moves).reshape(-1, 2).T  # less the Jacobian
+        result[i] = np.any((np.abs(far - near) < 0.01) & (near < approximation.height - 2))
     return result
 
 
@@ -118,10 +158,15 @@ def _log_marginal(approximation: Approximation, i: int, shift: float, clock: Clo
     return height + float(np.linalg.slogdet(basis)[1])
 
 
-def _collapsed(approximation: Approximation) -> Flags:
-    """The parameters of a scale that the search for the mode drove down to the data's rounding error."""
+def _collapsed(approximation: Approximation) -> tuple[Flags, str | None]:
+    """The parameters of a scale that the search for the mode drove down to the data's rounding error.
+
+    Also the name of effects that did this by fitting one row each. Under a proper prior the spike that they
+    make has no mass, so the posterior is proper.
+    """
     posterior, model = approximation.posterior, approximation.posterior.model
     names: set[str] = set()
+    one_a_row = None
     for line in (line for line in model.observations if line.family.has_location_and_scale):
         data, scale = (
             posterior.evaluator.value(node, np.arange(line.size)) for node in (line.left, line.args[-1])
@@ -130,4 +175,7 @@ def _collapsed(approximation: Approximation) -> Flags:
         at_mode = posterior.program([scale], [scale.width])(posterior.inputs(approximation.mode[None]))
         if at_mode.min() < 1e-12 * size:
             names |= model.needs[line.args[-1]].parameters
-    return coordinates_where(posterior, lambda p: p.name in names)
+            for effects in (model.variables[name] for name in sorted(model.needs[line.args[-2]].parameters)):
+                if effects.size == line.size > 1:
+                    one_a_row = effects.name
+    return coordinates_where(posterior, lambda p: p.name in names), one_a_row

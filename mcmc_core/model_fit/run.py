@@ -37,6 +37,7 @@ class Runner:
     chains: int | None
     rng: np.random.Generator
     clock: Clock
+    is_sound: bool = True  # a model that is known to need mending is not worth a long run
 
     def best(self, sampler: str | None) -> Attempt:
         """Independent proposals where the posterior is nearly normal, since they need no loop over steps."""
@@ -78,10 +79,11 @@ class Runner:
 
     def _nuts(self, kernel: NoUTurn) -> Attempt:
         chains, attempt = self._many_chains, None
-        for target_accept in _TARGET_ACCEPTS:
+        targets, most = (_TARGET_ACCEPTS, 40_000) if self.is_sound else (_TARGET_ACCEPTS[:1], 8000)
+        for target_accept in targets:
             tried = replace(kernel, target_accept=target_accept)
             try:
-                latest = self._run("nuts", tried, chains=chains, warmup=150, least=200 * chains, most=40_000)
+                latest = self._run("nuts", tried, chains=chains, warmup=150, least=200 * chains, most=most)
             except InputError:
                 if attempt and self.clock.is_up():
                     return attempt

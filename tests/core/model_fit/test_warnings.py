@@ -29,6 +29,8 @@ def codes(fit):
         (LOGISTIC.format("some", "first"), DATA, "b"),
         ("k ~ poisson(exp(a)); a ~ flat()", {"k": [0, 0, 0]}, "a"),
         (MEAN_AND_SD, {"y": [1, 2]}, "s"),
+        ("k ~ neg_binomial_2(3, phi); phi ~ half_flat()", {"k": [2, 3, 4, 1, 5]}, "phi"),
+        ("y ~ student_t(df, 5 + 2*x, s); df ~ half_flat(); s ~ half_normal(3)", DATA, "df"),
         (
             "y ~ normal(t[g], 1); t[g] ~ normal(m, s); m ~ flat(); s ~ half_flat()",
             {"y": [1, 2], "g": [1, 2]},
@@ -38,8 +40,40 @@ def codes(fit):
     ],
 )
 def test_an_improper_posterior(text, data, named):
-    first = fit_model(text, data).warnings[0]
-    assert first.code == "improper_posterior" and f" {named}" in first.message
+    (only,) = fit_model(text, data).warnings
+    assert only.code == "improper_posterior" and f" {named}" in only.message
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("round ~ neg_binomial_2(m, phi); m ~ half_flat(); phi ~ half_flat()", "phi"),
+        ("y ~ normal(9*exp(-k*t), 0.3); k ~ half_flat()", "k"),
+        ("y ~ normal(9*exp(-k*t), 0.3); k ~ flat()", "k"),
+    ],
+)
+def test_a_likelihood_that_levels_off_far_from_its_peak(text, named):
+    t = np.linspace(0.1, 5, 50)
+    fit = fit_model(text, {"t": t, "y": 9 * np.exp(-t) + 0.3 * X, "round": np.round(np.exp(2 + 2 * X))})
+    assert codes(fit) == ["improper_tail"] and f"prior of {named} is" in fit.warnings[0].message
+
+
+def test_an_effect_for_every_row_is_not_called_improper():
+    text = "y ~ normal(a[row], s); a[row] ~ normal(5, t); t ~ half_normal(5); s ~ half_normal(5)"
+    (only,) = fit_model(text, {"y": Y, "row": range(50)}).warnings
+    assert only.code == "saturated" and only.message.startswith("a has a parameter for every row")
+
+
+def test_an_unidentified_posterior_gets_one_short_run(monkeypatch):
+    asked, real = [], run.run_until_converged
+
+    def counted(kernel, **options):
+        asked.append(options["chains"] * options["max_draws"])
+        return real(kernel, **options | {"warmup": 10, "min_draws": 20, "max_draws": 20})
+
+    monkeypatch.setattr(run, "run_until_converged", counted)
+    fit = fit_model("y ~ normal(5 + a*b*x, 1); a ~ normal(0, 3); b ~ normal(0, 3)", DATA, sampler="nuts")
+    assert codes(fit)[0] == "unidentified" and asked == [8000]
 
 
 @pytest.mark.parametrize(
