@@ -9,7 +9,7 @@ from mcmc_core.base import Array, Indices, InputError
 from mcmc_core.formula.tree import Node
 from mcmc_core.language.distributions import REQUIREMENTS, Family, Support, within
 from mcmc_core.language.expressions import Evaluator
-from mcmc_core.language.functions import nearest, written
+from mcmc_core.language.functions import nearest, some_written, written
 from mcmc_core.language.model import Model, Observation
 from mcmc_core.language.names import names_in
 from mcmc_core.language.syntax import Name, mistake, shown
@@ -72,7 +72,7 @@ def _check_columns_are_observed(model: Model) -> None:
         raise mistake(
             first.line,
             f"{written(first.name)} is not a column, and no line observes one, so the table would go unused. "
-            f"Put a column on the left of ~ ({', '.join(map(written, model.columns.names[:12]))}), or leave "
+            f"Put a column on the left of ~ ({some_written(model.columns.names)}), or leave "
             "the table out to sample the prior.",
         )
 

@@ -3,7 +3,8 @@
 import difflib
 import math
 import operator
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from mcmc_core.language.distributions import FAMILIES, Family
@@ -54,6 +55,8 @@ _OTHER_NOTATIONS = {
 
 def nearest(name: str, names: Iterable[str], cutoff: float = 0.6) -> str | None:
     by_lower = {other.lower(): other for other in names}
+    if (stem := re.sub(r"_[ijkn]{1,2}$", "", name.lower())) in by_lower:  # x_i, as on a blackboard
+        return by_lower[stem]
     close = difflib.get_close_matches(name.lower()[:100], by_lower, n=1, cutoff=cutoff)
     return by_lower[close[0]] if close else None
 
@@ -62,6 +65,11 @@ def written(name: str) -> str:
     """A name as it must be typed."""
     is_plain = name.replace(".", "_").isidentifier()
     return shown(name) if is_plain else f"`{shown(name)}`"
+
+
+def some_written(names: Sequence[str], most: int = 12) -> str:
+    listed = ", ".join(map(written, names[:most]))
+    return f"{listed} and {len(names) - most:,} more" if len(names) > most else listed
 
 
 def family_of(call: Name, line: int) -> Family:

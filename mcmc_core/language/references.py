@@ -13,6 +13,7 @@ from mcmc_core.language.functions import (
     STATISTICS,
     function_of,
     nearest,
+    some_written,
     written,
 )
 from mcmc_core.language.model import Model, Needs, Variable, key_of
@@ -168,13 +169,17 @@ class References:
     def column_hint(self, name: str) -> str:
         if close := nearest(name, self.columns.names):
             return f" Did you mean the column {written(close)}?"
-        listed = ", ".join(map(written, self.columns.names[:12]))
+        listed = some_written(self.columns.names)
         return f" The columns are {listed}." if listed else " No table was given."
 
     def unknown(self, node: Name) -> InputError:
         name = written(node.text)
-        close = nearest(node.text, [*self.declared, *self.columns.names])
+        known = dict.fromkeys([*self.declared, *self.columns.names])
+        close = nearest(node.text, known)
         guess = f" Did you mean {written(close)}?" if close else self.column_hint(node.text)
+        for first in (first for first in known if node.text.startswith(first)):
+            if (second := node.text.removeprefix(first)) in known:
+                guess = f" Did you mean {written(first)}*{written(second)}?"
         if node.text == "e":
             guess = " For a power of e, write exp(x)."
         left = f"{name}[{shown(', '.join(node.index))}]" if node.index else name
