@@ -57,6 +57,12 @@ def test_an_upload_a_mistake_an_example_and_undo(tool):
     expect(tool.page.get_by_text("Line 1: hits is 12 in row 3")).to_be_visible()
 
 
+def test_a_typed_option_reaches_a_download(tool, tmp_path):
+    tool.open_section("Sampler options")
+    tool.page.get_by_label("Draws, over all chains").fill("1000")
+    assert len(tool.download("Draws (CSV)", tmp_path / "draws.csv").read_text().splitlines()) == 1 + 1000
+
+
 def test_a_fit_can_be_stopped(tool):
     box(tool, "Model").fill(
         "distance ~ normal(a*b*c*speed, 0.1)\na ~ cauchy(0, 9); b ~ cauchy(0, 9); c ~ cauchy(0, 9)"

@@ -27,8 +27,8 @@ def show_own_model() -> None:
     # All that an edit can change lies below the buttons, so that they never move under a click.
     with st.container(horizontal=True):
         wants_fit = st.button("Fit", type="primary", width=120)
-        editor.draw_options(work)
         editor.draw_notation()
+    editor.draw_options(work)
     downloads = st.container(horizontal=True, vertical_alignment="center")
     status, messages = st.empty(), st.container()
     warn_before_leaving(work.entry.table is not None and not work.entry.example)

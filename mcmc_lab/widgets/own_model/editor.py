@@ -108,21 +108,17 @@ def draw_options(work: Work) -> None:
         return {"key": f"own_model:{name}", "persist_state": "session"}
 
     labels = {_AUTOMATIC: "Automatic"} | {name: entry.label for name, entry in SAMPLERS.items()}
-    with st.popover("Sampler options"):
-        sampler = st.selectbox("Sampler", list(labels), format_func=labels.__getitem__, **kept("sampler"))
-        draws = st.number_input(
-            "Draws, over all chains",
-            100,
-            MAX_DRAWS,
-            None,
-            1000,
-            placeholder="Until the checks pass",
-            **kept("draws"),
+    # Not a popover, which drops a number that is still being typed, and hides the message about a bad one.
+    with st.expander("Sampler options"):
+        first, second, third, fourth = st.columns(4)
+        sampler = first.selectbox("Sampler", list(labels), format_func=labels.__getitem__, **kept("sampler"))
+        draws = second.number_input(
+            "Draws, over all chains", 100, MAX_DRAWS, None, 1000, placeholder="Automatic", **kept("draws")
         )
-        form = st.selectbox(
+        form = third.selectbox(
             "Form of group effects", list(_FORMS), format_func=_FORMS.__getitem__, **kept("form")
         )
-        seed = st.number_input("Seed", 0, 2**31, 0, **kept("seed"))
+        seed = fourth.number_input("Seed", 0, 2**31, 0, **kept("seed"))
     work.options = Options(None if sampler == _AUTOMATIC else sampler, draws, None, seed, form)
 
 
