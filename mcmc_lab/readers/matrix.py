@@ -20,6 +20,8 @@ _FINE_ROUNDING, _COARSE_ROUNDING = 1e-5, 0.025  # row sums of entries printed to
 _TOTAL = re.compile(r"((row|column|grand)[ _]?)?(total|sum)s?:?|Σ", re.IGNORECASE)
 _DIRECTION = re.compile(r"^(from|to)[ _:.]+", re.IGNORECASE)
 _NUMBERED = re.compile(r"(?:V|X|col(?:umn)? ?|\[,?)?(\d+)(?:,?\])?", re.IGNORECASE)
+_TO_FROM = re.compile(r"to\W+from\W*", re.IGNORECASE)  # in the corner, rows come first
+_PRINTED_TITLE = re.compile(r"\A\s*(\w+ =|\d+×\d+ \w+\{.*\}:)[ \r]*$", re.MULTILINE)
 _BRACKETED = re.compile(r"\s*(?:\w+ ?= ?)?(?:[\w.]+\()?([\[{][-+\d\s.,;/eE\[\]{}]*[\]}])\)?;?\s*")
 
 
@@ -54,6 +56,7 @@ def read_matrix(
     check_size(min(len(rows), len(columns)))
     _check_shape(table, rows, columns)
     if row_names and column_names:
+        _check_direction(header[0], row_names, column_names)
         row_names, order = _match_names(row_names, column_names)
         columns = [columns[j] for j in order]
     values = read_numbers(table, rows, columns, decimal=decimal, fractions=True)
@@ -63,12 +66,14 @@ def read_matrix(
 
 
 def _without_brackets(source: Path | bytes | str) -> bytes | str:
-    """A matrix as Python, MATLAB or Mathematica writes one, as plain rows. Anything else is unchanged."""
+    """A matrix as Python, MATLAB, Julia or Mathematica writes one, as plain rows. Others are unchanged."""
     content = source if isinstance(source, str) else read_file(source)
     if isinstance(content, bytes) and not is_workbook(content):
         content = decode(content)
-    if isinstance(content, bytes) or not (code := _BRACKETED.fullmatch(content)):
+    if isinstance(content, bytes):
         return content
+    if not (code := _BRACKETED.fullmatch(content)):
+        return _PRINTED_TITLE.sub(lambda title: "\n" * title[0].count("\n"), content)  # it names no states
     nested = code[1][1:].lstrip().startswith(("[", "{"))  # then a line break only wraps a long row
     return re.sub(r"[\[\]{};]", "\n", " ".join(code[1].split()) if nested else code[1])
 
@@ -224,13 +229,17 @@ def _check_shape(table: Table, rows: range, columns: Sequence[int]) -> None:
             raise InputError(f"{table.place(i, gap)} has no value. Write 0 for a move that cannot happen.")
 
 
-def _match_names(row_names: list[str], column_names: list[str]) -> tuple[list[str], Sequence[int]]:
-    """The states, and the column of each: columns may be in another order than rows."""
-    if _all_start("from", column_names) and _all_start("to", row_names):  # row sums may not show it
+def _check_direction(corner: str, row_names: list[str], column_names: list[str]) -> None:
+    """Row sums do not show that a doubly stochastic matrix is transposed, but its labels may."""
+    if _TO_FROM.fullmatch(corner) or (_all_start("from", column_names) and _all_start("to", row_names)):
         raise InputError(
             'The columns are called "from" and the rows "to". Transpose the matrix, so that row i holds the '
             "moves out of state i."
         )
+
+
+def _match_names(row_names: list[str], column_names: list[str]) -> tuple[list[str], Sequence[int]]:
+    """The states, and the column of each: columns may be in another order than rows."""
     undirected = [_DIRECTION.sub("", name) for name in row_names]
     for states, in_rows, in_columns in (
         (row_names, row_names, column_names),
@@ -243,7 +252,8 @@ def _match_names(row_names: list[str], column_names: list[str]) -> tuple[list[st
         if not set(row_names) & set(column_names):
             return named, range(len(named))
     elif _only_numbered(row_names) and not all(name.isdecimal() for name in row_names + column_names):
-        return row_names, range(len(row_names))  # R's 1, 2, 3 and V1, V2, V3
+        # R's 1, 2, 3 and V1, V2, V3, or its [1,] and [,1]
+        return [name.strip("[,]") for name in row_names], range(len(row_names))
     faults = [
         f"A {side} is called {quoted(strays[0])}, but that state has no {other}."
         for side, other, strays in (

@@ -65,6 +65,8 @@ def sort_columns(table: Table, header: list[str] | None, rows: range, layout: La
         _leave_out_settings(table, rows, columns)
     if "chain" not in roles and not layout.divides_rows:
         _find_chains(table, rows, columns, layout)
+    elif "chain" in roles and "names" not in roles:
+        _find_names(table, rows, columns)
     _check_names(table, rows, columns)
     return columns
 
@@ -164,6 +166,16 @@ def _find_chains(table: Table, rows: range, columns: Columns, layout: Layout) ->
                 "read as one chain, but each may be a chain."
             )
             columns.doubts.append(ChoiceNeeded(message, "chain_column", [name, NONE]))
+
+
+def _find_names(table: Table, rows: range, columns: Columns) -> None:
+    """Look for a column that lists a long table's parameters under a name of its own, such as `name`."""
+    counter = columns.every("draw")[:1]
+    for j in columns.every("text") if counter and len(columns.every("parameter")) == 1 else ():
+        if _splits_repeats(table, rows, columns.every("chain") + counter, table.cells(rows, j)):
+            columns.roles[j] = "names"
+            columns.notes.append(f"The column {quoted(columns.names[j])} was read as naming the parameters.")
+            return
 
 
 def _splits_repeats(table: Table, rows: range, keys: list[int], labels: list[str]) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,9 +20,18 @@ _CHAIN_TAG = re.compile(
     r"|^X?(?P<listed>\d+)\.(?=[^\W\d])"
 )
 _UNNAMED = re.compile(r"(?:[VX]|(?i:var|col|column|run))?[\W_]*\d+\]?")
+_NUMBER = re.compile(r"[ _.-]*(?:(?<![A-Za-z])(?i:run)[ _.-]*)?(\d+)$")
+_RUN = re.compile(r"(?<![A-Za-z])(?i:run)[ _.-]*\d+$")
 _WEIGHT = re.compile(r"(?i)(log[\W_]?)?weights?")
 _MAX_WALKERS = 2000
 _SAME_QUANTITY = 1.1  # an R-hat that columns of different quantities would pass only by design
+
+
+class _Grid(NamedTuple):
+    """The parameters' names, and each chain's column for each of them."""
+
+    names: list[str]
+    chains: dict[str, list[int]]
 
 
 def side_by_side(part: Chains, layout: Layout, variables: Sequence[str], *, alone: bool) -> Chains:
@@ -29,22 +39,25 @@ def side_by_side(part: Chains, layout: Layout, variables: Sequence[str], *, alon
     if len(part.chains) > 1 or layout.columns_are == "parameters":
         return part
     tags = [_chain_and_parameter(name) for name in part.names]
-    places = {tag: j for j, tag in enumerate(tags) if tag}
-    labels, names = (list(dict.fromkeys(tag[k] for tag in places)) for k in (0, 1))
-    if len(places) == len(tags) == len(labels) * len(names):
-        return _split(part, names, {f"chain {c}": [places[c, name] for name in names] for c in labels})
+    if tagged := _grid(tags):
+        return _split(part, *tagged)
+    numbered = None if _are_unnamed(part) else _grid([_number_and_name(name) for name in part.names])
+    each_a_chain = _Grid(["x"], {quoted(name): [j] for j, name in enumerate(part.names)})
     if layout.columns_are == "chains":
-        return _split(part, ["x"], {quoted(name): [j] for j, name in enumerate(part.names)})
+        return _split(part, *(numbered if numbered and len(numbered.chains) > 1 else each_a_chain))
     if len(variables) == 1 and (chains := _chains_of(variables[0], part)):
         return chains
-    if len(labels) > 1:
+    if len({tag[0] for tag in tags if tag}) > 1:
         message = (
             "Some columns are named for chains, but not every chain has the same columns, so each column was "
             "read as a parameter. To compare the chains, keep only the columns that all of them have."
         )
         part.columns.doubts.append(ChoiceNeeded(message, "parameter", []))
-    elif alone and len(tags) not in (1, len(variables)) and _are_unnamed(part):
-        _doubt_columns(part)
+    elif alone and len(tags) not in (1, len(variables)):
+        if _are_unnamed(part):
+            _doubt_columns(part, each_a_chain, likely=True)
+        elif numbered and len(numbered.chains) > 1:
+            _doubt_columns(part, numbered, likely=_are_repeats(part.names, numbered))
     return part
 
 
@@ -125,6 +138,20 @@ def _chain_and_parameter(name: str) -> tuple[str, str] | None:
     return tag["tagged"] or tag["listed"], name[: tag.start()] + name[tag.end() :] or "x"
 
 
+def _number_and_name(column: str) -> tuple[str, str]:
+    number = _NUMBER.search(column[:200])
+    return (number[1], column[: number.start()] or "x") if number else ("0", column)
+
+
+def _grid(tags: Sequence[tuple[str, str] | None]) -> _Grid | None:
+    """From each column's chain and parameter, if every chain has every parameter once."""
+    places = {tag: j for j, tag in enumerate(tags) if tag}
+    labels, names = (list(dict.fromkeys(tag[k] for tag in places)) for k in (0, 1))
+    if not len(places) == len(tags) == len(labels) * len(names):
+        return None
+    return _Grid(names, {f"chain {c}": [places[c, name] for name in names] for c in labels})
+
+
 def _split(part: Chains, names: list[str], columns_of: dict[str, list[int]]) -> Chains:
     wide = part.chains[0]
     chains: list[Chain] = []
@@ -141,12 +168,25 @@ def _are_unnamed(part: Chains) -> bool:
     return not part.has_header or all(map(_UNNAMED.fullmatch, part.names))
 
 
-def _doubt_columns(part: Chains) -> None:
-    """Unnamed columns may be parameters or chains. That is a warning if the verdict depends on it."""
-    as_chains = rhat(part.chains[0].values.T)
-    message = f"The {len(part.names):,} columns were read as parameters, but they may be chains of one."
+def _are_repeats(columns: list[str], numbered: _Grid) -> bool:
+    """Whether the numbers count runs, or copies of a name, as R and pandas write mu, mu.1, mu.2."""
+    if any(_RUN.search(name) for name in columns):
+        return True
+    copies = range(1, len(numbered.chains))
+    return {*columns} == {*numbered.names, *(f"{name}.{k}" for name in numbered.names for k in copies)}
+
+
+def _doubt_columns(part: Chains, grid: _Grid, *, likely: bool) -> None:
+    """Columns may be parameters or chains. That is a warning if chains are likely, and would disagree."""
+    draws = part.chains[0].values
+    as_chains = np.fmax.reduce([rhat(draws[:, list(js)].T) for js in zip(*grid.chains.values(), strict=True)])
+    reading = (
+        "chains of one" if len(grid.names) == 1 else f"{len(grid.chains)} chains of {listed(grid.names)}"
+    )
+    message = f"The {len(part.names):,} columns were read as parameters, but they may be {reading}."
     if as_chains > RHAT_LIMIT:
         message += f" If so, the chains disagree: R-hat is {as_chains:.3f}."
+    if as_chains > RHAT_LIMIT and likely:
         part.columns.doubts.append(ChoiceNeeded(message, "columns_are", COLUMN_READINGS))
     else:
         part.columns.notes.append(message)

@@ -56,6 +56,7 @@ def doubts(*contents, **layout):
         [RUNS.assign(run=RUNS.run.map({1: "a", 2: "b", 3: "c"}))],
         [LONG],
         [LONG.drop(columns="draw")],
+        [LONG.rename(columns={"variable": "name"})],  # as tidyr's pivot_longer calls it
         [LONG.rename(columns={"variable": "Parameter"}).sort_values(["chain", "draw"])],
         ["mu 1 60\ntau 61 120\n", *map(coda, DRAWS)],
         [FRAME.assign(numerical_error=0.0, is_accept=1.0, step_size=FRAME.chain / 7)],
@@ -79,6 +80,28 @@ def test_unnamed_columns_that_would_disagree_as_chains_are_a_doubt(header):
 def test_numbered_parameters_stay_parameters(names):
     draws = read(pd.DataFrame(DRAWS[1:, :, 0].T, columns=names))
     assert (list(draws.trace.names), draws.doubts) == (names, ())
+
+
+@pytest.mark.parametrize(
+    "header", ["mu,tau,mu.1,tau.1,mu.2,tau.2", "mu_run1,tau_run1,mu_run2,tau_run2,mu_run3,tau_run3"]
+)
+def test_repeated_names_that_would_disagree_as_chains_are_a_doubt(header):
+    table = pd.DataFrame(np.hstack(DRAWS), columns=header.split(","))
+    (doubt,) = read(table).doubts
+    assert f'3 chains of "mu", "tau". If so, the chains disagree: R-hat is {az.rhat(DRAWS[:, :, 0]):.3f}' in (
+        str(doubt)
+    )
+    assert doubts(table, columns_are="parameters") == {}
+    chains = read(table, columns_are="chains").trace
+    assert chains.names == ("mu", "tau")
+    assert_array_equal(chains.draws, DRAWS)
+
+
+@pytest.mark.parametrize("pattern", ["mu_{}", "Kette{}", "seed {}"])
+def test_columns_that_differ_only_by_a_number_get_a_note_on_the_other_reading(pattern):
+    table = pd.DataFrame(DRAWS[:, :, 0].T, columns=map(pattern.format, [1, 2, 3]))
+    assert f"R-hat is {az.rhat(DRAWS[:, :, 0]):.3f}" in " ".join(read(table).notes)
+    assert_array_equal(read(table, columns_are="chains").trace.draws, DRAWS[:, :, :1])
 
 
 def test_chain_columns_among_others_are_a_doubt():

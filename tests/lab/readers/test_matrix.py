@@ -130,9 +130,29 @@ def test_what_is_left_out_is_named():
     assert [note.split(": ")[1] for note in notes] == ["row 1, 5.", "column 4."]
 
 
-def test_a_transposed_matrix_is_refused_by_its_labels_even_if_its_rows_sum_to_one():
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",from a,from b,from c\nto a,0,1,0\nto b,0,0,1\nto c,1,0,0",
+        "To \\ From,a,b,c\na,0,1,0\nb,0,0,1\nc,1,0,0",
+    ],
+)
+def test_a_transposed_matrix_is_refused_by_its_labels_even_if_its_rows_sum_to_one(text):
     with pytest.raises(InputError, match="Transpose"):
-        read_matrix(",from a,from b,from c\nto a,0,1,0\nto b,0,0,1\nto c,1,0,0")
+        read_matrix(text)
+
+
+@pytest.mark.parametrize(
+    ("printed", "states"),
+    [
+        ("P =\r\n\r\n    0.7000    0.3000\r\n    0.1000    0.9000", ("0", "1")),
+        ("2×2 Matrix{Float64}:\n 0.7  0.3\n 0.1  0.9", ("0", "1")),
+        ("     [,1] [,2]\n[1,]  0.7  0.3\n[2,]  0.1  0.9", ("1", "2")),
+    ],
+)
+def test_what_a_console_prints_around_a_matrix_names_no_state(printed, states):
+    matrix = read_matrix(printed)
+    assert (matrix.states, matrix.values.tolist()) == (states, TWO_STATES)
 
 
 @pytest.mark.parametrize(("last", "cause"), [("state", "1,001 states"), ("Total", "must be square")])
