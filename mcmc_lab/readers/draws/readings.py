@@ -24,6 +24,7 @@ _NUMBER = re.compile(r"[ _.-]*(?:(?<![A-Za-z])(?i:run)[ _.-]*)?(\d+)$")
 _RUN = re.compile(r"(?<![A-Za-z])(?i:run)[ _.-]*\d+$")
 _WEIGHT = re.compile(r"(?i)(log[\W_]?)?weights?")
 _MAX_WALKERS = 2000
+_MOST_RANKED = 500_000  # ranking a whole large file at once would take more memory than reading it
 _SAME_QUANTITY = 1.1  # an R-hat that columns of different quantities would pass only by design
 
 
@@ -179,6 +180,7 @@ def _are_repeats(columns: list[str], numbered: _Grid) -> bool:
 def _doubt_columns(part: Chains, grid: _Grid, *, likely: bool) -> None:
     """Columns may be parameters or chains. That is a warning if chains are likely, and would disagree."""
     draws = part.chains[0].values
+    draws = draws[:: draws.size // _MOST_RANKED + 1]
     as_chains = np.fmax.reduce([rhat(draws[:, list(js)].T) for js in zip(*grid.chains.values(), strict=True)])
     reading = (
         "chains of one" if len(grid.names) == 1 else f"{len(grid.chains)} chains of {listed(grid.names)}"

@@ -10,7 +10,7 @@ from numpy.testing import assert_array_equal
 
 from mcmc_core.base import InputError
 from mcmc_lab.cli import main
-from mcmc_lab.readers.draws import Layout, read_draws
+from mcmc_lab.readers.draws import Layout, read_draws, readings
 from mcmc_lab.readers.table import ChoiceNeeded
 from tests.core.diagnostics.series import ar1
 from tests.spreadsheets import workbook
@@ -102,6 +102,14 @@ def test_columns_that_differ_only_by_a_number_get_a_note_on_the_other_reading(pa
     table = pd.DataFrame(DRAWS[:, :, 0].T, columns=map(pattern.format, [1, 2, 3]))
     assert f"R-hat is {az.rhat(DRAWS[:, :, 0]):.3f}" in " ".join(read(table).notes)
     assert_array_equal(read(table, columns_are="chains").trace.draws, DRAWS[:, :, :1])
+
+
+def test_a_large_file_is_doubted_without_ranking_all_of_it(monkeypatch):
+    sizes = []
+    monkeypatch.setattr(readings, "_MOST_RANKED", 100)
+    monkeypatch.setattr(readings, "rhat", lambda draws: sizes.append(draws.size) or az.rhat(draws))
+    assert "columns_are" in doubts(pd.DataFrame(DRAWS[:, :, 0].T, columns=["V1", "V2", "V3"]))
+    assert sizes == [90]
 
 
 def test_chain_columns_among_others_are_a_doubt():
