@@ -27,6 +27,12 @@ _NOT_FUNCTIONS = {
     "dinvgamma": "Write an inverse gamma density as dgamma(1/x, shape, rate)/x^2.",
     "factorial": "For a factorial, use gamma(x + 1).",
     "choose": "Leave constants out, or write the whole probability as dbinom(x, size, prob).",
+    **dict.fromkeys(
+        ("plogis", "expit", "invlogit", "inv_logit", "logistic"), "Write the logistic curve as 1/(1+exp(-x))."
+    ),
+    **dict.fromkeys(("qlogis", "logit"), "Write the logit as log(p/(1-p))."),
+    "pnorm": "Write the normal CDF as (1+erf(x/sqrt(2)))/2.",
+    "beta": "Did you mean dbeta? The beta function is gamma(a)*gamma(b)/gamma(a+b).",
     "pow": "Write a power as x^2.",
 }
 
@@ -58,6 +64,8 @@ def find_variables(formula: str, tokens: Sequence[Token]) -> tuple[str, ...]:
 def _advise_on_call(name: str) -> str:
     if advice := _RESERVED.get(name) or _NOT_FUNCTIONS.get(name):
         return advice
+    if name[0] in "pq" and f"d{name[1:]}" in DENSITIES:  # the nearest name would be another function
+        return f"R's CDFs and quantile functions are not built in. The density is d{name[1:]}."
     if close := difflib.get_close_matches(name, _CALLABLE, n=1):
         return f"Did you mean {close[0]}?"
     return f"If it is a variable, put * after it. The functions are {', '.join(_CALLABLE)}."

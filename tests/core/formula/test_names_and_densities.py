@@ -127,3 +127,18 @@ def test_textbook_posteriors(formula, name, posterior):
     found = target.truth.marginals[0]
     assert target.names[0] == name
     assert (found.mean, found.sd) == pytest.approx((posterior.mean(), posterior.std()), rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("formula", "advice"),
+    [
+        ("dbinom(3, 5, plogis(a))", "1/(1+exp(-x))"),
+        ("dnorm(a) * pnorm(a)", "(1+erf(x/sqrt(2)))/2"),
+        ("dexp(a) * pgamma(a, 2)", "CDFs and quantile functions are not built in"),
+        ("a * (1-a) / beta(2, 2)", "gamma(a)*gamma(b)/gamma(a+b)"),
+    ],
+)
+def test_another_function_of_rs_is_not_taken_for_a_mistyped_density(formula, advice):
+    with pytest.raises(InputError) as refusal:
+        typeset(formula)
+    assert advice in str(refusal.value)
