@@ -66,6 +66,8 @@ def _rule(node: Node, args: list[_Piece]) -> _Piece:
         case "*":
             right = _held(b, _PRODUCT)
             gap = r" \cdot " if right[0].isdigit() or right.startswith(r"\frac") else r"\,"
+            if node.args[1].op in DENSITIES:  # a factor for each observation soon fills a line
+                gap += r"\allowbreak "
             return _held(a, _SIGNED) + gap + right, _SIGNED if a[1] == _SIGNED else _PRODUCT
         case "/":
             return rf"\frac{{{a[0]}}}{{{b[0]}}}", _POWER

@@ -120,3 +120,18 @@ def test_a_class_is_marked_with_the_formula_just_typed(visit, tmp_path):
     assert verdicts == {"right.csv": "agrees", "wrong.csv": "disagrees", "empty.csv": "unreadable"}
     tab.choose("File to explain", "wrong.csv")
     expect(tab.page.get_by_text("The prior was left out")).to_be_visible()
+
+
+def test_a_phone_shows_every_column_of_the_verdicts(visit):
+    tab = visit(ADDRESS, viewport={"width": 390, "height": 800})
+    upload(tab, right=submission("right"), wrong=submission("no_prior"))
+    tab.page.get_by_text("Each file is a separate submission").click()
+    tab.page.get_by_label("Target density, up to a constant (optional)", exact=True).fill(FORMULA)
+    tab.press("Check the draws")
+    marks = tab.page.get_by_role("region", name="Submissions")
+    expect(marks).to_contain_text("prior left out")
+    tab.page.get_by_role("combobox", name="File to explain").scroll_into_view_if_needed()
+    tab.settle()
+    tab.choose("File to explain", "wrong.csv")
+    for table in (marks, your_draws(tab)):
+        assert table.evaluate("table => table.scrollWidth - table.clientWidth") == 0

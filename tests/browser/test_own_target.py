@@ -67,3 +67,11 @@ def test_a_bad_formula_is_kept_and_explained_and_can_be_mended(visit):
     with me.new_run():
         me.type(FIELD, "1-exp(-1/x^2)")
     expect(me.page.get_by_text("No exact mean or sd is given for x")).to_be_visible()
+
+
+def test_a_factor_for_each_observation_wraps_and_is_not_cut(visit):
+    me = visit("metropolis_hastings?target=own", viewport={"width": 1280, "height": 800})
+    with me.new_run():
+        me.type(FIELD, "*".join(f"dnorm({y}, mu, 2)" for y in range(10)))
+    echo = me.page.locator(".st-key-own-target .katex-html")
+    assert echo.evaluate("echo => Math.max(...[...echo.getClientRects()].map((box) => box.right))") < 1280
