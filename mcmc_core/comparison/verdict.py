@@ -14,6 +14,7 @@ from mcmc_core.comparison.outliers import outlier_effects, warmup_effects, warmu
 from mcmc_core.comparison.reference import Reference
 from mcmc_core.comparison.rejections import judge_rejections, walks_without_repeats
 from mcmc_core.diagnostics import ESS_LIMIT, Summary, ess_bulk, ess_tail, summarise
+from mcmc_core.diagnostics.summary import short_ess
 
 Verdict = Literal["agrees", "disagrees", "too_short"]
 
@@ -152,7 +153,7 @@ def _too_few(draws: Array) -> str:
     ess = np.min([size(draws[:, :, i]) for i in range(draws.shape[2]) for size in (ess_bulk, ess_tail)])
     if ess >= ESS_LIMIT:
         return ""
-    worth = "they are too few, or never move" if np.isnan(ess) else f"their ESS is {int(ess)}"
+    worth = "they are too few, or never move" if np.isnan(ess) else f"their ESS is {short_ess(ess)}"
     return f"{worth}, and {ESS_LIMIT} effective draws are needed. Run for longer, or with a better step size."
 
 

@@ -198,11 +198,17 @@ def _past_thresholds(parameters: Mapping[str, ParameterSummary]) -> Iterator[Not
         )
     sizes = {name: min(stats.ess_bulk, stats.ess_tail) for name, stats in parameters.items()}
     if names := sorted((name for name in sizes if sizes[name] < ESS_LIMIT), key=lambda name: sizes[name]):
+        worst = short_ess(sizes[names[0]])
         yield Notice(
             "low_ess",
-            f"Bulk or tail ESS is below {ESS_LIMIT} for {listed(names)} (at worst {int(sizes[names[0]])}): "
+            f"Bulk or tail ESS is below {ESS_LIMIT} for {listed(names)} (at worst {worst}): "
             "too few to trust the estimates or their error. Take more draws, or try another sampler.",
         )
+
+
+def short_ess(ess: float) -> int:
+    """An ESS below the limit, rounded as tables round it, but never up to the limit."""
+    return min(round(ess), ESS_LIMIT - 1)
 
 
 def listed(names: Sequence[str]) -> str:

@@ -54,6 +54,13 @@ def _run(words: list[str]) -> int:
     except BrokenPipeError:
         raise
     except (InputError, OSError) as error:
-        print(f"mcmc-lab: {error}", file=sys.stderr)
+        print(f"mcmc-lab: {_reason(error)}", file=sys.stderr)
         return 2
     return 0
+
+
+def _reason(error: Exception) -> str:
+    """The system's own words, without Python's "[Errno 2]"."""
+    if not (isinstance(error, OSError) and error.strerror):
+        return str(error)
+    return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."

@@ -59,6 +59,11 @@ def run(args: argparse.Namespace) -> None:
     if args.each:
         _run_each(args, reference)
         return
+    if folder := next(filter(Path.is_dir, args.files), None):
+        raise InputError(
+            f"{folder} is a folder. Add --each to check each of its files on its own, or name the files that "
+            "hold the chains of one run."
+        )
     with naming_flags():
         draws = _read(args.files, args, reference)
     summary = draws_options.warned(draws, submissions.check_draws(draws, reference))

@@ -56,4 +56,17 @@ def test_it_reads_what_sample_wrote(tmp_path, capsys):
 
 def test_a_missing_file_exits_2(tmp_path, capsys):
     assert main(["diagnose", str(tmp_path / "absent.csv")]) == 2
-    assert "absent.csv" in capsys.readouterr().err
+    assert capsys.readouterr().err == f"mcmc-lab: {tmp_path / 'absent.csv'}: No such file or directory.\n"
+
+
+def test_a_folder_is_pointed_to_each(tmp_path, capsys):
+    assert main(["diagnose", str(tmp_path)]) == 2
+    assert "is a folder. Add --each" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("length", [100, 200, 300, 400])
+def test_warnings_quote_the_ess_that_the_table_shows(diagnose, length):
+    printed = diagnose(ar1(0.7, (4, length))[:, :, None], ["x"], "--against", "dnorm(x)")
+    ess = min(map(int, printed.out.splitlines()[1].split()[7:9]))
+    assert f"(at worst {ess})" in printed.err
+    assert f"their ESS is {ess}," in printed.err
