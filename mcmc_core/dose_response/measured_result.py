@@ -92,6 +92,12 @@ class MeasuredFit(CurveFit[HillModel]):
         yield from measured_warnings.poor_fit(self._model, self.fit_p_value)
         yield from not_converged(self.summary)
 
+    def _warnings_between_groups(self) -> Iterator[Notice]:
+        yield from super()._warnings_between_groups()
+        if self.shared_slope:
+            plateaus = {name: group._points[:, :2] for name, group in self.groups.items()}
+            yield from measured_warnings.plateaus_differ(plateaus)
+
     def _observed_and_sd(self, fitted: Array) -> tuple[Array, Array]:
         typical = np.median(self._points, axis=0, keepdims=True)
         return self._model.rows.response, np.sqrt(self._model.variance(typical, fitted))

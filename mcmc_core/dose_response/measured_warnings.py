@@ -1,6 +1,6 @@
 """What can be wrong with the fit of a measured response, and what to do about it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from mcmc_core.dose_response.checks import SIGNIFICANT
 from mcmc_core.dose_response.hill_model import HillModel
 from mcmc_core.dose_response.warnings import OUTSIDE_LIMIT, PULL_LIMIT, extrapolation, prior_pull
 from mcmc_core.models.logistic import expit
+from mcmc_core.numerics.special_functions import chi_square_tail
 
 PLATEAU_REACHED = 0.8  # of the way from the other plateau
 
@@ -69,6 +70,24 @@ def _prior_sensitive(model: HillModel, raw: Array) -> Iterator[Notice]:
             "few doses lie on the slope. Compare the results under the wider and the narrower prior, and "
             "test more doses near ED50.",
         )
+
+
+def plateaus_differ(plateaus: Mapping[str, Array]) -> Iterator[Notice]:
+    """From each group's joint draws of bottom and top. Equal slopes alone do not make curves parallel."""
+    (reference, first), *others = plateaus.items()
+    for name, own in others:
+        for plateau, ours, theirs in zip(("bottom", "top"), own.T, first.T, strict=True):
+            gap = ours - theirs  # 0 throughout if the plateau is fixed or shared
+            if gap.std() <= 1e-9 * np.abs(first).mean():
+                continue
+            if chi_square_tail(gap.mean() ** 2 / gap.var(), 1) < SIGNIFICANT / (2 * len(others)):
+                yield Notice(
+                    "plateaus_differ",
+                    f"{name}: Its {plateau} plateau is {np.median(ours):.3g}, and that of {reference} is "
+                    f"{np.median(theirs):.3g}. As with a partial agonist, one curve is then not the other "
+                    "shifted along the doses, and the relative potency compares equal shares of different "
+                    "effects. Report the plateaus too, or the doses at which the curves cross one value.",
+                )
 
 
 def outlier(row: int, dose: float, observed: float, fitted: float, scatter_grows: bool) -> Notice:

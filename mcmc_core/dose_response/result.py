@@ -213,7 +213,10 @@ class CurveFit(ABC, Generic[ModelType]):
             for name, group in self.groups.items()
             for notice in group.warnings
         )
-        return (*not_parallel(self.parallelism), *named)
+        return (*self._warnings_between_groups(), *named)
+
+    def _warnings_between_groups(self) -> Iterator[Notice]:
+        return not_parallel(self.parallelism)
 
     @property
     @abstractmethod

@@ -104,6 +104,7 @@ def potencies(analysis: Analysis) -> TextTable:
     fit = analysis.fit
     rows = [[f"{p.group} against {p.reference}", *interval_cells(*p[2:])] for p in fit.relative_potencies]
     note = "A potency of 2 means that half the dose has the same effect, at every level of effect."
+    note += " Each effect is a share of the way between that group's own plateaus." * analysis.table.measured
     if check := fit.parallelism:
         verdict = "do not differ clearly" if check.is_parallel else "differ, so no single potency holds"
         note += f" Check of parallelism: fitted apart, the slopes {verdict} ({_p_value(check.p_value)})."
@@ -145,6 +146,7 @@ def coefficients(analysis: Analysis) -> TextTable:
         "MCSE is the mean's Monte Carlo error, and ESS how many independent draws the run is worth. "
         "R-hat compares the four chains, and should be at most 1.01."
     )
+    note += " log_ed50 is the natural logarithm of a real dose, and not to base 10." * analysis.table.measured
     return _by_group(analysis.curves, "Coefficients", HEADINGS, rows, note)
 
 

@@ -118,6 +118,15 @@ def test_relative_potency_comes_with_a_check_of_parallelism(second, parallel):
     assert not parallel or potency.q025 < 1 / 3 < potency.q975 < 0.45
 
 
+@pytest.mark.parametrize("options", [{"shared_controls": True}, {"bottom": 0}])
+@pytest.mark.parametrize(("efficacy", "wanted"), [(1, []), (0.6, ["plateaus_differ"])])
+def test_a_partial_agonist_is_not_passed_as_parallel_to_a_full_one(efficacy, wanted, options):
+    y = np.append(hill(2) + 2 * NOISE, efficacy * hill(6) + 2 * NOISE[::-1])
+    group = np.repeat(["full", "partial"], 24)
+    result = quick(y, np.tile(DOSE, 2), group=group, shared_slope=True, **options)
+    assert (result.parallelism.is_parallel, codes(result)) == (True, wanted)
+
+
 def test_shared_controls_give_every_group_one_background():
     dose, dead = [0, 0, 1, 4, 16, 1, 4, 16], [3000, 1000, 60, 120, 180, 40, 80, 160]
     options = {"group": list("abaaabbb"), "log_dose": True, "draws": 4000}
