@@ -32,6 +32,7 @@ _STYLES: tuple[tuple[str, str, Any], ...] = (
     ("#E69F00", "P", (0, (8, 1.5, 1, 1.5, 1, 1.5))),
 )
 _GRID_COLUMNS = 4  # with more groups than styles, each has a small panel
+_GRID_TITLE_LETTERS = 32
 _DPI, _GRID_DPI = 600, 300
 _MOST_VECTOR_POINTS = 5000
 _TIED_HEIGHTS = 200  # points that round to the same one of so many heights would hide each other
@@ -52,6 +53,10 @@ _SETTINGS: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.formatter.useoffset": False,
+}
+_SAVING: dict[str, dict[str, Any]] = {
+    "svg": {"metadata": {"Date": None}},
+    "png": {"pil_kwargs": {"compress_level": 1}},  # a third quicker to write, for a tenth more bytes
 }
 _ONE_AT_A_TIME = threading.Lock()  # Matplotlib's settings are shared by all threads
 
@@ -83,8 +88,7 @@ def _figure(analysis: Analysis, kind: str, draw: _Draw, y_title: str, *, with_ed
             place = _dose_axis(axes, series, analysis.fit.log_dose, crowded=is_grid)
             for style, member in enumerate(members):
                 draw(axes, series[member], style, place)
-        metadata = {"Date": None} if kind == "svg" else None
-        figure.savefig(file, format=kind, dpi=_GRID_DPI if is_grid else _DPI, metadata=metadata)
+        figure.savefig(file, format=kind, dpi=_GRID_DPI if is_grid else _DPI, **_SAVING[kind])
     return file.getvalue()
 
 
@@ -110,10 +114,12 @@ def _grid(labels: list[str], x_title: str, y_title: str) -> tuple[Figure, list[t
     figure.subplots_adjust(1 / width, 0.8 / height, 1 - 0.1 / width, 1 - 0.45 / height, 0.25, 0.6)
     figure.supxlabel(x_title, y=0.1 / height)
     figure.supylabel(y_title, x=0.1 / width)
+    longest = max(len(line) for label in labels for line in label.splitlines())
+    title_size = 8 * min(1, _GRID_TITLE_LETTERS / longest)  # or molar doses run into the next title
     panels = []
     for k, label in enumerate(labels):
         axes = figure.add_subplot(rows, _GRID_COLUMNS, k + 1)
-        axes.set_title(label, fontsize=8, y=1)
+        axes.set_title(label, fontsize=title_size, y=1)
         axes.tick_params(labelsize=8)
         panels.append((axes, range(k, k + 1)))
     return figure, panels
