@@ -22,6 +22,7 @@ _MAX_ELEMENTS = 2 * MAX_PARAMETERS  # with defined names
 def resolve(text: str, columns: Columns) -> Model:
     model = Model(text, parse(text), columns)
     resolver = _Resolver(model)
+    resolver.check_priors_of_columns()
     for name in resolver.order():
         resolver.add_variable(name)
     for statement in resolver.observed:
@@ -82,6 +83,18 @@ class _Resolver(References):
                 f"{written(name.text)} is already given on line {earlier.line}. Keep one of the two."
             )
         self.declared[name.text] = statement
+
+    def check_priors_of_columns(self) -> None:
+        """A parameter named like a column. Found later, it would be blamed on a line that uses it."""
+        used = names_in(*(statement.right for statement in self.model.statements))
+        for statement in (s for s in self.observed if not names_in(s.right)):
+            self.line, name = statement.line, subject(statement)
+            if name and name.text in used and name.text in self.columns.names:
+                self.distribution(statement)
+                raise self.error(
+                    f"{written(name.text)} is data, as a column has that name, so it cannot have a prior. "
+                    "Give the parameter another name, or remove this line."
+                )
 
     def order(self) -> list[str]:
         uses = {

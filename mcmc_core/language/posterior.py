@@ -11,10 +11,11 @@ from mcmc_core.base import Array, InputError, Target
 from mcmc_core.language import transforms
 from mcmc_core.language.expressions import Evaluator
 from mcmc_core.language.gradient import gradient
-from mcmc_core.language.graph import Value, apply, log, total, value
+from mcmc_core.language.graph import Value, apply, log, square, total, value
 from mcmc_core.language.likelihood import log_density, log_likelihood
-from mcmc_core.language.model import Model, Variable
+from mcmc_core.language.model import Model, Observation, Variable
 from mcmc_core.language.program import Program
+from mcmc_core.language.structure import effects_by_row
 
 # How hierarchical parameters are sampled. They are always reported as written.
 Form = Literal["auto", "centred", "non-centred"]
@@ -65,10 +66,23 @@ class Posterior:
         self._unbounded: dict[str, Value] = {}  # a standardised parameter, or its log or logit
         self.log_priors = {parameter.name: self._add(parameter) for parameter in model.parameters}
         self.log_posterior = sum(self.log_priors.values(), log_likelihood(self.evaluator))
-        slopes = gradient(self.log_posterior, list(self.coordinates.values()))
         self._density = self.program([self.log_posterior], [1])
-        self._both = self.program([self.log_posterior, *slopes], [1, *(p.size for p in self.parameters)])
+        self._both = self._with_gradient(self.log_posterior)
+        widths = [self._log_width(line) for line in dict(effects_by_row(model))]
+        self._for_search = self._with_gradient(sum(widths, self.log_posterior)) if widths else self._both
         self.calls, self.work = self._both.calls, self._both.work
+
+    def _with_gradient(self, output: Value) -> Program:
+        slopes = gradient(output, list(self.coordinates.values()))
+        return self.program([output, *slopes], [1, *(p.size for p in self.parameters)])
+
+    def _log_width(self, line: Observation) -> Value:
+        """Roughly how the room left for one effect in each row shrinks with the line's scatter."""
+        data, scale = (
+            self.evaluator.value(node, np.arange(line.size)) for node in (line.left, line.args[-1])
+        )
+        variance = float(np.var((log(data) if line.family.name == "lognormal" else data).array))
+        return total(-0.5 * apply("log1p", variance / square(scale)), np.ones(line.size))
 
     def copy(self) -> "Posterior":
         """The same compiled model, with settings of its own."""
@@ -121,6 +135,14 @@ class Posterior:
 
     def value_and_gradient(self, points: Array) -> tuple[Array, Array]:
         both = self._both(self.inputs(points))
+        return without_nan(both[:, 0]), both[:, 1:]
+
+    def for_search(self, points: Array) -> tuple[Array, Array]:
+        """The value and gradient that the search for a mode climbs, which are nearly always the posterior's.
+
+        With an effect for every row, the density has a spike of no mass at a scatter of 0. This has none.
+        """
+        both = self._for_search(self.inputs(points))
         return without_nan(both[:, 0]), both[:, 1:]
 
     @cached_property

@@ -10,7 +10,7 @@ from mcmc_core.language.distributions import REQUIREMENTS, within
 from mcmc_core.language.expressions import Evaluator
 from mcmc_core.language.functions import INVERSE_LINKS, STEPS
 from mcmc_core.language.graph import value
-from mcmc_core.language.model import Model
+from mcmc_core.language.model import Model, Observation, Variable
 from mcmc_core.language.syntax import shown
 
 
@@ -41,6 +41,17 @@ def steps(model: Model) -> list[Node]:
 def has_jumps(model: Model) -> bool:
     """Whether the density jumps: at a step in a formula, or where a uniform's limit meets the data."""
     return bool(steps(model)) or any(line.family.support == "between" for line in model.observations)
+
+
+def effects_by_row(model: Model) -> list[tuple[Observation, Variable]]:
+    """Lines of unknown scatter whose mean has a parameter for every row, and so can fit them exactly."""
+    return [
+        (line, effects)
+        for line in model.observations
+        if line.family.has_location_and_scale and model.needs[line.args[-1]].parameters
+        for effects in model.parameters
+        if effects.size == line.size > 1 and effects.name in model.needs[line.args[-2]].parameters
+    ]
 
 
 def why_impossible(model: Model, values: Mapping[str, Array]) -> str:

@@ -17,7 +17,7 @@ from mcmc_core.language.posterior import Form, split_by_name
 from mcmc_core.language.structure import has_jumps
 from mcmc_core.model_fit.approximation import Approximation, find_modes, fitted_to_edges, in_form
 from mcmc_core.model_fit.clock import Clock
-from mcmc_core.model_fit.identification import HOPELESS, missed_modes, posterior_warnings
+from mcmc_core.model_fit.identification import missed_modes, posterior_warnings
 from mcmc_core.model_fit.run import MAX_CHAINS, Attempt, Runner
 
 _WHY_STOPPED = {
@@ -71,20 +71,20 @@ def fit_model(
     with np.errstate(all="ignore"):  # an overflow or a NaN is a density of zero
         modes = find_modes(posterior if posterior.form == "auto" else Posterior(model), rng, clock)
         warnings = posterior_warnings(modes[0], rng, clock)
-        is_hopeless = any(warning.code in HOPELESS for warning in warnings)
-        approximation = modes[0] if is_hopeless else _starting_point(modes[0], posterior, rng)
-        runner = Runner(approximation, None if is_hopeless else draws, chains, rng, clock, not warnings)
-        attempt = runner.brief() if is_hopeless else runner.best(sampler)
+        is_improper = any(warning.code == "improper_posterior" for warning in warnings)
+        approximation = modes[0] if is_improper else _starting_point(modes[0], posterior, rng)
+        runner = Runner(approximation, None if is_improper else draws, chains, rng, clock, not warnings)
+        attempt = runner.brief() if is_improper else runner.best(sampler)
         trace = _as_written(
             attempt, lambda u: approximation.posterior.reported(approximation.points(u)), model
         )
         summary = summarise(trace)
-        if not is_hopeless:
+        if not is_improper:
             kept = trace.draws.reshape(-1, len(trace.names))
             warnings += missed_modes(modes, split_by_name(model, kept[:: 1 + len(kept) // 4000]))
             warnings += _stopped_early(attempt, draws, summary)
     warnings += (Notice("doubtful_table", doubt) for doubt in dict.fromkeys(model.columns.doubts))
-    if not is_hopeless:  # or they would advise a longer run
+    if not is_improper:  # or they would advise a longer run
         warnings += summary.warnings
     clock.finish()
     return ModelFit(summary, trace, tuple(warnings), attempt.sampler, model)

@@ -92,20 +92,20 @@ def find_modes(posterior: Posterior, rng: np.random.Generator, clock: Clock) -> 
 
 
 def approximate(posterior: Posterior, point: Array, clock: Clock) -> Approximation:
-    function = clock.watching(posterior.value_and_gradient)
+    function = clock.watching(posterior.for_search)
     blocks = [place for place in posterior.places.values() if place.stop - place.start > 1]
     basis, idle = np.eye(posterior.dim), 0
     for _ in range(_ROUNDS):
         point = _retuned(posterior, point)
         basis, settled = rounder_by_block(function, point, basis, blocks)
-        point, height, gain = climb(function, point, basis, steps=6 + min(posterior.dim, 40))
+        point, _, gain = climb(function, point, basis, steps=6 + min(posterior.dim, 40))
         idle = 0 if gain > 0.01 else idle + 1
         if idle >= (1 if settled else 5):
             break
     basis, _ = rounder_basis(function, point, basis)
     factor = np.asarray(np.linalg.qr(basis.T, mode="r")).T
     factor = _without_noise(factor * np.sign(factor.diagonal()), posterior.single)
-    return Approximation(posterior, point, factor, height, settled)
+    return Approximation(posterior, point, factor, float(posterior.log_density(point[None])[0]), settled)
 
 
 def _without_noise(factor: Array, single: int) -> Array:

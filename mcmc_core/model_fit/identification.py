@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from mcmc_core.base import Array, Flags, Notice
-from mcmc_core.language import Posterior
+from mcmc_core.language import Model, Posterior
+from mcmc_core.language.structure import effects_by_row
 from mcmc_core.language.syntax import shown
 from mcmc_core.model_fit.approximation import Approximation
 from mcmc_core.model_fit.clock import Clock
@@ -13,7 +14,6 @@ from mcmc_core.model_fit.confounding import confounded
 from mcmc_core.model_fit.coordinates import coordinates_where, listed
 from mcmc_core.model_fit.optimise import climb, restricted, rounder_basis
 
-HOPELESS = ("improper_posterior", "saturated")  # warnings that no length of run would mend
 _RUN_AWAY = 200.0  # the log of a positive parameter, at a "mode" where only overflow ended the climb
 _MOST_TAILS = 50
 
@@ -31,15 +31,7 @@ def posterior_warnings(approximation: Approximation, rng: np.random.Generator, c
             "separation, or a df or phi that may be infinite)"
         )
         return [_improper(posterior, endless, cause)]
-    collapsed, one_a_row = _collapsed(approximation)
-    if one_a_row:
-        message = (
-            f"{shown(one_a_row)} has a parameter for every row, so the data cannot tell it from the scatter "
-            f"{listed(posterior, collapsed)}. The figures mean nothing. Use a column whose groups have "
-            "several rows, or take the scatter from a column of known standard errors."
-        )
-        return [Notice("saturated", message)]
-    if collapsed.any():
+    if (collapsed := _collapsed(approximation)).any():
         message = (
             "The posterior is improper: the model fits the data exactly, so the density grows without "
             f"limit as {listed(posterior, collapsed)} shrinks to 0. The figures mean nothing. Check whether "
@@ -57,6 +49,8 @@ def posterior_warnings(approximation: Approximation, rng: np.random.Generator, c
             "line of an observed column, or remove it."
         )
         return [Notice("unidentified", message)]
+    if notices := list(_second_scatters(posterior.model)):
+        return notices[:1]
     if (level := _levelling_off(approximation, flat, clock)).any():
         message = (
             f"Strictly, the posterior is improper: the prior of {listed(posterior, level)} is flat, and far "
@@ -85,6 +79,22 @@ def missed_modes(modes: Sequence[Approximation], values: dict[str, Array]) -> It
                 "differ only by a sign or an order, use a prior that allows just one of them.",
             )
             return
+
+
+def _second_scatters(model: Model) -> Iterator[Notice]:
+    """An effect for every row, of unknown spread, which no other line measures."""
+    for line, effects in effects_by_row(model):
+        others = [arg for other in model.observations if other is not line for arg in other.args]
+        if (
+            model.needs_of(*effects.args[-1:]).parameters
+            and effects.name not in model.needs_of(*others).parameters
+        ):
+            yield Notice(
+                "unidentified",
+                f"{shown(effects.name)} has a parameter for every row, so the data cannot tell its spread "
+                f"from the scatter of {shown(line.name)}, and only the priors separate them. Use a column "
+                "whose groups have several rows, or take the scatter from a column of known standard errors.",
+            )
 
 
 def _improper(posterior: Posterior, which: Flags, cause: str) -> Notice:
@@ -145,7 +155,7 @@ def _levelling_off(approximation: Approximation, flat: Flags, clock: Clock) -> F
 
 def _log_marginal(approximation: Approximation, i: int, shift: float, clock: Clock) -> float:
     others = np.arange(len(approximation.mode)) != i
-    whole = clock.watching(approximation.posterior.value_and_gradient)
+    whole = clock.watching(approximation.posterior.for_search)
     function = restricted(whole, approximation.mode + shift * ~others, others)
     point, basis = approximation.mode[others], np.diag(approximation.factor.diagonal()[others])
     if not len(point):
@@ -158,15 +168,10 @@ def _log_marginal(approximation: Approximation, i: int, shift: float, clock: Clo
     return height + float(np.linalg.slogdet(basis)[1])
 
 
-def _collapsed(approximation: Approximation) -> tuple[Flags, str | None]:
-    """The parameters of a scale that the search for the mode drove down to the data's rounding error.
-
-    Also the name of effects that did this by fitting one row each. Under a proper prior the spike that they
-    make has no mass, so the posterior is proper.
-    """
+def _collapsed(approximation: Approximation) -> Flags:
+    """The parameters of a scale that the search for the mode drove down to the data's rounding error."""
     posterior, model = approximation.posterior, approximation.posterior.model
     names: set[str] = set()
-    one_a_row = None
     for line in (line for line in model.observations if line.family.has_location_and_scale):
         data, scale = (
             posterior.evaluator.value(node, np.arange(line.size)) for node in (line.left, line.args[-1])
@@ -175,7 +180,4 @@ def _collapsed(approximation: Approximation) -> tuple[Flags, str | None]:
         at_mode = posterior.program([scale], [scale.width])(posterior.inputs(approximation.mode[None]))
         if at_mode.min() < 1e-12 * size:
             names |= model.needs[line.args[-1]].parameters
-            for effects in (model.variables[name] for name in sorted(model.needs[line.args[-2]].parameters)):
-                if effects.size == line.size > 1:
-                    one_a_row = effects.name
-    return coordinates_where(posterior, lambda p: p.name in names), one_a_row
+    return coordinates_where(posterior, lambda p: p.name in names)

@@ -20,7 +20,6 @@ _RANGES = {
 }
 _MODEL_TROUBLE = {
     "improper_posterior": "Do not use these numbers: the posterior is improper.",
-    "saturated": "Do not use these numbers: the model has a parameter for every row.",
     "improper_tail": "Take care: the posterior is improper far from its peak.",
     "unidentified": "Take care: the data do not determine every parameter.",
     "several_modes": "Take care: the posterior has more than one mode, and the draws show only one.",

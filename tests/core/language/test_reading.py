@@ -28,6 +28,10 @@ PRIOR = "\na ~ normal(0, 1)"
         ("y ~ normal(a*hieght, 1)" + PRIOR, ["Line 1", "hieght is unknown", "Did you mean height?"]),
         ("y ~ normal(aheight, 1)" + PRIOR, ["Did you mean a*height?"]),
         ("y_i ~ normal(a*k_i, 1)" + PRIOR, ["k_i is unknown", "Did you mean k?"]),
+        (
+            "y ~ normal(a[school], 1)\na[school] ~ normal(0, k)\nk ~ half_normal(1)",
+            ["Line 3", "k is data"],
+        ),
         ("# note\n\ny ~ normal(a, sigma)" + PRIOR, ["Line 3", "sigma is unknown", "sigma ~ half_normal"]),
         ("y ~ normal(a, 1)\na = b + 1\nb ~ normal(a, 1)", ["depends on itself", "a → b → a"]),
         ("y ~ lognormal(a, 1)" + PRIOR, ["Line 1", "y is -2 in row 2", "above 0"]),

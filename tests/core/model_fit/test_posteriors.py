@@ -128,6 +128,23 @@ def test_beta_and_gamma_groups_against_quadrature(lines, marginal):
     assert_follows(fit, "log_c", stats.rv_histogram((density, edges)))
 
 
+def test_measurement_error_against_quadrature():
+    """The true values can fit y exactly, so the joint density is highest at s = 0."""
+    rng = np.random.default_rng(0)
+    true = rng.normal(size=40)
+    x, y = rng.normal(true, 0.5), rng.normal(2 * true, 2)
+    text = """x ~ normal(true[id], 0.5); y ~ normal(b*true[id], s)
+    true[id] ~ normal(0, 1); b ~ normal(0, 5); s ~ gamma(4, 2)"""
+    fit = fit_model(text, {"x": x, "y": y, "id": range(40)})
+    edges = np.linspace(0, 5, 251)
+    b, s = np.linspace(-1, 5, 121)[:, None], (edges[1:] + edges[:-1]) / 2
+    # Given x, a true value is normal with mean 0.8 x and variance 0.2.
+    likelihood = stats.norm(0.8 * b[..., None] * x, np.sqrt(s**2 + 0.2 * b**2)[..., None]).pdf(y).prod(axis=2)
+    density = (likelihood * stats.norm(0, 5).pdf(b)).sum(axis=0) * stats.gamma(4, scale=0.5).pdf(s)
+    assert fit.warnings == ()
+    assert_follows(fit, "s", stats.rv_histogram((density, edges)))
+
+
 def test_a_funnel_with_no_table():
     fit = fit_model("x ~ normal(0, exp(v/2))\nv ~ normal(0, 3)")
     assert fit.warnings == ()

@@ -60,8 +60,8 @@ def test_a_likelihood_that_levels_off_far_from_its_peak(text, named):
 
 def test_an_effect_for_every_row_is_not_called_improper():
     text = "y ~ normal(a[row], s); a[row] ~ normal(5, t); t ~ half_normal(5); s ~ half_normal(5)"
-    (only,) = fit_model(text, {"y": Y, "row": range(50)}).warnings
-    assert only.code == "saturated" and only.message.startswith("a has a parameter for every row")
+    first = fit_model(text, {"y": Y, "row": range(50)}, sampler="mala", draws=100).warnings[0]
+    assert first.code == "unidentified" and first.message.startswith("a has a parameter for every row")
 
 
 def test_an_unidentified_posterior_gets_one_short_run(monkeypatch):
