@@ -66,7 +66,11 @@ KERNELS: dict[str, Callable[..., Any]] = {
     "sum_runs": lambda a, starts: np.add.reduceat(a, starts, axis=1),
     "join": lambda *parts: np.concatenate(parts, axis=1),
 }
-_ON_CONSTANTS = {**KERNELS, "log_gamma": _log_gamma, "log_rising": lambda a, k: _log_rising(a, k, _log_gamma)}
+_ON_CONSTANTS: dict[str, Callable[..., Any]] = {
+    **KERNELS,
+    "log_gamma": _log_gamma,
+    "log_rising": lambda a, k: _log_rising(a, k, _log_gamma),
+}
 _ALWAYS_POSITIVE = {"exp", "inv_logit", "Phi", "square", "abs", "sqrt", "softplus"}
 
 
