@@ -162,6 +162,7 @@ class HandleView {
     Object.assign(element, { ariaLabel: handle.label, ariaValueText: text || "none", ariaValueMin: low, ariaValueMax: high });
     element.ariaValueNow = String(Number.isNaN(now) ? low : now);
     setText(part(element, "span"), words);
+    if (handle.ruler) drawLayer(pen, view, handle.ruler, { from: 0, to: 1, fresh: 1, phase: 1 });
     if (!moved) return;
     for (const layer of stops?.preview ?? []) {
       const [from, to] = shownRows(layer, moved.stop);

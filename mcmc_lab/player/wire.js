@@ -8,7 +8,7 @@
  *   dash: boolean, tween: boolean, width: number, label: string, columns: Record<string, Column>}} Layer
  * @typedef {{values: number[], x: Column, y: Column, texts: string[], preview: Layer[]}} Stops
  * @typedef {{name: string, label: string, x: number, y: number, value: number | null, stops: Stops | null,
- *   step: [number, number], look: string, anchor: [number, number] | null}} Handle
+ *   step: [number, number], look: string, anchor: [number, number] | null, ruler?: Layer | null}} Handle
  * @typedef {{title: string, description: string, span: [number, number], square: boolean, x: Axis,
  *   y: Axis, layers: Layer[], handles: Handle[], indent?: number}} Panel
  * @typedef {{templates: string[], lines: number[][], tick: Column, case: Column,

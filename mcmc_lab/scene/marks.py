@@ -99,7 +99,7 @@ class Handle:
     With `stops` the value is one of theirs, and `value` is the present one. Without, it is the point
     [x, y], rounded to multiples of `step`. A "knob" is solid and carries its label. A "ring" shows what
     lies under it. A "plus" makes something new: a click or Enter sends it, and while it is dragged a
-    line joins it to its `anchor`.
+    line joins it to its `anchor`. A `ruler` is drawn only where the handle is, so not in a saved run.
     """
 
     name: str
@@ -112,6 +112,7 @@ class Handle:
     step: tuple[float, float] = (0.1, 0.1)
     look: Literal["knob", "ring", "plus"] = "knob"
     anchor: tuple[float, float] | None = None
+    ruler: Layer | None = None
 
 
 @dataclass(frozen=True, eq=False)

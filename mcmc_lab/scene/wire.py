@@ -160,7 +160,8 @@ def _handle(handle: Handle, arrays: _Arrays) -> Json:
         **_places(handle.stops.x, handle.stops.y, len(handle.stops.values), arrays),
     }
     value = None if handle.value is None else float(handle.value)
-    return {**vars(handle), "x": float(handle.x), "y": float(handle.y), "value": value, "stops": stops}
+    place = {"x": float(handle.x), "y": float(handle.y), "value": value}
+    return {**vars(handle), **place, "stops": stops, "ruler": handle.ruler and _layer(handle.ruler, arrays)}
 
 
 def _axis(axis: Axis) -> Json:

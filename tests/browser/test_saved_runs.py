@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from mcmc_lab.lessons.syllabus import story_of
+from mcmc_lab.lessons.syllabus import load, story_of
 from tests.browser.reading import button, do_the_beat
 
 MARKUP = "</script><img src=x>"
@@ -92,3 +92,12 @@ def test_several_cells_play_in_a_notebook_that_was_run_and_exported(visit, tmp_p
     expect(bare.get_by_text(f"Trace of {MARKUP}")).to_be_visible()
     for frame in told, compared, bare:  # each frame is as tall as its page
         assert frame.locator("html").evaluate("page => page.scrollHeight - page.clientHeight") == 0
+
+
+@pytest.mark.parametrize("route", ["metropolis_hastings", "drug_effect", "diagnostics"])
+def test_the_step_sizes_ruler_is_left_behind_with_its_handle(route):
+    lesson = load(route)
+    panels = lesson.run(lesson.settings()).scene.panels
+    assert any(handle.ruler for panel in panels for handle in panel.handles)
+    for layer in (layer for panel in panels for layer in panel.layers):
+        assert (layer.mark, layer.role, layer.tick is None) != ("segments", "proposal", True)

@@ -30,7 +30,7 @@ def on_trace(chains: Chains, trace: Panel) -> list[Handle]:
     return handles
 
 
-def step_ruler(chains: Chains, histogram: Panel) -> tuple[Layer, Handle]:
+def step_ruler(chains: Chains, histogram: Panel) -> Handle:
     """A bar as long as the step size, cut short where it would leave the panel."""
     size, (low, high) = chains.settings["size"], (histogram.x.low, histogram.x.high)
     values = sorted({size, *STEP_SIZES})
@@ -40,4 +40,4 @@ def step_ruler(chains: Chains, histogram: Panel) -> tuple[Layer, Handle]:
     stops = Stops(values, ends, y, texts=[f"{each:.3g}" for each in sizes])
     end = ends[values.index(size)]
     ruler = Layer("segments", "proposal", x, y, x2=end, y2=y, size=4)
-    return ruler, Handle("size", "step size", end, y, value=size, stops=stops)
+    return Handle("size", "step size", end, y, value=size, stops=stops, ruler=ruler)

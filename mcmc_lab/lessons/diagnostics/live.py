@@ -55,10 +55,9 @@ def _scene(chains: Chains) -> Scene:
     if chains.target.dim == 2:
         lower.insert(0, _plane_panel(chains))
     histogram = histogram_panel(chains)
-    ruler, step_size = handles.step_ruler(chains, histogram)
     laid_out = [
         replace(trace, span=(8, 1), handles=handles.on_trace(chains, trace)),
-        replace(histogram, span=(4, 1), layers=[*histogram.layers, ruler], handles=[step_size]),
+        replace(histogram, span=(4, 1), handles=[handles.step_ruler(chains, histogram)]),
     ]
     laid_out += [replace(panel, span=(12 // len(lower), 1)) for panel in lower]
     captions = [

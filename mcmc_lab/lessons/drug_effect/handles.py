@@ -16,7 +16,7 @@ def on_drag(settings: Settings, name: str, value: Any) -> Settings:
     return {name: value}
 
 
-def start_and_step(walk: Walk, x_limits: Window, y_limits: Window) -> tuple[Layer, list[Handle]]:
+def start_and_step(walk: Walk, x_limits: Window, y_limits: Window) -> list[Handle]:
     """The handles, and a ruler from the start that reaches as far as the proposal's outline does."""
     start, size = walk.run.path[0, 0], walk.settings["size"]
     low, high = np.transpose([x_limits, y_limits])
@@ -33,7 +33,9 @@ def start_and_step(walk: Walk, x_limits: Window, y_limits: Window) -> tuple[Laye
         "segments", "proposal", *start, x2=x, y2=y, tick=np.arange(len(x)), show=1, size=8, alpha=0.5
     )
     step_x, step_y = 10 ** np.floor(np.log10((high - low) / 40))
-    return Layer("segments", "proposal", *start, x2=end[0], y2=end[1], size=3), [
+    stops = Stops(values, x, y, preview=[preview])
+    ruler = Layer("segments", "proposal", *start, x2=end[0], y2=end[1], size=3)
+    return [
         Handle("start", "start", *start, step=(step_x, step_y)),
-        Handle("size", "step size", *end, value=size, stops=Stops(values, x, y, preview=[preview])),
+        Handle("size", "step size", *end, value=size, stops=stops, ruler=ruler),
     ]

@@ -75,14 +75,13 @@ def _walk_panel(walk: Walk) -> Panel:
     path, first, trial = walk.run.path[0], walk.first_kept, walk.trial
     records = {name: values[0] for name, values in walk.run.records.items()}
     x_limits, y_limits = plane(trial, path[0])
-    ruler, handles = start_and_step(walk, x_limits, y_limits)
+    handles = start_and_step(walk, x_limits, y_limits)
     y_limits = with_room_for_gauge(y_limits)
     moves, turn = move_ticks(records["accepted"]), np.linspace(0, 2 * np.pi, 49)
     outline_x, outline_y = walk.step @ [np.cos(turn), np.sin(turn)]
     layers = [
         *footprints(path, first),
         trial.contours,
-        ruler,
         Layer(
             "stamp",
             "proposal",

@@ -41,9 +41,9 @@ def start_in_plane(walk: Walk, x_limits: Window, y_limits: Window) -> Handle:
     return Handle("start", "start", x, y, step=(_grid_step(walk, x_limits), _grid_step(walk, y_limits)))
 
 
-def size_rulers(walk: Walk, x: float, y: float) -> tuple[list[Layer], list[Handle]]:
+def size_rulers(walk: Walk, x: float, y: float) -> list[Handle]:
     """Bars from (x, y), as long as the step size: across, and also up if y has a step size of its own."""
-    layers, handles = [], []
+    handles = []
     keys = dict.fromkeys(size_keys(walk.settings))
     for i, key in enumerate(keys):
         values = sorted({*STEP_SIZES, walk.settings[key]})
@@ -65,9 +65,9 @@ def size_rulers(walk: Walk, x: float, y: float) -> tuple[list[Layer], list[Handl
         stops = Stops(values, *ends, texts=[f"{size:.3g}" for size in sizes], preview=[preview])
         end = x + across * walk.step_size[i], y + up * walk.step_size[i]
         label = f"step in {walk.target.names[i]}" if len(keys) > 1 else "step size"
-        layers.append(Layer("segments", "proposal", x, y, x2=end[0], y2=end[1], size=4))
-        handles.append(Handle(key, label, *end, value=walk.settings[key], stops=stops))
-    return layers, handles
+        ruler = Layer("segments", "proposal", x, y, x2=end[0], y2=end[1], size=4)
+        handles.append(Handle(key, label, *end, value=walk.settings[key], stops=stops, ruler=ruler))
+    return handles
 
 
 def _grid_step(walk: Walk, limits: Window) -> float:

@@ -99,10 +99,9 @@ def _moves_on_curve(walk: Walk, limits: Window) -> Panel:
     here = np.column_stack([path, walk.heights(walk.target.log_density(path))])
     there = np.column_stack([records["proposed"][0], walk.heights(records["proposed_log_density"][0])])
     heights = with_room_for_gauge((-_RULER_ROOM * top, top))
-    rulers, handles = size_rulers(walk, float(np.interp(0.08, (0, 1), limits)), -0.8 * _RULER_ROOM * top)
+    handles = size_rulers(walk, float(np.interp(0.08, (0, 1), limits)), -0.8 * _RULER_ROOM * top)
     layers = [
         Layer("line", "target", xs, curve, label="target π̃"),
-        *rulers,
         _proposal_curve(walk, 0.3 * top),
         *_moves(walk, here, there, limits, heights),
     ]
@@ -116,13 +115,10 @@ def _moves_on_curve(walk: Walk, limits: Window) -> Panel:
 def _moves_on_contours(walk: Walk, x_limits: Window, y_limits: Window) -> Panel:
     path, outline = walk.run.path[0], panels.target_contours(walk.target, x_limits, y_limits)
     y_limits = with_room_for_gauge(y_limits)
-    rulers, handles = size_rulers(
-        walk, *(float(np.interp(0.04, (0, 1), limits)) for limits in (x_limits, y_limits))
-    )
+    handles = size_rulers(walk, *(float(np.interp(0.04, (0, 1), limits)) for limits in (x_limits, y_limits)))
     layers = [
         *footprints(path, walk.first_kept),
         outline,
-        *rulers,
         _proposal_outline(walk),
         *_moves(walk, path, walk.run.records["proposed"][0], x_limits, y_limits),
     ]
