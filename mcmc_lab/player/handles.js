@@ -25,6 +25,8 @@ class HandleView {
     this.grip = null;
     this.unsent = false;
     this.timer = 0;
+    /** In pixels, as last drawn. */
+    this.centre = [0, 0];
     this.listen();
   }
 
@@ -150,12 +152,13 @@ class HandleView {
     const { stops, anchor } = handle;
     const { x, y } = moved ?? handle;
     const [px, py] = [clamp(view.X(x), view.left, view.right), clamp(view.Y(y), view.top, view.bottom)];
+    /** @type {(v: number, i: number) => string} */
+    const inWords = (v, i) => formatNumber(!stops && Math.abs(v) < 1e-9 * handle.step[i] ? 0 : v, 3);
     const named = stops?.texts[stops.values.indexOf(Number(value))];
-    const text = named ?? (Number.isNaN(value) ? "" : [value].flat().map((v) => formatNumber(v, 3)).join(", "));
+    const text = named ?? (Number.isNaN(value) ? "" : [value].flat().map(inWords).join(", "));
     const words = stops || handle.look === "knob" ? `${handle.label} ${text}` : handle.label;
-    const reach = Math.max(60, 4 * words.length * view.look.zoom); // about half the label's width
-    const side = px < view.left + reach ? "left" : px > view.right - reach ? "right" : "";
-    element.className = `handle ${handle.look} ${side} ${py < view.top + 32 ? "top" : ""} ${moved ? "moved" : ""}`;
+    this.centre = [px, py];
+    element.className = `handle ${handle.look} ${moved ? "moved" : ""}`;
     Object.assign(element.style, { left: `${px}px`, top: `${py}px` });
     const [low, high] = stops ? [stops.values[0], stops.values[stops.values.length - 1]] : [view.x.low, view.x.high];
     const now = [value].flat()[0];
@@ -177,5 +180,38 @@ class HandleView {
     pen.lineTo(px, py);
     pen.stroke();
     pen.restore();
+  }
+}
+
+/** @typedef {{x: number, y: number, across: number, down: number}} Box its centre, and half its width and height */
+
+/** @type {(a: Box, b: Box) => number} */
+function sharedArea(a, b) {
+  const width = Math.min(a.x + a.across, b.x + b.across) - Math.max(a.x - a.across, b.x - b.across);
+  const height = Math.min(a.y + a.down, b.y + b.down) - Math.max(a.y - a.down, b.y - b.down);
+  return Math.max(0, width) * Math.max(0, height);
+}
+
+/**
+ * Puts each label above its handle, or on the side where it hides least of the knobs and their labels.
+ * Sizes are estimated, as measuring them would cost a layout in every frame.
+ * @type {(handles: HandleView[], view: View) => void}
+ */
+function placeLabels(handles, { left, right, top, bottom, look }) {
+  const knobs = handles.filter(({ handle }) => handle.look === "knob");
+  const taken = knobs.map(({ centre: [x, y] }) => ({ x, y, across: 12, down: 12 }));
+  for (const { element, handle, centre: [x, y] } of handles) {
+    const label = part(element, "span");
+    const [across, down] = [(3.3 * label.textContent.length + 6) * look.zoom, 9 * look.zoom];
+    const inside = clamp(x, left + across - 16, right - across + 8);
+    const sides = [[inside, y - 16 - down], [inside, y + 16 + down], [x + 16 + across, y], [x - 16 - across, y]];
+    const boxes = sides.map(([x, y]) => ({ x, y, across, down }));
+    const costs = boxes.map((box) => {
+      const fits = box.y - down >= top - 4 && box.y <= bottom + 4 && box.x - across >= left - 17 && box.x + across <= right + 9;
+      return fits ? taken.reduce((sum, other) => sum + sharedArea(box, other), 0) : Infinity;
+    });
+    const best = boxes[costs.indexOf(Math.min(...costs))];
+    if (handle.look === "knob") taken.push(best);
+    Object.assign(label.style, { marginLeft: `${best.x - x}px`, marginTop: `${best.y - y}px` });
   }
 }

@@ -171,5 +171,6 @@ class PanelView {
       drawLayer(front, view, layer, { from, to, fresh, phase });
     }
     for (const handle of this.handles.values()) handle.draw(front, view);
+    placeLabels([...this.handles.values()], view);
   }
 }

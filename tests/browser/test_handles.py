@@ -69,3 +69,17 @@ def test_a_drawn_target_is_sampled_and_travels_in_a_link_and_between_lessons(vis
     with friend.new_run():
         friend.choose("Distribution", "Draw your own")
     assert friend.estimates()["mean of x"][2] == pytest.approx(exact, abs=0.002)
+
+
+@pytest.mark.parametrize("address", ["drug_effect?size=0.05", "metropolis_hastings?target=drawn&present=1"])
+def test_a_handle_that_lies_close_to_another_can_be_read_and_held_by_its_label(visit, address):
+    me = visit(address, viewport={"width": 1280, "height": 720})
+    start, size = (me.player.get_by_role("slider", name=name) for name in ("start", "step size"))
+    for handle in start, size:
+        handle.locator("span").hover(timeout=5000)  # fails if something covers it
+    size.locator("i").hover(timeout=5000)
+    before = start.get_attribute("aria-valuetext"), size.get_attribute("aria-valuetext")
+    with me.new_run():
+        me.drag(start.locator("span"), -40, 0)
+    assert start.get_attribute("aria-valuetext") != before[0]
+    assert size.get_attribute("aria-valuetext") == before[1]
