@@ -102,7 +102,9 @@ function listenForKeys(root, keys, anywhere, signal) {
   const onKey = (event) => {
     const path = event.composedPath();
     const [target, inside] = [/** @type {Element} */ (path[0]), path.includes(root)];
-    const typing = target.matches("select, textarea, input:not(.scrub), [role=slider], [role=combobox], [role=radio]");
+    // A slider in the picture needs only its arrows, so a clicker and the space bar still work after a drag.
+    const isSpare = inside && target.matches("[role=slider]:not(.plus)") && !/^(Arrow|Home|End)/.test(event.key);
+    const typing = !isSpare && target.matches("select, textarea, input:not(.scrub), [role=slider], [role=combobox], [role=radio]");
     const pressing = event.key === " " && target.matches("button, summary") && (inside || !target.ariaHasPopup);
     if (!keys[event.key] || typing || pressing || event.ctrlKey || event.metaKey || event.altKey) return;
     if (!inside && !anywhere()) return;

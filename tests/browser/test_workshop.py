@@ -3,6 +3,7 @@ from urllib.parse import urlencode
 from playwright.sync_api import expect
 
 from mcmc_lab.lessons.syllabus import PAGES, SYLLABUS, story_of
+from mcmc_lab.scene.story import Drag
 from mcmc_lab.workshop.paths import STOPS, stops
 from tests.browser.reading import button, walk_to_the_question
 from tests.spreadsheets import EUROPEAN_MIGRAINE
@@ -64,10 +65,23 @@ def test_a_presenters_keys_work_at_once_and_after_the_notes(visit):
     expect(me.page.get_by_label("Seed", exact=True).first).to_be_hidden()
 
 
+def test_a_presenters_keys_still_work_after_a_drag(visit):
+    beat = next(i for i, beat in enumerate(story_of("why_sample"), 1) if isinstance(beat.action, Drag))
+    me = visit(f"why_sample?view=story&beat={beat}&present=1")
+    me.player.get_by_role("slider").press("ArrowRight")
+    expect(me.player).to_have_attribute("data-beat", str(beat))
+    me.page.keyboard.press("PageDown")
+    expect(me.player).to_have_attribute("data-beat", str(beat + 1))
+
+    me.go("gibbs?step=0&present=1")
+    me.player.get_by_role("slider", name="start").press("Space")
+    expect(button(me.page, "Pause")).to_be_visible()
+
+
 def test_every_picture_in_explore_fits_a_projector(visit):
     me = visit("metropolis_hastings?view=explore&present=1", viewport=PROJECTOR)
-    for route in SYLLABUS:
-        me.go(f"{route}?view=explore&present=1")
+    for address in [*(f"{route}?view=explore" for route in SYLLABUS), "metropolis_hastings?target=drawn"]:
+        me.go(f"{address}&present=1")
         expect(me.player).to_be_in_viewport(ratio=0.99)
         expect(button(me.page, "Play")).to_be_in_viewport()
 
