@@ -70,11 +70,16 @@ class BlockDrawer:
         label = f"**{display.plain(link.label)} →**"
         if link.route == self.lesson.route:
             values = start_afresh(self.lesson, link.values or {})
-            st.button(label, type="tertiary", on_click=play_with, args=[lambda settings: values])
+            st.button(label, type="tertiary", on_click=_play_afresh, args=[values])
             return
         query = {} if link.values is None else links.write_changes(load(link.route), link.values)
         presenting = {"present": "1"} if visitor().presenting else {}
         st.page_link(page_file(link.route), label=label, query_params=query | presenting)
+
+
+def _play_afresh(values: Settings) -> None:
+    play_with(lambda settings: values)
+    visitor().autoplay = True
 
 
 def play_with(changes: Callable[[Settings], Settings]) -> None:

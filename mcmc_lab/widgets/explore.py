@@ -106,6 +106,7 @@ class Explore:
             reveal=reveal,
             visit=me.visit,
             step=me.step,
+            autoplay=me.autoplay,
             presenting=me.presenting,
         )
         with st.container(key="estimates"):

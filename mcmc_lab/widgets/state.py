@@ -37,6 +37,7 @@ class Visitor:
     step: int | None = None
     beat: int | None = None
     goto: str = ""
+    autoplay: bool = False
     address: Query = field(default_factory=dict)
     held: Query = field(default_factory=dict)  # what Streamlit's front end takes the address to be
     replaced: list[tuple[float, Query]] = field(default_factory=list)
@@ -46,6 +47,7 @@ class Visitor:
     def arrive(self, step: int | None = None, goto: str = "", beat: int | None = None) -> None:
         """Send the player to `step`, or to the end, and scroll to `goto`: a section, or "player"."""
         self.visit, self.step, self.goto, self.beat = self.visit + 1, step, goto, beat
+        self.autoplay = False
 
 
 def visitor() -> Visitor:

@@ -98,3 +98,13 @@ def test_the_draws_download_with_the_mean_that_the_page_shows(visit, tmp_path):
     assert lines[0] == "chain,draw,x"
     estimate, error, _ = me.estimates()["mean of x"]
     assert np.loadtxt(lines[1:], delimiter=",")[:, 2].mean() == pytest.approx(estimate, abs=error / 5)
+
+
+def test_a_failure_in_the_gallery_plays_when_asked_and_can_be_paused_on_a_phone(visit):
+    me = visit("diagnostics?open=gallery", viewport={"width": 390, "height": 800})
+    with me.new_run():
+        me.page.get_by_role("button", name="Play “Steps too small”").click()
+    pause = me.player.get_by_role("button", name="Pause")
+    expect(pause).to_be_in_viewport()
+    menu = me.page.get_by_test_id("stExpandSidebarButton").bounding_box()
+    assert pause.bounding_box()["y"] >= menu["y"] + menu["height"]

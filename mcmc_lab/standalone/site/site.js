@@ -6,6 +6,7 @@ const opened = new URLSearchParams(location.search);
 const isEmbedded = opened.get("embed") === "1";
 let isPresenting = opened.get("present") === "1";
 let views = 0;
+const playsAtOnce = location.hash === "#play";
 
 /** @type {Map<string, (html: string) => void>} */
 const awaited = new Map();
@@ -66,6 +67,7 @@ async function showExplore(step) {
   if (!host) return;
   const view = await showEmbedded(host, {
     step,
+    autoplay: playsAtOnce && visit === 1,
     presenting: isPresenting,
     takesKeys: isPresenting,
     link: (paused) => linkToShare({ step: paused }),
