@@ -1,7 +1,7 @@
 """Stories and draws in a notebook's cell. Each plays in a frame of its own, so it survives export to HTML."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from html import escape
 from pathlib import Path
 
@@ -41,13 +41,14 @@ def story(route: str) -> Page:
 
 
 def watch(
-    draws_or_trace: Trace | ArrayLike,
+    draws_or_trace: Trace | ArrayLike | Mapping[str, ArrayLike],
     *,
     target: Target | str | Callable[[Array], Array] | None = None,
     names: Sequence[str] | None = None,
 ) -> Page:
     """Plays a `Trace`, or draws laid out as `summarise` takes them: trace, histogram and autocorrelation.
 
+    A data frame or a dict, with an entry for each parameter, will do too.
     Given a `target`, which may also be a formula or a log density, they stand beside its exact answer.
     """
     known = target_from_formula(target) if isinstance(target, str) else target

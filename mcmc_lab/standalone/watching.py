@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -26,16 +28,19 @@ MOST_VALUES = 200_000  # in the traces and histograms, which keeps the page to a
 
 def draws_page(
     title: str,
-    draws: Trace | ArrayLike,
+    draws: Trace | ArrayLike | Mapping[str, ArrayLike],
     target: Target | Callable[[Array], Array] | None,
     names: Sequence[str] | None,
 ) -> str:
+    draws, names = _laid_out(draws, names, target)
     trace = as_trace(draws, names)
     values = trace.draws
     if not np.isfinite(values).all() or values.shape[1] < 2:
         raise InputError("Each chain needs two draws or more, and none may be missing or infinite.")
     if callable(target):
-        target = Target(target, names=trace.names, start=np.median(values, axis=(0, 1)).tolist())
+        target = Target(
+            _one_value_a_row(target), names=trace.names, start=np.median(values, axis=(0, 1)).tolist()
+        )
     summary = summarise(draws, names=names, target=target)
     marginals = summary.marginals if isinstance(summary, Comparison) else {}
     shown = list(summary.parameters)[:MOST_PARAMETERS]
@@ -49,6 +54,32 @@ def draws_page(
     )
     blocks = [*_findings(summary), *map(Message, _what_is_left_out(values.shape, stride))]
     return single_page(title, encode(scene), markup.plain_blocks(blocks))
+
+
+def _laid_out(draws: Any, names: Sequence[str] | None, target: object) -> tuple[Any, Sequence[str] | None]:
+    """Reads the layouts that a student's own loop makes, where something says what the columns are."""
+    if isinstance(draws, Mapping) or hasattr(draws, "columns"):
+        columns = [as_trace(draws[key], None).draws for key in draws]
+        if len({column.shape for column in columns}) != 1 or columns[0].shape[2] != 1:
+            raise InputError(
+                "Give one entry for each parameter, all of one shape: (draws,) or (chains, draws)."
+            )
+        return np.concatenate(columns, axis=2), names or [str(key) for key in draws]
+    known = names if names is not None else getattr(target, "names", ())
+    with suppress(ValueError):  # ragged rows, which as_trace explains
+        if not isinstance(draws, Trace) and len(known) > 1 and np.shape(draws)[1:] == (len(known),):
+            return np.asarray(draws)[None], names
+    return draws, names
+
+
+def _one_value_a_row(log_density: Callable[[Array], Array]) -> Callable[[Array], Array]:
+    """With one parameter, `lambda x: -x**2 / 2` and scipy's `logpdf` give a column."""
+
+    def flattened(x: Array) -> Array:
+        values = log_density(x)
+        return values[:, 0] if x.shape[1] == 1 and np.shape(values) == x.shape else values
+
+    return flattened
 
 
 def _pictures(chains: Array, name: str, exact: Distribution | None, label: str, stride: int) -> list[Panel]:
