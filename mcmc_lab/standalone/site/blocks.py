@@ -104,7 +104,7 @@ class BlockWriter:
                     f"“{link.label}”", self.app_url, link.route, links.write_changes(lesson, link.values)
                 )
             page += f"?view=explore&amp;scenario={found.id}"
-            page += "#play" * (link.route == self.lesson.route)
+            page += "&amp;play=1" * (link.route == self.lesson.route)
         return f'<p><a href="{page}">{escape(link.label)} →</a></p>'
 
 

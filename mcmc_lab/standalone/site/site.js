@@ -6,7 +6,6 @@ const opened = new URLSearchParams(location.search);
 const isEmbedded = opened.get("embed") === "1";
 let isPresenting = opened.get("present") === "1";
 let views = 0;
-const playsAtOnce = location.hash === "#play";
 
 /** @type {Map<string, (html: string) => void>} */
 const awaited = new Map();
@@ -57,7 +56,7 @@ async function showExplore(step) {
   const [run, menu, visit] = [part(document, "#run"), part(document, "#scenario"), ++views];
   [part(document, "#story").hidden, part(document, "#explore").hidden] = [true, false];
   unmount(part(document, "#story .host"));
-  rewriteAddress({ view: "explore", beat: null, scenario: menu.value });
+  rewriteAddress({ view: "explore", beat: null, scenario: menu.value, play: null });
   const html = await loadPiece(`${pageRoute}/run-${menu.value}`);
   if (visit !== views) return; // another choice was made meanwhile
   every(".host", run).forEach(unmount);
@@ -67,7 +66,7 @@ async function showExplore(step) {
   if (!host) return;
   const view = await showEmbedded(host, {
     step,
-    autoplay: playsAtOnce && visit === 1,
+    autoplay: opened.get("play") === "1" && visit === 1,
     presenting: isPresenting,
     takesKeys: isPresenting,
     link: (paused) => linkToShare({ step: paused }),
