@@ -94,6 +94,13 @@ def test_an_address_holds_its_beat_or_step_and_embed_shows_the_story_alone(visit
     expect(page.locator("[data-exercise=tune]")).to_contain_text("needs Python")
 
 
+def test_a_failure_in_the_gallery_plays_when_asked(visit, folder):
+    me = visit(f"{(folder / 'diagnostics.html').as_uri()}?view=explore&open=gallery", wait=False)
+    me.page.get_by_role("link", name="Play “Steps too small”").click()
+    expect(button(me.page.locator("#run"), "Pause")).to_be_visible()
+    assert "play=" not in me.page.url
+
+
 def test_every_page_is_there_is_small_and_has_its_maths_typeset(folder):
     def packed(path):
         return len(gzip.compress(path.read_bytes()))
