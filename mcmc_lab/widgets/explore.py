@@ -154,8 +154,8 @@ class Explore:
             download("Download a picture (PNG)", route, kind="picture")
         st.caption(
             "The page is one file that needs no server, for a course page or an iframe. The page and "
-            "the picture "
-            "keep the step at which you paused. The animation loops, for slides."
+            "the picture keep the step at which you paused. The animation loops, for slides. It takes a few "
+            "seconds to draw, and this page waits meanwhile."
         )
 
     def _key(self, name: str) -> str:

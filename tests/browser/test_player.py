@@ -108,3 +108,12 @@ def test_a_failure_in_the_gallery_plays_when_asked_and_can_be_paused_on_a_phone(
     expect(pause).to_be_in_viewport()
     menu = me.page.get_by_test_id("stExpandSidebarButton").bounding_box()
     assert pause.bounding_box()["y"] >= menu["y"] + menu["height"]
+
+
+def test_a_long_count_leaves_the_speed_menu_whole_on_a_phone(visit):
+    me = visit("compare?view=explore", viewport={"width": 360, "height": 800})
+    speed, copy = me.page.get_by_label("Speed"), me.player.get_by_role("button", name="Copy link")
+    shown = speed.bounding_box()
+    assert shown["y"] == pytest.approx(copy.bounding_box()["y"], abs=4)
+    speed.evaluate("menu => menu.style.position = 'absolute'")  # frees it from its row
+    assert shown["width"] == pytest.approx(speed.bounding_box()["width"], abs=0.5)
