@@ -9,7 +9,7 @@ import pytest
 
 from mcmc_lab.cli import main
 from tests.installs import ROOT
-from tests.spreadsheets import BUDWORMS, grouped_csv
+from tests.spreadsheets import BUDWORMS, grouped_csv, workbook
 
 DOCS = {
     path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -28,6 +28,9 @@ def test_python_examples_run(name, tmp_path):
 def test_command_examples_run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "trial.csv").write_text(grouped_csv(BUDWORMS))
+    (tmp_path / "tanks.csv").write_text("dose,n,dead\n1,20,1\n1,20,5\n2,20,7\n2,20,13\n4,20,15\n4,20,20\n")
+    wells = [(dose, round(100 / (1 + dose / 3)) + k) for dose in (0, 0.3, 1, 3, 10, 30) for k in (-3, 2)]
+    (tmp_path / "plate.xlsx").write_bytes(workbook({"Plate": [("dose", "response"), *wells]}))
     (tmp_path / "weather.csv").write_text("0.9,0.1\n0.5,0.5\n")
     (tmp_path / "model.txt").write_text("y ~ normal(mu, 1)\nmu ~ normal(0, 10)\n")
     (tmp_path / "table.csv").write_text("y\n1.5\n2.5\n")

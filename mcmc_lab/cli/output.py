@@ -88,5 +88,6 @@ def printable(text: str) -> str:
     """Text without the control characters that a terminal would obey, nor any that it cannot encode."""
     if text.isascii() and text.isprintable():
         return text
-    line, encoding = "".join(char if char.isprintable() else " " for char in text), sys.stdout.encoding
+    line = "".join(char if char.isprintable() else " " for char in text)
+    encoding = sys.stdout.encoding or "utf-8"  # a StringIO has none
     return line.replace("−", "-").encode(encoding, "backslashreplace").decode(encoding)

@@ -29,7 +29,8 @@ def test_a_saved_link_opens_whole_and_runs(route):
 def test_every_saved_option_limit_and_workshop_step_still_opens(route):
     for key, values in SAVED[route]["allowed"].items():
         for value in values:
-            assert links.read(load(route), {key: str(value)}) == links.Link({key: value})
+            text = str(int(value) if isinstance(value, bool) else value)  # a link writes a switch as 0 or 1
+            assert links.read(load(route), {key: text}) == links.Link({key: value})
     places = {route, *(place.removeprefix("/") for place in load(route).moved.values())}
     assert {STOPS[stop].step.route for stop in SAVED[route]["tour"]} <= places
 

@@ -173,21 +173,24 @@ def _curves(trial: Trial, points: Array, ticks: Indices, role: Role, label: str)
 def _step_in_words(walk: Walk) -> Caption:
     path, records = walk.run.path[0], {name: values[0] for name, values in walk.run.records.items()}
     proposed = np.concatenate([path[:1], records["proposed"]])
-    height = "Proposed β₁ = {b1}, β₂ = {b2}, where the posterior is {ratio} times as high. "
+    place = "Proposed β₁ = {b1}, β₂ = {b2}, where the posterior is "
+    height, ratio = place + "{ratio} times as high. ", np.exp(np.minimum(records["log_alpha"], 700))
+    hopeless = (ratio < 1e-4) & ~records["accepted"]
     return Caption(
         [
             "The chain starts at β₁ = {b1}, β₂ = {b2}.",
             height + "α = {ratio}, u = {u}: rejected, the chain stays.",
             height + "α = {ratio}, u = {u}: accepted, the chain moves.",
             height + "α = 1, u = {u}: accepted, the chain moves.",
+            place + "under 0.0001 times as high. α is nearly 0, u = {u}: rejected, the chain stays.",
         ],
         {
             "b1": proposed[:, 0],
             "b2": proposed[:, 1],
-            "ratio": np.r_[1, np.exp(np.minimum(records["log_alpha"], 700))],
+            "ratio": np.r_[1, ratio],
             "u": np.r_[0, records["u"]],
         },
-        case=np.r_[0, 1 + records["accepted"] + (records["log_alpha"] >= 0)],
+        case=np.r_[0, np.select([hopeless, ratio >= 1, records["accepted"]], [4, 3, 2], 1)],
     )
 
 

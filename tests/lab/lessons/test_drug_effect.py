@@ -59,12 +59,13 @@ def test_the_caption_tells_each_step():
     outcome = run(prior="sd-10", steps=200)
     caption, path = outcome.scene.captions[0], outcome.detail.run.path[0]
     told = caption.columns
-    assert set(caption.case[1:]) == {1, 2, 3}
+    assert set(caption.case[1:]) == {1, 2, 3, 4}
     for t in range(1, len(path)):
         proposed, words = (told["b1"][t], told["b2"][t]), caption.templates[caption.case[t]]
         ratio = bioassay_height(*proposed) / bioassay_height(*path[t - 1])
         assert told["ratio"][t] == pytest.approx(ratio, rel=1e-6)
         assert ("α = 1," in words) == (ratio >= 1)
+        assert ("nearly 0" in words) == (ratio < 1e-4)
         assert ("accepted" in words) == (told["u"][t] < ratio)
         np.testing.assert_array_equal(path[t], proposed if "accepted" in words else path[t - 1])
 
