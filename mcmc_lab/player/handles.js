@@ -162,8 +162,9 @@ class HandleView {
     Object.assign(element.style, { left: `${px}px`, top: `${py}px` });
     const [low, high] = stops ? [stops.values[0], stops.values[stops.values.length - 1]] : [view.x.low, view.x.high];
     const now = [value].flat()[0];
-    Object.assign(element, { ariaLabel: handle.label, ariaValueText: text || "none", ariaValueMin: low, ariaValueMax: high });
-    element.ariaValueNow = String(Number.isNaN(now) ? low : now);
+    // ARIA takes no exponent, as in 6e-17.
+    const [ariaValueMin, ariaValueMax, ariaValueNow] = [low, high, Number.isNaN(now) ? low : now].map((x) => String(Number(x.toFixed(6))));
+    Object.assign(element, { ariaLabel: handle.label, ariaValueText: text || "none", ariaValueMin, ariaValueMax, ariaValueNow });
     setText(part(element, "span"), words);
     if (handle.ruler) drawLayer(pen, view, handle.ruler, { from: 0, to: 1, fresh: 1, phase: 1 });
     if (!moved) return;

@@ -26,7 +26,7 @@ def test_the_beetles_play_and_give_their_posterior(visit):
     expect(me.player).to_have_attribute("data-step", re.compile(r"\d\d"))
     me.press("Pause")
     assert 10 <= me.step < 5000
-    expect(me.player).to_contain_text(re.compile(r"α = .+, u = .+: (accepted|rejected)"))
+    expect(me.player).to_contain_text(re.compile(r"α .+, u = .+: (accepted|rejected)"))
     assert curves.screenshot() != at_start
 
     me.press("Jump to the end")

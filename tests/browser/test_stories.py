@@ -81,7 +81,7 @@ def test_a_storys_picture_follows_the_mouse_and_a_finger(visit):
     handle, before = me.page.get_by_role("slider", name="p", exact=True), picture(me.page)
     me.drag(handle, 400, 200)
     expect(handle).to_have_attribute("aria-valuetext", "0.95")
-    expect(me.player).to_contain_text("At p = 0.95")
+    expect(me.player).to_contain_text("The height at 0.95")
     assert picture(me.page) != before
     me.touch_and_drag(handle, -600, 0)
     expect(handle).to_have_attribute("aria-valuetext", "0.1")

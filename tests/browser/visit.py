@@ -59,7 +59,11 @@ class Visit:
         self.page.get_by_role("button", name=name, exact=True).first.click()
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).first.click()
+        menu = self.page.get_by_role("combobox", name=label).first
+        # Scrolling closes a menu, so the browser must have reported the scroll before the click.
+        menu.scroll_into_view_if_needed()
+        self.page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        menu.click()
         self.page.get_by_role("option", name=option, exact=True).click()
         self.settle()
 

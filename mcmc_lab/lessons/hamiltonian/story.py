@@ -132,8 +132,8 @@ def _glide(shown: Shown) -> Beat:
         id="glide",
         heading="Propose the trajectory's end",
         text="Flick at random, let the puck slide for a while, and propose where it ends. Accept or reject, "
-        "then flick again. That is **Hamiltonian Monte Carlo**, or **HMC**.\n\nBeside it, a random walk will "
-        "propose straight jumps that are as long, on average.",
+        "then flick again. That is **Hamiltonian Monte Carlo**, or **HMC**.\n\nA random walk will try "
+        "straight jumps as long.",
         scene=Scene(
             COMPARED,
             [lane("Random walk", rival, straight), lane("HMC", shown.run, places)],

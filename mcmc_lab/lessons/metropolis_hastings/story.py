@@ -27,8 +27,7 @@ def height(p):  # 7 recovered, 3 did not
 
 p, draws = 0.5, []
 for step in range(50_000):
-    # from a bell curve: centre p, spread 0.3
-    proposal = random.gauss(p, 0.3)
+    proposal = random.gauss(p, 0.3)  # bell curve
     ratio = height(proposal) / height(p)
     if random.random() < ratio:
         p = proposal
