@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
+from mcmc_core.base.wording import first_few
 from mcmc_core.language.distributions import FAMILIES, Family
 from mcmc_core.language.graph import Value, apply, log, log1m, power
 from mcmc_core.language.syntax import Name, mistake, shown
@@ -67,9 +68,8 @@ def written(name: str) -> str:
     return shown(name) if is_plain else f"`{shown(name)}`"
 
 
-def some_written(names: Sequence[str], most: int = 12) -> str:
-    listed = ", ".join(map(written, names[:most]))
-    return f"{listed} and {len(names) - most:,} more" if len(names) > most else listed
+def some_written(names: Sequence[str]) -> str:
+    return first_few(names, written, 12)
 
 
 def family_of(call: Name, line: int) -> Family:

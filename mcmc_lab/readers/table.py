@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from mcmc_core.base import InputError
+from mcmc_core.base.wording import first_few
 
 MAX_BYTES = 20 * 2**20
 MAX_ROWS = 500_000
@@ -84,8 +85,7 @@ def check_rows(count: int) -> None:
 
 
 def listed(names: Sequence[str], most: int = 8) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(map(quoted, names[:most])) + more
+    return first_few(names, quoted, most)
 
 
 def quoted(text: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from mcmc_core.base import InputError
+from mcmc_core.base.wording import first_few
 from mcmc_lab.readers.delimited import is_comment
 from mcmc_lab.readers.doses.header import Header
 from mcmc_lab.readers.doses.words import OUTCOMES, as_unit, is_unit
@@ -149,5 +150,4 @@ def incomplete_rows(
 
 def listed_rows(table: Table, rows: list[int]) -> str:
     numbers = list(dict.fromkeys(table.row_numbers[i] for i in rows))
-    more = f" and {len(numbers) - 10:,} more" if len(numbers) > 10 else ""
-    return f"row{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:10]))}{more}"
+    return f"row{'s' * (len(numbers) > 1)} {first_few(numbers, str, 10)}"
