@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from mcmc_lab.lessons.opening import WAYS_IN, WHAT_THIS_IS, opening_scene
-from mcmc_lab.lessons.syllabus import PARTS, TOOLS
-from mcmc_lab.widgets import frame
-from mcmc_lab.widgets.menu import lesson_link, page_file
-from mcmc_lab.widgets.player import show_player
+from mcmc_lab.dashboard import frame
+from mcmc_lab.dashboard.menu import lesson_link, page_file
+from mcmc_lab.dashboard.player import show_player
+from mcmc_lab.lesson_kit.opening import WAYS_IN, WHAT_THIS_IS, opening_scene
+from mcmc_lab.lessons import PARTS, TOOLS
 
 frame.plain_page("MCMC Lab")
 st.title("MCMC Lab", anchor=False)

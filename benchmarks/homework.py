@@ -8,8 +8,8 @@ import numpy as np
 from benchmarks.measure import print_table
 from mcmc_core import target_from_formula
 from mcmc_core.base import Array, Target
-from mcmc_core.comparison import Reference, compare, reference_for
 from mcmc_core.diagnostics.summary import as_trace
+from mcmc_core.draw_checking import Reference, compare, reference_for
 
 RUNS, CHAINS, DRAWS, WARMUP = 200, 4, 2000, 500
 NAMED = 40  # mistakes are named in this many runs only, because that is the slow part

@@ -12,7 +12,7 @@ from threading import Thread
 
 from benchmarks.dashboard import browser
 from benchmarks.measure import figure, print_table
-from mcmc_lab.lessons.syllabus import STORIES, SYLLABUS
+from mcmc_lab.lessons import STORIES, SYLLABUS
 
 
 class Compressed(SimpleHTTPRequestHandler):

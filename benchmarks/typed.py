@@ -4,8 +4,8 @@ import numpy as np
 
 from benchmarks.measure import print_table, timed
 from mcmc_core import Target, sample, summarise, target_from_formula
-from mcmc_core.catalogue.samplers import SAMPLERS
 from mcmc_core.samplers import run_chains
+from mcmc_core.samplers.catalogue import SAMPLERS
 from mcmc_core.samplers.nuts import NoUTurn
 
 MOST_SECONDS = 20

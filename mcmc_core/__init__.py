@@ -6,20 +6,20 @@ from typing import TYPE_CHECKING
 from mcmc_core.base import InputError, Target, Trace
 
 if TYPE_CHECKING:
-    from mcmc_core.comparison import summarise
     from mcmc_core.dose_response import Fit, MeasuredFit, fit, fit_measured
-    from mcmc_core.formula import target_from_formula
+    from mcmc_core.draw_checking import summarise
+    from mcmc_core.formulas import target_from_formula
+    from mcmc_core.inference.sampling import sample
     from mcmc_core.markov import analyse_chain
-    from mcmc_core.model_fit import ModelFit, fit_model
-    from mcmc_core.sampling import sample
+    from mcmc_core.typed_models.fitting import ModelFit, fit_model
 else:
     _MODULES = {
-        "summarise": "comparison",
+        "summarise": "draw_checking",
         **dict.fromkeys(("Fit", "MeasuredFit", "fit", "fit_measured"), "dose_response"),
-        "target_from_formula": "formula",
+        "target_from_formula": "formulas",
         "analyse_chain": "markov",
-        **dict.fromkeys(("ModelFit", "fit_model"), "model_fit"),
-        "sample": "sampling",
+        **dict.fromkeys(("ModelFit", "fit_model"), "typed_models.fitting"),
+        "sample": "inference.sampling",
     }
 
     def __getattr__(name):

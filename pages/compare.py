@@ -1,6 +1,6 @@
 """Lesson: compare samplers."""
 
+from mcmc_lab.dashboard.lesson import show_lesson
 from mcmc_lab.lessons.compare import LESSON
-from mcmc_lab.widgets.lesson import show_lesson
 
 show_lesson(LESSON)

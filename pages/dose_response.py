@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from mcmc_lab.widgets import frame
-from mcmc_lab.widgets.own_data import own_data_section
+from mcmc_lab.dashboard import frame
+from mcmc_lab.dashboard.own_data import own_data_section
 
 frame.plain_page("Dose response")
 st.title("Dose response", anchor=False)

@@ -1,6 +1,6 @@
 """Lesson: Monte Carlo EM."""
 
+from mcmc_lab.dashboard.lesson import show_lesson
 from mcmc_lab.lessons.monte_carlo_em import LESSON
-from mcmc_lab.widgets.lesson import show_lesson
 
 show_lesson(LESSON)

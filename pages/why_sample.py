@@ -1,6 +1,6 @@
 """Lesson: why sample?"""
 
+from mcmc_lab.dashboard.lesson import show_lesson
 from mcmc_lab.lessons.why_sample import LESSON
-from mcmc_lab.widgets.lesson import show_lesson
 
 show_lesson(LESSON)

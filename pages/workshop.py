@@ -6,9 +6,9 @@ from functools import partial
 import streamlit as st
 
 from mcmc_core.base import InputError
-from mcmc_lab.widgets import display, frame, tour
-from mcmc_lab.widgets.downloads import download
-from mcmc_lab.widgets.state import visitor
+from mcmc_lab.dashboard import display, frame, tour
+from mcmc_lab.dashboard.downloads import download
+from mcmc_lab.dashboard.state import visitor
 from mcmc_lab.workshop.assignment import ASSIGNMENT
 from mcmc_lab.workshop.glossary import GLOSSARY_TEXT
 from mcmc_lab.workshop.handout import (

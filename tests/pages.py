@@ -1,7 +1,7 @@
 """The names that links may give to a lesson's sections."""
 
-from mcmc_lab.lessons.kit.closing import CLOSING_NAMES
-from mcmc_lab.lessons.syllabus import load
+from mcmc_lab.lesson_kit.closing import CLOSING_NAMES
+from mcmc_lab.lessons import load
 
 
 def sections(route):

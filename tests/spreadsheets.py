@@ -4,7 +4,7 @@ import io
 
 import openpyxl
 
-from mcmc_lab.report.dose.examples import EXAMPLES
+from mcmc_lab.tools.dose_response.examples import EXAMPLES
 
 MIGRAINE = list(
     zip(

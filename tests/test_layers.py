@@ -11,19 +11,20 @@ from tests.installs import ROOT
 LAYERS = [
     "app pages",
     "mcmc_lab.__main__",
-    "mcmc_lab.cli mcmc_lab.widgets",
+    "mcmc_lab.cli mcmc_lab.dashboard",
     "mcmc_lab.standalone",
     "mcmc_lab.workshop",
     "mcmc_lab.lessons",
-    "mcmc_lab.report",
+    "mcmc_lab.lesson_kit",
+    "mcmc_lab.tools",
     "mcmc_lab.figures mcmc_lab.readers",
     "mcmc_lab.scene mcmc_lab.player",
     "mcmc_lab",
     "mcmc_core",
-    "mcmc_core.comparison",
-    "mcmc_core.dose_response mcmc_core.em mcmc_core.broken mcmc_core.sampling mcmc_core.model_fit",
-    "mcmc_core.catalogue mcmc_core.language",
-    "mcmc_core.models mcmc_core.targets mcmc_core.formula",
+    "mcmc_core.draw_checking mcmc_core.teaching",
+    "mcmc_core.dose_response mcmc_core.typed_models",
+    "mcmc_core.formulas",
+    "mcmc_core.inference mcmc_core.expressions",
     "mcmc_core.samplers",
     "mcmc_core.direct mcmc_core.markov mcmc_core.diagnostics mcmc_core.numerics",
     "mcmc_core.base",
@@ -63,9 +64,9 @@ def test_imports_point_down(pairs):
     assert not [(user, used) for user, used in pairs if used in DEPTH and DEPTH[used] < DEPTH[user]]
 
 
-def test_only_pages_widgets_and_the_launcher_import_streamlit(pairs):
+def test_only_pages_the_dashboard_and_the_launcher_import_streamlit(pairs):
     users = {user for user, used in pairs if used == "streamlit"}
-    assert users == {"app", "pages", "mcmc_lab.widgets", "mcmc_lab.cli"}
+    assert users == {"app", "pages", "mcmc_lab.dashboard", "mcmc_lab.cli"}
 
 
 def test_the_core_needs_numpy_alone_and_scipy_for_its_numerics(pairs):

@@ -11,7 +11,7 @@ from benchmarks.dashboard.server import Server, on_a_quarter_core, warm_server
 from benchmarks.dashboard.split import split_rerun
 from benchmarks.dashboard.visitor import fresh_query
 from benchmarks.measure import SEEDS, figure, print_table
-from mcmc_lab.lessons.syllabus import SYLLABUS
+from mcmc_lab.lessons import SYLLABUS
 
 EVERY_LESSON, DRUG = list(SYLLABUS), ["drug_effect"]
 WAITS = ["Thirty visitors", "Changes", "Median (s)", "95% (s)", "Longest (s)", "Peak memory (MB)"]

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.dashboard.visitor import fresh_query, fresh_seeds
-from mcmc_lab.lessons.syllabus import load
+from mcmc_lab.lessons import load
 from tests.browser.visit import Visit
 from tests.servers import QUIET_CHROMIUM
 

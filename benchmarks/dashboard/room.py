@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 
 from benchmarks.dashboard.server import Server
 from benchmarks.dashboard.visitor import Visitor
-from mcmc_lab.lessons.kit import Number, Scale
-from mcmc_lab.lessons.syllabus import SYLLABUS, load
+from mcmc_lab.lesson_kit import Number, Scale
+from mcmc_lab.lessons import SYLLABUS, load
 
 PAUSE_SECONDS = 5
 

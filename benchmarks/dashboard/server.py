@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.dashboard.visitor import Visitor
-from mcmc_lab.lessons.syllabus import SYLLABUS
+from mcmc_lab.lessons import SYLLABUS
 from tests.servers import free_port, serving
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from benchmarks.dashboard.server import Server
 from benchmarks.dashboard.visitor import Visitor, fresh_seeds
 from benchmarks.measure import SEEDS, timed
-from mcmc_lab.lessons.syllabus import load
+from mcmc_lab.lessons import load
 
 
 class Split(NamedTuple):

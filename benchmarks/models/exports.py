@@ -10,11 +10,11 @@ import pymc as pm
 
 from benchmarks.measure import print_table
 from benchmarks.models.cases import NAMES, load
-from mcmc_core.language import AsWritten, Model, Posterior, read_model
+from mcmc_core.typed_models.language import AsWritten, Model, Posterior, read_model
 from mcmc_lab.readers.named_columns import read_columns
-from mcmc_lab.report.model.examples import EXAMPLES
-from mcmc_lab.report.model.pymc import pymc_script
-from mcmc_lab.report.model.stan import stan_files
+from mcmc_lab.tools.models.examples import EXAMPLES
+from mcmc_lab.tools.models.pymc import pymc_script
+from mcmc_lab.tools.models.stan import stan_files
 
 # Every distribution, function and kind of index, with names that Python or Stan reserve.
 _EVERYTHING = """

@@ -8,7 +8,7 @@ import arviz
 import numpy as np
 
 from benchmarks.models.cases import load
-from mcmc_core.language import read_model
+from mcmc_core.typed_models.language import read_model
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from tempfile import TemporaryDirectory
 from benchmarks.models.cases import VARIANTS, load
 from benchmarks.models.judge import judged
 from benchmarks.models.peer import PEERS
-from mcmc_core.language import read_model
-from mcmc_lab.report.model.pymc import pymc_script
+from mcmc_core.typed_models.language import read_model
+from mcmc_lab.tools.models.pymc import pymc_script
 
 REPEATS = 3
 

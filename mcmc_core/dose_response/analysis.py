@@ -14,10 +14,10 @@ from mcmc_core.dose_response import table
 from mcmc_core.dose_response.curves import CURVES
 from mcmc_core.dose_response.groups import MAX_DRAWS, fit_groups
 from mcmc_core.dose_response.hill_model import HillModel, Measurements, trend
+from mcmc_core.dose_response.logistic import Counts
 from mcmc_core.dose_response.measured_result import MeasuredFit
 from mcmc_core.dose_response.model import Model
 from mcmc_core.dose_response.yes_no_result import Fit
-from mcmc_core.models.logistic import Counts
 
 DEFAULT_DRAWS = 16_000
 MIN_DRAWS = 16

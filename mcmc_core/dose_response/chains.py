@@ -6,16 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from mcmc_core.base import Array, Target, Trace
+from mcmc_core.dose_response.background import BackgroundPosterior
 from mcmc_core.dose_response.condense import Condensed, LogDensity, condense, for_any_slope
 from mcmc_core.dose_response.grid_proposal import grid_proposal
 from mcmc_core.dose_response.hill_model import HillModel
 from mcmc_core.dose_response.interpolation import interpolated
+from mcmc_core.dose_response.logistic import Counts, Laplace, LogisticPosterior, laplace_approximation
 from mcmc_core.dose_response.model import Model
 from mcmc_core.dose_response.posterior import highest_mode, in_blocks, joined
 from mcmc_core.dose_response.proposal import mixture_proposal
 from mcmc_core.dose_response.sharing import sample_shared
-from mcmc_core.models.background import BackgroundPosterior
-from mcmc_core.models.logistic import Counts, Laplace, LogisticPosterior, laplace_approximation
 from mcmc_core.samplers import Independence, run_chains
 
 CHAINS = 4

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.polynomial import chebyshev
 
 from mcmc_core.base import Array
-from mcmc_core.models.logistic import Counts
+from mcmc_core.dose_response.logistic import Counts
 
 LogDensity = Callable[[Array], Array]
 

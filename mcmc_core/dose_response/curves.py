@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mcmc_core.base import Array, Flags
-from mcmc_core.models.logistic import expit
+from mcmc_core.dose_response.logistic import expit
 from mcmc_core.numerics.special_functions import normal_cdf, normal_quantile
 
 

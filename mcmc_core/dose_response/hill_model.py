@@ -9,8 +9,8 @@ import numpy as np
 from mcmc_core.base import Array, Flags
 from mcmc_core.dose_response import scatters
 from mcmc_core.dose_response.curves import HILL_PARAMETERS, HillCurve, logit
+from mcmc_core.dose_response.logistic import expit
 from mcmc_core.dose_response.posterior import Posterior, per_dose
-from mcmc_core.models.logistic import expit
 
 PLATEAU_PRIOR_SD = 2.0  # times the range of the responses
 LOG_HILL_PRIOR = (0.5, 1.0)  # mean and sd: the size of hill is from 0.23 to 12 with probability 0.95

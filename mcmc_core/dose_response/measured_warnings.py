@@ -7,8 +7,8 @@ import numpy as np
 from mcmc_core.base import Array, Notice
 from mcmc_core.dose_response.checks import SIGNIFICANT
 from mcmc_core.dose_response.hill_model import HillModel
+from mcmc_core.dose_response.logistic import expit
 from mcmc_core.dose_response.warnings import OUTSIDE_LIMIT, PULL_LIMIT, extrapolation, prior_pull
-from mcmc_core.models.logistic import expit
 from mcmc_core.numerics.special_functions import chi_square_tail
 
 PLATEAU_REACHED = 0.8  # of the way from the other plateau

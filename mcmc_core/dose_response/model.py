@@ -9,8 +9,8 @@ import numpy as np
 from mcmc_core.base import Array, Flags
 from mcmc_core.dose_response import scatters
 from mcmc_core.dose_response.curves import LINKS, YesNoCurve, logit, probabilities
+from mcmc_core.dose_response.logistic import NAMES, Counts, expit
 from mcmc_core.dose_response.posterior import Posterior, per_dose
-from mcmc_core.models.logistic import NAMES, Counts, expit
 from mcmc_core.numerics.special_functions import log_gamma
 
 Background = Literal["none", "floor", "ceiling"]

@@ -10,8 +10,8 @@ import numpy as np
 from mcmc_core.base import Array
 from mcmc_core.dose_response.condense import LogDensity
 from mcmc_core.dose_response.curves import HillCurve, YesNoCurve
+from mcmc_core.dose_response.logistic import Laplace
 from mcmc_core.dose_response.scatters import BetaBinomial, Binomial, Normal
-from mcmc_core.models.logistic import Laplace
 
 Part = TypeVar("Part", bound=Any)
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from mcmc_core.base import Array
 from mcmc_core.dose_response.condense import LogDensity
-from mcmc_core.models.logistic import Laplace
+from mcmc_core.dose_response.logistic import Laplace
 from mcmc_core.samplers import StudentSource
 
 DEGREES = 4

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_core.models.logistic import expit
+from mcmc_core.dose_response.logistic import expit
 from mcmc_core.numerics.special_functions import log_gamma
 
 LOGIT_RHO_PRIOR = (-4.0, 1.25)  # mean and sd: rho is from 0.002 to 0.18 with probability 0.95

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from mcmc_core.base import Array, Flags, Indices, InputError
 from mcmc_core.dose_response.hill_model import Measurements
-from mcmc_core.models.logistic import Counts
+from mcmc_core.dose_response.logistic import Counts
 
 MAX_GROUPS = 50
 MAX_SUBJECTS = 10**10  # beyond this, rounding blurs the log likelihood

@@ -9,7 +9,7 @@ from mcmc_core.markov import ChainAnalysis, analyse_chain, n_step_matrix
 from mcmc_lab.cli.choices import add_table_arguments, naming_flags
 from mcmc_lab.cli.output import add_json_flag, print_json, print_table, whole_number
 from mcmc_lab.readers.matrix import read_matrix
-from mcmc_lab.report.chain import class_table, findings, matrix_table, state_table
+from mcmc_lab.tools.chains import class_table, findings, matrix_table, state_table
 
 _MOST_PASSAGE_COLUMNS = 12
 

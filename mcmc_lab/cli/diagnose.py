@@ -8,17 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from mcmc_core.base import InputError
-from mcmc_core.comparison import Comparison, Reference, reference_for
 from mcmc_core.diagnostics import Summary
-from mcmc_core.formula import target_from_formula
+from mcmc_core.draw_checking import Comparison, Reference, reference_for
+from mcmc_core.formulas import target_from_formula
 from mcmc_lab.cli import draws_options, exact, output
 from mcmc_lab.cli.choices import add_table_arguments, naming_flags, with_flag
 from mcmc_lab.readers.draws import Draws, read_draws
 from mcmc_lab.readers.table import MAX_ROWS
-from mcmc_lab.report import submissions
-from mcmc_lab.report.comparison import agreement, comparison_json
-from mcmc_lab.report.submissions import Submission
-from mcmc_lab.report.summary import summary_csv
+from mcmc_lab.tools.draws import submissions
+from mcmc_lab.tools.draws.comparison import agreement, comparison_json
+from mcmc_lab.tools.draws.submissions import Submission
+from mcmc_lab.tools.draws.summary import summary_csv
 
 _MOST_PLOTS = 2
 
@@ -90,7 +90,7 @@ def _reference(args: argparse.Namespace) -> Reference | None:
 
 def _model_reference(args: argparse.Namespace) -> Reference:
     # Imported here, so that other uses of the command start without the model language.
-    from mcmc_core.comparison.models import reference_for_model
+    from mcmc_core.draw_checking.models import reference_for_model
     from mcmc_lab.cli.model import read_model_text
     from mcmc_lab.readers.named_columns import read_columns
 

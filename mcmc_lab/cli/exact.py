@@ -6,9 +6,9 @@ import re
 import numpy as np
 
 from mcmc_core.base import Array, Distribution
-from mcmc_core.comparison import Comparison
+from mcmc_core.draw_checking import Comparison
 from mcmc_lab.cli import output
-from mcmc_lab.report.comparison import FIGURES, bins, exact_rows, reference_word
+from mcmc_lab.tools.draws.comparison import FIGURES, bins, exact_rows, reference_word
 
 _PLOT_ROWS, _PLOT_WIDTH = 16, 50
 

@@ -15,10 +15,10 @@ from mcmc_lab.readers import doses
 from mcmc_lab.readers.cells import read_table
 from mcmc_lab.readers.doses import MEASUREMENTS, Choices, DoseTable, read_doses
 from mcmc_lab.readers.table import quoted
-from mcmc_lab.report import saving
-from mcmc_lab.report.dose import sentences, tables
-from mcmc_lab.report.dose.analysis import BASES, NAMES, USUAL_PERCENTS, Analysis, AnyFit, fit_table
-from mcmc_lab.report.dose.script import python_script
+from mcmc_lab.tools import saving
+from mcmc_lab.tools.dose_response import sentences, tables
+from mcmc_lab.tools.dose_response.analysis import BASES, NAMES, USUAL_PERCENTS, Analysis, AnyFit, fit_table
+from mcmc_lab.tools.dose_response.script import python_script
 
 _FIGURE_KINDS = {".svg": saving.SVG, ".png": saving.PNG}
 _MOST_REFITTED_GROUPS = 12  # the check of the prior fits each group twice more
@@ -182,13 +182,13 @@ def _save(analysis: Analysis, args: argparse.Namespace) -> None:
     if args.script:
         saving.save(args.script, python_script(analysis))
     if args.figure or args.residuals:
-        from mcmc_lab.report.dose.figure import curve_figure, residual_figure  # imports Matplotlib
+        from mcmc_lab.tools.dose_response.figure import curve_figure, residual_figure  # imports Matplotlib
 
         for paths, draw in ((args.figure, curve_figure), (args.residuals, residual_figure)):
             for path in paths:
                 saving.save(path, draw(analysis, path.suffix.lower()[1:]))
     if args.report:
-        from mcmc_lab.report.dose.document import html_report  # imports Plotly too
+        from mcmc_lab.tools.dose_response.document import html_report  # imports Plotly too
 
         saving.save(args.report, html_report(analysis, args.file.name))
 

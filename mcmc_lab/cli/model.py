@@ -5,19 +5,19 @@ import sys
 from pathlib import Path
 
 from mcmc_core.base import InputError
-from mcmc_core.catalogue.samplers import SAMPLERS
-from mcmc_core.language import Model
-from mcmc_core.language.posterior import FORMS
-from mcmc_core.language.syntax import MAX_LENGTH
-from mcmc_core.model_fit import ModelFit, fit_model, weakly_informed
-from mcmc_core.model_fit.run import MAX_CHAINS
+from mcmc_core.samplers.catalogue import SAMPLERS
+from mcmc_core.typed_models.fitting import ModelFit, fit_model, weakly_informed
+from mcmc_core.typed_models.fitting.run import MAX_CHAINS
+from mcmc_core.typed_models.language import Model
+from mcmc_core.typed_models.language.posterior import FORMS
+from mcmc_core.typed_models.language.syntax import MAX_LENGTH
 from mcmc_lab.cli import choices, output
 from mcmc_lab.readers.cells import decode
 from mcmc_lab.readers.named_columns import read_columns
-from mcmc_lab.report import saving
-from mcmc_lab.report.draws import draws_csv
-from mcmc_lab.report.model import words
-from mcmc_lab.report.model.script import Options, python_script
+from mcmc_lab.tools import saving
+from mcmc_lab.tools.draws.export import draws_csv
+from mcmc_lab.tools.models import words
+from mcmc_lab.tools.models.script import Options, python_script
 
 _STAN = saving.Kind("a Stan program", (".stan",), rb"// Written by MCMC Lab")
 _JSON = saving.Kind("a JSON file", (".json",), rb'\{\s*"')
@@ -115,11 +115,11 @@ def _save_fit(args: argparse.Namespace, fit: ModelFit, options: Options) -> None
     if args.script:
         saving.save(args.script, python_script(fit.model, options))
     if args.arviz:
-        from mcmc_lab.report.model.arviz import arviz_json
+        from mcmc_lab.tools.models.arviz import arviz_json
 
         saving.save(args.arviz, arviz_json(fit))
     if args.report:
-        from mcmc_lab.report.model.document import html_report  # Plotly is slow to import
+        from mcmc_lab.tools.models.document import html_report  # Plotly is slow to import
 
         saving.save(args.report, html_report(fit, options, (args.table or args.model).name))
 
@@ -127,8 +127,8 @@ def _save_fit(args: argparse.Namespace, fit: ModelFit, options: Options) -> None
 def _save_translations(args: argparse.Namespace, model: Model, stan_data: Path) -> None:
     if not (args.pymc or args.stan):
         return
-    from mcmc_lab.report.model.pymc import pymc_script
-    from mcmc_lab.report.model.stan import stan_files
+    from mcmc_lab.tools.models.pymc import pymc_script
+    from mcmc_lab.tools.models.stan import stan_files
 
     non_centred = weakly_informed(model)
     if args.pymc:

@@ -12,7 +12,7 @@ import numpy as np
 
 from mcmc_core.base import Notice
 from mcmc_core.diagnostics import Summary
-from mcmc_lab.report.summary import HEADINGS, summary_rows
+from mcmc_lab.tools.draws.summary import HEADINGS, summary_rows
 
 
 def whole_number(least: int, most: int) -> Callable[[str], int]:

@@ -4,14 +4,14 @@ import argparse
 import sys
 from pathlib import Path
 
-from mcmc_core.catalogue.samplers import SAMPLERS
-from mcmc_core.comparison import compare, reference_for
-from mcmc_core.formula import target_from_formula
-from mcmc_core.sampling import DEFAULT_DRAWS, DEFAULT_SAMPLER, sample
+from mcmc_core.draw_checking import compare, reference_for
+from mcmc_core.formulas import target_from_formula
+from mcmc_core.inference.sampling import DEFAULT_DRAWS, DEFAULT_SAMPLER, sample
+from mcmc_core.samplers.catalogue import SAMPLERS
 from mcmc_lab.cli import exact, output
-from mcmc_lab.report import saving
-from mcmc_lab.report.comparison import comparison_json
-from mcmc_lab.report.draws import draws_csv
+from mcmc_lab.tools import saving
+from mcmc_lab.tools.draws.comparison import comparison_json
+from mcmc_lab.tools.draws.export import draws_csv
 
 _MAX_DRAWS = 4_000_000
 

@@ -1,4 +1,4 @@
-// A lesson's exercises. Answers are kept in this browser. lessons/kit/exercises.py writes the sheet.
+// A lesson's exercises. Answers are kept in this browser. lesson_kit/exercises.py writes the sheet.
 
 /**
  * @typedef {{id: string, kind: string, prompt: string, hint: string, solution: string, task?: boolean,

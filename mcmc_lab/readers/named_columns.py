@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from mcmc_core.base import Array, InputError
-from mcmc_core.language.columns import MAX_ROWS, Columns, Groups
-from mcmc_core.language.names import column_candidates
+from mcmc_core.typed_models.language.columns import MAX_ROWS, Columns, Groups
+from mcmc_core.typed_models.language.names import column_candidates
 from mcmc_lab.readers.cells import read_table
 from mcmc_lab.readers.numbers import looks_numeric, read_numbers
 from mcmc_lab.readers.table import HEADER_ROWS, Table, quoted

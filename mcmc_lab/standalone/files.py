@@ -3,8 +3,8 @@
 from html import escape
 from typing import Any
 
-from mcmc_lab.lessons.kit import Outcome
-from mcmc_lab.lessons.kit.closing import result_blocks
+from mcmc_lab.lesson_kit import Outcome
+from mcmc_lab.lesson_kit.closing import result_blocks
 from mcmc_lab.standalone import markup
 
 _NO_REQUESTS = (

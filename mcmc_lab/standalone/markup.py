@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from mcmc_lab import player
-from mcmc_lab.lessons.kit import blocks as kinds
-from mcmc_lab.report.tables import table_html
+from mcmc_lab.lesson_kit import blocks as kinds
 from mcmc_lab.scene import text
+from mcmc_lab.tools.tables import table_html
 
 
 def read(name: str) -> str:

@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 
 from mcmc_core import InputError, Target, Trace, target_from_formula
 from mcmc_core.base import Array
-from mcmc_lab.lessons.syllabus import PAGES, STORIES, encoded_story
-from mcmc_lab.report.saving import save
+from mcmc_lab.lessons import PAGES, STORIES, encoded_story
 from mcmc_lab.standalone.files import single_page
 from mcmc_lab.standalone.watching import draws_page
+from mcmc_lab.tools.saving import save
 
 
 class Page:

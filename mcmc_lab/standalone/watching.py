@@ -11,16 +11,16 @@ from numpy.typing import ArrayLike
 
 from mcmc_core import InputError, Target, Trace, summarise
 from mcmc_core.base import Array, Distribution
-from mcmc_core.comparison import Comparison
 from mcmc_core.diagnostics import Summary
 from mcmc_core.diagnostics.summary import as_trace
-from mcmc_lab.lessons.kit import number, panels
-from mcmc_lab.lessons.kit.blocks import Block, Message, Table
-from mcmc_lab.report.summary import HEADINGS, summary_rows
+from mcmc_core.draw_checking import Comparison
+from mcmc_lab.lesson_kit import number, panels
+from mcmc_lab.lesson_kit.blocks import Block, Message, Table
 from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Scene
 from mcmc_lab.scene.wire import encode
 from mcmc_lab.standalone import markup
 from mcmc_lab.standalone.files import single_page
+from mcmc_lab.tools.draws.summary import HEADINGS, summary_rows
 
 MOST_PARAMETERS = 6
 MOST_VALUES = 200_000  # in the traces and histograms, which keeps the page to a megabyte or two

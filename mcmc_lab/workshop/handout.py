@@ -8,8 +8,8 @@ from urllib.parse import urlencode, urlsplit
 import segno
 
 from mcmc_core.base import InputError
-from mcmc_lab.lessons.kit import Exercise, Question
-from mcmc_lab.lessons.syllabus import SYLLABUS, load
+from mcmc_lab.lesson_kit import Exercise, Question
+from mcmc_lab.lessons import SYLLABUS, load
 from mcmc_lab.scene.text import line, paragraphs
 from mcmc_lab.workshop.assignment import ASSIGNMENT
 from mcmc_lab.workshop.glossary import GLOSSARY_TEXT

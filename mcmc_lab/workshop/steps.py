@@ -6,7 +6,7 @@ A step is a stretch of a story. What the room is asked, and the answer, are that
 from dataclasses import dataclass
 from functools import cached_property
 
-from mcmc_lab.lessons.syllabus import story_of
+from mcmc_lab.lessons import story_of
 from mcmc_lab.scene.story import Guess, Predict
 
 

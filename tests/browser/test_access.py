@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from mcmc_lab.lessons.syllabus import SYLLABUS, TOOLS
+from mcmc_lab.lessons import SYLLABUS, TOOLS
 from tests.installs import ROOT
 from tests.pages import sections
 

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from mcmc_lab.lessons.syllabus import load, story_of
+from mcmc_lab.lessons import load, story_of
 from tests.browser.reading import button, do_the_beat
 
 MARKUP = "</script><img src=x>"

@@ -11,7 +11,7 @@ from threading import Thread
 import pytest
 from playwright.sync_api import expect
 
-from mcmc_lab.lessons.syllabus import PAGES, SYLLABUS, load, story_of
+from mcmc_lab.lessons import PAGES, SYLLABUS, load, story_of
 from mcmc_lab.workshop.paths import stops
 from tests.browser.reading import button, walk_to_the_question
 

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from mcmc_lab.lessons.syllabus import STORIES, SYLLABUS, story_of
+from mcmc_lab.lessons import STORIES, SYLLABUS, story_of
 from tests.browser.reading import button, do_the_beat, picture
 
 OVERFLOW = """story => {

@@ -2,7 +2,7 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
-from mcmc_lab.lessons.syllabus import PAGES, SYLLABUS, story_of
+from mcmc_lab.lessons import PAGES, SYLLABUS, story_of
 from mcmc_lab.scene.story import Drag
 from mcmc_lab.workshop.paths import STOPS, stops
 from tests.browser.reading import button, walk_to_the_question

@@ -5,7 +5,7 @@ from scipy import integrate, stats
 from mcmc_core import direct
 from mcmc_core.base import InputError
 from mcmc_core.numerics.distributions import Normal, StudentT, Uniform
-from mcmc_core.targets import gamma, normal, normal_nd, two_modes
+from mcmc_core.teaching.targets import gamma, normal, normal_nd, two_modes
 
 N = 50_000
 

@@ -6,8 +6,8 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from mcmc_lab.lessons.kit import links
-from mcmc_lab.lessons.syllabus import SYLLABUS, load
+from mcmc_lab.lesson_kit import links
+from mcmc_lab.lessons import SYLLABUS, load
 from mcmc_lab.workshop.paths import STOPS
 from tests.pages import sections
 

@@ -1,8 +1,8 @@
 import pytest
 
 from mcmc_core import InputError
-from mcmc_lab.lessons.kit import links
-from mcmc_lab.lessons.syllabus import SYLLABUS, load, story_of
+from mcmc_lab.lesson_kit import links
+from mcmc_lab.lessons import SYLLABUS, load, story_of
 from mcmc_lab.scene.text import line
 from mcmc_lab.workshop.handout import handout, web_address
 from mcmc_lab.workshop.paths import PATHS, STOPS, stops

@@ -9,8 +9,8 @@ from benchmarks.measure import timed
 from benchmarks.peers.problems import PRIOR_SD, Array, DoseTable, Problem, Trend, starts
 from benchmarks.peers.samplers import Length, Sampler
 from mcmc_core.dose_response.chains import located
+from mcmc_core.dose_response.logistic import Counts, LogisticPosterior
 from mcmc_core.dose_response.model import Model
-from mcmc_core.models.logistic import Counts, LogisticPosterior
 
 
 def kernel(problem: Problem, length: Length, name: str) -> Sampler:

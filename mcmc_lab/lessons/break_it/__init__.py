@@ -7,15 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mcmc_core.broken import distribution_without_hastings, distribution_without_rejections
 from mcmc_core.diagnostics import RHAT_LIMIT, ess_bulk_and_rhat
-from mcmc_lab.lessons.break_it import sections
-from mcmc_lab.lessons.break_it.cases import CASES
-from mcmc_lab.lessons.break_it.exercises import EXERCISES
-from mcmc_lab.lessons.break_it.scene import gibbs_scene, states_scene
-from mcmc_lab.lessons.break_it.story import story
-from mcmc_lab.lessons.break_it.trial import HEAVIEST, PROPOSALS, STATES, Trial, try_sampler
-from mcmc_lab.lessons.kit import (
+from mcmc_core.teaching.broken import distribution_without_hastings, distribution_without_rejections
+from mcmc_lab.lesson_kit import (
     Choice,
     Lesson,
     Outcome,
@@ -28,7 +22,13 @@ from mcmc_lab.lessons.kit import (
     judge,
     run_length,
 )
-from mcmc_lab.lessons.states.visits import share_estimates
+from mcmc_lab.lesson_kit.states.visits import share_estimates
+from mcmc_lab.lessons.break_it import sections
+from mcmc_lab.lessons.break_it.cases import CASES
+from mcmc_lab.lessons.break_it.exercises import EXERCISES
+from mcmc_lab.lessons.break_it.scene import gibbs_scene, states_scene
+from mcmc_lab.lessons.break_it.story import story
+from mcmc_lab.lessons.break_it.trial import HEAVIEST, PROPOSALS, STATES, Trial, try_sampler
 
 
 def _for(*mistakes: str) -> Callable[[Settings], bool]:

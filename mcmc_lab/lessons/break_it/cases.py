@@ -5,9 +5,9 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mcmc_core import broken
 from mcmc_core.samplers import Gibbs, Metropolis
 from mcmc_core.samplers.kernel import Kernel
+from mcmc_core.teaching import broken
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from mcmc_core.broken import distribution_without_hastings
+from mcmc_core.teaching.broken import distribution_without_hastings
+from mcmc_lab.lesson_kit import Answer, Outcome, Quantity, Question, Settings, Task
 from mcmc_lab.lessons.break_it.trial import Trial
-from mcmc_lab.lessons.kit import Answer, Outcome, Quantity, Question, Settings, Task
 
 
 def _share_of_c_when_proposing_from_the_target() -> float:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from mcmc_core.base import Array
+from mcmc_lab.lesson_kit import Settings
 from mcmc_lab.lessons.break_it.trial import STATES, limits, weights_and_proposal
-from mcmc_lab.lessons.kit import Settings
 from mcmc_lab.scene.story import Guess
 
 

@@ -7,9 +7,9 @@ import numpy as np
 from mcmc_core.base import Array
 from mcmc_core.numerics.distributions import Normal
 from mcmc_core.samplers import acceptance_probability
+from mcmc_lab.lesson_kit import panels
+from mcmc_lab.lesson_kit.states import visits
 from mcmc_lab.lessons.break_it.trial import HEAVIEST, STATES, WEIGHTS_OF_A_AND_B, Trial
-from mcmc_lab.lessons.kit import panels
-from mcmc_lab.lessons.states import visits
 from mcmc_lab.scene import Axis, Caption, Handle, Layer, Panel, Role, Scene, Stops, hline
 
 WRONG: Role = "series2"

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from mcmc_lab.lesson_kit import Outcome, Settings
+from mcmc_lab.lesson_kit.blocks import Block, Code, Controls, Slot
 from mcmc_lab.lessons.break_it.cases import CASES
 from mcmc_lab.lessons.break_it.predictions import guesses
 from mcmc_lab.lessons.break_it.trial import Trial
-from mcmc_lab.lessons.kit import Outcome, Settings
-from mcmc_lab.lessons.kit.blocks import Block, Code, Controls, Slot
 
 INTRODUCTION = (
     "A sampler with one wrong line still runs, and still settles, but on the wrong distribution. "

@@ -4,20 +4,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mcmc_core import broken
 from mcmc_core.base import Array
 from mcmc_core.diagnostics import ess_bulk
 from mcmc_core.markov import metropolis_matrix
 from mcmc_core.numerics.distributions import Beta, Normal
 from mcmc_core.samplers import IndependentDraw, Metropolis
-from mcmc_core.targets import correlated
-from mcmc_lab.lessons import patients
+from mcmc_core.teaching import broken
+from mcmc_core.teaching.targets import correlated
+from mcmc_lab.lesson_kit import panels, patients
+from mcmc_lab.lesson_kit.patients import GRID, P_AXIS, POSTERIOR
+from mcmc_lab.lesson_kit.states import candidates
+from mcmc_lab.lesson_kit.states.candidates import COIN, MIDDLE, NAMES, WEIGHTS, percent
 from mcmc_lab.lessons.break_it.scene import REACH, WRONG, rings
 from mcmc_lab.lessons.break_it.trial import run_from_the_target
-from mcmc_lab.lessons.kit import panels
-from mcmc_lab.lessons.patients import GRID, P_AXIS, POSTERIOR
-from mcmc_lab.lessons.states import candidates
-from mcmc_lab.lessons.states.candidates import COIN, MIDDLE, NAMES, WEIGHTS, percent
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, hline
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Story
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from mcmc_core import broken
 from mcmc_core.base import Array
 from mcmc_core.samplers import Gibbs, Metropolis, Run, run_chains
-from mcmc_core.targets import correlated
+from mcmc_core.teaching import broken
+from mcmc_core.teaching.targets import correlated
+from mcmc_lab.lesson_kit import Settings
 from mcmc_lab.lessons.break_it.cases import CASES, Case
-from mcmc_lab.lessons.kit import Settings
 
 STATES = ("A", "B", "C")
 WEIGHTS_OF_A_AND_B, HEAVIEST = (2.0, 3.0), 12

@@ -3,16 +3,16 @@
 import numpy as np
 
 from mcmc_core.markov import acceptance, gibbs_updates, metropolis_matrix, walk, with_rejections
+from mcmc_lab.lesson_kit import Choice, Lesson, Outcome, Scenario, Settings, Text, Verdict, run_length
+from mcmc_lab.lesson_kit.states import balance
+from mcmc_lab.lesson_kit.states.grid import LONGEST_TEXT, Grid
+from mcmc_lab.lesson_kit.states.visits import judged_without_ess, out_of_reach, share_estimates
 from mcmc_lab.lessons.chains_to_mcmc import sections
 from mcmc_lab.lessons.chains_to_mcmc.design import METHODS, Design, design, joint_grid, proposal_grid
 from mcmc_lab.lessons.chains_to_mcmc.editing import on_drag
 from mcmc_lab.lessons.chains_to_mcmc.exercises import EXERCISES
 from mcmc_lab.lessons.chains_to_mcmc.scene import building_scene, walking_scene
 from mcmc_lab.lessons.chains_to_mcmc.story import story
-from mcmc_lab.lessons.kit import Choice, Lesson, Outcome, Scenario, Settings, Text, Verdict, run_length
-from mcmc_lab.lessons.states import balance
-from mcmc_lab.lessons.states.grid import LONGEST_TEXT, Grid
-from mcmc_lab.lessons.states.visits import judged_without_ess, out_of_reach, share_estimates
 
 _EITHER_OTHER = "A,2,0,1/2,1/2\nB,3,1/2,0,1/2\nC,5,1/2,1/2,0"
 # King Markov's islands, from McElreath's Statistical Rethinking: island k has weight k.

@@ -14,9 +14,9 @@ from mcmc_core.markov import (
     gibbs_updates,
     metropolis_matrix,
 )
-from mcmc_lab.lessons.kit import Settings
-from mcmc_lab.lessons.states.grid import Grid, short
-from mcmc_lab.lessons.states.layout import Points, ring
+from mcmc_lab.lesson_kit import Settings
+from mcmc_lab.lesson_kit.states.grid import Grid, short
+from mcmc_lab.lesson_kit.states.layout import Points, ring
 from mcmc_lab.scene import Role
 
 METHODS = {

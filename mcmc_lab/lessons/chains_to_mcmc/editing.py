@@ -6,10 +6,10 @@ from typing import Any, Literal
 import numpy as np
 
 from mcmc_core.base import Array
+from mcmc_lab.lesson_kit import Settings
+from mcmc_lab.lesson_kit.states.diagram import Diagram
+from mcmc_lab.lesson_kit.states.grid import MAX_ROWS, Grid
 from mcmc_lab.lessons.chains_to_mcmc.design import HEAVIEST, LIGHTEST
-from mcmc_lab.lessons.kit import Settings
-from mcmc_lab.lessons.states.diagram import Diagram
-from mcmc_lab.lessons.states.grid import MAX_ROWS, Grid
 from mcmc_lab.scene import Handle, Stops
 
 _ROUND_WEIGHTS = np.outer([0.1, 1, 10], [1, 1.5, 2, 3, 4, 5, 6, 7, 8, 9]).ravel()

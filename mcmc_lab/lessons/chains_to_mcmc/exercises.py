@@ -3,8 +3,8 @@
 import numpy as np
 
 from mcmc_core.markov import metropolis_matrix
+from mcmc_lab.lesson_kit import Answer, Outcome, Quantity, Question, Settings, Task
 from mcmc_lab.lessons.chains_to_mcmc.design import Design, read_proposal
-from mcmc_lab.lessons.kit import Answer, Outcome, Quantity, Question, Settings, Task
 
 
 def _stay_on_the_heaviest() -> float:

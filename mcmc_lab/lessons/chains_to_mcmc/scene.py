@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from mcmc_core.base import Array, Indices
+from mcmc_lab.lesson_kit.states import visits
+from mcmc_lab.lesson_kit.states.diagram import Diagram
+from mcmc_lab.lesson_kit.states.grid import short
+from mcmc_lab.lesson_kit.states.matrices import cell_outline, matrix_panel
 from mcmc_lab.lessons.chains_to_mcmc.design import Design
 from mcmc_lab.lessons.chains_to_mcmc.editing import number_handles, share_handles
-from mcmc_lab.lessons.states import visits
-from mcmc_lab.lessons.states.diagram import Diagram
-from mcmc_lab.lessons.states.grid import short
-from mcmc_lab.lessons.states.matrices import cell_outline, matrix_panel
 from mcmc_lab.scene import Caption, Scene
 
 

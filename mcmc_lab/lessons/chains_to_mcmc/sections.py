@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from mcmc_lab.lesson_kit import Outcome, Settings, section
+from mcmc_lab.lesson_kit.blocks import Block, Note, Slot
+from mcmc_lab.lesson_kit.states import balance
+from mcmc_lab.lesson_kit.states.grid import Grid
 from mcmc_lab.lessons.chains_to_mcmc import editing
 from mcmc_lab.lessons.chains_to_mcmc.design import Design
-from mcmc_lab.lessons.kit import Outcome, Settings, section
-from mcmc_lab.lessons.kit.blocks import Block, Note, Slot
-from mcmc_lab.lessons.states import balance
-from mcmc_lab.lessons.states.grid import Grid
 
 INTRODUCTION = (
     "Which transition matrix P visits each state in proportion to its weight? Propose a move with a "

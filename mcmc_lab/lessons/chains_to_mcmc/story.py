@@ -6,9 +6,9 @@ import numpy as np
 
 from mcmc_core.base import Array, Indices
 from mcmc_core.markov import acceptance, flows, metropolis_matrix, walk
-from mcmc_lab.lessons import patients
-from mcmc_lab.lessons.states import candidates, visits
-from mcmc_lab.lessons.states.candidates import (
+from mcmc_lab.lesson_kit import patients
+from mcmc_lab.lesson_kit.states import candidates, visits
+from mcmc_lab.lesson_kit.states.candidates import (
     COIN,
     LEFT,
     MIDDLE,

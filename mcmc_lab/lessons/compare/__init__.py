@@ -1,9 +1,13 @@
 """Compare samplers: a race at equal cost, and the samplers at close range."""
 
 from mcmc_core.base import Distribution, Target
-from mcmc_core.catalogue.samplers import SAMPLERS
-from mcmc_core.catalogue.targets import TARGETS
-from mcmc_core.targets import normal_nd
+from mcmc_core.samplers.catalogue import SAMPLERS
+from mcmc_core.teaching.catalogue import TARGETS
+from mcmc_core.teaching.targets import normal_nd
+from mcmc_lab.lesson_kit import Choice, Estimate, Lesson, Outcome, Scale, Settings, Slider, estimate_centre
+from mcmc_lab.lesson_kit.estimates import Centre
+from mcmc_lab.lesson_kit.own_target import chosen_target, target_controls
+from mcmc_lab.lesson_kit.stage import Stage, distributions_of
 from mcmc_lab.lessons.compare import sections, standings
 from mcmc_lab.lessons.compare.exercises import EXERCISES
 from mcmc_lab.lessons.compare.mechanisms import CLOSE_UPS, HAMILTONIAN, mechanism_scene, watch
@@ -11,10 +15,6 @@ from mcmc_lab.lessons.compare.race import Runner, enter, entrants, watched
 from mcmc_lab.lessons.compare.race_scene import race_scene
 from mcmc_lab.lessons.compare.scenarios import SCENARIOS
 from mcmc_lab.lessons.compare.story import story
-from mcmc_lab.lessons.kit import Choice, Estimate, Lesson, Outcome, Scale, Settings, Slider, estimate_centre
-from mcmc_lab.lessons.kit.estimates import Centre
-from mcmc_lab.lessons.own_target import chosen_target, target_controls
-from mcmc_lab.lessons.stage import Stage, distributions_of
 
 _LABELS = {name: entry.label for name, entry in SAMPLERS.items()}
 _OR_NONE = {"none": "None", **_LABELS}

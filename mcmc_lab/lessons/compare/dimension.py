@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from mcmc_core.catalogue.samplers import SAMPLERS
 from mcmc_core.diagnostics import ess_tail
-from mcmc_core.targets import normal_nd
+from mcmc_core.samplers.catalogue import SAMPLERS
+from mcmc_core.teaching.targets import normal_nd
 from mcmc_lab.lessons.compare.race import RUNS, Runner, enter
 from mcmc_lab.scene import SERIES, Axis, Layer, Panel
 

@@ -1,8 +1,8 @@
 """Exercises on comparing samplers."""
 
+from mcmc_lab.lesson_kit import Answer, Outcome, Quantity, Question, Settings, Task, number
 from mcmc_lab.lessons.compare import standings
 from mcmc_lab.lessons.compare.race import GRADIENT_COST, Runner
-from mcmc_lab.lessons.kit import Answer, Outcome, Quantity, Question, Settings, Task, number
 
 
 def _finds_both_modes(settings: Settings, outcome: Outcome[list[Runner]]) -> str | None:

@@ -8,10 +8,10 @@ import numpy as np
 
 from mcmc_core import diagnostics
 from mcmc_core.base import Array, Distribution, Indices, Target
-from mcmc_core.catalogue.samplers import SAMPLERS
 from mcmc_core.samplers import Gibbs, run_chains
-from mcmc_lab.lessons.kit import Settings
-from mcmc_lab.lessons.stage import distributions_of
+from mcmc_core.samplers.catalogue import SAMPLERS
+from mcmc_lab.lesson_kit import Settings
+from mcmc_lab.lesson_kit.stage import distributions_of
 
 RUNS = 16
 GRADIENT_COST = 2

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mcmc_lab.lesson_kit import number, panels
+from mcmc_lab.lesson_kit.stage import Stage
 from mcmc_lab.lessons.compare.race import GRADIENT_COST, RUNS, WARMUP_SHARE, Runner
-from mcmc_lab.lessons.kit import number, panels
-from mcmc_lab.lessons.stage import Stage
 from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Role, Scene, vspan
 
 _MAX_DOTS = 1500

@@ -1,6 +1,6 @@
 """Races that different samplers win, and close-ups on the targets that show them best."""
 
-from mcmc_lab.lessons.kit import Scenario, Settings
+from mcmc_lab.lesson_kit import Scenario, Settings
 
 
 def _race(target: str, budget: int, first: str, second: str, third: str) -> Settings:

@@ -5,11 +5,13 @@ import io
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from mcmc_core.catalogue.samplers import SAMPLERS
 from mcmc_core.samplers import Kernel
+from mcmc_core.samplers.catalogue import SAMPLERS
 from mcmc_core.samplers.hmc import Hamiltonian
 from mcmc_core.samplers.integrator import leapfrog
 from mcmc_core.samplers.nuts import NoUTurn
+from mcmc_lab.lesson_kit import Outcome, Settings, section, section_without_run
+from mcmc_lab.lesson_kit.blocks import Block, Change, Download, Figures, LinkTo, Note, Table
 from mcmc_lab.lessons.compare import standings
 from mcmc_lab.lessons.compare.dimension import dimension_panel
 from mcmc_lab.lessons.compare.mechanisms import HAMILTONIAN
@@ -22,8 +24,6 @@ from mcmc_lab.lessons.compare.race import (
     Runner,
     entrants,
 )
-from mcmc_lab.lessons.kit import Outcome, Settings, section, section_without_run
-from mcmc_lab.lessons.kit.blocks import Block, Change, Download, Figures, LinkTo, Note, Table
 
 INTRODUCTION = (
     "Which sampler gets nearest the exact answer for the same work? Race them, or watch one close up."

@@ -7,9 +7,9 @@ import numpy as np
 
 from mcmc_core.base import Target
 from mcmc_core.diagnostics import RHAT_LIMIT
+from mcmc_lab.lesson_kit import Verdict, number
+from mcmc_lab.lesson_kit.estimates import rhat_text
 from mcmc_lab.lessons.compare.race import RUNS, Runner
-from mcmc_lab.lessons.kit import Verdict, number
-from mcmc_lab.lessons.kit.estimates import rhat_text
 
 FAR_OFF = 15  # points of error, past which a run is of no use, whoever else is in the race
 HEADINGS = (

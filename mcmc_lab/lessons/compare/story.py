@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from mcmc_core.catalogue.samplers import SAMPLERS
-from mcmc_core.catalogue.targets import TARGETS
 from mcmc_core.samplers import run_chains
+from mcmc_core.samplers.catalogue import SAMPLERS
 from mcmc_core.samplers.tempering import Tempering
-from mcmc_core.targets import normal_nd
+from mcmc_core.teaching.catalogue import TARGETS
+from mcmc_core.teaching.targets import normal_nd
+from mcmc_lab.lesson_kit import number
+from mcmc_lab.lesson_kit.stage import Stage
 from mcmc_lab.lessons.compare.race import GRADIENT_COST, RUNS, Runner, enter
 from mcmc_lab.lessons.compare.race_scene import errors_panel, lane_panel
-from mcmc_lab.lessons.kit import number
-from mcmc_lab.lessons.stage import Stage
 from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Scene, vline
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Story
 

@@ -2,13 +2,13 @@
 
 from mcmc_core.diagnostics.chains import Ranked, scale_reduction
 from mcmc_core.diagnostics.correlation import correlation_time, effective_size
+from mcmc_lab.lesson_kit import Lesson
 from mcmc_lab.lessons.diagnostics.exercises import EXERCISES
 from mcmc_lab.lessons.diagnostics.live import run
 from mcmc_lab.lessons.diagnostics.scenarios import FAILURES
 from mcmc_lab.lessons.diagnostics.sections import INTRODUCTION, MATHS, READING, SECTIONS
 from mcmc_lab.lessons.diagnostics.settings import CONTROLS
 from mcmc_lab.lessons.diagnostics.story import story
-from mcmc_lab.lessons.kit import Lesson
 
 LESSON = Lesson(
     route="diagnostics",

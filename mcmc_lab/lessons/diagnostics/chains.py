@@ -8,8 +8,8 @@ from mcmc_core.base import Array, Distribution, InputError, Target
 from mcmc_core.samplers import Kernel, Metropolis, NormalStep, Run, run_chains
 from mcmc_core.samplers.hmc import Hamiltonian
 from mcmc_core.samplers.starts import centre_of, scale_of
+from mcmc_lab.lesson_kit import Settings
 from mcmc_lab.lessons.diagnostics.settings import chosen_target, watched_index
-from mcmc_lab.lessons.kit import Settings
 
 CHAINS = 4
 LEAST_KEPT = 20

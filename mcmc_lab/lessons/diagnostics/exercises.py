@@ -1,7 +1,7 @@
 """Exercises on diagnostics."""
 
+from mcmc_lab.lesson_kit import Answer, Outcome, Quantity, Question, Settings, Task
 from mcmc_lab.lessons.diagnostics.chains import Chains
-from mcmc_lab.lessons.kit import Answer, Outcome, Quantity, Question, Settings, Task
 
 
 def _burn_in_fault(settings: Settings, outcome: Outcome[Chains]) -> str | None:

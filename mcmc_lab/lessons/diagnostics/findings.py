@@ -5,9 +5,9 @@ import numpy as np
 from mcmc_core import diagnostics
 from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT
 from mcmc_core.samplers.starts import scale_of
+from mcmc_lab.lesson_kit import Estimate, Verdict, estimate_centre, judge, number
+from mcmc_lab.lesson_kit.estimates import FAR_OFF
 from mcmc_lab.lessons.diagnostics.chains import CHAINS, Chains
-from mcmc_lab.lessons.kit import Estimate, Verdict, estimate_centre, judge, number
-from mcmc_lab.lessons.kit.estimates import FAR_OFF
 
 _TAILS = (0.05, 0.95)
 NOTABLE_MASS = 0.01

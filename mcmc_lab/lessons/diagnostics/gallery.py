@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from mcmc_lab.lesson_kit import Estimate, Scenario
 from mcmc_lab.lessons.diagnostics.chains import four_chains
 from mcmc_lab.lessons.diagnostics.findings import alarms, estimates
 from mcmc_lab.lessons.diagnostics.live import histogram_panel
 from mcmc_lab.lessons.diagnostics.pictures import trace_plot
 from mcmc_lab.lessons.diagnostics.scenarios import FAILURES
 from mcmc_lab.lessons.diagnostics.settings import CONTROLS
-from mcmc_lab.lessons.kit import Estimate, Scenario
 from mcmc_lab.scene import Panel
 
 

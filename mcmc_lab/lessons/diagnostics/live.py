@@ -7,11 +7,11 @@ import numpy as np
 from mcmc_core import diagnostics
 from mcmc_core.base import Array, Indices
 from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT
+from mcmc_lab.lesson_kit import Outcome, Settings, panels
+from mcmc_lab.lesson_kit.estimates import Centre
 from mcmc_lab.lessons.diagnostics import handles
 from mcmc_lab.lessons.diagnostics.chains import Chains, four_chains
 from mcmc_lab.lessons.diagnostics.findings import NOTABLE_MASS, estimates, remarks, unvisited, verdict
-from mcmc_lab.lessons.kit import Outcome, Settings, panels
-from mcmc_lab.lessons.kit.estimates import Centre
 from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Role, Scene, hline, vline, vspan
 
 _FEWEST_DRAWS = 12  # a chain, below which R-hat and ESS are mostly noise

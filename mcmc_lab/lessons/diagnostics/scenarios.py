@@ -1,6 +1,6 @@
 """The gallery of failures."""
 
-from mcmc_lab.lessons.kit import Scenario
+from mcmc_lab.lesson_kit import Scenario
 
 SHORT_BURN_IN = Scenario(
     "short-burn-in",

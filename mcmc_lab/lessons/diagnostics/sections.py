@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from mcmc_core import diagnostics
 from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT
+from mcmc_lab.lesson_kit import Outcome, Settings, number, section, section_without_run
+from mcmc_lab.lesson_kit.blocks import Block, Figures, LinkTo, Slot, Table
+from mcmc_lab.lesson_kit.estimates import rhat_text
 from mcmc_lab.lessons.compare.scenarios import SCENARIOS as RACES
 from mcmc_lab.lessons.diagnostics import pictures, studies
 from mcmc_lab.lessons.diagnostics.chains import Chains
 from mcmc_lab.lessons.diagnostics.gallery import exhibits
 from mcmc_lab.lessons.diagnostics.scenarios import SHORT_BURN_IN
-from mcmc_lab.lessons.kit import Outcome, Settings, number, section, section_without_run
-from mcmc_lab.lessons.kit.blocks import Block, Figures, LinkTo, Slot, Table
-from mcmc_lab.lessons.kit.estimates import rhat_text
 
 INTRODUCTION = (
     "With no exact answer to compare with, when can you trust a run? Start four chains far apart, then ask "

@@ -3,11 +3,10 @@
 from functools import cache
 
 from mcmc_core.base import InputError, Target
-from mcmc_core.catalogue.targets import TARGETS
 from mcmc_core.samplers.starts import scale_of
-from mcmc_core.targets import heavy_tails
-from mcmc_lab.lessons import own_target
-from mcmc_lab.lessons.kit import Choice, Scale, Settings, run_length
+from mcmc_core.teaching.catalogue import TARGETS
+from mcmc_core.teaching.targets import heavy_tails
+from mcmc_lab.lesson_kit import Choice, Scale, Settings, own_target, run_length
 
 _BUILT_IN = ("normal", "gamma", "two-modes", "correlated", "banana", "funnel", "separated-modes")
 _TARGETS = {

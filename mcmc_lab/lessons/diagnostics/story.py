@@ -9,9 +9,9 @@ from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT, ess_bulk, rhat
 from mcmc_core.numerics.distributions import Beta
 from mcmc_core.numerics.mixture import NormalMixture
 from mcmc_core.samplers import Metropolis, NormalStep, run_chains
+from mcmc_lab.lesson_kit import number, panels
+from mcmc_lab.lesson_kit.patients import P_AXIS
 from mcmc_lab.lessons.diagnostics.live import Progress, rhat_panel
-from mcmc_lab.lessons.kit import number, panels
-from mcmc_lab.lessons.patients import P_AXIS
 from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Scene, vspan
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Story
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mcmc_core.base import Array, Flags
+from mcmc_lab.lesson_kit import number
+from mcmc_lab.lesson_kit.estimates import Centre
 from mcmc_lab.lessons.diagnostics.chains import LEAST_KEPT, Chains, repeated
 from mcmc_lab.lessons.diagnostics.pictures import padded
-from mcmc_lab.lessons.kit import number
-from mcmc_lab.lessons.kit.estimates import Centre
 from mcmc_lab.scene import Axis, Layer, Panel, Role, hline, vline
 
 REPEATS = 100

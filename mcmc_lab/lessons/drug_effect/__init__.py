@@ -2,17 +2,9 @@
 
 from dataclasses import replace
 
-from mcmc_core.models.logistic import LogisticPosterior
+from mcmc_core.dose_response.logistic import LogisticPosterior
 from mcmc_core.samplers import Metropolis, NormalStep
-from mcmc_lab.lessons.drug_effect import sections
-from mcmc_lab.lessons.drug_effect.exercises import EXERCISES
-from mcmc_lab.lessons.drug_effect.findings import estimates, remarks
-from mcmc_lab.lessons.drug_effect.handles import on_drag
-from mcmc_lab.lessons.drug_effect.scene import walk_scene
-from mcmc_lab.lessons.drug_effect.story import story
-from mcmc_lab.lessons.drug_effect.trial import DATA, FIRST_ROWS, PRIORS, chosen_trial
-from mcmc_lab.lessons.drug_effect.walk import PROPOSALS, STARTS, STEP_SIZES, Walk, read_point, take_walk
-from mcmc_lab.lessons.kit import (
+from mcmc_lab.lesson_kit import (
     Choice,
     Lesson,
     Number,
@@ -26,7 +18,15 @@ from mcmc_lab.lessons.kit import (
     Toggle,
     run_length,
 )
-from mcmc_lab.lessons.kit.moves import BURN_IN
+from mcmc_lab.lesson_kit.moves import BURN_IN
+from mcmc_lab.lessons.drug_effect import sections
+from mcmc_lab.lessons.drug_effect.exercises import EXERCISES
+from mcmc_lab.lessons.drug_effect.findings import estimates, remarks
+from mcmc_lab.lessons.drug_effect.handles import on_drag
+from mcmc_lab.lessons.drug_effect.scene import walk_scene
+from mcmc_lab.lessons.drug_effect.story import story
+from mcmc_lab.lessons.drug_effect.trial import DATA, FIRST_ROWS, PRIORS, chosen_trial
+from mcmc_lab.lessons.drug_effect.walk import PROPOSALS, STARTS, STEP_SIZES, Walk, read_point, take_walk
 
 
 def _is_simulated(settings: Settings) -> bool:

@@ -1,7 +1,7 @@
 """Exercises on the drug lesson."""
 
+from mcmc_lab.lesson_kit import Answer, Outcome, Quantity, Question, Settings, Task, number
 from mcmc_lab.lessons.drug_effect.walk import Walk
-from mcmc_lab.lessons.kit import Answer, Outcome, Quantity, Question, Settings, Task, number
 
 
 def _distrust(outcome: Outcome[Walk]) -> str | None:

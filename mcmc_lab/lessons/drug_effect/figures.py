@@ -7,10 +7,10 @@ import numpy as np
 
 from mcmc_core.base import Array
 from mcmc_core.diagnostics import ess_bulk
+from mcmc_lab.lesson_kit import number
 from mcmc_lab.lessons.drug_effect.scene import curve_panel, dose_grid, plane
 from mcmc_lab.lessons.drug_effect.trial import PRIORS, Trial, chosen_trial
 from mcmc_lab.lessons.drug_effect.walk import PROPOSALS, Walk, take_walk
-from mcmc_lab.lessons.kit import number
 from mcmc_lab.scene import Axis, Layer, Panel, Role, vline
 
 

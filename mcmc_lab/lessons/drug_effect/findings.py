@@ -8,9 +8,9 @@ import numpy as np
 from mcmc_core import diagnostics
 from mcmc_core.dose_response.quantiles import quantiles
 from mcmc_core.dose_response.warnings import OUTSIDE_LIMIT, overlap_of
+from mcmc_lab.lesson_kit import Estimate, estimate_mean, number
 from mcmc_lab.lessons.drug_effect.trial import Trial
 from mcmc_lab.lessons.drug_effect.walk import Walk
-from mcmc_lab.lessons.kit import Estimate, estimate_mean, number
 
 
 def estimates(walk: Walk) -> list[Estimate]:

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from mcmc_lab.lesson_kit import Settings
+from mcmc_lab.lesson_kit.panels import Window
 from mcmc_lab.lessons.drug_effect.walk import STEP_SIZES, Walk
-from mcmc_lab.lessons.kit import Settings
-from mcmc_lab.lessons.kit.panels import Window
 from mcmc_lab.scene import Handle, Layer, Stops
 
 

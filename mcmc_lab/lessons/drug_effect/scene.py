@@ -6,21 +6,21 @@ from dataclasses import replace
 import numpy as np
 
 from mcmc_core.base import Array, Indices
+from mcmc_core.dose_response.logistic import expit
 from mcmc_core.dose_response.quantiles import quantiles
-from mcmc_core.models.logistic import expit
 from mcmc_core.samplers import acceptance_probability
-from mcmc_lab.lessons.drug_effect.handles import start_and_step
-from mcmc_lab.lessons.drug_effect.trial import Trial
-from mcmc_lab.lessons.drug_effect.walk import Walk
-from mcmc_lab.lessons.kit import panels
-from mcmc_lab.lessons.kit.moves import (
+from mcmc_lab.lesson_kit import panels
+from mcmc_lab.lesson_kit.moves import (
     acceptance_gauge,
     footprints,
     move_ticks,
     proposal_layers,
     with_room_for_gauge,
 )
-from mcmc_lab.lessons.kit.panels import Window
+from mcmc_lab.lesson_kit.panels import Window
+from mcmc_lab.lessons.drug_effect.handles import start_and_step
+from mcmc_lab.lessons.drug_effect.trial import Trial
+from mcmc_lab.lessons.drug_effect.walk import Walk
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Role, Scene, hline
 
 _BAND_DRAWS = 1000

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from mcmc_lab.lesson_kit import Outcome, Settings, number, section
+from mcmc_lab.lesson_kit.blocks import Block, Columns, Controls, Figures, LinkTo, Slot, Table
 from mcmc_lab.lessons.drug_effect import figures
 from mcmc_lab.lessons.drug_effect.walk import Walk
-from mcmc_lab.lessons.kit import Outcome, Settings, number, section
-from mcmc_lab.lessons.kit.blocks import Block, Columns, Controls, Figures, LinkTo, Slot, Table
 
 INTRODUCTION = (
     "At which dose do half the subjects respond? That dose is the ED50. Each intercept β₁ and slope β₂ give "

@@ -5,12 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from mcmc_core.base import Array, Indices
+from mcmc_core.dose_response.logistic import Counts
 from mcmc_core.dose_response.quantiles import quantiles
-from mcmc_core.models.logistic import Counts
-from mcmc_lab.lessons import patients
+from mcmc_lab.lesson_kit import number, panels, patients
 from mcmc_lab.lessons.drug_effect.trial import FIRST_ROWS, Trial
 from mcmc_lab.lessons.drug_effect.walk import take_walk
-from mcmc_lab.lessons.kit import number, panels
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, hline, vline, vspan
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Story
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from mcmc_core.base import Array, InputError
+from mcmc_core.dose_response.logistic import Counts, LogisticPosterior, expit
+from mcmc_core.dose_response.logistic_grid import PosteriorGrid, posterior_grid
 from mcmc_core.dose_response.model import Model
+from mcmc_core.dose_response.published import TABLES
 from mcmc_core.dose_response.quantiles import LEVELS
 from mcmc_core.dose_response.table import checked_rows, merged
-from mcmc_core.models.logistic import Counts, LogisticPosterior, expit
-from mcmc_core.models.logistic_grid import PosteriorGrid, posterior_grid
-from mcmc_core.models.published import TABLES
-from mcmc_lab.lessons.kit import Settings
+from mcmc_lab.lesson_kit import Settings
 from mcmc_lab.scene import Layer, contours
 
 Rows = tuple[tuple[float | None, ...], ...]

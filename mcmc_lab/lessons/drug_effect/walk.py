@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from mcmc_core.base import Array, InputError, Target
-from mcmc_core.models.logistic import NAMES
+from mcmc_core.dose_response.logistic import NAMES
 from mcmc_core.samplers import Metropolis, NormalStep, Run
+from mcmc_lab.lesson_kit import Settings
+from mcmc_lab.lesson_kit.moves import recorded_run
+from mcmc_lab.lesson_kit.own_target import read_start
 from mcmc_lab.lessons.drug_effect.trial import Trial
-from mcmc_lab.lessons.kit import Settings
-from mcmc_lab.lessons.kit.moves import recorded_run
-from mcmc_lab.lessons.own_target import read_start
 
 PROPOSALS = {"shaped": "Shaped like the posterior", "round": "Round"}
 STARTS = {

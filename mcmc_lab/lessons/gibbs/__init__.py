@@ -2,16 +2,10 @@
 
 import numpy as np
 
-from mcmc_core.models.normal_blocks import block_update
-from mcmc_core.models.pumps import full_conditional
 from mcmc_core.samplers.gibbs import Gibbs, one_parameter
-from mcmc_lab.lessons.gibbs.exercises import EXERCISES
-from mcmc_lab.lessons.gibbs.scene import sweeps_scene
-from mcmc_lab.lessons.gibbs.sections import INTRODUCTION, MATHS, READING, SECTIONS, offer_a_second_variable
-from mcmc_lab.lessons.gibbs.story import story
-from mcmc_lab.lessons.gibbs.sweeps import Sweeps, is_blocked, is_correlated, take_sweeps
-from mcmc_lab.lessons.gibbs.words import symbols
-from mcmc_lab.lessons.kit import (
+from mcmc_core.teaching.normal_blocks import block_update
+from mcmc_core.teaching.pumps import full_conditional
+from mcmc_lab.lesson_kit import (
     Choice,
     Lesson,
     Outcome,
@@ -25,7 +19,13 @@ from mcmc_lab.lessons.kit import (
     number,
     run_length,
 )
-from mcmc_lab.lessons.own_target import read_start, target_controls
+from mcmc_lab.lesson_kit.own_target import read_start, target_controls
+from mcmc_lab.lessons.gibbs.exercises import EXERCISES
+from mcmc_lab.lessons.gibbs.scene import sweeps_scene
+from mcmc_lab.lessons.gibbs.sections import INTRODUCTION, MATHS, READING, SECTIONS, offer_a_second_variable
+from mcmc_lab.lessons.gibbs.story import story
+from mcmc_lab.lessons.gibbs.sweeps import Sweeps, is_blocked, is_correlated, take_sweeps
+from mcmc_lab.lessons.gibbs.words import symbols
 
 CONTROLS = (
     *target_controls(("correlated", "banana", "ring", "separated-modes", "pumps"), "correlated"),

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from mcmc_core.models.normal_blocks import sweep_autocorrelation
+from mcmc_core.teaching.normal_blocks import sweep_autocorrelation
+from mcmc_lab.lesson_kit import Answer, Outcome, Quantity, Question, Settings, Task, number
 from mcmc_lab.lessons.gibbs.sweeps import Sweeps, is_correlated
-from mcmc_lab.lessons.kit import Answer, Outcome, Quantity, Question, Settings, Task, number
 
 
 def _mixes_on_the_ridge(settings: Settings, outcome: Outcome[Sweeps]) -> str | None:

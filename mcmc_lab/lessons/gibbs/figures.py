@@ -4,16 +4,16 @@ import numpy as np
 
 from mcmc_core import diagnostics
 from mcmc_core.base import Array, Target
-from mcmc_core.catalogue.targets import TARGETS
-from mcmc_core.models import pumps
-from mcmc_core.models.normal_blocks import block_update, sweep_autocorrelation
 from mcmc_core.samplers import Gibbs, run_chains
-from mcmc_core.targets import correlated
+from mcmc_core.teaching import pumps
+from mcmc_core.teaching.catalogue import TARGETS
+from mcmc_core.teaching.normal_blocks import block_update, sweep_autocorrelation
+from mcmc_core.teaching.targets import correlated
+from mcmc_lab.lesson_kit import number
+from mcmc_lab.lesson_kit.estimates import to_its_error
 from mcmc_lab.lessons.gibbs.scene import LAGS
 from mcmc_lab.lessons.gibbs.sweeps import Sweeps, take_sweeps
 from mcmc_lab.lessons.gibbs.words import PUMP_SYMBOLS, symbols
-from mcmc_lab.lessons.kit import number
-from mcmc_lab.lessons.kit.estimates import to_its_error
 from mcmc_lab.scene import Axis, Layer, Panel, Role, hline
 
 Table = tuple[list[str], list[list[str]]]

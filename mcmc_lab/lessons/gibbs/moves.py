@@ -3,13 +3,13 @@
 import numpy as np
 
 from mcmc_core.base import Array, Indices
-from mcmc_core.models import pumps
 from mcmc_core.numerics.distributions import Gamma
+from mcmc_core.teaching import pumps
+from mcmc_lab.lesson_kit import panels
+from mcmc_lab.lesson_kit.moves import footprints
+from mcmc_lab.lesson_kit.panels import Window
 from mcmc_lab.lessons.gibbs.sweeps import Sweeps, is_correlated
 from mcmc_lab.lessons.gibbs.words import PUMP_SYMBOLS
-from mcmc_lab.lessons.kit import panels
-from mcmc_lab.lessons.kit.moves import footprints
-from mcmc_lab.lessons.kit.panels import Window
 from mcmc_lab.scene import Axis, Handle, Layer, Panel
 
 # A conditional that changes shape is sent point by point, so only this many are.

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from mcmc_lab.lesson_kit import panels
 from mcmc_lab.lessons.gibbs.moves import plane_panel, pumps_panel
 from mcmc_lab.lessons.gibbs.sweeps import Sweeps
 from mcmc_lab.lessons.gibbs.words import pseudo_code, symbols, update_in_words
-from mcmc_lab.lessons.kit import panels
 from mcmc_lab.scene import Layer, Panel, Scene, hline
 
 LAGS = 15

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from mcmc_core.base import InputError
-from mcmc_core.formula import variables
+from mcmc_core.formulas import variables
+from mcmc_lab.lesson_kit import Outcome, Settings, section
+from mcmc_lab.lesson_kit.blocks import Block, Change, Figures, LinkTo, Message, Note, Table
+from mcmc_lab.lesson_kit.own_target import BOUNDS, FORMULA, START, is_typed
 from mcmc_lab.lessons.gibbs import figures
 from mcmc_lab.lessons.gibbs.sweeps import Sweeps, with_second_variable
-from mcmc_lab.lessons.kit import Outcome, Settings, section
-from mcmc_lab.lessons.kit.blocks import Block, Change, Figures, LinkTo, Message, Note, Table
-from mcmc_lab.lessons.own_target import BOUNDS, FORMULA, START, is_typed
 
 INTRODUCTION = (
     "Can a chain do without step sizes and rejections? Hold all coordinates but one, and redraw that one "

@@ -9,8 +9,8 @@ from mcmc_core.base import Array, Target
 from mcmc_core.diagnostics import ess_bulk
 from mcmc_core.numerics.distributions import Normal
 from mcmc_core.samplers import Gibbs, run_chains
+from mcmc_lab.lesson_kit import panels
 from mcmc_lab.lessons.gibbs.scene import on_updates
-from mcmc_lab.lessons.kit import panels
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Step, Story
 

@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from mcmc_core.base import Array, Distribution, Indices, Target
-from mcmc_core.formula import variables
-from mcmc_core.models.normal_blocks import block_update, sweep_autocorrelation
+from mcmc_core.formulas import variables
 from mcmc_core.numerics.stand_ins import numerical_conditional
 from mcmc_core.samplers import Gibbs, Run, run_chains
-from mcmc_core.targets import correlated
-from mcmc_lab.lessons.kit import Settings
-from mcmc_lab.lessons.own_target import BOUNDS, FORMULA, START, chosen_target, is_typed, read_start
+from mcmc_core.teaching.normal_blocks import block_update, sweep_autocorrelation
+from mcmc_core.teaching.targets import correlated
+from mcmc_lab.lesson_kit import Settings
+from mcmc_lab.lesson_kit.own_target import BOUNDS, FORMULA, START, chosen_target, is_typed, read_start
 
 _CORNER = (-2.5, 2.5)
 

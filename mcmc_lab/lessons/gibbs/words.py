@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mcmc_core.models import pumps
+from mcmc_core.teaching import pumps
 from mcmc_lab.lessons.gibbs.sweeps import Sweeps, is_correlated, is_random
 from mcmc_lab.scene import Caption
 

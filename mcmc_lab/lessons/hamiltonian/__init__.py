@@ -3,18 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from mcmc_core.catalogue.targets import TARGETS
 from mcmc_core.samplers.hmc import Hamiltonian
 from mcmc_core.samplers.integrator import energy, leapfrog
 from mcmc_core.samplers.nuts import NoUTurn
 from mcmc_core.samplers.termination import is_turning
-from mcmc_lab.lessons.close_up import Shown, close_up_scene
-from mcmc_lab.lessons.hamiltonian.exercises import EXERCISES
-from mcmc_lab.lessons.hamiltonian.pictures import IDEAS, doublings, trajectories
-from mcmc_lab.lessons.hamiltonian.puck import MAX_NUTS_GRADIENTS, Glide, glide
-from mcmc_lab.lessons.hamiltonian.sections import INTRODUCTION, MATHS, READING, SECTIONS
-from mcmc_lab.lessons.hamiltonian.story import story
-from mcmc_lab.lessons.kit import (
+from mcmc_core.teaching.catalogue import TARGETS
+from mcmc_lab.lesson_kit import (
     Choice,
     Lesson,
     Outcome,
@@ -27,8 +21,14 @@ from mcmc_lab.lessons.kit import (
     estimate_centre,
     run_length,
 )
-from mcmc_lab.lessons.own_target import is_own, target_controls
-from mcmc_lab.lessons.stage import Stage, distributions_of
+from mcmc_lab.lesson_kit.close_up import Shown, close_up_scene
+from mcmc_lab.lesson_kit.own_target import is_own, target_controls
+from mcmc_lab.lesson_kit.stage import Stage, distributions_of
+from mcmc_lab.lessons.hamiltonian.exercises import EXERCISES
+from mcmc_lab.lessons.hamiltonian.pictures import IDEAS, doublings, trajectories
+from mcmc_lab.lessons.hamiltonian.puck import MAX_NUTS_GRADIENTS, Glide, glide
+from mcmc_lab.lessons.hamiltonian.sections import INTRODUCTION, MATHS, READING, SECTIONS
+from mcmc_lab.lessons.hamiltonian.story import story
 from mcmc_lab.scene import Handle, Scene
 
 _TARGETS = ("normal", "two-modes", "correlated", "banana", "ring", "funnel")

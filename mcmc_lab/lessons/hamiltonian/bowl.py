@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from mcmc_core.base import Array, Target
-from mcmc_lab.lessons import patients
+from mcmc_lab.lesson_kit import patients
 from mcmc_lab.lessons.hamiltonian.ridge import slide
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene
 from mcmc_lab.scene.story import Beat, Play

@@ -3,9 +3,9 @@
 import numpy as np
 
 from mcmc_core.samplers.integrator import leapfrog
-from mcmc_core.targets import normal
+from mcmc_core.teaching.targets import normal
+from mcmc_lab.lesson_kit import Answer, Outcome, Quantity, Question, Settings, Task
 from mcmc_lab.lessons.hamiltonian.puck import Glide, fixed_hmc, identity
-from mcmc_lab.lessons.kit import Answer, Outcome, Quantity, Question, Settings, Task
 
 
 def _position_after_one_step() -> float:

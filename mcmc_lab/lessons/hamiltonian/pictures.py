@@ -9,7 +9,7 @@ import numpy as np
 from mcmc_core.base import Array, Indices
 from mcmc_core.samplers.gradient_kernel import GradientKernel
 from mcmc_core.samplers.integrator import PhasePoint, energy, leapfrog_path
-from mcmc_lab.lessons.close_up import Mechanism, Shown, chain_layer, fates, verdict_caption
+from mcmc_lab.lesson_kit.close_up import Mechanism, Shown, chain_layer, fates, verdict_caption
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Role, hline
 
 IDEAS = {

@@ -11,8 +11,8 @@ from mcmc_core.samplers.hmc import Hamiltonian
 from mcmc_core.samplers.metric import DiagonalMetric, Metric
 from mcmc_core.samplers.nuts import NoUTurn
 from mcmc_core.samplers.starts import centre_of
-from mcmc_lab.lessons.kit import Settings
-from mcmc_lab.lessons.own_target import chosen_target, is_own
+from mcmc_lab.lesson_kit import Settings
+from mcmc_lab.lesson_kit.own_target import chosen_target, is_own
 
 BURN_IN = 10
 MAX_NUTS_GRADIENTS = 20_000  # bounds the time of a run, and the size of its picture

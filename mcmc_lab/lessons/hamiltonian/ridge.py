@@ -8,7 +8,7 @@ import numpy as np
 from mcmc_core.base import Array, Target
 from mcmc_core.samplers.integrator import energy, leapfrog_path
 from mcmc_core.samplers.metric import Metric
-from mcmc_core.targets import correlated
+from mcmc_core.teaching.targets import correlated
 from mcmc_lab.lessons.hamiltonian.puck import fixed_hmc, identity
 from mcmc_lab.scene import Axis, Layer, Panel
 

@@ -8,9 +8,9 @@ import numpy as np
 from mcmc_core.diagnostics import autocorrelation, ess_bulk
 from mcmc_core.samplers import Adaptive, acceptance_probability, run_chains
 from mcmc_core.samplers.integrator import MAX_ENERGY_ERROR, energy, leapfrog
+from mcmc_lab.lesson_kit import Outcome, Settings, number, panels, section, section_without_run
+from mcmc_lab.lesson_kit.blocks import Block, Change, Figures, LinkTo, Message
 from mcmc_lab.lessons.hamiltonian.puck import Glide
-from mcmc_lab.lessons.kit import Outcome, Settings, number, panels, section, section_without_run
-from mcmc_lab.lessons.kit.blocks import Block, Change, Figures, LinkTo, Message
 from mcmc_lab.scene import Axis, Layer, Panel, vline
 
 INTRODUCTION = (

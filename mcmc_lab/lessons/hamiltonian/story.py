@@ -12,8 +12,10 @@ from mcmc_core.samplers import Metropolis, NormalStep, Run, run_chains
 from mcmc_core.samplers.integrator import MAX_ENERGY_ERROR
 from mcmc_core.samplers.metric import DenseMetric
 from mcmc_core.samplers.nuts import NoUTurn
-from mcmc_core.targets import normal_nd
-from mcmc_lab.lessons.close_up import Shown, chain_layer
+from mcmc_core.teaching.targets import normal_nd
+from mcmc_lab.lesson_kit import number, panels
+from mcmc_lab.lesson_kit.close_up import Shown, chain_layer
+from mcmc_lab.lesson_kit.stage import Stage
 from mcmc_lab.lessons.hamiltonian.bowl import bowl_beat
 from mcmc_lab.lessons.hamiltonian.pictures import doublings, replayed
 from mcmc_lab.lessons.hamiltonian.puck import fixed_hmc, identity, recorded
@@ -28,8 +30,6 @@ from mcmc_lab.lessons.hamiltonian.ridge import (
     slide,
     trajectory_layers,
 )
-from mcmc_lab.lessons.kit import number, panels
-from mcmc_lab.lessons.stage import Stage
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, hline
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Story
 

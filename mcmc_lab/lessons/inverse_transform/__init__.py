@@ -2,12 +2,7 @@
 
 from mcmc_core.direct import Cauchy, Discrete, Exponential, Triangular, inverse_transform
 from mcmc_core.numerics.mixture import NormalMixture
-from mcmc_lab.lessons.inverse_transform.distributions import DIE, DISTRIBUTIONS, Inversion, invert
-from mcmc_lab.lessons.inverse_transform.exercises import EXERCISES
-from mcmc_lab.lessons.inverse_transform.scene import inversion_scene
-from mcmc_lab.lessons.inverse_transform.sections import INTRODUCTION, MATHS, READING, SECTIONS
-from mcmc_lab.lessons.inverse_transform.story import story
-from mcmc_lab.lessons.kit import (
+from mcmc_lab.lesson_kit import (
     Choice,
     Lesson,
     Outcome,
@@ -17,7 +12,12 @@ from mcmc_lab.lessons.kit import (
     estimate_centre,
     run_length,
 )
-from mcmc_lab.lessons.own_target import DRAWN, OWN, OWN_CONTROLS
+from mcmc_lab.lesson_kit.own_target import DRAWN, OWN, OWN_CONTROLS
+from mcmc_lab.lessons.inverse_transform.distributions import DIE, DISTRIBUTIONS, Inversion, invert
+from mcmc_lab.lessons.inverse_transform.exercises import EXERCISES
+from mcmc_lab.lessons.inverse_transform.scene import inversion_scene
+from mcmc_lab.lessons.inverse_transform.sections import INTRODUCTION, MATHS, READING, SECTIONS
+from mcmc_lab.lessons.inverse_transform.story import story
 
 CONTROLS = (
     Choice("target", "Distribution", "exponential", DISTRIBUTIONS),

@@ -8,9 +8,9 @@ import numpy as np
 from mcmc_core.base import Array, Distribution
 from mcmc_core.direct import Cauchy, Discrete, Exponential, Triangular, inverse_transform, normal_between
 from mcmc_core.numerics.piecewise import Piecewise
-from mcmc_lab.lessons.kit import Settings, panels
-from mcmc_lab.lessons.own_target import OWN_OPTIONS, chosen_target, is_own
-from mcmc_lab.lessons.patients import POSTERIOR
+from mcmc_lab.lesson_kit import Settings, panels
+from mcmc_lab.lesson_kit.own_target import OWN_OPTIONS, chosen_target, is_own
+from mcmc_lab.lesson_kit.patients import POSTERIOR
 
 DISTRIBUTIONS = {
     "exponential": "Exponential",

@@ -3,9 +3,9 @@
 import numpy as np
 
 from mcmc_core.direct import Exponential
+from mcmc_lab.lesson_kit import Answer, Outcome, Quantity, Question, Settings, Task, number
+from mcmc_lab.lesson_kit.own_target import OWN, is_typed
 from mcmc_lab.lessons.inverse_transform.distributions import Inversion
-from mcmc_lab.lessons.kit import Answer, Outcome, Quantity, Question, Settings, Task, number
-from mcmc_lab.lessons.own_target import OWN, is_typed
 
 
 def _is_precise(settings: Settings, outcome: Outcome[Inversion]) -> str | None:

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from mcmc_core.catalogue.targets import TARGETS
 from mcmc_core.numerics.distributions import Normal
+from mcmc_core.teaching.catalogue import TARGETS
+from mcmc_lab.lesson_kit import panels
 from mcmc_lab.lessons.inverse_transform.distributions import DIE, Inversion
 from mcmc_lab.lessons.inverse_transform.scene import U_AXIS, cdf_layer
-from mcmc_lab.lessons.kit import panels
 from mcmc_lab.scene import Axis, Layer, Panel
 
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from mcmc_lab.lesson_kit import panels
 from mcmc_lab.lessons.inverse_transform.distributions import DIE, Inversion
-from mcmc_lab.lessons.kit import panels
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene
 
 U_AXIS = Axis("uniform number, u", -0.04, 1.04)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from mcmc_lab.lesson_kit import Outcome, Settings, section, section_without_run
+from mcmc_lab.lesson_kit.blocks import Block, Figures
 from mcmc_lab.lessons.inverse_transform.distributions import Inversion
 from mcmc_lab.lessons.inverse_transform.figures import plane_panels, slice_panels
-from mcmc_lab.lessons.kit import Outcome, Settings, section, section_without_run
-from mcmc_lab.lessons.kit.blocks import Block, Figures
 
 INTRODUCTION = (
     "A computer makes only uniform numbers u between 0 and 1. To turn them into draws from any distribution, "

@@ -6,9 +6,9 @@ import numpy as np
 
 from mcmc_core.base import Array
 from mcmc_core.direct import inverse_transform
-from mcmc_lab.lessons.kit import panels
-from mcmc_lab.lessons.kit.stacks import block_layer
-from mcmc_lab.lessons.patients import GRID, P_AXIS, POSTERIOR, pile_panel
+from mcmc_lab.lesson_kit import panels
+from mcmc_lab.lesson_kit.patients import GRID, P_AXIS, POSTERIOR, pile_panel
+from mcmc_lab.lesson_kit.stacks import block_layer
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, hline, vspan
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Story
 

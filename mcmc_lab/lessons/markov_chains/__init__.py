@@ -3,7 +3,10 @@
 import numpy as np
 
 from mcmc_core.markov import distributions_over_time, walk
-from mcmc_lab.lessons.kit import Choice, Lesson, Number, Outcome, Settings, Slider, Text, Verdict, run_length
+from mcmc_lab.lesson_kit import Choice, Lesson, Number, Outcome, Settings, Slider, Text, Verdict, run_length
+from mcmc_lab.lesson_kit.states.grid import LONGEST_TEXT, MAX_ROWS, Grid, short
+from mcmc_lab.lesson_kit.states.layout import places_of, read_places
+from mcmc_lab.lesson_kit.states.visits import judged_without_ess, out_of_reach, share_estimates
 from mcmc_lab.lessons.markov_chains import sections
 from mcmc_lab.lessons.markov_chains.editing import on_drag
 from mcmc_lab.lessons.markov_chains.exercises import EXERCISES
@@ -12,9 +15,6 @@ from mcmc_lab.lessons.markov_chains.journey import Journey, travel
 from mcmc_lab.lessons.markov_chains.presets import SCENARIOS, WEATHER
 from mcmc_lab.lessons.markov_chains.scene import journey_scene
 from mcmc_lab.lessons.markov_chains.story import story
-from mcmc_lab.lessons.states.grid import LONGEST_TEXT, MAX_ROWS, Grid, short
-from mcmc_lab.lessons.states.layout import places_of, read_places
-from mcmc_lab.lessons.states.visits import judged_without_ess, out_of_reach, share_estimates
 
 CONTROLS = (
     Text("matrix", "Transition matrix P", WEATHER, LONGEST_TEXT, Grid.read_states, place="page"),

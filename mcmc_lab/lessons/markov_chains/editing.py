@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from mcmc_lab.lessons.kit import Settings
-from mcmc_lab.lessons.states.diagram import Diagram
-from mcmc_lab.lessons.states.grid import MAX_ROWS, Grid, short
-from mcmc_lab.lessons.states.layout import RADIUS, free_spot, places_of, write_places
+from mcmc_lab.lesson_kit import Settings
+from mcmc_lab.lesson_kit.states.diagram import Diagram
+from mcmc_lab.lesson_kit.states.grid import MAX_ROWS, Grid, short
+from mcmc_lab.lesson_kit.states.layout import RADIUS, free_spot, places_of, write_places
 from mcmc_lab.scene import Handle, Stops
 
 _DRAWN = 0.25  # a drawn arrow takes this share of each other move's chance, so an old arrow grows

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mcmc_lab.lessons.kit import Answer, Outcome, Quantity, Question, Settings, Task
+from mcmc_lab.lesson_kit import Answer, Outcome, Quantity, Question, Settings, Task
 from mcmc_lab.lessons.markov_chains.journey import Journey, read_chain
 from mcmc_lab.lessons.markov_chains.presets import WEATHER
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from mcmc_core.base import Array
 from mcmc_core.markov import ChainAnalysis, distributions_over_time, total_variation
-from mcmc_lab.lessons.kit import Settings
-from mcmc_lab.lessons.kit.blocks import Table
+from mcmc_lab.lesson_kit import Settings
+from mcmc_lab.lesson_kit.blocks import Table
+from mcmc_lab.lesson_kit.states.grid import short
+from mcmc_lab.lesson_kit.states.matrices import clipped, matrix_panel
 from mcmc_lab.lessons.markov_chains.journey import Journey, chosen_state
-from mcmc_lab.lessons.states.grid import short
-from mcmc_lab.lessons.states.matrices import clipped, matrix_panel
 from mcmc_lab.scene import SERIES, Axis, Layer, Panel, vline
 
 INITIAL_DISTRIBUTIONS = {"start": "All in the start state", "even": "Spread evenly", "stationary": "π itself"}

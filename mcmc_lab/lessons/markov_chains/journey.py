@@ -6,8 +6,8 @@ import numpy as np
 
 from mcmc_core.base import Array, Indices
 from mcmc_core.markov import ChainAnalysis, analyse_chain, walk
-from mcmc_lab.lessons.kit import Settings
-from mcmc_lab.lessons.states.grid import Grid
+from mcmc_lab.lesson_kit import Settings
+from mcmc_lab.lesson_kit.states.grid import Grid
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 """Chains that each show one thing."""
 
-from mcmc_lab.lessons.kit import Scenario
+from mcmc_lab.lesson_kit import Scenario
 
 # The Land of Oz, from Kemeny, Snell and Thompson.
 WEATHER = "rain,1/2,1/4,1/4\nnice,1/2,0,1/2\nsnow,1/4,1/4,1/2"

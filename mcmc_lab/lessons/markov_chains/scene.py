@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from mcmc_core.markov import distributions_over_time
-from mcmc_lab.lessons.kit import panels
+from mcmc_lab.lesson_kit import panels
+from mcmc_lab.lesson_kit.states import visits
+from mcmc_lab.lesson_kit.states.diagram import Diagram
+from mcmc_lab.lesson_kit.states.layout import Points
 from mcmc_lab.lessons.markov_chains.editing import handles
 from mcmc_lab.lessons.markov_chains.journey import Journey
-from mcmc_lab.lessons.states import visits
-from mcmc_lab.lessons.states.diagram import Diagram
-from mcmc_lab.lessons.states.layout import Points
 from mcmc_lab.scene import Layer, Panel, Scene
 
 _LAGS = 12

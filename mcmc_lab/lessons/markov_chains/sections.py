@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from mcmc_core.markov import ChainAnalysis, n_step_matrix
-from mcmc_lab.lessons.kit import Outcome, Settings, section, section_without_run
-from mcmc_lab.lessons.kit.blocks import (
+from mcmc_lab.lesson_kit import Outcome, Settings, section, section_without_run
+from mcmc_lab.lesson_kit.blocks import (
     Block,
     Columns,
     Controls,
@@ -15,11 +15,11 @@ from mcmc_lab.lessons.kit.blocks import (
     Slot,
     Table,
 )
+from mcmc_lab.lesson_kit.states import balance
+from mcmc_lab.lesson_kit.states.grid import Grid, short
 from mcmc_lab.lessons.markov_chains import editing, futures
 from mcmc_lab.lessons.markov_chains.journey import Journey
-from mcmc_lab.lessons.states import balance
-from mcmc_lab.lessons.states.grid import Grid, short
-from mcmc_lab.report.chain import class_table, findings, matrix_table, state_table, table_csv
+from mcmc_lab.tools.chains import class_table, findings, matrix_table, state_table, table_csv
 
 INTRODUCTION = (
     "A **Markov chain** picks its next state by chance, looking only at where it is now. Each row of the "

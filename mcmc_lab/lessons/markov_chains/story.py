@@ -6,8 +6,8 @@ import numpy as np
 
 from mcmc_core.base import Array, Indices
 from mcmc_core.markov import analyse_chain, distributions_over_time, flows, walk
-from mcmc_lab.lessons.states import candidates
-from mcmc_lab.lessons.states.candidates import (
+from mcmc_lab.lesson_kit.states import candidates
+from mcmc_lab.lesson_kit.states.candidates import (
     LEFT,
     MIDDLE,
     NAMES,
@@ -24,7 +24,7 @@ from mcmc_lab.lessons.states.candidates import (
     visits_panel,
     whole_percents,
 )
-from mcmc_lab.lessons.states.matrices import cell_outline, matrix_panel
+from mcmc_lab.lesson_kit.states.matrices import cell_outline, matrix_panel
 from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Scene
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Step, Story
 

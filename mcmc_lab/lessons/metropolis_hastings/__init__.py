@@ -3,7 +3,7 @@
 import numpy as np
 
 from mcmc_core.samplers import IndependentDraw, Metropolis, MultiplicativeStep, NormalStep, UniformStep
-from mcmc_lab.lessons.kit import (
+from mcmc_lab.lesson_kit import (
     Choice,
     Lesson,
     Outcome,
@@ -17,7 +17,8 @@ from mcmc_lab.lessons.kit import (
     number,
     run_length,
 )
-from mcmc_lab.lessons.kit.moves import BURN_IN
+from mcmc_lab.lesson_kit.moves import BURN_IN
+from mcmc_lab.lesson_kit.own_target import is_own, read_start, target_controls
 from mcmc_lab.lessons.metropolis_hastings.exercises import EXERCISES
 from mcmc_lab.lessons.metropolis_hastings.handles import on_drag
 from mcmc_lab.lessons.metropolis_hastings.scene import side_by_side_scene, walk_scene
@@ -31,7 +32,6 @@ from mcmc_lab.lessons.metropolis_hastings.walk import (
     step_unit,
     take_walk,
 )
-from mcmc_lab.lessons.own_target import is_own, read_start, target_controls
 
 _TARGETS = ("normal", "gamma", "two-modes", "correlated", "banana")
 _APART = 25  # the factor between the step sizes that are shown side by side

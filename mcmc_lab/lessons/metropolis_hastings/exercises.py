@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mcmc_core.catalogue.targets import TARGETS
-from mcmc_lab.lessons.kit import Answer, Outcome, Quantity, Question, Settings, Task, number
+from mcmc_core.teaching.catalogue import TARGETS
+from mcmc_lab.lesson_kit import Answer, Outcome, Quantity, Question, Settings, Task, number
 from mcmc_lab.lessons.metropolis_hastings.walk import Walk
 
 

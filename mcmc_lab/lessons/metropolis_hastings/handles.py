@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from mcmc_lab.lessons.kit import Settings
-from mcmc_lab.lessons.kit.panels import Window
+from mcmc_lab.lesson_kit import Settings
+from mcmc_lab.lesson_kit.own_target import START, is_drawn, is_own, is_typed
+from mcmc_lab.lesson_kit.panels import Window
 from mcmc_lab.lessons.metropolis_hastings.walk import STEP_SIZES, Walk, size_keys, step_unit
-from mcmc_lab.lessons.own_target import START, is_drawn, is_own, is_typed
 from mcmc_lab.scene import Handle, Layer, Stops
 
 _START_REACH = 20  # of the sliders that hold a built-in target's start

@@ -8,9 +8,9 @@ import numpy as np
 from mcmc_core.base import Array
 from mcmc_core.diagnostics import ess_bulk
 from mcmc_core.samplers import acceptance_probability
-from mcmc_lab.lessons.kit import number, panels
-from mcmc_lab.lessons.kit.moves import acceptance_gauge, footprints, proposal_layers, with_room_for_gauge
-from mcmc_lab.lessons.kit.panels import Window
+from mcmc_lab.lesson_kit import number, panels
+from mcmc_lab.lesson_kit.moves import acceptance_gauge, footprints, proposal_layers, with_room_for_gauge
+from mcmc_lab.lesson_kit.panels import Window
 from mcmc_lab.lessons.metropolis_hastings.captions import pseudo_code, step_in_words
 from mcmc_lab.lessons.metropolis_hastings.handles import size_rulers, start_in_plane, start_on_curve
 from mcmc_lab.lessons.metropolis_hastings.walk import SYMMETRIC, Walk, take_walk

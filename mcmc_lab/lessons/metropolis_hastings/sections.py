@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from mcmc_lab.lessons.kit import Outcome, Settings, section
-from mcmc_lab.lessons.kit.blocks import Block, Controls, Figures
+from mcmc_lab.lesson_kit import Outcome, Settings, section
+from mcmc_lab.lesson_kit.blocks import Block, Controls, Figures
 from mcmc_lab.lessons.metropolis_hastings.scene import constant_panel
 from mcmc_lab.lessons.metropolis_hastings.walk import Walk
 

@@ -7,10 +7,9 @@ import numpy as np
 from mcmc_core.base import Array
 from mcmc_core.diagnostics import ess_bulk
 from mcmc_core.samplers import Metropolis, NormalStep, Run, acceptance_probability, run_chains
-from mcmc_lab.lessons import patients
-from mcmc_lab.lessons.kit import panels
-from mcmc_lab.lessons.kit.moves import proposal_layers
-from mcmc_lab.lessons.patients import GRID, P_AXIS, height, pile_panel
+from mcmc_lab.lesson_kit import panels, patients
+from mcmc_lab.lesson_kit.moves import proposal_layers
+from mcmc_lab.lesson_kit.patients import GRID, P_AXIS, height, pile_panel
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, vspan
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Step, Story
 

@@ -17,9 +17,9 @@ from mcmc_core.samplers import (
     UniformStep,
 )
 from mcmc_core.samplers.proposals import Proposal
-from mcmc_lab.lessons.kit import Settings
-from mcmc_lab.lessons.kit.moves import recorded_run
-from mcmc_lab.lessons.own_target import chosen_target, is_drawn, is_own, is_typed, read_start
+from mcmc_lab.lesson_kit import Settings
+from mcmc_lab.lesson_kit.moves import recorded_run
+from mcmc_lab.lesson_kit.own_target import chosen_target, is_drawn, is_own, is_typed, read_start
 
 PROPOSALS = {
     "normal": "Normal step",

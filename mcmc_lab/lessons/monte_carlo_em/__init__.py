@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from mcmc_core.em import monte_carlo_em
-from mcmc_lab.lessons.kit import (
+from mcmc_core.teaching.em import monte_carlo_em
+from mcmc_lab.lesson_kit import (
     Choice,
     Estimate,
     Lesson,

@@ -5,9 +5,9 @@ from functools import cache
 
 import numpy as np
 
-from mcmc_core import em
 from mcmc_core.base import Array, Indices
-from mcmc_lab.lessons.kit import Settings
+from mcmc_core.teaching import em
+from mcmc_lab.lesson_kit import Settings
 from mcmc_lab.scene import Role
 
 RUNS = 12

@@ -1,7 +1,7 @@
 """Exercises on Monte Carlo EM."""
 
-from mcmc_core.em import Linkage, exact_em
-from mcmc_lab.lessons.kit import Answer, Outcome, Quantity, Question, Settings, Task
+from mcmc_core.teaching.em import Linkage, exact_em
+from mcmc_lab.lesson_kit import Answer, Outcome, Quantity, Question, Settings, Task
 from mcmc_lab.lessons.monte_carlo_em.climb import Climb
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from mcmc_core import em
 from mcmc_core.base import Array
-from mcmc_core.em.random_intercept import GROUPS, RESPONSES, X
+from mcmc_core.teaching import em
+from mcmc_core.teaching.em.random_intercept import GROUPS, RESPONSES, X
 from mcmc_lab.lessons.monte_carlo_em.climb import PROBLEMS, Climb, top_of
 from mcmc_lab.scene import Axis, Layer, Panel
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from mcmc_core.base import Array, Indices
-from mcmc_core.em import Linkage, RandomIntercept
-from mcmc_core.em.linkage import WITH_THETA, WITHOUT_THETA
+from mcmc_core.teaching.em import Linkage, RandomIntercept
+from mcmc_core.teaching.em.linkage import WITH_THETA, WITHOUT_THETA
 from mcmc_lab.lessons.monte_carlo_em.climb import RUNS, Climb
 from mcmc_lab.scene import Axis, Caption, Handle, Layer, Panel, Scene, Stops, contours, hline, vline
 

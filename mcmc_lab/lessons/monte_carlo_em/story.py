@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from mcmc_core import em
 from mcmc_core.base import Array, Indices
-from mcmc_core.em.linkage import MERGED, WITH_THETA, WITHOUT_THETA
+from mcmc_core.teaching import em
+from mcmc_core.teaching.em.linkage import MERGED, WITH_THETA, WITHOUT_THETA
 from mcmc_lab.lessons.monte_carlo_em.climb import PROBLEMS, top_of
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Role, Scene, hline, vline
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Story

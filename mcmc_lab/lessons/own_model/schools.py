@@ -7,13 +7,13 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from mcmc_core.base import Array, Flags
-from mcmc_core.language import Posterior, read_model
 from mcmc_core.numerics.piecewise import Piecewise
 from mcmc_core.samplers import run_chains
 from mcmc_core.samplers.hmc import Hamiltonian
 from mcmc_core.samplers.metric import DiagonalMetric
+from mcmc_core.typed_models.language import Posterior, read_model
 from mcmc_lab.readers.named_columns import read_columns
-from mcmc_lab.report.model.examples import EXAMPLES
+from mcmc_lab.tools.models.examples import EXAMPLES
 
 EXAMPLE = EXAMPLES["eight_schools"]
 _ROWS = [re.split(r"[,\s]+", row) for row in EXAMPLE.table.splitlines()[1:]]

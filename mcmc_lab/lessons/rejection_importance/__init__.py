@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from mcmc_core.direct import Weighted, importance_sample, pole, rejection_sample
-from mcmc_lab.lessons.kit import (
+from mcmc_lab.lesson_kit import (
     Choice,
     Lesson,
     Outcome,
@@ -17,7 +17,7 @@ from mcmc_lab.lessons.kit import (
     number,
     run_length,
 )
-from mcmc_lab.lessons.own_target import DRAWN, OWN, target_controls
+from mcmc_lab.lesson_kit.own_target import DRAWN, OWN, target_controls
 from mcmc_lab.lessons.rejection_importance.exercises import EXERCISES
 from mcmc_lab.lessons.rejection_importance.figures import LOW_ENVELOPE
 from mcmc_lab.lessons.rejection_importance.sample import (

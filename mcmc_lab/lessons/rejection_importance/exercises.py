@@ -3,7 +3,7 @@
 import numpy as np
 
 from mcmc_core.direct import Weighted
-from mcmc_lab.lessons.kit import Answer, Outcome, Quantity, Question, Settings, Task
+from mcmc_lab.lesson_kit import Answer, Outcome, Quantity, Question, Settings, Task
 from mcmc_lab.lessons.rejection_importance.sample import NEGLIGIBLE, Sample
 
 

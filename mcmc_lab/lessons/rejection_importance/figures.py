@@ -4,11 +4,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from mcmc_core import direct, targets
+from mcmc_core import direct
 from mcmc_core.direct.proposal import Proposal
 from mcmc_core.numerics.distributions import LOG_ROOT_2PI, Normal, StudentT
-from mcmc_lab.lessons.kit import number, panels
-from mcmc_lab.lessons.kit.estimates import to_its_error
+from mcmc_core.teaching import targets
+from mcmc_lab.lesson_kit import number, panels
+from mcmc_lab.lesson_kit.estimates import to_its_error
 from mcmc_lab.lessons.rejection_importance.sample import METHODS, Sample, draw_sample
 from mcmc_lab.lessons.rejection_importance.scene import curves, envelope_height, target_height
 from mcmc_lab.scene import Axis, Layer, Panel, hline

@@ -10,9 +10,9 @@ from mcmc_core.base import Array, Distribution, Target
 from mcmc_core.direct.proposal import Proposal
 from mcmc_core.numerics.distributions import Normal, StudentT, Uniform
 from mcmc_core.numerics.quadrature import Tabulated
-from mcmc_lab.lessons.kit import Estimate, Settings, estimate_centre, panels
-from mcmc_lab.lessons.kit.estimates import Centre
-from mcmc_lab.lessons.own_target import chosen_target
+from mcmc_lab.lesson_kit import Estimate, Settings, estimate_centre, panels
+from mcmc_lab.lesson_kit.estimates import Centre
+from mcmc_lab.lesson_kit.own_target import chosen_target
 
 METHODS = {"rejection": "Rejection", "importance": "Importance", "uniform": "Uniform"}
 PROPOSALS = {"student": "Student t (heavy tails)", "normal": "Normal (thin tails)", "flat": "Flat"}

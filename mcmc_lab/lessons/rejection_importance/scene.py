@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_lab.lessons.kit import panels
-from mcmc_lab.lessons.kit.estimates import Centre
-from mcmc_lab.lessons.kit.panels import Window
+from mcmc_lab.lesson_kit import panels
+from mcmc_lab.lesson_kit.estimates import Centre
+from mcmc_lab.lesson_kit.panels import Window
 from mcmc_lab.lessons.rejection_importance.sample import ENVELOPES, NEGLIGIBLE, WIDTHS, Sample
 from mcmc_lab.scene import Axis, Caption, Handle, Layer, Panel, Scene, Stops, hline
 

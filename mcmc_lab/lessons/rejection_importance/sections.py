@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from mcmc_lab.lessons.kit import Outcome, Settings, number, section, section_without_run
-from mcmc_lab.lessons.kit.blocks import Block, Controls, Figures, Note, Table
+from mcmc_lab.lesson_kit import Outcome, Settings, number, section, section_without_run
+from mcmc_lab.lesson_kit.blocks import Block, Controls, Figures, Note, Table
 from mcmc_lab.lessons.rejection_importance import figures
 from mcmc_lab.lessons.rejection_importance.sample import Sample
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from mcmc_core.base import Array, Flags
 from mcmc_core.direct import Proposals
-from mcmc_lab.lessons.patients import GRID, height
+from mcmc_lab.lesson_kit.patients import GRID, height
 from mcmc_lab.lessons.rejection_importance.story_panels import (
     CURVE,
     accepted_in_words,

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from mcmc_core.direct import Proposals, importance_sample
-from mcmc_lab.lessons import patients
-from mcmc_lab.lessons.patients import GRID, P_AXIS, POSTERIOR, height, pile_panel
+from mcmc_lab.lesson_kit import patients
+from mcmc_lab.lesson_kit.patients import GRID, P_AXIS, POSTERIOR, height, pile_panel
 from mcmc_lab.lessons.rejection_importance.story_runs import FLAT, PROPOSALS, SEED, SHARE, one_in
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, hline
 

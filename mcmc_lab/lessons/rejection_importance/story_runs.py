@@ -6,7 +6,7 @@ from mcmc_core.base import Target
 from mcmc_core.direct import Proposals, rejection_sample
 from mcmc_core.numerics.distributions import Uniform
 from mcmc_core.samplers import Metropolis, NormalStep, Run, run_chains
-from mcmc_lab.lessons import patients
+from mcmc_lab.lesson_kit import patients
 
 SEED, PROPOSALS, PEAK = 1, 3000, np.array([0.7])
 FLAT = Uniform(0.0, 1.0)

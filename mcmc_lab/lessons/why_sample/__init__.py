@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mcmc_core.models.beta_binomial import BetaBinomial
-from mcmc_lab.lessons.kit import (
+from mcmc_core.teaching.beta_binomial import BetaBinomial
+from mcmc_lab.lesson_kit import (
     Choice,
     Lesson,
     Outcome,

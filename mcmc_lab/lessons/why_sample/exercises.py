@@ -1,6 +1,6 @@
 """Exercises for the first lesson."""
 
-from mcmc_lab.lessons.kit import Answer, Outcome, Question, Settings, Task
+from mcmc_lab.lesson_kit import Answer, Outcome, Question, Settings, Task
 from mcmc_lab.lessons.why_sample.trial import Trial
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from mcmc_core.base import Array
 from mcmc_core.numerics.distributions import Beta
-from mcmc_lab.lessons.kit import number
+from mcmc_lab.lesson_kit import number
 from mcmc_lab.lessons.why_sample.scene import CHANCE
 from mcmc_lab.lessons.why_sample.trial import NEXT_PATIENTS, PRIORS, Trial
 from mcmc_lab.scene import SERIES, Axis, Layer, Panel, vline

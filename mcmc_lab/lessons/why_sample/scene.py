@@ -3,9 +3,9 @@
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_lab.lessons.kit import panels
-from mcmc_lab.lessons.kit.stacks import stack
-from mcmc_lab.lessons.patients import P_AXIS
+from mcmc_lab.lesson_kit import panels
+from mcmc_lab.lesson_kit.patients import P_AXIS
+from mcmc_lab.lesson_kit.stacks import stack
 from mcmc_lab.lessons.why_sample.trial import NEXT_PATIENTS, Trial
 from mcmc_lab.scene import Axis, Caption, Handle, Layer, Panel, Scene, Stops, hline, vline
 

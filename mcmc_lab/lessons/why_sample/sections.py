@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from mcmc_lab.lessons.kit import Outcome, Settings, section, section_without_run
-from mcmc_lab.lessons.kit.blocks import Block, Controls, Figures, LinkTo
+from mcmc_lab.lesson_kit import Outcome, Settings, section, section_without_run
+from mcmc_lab.lesson_kit.blocks import Block, Controls, Figures, LinkTo
 from mcmc_lab.lessons.why_sample import figures
 from mcmc_lab.lessons.why_sample.trial import Trial
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from mcmc_core.base import Array, Indices
-from mcmc_lab.lessons.kit.stacks import block_layer, stack
-from mcmc_lab.lessons.patients import GRID, NOT_RECOVERED, P_AXIS, POSTERIOR, RECOVERED, pile_panel
+from mcmc_lab.lesson_kit.patients import GRID, NOT_RECOVERED, P_AXIS, POSTERIOR, RECOVERED, pile_panel
+from mcmc_lab.lesson_kit.stacks import block_layer, stack
 from mcmc_lab.lessons.why_sample.scene import next_patients_panel, running_share_panel
 from mcmc_lab.lessons.why_sample.trial import Trial, draw_trial
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, hline, vline

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from mcmc_core.base import Array, Flags
-from mcmc_core.models.beta_binomial import BetaBinomial
 from mcmc_core.numerics.distributions import Beta
-from mcmc_lab.lessons.kit import Settings
+from mcmc_core.teaching.beta_binomial import BetaBinomial
+from mcmc_lab.lesson_kit import Settings
 
 PRIORS = {
     "middling": ("Probably near a half", Beta(4, 4)),

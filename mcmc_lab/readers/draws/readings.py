@@ -9,7 +9,7 @@ import numpy as np
 
 from mcmc_core.base import Array, InputError
 from mcmc_core.diagnostics import RHAT_LIMIT, autocorrelation, ranks, rhat
-from mcmc_core.formula import plain_name
+from mcmc_core.formulas import plain_name
 from mcmc_lab.readers.draws.chains import Chain, Chains
 from mcmc_lab.readers.draws.layout import COLUMN_READINGS, NONE, Layout
 from mcmc_lab.readers.table import ChoiceNeeded, listed, quoted

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mcmc_lab import player
-from mcmc_lab.lessons.syllabus import SYLLABUS, TOOLS
+from mcmc_lab.lessons import SYLLABUS, TOOLS
 from mcmc_lab.standalone import markup
 from mcmc_lab.standalone.site.lesson import lesson_files
 from mcmc_lab.standalone.site.pages import start_page, tool_page, workshop_files

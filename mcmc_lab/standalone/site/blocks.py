@@ -12,9 +12,9 @@ from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from mcmc_lab.lessons.kit import Choice, Lesson, Settings, links
-from mcmc_lab.lessons.kit import blocks as kinds
-from mcmc_lab.lessons.syllabus import load
+from mcmc_lab.lesson_kit import Choice, Lesson, Settings, links
+from mcmc_lab.lesson_kit import blocks as kinds
+from mcmc_lab.lessons import load
 from mcmc_lab.scene import Panel, Scene
 from mcmc_lab.scene.wire import encode
 from mcmc_lab.standalone import markup

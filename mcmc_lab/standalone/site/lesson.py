@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from html import escape
 from typing import Any
 
-from mcmc_lab.lessons.kit import Lesson, Outcome, Scenario, Settings
-from mcmc_lab.lessons.kit.closing import code_blocks, result_blocks
-from mcmc_lab.lessons.syllabus import SYLLABUS, exercise_sheet, load
+from mcmc_lab.lesson_kit import Lesson, Outcome, Scenario, Settings
+from mcmc_lab.lesson_kit.closing import code_blocks, result_blocks
+from mcmc_lab.lessons import SYLLABUS, exercise_sheet, load
 from mcmc_lab.standalone import markup
 from mcmc_lab.standalone.site.blocks import BlockWriter, typeset
 from mcmc_lab.standalone.site.pages import page, story_element

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from html import escape
 from urllib.parse import urlencode
 
-from mcmc_lab.lessons.opening import WAYS_IN, WHAT_THIS_IS, opening_scene
-from mcmc_lab.lessons.syllabus import PAGES, PARTS, STORIES, SYLLABUS, TOOLS, Entry, encoded_story, onward
+from mcmc_lab.lesson_kit.opening import WAYS_IN, WHAT_THIS_IS, opening_scene
+from mcmc_lab.lessons import PAGES, PARTS, STORIES, SYLLABUS, TOOLS, Entry, encoded_story, onward
 from mcmc_lab.scene.text import line
 from mcmc_lab.standalone import markup
 from mcmc_lab.standalone.site.blocks import needs_python, typeset

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from mcmc_core.models.published import TABLES
+from mcmc_core.dose_response.published import TABLES
 
 
 class Reference(NamedTuple):

@@ -11,8 +11,8 @@ from mcmc_core import fit, fit_measured
 from mcmc_core.dose_response.comparison import leave_one_out
 from mcmc_core.dose_response.grid_proposal import grid_proposal
 from mcmc_core.dose_response.interpolation import interpolated
+from mcmc_core.dose_response.logistic import Counts, Laplace, LogisticPosterior, laplace_approximation
 from mcmc_core.dose_response.posterior import joined
-from mcmc_core.models.logistic import Counts, Laplace, LogisticPosterior, laplace_approximation
 from tests.core.dose_response.quadrature import standardise
 from tests.core.dose_response.tables import ROTENONE, RYEGRASS, SELENATE
 

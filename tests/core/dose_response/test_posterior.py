@@ -7,8 +7,8 @@ from scipy.special import expit
 
 from mcmc_core.dose_response import fit
 from mcmc_core.dose_response.condense import Condensed, condense, for_any_slope
+from mcmc_core.dose_response.logistic import Counts, LogisticPosterior
 from mcmc_core.dose_response.proposal import StudentMixture
-from mcmc_core.models.logistic import Counts, LogisticPosterior
 from tests.core.dose_response.quadrature import background_moments, logistic_moments, standardise
 from tests.core.dose_response.tables import REFERENCE, published, random_background_table, random_table
 

@@ -6,7 +6,7 @@ from scipy import stats
 
 from mcmc_core.base import Target
 from mcmc_core.numerics.stand_ins import numerical_conditional, numerical_gradient
-from mcmc_core.targets import correlated, gamma, ring
+from mcmc_core.teaching.targets import correlated, gamma, ring
 
 pytestmark = pytest.mark.filterwarnings("error")
 

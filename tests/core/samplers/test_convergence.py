@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from mcmc_core.catalogue.samplers import SAMPLERS
-from mcmc_core.catalogue.targets import TARGETS
 from mcmc_core.samplers import run_chains
+from mcmc_core.samplers.catalogue import SAMPLERS
+from mcmc_core.teaching.catalogue import TARGETS
 
 CHAINS = 24
 QUANTILES = np.array([0.1, 0.5, 0.9])

@@ -6,8 +6,6 @@ import numpy as np
 import pytest
 
 from mcmc_core.base import Target, Truth
-from mcmc_core.catalogue.samplers import SAMPLERS
-from mcmc_core.catalogue.targets import TARGETS
 from mcmc_core.numerics.distributions import Beta, Gamma, Normal
 from mcmc_core.numerics.quadrature import quadrature_truth
 from mcmc_core.samplers import (
@@ -20,9 +18,11 @@ from mcmc_core.samplers import (
     UniformStep,
     gibbs,
 )
+from mcmc_core.samplers.catalogue import SAMPLERS
 from mcmc_core.samplers.metric import DenseMetric
 from mcmc_core.samplers.slice import Slice
 from mcmc_core.samplers.tempering import Tempering
+from mcmc_core.teaching.catalogue import TARGETS
 from tests.core.invariance import faults, invariance_faults
 
 # Chains × parameters. A costly step gets fewer chains.

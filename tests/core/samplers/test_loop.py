@@ -2,8 +2,6 @@ import numpy as np
 import pytest
 
 from mcmc_core.base import InputError, Target
-from mcmc_core.catalogue.samplers import SAMPLERS
-from mcmc_core.catalogue.targets import TARGETS
 from mcmc_core.diagnostics import autocorrelation, mcse_mean
 from mcmc_core.samplers import (
     Adaptive,
@@ -15,9 +13,11 @@ from mcmc_core.samplers import (
     RandomWalk,
     run_chains,
 )
+from mcmc_core.samplers.catalogue import SAMPLERS
 from mcmc_core.samplers.nuts import NoUTurn
 from mcmc_core.samplers.tuning import estimate_cholesky
-from mcmc_core.targets import correlated, gamma, normal, normal_nd
+from mcmc_core.teaching.catalogue import TARGETS
+from mcmc_core.teaching.targets import correlated, gamma, normal, normal_nd
 
 
 @pytest.mark.parametrize("name", SAMPLERS)

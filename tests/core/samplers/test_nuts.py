@@ -12,7 +12,7 @@ from mcmc_core.samplers.integrator import energy, leapfrog, leapfrog_path
 from mcmc_core.samplers.metric import DenseMetric, DiagonalMetric
 from mcmc_core.samplers.nuts import NoUTurn
 from mcmc_core.samplers.termination import points_before_u_turn
-from mcmc_core.targets import banana, correlated, funnel, gamma, normal
+from mcmc_core.teaching.targets import banana, correlated, funnel, gamma, normal
 from tests.core.invariance import invariance_faults
 
 SKEWED = DenseMetric(np.array([[1.0, 0.5], [0.5, 0.89]]))

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from mcmc_core.samplers import Kernel, Metropolis, NormalStep, UniformStep, prefetch, run_chains
-from mcmc_core.targets import banana, gamma
+from mcmc_core.teaching.targets import banana, gamma
 
 KERNELS = [
     Metropolis(banana(), NormalStep(np.array([0.5, 2.0]), np.array([[1.0, 0.0], [0.6, 0.8]]))),

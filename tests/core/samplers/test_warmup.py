@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 from mcmc_core import Target, summarise
+from mcmc_core.inference.stopping import run_until_converged, shortfall
 from mcmc_core.samplers import Chains, RandomWalk, run_chains
 from mcmc_core.samplers.hmc import Hamiltonian
 from mcmc_core.samplers.laplace import laplace_approximation, laplace_start
 from mcmc_core.samplers.mass_matrix import estimate_metric
 from mcmc_core.samplers.metric import DenseMetric, DiagonalMetric
 from mcmc_core.samplers.nuts import NoUTurn
-from mcmc_core.samplers.stopping import run_until_converged, shortfall
-from mcmc_core.targets import correlated, gamma, normal_nd, separated_modes
+from mcmc_core.teaching.targets import correlated, gamma, normal_nd, separated_modes
 
 SD = np.array([1e4, 1.0, 1e-3])
 COVARIANCE = np.outer(SD, SD) * np.array([[1, 0.99, 0], [0.99, 1, 0], [0, 0, 1]])

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from mcmc_lab.cli import main
-from mcmc_lab.report.draws import draws_csv
+from mcmc_lab.tools.draws.export import draws_csv
 from tests.core.diagnostics.series import ar1
 
 

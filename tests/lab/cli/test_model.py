@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from mcmc_lab.cli import main
-from mcmc_lab.report.model.examples import EXAMPLES
+from mcmc_lab.tools.models.examples import EXAMPLES
 
 
 @pytest.fixture

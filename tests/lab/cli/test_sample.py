@@ -3,7 +3,7 @@ import math
 
 import pytest
 
-from mcmc_core.catalogue.samplers import SAMPLERS
+from mcmc_core.samplers.catalogue import SAMPLERS
 from mcmc_lab.cli import main
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from mcmc_core.base import InputError
 from mcmc_lab.cli import main
-from mcmc_lab.report.saving import CSV, HTML, PNG, SVG, check_outputs, save
+from mcmc_lab.tools.saving import CSV, HTML, PNG, SVG, check_outputs, save
 
 
 @pytest.fixture

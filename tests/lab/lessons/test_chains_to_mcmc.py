@@ -7,10 +7,10 @@ from numpy.testing import assert_allclose
 
 from mcmc_core.base import InputError
 from mcmc_core.markov import walk
+from mcmc_lab.lesson_kit.states.grid import Grid
 from mcmc_lab.lessons.chains_to_mcmc import LESSON
 from mcmc_lab.lessons.chains_to_mcmc.editing import add_state
 from mcmc_lab.lessons.chains_to_mcmc.story import MATRIX, RIGHT_WEIGHTS, WEIGHTS, proposals
-from mcmc_lab.lessons.states.grid import Grid
 
 SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
 

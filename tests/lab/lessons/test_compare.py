@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from mcmc_core.catalogue.samplers import SAMPLERS, SamplerEntry
 from mcmc_core.samplers import RandomWalk
-from mcmc_core.targets import correlated
+from mcmc_core.samplers.catalogue import SAMPLERS, SamplerEntry
+from mcmc_core.teaching.targets import correlated
+from mcmc_lab.lesson_kit import links
 from mcmc_lab.lessons.compare import LESSON, standings
 from mcmc_lab.lessons.compare.dimension import DIMENSIONS, efficiencies
 from mcmc_lab.lessons.compare.race import RUNS, enter
 from mcmc_lab.lessons.compare.sections import all_draws_csv
-from mcmc_lab.lessons.kit import links
 
 SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
 WINNERS = {"modes": "tempering", "fifty": "hmc", "drug": "independence", "pumps": "gibbs", "funnel": "slice"}

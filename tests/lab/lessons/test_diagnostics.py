@@ -3,12 +3,12 @@ import numpy as np
 import pytest
 
 from mcmc_core.base import InputError
+from mcmc_lab.lesson_kit import judge
+from mcmc_lab.lesson_kit.blocks import LinkTo, Table
+from mcmc_lab.lessons import load, story_of
 from mcmc_lab.lessons.diagnostics import LESSON, pictures, studies
 from mcmc_lab.lessons.diagnostics.findings import alarms, unvisited
 from mcmc_lab.lessons.diagnostics.story import WARMUP, patients_chains, two_mode_chains
-from mcmc_lab.lessons.kit import judge
-from mcmc_lab.lessons.kit.blocks import LinkTo, Table
-from mcmc_lab.lessons.syllabus import load, story_of
 from tests.core.diagnostics.series import ar1
 
 SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}

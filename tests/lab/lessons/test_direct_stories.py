@@ -8,8 +8,8 @@ import pytest
 from scipy import stats
 
 from mcmc_core.direct import importance_sample
+from mcmc_lab.lessons import load
 from mcmc_lab.lessons.rejection_importance.story_runs import FLAT, treatments
-from mcmc_lab.lessons.syllabus import load
 
 POSTERIOR = stats.beta(8, 4)
 BEST_THETA = 0.6268214979

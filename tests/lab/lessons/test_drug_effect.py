@@ -5,9 +5,9 @@ import pytest
 from scipy import special, stats
 
 from mcmc_core.base import InputError
+from mcmc_lab.lessons import story_of
 from mcmc_lab.lessons.drug_effect import LESSON, figures
 from mcmc_lab.lessons.drug_effect.story import BURN_IN, TRIAL
-from mcmc_lab.lessons.syllabus import story_of
 
 SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
 # By independent quadrature, with N(0, 100²) priors: the means of β₁ and β₂, and ED50's quantiles as doses.

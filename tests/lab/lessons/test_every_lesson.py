@@ -7,8 +7,8 @@ import pytest
 
 from mcmc_core import InputError
 from mcmc_lab.figures import to_plotly
-from mcmc_lab.lessons.kit import Choice, Quantity, Question, Task, Toggle
-from mcmc_lab.lessons.syllabus import SYLLABUS, load
+from mcmc_lab.lesson_kit import Choice, Quantity, Question, Task, Toggle
+from mcmc_lab.lessons import SYLLABUS, load
 
 LESSONS = [load(route) for route in SYLLABUS]
 every_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=list(SYLLABUS))

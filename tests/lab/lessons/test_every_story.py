@@ -5,8 +5,8 @@ import re
 import numpy as np
 import pytest
 
-from mcmc_lab.lessons.kit import Question
-from mcmc_lab.lessons.syllabus import CORE_PATH, STORIES, SYLLABUS, encoded_story, load, story_of
+from mcmc_lab.lesson_kit import Question
+from mcmc_lab.lessons import CORE_PATH, STORIES, SYLLABUS, encoded_story, load, story_of
 from mcmc_lab.scene.story import Drag, Predict
 
 every_story = pytest.mark.parametrize("route", STORIES)

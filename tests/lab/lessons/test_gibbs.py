@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from mcmc_core.diagnostics import ess_bulk
-from mcmc_core.models.pumps import FAILURES, TIMES
+from mcmc_core.teaching.pumps import FAILURES, TIMES
 from mcmc_lab.lessons.gibbs import LESSON, figures
 from mcmc_lab.lessons.gibbs.story import CODE, Ridge
 

@@ -3,8 +3,8 @@ import pytest
 from scipy import stats
 
 from mcmc_core.base import InputError
+from mcmc_lab.lesson_kit.sketch import KNOTS, write_heights
 from mcmc_lab.lessons.inverse_transform import LESSON, figures
-from mcmc_lab.lessons.sketch import KNOTS, write_heights
 
 DISTRIBUTIONS = [
     ({"target": "exponential"}, stats.expon()),

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from mcmc_lab.lessons.kit.blocks import Download, Table
+from mcmc_lab.lesson_kit.blocks import Download, Table
+from mcmc_lab.lesson_kit.states import balance
+from mcmc_lab.lesson_kit.states.layout import read_places
 from mcmc_lab.lessons.markov_chains import LESSON, editing, futures, presets, sections
 from mcmc_lab.lessons.markov_chains.story import CHANCES, CROWD_STEPS
-from mcmc_lab.lessons.states import balance
-from mcmc_lab.lessons.states.layout import read_places
 
 
 def run(**changes):

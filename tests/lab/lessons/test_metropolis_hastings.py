@@ -7,10 +7,10 @@ from scipy import stats
 
 from mcmc_core.base import InputError
 from mcmc_core.diagnostics import ess_bulk
+from mcmc_lab.lesson_kit.sketch import KNOTS, write_heights
 from mcmc_lab.lessons.metropolis_hastings import LESSON
 from mcmc_lab.lessons.metropolis_hastings.scene import constant_panel
 from mcmc_lab.lessons.metropolis_hastings.story import CODE, walk
-from mcmc_lab.lessons.sketch import KNOTS, write_heights
 
 SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
 GAMMA = stats.gamma(3)

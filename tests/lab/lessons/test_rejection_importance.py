@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy import integrate, stats
 
-from mcmc_lab.lessons.kit import judge
+from mcmc_lab.lesson_kit import judge
+from mcmc_lab.lesson_kit.sketch import KNOTS, write_heights
 from mcmc_lab.lessons.rejection_importance import LESSON, figures
 from mcmc_lab.lessons.rejection_importance.sample import METHODS, NEGLIGIBLE, draw_sample
-from mcmc_lab.lessons.sketch import KNOTS, write_heights
 
 
 def run(**values):

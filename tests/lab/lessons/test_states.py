@@ -4,9 +4,9 @@ from numpy.testing import assert_allclose
 
 from mcmc_core.base import InputError
 from mcmc_core.markov import analyse_chain
-from mcmc_lab.lessons.states.diagram import Diagram
-from mcmc_lab.lessons.states.grid import MAX_ROWS, Grid, short
-from mcmc_lab.lessons.states.layout import GAP, free_spot, read_places, ring
+from mcmc_lab.lesson_kit.states.diagram import Diagram
+from mcmc_lab.lesson_kit.states.grid import MAX_ROWS, Grid, short
+from mcmc_lab.lesson_kit.states.layout import GAP, free_spot, read_places, ring
 
 WEATHER = Grid.read("rain,1/2,1/4,1/4\nnice,1/2,0,1/2\nsnow,1/4,1/4,1/2")
 

@@ -8,7 +8,7 @@ import pytest
 from mcmc_core.base import InputError
 from mcmc_lab.readers.draws import read_draws
 from mcmc_lab.readers.table import ChoiceNeeded
-from mcmc_lab.report.draws import draws_csv
+from mcmc_lab.tools.draws.export import draws_csv
 
 DRAWS = np.random.default_rng(0).normal(size=(2, 12, 2))
 CLEAN = draws_csv(DRAWS, ["mu", "tau"])

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from mcmc_core import InputError
-from mcmc_core.language import read_model
+from mcmc_core.typed_models.language import read_model
 from mcmc_lab.readers.named_columns import read_columns
 from mcmc_lab.readers.table import ChoiceNeeded
-from mcmc_lab.report.model.words import account
+from mcmc_lab.tools.models.words import account
 
 MODEL = "mass ~ normal(a[site] + b*age, 1); a[site] ~ flat(); b ~ flat()"
 CLEAN = "site,age,mass\n2,1,1.5\n1,2,2.25\n2,3,-4\n"

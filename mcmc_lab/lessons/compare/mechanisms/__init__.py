@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from mcmc_core.base import Target
-from mcmc_core.catalogue.samplers import SAMPLERS
 from mcmc_core.samplers import Run, run_chains
+from mcmc_core.samplers.catalogue import SAMPLERS
 from mcmc_core.samplers.gradient_kernel import GradientKernel
-from mcmc_lab.lessons.close_up import Mechanism, Shown, close_up_scene
+from mcmc_lab.lesson_kit.close_up import Mechanism, Shown, close_up_scene
+from mcmc_lab.lesson_kit.stage import Stage
 from mcmc_lab.lessons.compare.mechanisms import ladder, lines, proposals
 from mcmc_lab.lessons.hamiltonian import pictures
 from mcmc_lab.lessons.hamiltonian.puck import recorded
-from mcmc_lab.lessons.stage import Stage
 from mcmc_lab.scene import Scene
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from mcmc_core.samplers.tempering import Tempering
-from mcmc_lab.lessons.close_up import Mechanism, Shown, chain_layer
-from mcmc_lab.lessons.kit import number
+from mcmc_lab.lesson_kit import number
+from mcmc_lab.lesson_kit.close_up import Mechanism, Shown, chain_layer
 from mcmc_lab.scene import Axis, Caption, Layer, Panel
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from mcmc_core.base import Array, Indices, Target
-from mcmc_lab.lessons.close_up import Mechanism, Shown, chain_layer
-from mcmc_lab.lessons.kit.moves import fate_marks
+from mcmc_lab.lesson_kit.close_up import Mechanism, Shown, chain_layer
+from mcmc_lab.lesson_kit.moves import fate_marks
 from mcmc_lab.scene import Axis, Caption, Layer, Panel
 
 _GRID = np.linspace(0, 1, 49)

@@ -5,13 +5,13 @@ import numpy as np
 from mcmc_core.base import Array, Indices
 from mcmc_core.samplers import FittedIndependence, Kernel, RandomWalk, acceptance_probability
 from mcmc_core.samplers.mala import Langevin
-from mcmc_lab.lessons.close_up import (
+from mcmc_lab.lesson_kit.close_up import (
     Mechanism,
     Shown,
     fates,
     verdict_caption,
 )
-from mcmc_lab.lessons.stage import Stage
+from mcmc_lab.lesson_kit.stage import Stage
 from mcmc_lab.scene import Axis, Layer, Panel, hline, vspan
 
 _TURN = np.linspace(0, 2 * np.pi, 25)

@@ -1,1 +1,0 @@
-"""The targets and samplers that pickers, the command and the tests offer."""

@@ -1,0 +1,82 @@
+"""Whether a chain holds only the accepted steps of a Metropolis random walk.
+
+Dropping rejections can leave the histogram almost right, and a chain with no repeats may be a right Gibbs
+sampler. The moves tell them apart. A symmetric proposal is as likely to offer x + d as x − d, so an accepted
+move of that length went to x + d with odds α(x, x + d) : α(x, x − d), whatever the proposal's shape.
+"""
+
+import math
+from typing import Literal
+
+import numpy as np
+
+from mcmc_core.base import Array, Target
+from mcmc_core.diagnostics import autocorrelation, mcse_mean
+from mcmc_core.draw_checking.reference import Reference
+from mcmc_core.draw_checking.scales import scales_for
+
+Finding = Literal["dropped", "suspected", "no sign"]
+
+_LEAST_MOVES, _MOST_MOVES = 1000, 20_000
+_MOST_ERRORS_OFF = 3.3
+
+
+def walks_without_repeats(draws: Array) -> bool:
+    """Whether each draw is near the last but never equal to it."""
+    first = draws[:, :, 0]
+    return bool(autocorrelation(first, 1)[1] > 0.2 and (first[:, 1:] == first[:, :-1]).mean() < 0.001)
+
+
+def judge_rejections(draws: Array, reference: Reference, *, already_wrong: bool) -> Finding:
+    """A thinned chain can move in much the same way, so the moves alone only raise a suspicion."""
+    evidence = _evidence_from_moves(draws, reference.target) if reference.target else -math.inf
+    if evidence < -2:
+        return "no sign"
+    excess = _tail_excess(draws, reference)
+    if already_wrong or (excess > 2 and evidence + excess**2 / 2 > 5):
+        return "dropped"
+    return "suspected" if evidence > 3 else "no sign"
+
+
+def _tail_excess(draws: Array, reference: Reference) -> float:
+    """In Monte Carlo errors. Moves from the tails are accepted most, so too many of the draws lie there."""
+    levels = [exact.cdf(draws[:, :, i]) for i, exact in enumerate(reference.marginals)]
+    squares = ((np.array(levels) - 0.5) ** 2).mean(axis=0)  # for uniform levels, their mean is 1/12
+    return float((squares.mean() - 1 / 12) / np.sqrt(mcse_mean(squares) ** 2 + squares.var() / reference.ess))
+
+
+def _evidence_from_moves(draws: Array, target: Target) -> float:
+    before, after = (part.reshape(-1, target.dim)[:_MOST_MOVES] for part in (draws[:, :-1], draws[:, 1:]))
+    best = -math.inf
+    if len(before) < _LEAST_MOVES:
+        return best
+    # Rounding in the file causes a few repeats. Without it, even one is a rejection that was recorded.
+    repeats, values = (before == after).any(axis=1).mean(), np.unique(before[:, 0])
+    if repeats > 0.05 or (repeats and np.diff(values).min(initial=np.inf) < 1e-5 * values.std()):
+        return best
+    for scale in scales_for(draws, target):
+        mirrored = scale.back(2 * scale.forward(before) - scale.forward(after))
+        here, taken, other = (
+            target.log_density(points) + scale.log_jacobian(points) for points in (before, after, mirrored)
+        )
+        known = np.isfinite(here) & np.isfinite(taken) & ~np.isnan(other)
+        taken, other = (taken - here)[known], np.maximum(other - here, -50 + taken - here)[known]
+        rejects_often = known.any() and np.mean(1 - np.exp(np.minimum(other, 0))) > 10 * repeats
+        if rejects_often:
+            best = max(best, _evidence(taken, other))
+    return best
+
+
+def _evidence(taken: Array, other: Array) -> float:
+    """The log likelihood ratio for Metropolis, from the log density ratios of moves and their opposites."""
+    log_odds = np.minimum(taken, 0) - np.minimum(other, 0)
+    # Gibbs samplers and thinned chains also favour the higher side, but without the cap of α at 1.
+    smooth = max(_log_likelihood(power * (taken - other)) for power in np.linspace(0.3, 1.2, 19))
+    # A slice sampler has the cap, but other odds. This is the score test for a power on the odds.
+    unlikely, weights = np.exp(-np.logaddexp(0, log_odds)), np.clip(log_odds, -3, 3)
+    score, variance = weights @ unlikely, weights**2 @ (unlikely * (1 - unlikely))
+    return _log_likelihood(log_odds) - smooth if score**2 < _MOST_ERRORS_OFF**2 * variance else -math.inf
+
+
+def _log_likelihood(log_odds: Array) -> float:
+    return -float(np.logaddexp(0, -log_odds).sum())

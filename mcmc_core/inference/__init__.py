@@ -1,0 +1,1 @@
+"""From a log density to draws that can be trusted: modes, fitted proposals, stopping and `sample`."""

@@ -1,1 +1,0 @@
-"""Statistical models whose posteriors the lessons sample."""

@@ -1,0 +1,1 @@
+"""What only lessons run: targets, small models, EM and broken samplers."""

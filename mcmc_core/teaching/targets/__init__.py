@@ -1,0 +1,19 @@
+"""Teaching targets, each with its exact answer."""
+
+from mcmc_core.teaching.targets.curved import banana, funnel, ring
+from mcmc_core.teaching.targets.elliptical import correlated, heavy_tails, normal_nd
+from mcmc_core.teaching.targets.line import gamma, normal
+from mcmc_core.teaching.targets.modes import separated_modes, two_modes
+
+__all__ = [
+    "banana",
+    "correlated",
+    "funnel",
+    "gamma",
+    "heavy_tails",
+    "normal",
+    "normal_nd",
+    "ring",
+    "separated_modes",
+    "two_modes",
+]

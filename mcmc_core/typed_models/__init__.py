@@ -1,0 +1,1 @@
+"""Model text and a table -> a posterior, and its checks."""

@@ -1,0 +1,98 @@
+"""A table as a model sees it: named columns, read as numbers or as group labels only when they are used."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mcmc_core.base import Array, Indices, InputError
+from mcmc_core.typed_models.language.syntax import shown
+
+MAX_ROWS = 200_000
+_GAPS = {"", "NA", "N/A", "n/a", "#N/A", "nan", "NaN", "<NA>", "NaT"}
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """The different values of a column, and for each row the position of its value among them."""
+
+    labels: tuple[str, ...]
+    codes: Indices
+
+
+class Columns:
+    """Wraps a dict of columns or a pandas frame. A reader of files overrides how cells become numbers."""
+
+    notes: tuple[str, ...] = ()  # what a reader of files did not take as it stood
+    doubts: tuple[str, ...] = ()  # about how the table was read, which a fit repeats as warnings
+
+    def __init__(self, data: Any = None) -> None:
+        if data is not None and not (hasattr(data, "keys") and hasattr(data, "__getitem__")):
+            raise InputError('The data must map names to columns, such as {"y": [2.1, 3.4]}, or be None.')
+        keys = [] if data is None else list(data.keys())
+        self._data: Mapping[Any, Any] = data
+        self._keys = {str(key): key for key in keys}
+        self.names = tuple(self._keys)
+
+    def row_name(self, row: int) -> str:
+        return f"row {row + 1}"
+
+    def cells(self, name: str) -> Sequence[Any]:
+        column = self._data[self._keys[name]]
+        cells = column.astype(object) if isinstance(column, np.ndarray) else np.array(column, dtype=object)
+        if cells.ndim > 1:
+            raise InputError(f"The column {shown(name)} must be one list of values, with a name of its own.")
+        if not 0 < cells.size <= MAX_ROWS:
+            raise InputError(
+                f"The column {shown(name)} has {cells.size:,} rows. A model takes from 1 to {MAX_ROWS:,}."
+            )
+        return list(np.atleast_1d(cells).tolist())
+
+    def numbers(self, name: str) -> Array:
+        cells = self.cells(name)
+        values = np.array([_number(cell) for cell in cells])
+        for row in np.flatnonzero(~np.isfinite(values))[:1]:
+            raise self.not_a_number(name, int(row), _label(cells[row]))
+        return values
+
+    def labels(self, name: str) -> list[str]:
+        return [_label(cell) for cell in self.cells(name)]
+
+    def groups(self, name: str) -> Groups:
+        """Numbered groups come in numerical order, and named ones in the order of the table."""
+        cells = self.labels(name)
+        labels = list(dict.fromkeys(cells))
+        for gap in (label for label in labels if label in _GAPS):
+            raise self.not_a_number(name, cells.index(gap), gap)
+        if all(math.isfinite(_number(label)) for label in labels):
+            labels.sort(key=float)
+        code = {label: i for i, label in enumerate(labels)}
+        return Groups(tuple(labels), np.array([code[cell] for cell in cells], dtype=np.intp))
+
+    def not_a_number(self, name: str, row: int, cell: str) -> InputError:
+        place, name = self.row_name(row), shown(name)
+        if cell in _GAPS:
+            return InputError(f"The column {name} has no value in {place}. Fill it in, or delete the row.")
+        return InputError(
+            f'The column {name} holds "{shown(cell)}" in {place}, which is not a finite number. Correct it. '
+            f'If the column names groups, write a[{name}] for a parameter in each, or ({name} == "'
+            f'{shown(cell)}") for a column of 1 and 0.'
+        )
+
+
+def _number(cell: Any) -> float:
+    try:
+        return math.nan if isinstance(cell, str) and "_" in cell else float(cell)
+    except (TypeError, ValueError, OverflowError):
+        return math.nan
+
+
+def _label(cell: Any) -> str:
+    """The group 1.0 of a column of floats is the group 1."""
+    if isinstance(cell, str):
+        return cell.strip()
+    if isinstance(cell, float | np.floating) and float(cell).is_integer():
+        return str(int(float(cell)))
+    return "" if cell is None else str(cell)

@@ -1,0 +1,77 @@
+"""What can be told of a model from its formulas, before it is sampled."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from mcmc_core.base import Array
+from mcmc_core.expressions.distributions import REQUIREMENTS, within
+from mcmc_core.expressions.graph import value
+from mcmc_core.formulas.tree import Node, walk
+from mcmc_core.typed_models.language.expressions import Evaluator
+from mcmc_core.typed_models.language.functions import INVERSE_LINKS, STEPS
+from mcmc_core.typed_models.language.model import Model, Observation, Variable
+from mcmc_core.typed_models.language.syntax import shown
+
+
+def _unknown_operations(model: Model) -> list[Node]:
+    roots = [arg for v in model.variables.values() if v.family or v.groups for arg in v.args]
+    roots += [arg for line in model.observations for arg in line.args]
+    return [node for node in walk(*roots) if node.args and model.needs[node].parameters]
+
+
+def is_linear(model: Model) -> bool:
+    """Whether it is a generalised linear model, perhaps hierarchical. Those seldom have a second mode."""
+
+    def is_plain(node: Node) -> bool:
+        unknown = [bool(model.needs[arg].parameters) for arg in node.args]
+        if node.op in ("*", "/"):
+            return not unknown[1] or (node.op == "*" and not unknown[0])
+        return node.op in ("+", "-", "negate", "defined", *INVERSE_LINKS.values())
+
+    heavy_tailed = any(line.family.name in ("cauchy", "student_t") for line in model.observations)
+    return not heavy_tailed and all(map(is_plain, _unknown_operations(model)))
+
+
+def steps(model: Model) -> list[Node]:
+    """Comparisons and roundings that involve a parameter."""
+    return [node for node in _unknown_operations(model) if node.op in STEPS]
+
+
+def has_jumps(model: Model) -> bool:
+    """Whether the density jumps: at a step in a formula, or where a uniform's limit meets the data."""
+    return bool(steps(model)) or any(line.family.support == "between" for line in model.observations)
+
+
+def effects_by_row(model: Model) -> list[tuple[Observation, Variable]]:
+    """Lines of unknown scatter whose mean has a parameter for every row, and so can fit them exactly."""
+    return [
+        (line, effects)
+        for line in model.observations
+        if line.family.has_location_and_scale and model.needs[line.args[-1]].parameters
+        for effects in model.parameters
+        if effects.size == line.size > 1 and effects.name in model.needs[line.args[-2]].parameters
+    ]
+
+
+def why_impossible(model: Model, values: Mapping[str, Array]) -> str:
+    """A message for a model whose density was zero wherever it was tried, from one such set of values."""
+    evaluator = Evaluator(model, {p.name: value(values[p.name]) for p in model.parameters})
+    lines = [(p.line, p.family, p.args, p.rows) for p in model.parameters if p.family]
+    lines += [(o.line, o.family, o.args, np.arange(o.size)) for o in model.observations]
+    for line, family, args, rows in lines:
+        for (role, support), arg in zip(family.arguments.items(), args, strict=True):
+            numbers = np.full(len(rows), evaluator.value(arg, rows).array.ravel())
+            for i in np.flatnonzero(~within(support, numbers))[:1]:
+                row = f" in {model.columns.row_name(rows[i])}" if model.needs[arg].by_row else ""
+                return (
+                    f"Line {line}: the {role} of {family.signature} must be {REQUIREMENTS[support]}, but for "
+                    f"typical parameters it is {numbers[i]:g}{row}, and no others that were tried are "
+                    "possible. Look for a division by 0 or the log of 0, or keep it in range with a log() "
+                    "or logit() link."
+                )
+    names = ", ".join(shown(line.name) for line in model.observations) or "the model"
+    return (
+        f"No parameters were found that make {names} possible. Check that the priors allow values that can "
+        "produce every row, and that no formula divides by 0 or overflows."
+    )

@@ -1,0 +1,253 @@
+"""Read a model's text into statements, by recursive descent. Nothing in it is ever run as code."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from mcmc_core.base import InputError
+from mcmc_core.formulas.tree import Node, number
+
+MAX_LENGTH = 20_000
+MAX_DEPTH = 30
+COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+
+_TOKEN = re.compile(
+    r"(?P<comment>(?:#|//).*)"
+    r"|(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
+    r"|(?P<name>[^\W\d²³](?:[^\W²³]|\.)*|`[^`]+`)"
+    r"|(?P<text>\"[^\"]*\"|'[^']*'|“[^”]*”)"
+    r"|(?P<index>\[(?:`[^`]*`|\"[^\"]*\"|[^\[\]`\"#])*\])"
+    r"|(?P<symbol>\*\*|[<>=!]=|[-+*/^<>,()~=;²³])"
+    r"|(?P<other>\S)"
+)
+_INDEX_PART = re.compile(r"`[^`]*`|\"[^\"]*\"|[^,\s][^,]*")
+_PLAIN = str.maketrans("−–×·⋅÷∼˜\ufeff", "--***/~~ ")
+_LOOP_ADVICE = (
+    "Models here have no loops or blocks: each line holds for every row of the table. Write "
+    "y ~ normal(mu, sigma) without [i], and a[group] for one parameter in each group."
+)
+_ADVICE = {
+    **dict.fromkeys("{}", _LOOP_ADVICE),
+    "[": "Square brackets hold the name of one column, as in a[group]. Close them, and leave out any [i].",
+    "|": "For an effect of each group, add a[group] to the mean, with the line a[group] ~ normal(0, tau).",
+    "\\": "Type plain text such as y ~ normal(mu, sigma), not LaTeX.",
+    "`": "Put a backtick on both sides of a name with spaces, as in `body mass`.",
+    "$": "Use a column's bare name.",
+    "≤": "Type <= in its place.",
+    "≥": "Type >= in its place.",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Name(Node):
+    """A node that carries a name, and what stood in square brackets after it.
+
+    The parser makes the ops "name", "call" and "text". `names.py` replaces the first two.
+    """
+
+    text: str = ""
+    index: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    """`left ~ right` or `left = right`."""
+
+    line: int
+    left: Node
+    relation: str
+    right: Node
+
+
+class Token(NamedTuple):
+    kind: str
+    text: str
+    line: int
+
+
+def mistake(line: int, message: str) -> InputError:
+    return InputError(f"Line {line}: {message}")
+
+
+def shown(text: str) -> str:
+    """A user's text for a message: short, and with no control characters."""
+    plain = "".join(c if c.isprintable() else " " for c in text[:40])
+    return plain + "..." * (len(text) > 40)
+
+
+def parse(text: str) -> list[Statement]:
+    if not isinstance(text, str):
+        raise InputError(f"The model must be text, not {type(text).__name__}.")
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"The model has {len(text):,} characters. Shorten it to {MAX_LENGTH:,} or fewer.")
+    statements = [_Parser(tokens).statement() for tokens in _split(text)]
+    if not statements:
+        raise InputError("The model is empty. Type one line for each name, such as y ~ normal(mu, sigma).")
+    return statements
+
+
+def _split(text: str) -> Iterator[list[Token]]:
+    """The tokens of each statement. A line goes on after an operator or a comma, or before a plus sign."""
+    statement: list[Token] = []
+    for line, characters in enumerate(text.splitlines(), start=1):
+        for place, token in enumerate(_tokens(characters, line)):
+            is_open = statement and statement[-1].kind == "symbol" and statement[-1].text not in ")²³"
+            ends = token[:2] == ("symbol", ";")
+            if statement and (ends or not (place or is_open or token.text in ("+", ")"))):
+                yield statement
+                statement = []
+            if not ends:
+                statement.append(token)
+    if statement:
+        yield statement
+
+
+def _tokens(characters: str, line: int) -> Iterator[Token]:
+    if re.match(r"\s*for\s*\(|\s*for\s+\w+\s+in\b", characters):
+        raise mistake(line, f"this is a loop. {_LOOP_ADVICE}")
+    # Look-alike signs are replaced one for one, so a match places a quoted name in the text as typed.
+    for match in _TOKEN.finditer(characters.translate(_PLAIN)):
+        kind, typed = str(match.lastgroup), characters[match.start() : match.end()]
+        if kind == "other":
+            advice = _ADVICE.get(typed, "Use names, numbers, brackets and + - * / ^.")
+            raise mistake(line, f'models do not use the character "{shown(typed)}" here. {advice}')
+        if kind in ("number", "symbol"):
+            yield Token(kind, match[0].replace("**", "^"), line)
+        elif kind != "comment":
+            yield Token(kind, typed, line)
+
+
+class _Parser:
+    """One method for each level of precedence, loosest first."""
+
+    def __init__(self, tokens: list[Token]) -> None:
+        self.tokens = [*tokens, Token("end", "", tokens[-1].line)]
+        self.at = 0
+        self.depth = 0
+
+    @property
+    def next(self) -> Token:
+        return self.tokens[self.at]
+
+    def take(self) -> Token:
+        self.at += 1
+        return self.tokens[self.at - 1]
+
+    def statement(self) -> Statement:
+        line, texts = self.next.line, [token.text for token in self.tokens]
+        if "~" not in texts and "=" not in texts:
+            if ("<", "-") in pairwise(texts):
+                raise mistake(line, "<- is not used here. Define a name with =, as in mu = a + b*x.")
+            raise mistake(line, "a line needs ~ or =, as in y ~ normal(mu, sigma) or mu = a + b*x.")
+        left = self.sum()
+        if self.next.text not in ("~", "="):
+            raise self.stray()
+        relation = self.take().text
+        right = self.comparison()
+        if self.next.kind != "end":
+            raise self.stray()
+        return Statement(line, left, relation, right)
+
+    def stray(self) -> InputError:
+        token, last = self.next, self.tokens[self.at - 1]
+        if token.kind == "end":
+            message = "a bracket is never closed. Add the missing )."
+        elif token.text == ")":
+            message = "a closing bracket has no partner. Remove it, or open one."
+        elif token.text == ",":
+            message = "a comma is out of place. Write decimals with a point, and one name on each line."
+        elif token.text in ("~", "="):
+            message = (
+                f"{token.text} is out of place. A line has one ~ or =, and a distribution takes its "
+                "arguments in order, without names: normal(0, 10). To compare, use ==."
+            )
+        elif token.text in ("T", "I") and last.text == ")":
+            message = (
+                "truncation is not supported. For a positive parameter use half_normal, half_cauchy or "
+                "half_student_t, and for a bounded one uniform or beta."
+            )
+        else:
+            message = (
+                f'an operator is missing between "{shown(last.text)}" and "{shown(token.text)}". Put * to '
+                "multiply, or backticks around a name with spaces, as in `body mass`."
+            )
+        return mistake(token.line, message)
+
+    def comparison(self) -> Node:
+        left = self.sum()
+        if self.next.text not in COMPARISONS:
+            return left
+        result = Node(self.take().text, (left, self.sum()))
+        if self.next.text in COMPARISONS:
+            raise mistake(self.next.line, "compare two things at a time, as in (0 < x)*(x < 1).")
+        return result
+
+    def sum(self) -> Node:
+        left = self.product()
+        while self.next.text in ("+", "-"):
+            left = Node(self.take().text, (left, self.product()))
+        return left
+
+    def product(self) -> Node:
+        left = self.signed()
+        while self.next.text in ("*", "/"):
+            left = Node(self.take().text, (left, self.signed()))
+        return left
+
+    def signed(self) -> Node:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise mistake(self.next.line, f"this is nested over {MAX_DEPTH} deep. Name a part of it with =.")
+        if self.next.text in ("+", "-"):
+            sign, operand = self.take().text, self.signed()
+            result = Node("negate", (operand,)) if sign == "-" else operand
+        else:
+            result = self.atom()
+            if self.next.text in ("²", "³"):
+                result = Node("^", (result, number(2 if self.take().text == "²" else 3)))
+            elif self.next.text == "^":
+                result = Node(self.take().text, (result, self.signed()))
+        self.depth -= 1
+        return result
+
+    def atom(self) -> Node:
+        token = self.take()
+        if token.kind == "number":
+            if not math.isfinite(float(token.text)):
+                raise mistake(token.line, f"{shown(token.text)} is too large. Keep numbers within ±1e308.")
+            return number(float(token.text))
+        if token.kind == "text":
+            return Name("text", text=token.text[1:-1])
+        if token.kind == "name":
+            return self.named(token.text.strip("`"))
+        if token.text == "(":
+            inner = self.comparison()
+            self.close()
+            return inner
+        place = "at the end" if token.kind == "end" else f'before "{shown(token.text)}"'
+        raise mistake(token.line, f"something is missing {place}. A number or a name belongs there.")
+
+    def named(self, name: str) -> Name:
+        if self.next.kind == "index":
+            token = self.take()
+            parts = tuple(part.strip().strip("`\"'") for part in _INDEX_PART.findall(token.text[1:-1]))
+            if not parts:
+                raise mistake(token.line, f"{shown(name)}[] needs a column, as in {shown(name)}[group].")
+            return Name("name", text=name, index=parts)
+        if self.next.text != "(":
+            return Name("name", text=name)
+        self.take()
+        args = [] if self.next.text == ")" else [self.comparison()]
+        while self.next.text == ",":
+            self.take()
+            args.append(self.comparison())
+        self.close()
+        return Name("call", tuple(args), text=name)
+
+    def close(self) -> None:
+        if self.next.text != ")":
+            raise self.stray()
+        self.take()

@@ -1,0 +1,108 @@
+"""What was understood of the model, and what its fit shows."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from mcmc_core.typed_models.fitting import ModelFit
+from mcmc_core.typed_models.language import Model
+from mcmc_core.typed_models.language.simulate import flat_parameters
+from mcmc_lab.dashboard import display
+from mcmc_lab.dashboard.own_model.work import Work
+from mcmc_lab.dashboard.player import show_player
+from mcmc_lab.scene import Panel
+from mcmc_lab.scene.wire import encode
+from mcmc_lab.tools.draws.summary import HEADINGS, summary_rows
+from mcmc_lab.tools.models import panels, simulations, words
+from mcmc_lab.tools.models.examples import EXAMPLES
+from mcmc_lab.tools.models.typeset import typeset_lines
+
+_ROWS_SHOWN = 14
+_NOTHING = "Nothing"
+
+
+def draw_understanding(work: Work, model: Model) -> None:
+    st.header("How your model was read", anchor=False)
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.latex(
+            r"\begin{array}{l}" + r" \\[0.4em] ".join(typeset_lines(model)) + r"\end{array}", width="content"
+        )
+        display.table(
+            words.ROLE_HEADINGS,
+            work.remember("roles", work.model_inputs, lambda: words.roles(model)),
+            label="What each name is",
+        )
+        credit = [EXAMPLES[work.entry.example].note] if work.entry.example else []
+        st.caption(display.plain(" ".join([*credit, *words.account(model)])))
+        for doubt in dict.fromkeys(model.columns.doubts):
+            st.warning(display.plain(doubt))
+    with right:
+        simulated = work.remember("prior", work.model_inputs, lambda: simulations.prior_data_panels(model))
+        for panel in simulated:
+            display.figures(panel)
+        if simulated:
+            st.caption(
+                "These data come from your priors alone, before any fitting. They should cover all that is "
+                "plausible, and little that is absurd."
+            )
+        elif model.observations and (flat := flat_parameters(model)):
+            st.caption(
+                display.plain(
+                    "No data can be simulated before the fit, because a flat prior cannot be drawn from: "
+                    f"{', '.join(flat)}."
+                )
+            )
+
+
+def draw_fit(work: Work, fit: ModelFit) -> None:
+    st.header("The posterior", anchor=False)
+    (st.warning if fit.warnings else st.success)(display.plain(words.verdict(fit)))
+    for warning in fit.warnings:
+        st.warning(display.plain(warning.message))
+    rows = summary_rows(fit.summary)
+    display.table(
+        HEADINGS, rows[: _ROWS_SHOWN if len(rows) > _ROWS_SHOWN + 4 else None], label="Posterior summary"
+    )
+    if len(rows) > _ROWS_SHOWN + 4:
+        with st.expander(f"The other {len(rows) - _ROWS_SHOWN:,} rows"):
+            display.table(HEADINGS, rows[_ROWS_SHOWN:], label="The rest of the summary")
+    st.caption(
+        f"{words.run_line(fit)} 95% of the posterior lies between the 2.5% and 97.5% columns. MCSE is the "
+        "Monte Carlo error of the mean."
+    )
+    pictures = work.remember(
+        "pictures",
+        work.fit_inputs,
+        lambda: [*panels.interval_panels(fit), *simulations.posterior_data_panels(fit)],
+    )
+    _in_pairs(pictures)
+    _draw_chains(work, fit)
+
+
+def _in_pairs(pictures: Sequence[Panel]) -> None:
+    for first in range(0, len(pictures), 2):
+        for column, panel in zip(st.columns(2), pictures[first : first + 2], strict=False):
+            with column:
+                display.figures(panel, height=max(320, 110 + 20 * len(panel.y.names)))
+                st.caption(display.plain(panel.description))
+
+
+@st.fragment
+def _draw_chains(work: Work, fit: ModelFit) -> None:
+    st.subheader("A closer look", anchor=False)
+    names, (left, right) = fit.trace.names, st.columns(2)
+    key = f"own_model:shown:{hash(names)}"
+    first = left.selectbox("Parameter", names, key=f"{key}:first")
+    others = [_NOTHING, *names]
+    second = right.selectbox(
+        "Against", range(len(others)), 2 * (len(names) > 1), others.__getitem__, key=f"{key}:second"
+    )
+    shown = list(dict.fromkeys([first, others[second] if second else first]))
+    inputs = work.fit_inputs, shown
+    _in_pairs(
+        work.remember("priors", inputs, lambda: [panels.prior_posterior_panel(fit, name) for name in shown])
+    )
+    show_player(
+        work.remember("scene", inputs, lambda: encode(panels.chain_scene(fit, *shown))), key="own_model"
+    )

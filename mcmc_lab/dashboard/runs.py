@@ -1,0 +1,33 @@
+"""A lesson's run for the visitor's settings, shared with other visitors unless it holds private data."""
+
+from typing import Any
+
+import streamlit as st
+
+from mcmc_lab.dashboard.state import visitor
+from mcmc_lab.dashboard.turns import Turns
+from mcmc_lab.lesson_kit import Lesson, Outcome, Settings
+from mcmc_lab.lessons import load
+
+_TURNS = Turns(patience=0.5)
+
+
+def outcome_of(lesson: Lesson[Any], settings: Settings) -> Outcome[Any]:
+    me, key = visitor(), (lesson.route, tuple(settings.items()))
+    if not me.last_run or me.last_run[0] != key:
+        with st.spinner("Sampling…", show_time=True):  # it appears after half a second
+            private = lesson.holds_private_data(settings)
+            me.last_run = key, _run(lesson, settings) if private else _shared_run(*key)
+    return me.last_run[1]
+
+
+def _run(lesson: Lesson[Any], settings: Settings) -> Outcome[Any]:
+    with _TURNS.take():
+        outcome = lesson.run(settings)
+        _ = outcome.encoded_scene  # part of the same turn
+        return outcome
+
+
+@st.cache_resource(max_entries=24, show_spinner=False)
+def _shared_run(route: str, settings: tuple[tuple[str, Any], ...]) -> Outcome[Any]:
+    return _run(load(route), dict(settings))

@@ -1,0 +1,121 @@
+"""What lessons on Metropolis-Hastings steps share. Row t of a record is tick t + 1."""
+
+import numpy as np
+
+from mcmc_core.base import Array, Flags, Indices, InputError
+from mcmc_core.samplers import Metropolis, Run, run_chains
+from mcmc_lab.lesson_kit.controls import Scale, Settings
+from mcmc_lab.lesson_kit.panels import Window
+from mcmc_lab.scene import Layer
+
+BURN_IN = Scale(
+    "burn_in",
+    "Burn-in (steps)",
+    50,
+    (0, 10, 20, 50, 100, 200, 500, 1000, 2000),
+    help="The first steps are set aside, while the chain forgets where it started.",
+)
+_FEWEST_KEPT = 20
+_GAUGE_ROOM = 0.22  # of the panel's height
+
+
+def recorded_run(kernel: Metropolis, start: Array, settings: Settings) -> Run:
+    """One untuned chain, with the learner's run length, burn-in and seed."""
+    burn_in, kept = settings["burn_in"], settings["steps"] - settings["burn_in"]
+    if kept < _FEWEST_KEPT:
+        raise InputError("The burn-in leaves too few steps to keep. Shorten it, or make the run longer.")
+    return run_chains(
+        kernel,
+        draws=kept,
+        warmup=burn_in,
+        chains=1,
+        start=start,
+        seed=settings["seed"],
+        tune=False,
+        records=True,
+    )
+
+
+def footprints(path: Array, first: int, *, ticks_apart: int = 1) -> list[Layer]:
+    """A dot for each point of `path`, `(row, 2)`, which is grey before the row `first`."""
+    ticks = ticks_apart * np.arange(len(path))
+    return [
+        Layer("points", "warmup", *path[:first].T, tick=ticks[:first], size=1.3, alpha=0.6),
+        Layer("points", "draws", *path[first:].T, tick=ticks[first:], size=1.3, alpha=0.4),
+    ]
+
+
+def move_ticks(accepted: Flags) -> Indices:
+    """When the chain arrives somewhere. What stands still between moves is sent only then."""
+    return np.flatnonzero(np.r_[True, accepted])
+
+
+def proposal_layers(path: Array, proposed: Array, accepted: Flags) -> list[Layer]:
+    """The chain at `path`, `(tick, 2)`, and the fate of each point `proposed`, `(tick − 1, 2)`."""
+    ticks = np.arange(len(path))
+    steps = ticks[1:]
+    # A row for tick 0 makes these the captions' columns too, and equal columns are sent once.
+    (x, y), (x2, y2) = np.vstack([path[0], path[:-1]]).T, np.vstack([path[0], proposed]).T
+    moves = move_ticks(accepted)
+    return [
+        Layer("segments", "proposal", x, y, x2=x2, y2=y2, tick=ticks, show=1, dash=True, size=1.5),
+        *fate_marks(proposed.T, steps, accepted),
+        Layer(
+            "points", "ink", *path[moves].T, tick=moves, show="latest", size=5.5, tween=True, label="chain"
+        ),
+    ]
+
+
+def fate_marks(
+    points: Array, ticks: Indices, accepted: Flags, labels: tuple[str, str] = ("accepted", "rejected")
+) -> list[Layer]:
+    """For its own tick, a ring or a cross on each of `points`, `(2, n)`."""
+    (x, y), yes, no = points, accepted, ~accepted
+    return [
+        Layer(
+            "points",
+            "accepted",
+            x[yes],
+            y[yes],
+            tick=ticks[yes],
+            show=1,
+            size=9,
+            symbol="ring",
+            label=labels[0],
+        ),
+        Layer(
+            "points",
+            "rejected",
+            x[no],
+            y[no],
+            tick=ticks[no],
+            show=1,
+            size=6,
+            symbol="cross",
+            label=labels[1],
+        ),
+    ]
+
+
+def with_room_for_gauge(y_limits: Window) -> Window:
+    low, high = y_limits
+    return low, low + (high - low) / (1 - _GAUGE_ROOM)
+
+
+def acceptance_gauge(alpha: Array, u: Array, x_limits: Window, y_limits: Window) -> list[Layer]:
+    """A bar from 0 to 1 atop a panel: "accepted" up to α, "rejected" beyond, and a pointer at u."""
+
+    def across(share: Array | float) -> Array:
+        return np.asarray(np.interp(share, (0, 1), np.interp((0.12, 0.88), (0, 1), x_limits)))
+
+    below, low, middle, high, above = np.interp((0.825, 0.875, 0.895, 0.915, 0.96), (0, 1), y_limits)
+    steps, ends = np.arange(1, len(u) + 1), np.interp((0.07, 0.93), (0, 1), x_limits)
+    return [
+        Layer("rects", "rejected", across(alpha), low, x2=across(1), y2=high, tick=steps, show=1, alpha=0.25),
+        Layer("rects", "accepted", across(0), low, x2=across(alpha), y2=high, tick=steps, show=1, alpha=0.8),
+        Layer("text", "ink", ends, middle, text=["0", "1"], tick=1, size=11),
+        Layer("segments", "ink", across(alpha), low, x2=across(alpha), y2=high, tick=steps, show=1),
+        Layer("text", "ink", across(alpha), above, text="α", tick=steps, show=1, size=14),
+        Layer("points", "ink", across(u), middle, tick=steps, show=1, size=4, symbol="diamond"),
+        Layer("text", "ink", across(u), below, text="u", tick=steps, show=1, size=14),
+    ]

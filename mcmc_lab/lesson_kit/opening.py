@@ -1,0 +1,69 @@
+"""What the start page says and shows: one walk, told without any notation."""
+
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from mcmc_core.samplers import Metropolis, NormalStep, run_chains
+from mcmc_core.teaching.catalogue import TARGETS
+from mcmc_lab.lesson_kit import panels
+from mcmc_lab.lesson_kit.moves import proposal_layers
+from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene
+from mcmc_lab.scene.wire import encode
+
+WHAT_THIS_IS = (
+    "**Markov chain Monte Carlo** (MCMC) answers questions about chance by taking a random walk. The walker "
+    "lingers where a curve is high, so its footsteps pile up into the curve. Here you can watch every step, "
+    "beside the exact answer."
+)
+
+
+class WayIn(NamedTuple):
+    verb: str
+    what: str
+    route: str
+
+
+WAYS_IN = (
+    WayIn("Learn", "Eight short stories, in about an hour. Basic probability is enough.", "why_sample"),
+    WayIn("Teach", "A class of 45 minutes or two hours, with handouts.", "workshop"),
+    WayIn("Use your own data", "Fit a dose-response table, with a report to defend.", "dose_response"),
+)
+_STEPS = 8000
+
+
+@cache
+def opening_scene() -> bytes:
+    target = TARGETS["two-modes"].build()
+    assert target.truth is not None
+    (distribution,) = target.truth.marginals
+    run = run_chains(
+        Metropolis(target, NormalStep(2.5)), draws=_STEPS, chains=1, start=[0.0], seed=1, records=True
+    )
+    path, accepted = run.path[0, :, 0], run.records["accepted"][0]
+    here, there = (
+        np.column_stack([x, distribution.pdf(x)]) for x in (path, run.records["proposed"][0, :, 0])
+    )
+    pile = panels.histogram_panel(path, "x", distribution, panels.window(distribution))
+    footsteps, curve = pile.layers
+    plain = {"chain": "the walker", "accepted": "step taken", "rejected": "step refused", "": "step tried"}
+    walker = [replace(layer, label=plain[layer.label]) for layer in proposal_layers(here, there, accepted)]
+    layers: list[Layer] = [
+        replace(footsteps, label="footsteps so far"),
+        replace(curve, label="the curve", size=3),
+        *walker,
+    ]
+    description = (
+        "A walker moves along a curve with two hills, and the bars of its footsteps come to fill it."
+    )
+    x, y = replace(pile.x, hidden=True), Axis("", 0, pile.y.high, hidden=True)
+    picture = Panel("One walk", x, y, layers, description, span=(12, 1))
+    return encode(
+        Scene(
+            _STEPS,
+            [picture],
+            [Caption(["Steps uphill are always taken, and steps downhill only sometimes."])],
+        )
+    )

@@ -1,0 +1,106 @@
+"""A chain's analysis in words and tables, for the command and the page alike."""
+
+import csv
+import io
+from collections.abc import Sequence
+
+from mcmc_core.base import Array
+from mcmc_core.markov import ChainAnalysis
+from mcmc_lab.tools.draws.export import spreadsheet_text
+
+_CLASSES_WITH_COLUMNS = 6
+
+
+def findings(chain: ChainAnalysis) -> list[str]:
+    """Plain sentences. They hold none of the user's text, so they are safe as Markdown."""
+    sentences = [_structure(chain), _long_run(chain)]
+    if chain.reversible:
+        sentences.append("Reversible: between any two states, the long-run flows each way are equal.")
+    elif chain.irreducible:
+        sentences.append("Not reversible: between some states, more flows one way than the other.")
+    return sentences
+
+
+def class_table(chain: ChainAnalysis) -> dict[str, list[str]]:
+    return {
+        "states": [_listed(each.states) for each in chain.classes],
+        "class": [str(number) for number, _ in enumerate(chain.classes, 1)],
+        "kind": ["closed" if each.recurrent else "transient" for each in chain.classes],
+        "period": [str(each.period or "no return") for each in chain.classes],
+    }
+
+
+def state_table(chain: ChainAnalysis, *, figures: int = 6) -> dict[str, list[str]]:
+    """Each state's stationary probability and return time, and where and when the chain settles from it."""
+    table = {"state": list(chain.states)}
+    if not chain.irreducible:
+        number_of = {state: str(n) for n, each in enumerate(chain.classes, 1) for state in each.states}
+        table["class"] = [number_of[state] for state in chain.states]
+    closed = [each for each in chain.classes if each.recurrent]
+    heading = "stationary" if len(closed) == 1 else "stationary in its class"
+    table[heading] = _digits(chain.stationary.sum(axis=0), figures)
+    if len(closed) < len(chain.classes):
+        ends = [_class_name(each.states) for each in closed]
+        if len(closed) > _CLASSES_WITH_COLUMNS or len(set(ends)) < len(ends):
+            table["likeliest end"] = [ends[c] for c in chain.absorption.argmax(axis=1)]
+            table["its chance"] = _digits(chain.absorption.max(axis=1), figures)
+        elif len(closed) > 1:
+            for end, chances in zip(ends, chain.absorption.T, strict=True):
+                table[f"ends in {end}"] = _digits(chances, figures)
+        table["mean steps to a closed class"] = _digits(chain.mean_steps, figures)
+    table["mean return time"] = _digits(chain.mean_return, figures)
+    return table
+
+
+def matrix_table(states: Sequence[str], values: Array, *, figures: int = 6) -> dict[str, list[str]]:
+    """Pⁿ or the first-passage times: from the state of each row, to the state of each column."""
+    columns = {state: _digits(column, figures) for state, column in zip(states, values.T, strict=True)}
+    return {"": list(states), **columns}  # no state has an empty name
+
+
+def states_csv(chain: ChainAnalysis) -> str:
+    return table_csv(state_table(chain, figures=15))
+
+
+def table_csv(table: dict[str, list[str]]) -> str:
+    """Any table of this module as a file."""
+    file = io.StringIO()
+    rows = [table, *zip(*table.values(), strict=True)]
+    csv.writer(file, lineterminator="\n").writerows(map(spreadsheet_text, row) for row in rows)
+    return file.getvalue()
+
+
+def _digits(values: Array, figures: int) -> list[str]:
+    return [f"{value:.{figures}g}" for value in values.tolist()]
+
+
+def _class_name(states: tuple[str, ...]) -> str:
+    return states[0] if len(states) == 1 else "{" + _listed(states, most=3) + "}"
+
+
+def _structure(chain: ChainAnalysis) -> str:
+    if chain.irreducible:
+        return "Irreducible: every state can reach every other."
+    closed = len(chain.stationary)
+    verb = "is" if closed == 1 else "are"
+    return f"Reducible: of {len(chain.classes)} classes, {closed} {verb} closed (never left once entered)."
+
+
+def _long_run(chain: ChainAnalysis) -> str:
+    if chain.limiting is not None:
+        return "There is one stationary distribution, and it is the limit from every start."
+    periods = [each.period for each in chain.classes if each.recurrent]
+    if len(periods) == 1:
+        return (
+            "There is one stationary distribution, but no common limit: the chain cycles with "
+            f"period {periods[0]}."
+        )
+    return (
+        "Each closed class has a stationary distribution, so the long run depends on the start: "
+        "no common limit."
+    )
+
+
+def _listed(states: tuple[str, ...], most: int = 8) -> str:
+    more = f" and {len(states) - most} more" if len(states) > most else ""
+    return ", ".join(states[:most]) + more

@@ -1,0 +1,236 @@
+"""A fit's results as tables of text, for the terminal, the page and the report alike."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from mcmc_core.base import InputError
+from mcmc_core.dose_response import Fit, Interval, MeasuredFit
+from mcmc_lab.tools.dose_response.analysis import Analysis, AnyFit, curves_of
+from mcmc_lab.tools.dose_response.formats import interval_cells, interval_text
+from mcmc_lab.tools.dose_response.series import is_one_outcome_a_row
+from mcmc_lab.tools.draws.summary import HEADINGS, summary_rows
+
+Curve = TypeVar("Curve", bound=AnyFit)
+
+_INTERVAL = ("median", "2.5%", "97.5%")
+
+
+@dataclass(frozen=True)
+class TextTable:
+    """Headings and rows may hold the user's text. The title and the note never do."""
+
+    title: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    note: str = ""
+
+
+def answers(analysis: Analysis) -> list[TextTable]:
+    """Those of the results that this analysis has."""
+    makers = (effect_doses, effective_doses, crossings, heights, potencies, ratios)
+    return [table for make in makers if (table := make(analysis)).rows]
+
+
+def effective_doses(analysis: Analysis) -> TextTable:
+    curves = analysis.curves.values()
+    if analysis.table.measured:
+        note = (
+            "EDp is the dose that takes the response p% of the way from the control's level to the far "
+            "plateau. It is not the dose at which the response equals p."
+        )
+    else:
+        note = "EDp is the dose at which p% of subjects respond, in the table's own units."
+    if any(curve.has_background for curve in analysis.yes_no_curves.values()):
+        note += " With a background rate, it leaves aside what would happen at dose 0."
+    is_negative = any(c.dose[0] >= 0 > c.ed(p).q50 for c in curves for p in analysis.percents)
+    if is_negative and analysis.fit.logged_base is None:
+        note += " A negative value means that no real dose gives that response."
+
+    def doses(curve: AnyFit) -> dict[str, Interval]:
+        return {analysis.named(f"ED{percent:g}"): curve.ed(percent) for percent in analysis.percents}
+
+    return _doses(analysis, "Effective doses", "", doses, analysis.named(note))
+
+
+def effect_doses(analysis: Analysis) -> TextTable:
+    def doses(curve: AnyFit) -> dict[str, Interval]:
+        label = "{0:g}% effect" + (f" ({analysis.name[:2]}{{0:g}})" if analysis.name != "ED50" else "")
+        return {label.format(p): curve.effect_dose(p) for p in analysis.percents if analysis.has_effect_doses}
+
+    note = (
+        "An effect is counted from the controls. Where the response falls with dose, as survival does, a 10% "
+        "effect leaves 90% of their response, so its dose is ED90 in the next table."
+    )
+    return _doses(analysis, "Doses of an effect", "", doses, note)
+
+
+def crossings(analysis: Analysis) -> TextTable:
+    def doses(curve: AnyFit) -> dict[str, Interval]:
+        return {f"{value:g}": curve.dose_at(value) for value in analysis.crossings}
+
+    note = (
+        "The dose at which the curve itself has this value, whatever its plateaus. It is inf where the curve "
+        "never gets there, and 0 or -inf where it is past the value from the start."
+    )
+    heading = "response" if analysis.table.measured else "probability"
+    return _doses(analysis, "Where the curve crosses a value", heading, doses, note)
+
+
+def heights(analysis: Analysis) -> TextTable:
+    def rows(curve: AnyFit) -> Iterable[list[str]]:
+        for dose in analysis.doses:
+            low, median, high = (float(ends[0]) for ends in curve.mean_response([dose]))
+            yield [f"{dose:g}", *interval_cells(low, median, high), _reach(curve, dose)]
+
+    title, note = "Probability of a response", "The chance that one subject responds."
+    if analysis.table.measured:
+        title, note = "Mean response", "The height of the curve. Single measurements scatter about it."
+    note += " Outside the doses tested, it rests on the curve's shape."
+    return _by_group(analysis.curves, title, ["dose", *_INTERVAL, "doses tested"], rows, note)
+
+
+def ratios(analysis: Analysis) -> TextTable:
+    rows = [[f"{r.numerator} / {r.denominator}", *interval_cells(*r[2:])] for r in analysis.fit.ed50_ratios]
+    note = (
+        "A ratio of 2 means that the first group needs twice the dose. "
+        "If the interval holds 1, the data do not show that the groups differ."
+    )
+    return TextTable(f"Ratios of {analysis.name}", ["groups", *_INTERVAL], rows, note)
+
+
+def potencies(analysis: Analysis) -> TextTable:
+    fit = analysis.fit
+    rows = [[f"{p.group} against {p.reference}", *interval_cells(*p[2:])] for p in fit.relative_potencies]
+    note = "A potency of 2 means that half the dose has the same effect, at every level of effect."
+    note += " Each effect is a share of the way between that group's own plateaus." * analysis.table.measured
+    if check := fit.parallelism:
+        verdict = "do not differ clearly" if check.is_parallel else "differ, so no single potency holds"
+        note += f" Check of parallelism: fitted apart, the slopes {verdict} ({_p_value(check.p_value)})."
+    return TextTable("Relative potency", ["groups", *_INTERVAL], rows, note)
+
+
+def comparison(analysis: Analysis) -> TextTable:
+    title = "Other models for this table"
+    try:
+        candidates = analysis.fit.comparison
+    except InputError as error:
+        return TextTable(title, ["not compared"], [[str(error)]])
+    rows = []
+    for each in candidates:
+        behind = f"{each.difference:.1f} ± {each.difference_se:.1f}" if each is not candidates[0] else "best"
+        verdict = "" if each is candidates[0] else ", close" if each.is_close else ", worse"
+        label = each.label + " (fitted)" * each.is_current + " *" * bool(each.unreliable)
+        for name, curve in curves_of(each.fit).items():
+            cells = [*[name] * bool(name), interval_text(curve.ed50), f"{each.elpd:.1f}", behind + verdict]
+            rows.append([label, *cells])
+    note = (
+        "Leave-one-out cross-validation (PSIS-LOO): elpd says how well a model predicts each row from the "
+        "others, and higher is better. Among models that are close, report how far the answers differ."
+    )
+    if any(each.unreliable for each in candidates):
+        note += " * Some rows weigh so much that this elpd is rough (Pareto k above 0.7)."
+    groups = ["group"] * bool(analysis.fit.groups)
+    return TextTable(
+        title, ["model", *groups, f"{analysis.name} (95% interval)", "elpd", "behind by"], rows, note
+    )
+
+
+def coefficients(analysis: Analysis) -> TextTable:
+    def rows(curve: AnyFit) -> Iterable[list[str]]:
+        for name, mean, *cells in summary_rows(curve.summary):
+            yield [name, mean, *(cells if name in curve.trace.names else ["fixed", *[""] * (len(cells) - 1)])]
+
+    note = (
+        "MCSE is the mean's Monte Carlo error, and ESS how many independent draws the run is worth. "
+        "R-hat compares the four chains, and should be at most 1.01."
+    )
+    note += " log_ed50 is the natural logarithm of a real dose, and not to base 10." * analysis.table.measured
+    return _by_group(analysis.curves, "Coefficients", HEADINGS, rows, note)
+
+
+def predicted(analysis: Analysis) -> TextTable:
+    """For yes/no outcomes only."""
+
+    def rows(curve: Fit) -> Iterable[list[str]]:
+        for dose, n, seen, expected, low, high in zip(*curve.predicted, strict=True):
+            counts = f"{n:.0f}", f"{seen:.0f}", f"{expected:.1f}", f"{low:.0f} to {high:.0f}"
+            yield [f"{dose:g}", *counts, "inside" if low <= seen <= high else "outside"]
+
+    curves = analysis.yes_no_curves
+    headings = ["dose", "subjects", "observed", "predicted", "95% range", "observed is"]
+    note = "If the model is right, about one count in twenty, or fewer, falls outside its range."
+    if any(len(curve.predicted.dose) < len(curve.dose) for curve in curves.values()):
+        note += " Neighbouring doses are pooled here, and shown at their mean."
+    return _by_group(curves, "Predicted against observed", headings, rows, note)
+
+
+def sensitivity(analysis: Analysis) -> TextTable:
+    def rows(curve: AnyFit) -> Iterable[list[str]]:
+        for each in curve.sensitivity:
+            yield [each.label, f"× {each.factor:.3g}", interval_text(each.ed50), interval_text(each.slope)]
+
+    note = "The same data under other priors. If the rows agree, the data set the answer, and not the prior."
+    slope = "hill" if analysis.table.measured else "slope"
+    headings = ["prior", "its sd", f"{analysis.name} (95% interval)", f"{slope} (95% interval)"]
+    return _by_group(analysis.curves, "Sensitivity to the prior", headings, rows, note)
+
+
+def data(analysis: Analysis) -> TextTable:
+    table, label = analysis.table, analysis.table.dose_label
+
+    def added_up(curve: Fit) -> Iterable[list[str]]:
+        counts = zip(curve.dose.tolist(), curve.n.tolist(), curve.responses.tolist(), strict=True)
+        return ([f"{dose:.10g}", f"{n:.0f}", f"{responses:.0f}"] for dose, n, responses in counts)
+
+    if is_one_outcome_a_row(analysis):
+        return _by_group(analysis.yes_no_curves, "Data", [label, "subjects", "responses"], added_up)
+    columns = [("group", table.group)] if table.group else []
+    columns.append((label, [f"{dose:.10g}" for dose in table.dose]))
+    if isinstance(analysis.fit, MeasuredFit):
+        fitted = analysis.fit.rows
+        columns.insert(0, ("row", list(map(str, table.row_numbers))))
+        columns.append((table.response_label, [f"{value:.10g}" for value in table.responses]))
+        columns.append(("fitted", [f"{value:.4g}" for value in fitted.fitted]))
+        columns.append(("standardised residual", [f"{value:.2f}" for value in fitted.standardised]))
+    else:
+        columns.append(("subjects", [f"{n:.0f}" for n in table.n]))
+        columns.append(("responses", [f"{k:.0f}" for k in table.responses]))
+    return TextTable("Data", [name for name, _ in columns], list(zip(*(c for _, c in columns), strict=True)))
+
+
+def _p_value(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.2g}" if math.isfinite(p) else "no p-value"
+
+
+def _doses(
+    analysis: Analysis, title: str, heading: str, doses: Callable[[AnyFit], dict[str, Interval]], note: str
+) -> TextTable:
+    logged = analysis.fit.logged_base is not None
+
+    def rows(curve: AnyFit) -> Iterable[list[str]]:
+        for label, ends in doses(curve).items():
+            unlogged = [interval_text(Interval(*map(curve.real_dose, ends)))] * logged
+            yield [label, *interval_cells(*ends), *unlogged, _reach(curve, ends.q50)]
+
+    headings = [heading, *_INTERVAL, *["unlogged"] * logged, "doses tested"]
+    return _by_group(analysis.curves, title, headings, rows, note)
+
+
+def _reach(curve: AnyFit, dose: float) -> str:
+    lowest = curve.dose[curve.dose > 0][0] if curve.log_dose and dose != 0 else curve.dose[0]
+    return "below" if dose < lowest else "above" if dose > curve.dose[-1] else "within"
+
+
+def _by_group(
+    curves: Mapping[str, Curve],
+    title: str,
+    headings: Sequence[str],
+    rows: Callable[[Curve], Iterable[list[str]]],
+    note: str = "",
+) -> TextTable:
+    if "" in curves:
+        return TextTable(title, headings, list(rows(curves[""])), note)
+    named = [[name, *row] for name, curve in curves.items() for row in rows(curve)]
+    return TextTable(title, ["group", *headings], named, note)

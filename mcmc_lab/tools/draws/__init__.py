@@ -1,0 +1,1 @@
+"""Draws as tables, sentences and files."""

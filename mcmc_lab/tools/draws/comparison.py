@@ -1,0 +1,79 @@
+"""Draws beside the exact answer: as rows of text, as JSON and as a picture."""
+
+import math
+from dataclasses import asdict, astuple
+from typing import Any
+
+import numpy as np
+
+from mcmc_core.base import Array, Distribution
+from mcmc_core.draw_checking import Comparison
+from mcmc_lab.scene import Axis, Layer, Panel
+from mcmc_lab.tools.draws.summary import format_number
+
+FIGURES = ("mean", "sd", "2.5%", "50%", "97.5%")
+
+
+def reference_word(comparison: Comparison) -> str:
+    return "exact" if comparison.reference == "quadrature" else "long run"
+
+
+def agreement(comparison: Comparison) -> str:
+    answer = "the exact answer" if comparison.reference == "quadrature" else "the reference run"
+    return f"The draws agree with {answer}, within Monte Carlo error."
+
+
+def exact_rows(comparison: Comparison) -> list[list[str]]:
+    """Rounded to about a ten-thousandth of the 95% interval, which hides the quadrature's last digits."""
+    rows = []
+    for name, exact in comparison.exact.items():
+        decimals = (4 if comparison.reference == "quadrature" else 2) - int(
+            math.log10(exact.q975 - exact.q025 or 1)
+        )
+        values = (None if value is None else round(value, decimals) + 0.0 for value in astuple(exact))
+        rows.append([name, *("none" if value is None else format_number(value, ".15g") for value in values)])
+    return rows
+
+
+def comparison_json(comparison: Comparison) -> dict[str, Any]:
+    return {
+        "exact": {name: asdict(exact) for name, exact in comparison.exact.items()},
+        "reference": comparison.reference,
+        "verdict": comparison.verdict,
+        "likely_mistakes": comparison.likely_mistakes,
+    }
+
+
+def bins(draws: Array, exact: Distribution, count: int) -> tuple[Array, Array, Array]:
+    """Edges that span both the draws and the exact distribution, and the share of each in every bin."""
+    finite = draws[np.abs(draws) < 1e300]
+    levels = np.array([0.002, 0.05, 0.95, 0.998])
+    ends = []
+    for far_low, low, high, far_high in [
+        exact.ppf(levels),
+        *([np.quantile(finite, levels)] if finite.size else []),
+    ]:
+        ends += [
+            max(far_low, 1.6 * low - 0.6 * high),
+            min(far_high, 1.6 * high - 0.6 * low),
+        ]  # short of heavy tails
+    edges = np.linspace(min(ends), max(ends), count + 1)
+    return edges, np.histogram(finite, edges)[0] / draws.size, np.diff(exact.cdf(edges))
+
+
+def comparison_panel(draws: Array, name: str, comparison: Comparison) -> Panel:
+    exact, word = comparison.marginals[name], reference_word(comparison)
+    edges, found, expected = bins(draws, exact, 50)
+    width, centres = edges[1] - edges[0], (edges[1:] + edges[:-1]) / 2
+    if comparison.reference == "quadrature":
+        xs = np.union1d(np.linspace(edges[0], edges[-1], 301), exact.ppf(np.linspace(0.01, 0.99, 99)))
+        curve = Layer("line", "target", xs, exact.pdf(xs), label=word)
+    else:
+        curve = Layer("line", "target", centres, expected / width, label=word)
+    return Panel(
+        f"Your draws of {name}",
+        Axis(name, edges[0] - width, edges[-1] + width),
+        Axis("density", 0, 1.2 * max(found.max(), expected.max()) / width),
+        [Layer("bars", "draws", centres, found / width, width=width, alpha=0.55, label="your draws"), curve],
+        "A histogram of the draws, under the curve that it should fill.",
+    )

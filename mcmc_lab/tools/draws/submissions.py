@@ -1,0 +1,119 @@
+"""Many files of draws, each checked on its own, with one row for each."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mcmc_core.base import InputError
+from mcmc_core.diagnostics import Summary, summarise
+from mcmc_core.draw_checking import Comparison, Reference, compare
+from mcmc_lab.readers.draws import Draws
+from mcmc_lab.readers.table import ChoiceNeeded
+from mcmc_lab.tools.draws.export import spreadsheet_text
+from mcmc_lab.tools.draws.summary import format_number
+
+HEADINGS = ("file", "verdict", "draws", "moved", "ESS", "R-hat", "finding")
+_MISTAKES = {
+    "rejections_dropped": "rejected steps not recorded",
+    "hastings_or_jacobian": "Hastings term or Jacobian",
+    "ratio_to_a_power": "ratio raised to a power",
+    "prior_left_out": "prior left out",
+    "warmup_left_in": "warm-up left in",
+}
+_SAID_BY_VERDICT = ("disagrees_with_exact", "too_short_to_tell")
+
+
+@dataclass(frozen=True)
+class Submission:
+    """A file's summary, or the `error` that kept it from having one. `moved` is a share of the steps."""
+
+    file: str
+    summary: Summary | None = None
+    error: str = ""
+    chains: int = 0
+    draws: int = 0
+    moved: float = np.nan
+    notes: tuple[str, ...] = ()
+
+    @property
+    def verdict(self) -> str:
+        if self.summary is None:
+            return "unreadable"
+        if isinstance(self.summary, Comparison):
+            return self.summary.verdict.replace("_", " ")
+        return "warning" if self.summary.warnings else "no warning"
+
+
+def check_draws(draws: Draws, reference: Reference | None) -> Summary:
+    return summarise(draws.trace) if reference is None else compare(draws.trace, reference)
+
+
+def notes_on(draws: Draws, summary: Summary) -> tuple[str, ...]:
+    return (*draws.notes, *(summary.notes if isinstance(summary, Comparison) else ()))
+
+
+def check_submission(
+    file: str,
+    read: Callable[[], Draws],
+    reference: Reference | None,
+    describe: Callable[[ChoiceNeeded], str] = str,
+) -> Submission:
+    """`describe` words a question about how the file is to be read."""
+    try:
+        draws = read()
+        summary = draws.warned(check_draws(draws, reference), describe)
+    except ChoiceNeeded as question:
+        return Submission(file, error=describe(question))
+    except InputError as error:
+        return Submission(file, error=str(error))
+    except OSError as error:
+        return Submission(file, error=f"The file cannot be opened: {error.strerror}.")
+    values = draws.trace.draws
+    moved = (values[:, 1:] != values[:, :-1]).all(axis=2)
+    share = float(moved.mean()) if moved.size else np.nan
+    return Submission(file, summary, "", len(values), values[..., 0].size, share, notes_on(draws, summary))
+
+
+def submission_row(submission: Submission) -> list[str]:
+    if submission.summary is None:
+        return [submission.file, submission.verdict, "", "", "", "", submission.error]
+    stats = submission.summary.parameters.values()
+    return [
+        submission.file,
+        submission.verdict,
+        str(submission.draws),
+        format_number(submission.moved, ".0%"),
+        format_number(float(np.min([(each.ess_bulk, each.ess_tail) for each in stats])), ".0f"),
+        format_number(float(np.max([each.rhat for each in stats])), ".3f"),
+        _finding(submission.summary),
+    ]
+
+
+def _finding(summary: Summary) -> str:
+    """The likely mistake, or else what differs most, and then the names of other warnings."""
+    codes = [warning.code for warning in summary.warnings if warning.code not in _SAID_BY_VERDICT]
+    parts = [code.replace("_ess", " ESS").replace("_", " ") for code in codes]
+    if isinstance(summary, Comparison) and (summary.differences or summary.likely_mistakes):
+        mistakes = " and/or ".join(_MISTAKES[mistake.code] for mistake in summary.likely_mistakes)
+        parts.insert(0, f"likely: {mistakes}" if mistakes else summary.differences[0])
+    return "; ".join(parts)
+
+
+def submissions_csv(submissions: Sequence[Submission]) -> str:
+    """The table, and each file's warnings in full."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow([*HEADINGS, "warnings"])
+    for submission in submissions:
+        messages = [warning.message for warning in submission.summary.warnings] if submission.summary else []
+        writer.writerow(map(spreadsheet_text, [*submission_row(submission), " ".join(messages)]))
+    return text.getvalue()
+
+
+def tally(submissions: Sequence[Submission]) -> str:
+    counts = Counter(submission.verdict for submission in submissions)
+    return "Files by verdict: " + ", ".join(f"{word} {n}" for word, n in sorted(counts.items())) + "."

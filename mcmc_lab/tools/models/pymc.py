@@ -1,0 +1,145 @@
+"""The same model as a PyMC script, with its data."""
+
+import keyword
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from mcmc_core.expressions.distributions import Family
+from mcmc_core.formulas.tree import Node
+from mcmc_core.typed_models.language import Model
+from mcmc_core.typed_models.language.checks import known
+from mcmc_core.typed_models.language.model import Observation, Variable
+from mcmc_lab.tools.models.script import python_list
+from mcmc_lab.tools.models.translate import PRODUCT, Piece, Translator, linked
+
+# PyMC's class, and its names for our arguments.
+_DISTRIBUTIONS = {
+    "normal": "Normal mu sigma",
+    "student_t": "StudentT nu mu sigma",
+    "cauchy": "Cauchy alpha beta",
+    "laplace": "Laplace mu b",
+    "logistic": "Logistic mu s",
+    "flat": "Flat",
+    "half_normal": "HalfNormal sigma",
+    "half_cauchy": "HalfCauchy beta",
+    "half_student_t": "HalfStudentT nu sigma",
+    "half_flat": "HalfFlat",
+    "exponential": "Exponential lam",
+    "gamma": "Gamma alpha beta",
+    "inv_gamma": "InverseGamma alpha beta",
+    "lognormal": "LogNormal mu sigma",
+    "weibull": "Weibull alpha beta",
+    "uniform": "Uniform lower upper",
+    "beta": "Beta alpha beta",
+    "bernoulli": "Bernoulli p",
+    "binomial": "Binomial n p",
+    "poisson": "Poisson mu",
+    "neg_binomial_2": "NegativeBinomial mu alpha",
+    "beta_binomial": "BetaBinomial n alpha beta",
+}
+_FUNCTIONS = {
+    **{"^": "pt.pow", "min": "pt.minimum", "max": "pt.maximum", "atan": "pt.arctan"},
+    **{"inv_logit": "pm.math.invlogit", "logit": "pm.math.logit", "Phi": "pm.math.invprobit"},
+}
+_COMPARISONS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "==": "eq", "!=": "neq"}
+_OPENING = '''\
+"""A model written by MCMC Lab for PyMC 5, with its data."""
+
+import numpy as np
+import pymc as pm
+import pytensor.tensor as pt
+
+'''
+_CLOSING = """
+
+if __name__ == "__main__":
+    posterior = pm.sample(model=model, random_seed=0)
+    print(pm.stats.summary(posterior))
+"""
+
+
+def pymc_script(model: Model, non_centred: Collection[str] = ()) -> str:
+    return _PyMC(model, non_centred).script()
+
+
+class _PyMC(Translator):
+    reserved = frozenset(
+        (*keyword.kwlist, "np", "pm", "pt", "model", "coords", "posterior", "print", "chain", "draw")
+    )
+    first_index = 0
+
+    def script(self) -> str:
+        self.coords: dict[str, Sequence[str]] = {}
+        body = [line for variable in self.model.variables.values() for line in self._variable(variable)]
+        body += map(self._observation, self.model.observations)
+        data = [
+            f"{name} = np.array({python_list(values.tolist())}, dtype=np.{values.dtype})"
+            for name, values in self.data.items()
+        ]
+        coords = [f'    "{name}": {python_list(labels, "    ")},' for name, labels in self.coords.items()]
+        head = (
+            ["coords = {", *coords, "}", "", "with pm.Model(coords=coords) as model:"]
+            if coords
+            else ["", "with pm.Model() as model:"]
+        )
+        return _OPENING + "\n".join([*data, *head, *(f"    {line}" for line in body)]) + _CLOSING
+
+    def call(self, op: str, args: list[Piece]) -> str:
+        inside = ", ".join(arg[0] for arg in args)
+        if op in _COMPARISONS:
+            return f'pt.{_COMPARISONS[op]}({inside}).astype("float64")'
+        return f"{_FUNCTIONS.get(op, f'pt.{op}')}({inside})"
+
+    def _variable(self, variable: Variable) -> list[str]:
+        name, family, dims = self.identifier(variable.name), variable.family, ""
+        group = variable if variable.groups else None
+        if variable.groups:
+            dimension = self.identifier(
+                "_".join(variable.index), None if len(variable.index) == 1 else "groups"
+            )
+            self.coords[dimension], dims = variable.groups.labels, f', dims="{dimension}"'
+        args = [self.formula(arg, group) for arg in variable.args]
+        if not family:
+            is_spread = variable.groups and not self.model.needs[variable.args[0]].by_row
+            body = f"pt.full(({variable.size},), {args[0]})" if is_spread else args[0]
+            if variable in self.model.reported:
+                return [f'{name} = pm.Deterministic("{name}", {body}{dims})']
+            return [f"{name} = {body}"]
+        if variable.name not in self.non_centred:
+            return [f"{name} = {_distribution(family, name, args, dims)}"]
+        raw = self.identifier(f"{variable.name}_raw", "raw")
+        standard = _DISTRIBUTIONS["normal"] if family.name == "lognormal" else None
+        body = f"{args[-2]} + {self.formula(variable.args[-1], group, PRODUCT)} * {raw}"
+        return [
+            f"{raw} = {_distribution(family, raw, [*args[:-2], '0.0', '1.0'], dims, standard)}  # "
+            "non-centred",
+            f'{name} = pm.Deterministic("{name}", {f"pt.exp({body})" if standard else body}{dims})',
+        ]
+
+    def _observation(self, line: Observation) -> str:
+        family, name = line.family, self.identifier(f"{line.name}_observed", line.line)
+        predictor = linked(line.args[-1], "inv_logit") if "p" in family.arguments else None
+        nodes: list[Node] = [*line.args[:-1], predictor or line.args[-1]]
+        args = [
+            self.counts(node, line.size, "trials") if role == "n" else self.formula(node)
+            for role, node in zip(family.arguments, nodes, strict=True)
+        ]
+        if family.support == "count":
+            observed = self.counts(line.left, line.size, line.name)
+        elif line.left.op == "column":
+            observed = self.formula(line.left)
+        else:
+            observed = self.datum(
+                line.name, np.asarray(known(self.model, line.left, np.arange(line.size))), line.line
+            )
+        spelling = _DISTRIBUTIONS[family.name].replace(" p", " logit_p") if predictor else None
+        return _distribution(family, name, args, f", observed={observed}", spelling)
+
+
+def _distribution(
+    family: Family, name: str, args: Sequence[str], more: str, spelling: str | None = None
+) -> str:
+    kind, *keywords = (spelling or _DISTRIBUTIONS[family.name]).split()
+    given = "".join(f", {key}={arg}" for key, arg in zip(keywords, args, strict=True))
+    return f'pm.{kind}("{name}"{given}{more})'

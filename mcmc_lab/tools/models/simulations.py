@@ -1,0 +1,153 @@
+"""Data simulated from the prior or the posterior, drawn beside the real data."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from mcmc_core.base import Array, Indices
+from mcmc_core.typed_models.fitting import ModelFit
+from mcmc_core.typed_models.language import Model
+from mcmc_core.typed_models.language.checks import known
+from mcmc_core.typed_models.language.model import Observation
+from mcmc_core.typed_models.language.posterior import split_by_name
+from mcmc_core.typed_models.language.simulate import draw_data, draw_prior
+from mcmc_lab.scene import Axis, Layer, Panel, Role, vline
+
+_TABLES = 400  # simulated for each picture
+_MOST_ROWS = 2000  # drawn at random from a longer table
+_MOST_LINES = 4
+_FEW_ROWS = 40
+
+
+def prior_data_panels(model: Model) -> list[Panel]:
+    """None for a line that depends on a flat prior, from which nothing can be drawn."""
+    rng = np.random.default_rng(0)
+    return _panels(model, draw_prior(model, rng, _TABLES), rng, "prior")
+
+
+def posterior_data_panels(fit: ModelFit) -> list[Panel]:
+    rng, draws = np.random.default_rng(0), fit.trace.draws.reshape(-1, len(fit.trace.names))
+    return _panels(fit.model, split_by_name(fit.model, rng.choice(draws, _TABLES)), rng, "posterior")
+
+
+def padded(*values: Array) -> tuple[float, float]:
+    every = np.concatenate([np.ravel(each) for each in values])
+    finite = every[np.isfinite(every)].clip(-1e150, 1e150)
+    low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
+    margin = max(0.05 * (high - low), 1e-9 * abs(high)) if high > low else max(0.5, 0.05 * abs(high))
+    return low - margin, high + margin
+
+
+def _panels(model: Model, values: Mapping[str, Array], rng: np.random.Generator, source: str) -> list[Panel]:
+    panels = []
+    for line in model.observations[:_MOST_LINES]:
+        rows = np.sort(rng.permutation(line.size)[:_MOST_ROWS])
+        simulated, real = draw_data(model, line, values, rng, rows), known(model, line.left, rows)
+        assert real is not None
+        simulated = simulated[~np.isnan(simulated).any(axis=1)].clip(-1e150, 1e150)
+        if len(simulated) >= 20:
+            panels.append(_Picture(model, line, rows, real, simulated, source).panel())
+    return panels
+
+
+class _Picture:
+    def __init__(
+        self, model: Model, line: Observation, rows: Indices, real: Array, simulated: Array, source: str
+    ) -> None:
+        self.model, self.line, self.rows, self.real, self.simulated = model, line, rows, real, simulated
+        self.title = f"{line.name}, simulated from the {source}"
+        self.role: Role = "draws" if source == "posterior" else "series2"
+        self.sampled = f" It uses {len(rows):,} rows chosen at random." * (len(rows) < line.size)
+
+    def panel(self) -> Panel:
+        if len(self.rows) == 1:
+            return self._one_number(self.simulated[:, 0], float(self.real[0]), self.line.name)
+        if self.line.family.name == "bernoulli":
+            return self._one_number(
+                self.simulated.mean(axis=1), float(self.real.mean()), "share of rows with 1"
+            )
+        args = [
+            arg for role, arg in zip(self.line.family.arguments, self.line.args, strict=True) if role != "n"
+        ]
+        keys = list(self.model.needs_of(*args).by_row)
+        if len(keys) == 1 and keys[0][0] == "column" and len(self.rows) <= 500:
+            x = self.model.by_row[keys[0]][self.rows]
+            return self._by_row(x, Axis(keys[0][1], *padded(x)))
+        if len(self.rows) > _FEW_ROWS:
+            return self._distributions()
+        names, label = [], "row"
+        for column in (name for name, kind in self.model.used_columns.items() if kind == "groups"):
+            if len(set(labels := self.model.columns.labels(column))) == self.line.size <= 12:
+                names, label = [text[:12] for text in labels], column
+        x = (self.rows + (0 if names else 1)).astype(float)
+        return self._by_row(x, Axis(label, x[0] - 0.6, x[-1] + 0.6, names=names))
+
+    def _one_number(self, simulated: Array, real: float, label: str) -> Panel:
+        edges = _edges(np.append(np.quantile(simulated, [0.01, 0.99], method="nearest"), real), simulated)
+        shares, centres = np.histogram(simulated, edges)[0] / len(simulated), (edges[1:] + edges[:-1]) / 2
+        layers = [
+            Layer("bars", self.role, centres, shares, width=0.9 * (edges[1] - edges[0]), label="simulated"),
+            vline(real, "ink", label="real", dash=False),
+        ]
+        words = (
+            f"Bars count {len(simulated)} simulated tables. The real one should lie among them.{self.sampled}"
+        )
+        return Panel(
+            self.title,
+            Axis(label, *padded(edges)),
+            Axis("share of tables", 0, 1.1 * shares.max()),
+            layers,
+            words,
+        )
+
+    def _by_row(self, x: Array, axis: Axis) -> Panel:
+        low, high = np.quantile(self.simulated, [0.05, 0.95], axis=0)
+        width = 7 if len(x) <= 15 else 3
+        layers = [
+            Layer(
+                "segments",
+                self.role,
+                x,
+                low,
+                x2=x,
+                y2=high,
+                size=width,
+                alpha=0.55,
+                label="90% of simulations",
+            ),
+            Layer("points", "ink", x, self.real, size=3.5, label="real"),
+        ]
+        inside = int(np.count_nonzero((low <= self.real) & (self.real <= high)))
+        words = (
+            f"Each bar holds 90% of one row's simulated values. {inside} of the {len(x)} real values lie in "
+            "their bar."
+        )
+        return Panel(self.title, axis, Axis(self.line.name, *padded(low, high, self.real)), layers, words)
+
+    def _distributions(self) -> Panel:
+        some = self.simulated[:30]
+        edges = _edges(np.append(np.quantile(some, [0.05, 0.95], method="nearest"), self.real), some)
+        centres = (edges[1:] + edges[:-1]) / 2
+        real, *shares = (np.histogram(values, edges)[0] / len(values) for values in (self.real, *some))
+        x, y = np.tile([*centres, np.nan], len(some)), np.column_stack([shares, np.full(len(some), np.nan)])
+        layers = [
+            Layer("bars", "ink", centres, real, width=0.9 * (edges[1] - edges[0]), alpha=0.5, label="real"),
+            Layer("line", self.role, x, y, size=1, alpha=0.6, label="simulated tables"),
+        ]
+        top = 1.15 * max(real.max(), float(np.median(np.max(shares, axis=1))))
+        words = (
+            "Bars are the histogram of the real column, and each line that of one simulated table. Where "
+            f"all lines miss the bars, the model misses something in the data.{self.sampled}"
+        )
+        return Panel(
+            self.title, Axis(self.line.name, *padded(edges)), Axis("share of rows", 0, top), layers, words
+        )
+
+
+def _edges(shown: Array, simulated: Array) -> Array:
+    """About 30 bins. For whole numbers, each bin holds equally many of them."""
+    low, high = float(shown.min()), float(shown.max())
+    if np.array_equal(simulated, simulated.round()) and max(abs(low), abs(high)) < 1e12:
+        step = max(1, round((high - low) / 30))
+        return np.arange(low - 0.5, high + step, step)
+    return np.linspace(*padded(shown), 31)

@@ -1,0 +1,189 @@
+"""The same model as a Stan program, and its data as the JSON that Stan reads."""
+
+import json
+import re
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from mcmc_core.formulas.tree import Node
+from mcmc_core.typed_models.language import Model
+from mcmc_core.typed_models.language.checks import known
+from mcmc_core.typed_models.language.functions import FUNCTIONS
+from mcmc_core.typed_models.language.model import Observation, Variable
+from mcmc_lab.tools.models.translate import ATOM, PRODUCT, Piece, Translator, held, linked
+
+_KEYWORDS = """
+for in while repeat until if then else true false target functions model data parameters quantities
+transformed generated profile return break continue increment_log_prob reject fatal_error print int real
+complex vector simplex unit_vector sum_to_zero_vector sum_to_zero_matrix ordered positive_ordered row_vector
+matrix complex_vector complex_row_vector complex_matrix cholesky_factor_corr cholesky_factor_cov corr_matrix
+cov_matrix row_stochastic_matrix column_stochastic_matrix array tuple void lower upper offset multiplier
+jacobian var struct typedef export auto extern static get_lp is_positive rep_vector pow fmin fmax
+"""
+_BLOCKS = ("transformed data", "parameters", "transformed parameters", "model")
+_SPELLINGS = {"^": "pow", "min": "fmin", "max": "fmax", "laplace": "double_exponential"}
+# Stan compares only single numbers, and this works on vectors too.
+_IS_POSITIVE = """\
+functions {
+  real is_positive(real x) {
+    return x > 0;
+  }
+  vector is_positive(vector x) {
+    vector[rows(x)] result;
+    for (i in 1:rows(x)) result[i] = x[i] > 0;
+    return result;
+  }
+}
+"""
+_CONSTRAINTS = {"positive": "<lower=0>", "nonnegative": "<lower=0>", "unit": "<lower=0, upper=1>"}
+
+
+def stan_files(model: Model, non_centred: Collection[str] = ()) -> tuple[str, str]:
+    """The program, and the text of its data file."""
+    return _Stan(model, non_centred).files()
+
+
+class _Stan(Translator):
+    reserved = frozenset((*_KEYWORDS.split(), *FUNCTIONS))
+    first_index = 1
+
+    def files(self) -> tuple[str, str]:
+        self.sizes: dict[str, int] = {}
+        self.blocks: dict[str, list[str]] = {block: [] for block in _BLOCKS}
+        self.statements: list[str] = []
+        model = self.model
+        # A definition in each row stays in the model block, out of the output, unless it is needed earlier.
+        earlier = [v for v in model.variables.values() if v.groups or v in model.reported]
+        self.needed_early = self.definitions_for(*(arg for v in earlier for arg in v.args))
+        self.needed = self.definitions_for(
+            *(arg for line in model.observations for arg in self._arguments(line)[1])
+        )
+        for variable in model.variables.values():
+            (self._parameter if variable.family else self._definition)(variable)
+        self.blocks["model"] += [*self.statements, *map(self._observation, model.observations)]
+
+        declared = []
+        for name, values in self.data.items():
+            size = self._size(len(values))
+            declared.append(
+                f"vector[{size}] {name};" if values.dtype.kind == "f" else f"array[{size}] int {name};"
+            )
+        blocks = {"data": [*(f"int<lower=1> {name};" for name in self.sizes), *declared], **self.blocks}
+        code = "".join(
+            f"{block} {{\n{''.join(f'  {line}{chr(10)}' for line in lines)}}}\n"
+            for block, lines in blocks.items()
+            if lines
+        )
+        code = (
+            "// Written by MCMC Lab. Groups are numbered from 1, in the order of its summary.\n"
+            + _IS_POSITIVE * ("is_positive(" in code)
+            + code
+        )
+        data = {**self.sizes, **{name: values.tolist() for name, values in self.data.items()}}
+        return code, "{\n" + ",\n".join(
+            f'  "{name}": {json.dumps(given)}' for name, given in data.items()
+        ) + "\n}\n"
+
+    def _size(self, count: int, variable: Variable | None = None) -> str:
+        """The name of a length: the number of a variable's groups, or any name that has this value."""
+        if variable:
+            name = self.identifier(f"n_{'_'.join(variable.index)}", "size")
+        elif count == self.model.rows:
+            name = self.identifier("N", "size")
+        else:
+            return next((name for name, size in self.sizes.items() if size == count), str(count))
+        self.sizes[name] = count
+        return name
+
+    def _type(self, variable: Variable, constraint: str = "") -> str:
+        if variable.groups:
+            return f"vector{constraint}[{self._size(variable.size, variable)}]"
+        by_row = not variable.family and self.model.needs[variable.args[0]].by_row
+        return f"vector[{self._size(self.model.rows)}]" if by_row else f"real{constraint}"
+
+    def sign(self, node: Node) -> str:
+        left, right = (bool(self.model.needs[arg].by_row) for arg in node.args)
+        return f".{node.op}" if right and (left or node.op == "/") else node.op
+
+    def call(self, op: str, args: list[Piece]) -> str:
+        a, b = args[::-1] if op in ("<", ">=") else (args[0], args[-1])
+        difference = f"{a[0]} - {held(b, PRODUCT)}"
+        if op in ("<", ">", "!=", "<=", ">=", "=="):
+            test = f"is_positive(abs({difference}))" if op in ("==", "!=") else f"is_positive({difference})"
+            return test if op in ("<", ">", "!=") else f"(1 - {test})"
+        return f"{_SPELLINGS.get(op, op)}({', '.join(arg[0] for arg in args)})"
+
+    def _definition(self, variable: Variable) -> None:
+        needs = self.model.needs[variable.args[0]]
+        is_early = variable in self.model.reported or variable.name in self.needed_early or variable.groups
+        if not is_early and variable.name not in self.needed:
+            return
+        body = self.formula(variable.args[0], variable if variable.groups else None)
+        if variable.groups and not needs.by_row:
+            body = f"rep_vector({body}, {self._size(variable.size, variable)})"
+        block = (
+            "transformed data" if not needs.parameters else "transformed parameters" if is_early else "model"
+        )
+        self.blocks[block].append(f"{self._type(variable)} {self.identifier(variable.name)} = {body};")
+
+    def _parameter(self, variable: Variable) -> None:
+        family, name, group = (
+            variable.family,
+            self.identifier(variable.name),
+            variable if variable.groups else None,
+        )
+        assert family
+        args = [self.formula(arg, group) for arg in variable.args]
+        times = (
+            ".*" if self.model.needs_of(*variable.args[-1 - (family.support == "between") :]).by_row else "*"
+        )
+        sampled, constraint, prior, body = name, _CONSTRAINTS.get(family.support, ""), family.name, ""
+        if family.support == "between" and all(
+            re.fullmatch(r"[-+.\de]+", arg) and arg != "e" for arg in args
+        ):
+            constraint = f"<lower={args[0]}, upper={args[1]}>"
+        elif family.support == "between":
+            sampled, constraint = self.identifier(f"{variable.name}_share", "raw"), _CONSTRAINTS["unit"]
+            body = (
+                f"{args[0]} + ({args[1]} - {self.formula(variable.args[0], group, PRODUCT)}) {times} "
+                f"{sampled}"
+            )
+            args = ["0", "1"]
+        elif variable.name in self.non_centred:
+            sampled, constraint = self.identifier(f"{variable.name}_raw", "raw"), ""
+            body = f"{args[-2]} + {self.formula(variable.args[-1], group, ATOM)} {times} {sampled}"
+            prior, body = ("normal", f"exp({body})") if prior == "lognormal" else (prior, body)
+            args = [*args[:-2], "0", "1"]
+        self.blocks["parameters"].append(f"{self._type(variable, constraint)} {sampled};")
+        if body:
+            self.blocks["transformed parameters"].append(f"{self._type(variable)} {name} = {body};")
+        if not family.is_flat:
+            self.statements.append(_statement(sampled, prior, args))
+
+    def _arguments(self, line: Observation) -> tuple[str, list[Node]]:
+        name, args = line.family.name, list(line.args)
+        if "p" in line.family.arguments and (predictor := linked(args[-1], "inv_logit")):
+            return f"{name}_logit", [*args[:-1], predictor]
+        if name in ("poisson", "neg_binomial_2") and (predictor := linked(args[0], "exp")):
+            return f"{name}_log", [predictor, *args[1:]]
+        return name, args
+
+    def _observation(self, line: Observation) -> str:
+        name, nodes = self._arguments(line)
+        args = [
+            self.counts(node, line.size, "trials") if role == "n" else self.formula(node)
+            for role, node in zip(line.family.arguments, nodes, strict=True)
+        ]
+        if line.family.support == "count":
+            return _statement(self.counts(line.left, line.size, line.name), name, args)
+        if line.left.op == "column":
+            return _statement(self.formula(line.left), name, args)
+        values = np.asarray(known(self.model, line.left, np.arange(line.size)))
+        return _statement(self.datum(line.name, values, line.line), name, args)
+
+
+def _statement(left: str, distribution: str, args: Sequence[str]) -> str:
+    if distribution.startswith("half_"):  # the declared lower bound makes it a half
+        distribution, args = distribution.removeprefix("half_"), [*args[:-1], "0", args[-1]]
+    return f"{left} ~ {_SPELLINGS.get(distribution, distribution)}({', '.join(args)});"

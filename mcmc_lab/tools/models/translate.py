@@ -1,0 +1,120 @@
+"""What the Stan and PyMC exports share: safe identifiers, the data that they need, and printed formulas."""
+
+import re
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Hashable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mcmc_core.formulas.tokens import GREEK
+from mcmc_core.formulas.tree import Node, fold, walk
+from mcmc_core.typed_models.language import Model
+from mcmc_core.typed_models.language.checks import known
+from mcmc_core.typed_models.language.model import Variable, key_of
+from mcmc_core.typed_models.language.syntax import Name
+
+# How tightly a printed formula holds together.
+SUM, PRODUCT, ATOM = range(3)
+Piece = tuple[str, int]
+
+
+class Translator(ABC):
+    """A formula is printed for all rows, or with a `group` for one row of each of that variable's groups.
+
+    Of the user's text only ASCII letters and digits reach the code. `data` fills as formulas are printed.
+    """
+
+    reserved: Collection[str]
+    first_index: int
+
+    def __init__(self, model: Model, non_centred: Collection[str]) -> None:
+        self.model, self.non_centred = model, non_centred
+        self.data: dict[str, NDArray[Any]] = {}
+        self._identifiers: dict[Hashable, str] = {}
+        for name in (*model.variables, *model.used_columns):
+            self.identifier(name)
+
+    def identifier(self, text: str, purpose: Hashable = None) -> str:
+        """The same text and purpose always give the same identifier, and nothing else gives it."""
+        if (text, purpose) not in self._identifiers:
+            plain = unicodedata.normalize("NFKD", "".join(GREEK.get(letter, letter) for letter in text))
+            name = re.sub(r"[^A-Za-z0-9]+", "_", plain.encode("ascii", "ignore").decode()).strip("_")[:60]
+            name = name if name[:1].isalpha() else f"x{name}"
+            stem, count = name, 1
+            while name in self.reserved or name in self._identifiers.values():
+                name, count = f"{stem}_" if count == 1 else f"{stem}_{count}", count + 1
+            self._identifiers[text, purpose] = name
+        return self._identifiers[text, purpose]
+
+    def datum(self, text: str, values: NDArray[Any], purpose: Hashable = None) -> str:
+        self.data[name := self.identifier(text, purpose)] = values
+        return name
+
+    def definitions_for(self, *roots: Node) -> set[str]:
+        return {node.text for node in walk(*roots) if isinstance(node, Name) and node.op == "defined"}
+
+    def formula(self, root: Node, group: Variable | None = None, tightness: int = SUM) -> str:
+        def rule(node: Node, args: list[Piece]) -> Piece:
+            if isinstance(node, Name):
+                return self._leaf(node, group), ATOM
+            if node.value is not None:
+                return repr(float(node.value)), ATOM if node.value >= 0 else SUM
+            return self._operation(node, args)
+
+        return held(fold(root, rule)[root], tightness)
+
+    def _leaf(self, node: Name, group: Variable | None) -> str:
+        name, by_row = self.identifier(node.text), self.model.by_row.get(key_of(node))
+        if node.op == "defined":
+            if group and self.model.needs[node].by_row:
+                return f"{name}[{self.datum(f'{group.name}_rows', group.rows + self.first_index, 'rows')}]"
+            return name
+        variable = self.model.variables.get(node.text)
+        if node.op == "element" and variable and variable.groups:
+            return f"{name}[{variable.groups.labels.index(node.index[0]) + self.first_index}]"
+        if by_row is None or (
+            group and node.op == "variable" and variable and node.index == variable.index == group.index
+        ):
+            return name
+        suffix, values = (f"_by_{'_'.join(group.index)}", by_row[group.rows]) if group else ("", by_row)
+        if node.op == "variable":
+            text = "_".join(node.index) + (suffix or "_index")
+            return f"{name}[{self.datum(text, values + self.first_index, (suffix, values.tobytes()))}]"
+        if node.op == "indicator":
+            return self.datum(f"{node.text}_is_{node.index[0]}{suffix}", values, key_of(node))
+        return self.datum(node.text + suffix, values, suffix or None)
+
+    def _operation(self, node: Node, args: list[Piece]) -> Piece:
+        a, b = args[0], args[-1]
+        if node.op in ("+", "-"):
+            return f"{a[0]} {node.op} {held(b, PRODUCT)}", SUM
+        if node.op == "negate":
+            return f"-{held(a, ATOM)}", SUM
+        if node.op in ("*", "/"):
+            return f"{held(a, PRODUCT)} {self.sign(node)} {held(b, ATOM)}", PRODUCT
+        return self.call(node.op, args), ATOM
+
+    def sign(self, node: Node) -> str:
+        return node.op
+
+    @abstractmethod
+    def call(self, op: str, args: list[Piece]) -> str: ...
+
+    def counts(self, node: Node, size: int, text: str) -> str:
+        """A formula in data alone, as whole numbers."""
+        values = np.asarray(known(self.model, node, np.arange(size))).astype(np.int64)
+        name = node.text if isinstance(node, Name) else text
+        return self.datum(f"{name}_count", values, values.tobytes())
+
+
+def held(piece: Piece, tightness: int) -> str:
+    return piece[0] if piece[1] >= tightness else f"({piece[0]})"
+
+
+def linked(node: Node, link: str) -> Node | None:
+    """The linear predictor, if `node` is this inverse link of one."""
+    body = node.args[0] if node.op == "defined" else node
+    return body.args[0] if body.op == link else None

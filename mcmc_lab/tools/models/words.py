@@ -1,0 +1,120 @@
+"""What was understood, the verdict and the method, for the page, the report and the command alike."""
+
+import math
+from collections.abc import Sequence
+
+from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT
+from mcmc_core.samplers.catalogue import SAMPLERS
+from mcmc_core.typed_models.fitting import ModelFit
+from mcmc_core.typed_models.language import Model
+from mcmc_core.typed_models.language.model import Variable
+from mcmc_core.typed_models.language.syntax import shown
+
+ROLE_HEADINGS = ("Name", "Is", "Read as")
+_RANGES = {
+    "real": "any number",
+    "positive": "above 0",
+    "nonnegative": "above 0",
+    "unit": "between 0 and 1",
+    "between": "between its limits",
+}
+_MODEL_TROUBLE = {
+    "improper_posterior": "Do not use these numbers: the posterior is improper.",
+    "improper_tail": "Take care: the posterior is improper far from its peak.",
+    "unidentified": "Take care: the data do not determine every parameter.",
+    "several_modes": "Take care: the posterior has more than one mode, and the draws show only one.",
+}
+
+
+def roles(model: Model) -> list[tuple[str, str, str]]:
+    """A row under `ROLE_HEADINGS` for every name."""
+    rows = [
+        (line.name, "observed data", _count(line.size, "value") + f", {line.family.name}")
+        for line in model.observations
+    ]
+    observed = {line.name for line in model.observations}
+    for name, kind in model.used_columns.items():
+        if name not in observed:
+            groups = model.columns.groups(name).labels if kind == "groups" else ()
+            rows.append(
+                (name, "data", f"{_count(len(groups), 'group')}: {_some(groups)}" if groups else "numbers")
+            )
+    for variable in model.reported:
+        if variable.family:
+            rows.append(
+                (_title(variable), _count(variable.size, "parameter"), _RANGES[variable.family.support])
+            )
+        else:
+            rows.append((_title(variable), "defined", "from parameters alone, so it is reported"))
+    for variable in (v for v in model.variables.values() if v not in model.reported):
+        rows.append(
+            (
+                _title(variable),
+                "defined",
+                "in each row" if model.needs[variable.args[0]].by_row else "a constant",
+            )
+        )
+    return rows
+
+
+def account(model: Model) -> list[str]:
+    """What became of the table's rows and columns."""
+    if not model.observations:
+        return ["No line observes data, so the draws are from the prior."]
+    spare = [name for name in model.columns.names if name not in model.used_columns]
+    lines = [f"The model uses {_count(model.rows, 'row')}."] if model.rows else []
+    lines += [f"Columns not used: {_some(spare, 12)}."] if spare else []
+    return [*lines, *dict.fromkeys(model.columns.notes)]
+
+
+def verdict(fit: ModelFit) -> str:
+    codes = [warning.code for warning in fit.warnings if warning.code != "doubtful_table"]
+    if trouble := next((_MODEL_TROUBLE[code] for code in codes if code in _MODEL_TROUBLE), None):
+        return trouble
+    if codes:
+        return "Do not rely on these numbers yet: the sampler failed a check."
+    stats = fit.summary.parameters.values()
+    rhat = max(each.rhat for each in stats)
+    least = math.floor(min(min(each.ess_bulk, each.ess_tail) for each in stats))
+    return (
+        f"The draws can be trusted: the chains agree (R-hat at most {rhat:.3f}; the limit is {RHAT_LIMIT}), "
+        f"and are worth at least {least:,} independent draws ({ESS_LIMIT} are needed). Whether the model "
+        "suits the data is another question."
+    )
+
+
+def run_line(fit: ModelFit) -> str:
+    chains, each, _ = fit.trace.draws.shape
+    divergences = "" if fit.trace.diverged is None else f", {_count(fit.trace.divergences, 'divergence')}"
+    return (
+        f"{SAMPLERS[fit.sampler].label} sampler: {chains * each:,} draws in "
+        f"{_count(chains, 'chain')}{divergences}."
+    )
+
+
+def method(fit: ModelFit) -> str:
+    how = {
+        "independence": (
+            "Proposals came from a t distribution fitted to the posterior, and each was accepted or rejected "
+            f"by the Metropolis-Hastings rule ({fit.trace.acceptance:.0%} were accepted). "
+        ),
+        "nuts": "The No-U-Turn sampler used exact gradients, and tuned its step size and mass matrix. ",
+    }
+    return (
+        f"{run_line(fit)} {how.get(fit.sampler, '')}Each chain first made {fit.trace.warmup.shape[1]:,} "
+        "warm-up steps, which were discarded. Bounded parameters were sampled on an unbounded scale, with "
+        "the Jacobian of that change, and all are reported as written. Intervals are central. R-hat and "
+        "effective sample sizes (ESS) are the rank-normalised ones of Vehtari et al. (2021)."
+    )
+
+
+def _title(variable: Variable) -> str:
+    return f"{variable.name}[{', '.join(variable.index)}]" if variable.index else variable.name
+
+
+def _count(n: int, thing: str) -> str:
+    return f"{n:,} {thing}{'s' * (n != 1)}"
+
+
+def _some(labels: Sequence[str], most: int = 4) -> str:
+    return ", ".join(map(shown, labels[:most])) + ", ..." * (len(labels) > most)

@@ -1,0 +1,118 @@
+"""The examples, pictures and translations of typed models. The benchmark runs PyMC and stanc."""
+
+import ast
+import json
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from mcmc_core import fit_model
+from mcmc_core.typed_models.language import read_model
+from mcmc_lab.figures import to_plotly
+from mcmc_lab.readers.named_columns import read_columns
+from mcmc_lab.scene.wire import encode
+from mcmc_lab.tools.models import panels, simulations, words
+from mcmc_lab.tools.models.examples import EXAMPLES
+from mcmc_lab.tools.models.pymc import pymc_script
+from mcmc_lab.tools.models.stan import stan_files
+from mcmc_lab.tools.models.typeset import typeset_lines
+
+# From R's lm(dist ~ speed, cars), Dobson's beetles, and the WinBUGS examples, whose priors differ a little.
+PUBLISHED = {
+    "proportion": ("p", 2 / 3, 0.01),
+    "regression": ("b", 3.93, 0.1),
+    "logistic": ("b", 34.3, 0.6),
+    "counts": ("rate[1]", 0.06, 0.01),
+    "eight_schools": ("mu", 4.41, 0.3),
+    "growth": ("adult", 2.65, 0.04),
+}
+
+
+def fit_of(name, **options):
+    example = EXAMPLES[name]
+    return fit_model(example.text, read_columns(example.table, example.text), **options)
+
+
+def pictures(fit):
+    names = fit.trace.names
+    encode(panels.chain_scene(fit, names[0], names[-1]))
+    drawn = [*panels.interval_panels(fit), *simulations.posterior_data_panels(fit)]
+    drawn += [panels.prior_posterior_panel(fit, name) for name in (names[0], names[-1])]
+    for panel in drawn:
+        assert panel.x.low < panel.x.high and panel.y.low < panel.y.high and to_plotly(panel)
+    return drawn
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_an_example_is_right_and_has_its_pictures(name):
+    fit, (parameter, mean, tolerance) = fit_of(name), PUBLISHED[name]
+    assert fit.summary.parameters[parameter].mean == pytest.approx(mean, abs=tolerance)
+    assert words.verdict(fit).startswith("The draws can be trusted")
+    assert len(pictures(fit)) >= 4 and len(simulations.prior_data_panels(fit.model)) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "y ~ normal(a, s); a ~ flat(); s ~ half_flat(); unused ~ half_flat()",
+        "k ~ poisson(exp(a[g])); a[g] ~ normal(0, 1000)",
+        "k ~ bernoulli(p); p ~ beta(0.5, 0.5); undefined = log(-p)",
+        "y ~ cauchy(a, s); a ~ cauchy(0, 1); s ~ inv_gamma(0.001, 0.001)",
+    ],
+)
+def test_pictures_survive_wild_priors_and_posteriors(text):
+    data = {"y": np.random.default_rng(0).normal(size=60), "k": np.arange(60) % 2, "g": np.arange(60) % 3}
+    fit = fit_model(text, data, draws=200, sampler="adaptive")
+    assert pictures(fit)
+    for panel in simulations.prior_data_panels(fit.model):
+        assert panel.x.low < panel.x.high and panel.y.low < panel.y.high
+
+
+def test_the_prior_curve_and_the_predictive_bars_are_the_exact_ones():
+    fit = fit_of("proportion")
+    prior = panels.prior_posterior_panel(fit, "p").layers[1]
+    np.testing.assert_allclose(prior.y, stats.uniform.pdf(prior.x))
+    bars = simulations.posterior_data_panels(fit)[0].layers[0]
+    np.testing.assert_allclose(bars.y, stats.betabinom(10, 8, 4).pmf(bars.x), atol=0.08)
+
+
+def test_every_divergence_is_marked():
+    fit = fit_of("eight_schools", draws=8000)
+    diverged = np.random.default_rng(0).random((4, 2000)) < 0.01
+    fit = replace(fit, trace=replace(fit.trace, diverged=diverged))
+    crosses = panels.chain_scene(fit, "tau", "mu").panels[0].layers[-1]
+    assert crosses.label == "divergence"
+    assert sorted(crosses.x) == sorted(panels.draws_of(fit, "tau")[fit.trace.diverged])
+
+
+def test_the_echo():
+    model = read_model(
+        EXAMPLES["eight_schools"].text, read_columns(EXAMPLES["eight_schools"].table, "a~flat()")
+    )
+    assert typeset_lines(model)[2] == r"{\mu} \sim \mathrm{normal}\!\left(0,\; \mathrm{sd}{=}5\right)"
+    kinds = {name: kind for name, kind, _ in words.roles(model)}
+    assert kinds == {"effect": "observed data", "school": "data", "se": "data"} | {
+        "mu": "1 parameter",
+        "tau": "1 parameter",
+        "theta[school]": "8 parameters",
+    }
+
+
+def test_names_never_become_code():
+    odd = r'x"); import os; \href{a}$'
+    text = f"`{odd}` ~ normal(lambda*real + pm[for], 1); lambda ~ flat(); pm[for] ~ normal(0, 1)"
+    model = read_model(text, {odd: [1, 2], "real": [3, 4], "for": [odd, "b"]})
+    script, (stan, data) = pymc_script(model), stan_files(model)
+    imported = [
+        alias.name
+        for node in ast.walk(ast.parse(script))
+        if isinstance(node, ast.Import)
+        for alias in node.names
+    ]
+    assert imported == ["numpy", "pymc", "pytensor.tensor"]
+    assert "x_import_os_href_a ~ normal(lambda * real_ + pm[for_index], 1.0);" in stan
+    assert set(json.loads(data)) == set(re.findall(r"(\w+);", stan.partition("parameters")[0]))
+    assert r"\href" not in typeset_lines(model)[0] and "$" not in typeset_lines(model)[0]
