@@ -3,18 +3,12 @@
 import argparse
 import sys
 import textwrap
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from mcmc_core.base import InputError
 from mcmc_core.dose_response import CURVES, DEFAULT_DRAWS, Fit
-from mcmc_lab.cli import output
-from mcmc_lab.cli.choices import add_table_arguments, naming_flags
-from mcmc_lab.readers import doses
-from mcmc_lab.readers.cells import read_table
-from mcmc_lab.readers.doses import MEASUREMENTS, Choices, DoseTable, read_doses
-from mcmc_lab.readers.table import quoted
+from mcmc_lab.cli import fit_reading, output
+from mcmc_lab.cli.choices import naming_flags
 from mcmc_lab.tools import saving
 from mcmc_lab.tools.dose_response import sentences, tables
 from mcmc_lab.tools.dose_response.analysis import BASES, NAMES, USUAL_PERCENTS, Analysis, AnyFit, fit_table
@@ -38,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=output.seed_number, default=0, metavar="N", help="the same seed repeats a run")
     _add_model_arguments(parser)
     _add_output_arguments(parser)
-    _add_reading_arguments(parser)
+    fit_reading.add_arguments(parser)
 
 
 def _add_model_arguments(parser: argparse.ArgumentParser) -> None:
@@ -80,23 +74,6 @@ def _add_output_arguments(parser: argparse.ArgumentParser) -> None:
     add("--y-title", metavar="TEXT", help="the title of the response axis")
 
 
-def _add_reading_arguments(parser: argparse.ArgumentParser) -> None:
-    add_table_arguments(parser)
-    add = parser.add_argument_group(
-        "when the table is ambiguous (a COLUMN is a name or a number)"
-    ).add_argument
-    add("--dose", metavar="COLUMN", help="the doses")
-    add("--n", metavar="COLUMN", help="the numbers of subjects, or none for one row a subject")
-    add("--responses", action="append", metavar="COLUMN", help="repeat it, or say all, for side by side")
-    add("--group", action="append", metavar="COLUMN", help="a curve for each value, or none; repeatable")
-    add("--responses-are", choices=doses.RESPONSE_FORMS, help="what the column of responses holds")
-    add("--side-by-side", choices=doses.SIDE_BY_SIDE, help="what several columns of responses are")
-    add("--n-counts", choices=doses.N_COUNTS, help="whom the column of subjects counts")
-    add("--third-outcome", choices=doses.THIRD_OUTCOME, help="what counts such as the moribund are")
-    add("--counted", metavar="OUTCOME", help="the outcome that counts as a response")
-    add("--missing", choices=doses.MISSING, help="skip incomplete rows, or fill doses and groups from above")
-
-
 def _figure_path(text: str) -> Path:
     if Path(text).suffix.lower() not in _FIGURE_KINDS:
         raise argparse.ArgumentTypeError(f"give a name that ends in .svg or .png, not {text!r}")
@@ -107,7 +84,7 @@ def run(args: argparse.Namespace) -> None:
     figures = [(path, _FIGURE_KINDS[path.suffix.lower()]) for path in (*args.figure, *args.residuals)]
     files = (args.out, saving.CSV), (args.report, saving.HTML), (args.script, saving.PYTHON)
     saving.check_outputs(*files, *figures, inputs=[args.file])
-    table = _read(args)
+    table = fit_reading.read(args, _given(args, _MEASURED_OPTIONS), _given(args, _YES_NO_OPTIONS))
     if not args.json:
         print(*map(output.printable, table.account), "", sep="\n", file=sys.stderr)
     with naming_flags():
@@ -147,29 +124,6 @@ def run(args: argparse.Namespace) -> None:
 
 def _given(args: argparse.Namespace, names: tuple[str, ...]) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(args, name)) is not None}
-
-
-def _read(args: argparse.Namespace) -> DoseTable:
-    """A measured fit has other JSON keys, so a script gets one only by asking for it."""
-    measured = args.measured or args.responses_are == MEASUREMENTS or _given(args, _MEASURED_OPTIONS)
-    if measured and (other := [*_given(args, (*_YES_NO_OPTIONS, "counted", "n_counts", "third_outcome"))]):
-        raise InputError(f"--{other[0].replace('_', '-')} is for yes/no outcomes, and not for measurements.")
-    if measured and args.responses_are not in (None, MEASUREMENTS):
-        raise InputError(f"The responses cannot be both measurements and {args.responses_are}. Choose one.")
-    chosen = {field.name: getattr(args, field.name) for field in fields(Choices)}
-    chosen |= {role: tuple(chosen[role]) for role in ("responses", "group") if chosen[role]}
-    choices = Choices(**chosen | ({"responses_are": MEASUREMENTS} if measured else {}))
-    try:
-        with naming_flags():
-            table = read_doses(read_table(args.file, sheet=args.sheet, comments=False), choices)
-    except InputError as error:
-        raise InputError(str(error).replace(f"--responses-are {MEASUREMENTS}", "--measured")) from error
-    if table.measured and not measured:
-        raise InputError(
-            f"{quoted(table.columns['responses'][0])} holds measurements, and not yes/no outcomes. "
-            "Use --measured to fit a Hill curve to them."
-        )
-    return table
 
 
 def _show_progress(fraction: float) -> None:
