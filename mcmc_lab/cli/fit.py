@@ -57,6 +57,7 @@ def _add_model_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _add_output_arguments(parser: argparse.ArgumentParser) -> None:
     output.add_json_flag(parser)
+    output.add_force_flag(parser)
     add = parser.add_argument_group("results").add_argument
     repeatable: dict[str, Any] = {"type": float, "action": "append", "default": []}
     add("--ed", metavar="P", help="also report EDp and the dose of a p%% effect; repeatable", **repeatable)
@@ -82,8 +83,8 @@ def _figure_path(text: str) -> Path:
 
 def run(args: argparse.Namespace) -> None:
     figures = [(path, _FIGURE_KINDS[path.suffix.lower()]) for path in (*args.figure, *args.residuals)]
-    files = (args.out, saving.CSV), (args.report, saving.HTML), (args.script, saving.PYTHON)
-    saving.check_outputs(*files, *figures, inputs=[args.file])
+    files = (args.out, saving.DRAWS), (args.report, saving.REPORT), (args.script, saving.SCRIPT)
+    saving.check_outputs(*files, *figures, inputs=[args.file], force=args.force)
     table = fit_reading.read(args, _given(args, _MEASURED_OPTIONS), _given(args, _YES_NO_OPTIONS))
     if not args.json:
         print(*map(output.printable, table.account), "", sep="\n", file=sys.stderr)

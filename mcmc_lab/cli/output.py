@@ -33,6 +33,10 @@ def add_json_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON in place of a table")
 
 
+def add_force_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--force", action="store_true", help="replace files that MCMC Lab did not write")
+
+
 def summary_json(summary: Summary) -> dict[str, Any]:
     """The `parameters` and `warnings` keys, for `print_json`."""
     parameters = {name: asdict(stats) for name, stats in summary.parameters.items()}

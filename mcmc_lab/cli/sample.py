@@ -46,10 +46,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--start", metavar="VALUE", type=float, nargs="+", help="where to look, a value for each variable")
     add("--out", metavar="FILE", type=Path, help="write the draws as chain,draw,x,...")
     output.add_json_flag(parser)
+    output.add_force_flag(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    saving.check_outputs((args.out, saving.CSV))
+    saving.check_outputs((args.out, saving.DRAWS), force=args.force)
     target = target_from_formula(args.formula, bounds=args.bounds, start=args.start)
     sampler = args.sampler or ("random-walk" if args.step_size else DEFAULT_SAMPLER)
     trace = sample(

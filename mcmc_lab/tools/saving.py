@@ -11,25 +11,35 @@ from pathlib import Path
 
 from mcmc_core.base import InputError
 
+_OPENING_BYTES = 2**20  # the header of a file of draws can hold thousands of names
+
 
 @dataclass(frozen=True)
 class Kind:
-    """A kind of output. An existing file is of this kind if it has such a suffix, or begins as ours do."""
+    """A kind of output, and how such a file begins when MCMC Lab wrote it. A file's name proves nothing."""
 
     name: str
-    suffixes: tuple[str, ...]
     opening: bytes  # a regular expression
 
 
-CSV = Kind("a CSV table", (".csv",), rb"chain,draw,")
-HTML = Kind("an HTML page", (".html", ".htm"), rb"(?i)<!doctype html")
-PYTHON = Kind("a Python script", (".py",), rb"(?s).*\nfrom mcmc_core")
-SVG = Kind("an SVG figure", (".svg",), rb"(<\?xml[^>]*>\s*)?<svg")
-PNG = Kind("a PNG figure", (".png",), rb"\x89PNG")
+DRAWS = Kind("a file of draws", rb"chain,draw,[^\r\n]*\n1,1,")
+ARVIZ = Kind("a file for ArviZ", rb'\{"attrs": \{"inference_library": "MCMC Lab"')
+REPORT = Kind("a report", rb"(?s)<!doctype html>.*content=\"default-src 'none'; script-src 'unsafe-inline';")
+SCRIPT = Kind("a script", rb'"""Repeats .* With mcmc-lab \S+ installed')
+PYMC = Kind("a PyMC script", rb'"""A model written by MCMC Lab for PyMC')
+STAN = Kind("a Stan program", rb"// Written by MCMC Lab")
+STAN_INPUT = Kind("a file for Stan", rb'\{\n  "written_by_mcmc_lab": 1')
+SVG = Kind("an SVG figure", rb"(?s)<\?xml.*<dc:title>MCMC Lab</dc:title>")
+PNG = Kind("a PNG figure", rb"(?s)\x89PNG.*tEXtSoftware\x00MCMC Lab")
 
 
-def check_outputs(*outputs: tuple[Path | None, Kind], inputs: Iterable[Path] = ()) -> None:
-    """Refuse an output that cannot be written or would destroy a file. A path of None is not asked for."""
+def check_outputs(
+    *outputs: tuple[Path | None, Kind], inputs: Iterable[Path] = (), force: bool = False
+) -> None:
+    """Refuse an output that cannot be written or would destroy a file. A path of None is not asked for.
+
+    `force` allows any file to be replaced but an input.
+    """
     taken = list(inputs)
     for path, kind in outputs:
         if path is None or _is_stream(path):
@@ -44,10 +54,10 @@ def check_outputs(*outputs: tuple[Path | None, Kind], inputs: Iterable[Path] = (
             raise InputError(f"Cannot save {path}: it is a folder. Give a file's name.")
         if not os.access(folder, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
             raise InputError(f"Cannot save {path}: it or its folder is read-only. Choose another name.")
-        if path.exists() and not _is_of_kind(path, kind):
+        if path.exists() and not force and not _is_empty_or_ours(path, kind):
             raise InputError(
-                f"{path} exists and is not {kind.name}, so it was not overwritten. "
-                f"Choose a name that ends in {kind.suffixes[0]}."
+                f"{path} exists and is not {kind.name} that MCMC Lab wrote, so it was not overwritten. "
+                "Choose another name, or add --force to replace it."
             )
 
 
@@ -89,9 +99,7 @@ def _same_file(path: Path, other: Path) -> bool:
     return _destination(path) == _destination(other)
 
 
-def _is_of_kind(path: Path, kind: Kind) -> bool:
+def _is_empty_or_ours(path: Path, kind: Kind) -> bool:
     with path.open("rb") as file:
-        start = file.read(4096)
-    return (
-        not start or _destination(path).suffix.lower() in kind.suffixes or bool(re.match(kind.opening, start))
-    )
+        start = file.read(_OPENING_BYTES)
+    return not start or bool(re.match(kind.opening, start))

@@ -55,8 +55,9 @@ _SETTINGS: dict[Any, Any] = {
     "axes.formatter.useoffset": False,
 }
 _SAVING: dict[str, dict[str, Any]] = {
-    "svg": {"metadata": {"Date": None}},
-    "png": {"pil_kwargs": {"compress_level": 1}},  # a third quicker to write, for a tenth more bytes
+    "svg": {"metadata": {"Date": None, "Creator": "MCMC Lab"}},
+    # Light compression is a third quicker to write, for a tenth more bytes.
+    "png": {"metadata": {"Software": "MCMC Lab"}, "pil_kwargs": {"compress_level": 1}},
 }
 _ONE_AT_A_TIME = threading.Lock()  # Matplotlib's settings are shared by all threads
 

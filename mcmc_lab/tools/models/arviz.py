@@ -16,7 +16,12 @@ def arviz_json(fit: ModelFit) -> str:
             dimension = ",".join(variable.index)
             dimension += "_group" * (dimension in ("chain", "draw"))
             coords[dimension], dims[variable.name] = variable.groups.labels, [dimension]
-    content: dict[str, object] = {"posterior": posterior, "coords": coords, "dims": dims}
+    content: dict[str, object] = {
+        "attrs": {"inference_library": "MCMC Lab"},
+        "posterior": posterior,
+        "coords": coords,
+        "dims": dims,
+    }
     if fit.trace.diverged is not None:
         content["sample_stats"] = {"diverging": fit.trace.diverged.tolist()}
     return json.dumps(content)

@@ -80,7 +80,11 @@ class _Stan(Translator):
             + _IS_POSITIVE * ("is_positive(" in code)
             + code
         )
-        data = {**self.sizes, **{name: values.tolist() for name, values in self.data.items()}}
+        data = {
+            "written_by_mcmc_lab": 1,
+            **self.sizes,
+            **{name: values.tolist() for name, values in self.data.items()},
+        }
         return code, "{\n" + ",\n".join(
             f'  "{name}": {json.dumps(given)}' for name, given in data.items()
         ) + "\n}\n"

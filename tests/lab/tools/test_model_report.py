@@ -114,5 +114,7 @@ def test_names_never_become_code():
     ]
     assert imported == ["numpy", "pymc", "pytensor.tensor"]
     assert "x_import_os_href_a ~ normal(lambda * real_ + pm[for_index], 1.0);" in stan
-    assert set(json.loads(data)) == set(re.findall(r"(\w+);", stan.partition("parameters")[0]))
+    assert set(json.loads(data)) - {"written_by_mcmc_lab"} == set(
+        re.findall(r"(\w+);", stan.partition("parameters")[0])
+    )
     assert r"\href" not in typeset_lines(model)[0] and "$" not in typeset_lines(model)[0]
