@@ -2,12 +2,15 @@
 
 import argparse
 import shlex
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from mcmc_core.base import InputError
+from mcmc_lab.cli.output import printable
 from mcmc_lab.readers.numbers import DECIMALS
-from mcmc_lab.readers.table import ChoiceNeeded
+from mcmc_lab.readers.roles import CODES, Overrides, Roles
+from mcmc_lab.readers.table import ChoiceNeeded, describe
 
 
 def add_table_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,19 +18,48 @@ def add_table_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--decimal", choices=DECIMALS, help="the decimal mark, if 1,000 could mean two things"
     )
+    parser.add_argument(
+        "--role",
+        metavar="N=ROLE",
+        action="append",
+        default=[],
+        help="give column N this role, as in 3=unused or 2-4,7=unused; repeatable",
+    )
+    parser.add_argument(
+        "--skip-rows", metavar="ROWS", action="append", default=[], help="leave out these rows, as in 4,7-9"
+    )
+    parser.add_argument("--codes", choices=CODES, help="what values such as -999 are")
+
+
+def overrides(args: argparse.Namespace) -> Overrides:
+    given = Overrides(codes=args.codes)
+    for setting in ("role", "skip_rows"):
+        for option in getattr(args, setting):
+            given = given.answered(setting, option)
+    return given
+
+
+def print_roles(roles: Roles) -> None:
+    for line in describe(roles):
+        print(printable(line), file=sys.stderr)
 
 
 @contextmanager
 def naming_flags() -> Iterator[None]:
-    """Add to a reader's question the flag that answers it."""
+    """Add to a reader's question the flag that answers it, after the roles that were found."""
     try:
         yield
     except ChoiceNeeded as question:
+        if question.roles:
+            print_roles(question.roles)
         raise InputError(with_flag(question)) from question
 
 
 def with_flag(question: ChoiceNeeded) -> str:
     flag = "--" + question.setting.replace("_", "-")
-    options = [shlex.quote(option) for option in question.options if option.isprintable()]
-    answers = " or ".join(f"{flag} {option}".strip() for option in options[:4] or [""])
-    return f"{question} Use {answers}{' ...' if len(options) > 4 else '.'}"
+    answers = [
+        f"{flag} {shlex.quote(option)}" + (f" ({label})" if label != option else "")
+        for option, label in question.labels.items()
+        if option.isprintable()
+    ]
+    return f"{question} Use {' or '.join(answers[:4]) or flag}{' ...' if len(answers) > 4 else '.'}"

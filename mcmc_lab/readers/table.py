@@ -1,10 +1,12 @@
 """A table as it was written: rows of text that remember their row numbers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from mcmc_core.base import InputError
 from mcmc_core.base.wording import first_few
+from mcmc_lab.readers.roles import Roles, spans
 
 MAX_BYTES = 20 * 2**20
 MAX_ROWS = 500_000
@@ -16,12 +18,28 @@ UNSAVED_FORMULA = "=?"
 
 
 class ChoiceNeeded(InputError):
-    """The table can be read in more than one way. Pass one of `options` as `setting` to say which."""
+    """The table can be read in more than one way. Pass one of `options` as `setting` to say which.
 
-    def __init__(self, message: str, setting: str, options: Iterable[str]) -> None:
+    Given as a mapping, each option comes with its label in plain words. `roles` is the reading so far.
+    """
+
+    def __init__(
+        self, message: str, setting: str, options: Iterable[str], roles: Roles | None = None
+    ) -> None:
         super().__init__(message)
-        self.setting = setting
-        self.options = tuple(options)
+        self.setting, self.roles = setting, roles
+        self.labels = dict(options) if isinstance(options, Mapping) else {each: each for each in options}
+        self.options = tuple(self.labels)
+
+
+@contextmanager
+def showing(roles: Callable[[], Roles]) -> Iterator[None]:
+    """Give any question that is raised inside the roles as far as they were found."""
+    try:
+        yield
+    except ChoiceNeeded as question:
+        question.roles = question.roles or roles()
+        raise
 
 
 class StoredNumber(str):
@@ -82,6 +100,22 @@ class Table:
 def check_rows(count: int) -> None:
     if count > MAX_ROWS:
         raise InputError(f"The table has over {MAX_ROWS:,} rows, which is the limit. Group or thin its rows.")
+
+
+def describe(roles: Roles) -> list[str]:
+    """The reading in a few lines: the header's rows, the columns of each role, and the rows left out."""
+    lines = [f"Header: {numbered('row', roles.header_rows)}." if roles.header_rows else "Header: none."]
+    for role in roles.allowed:
+        if columns := [column for column in roles.columns if column.role == role]:
+            where = numbered("column", [column.number for column in columns])
+            names = list(dict.fromkeys(column.name for column in columns if column.name))
+            lines.append(f"Role {role}: {where}{f' ({listed(names)})' if names else ''}.")
+    return lines + [f"Left out: {numbered('row', roles.left_out)}."] * bool(roles.left_out)
+
+
+def numbered(noun: str, numbers: Sequence[int]) -> str:
+    """Such as "row 4" or "rows 4, 7-9"."""
+    return f"{noun}{'s' * (len(numbers) > 1)} {first_few(spans(numbers), str, 10)}"
 
 
 def listed(names: Sequence[str], most: int = 8) -> str:
