@@ -16,7 +16,7 @@ from mcmc_core.dose_response.groups import MAX_DRAWS, fit_groups
 from mcmc_core.dose_response.hill_model import HillModel, Measurements, trend
 from mcmc_core.dose_response.logistic import Counts
 from mcmc_core.dose_response.measured_result import MeasuredFit
-from mcmc_core.dose_response.model import Model
+from mcmc_core.dose_response.yes_no_model import YesNoModel
 from mcmc_core.dose_response.yes_no_result import Fit
 
 DEFAULT_DRAWS = 16_000
@@ -72,11 +72,11 @@ def fit(
         raise InputError("A shared slope gives a relative potency only on a log scale. Use log dose.")
     rows = table.checked_rows(dose, n, responses, log_dose=log_dose)
 
-    def model_of(index: Indices, subject: str) -> tuple[Model, Indices]:
+    def model_of(index: Indices, subject: str) -> tuple[YesNoModel, Indices]:
         index = index[rows.n[index] > 0]
         own = Counts(*(column[index] for column in rows))
         merged = table.merged(own, log_dose=log_dose, subject=subject)
-        model = Model(
+        model = YesNoModel(
             table=merged,
             log_dose=bool(log_dose),
             prior_sd=options.get("prior_sd"),

@@ -12,10 +12,10 @@ from mcmc_core.dose_response.grid_proposal import grid_proposal
 from mcmc_core.dose_response.hill_model import HillModel
 from mcmc_core.dose_response.interpolation import interpolated
 from mcmc_core.dose_response.logistic import Counts, Laplace, LogisticPosterior, laplace_approximation
-from mcmc_core.dose_response.model import Model
 from mcmc_core.dose_response.posterior import highest_mode, in_blocks, joined
 from mcmc_core.dose_response.proposal import mixture_proposal
 from mcmc_core.dose_response.sharing import sample_shared
+from mcmc_core.dose_response.yes_no_model import YesNoModel
 from mcmc_core.samplers import Independence, run_chains
 
 CHAINS = 4
@@ -23,21 +23,21 @@ WARMUP = 50  # the chains forget their start at the first accepted move
 INTERPOLATE_ABOVE = 10  # distinct doses
 CONDENSE_ABOVE = 200  # distinct doses
 
-Posterior = LogisticPosterior | BackgroundPosterior
+FastPosterior = LogisticPosterior | BackgroundPosterior
 Progress = Callable[[float], None] | None
 
 
 def sample_model(
-    model: Model | HillModel, draws: int, rng: np.random.Generator, progress: Progress = None
+    model: YesNoModel | HillModel, draws: int, rng: np.random.Generator, progress: Progress = None
 ) -> Trace:
     """At least `draws` draws of the model's free parameters."""
-    if isinstance(model, Model) and model.link == "logistic" and not model.overdispersed:
+    if isinstance(model, YesNoModel) and model.link == "logistic" and not model.overdispersed:
         return _sample_logistic(model, draws, rng, progress)
     return _trace_of(model, sample_coordinates(model, draws, rng, progress))
 
 
 def sample_coordinates(
-    model: Model | HillModel, draws: int, rng: np.random.Generator, progress: Progress = None
+    model: YesNoModel | HillModel, draws: int, rng: np.random.Generator, progress: Progress = None
 ) -> Trace:
     """Draws in the coordinates of `model.posterior()`."""
     posterior, (guesses, scales) = model.posterior(), model.guesses()
@@ -49,7 +49,7 @@ def sample_coordinates(
 
 
 def sample_together(
-    models: Sequence[Model | HillModel],
+    models: Sequence[YesNoModel | HillModel],
     shared: Collection[str],
     control_weight: float,
     apart: Sequence[Trace],
@@ -67,7 +67,7 @@ def sample_together(
     return [_trace_of(model, run) for model, run in zip(models, runs, strict=True)]
 
 
-def _trace_of(model: Model | HillModel, run: Trace) -> Trace:
+def _trace_of(model: YesNoModel | HillModel, run: Trace) -> Trace:
     free = [i for i, name in enumerate(model.all_names) if name not in model.fixed]
 
     def raw(points: Array) -> Array:
@@ -115,7 +115,7 @@ def _independence_chains(
     )  # nothing is tuned in warm-up
 
 
-def _sample_logistic(model: Model, draws: int, rng: np.random.Generator, progress: Progress) -> Trace:
+def _sample_logistic(model: YesNoModel, draws: int, rng: np.random.Generator, progress: Progress) -> Trace:
     peak, short = located(model)
 
     def density_of(rows: Counts) -> LogDensity:
@@ -128,7 +128,7 @@ def _sample_logistic(model: Model, draws: int, rng: np.random.Generator, progres
     return _converted(run, model.names, lambda points: model.raw(sign * points))
 
 
-def located(model: Model) -> tuple[Laplace, Condensed | None]:
+def located(model: YesNoModel) -> tuple[Laplace, Condensed | None]:
     """The Laplace approximation and, for a long table, condensed rows that serve nearly all draws."""
     counts = model.standardised
     if len(counts.x) <= CONDENSE_ABOVE:
@@ -143,7 +143,7 @@ def located(model: Model) -> tuple[Laplace, Condensed | None]:
         steepest = 1.25 * reach
 
 
-def _posterior(model: Model, counts: Counts) -> Posterior:
+def _posterior(model: YesNoModel, counts: Counts) -> FastPosterior:
     controls, control_responses = model.controls
     if model.falls_from_background:
         counts = counts._replace(responses=counts.n - counts.responses)
@@ -152,7 +152,7 @@ def _posterior(model: Model, counts: Counts) -> Posterior:
     return BackgroundPosterior(plain, controls, control_responses) if model.has_background else plain
 
 
-def _peak(posterior: Posterior) -> Laplace:
+def _peak(posterior: FastPosterior) -> Laplace:
     if isinstance(posterior, LogisticPosterior):
         return laplace_approximation(posterior, np.zeros(2))
     responses = posterior.control_responses
@@ -164,7 +164,7 @@ def _peak(posterior: Posterior) -> Laplace:
     return peaks[posterior.log_density(np.array([found.mode for found in peaks])).argmax()]
 
 
-def _widest(model: Model, peak: Laplace) -> Laplace:
+def _widest(model: YesNoModel, peak: Laplace) -> Laplace:
     """The prior of the curve, with the background rate as the data have it."""
     centre, root = peak.mode.copy(), np.diag(1.5 * np.linalg.norm(peak.factor, axis=1))
     centre[:2], root[:2, :2] = 0, np.linalg.inv(model.prior_whitening)

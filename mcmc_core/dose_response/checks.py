@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_core.dose_response.model import Model
 from mcmc_core.dose_response.quantiles import Interval, interval
+from mcmc_core.dose_response.yes_no_model import YesNoModel
 from mcmc_core.numerics.special_functions import chi_square_tail, f_tail
 
 SIGNIFICANT = 0.01
@@ -39,7 +39,7 @@ def parallelism(slopes: Mapping[str, Array], on_log_scale: bool) -> Parallelism:
     return Parallelism(intervals, chi_square_tail(statistic, len(means) - 1))
 
 
-def replicate_heterogeneity(model: Model) -> float | None:
+def replicate_heterogeneity(model: YesNoModel) -> float | None:
     """Pearson's χ² between batches at the same dose, over its degrees of freedom, if that is significant."""
     if not model.has_batches:
         return None

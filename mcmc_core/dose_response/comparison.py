@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from mcmc_core.base import Array, InputError
-from mcmc_core.dose_response.loo import PARETO_K_LIMIT, psis_loo
 from mcmc_core.dose_response.table import MAX_DOSES
+from mcmc_core.inference.leave_one_out import PARETO_K_LIMIT, psis_loo
 
 if TYPE_CHECKING:
     from mcmc_core.dose_response.result import CurveFit

@@ -11,11 +11,11 @@ from mcmc_core.base import Indices, InputError, Trace
 from mcmc_core.dose_response.chains import Progress, sample_coordinates, sample_model, sample_together
 from mcmc_core.dose_response.checks import Parallelism, parallelism
 from mcmc_core.dose_response.hill_model import HillModel
-from mcmc_core.dose_response.model import Model
 from mcmc_core.dose_response.result import ENOUGH_DRAWS, CurveFit
+from mcmc_core.dose_response.yes_no_model import YesNoModel
 
 Result = TypeVar("Result", bound=CurveFit[Any])
-Curve = tuple[Model | HillModel, Indices]  # a model, and the places of its rows in the input
+Curve = tuple[YesNoModel | HillModel, Indices]  # a model, and the places of its rows in the input
 
 MAX_DRAWS = 4_000_000  # over all groups
 _PILOT_DRAWS = 4000
@@ -25,7 +25,7 @@ _PILOT_DRAWS = 4000
 class _Together:
     """Groups that share parameters. One run under a wider or narrower prior serves them all."""
 
-    models: Sequence[Model | HillModel]
+    models: Sequence[YesNoModel | HillModel]
     shared: frozenset[str]
     control_weight: float
     apart: Sequence[Trace]
@@ -58,7 +58,7 @@ def fit_groups(
     shared = _shared_parameters(models, options)
     stages = len(groups) + 1 + bool(shared)
 
-    def sampled(sample: Callable[..., Trace], model: Model | HillModel, draws: int, turn: int) -> Trace:
+    def sampled(sample: Callable[..., Trace], model: YesNoModel | HillModel, draws: int, turn: int) -> Trace:
         rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(turn,)))
         return sample(model, draws, rng, progress and (lambda share: progress((turn + share) / stages)))
 
@@ -91,7 +91,9 @@ def fit_groups(
     )
 
 
-def _shared_parameters(models: Sequence[Model | HillModel], options: Mapping[str, Any]) -> frozenset[str]:
+def _shared_parameters(
+    models: Sequence[YesNoModel | HillModel], options: Mapping[str, Any]
+) -> frozenset[str]:
     names = {
         name for key, name in (("shared_controls", "control"), ("shared_slope", "slope")) if key in options
     }
@@ -109,5 +111,5 @@ def _parallelism(groups: Mapping[str, Curve], apart: Sequence[Trace]) -> Paralle
     return parallelism(slopes, on_log_scale=any(isinstance(model, HillModel) for model, _ in groups.values()))
 
 
-def _widened(model: Model | HillModel, seed: int, widening: float) -> Trace:
+def _widened(model: YesNoModel | HillModel, seed: int, widening: float) -> Trace:
     return sample_model(replace(model, widening=widening), ENOUGH_DRAWS, np.random.default_rng([seed, 3]))

@@ -10,7 +10,7 @@ from mcmc_core.base import Array, Flags
 from mcmc_core.dose_response import scatters
 from mcmc_core.dose_response.curves import HILL_PARAMETERS, HillCurve, logit
 from mcmc_core.dose_response.logistic import expit
-from mcmc_core.dose_response.posterior import Posterior, per_dose
+from mcmc_core.dose_response.posterior import CurvePosterior, per_dose
 
 PLATEAU_PRIOR_SD = 2.0  # times the range of the responses
 LOG_HILL_PRIOR = (0.5, 1.0)  # mean and sd: the size of hill is from 0.23 to 12 with probability 0.95
@@ -117,15 +117,17 @@ class HillModel:
         )
 
     @cached_property
-    def _scatter(self) -> scatters.Normal:
+    def _scatter(self) -> scatters.NormalScatter:
         n, average, squares = map(per_dose, self.by_dose)
         median = per_dose(self.response_range[1] / 10)
-        return scatters.Normal(
+        return scatters.NormalScatter(
             self.growing_scatter, n, average, squares, self.typical_response, median, self.widening
         )
 
-    def posterior(self, control_weight: float = 1.0) -> Posterior:
-        return Posterior(self._curve, self._scatter, per_dose(np.where(self.is_treated, 1.0, control_weight)))
+    def posterior(self, control_weight: float = 1.0) -> CurvePosterior:
+        return CurvePosterior(
+            self._curve, self._scatter, per_dose(np.where(self.is_treated, 1.0, control_weight))
+        )
 
     def guesses(self) -> tuple[Array, Array]:
         """Points from which to seek the mode, and a rough scale for each coordinate."""

@@ -11,7 +11,7 @@ from mcmc_core.base import Array
 from mcmc_core.dose_response.condense import LogDensity
 from mcmc_core.dose_response.curves import HillCurve, YesNoCurve
 from mcmc_core.dose_response.logistic import Laplace
-from mcmc_core.dose_response.scatters import BetaBinomial, Binomial, Normal
+from mcmc_core.dose_response.scatters import BetaBinomialScatter, BinomialScatter, NormalScatter
 
 Part = TypeVar("Part", bound=Any)
 
@@ -20,9 +20,9 @@ _STEP_LENGTHS = np.array([4, 2, 1, 1 / 2, 1 / 8, 1 / 64, 1 / 4096, 0])[:, None]
 
 
 @dataclass(frozen=True, eq=False)
-class Posterior:
+class CurvePosterior:
     curve: YesNoCurve | HillCurve
-    scatter: Binomial | BetaBinomial | Normal
+    scatter: BinomialScatter | BetaBinomialScatter | NormalScatter
     weights: Array  # how often each dose's likelihood counts, `(dose, group, 1)`
     prior_weights: tuple[float, ...] = ()  # the same for each parameter's prior; by default, once
 
@@ -61,10 +61,10 @@ def per_dose(values: Any) -> Any:
     return np.asarray(values)[..., None, None]
 
 
-def joined(posteriors: Sequence[Posterior], shared: Collection[str]) -> Posterior:
+def joined(posteriors: Sequence[CurvePosterior], shared: Collection[str]) -> CurvePosterior:
     """All groups in one posterior. Each carries an equal part of a shared parameter's prior."""
     first = posteriors[0]
-    return Posterior(
+    return CurvePosterior(
         _stacked([posterior.curve for posterior in posteriors]),
         _stacked([posterior.scatter for posterior in posteriors]),
         _side_by_side([posterior.weights for posterior in posteriors], "constant"),
@@ -88,7 +88,7 @@ def _side_by_side(arrays: Sequence[Array], padding: Any) -> Array:
     return np.concatenate(padded, axis=-2)
 
 
-def highest_mode(posterior: Posterior, guesses: Array, scales: Array) -> Laplace:
+def highest_mode(posterior: CurvePosterior, guesses: Array, scales: Array) -> Laplace:
     """The Laplace approximation at the best mode that Newton's method finds from the best few guesses."""
     best = np.argsort(-posterior.log_density(guesses), kind="stable")[:3]
     found = [_newton(posterior, guess, np.diag(scales / 100)) for guess in guesses[best]]
@@ -97,7 +97,7 @@ def highest_mode(posterior: Posterior, guesses: Array, scales: Array) -> Laplace
     return found[int(np.argmax(heights > heights.max() - 0.01))]
 
 
-def _newton(posterior: Posterior, point: Array, factor: Array) -> Laplace:
+def _newton(posterior: CurvePosterior, point: Array, factor: Array) -> Laplace:
     """Derivatives are differences along the axes of the last approximation, so units do not matter."""
     dim, h = len(point), 0.02
     axes, pairs = np.eye(dim), np.array(list(combinations(range(dim), 2))).T

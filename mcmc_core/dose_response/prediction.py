@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mcmc_core.base import Array, Indices
-from mcmc_core.dose_response.model import Model
+from mcmc_core.dose_response.yes_no_model import YesNoModel
 
 MAX_BINS = 40
 _SUBJECTS_A_BIN = 20
@@ -23,7 +23,7 @@ class Predicted(NamedTuple):
     high: Array
 
 
-def predict(model: Model, raw: Array, rng: np.random.Generator) -> tuple[Predicted, float]:
+def predict(model: YesNoModel, raw: Array, rng: np.random.Generator) -> tuple[Predicted, float]:
     """Simulate a table from each raw point.
 
     Also gives the posterior predictive p-value: the share of them whose deviance is at least the observed.
@@ -48,7 +48,7 @@ def predict(model: Model, raw: Array, rng: np.random.Generator) -> tuple[Predict
     return predicted, float(no_better.mean())
 
 
-def _simulated_batches(model: Model, raw: Array, bin_doses: Array, rng: np.random.Generator) -> Indices:
+def _simulated_batches(model: YesNoModel, raw: Array, bin_doses: Array, rng: np.random.Generator) -> Indices:
     """Each batch draws a probability of its own. Counts are added up in bins that start at `bin_doses`."""
     dose, n, _ = (column[np.argsort(model.rows.x)] for column in model.rows)
     p, total = np.clip(model.probability(raw, dose), 1e-12, 1 - 1e-12), 1 / raw[:, -1] - 1 + 1e-12
@@ -56,7 +56,7 @@ def _simulated_batches(model: Model, raw: Array, bin_doses: Array, rng: np.rando
     return np.add.reduceat(counts, np.searchsorted(dose, bin_doses))
 
 
-def _bin_starts(model: Model) -> Indices:
+def _bin_starts(model: YesNoModel) -> Indices:
     """Every dose on its own if there are few, or else bins of about equal size. Controls stand alone."""
     n = model.table.n
     if len(n) <= 8 or (len(n) <= MAX_BINS and n.mean() >= 3):
@@ -68,7 +68,7 @@ def _bin_starts(model: Model) -> Indices:
     return np.union1d(0, first + starts)
 
 
-def _mean_doses(model: Model, starts: Indices) -> Array:
+def _mean_doses(model: YesNoModel, starts: Indices) -> Array:
     dose, n, _ = model.table
     # Measured from each run's first dose, so that a run of one row keeps its dose to the last digit.
     above = dose - np.repeat(dose[starts], np.diff(starts, append=len(dose)))

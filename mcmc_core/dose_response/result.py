@@ -18,12 +18,12 @@ from mcmc_core.dose_response import wording
 from mcmc_core.dose_response.checks import Parallelism
 from mcmc_core.dose_response.comparison import Candidate, compare
 from mcmc_core.dose_response.hill_model import HillModel
-from mcmc_core.dose_response.model import Model
 from mcmc_core.dose_response.quantiles import Band, Interval, interval, quantiles
 from mcmc_core.dose_response.records import Potency, Ratio, Rows, Sensitivity
 from mcmc_core.dose_response.warnings import not_parallel
+from mcmc_core.dose_response.yes_no_model import YesNoModel
 
-ModelType = TypeVar("ModelType", Model, HillModel)
+ModelType = TypeVar("ModelType", YesNoModel, HillModel)
 
 ENOUGH_DRAWS = 16_000  # for a band or a second opinion
 _PRIOR_FACTOR = 4.0

@@ -38,7 +38,7 @@ def normal(n: Array | float, squares: Array, variance: Array) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class Binomial:
+class BinomialScatter:
     n: Array
     responses: Array
     names = ()
@@ -49,7 +49,7 @@ class Binomial:
 
 
 @dataclass(frozen=True, eq=False)
-class BetaBinomial:
+class BetaBinomialScatter:
     """The parameter is the logit of rho, the correlation between two subjects of one batch."""
 
     n: Array
@@ -63,7 +63,7 @@ class BetaBinomial:
 
 
 @dataclass(frozen=True, eq=False)
-class Normal:
+class NormalScatter:
     """The variance is sigma² + (cv × mean)², where cv is 0 unless the scatter grows.
 
     The parameters are the log sd at a typical response, and the logit of cv's share of that variance.

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mcmc_core.base import Array, Indices
-from mcmc_core.dose_response.posterior import Posterior
+from mcmc_core.dose_response.posterior import CurvePosterior
 from mcmc_core.samplers import StudentSource
 
 _WARMUP_CHAINS = 48
@@ -19,7 +19,7 @@ _MOST_WINDOWS = 40
 _RANDOM_WALK_SHARE = 0.3
 
 
-class Approximation(NamedTuple):
+class GroupNormals(NamedTuple):
     """A normal for each group's parameters, the shared ones first: `(group, parameter[, parameter])`."""
 
     means: Array
@@ -33,7 +33,7 @@ class Approximation(NamedTuple):
 
 
 def sample_shared(
-    posterior: Posterior,
+    posterior: CurvePosterior,
     shared: Collection[str],
     apart: Array,
     chains: int,
@@ -62,12 +62,12 @@ def sample_shared(
 
 
 class _Sampler(NamedTuple):
-    posterior: Posterior
+    posterior: CurvePosterior
     restore: Indices  # puts the parameters back in the posterior's order
     shared: int
     rng: np.random.Generator
 
-    def run(self, normal: Approximation, start: Array, steps: int) -> tuple[Array, float]:
+    def run(self, normal: GroupNormals, start: Array, steps: int) -> tuple[Array, float]:
         """The positions `(step, group, parameter, chain)`, and the acceptance rate."""
 
         def log_density(z: Array) -> Array:
@@ -116,7 +116,7 @@ def _moments(draws: Array) -> tuple[Array, Array]:
     return means, centred @ centred.swapaxes(1, 2) / draws.shape[-1]
 
 
-def _product(apart: Array, shared: int) -> Approximation:
+def _product(apart: Array, shared: int) -> GroupNormals:
     """Multiply the groups' normals for the shared parameters, and keep each group's own given those."""
     means, covariances = _moments(apart)
     factors = np.asarray(np.linalg.cholesky(covariances), dtype=float)
@@ -126,11 +126,11 @@ def _product(apart: Array, shared: int) -> Approximation:
     regression = covariances[:, :, :shared] @ precisions
     means = means + (regression @ (centre - means[:, :shared, None]))[..., 0]
     factors[:, :, :shared] = regression @ np.linalg.cholesky(covariance)
-    return Approximation(means, factors)
+    return GroupNormals(means, factors)
 
 
-def _refitted(old: Approximation, draws: Array) -> Approximation:
+def _refitted(old: GroupNormals, draws: Array) -> GroupNormals:
     """A little of the old covariance keeps the new one invertible, even if the chains did not move."""
     means, covariances = _moments(draws)
     blended = 0.95 * covariances + 0.05 * old.factors @ old.factors.swapaxes(1, 2)
-    return Approximation(means, np.asarray(np.linalg.cholesky(blended), dtype=float))
+    return GroupNormals(means, np.asarray(np.linalg.cholesky(blended), dtype=float))

@@ -8,8 +8,8 @@ from mcmc_core.base import Array, Notice
 from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT, Summary
 from mcmc_core.dose_response.checks import SIGNIFICANT, Parallelism, replicate_heterogeneity
 from mcmc_core.dose_response.hill_model import HillModel
-from mcmc_core.dose_response.model import Model
 from mcmc_core.dose_response.table import rises_by_multiples
+from mcmc_core.dose_response.yes_no_model import YesNoModel
 
 OUTSIDE_LIMIT = 0.25  # the chance that ED50 is beyond the doses
 PULL_LIMIT = 0.5  # posterior standard deviations
@@ -17,7 +17,7 @@ _SEE_PRIORS = "Compare the results under the wider and the narrower prior"
 
 
 def yes_no_warnings(
-    model: Model, raw: Array, summary: Summary, fit_p_value: float, is_logged: bool
+    model: YesNoModel, raw: Array, summary: Summary, fit_p_value: float, is_logged: bool
 ) -> Iterator[Notice]:
     yield from _set_by_prior(model, raw)
     yield from _direction(summary)
@@ -34,7 +34,7 @@ def yes_no_warnings(
     yield from not_converged(summary)
 
 
-def _set_by_prior(model: Model, raw: Array) -> Iterator[Notice]:
+def _set_by_prior(model: YesNoModel, raw: Array) -> Iterator[Notice]:
     _, n, responses = model.treated
     overlap = overlap_of(n, responses)
     if responses.sum() in (0, n.sum()):
@@ -76,7 +76,7 @@ def overlap_of(n: Array, responses: Array) -> float:
     return min(misplaced(responses, n - responses), misplaced(n - responses, responses))
 
 
-def _prior_pull(model: Model, raw: Array) -> float:
+def _prior_pull(model: YesNoModel, raw: Array) -> float:
     beta = raw[:, :2]
     log_prior = -((beta @ model.raw_prior_whitening.T) ** 2).sum(axis=1) / 2
     return prior_pull(log_prior, np.column_stack([beta @ [1, model.centre], beta[:, 1]]))
@@ -109,7 +109,7 @@ def _direction(summary: Summary) -> Iterator[Notice]:
         )
 
 
-def extrapolation(model: Model | HillModel, raw: Array) -> Iterator[Notice]:
+def extrapolation(model: YesNoModel | HillModel, raw: Array) -> Iterator[Notice]:
     ed50, x = model.effective_x(raw, 0.5), model.x_range
     below, above = (ed50 < x[0]).mean(), (ed50 > x[-1]).mean()
     if below + above > OUTSIDE_LIMIT:
@@ -123,7 +123,7 @@ def extrapolation(model: Model | HillModel, raw: Array) -> Iterator[Notice]:
         )
 
 
-def _overdispersed(model: Model) -> Iterator[Notice]:
+def _overdispersed(model: YesNoModel) -> Iterator[Notice]:
     if not model.overdispersed and (factor := replicate_heterogeneity(model)):
         yield Notice(
             "overdispersed",
@@ -133,7 +133,7 @@ def _overdispersed(model: Model) -> Iterator[Notice]:
         )
 
 
-def _poor_fit(model: Model, p_value: float) -> Iterator[Notice]:
+def _poor_fit(model: YesNoModel, p_value: float) -> Iterator[Notice]:
     if p_value < SIGNIFICANT:
         offer = model.has_batches and not model.overdispersed
         hint = " If batches differ, fit the overdispersed (beta-binomial) model." if offer else ""

@@ -8,20 +8,24 @@ from mcmc_core.base import Trace
 from mcmc_core.dose_response import scatters
 from mcmc_core.dose_response.curves import LINKS
 from mcmc_core.dose_response.hill_model import PLATEAU_PRIOR_SD, HillModel
-from mcmc_core.dose_response.model import Model
+from mcmc_core.dose_response.yes_no_model import YesNoModel
 
 _NEGLIGIBLE_BACKGROUND = 0.01
 
 
-def label(model: Model | HillModel) -> str:
-    if isinstance(model, Model):
+def label(model: YesNoModel | HillModel) -> str:
+    if isinstance(model, YesNoModel):
         return f"{LINKS[model.link].label}, {'beta-binomial' if model.overdispersed else 'binomial'}"
     curve = "Hill" if model.hill is None else "Emax" if model.hill == 1 else f"Hill with slope {model.hill:g}"
     return f"{curve}, {'growing' if model.growing_scatter else 'constant'} scatter"
 
 
-def model_text(model: Model | HillModel, options: Mapping[str, Any]) -> str:
-    text = _yes_no_text(model, options.get("logged_base")) if isinstance(model, Model) else _hill_text(model)
+def model_text(model: YesNoModel | HillModel, options: Mapping[str, Any]) -> str:
+    text = (
+        _yes_no_text(model, options.get("logged_base"))
+        if isinstance(model, YesNoModel)
+        else _hill_text(model)
+    )
     shared = [
         name
         for key, name in (("shared_controls", "their controls"), ("shared_slope", "one slope"))
@@ -40,7 +44,7 @@ def _logarithm(base: float) -> str:
     return "natural logarithm" if math.isclose(base, math.e) else f"logarithm to base {base:g}"
 
 
-def _yes_no_text(model: Model, logged_base: float | None) -> str:
+def _yes_no_text(model: YesNoModel, logged_base: float | None) -> str:
     x = "the natural logarithm of the dose" if model.log_dose else "the dose as given"
     if logged_base is not None:
         x += f", which is already a {_logarithm(logged_base)}"
@@ -102,14 +106,14 @@ def _hill_text(model: HillModel) -> str:
     return text + (f" The model fixes {_listed(fixed)}." if fixed else "")
 
 
-def prior_text(model: Model | HillModel, options: Mapping[str, Any]) -> str:
-    text = _yes_no_prior(model) if isinstance(model, Model) else _hill_prior(model)
+def prior_text(model: YesNoModel | HillModel, options: Mapping[str, Any]) -> str:
+    text = _yes_no_prior(model) if isinstance(model, YesNoModel) else _hill_prior(model)
     if "shared_controls" in options or "shared_slope" in options:
         text += " A shared parameter has the geometric mean of the groups' priors."
     return text
 
 
-def _yes_no_prior(model: Model) -> str:
+def _yes_no_prior(model: YesNoModel) -> str:
     if model.prior_sd is None:
         text = (
             f"The priors are independent N(0, {model.default_prior_sd:g}²) on the {LINKS[model.link].scale} "

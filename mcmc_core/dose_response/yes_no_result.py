@@ -11,17 +11,17 @@ from numpy.typing import ArrayLike
 from mcmc_core.base import Array, InputError, Notice
 from mcmc_core.dose_response.checks import SIGNIFICANT, replicate_heterogeneity
 from mcmc_core.dose_response.curves import CURVES
-from mcmc_core.dose_response.model import Model
 from mcmc_core.dose_response.prediction import Predicted, predict
 from mcmc_core.dose_response.quantiles import Band, Interval
 from mcmc_core.dose_response.result import ENOUGH_DRAWS, CurveFit, share_of
 from mcmc_core.dose_response.warnings import yes_no_warnings
+from mcmc_core.dose_response.yes_no_model import YesNoModel
 
 _SIMULATED_TABLES = 2000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Fit(CurveFit[Model]):
+class Fit(CurveFit[YesNoModel]):
     """Made by `fit`. `trace` holds the draws of `intercept`, `slope`, and any `background` and `rho`."""
 
     @property

@@ -10,7 +10,7 @@ from benchmarks.peers.problems import PRIOR_SD, Array, DoseTable, Problem, Trend
 from benchmarks.peers.samplers import Length, Sampler
 from mcmc_core.dose_response.chains import located
 from mcmc_core.dose_response.logistic import Counts, LogisticPosterior
-from mcmc_core.dose_response.model import Model
+from mcmc_core.dose_response.yes_no_model import YesNoModel
 
 
 def kernel(problem: Problem, length: Length, name: str) -> Sampler:
@@ -45,7 +45,7 @@ def fit(table: DoseTable, length: Length) -> Sampler:
 def condensed(table: DoseTable) -> DoseTable:
     """The fewer rows, with fractional counts, that `fit` makes of a long table."""
     rows = Counts(*np.array([table.z, table.n, table.responses])[:, table.z.argsort()])
-    _, short = located(Model(rows, log_dose=False, prior_sd=None))
+    _, short = located(YesNoModel(rows, log_dose=False, prior_sd=None))
     return DoseTable(table.name, *short.rows)
 
 

@@ -10,10 +10,10 @@ import numpy as np
 from mcmc_core.base import Array, InputError
 from mcmc_core.dose_response.logistic import Counts, LogisticPosterior, expit
 from mcmc_core.dose_response.logistic_grid import PosteriorGrid, posterior_grid
-from mcmc_core.dose_response.model import Model
 from mcmc_core.dose_response.published import TABLES
 from mcmc_core.dose_response.quantiles import LEVELS
 from mcmc_core.dose_response.table import checked_rows, merged
+from mcmc_core.dose_response.yes_no_model import YesNoModel
 from mcmc_lab.lesson_kit import Settings
 from mcmc_lab.scene import Layer, contours
 
@@ -62,9 +62,9 @@ class Trial:
         return float(np.average(self.table.x, weights=self.table.n)) if self.centred else 0.0
 
     @cached_property
-    def model(self) -> Model:
+    def model(self) -> YesNoModel:
         prior_sd = None if isinstance(self.prior, NormalPrior) else self.prior
-        return Model(self.table._replace(x=self.table.x - self.offset), False, prior_sd)
+        return YesNoModel(self.table._replace(x=self.table.x - self.offset), False, prior_sd)
 
     @cached_property
     def posterior(self) -> LogisticPosterior:

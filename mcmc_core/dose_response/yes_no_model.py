@@ -10,14 +10,14 @@ from mcmc_core.base import Array, Flags
 from mcmc_core.dose_response import scatters
 from mcmc_core.dose_response.curves import LINKS, YesNoCurve, logit, probabilities
 from mcmc_core.dose_response.logistic import NAMES, Counts, expit
-from mcmc_core.dose_response.posterior import Posterior, per_dose
+from mcmc_core.dose_response.posterior import CurvePosterior, per_dose
 from mcmc_core.numerics.special_functions import log_gamma
 
 Background = Literal["none", "floor", "ceiling"]
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class YesNoModel:
     """x is the dose or its log, and z is x standardised over the treated subjects.
 
     Raw points hold `names`: the intercept and slope in x, any background rate, and any rho. The logistic
@@ -143,7 +143,7 @@ class Model:
         raw[..., 2:] = expit(points[..., 2:])
         return raw
 
-    def posterior(self, control_weight: float = 1.0) -> Posterior:
+    def posterior(self, control_weight: float = 1.0) -> CurvePosterior:
         dose, n, responses = self.rows if self.overdispersed else self.table
         is_control = (dose == 0) & self.log_dose
         default = self.prior_sd is None
@@ -158,8 +158,12 @@ class Model:
             prior_x=per_dose(0.0 if default else -self.centre),
         )
         counts, rho_sd = (per_dose(n), per_dose(responses)), self.widening * scatters.LOGIT_RHO_PRIOR[1]
-        scatter = scatters.BetaBinomial(*counts, rho_sd) if self.overdispersed else scatters.Binomial(*counts)
-        return Posterior(curve, scatter, per_dose(np.where(is_control, control_weight, 1.0)))
+        scatter = (
+            scatters.BetaBinomialScatter(*counts, rho_sd)
+            if self.overdispersed
+            else scatters.BinomialScatter(*counts)
+        )
+        return CurvePosterior(curve, scatter, per_dose(np.where(is_control, control_weight, 1.0)))
 
     def guesses(self) -> tuple[Array, Array]:
         """Points from which to seek the mode of `posterior`, and a rough scale for each coordinate."""
