@@ -1,11 +1,11 @@
 """Which names in a formula are its variables, and which are slips of the hand."""
 
-import difflib
 import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+from mcmc_core.expressions.spelling import OTHER_FUNCTIONS, edits, intended
 from mcmc_core.formulas.densities import DENSITIES
 from mcmc_core.formulas.tokens import CONDITION_ADVICE, GREEK, Token, point_at
 from mcmc_core.formulas.tree import CONSTANTS, FUNCTIONS, VARIABLES
@@ -20,6 +20,7 @@ _RESERVED = {
     **dict.fromkeys(("inf", "infinity", "nan"), "Use finite numbers. For no bound, leave the condition out."),
 }
 _NOT_FUNCTIONS = {
+    **OTHER_FUNCTIONS,
     **dict.fromkeys(("i", "ifelse"), CONDITION_ADVICE),
     **dict.fromkeys("fp", "Type only the density itself, such as exp(-x^2/2)."),
     **dict.fromkeys(("c", "prod", "sum"), "Write a factor for each value: dpois(3, mu)*dpois(5, mu)."),
@@ -56,8 +57,8 @@ def find_variables(formula: str, tokens: Sequence[Token]) -> tuple[str, ...]:
         if advice := _slip(name, [other for other in uses if other != name]):
             raise point_at(formula, first[name], "Unknown name", advice)
     if len(uses) > 2:
-        mend = f"A formula takes one or two, and this has {', '.join(uses)}. Put numbers for the constants."
-        raise point_at(formula, first[suspects[0]], "Too many variables", mend)
+        advice = f"A formula takes one or two, and this has {', '.join(uses)}. Put numbers for the constants."
+        raise point_at(formula, first[suspects[0]], "Too many variables", advice)
     return VARIABLES if set(uses) == set(VARIABLES) else tuple(uses)
 
 
@@ -66,8 +67,8 @@ def _advise_on_call(name: str) -> str:
         return advice
     if name[0] in "pq" and f"d{name[1:]}" in DENSITIES:  # the nearest name would be another function
         return f"R's CDFs and quantile functions are not built in. The density is d{name[1:]}."
-    if close := difflib.get_close_matches(name, _CALLABLE, n=1):
-        return f"Did you mean {close[0]}?"
+    if close := intended(name, _CALLABLE):
+        return f"Did you mean {close}?"
     return f"If it is a variable, put * after it. The functions are {', '.join(_CALLABLE)}."
 
 
@@ -112,18 +113,7 @@ def _look_alike(a: str, b: str) -> bool:
         return False
     if all(stems) and all(_is_usual(match[1]) for match in stems if match):
         return False
-    return _edits(a.lower(), b.lower()) <= (2 if min(len(a), len(b)) >= 5 else 1)
-
-
-def _edits(a: str, b: str) -> int:
-    """The fewest letters to add, drop, change or swap: the optimal string alignment distance."""
-    table = [[i + j for j in range(len(b) + 1)] for i in range(len(a) + 1)]
-    for i in range(len(a)):
-        for j in range(len(b)):
-            swapped = [table[i - 1][j - 1] + 1] if i and j and (a[i - 1], a[i]) == (b[j], b[j - 1]) else []
-            changed = table[i][j] + (a[i] != b[j])
-            table[i + 1][j + 1] = min(table[i][j + 1] + 1, table[i + 1][j] + 1, changed, *swapped)
-    return table[-1][-1]
+    return edits(a.lower(), b.lower()) <= (2 if min(len(a), len(b)) >= 5 else 1)
 
 
 def plain_name(name: str) -> str:

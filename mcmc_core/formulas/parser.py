@@ -58,7 +58,7 @@ def bracket_exponents(formula: str) -> str:
     """The formula with brackets that give each unclear exponent its usual precedence: e^(-x^2)/2."""
     try:
         parse(formula)
-    except _UnclearExponentError as error:
+    except UnclearExponentError as error:
         start, end = error.span
         return bracket_exponents(f"{formula[:start]}({formula[start:end].rstrip()}){formula[end:]}")
     except InputError:
@@ -66,7 +66,9 @@ def bracket_exponents(formula: str) -> str:
     return formula
 
 
-class _UnclearExponentError(InputError):
+class UnclearExponentError(InputError):
+    """`span` places the exponent in the formula."""
+
     span: tuple[int, int]
 
 
@@ -97,8 +99,8 @@ class _Parser:
         self.at += 1
         return self.tokens[self.at - 1]
 
-    def error(self, token: Token, cause: str, mend: str) -> InputError:
-        return point_at(self.formula, token, cause, mend)
+    def error(self, token: Token, cause: str, advice: str) -> InputError:
+        return point_at(self.formula, token, cause, advice)
 
     def node(self, token: Token, op: str, *args: Node) -> Node:
         """A node, refused here if it is a constant that floats cannot hold."""
@@ -131,8 +133,8 @@ class _Parser:
             is_condition = not self.open_brackets[1:] and any(
                 token.text in COMPARISONS for token in self.tokens[self.at :]
             )
-            mend = CONDITION_ADVICE if is_condition else "Write decimals with a point, as in 0.5."
-            return self.error(self.next, "Unexpected comma", mend)
+            advice = CONDITION_ADVICE if is_condition else "Write decimals with a point, as in 0.5."
+            return self.error(self.next, "Unexpected comma", advice)
         if self.next.text in _CLOSERS.values():
             return self.error(self.next, "A closing bracket with no partner", "Remove it, or open one.")
         return self.error(self.next, "An operator is missing", "Put * or ^ before this.")
@@ -142,8 +144,8 @@ class _Parser:
         while self.next.text in COMPARISONS:
             token, right = self.take(), self.sum()
             if not self.open_brackets[1:] and (may_be_a_factor(left, 0) or may_be_a_factor(right, 1)):
-                mend = "Put the condition in brackets, as in exp(-x)*(x>0) or (x*y<1)."
-                raise self.error(token, "It is unclear what is being compared", mend)
+                advice = "Put the condition in brackets, as in exp(-x)*(x>0) or (x*y<1)."
+                raise self.error(token, "It is unclear what is being compared", advice)
             tests.append(self.node(token, token.text, left, right))
             left = right
         return reduce(lambda a, b: Node("*", (a, b)), tests) if tests else left
@@ -164,8 +166,8 @@ class _Parser:
             elif not self.factor_follows():
                 return self.typed_from(first, left)
             elif op == "/":
-                mend = "Write a/(b*c) to divide by it, or a/b*c to multiply."
-                raise self.error(token, "It is unclear whether this belongs to the divisor", mend)
+                advice = "Write a/(b*c) to divide by it, or a/b*c to multiply."
+                raise self.error(token, "It is unclear whether this belongs to the divisor", advice)
             factor = self.signed()
             if token in self.bare_powers:
                 self.check_exponent(token, factor)
@@ -174,9 +176,9 @@ class _Parser:
     def check_exponent(self, op: Token, factor: Node) -> None:
         power, start = self.bare_powers[op]
         if may_extend_exponent(power, op.text, factor, in_brackets=bool(self.open_brackets[1:])):
-            mend = f"Write a^(b{op.text}c) if it does, or a^(b){op.text}c if it does not."
+            advice = f"Write a^(b{op.text}c) if it does, or a^(b){op.text}c if it does not."
             cause = "It is unclear whether this belongs to the exponent"
-            error = _UnclearExponentError(str(self.error(op, cause, mend)))
+            error = UnclearExponentError(str(self.error(op, cause, advice)))
             error.span = start, op.start
             raise error
 
@@ -209,8 +211,8 @@ class _Parser:
         token, first, exponent = self.take(), self.next, self.signed()
         last = self.tokens[self.at - 1]
         if self.factor_follows() and last.end == self.next.start and last.kind != "symbol":
-            mend = "Write a^(b*c) if it does, or a^b*c if it does not."
-            raise self.error(self.next, "It is unclear whether this belongs to the exponent", mend)
+            advice = "Write a^(b*c) if it does, or a^b*c if it does not."
+            raise self.error(self.next, "It is unclear whether this belongs to the exponent", advice)
         power = self.node(token, "^", base, exponent)
         if first.text not in OPENERS and self.next.text in ("*", "/"):
             self.bare_powers[self.next] = power, first.start

@@ -55,14 +55,14 @@ class Token(NamedTuple):
     end: int
 
 
-def point_at(formula: str, token: Token, cause: str, mend: str) -> InputError:
+def point_at(formula: str, token: Token, cause: str, advice: str) -> InputError:
     """An error that quotes the formula around the token, and marks the token »so«."""
     before, marked, after = formula[: token.start], formula[token.start : token.end], formula[token.end :]
     before = before if len(before) <= 30 else "…" + before[-30:]
     after = after if len(after) <= 30 else after[:30] + "…"
     quoted = "".join(c if c.isprintable() else " " for c in f"{before}»{marked[:30]}«{after}")
     place = f"character {token.start + 1}" if marked else "the end"
-    return InputError(f"{cause} at {place}:  {quoted}  {mend}")
+    return InputError(f"{cause} at {place}:  {quoted}  {advice}")
 
 
 def tokenise(formula: str) -> list[Token]:

@@ -111,11 +111,11 @@ def _check_prior_fits(model: Model, line: int, arg: Node, support: Support, rule
     (low, high), (least, most) = bounds_of(model, variable.name), _RANGES[support]
     if np.any(low < least) or np.any(high > most):
         name = written(variable.name)
-        mend = "half_normal, half_cauchy, exponential or half_flat" if most > 1 else "beta(1, 1)"
+        advice = "half_normal, half_cauchy, exponential or half_flat" if most > 1 else "beta(1, 1)"
         raise mistake(
             line,
             f"{rule}, but the {variable.family.name} prior on line {variable.line} lets {name} be outside "
-            f"that range. Give {name} a prior such as {mend}.",
+            f"that range. Give {name} a prior such as {advice}.",
         )
 
 

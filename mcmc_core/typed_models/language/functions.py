@@ -10,6 +10,8 @@ from functools import partial
 from mcmc_core.base.wording import first_few
 from mcmc_core.expressions.distributions import FAMILIES, Family
 from mcmc_core.expressions.graph import Value, apply, log, log1m, power
+from mcmc_core.expressions.spelling import OTHER_FUNCTIONS, intended
+from mcmc_core.typed_models.language.other_notations import TRANSLATIONS
 from mcmc_core.typed_models.language.syntax import Name, mistake, shown
 
 _PLAIN = ("exp", "expm1", "log1p", "sqrt", "abs", "sin", "cos", "tan", "atan", "tanh", "floor", "ceil")
@@ -36,22 +38,6 @@ INVERSE_LINKS = {"logit": "inv_logit", "log": "exp", "probit": "Phi"}
 STEPS = ("<", "<=", ">", ">=", "==", "!=", "floor", "ceil")  # operations that jump
 
 _SPELLINGS = {"ln": "log", "pow": "^", "arctan": "atan", **dict.fromkeys(("expit", "invlogit"), "inv_logit")}
-_PRECISION = "BUGS and JAGS give it a precision, 1/sd², and R a standard deviation, so it is not guessed at."
-_OTHER_NOTATIONS = {
-    "dnorm": f"{_PRECISION} Write normal(mean, sd), with sd = 1/sqrt(precision) if it comes from BUGS.",
-    "dlnorm": f"{_PRECISION} Write lognormal(log_mean, log_sd).",
-    "dt": f"{_PRECISION} Write student_t(df, location, scale).",
-    "n": "N takes a variance in some books and a standard deviation in others. Write normal(mean, sd).",
-    "t": "Write student_t(df, location, scale).",
-    **dict.fromkeys(("dbin", "dbinom", "bin"), "Write binomial(n, p), with the number of trials first."),
-    "dbern": "Write bernoulli(p).",
-    "dpois": "Write poisson(mean).",
-    **dict.fromkeys(("dexp", "exp"), "Write exponential(rate)."),
-    **dict.fromkeys(("dunif", "u"), "Write uniform(low, high)."),
-    "bernoullilogit": "Write y ~ bernoulli(p), and on another line logit(p) = ...",
-    "binomiallogit": "Write y ~ binomial(n, p), and on another line logit(p) = ...",
-    "poissonlog": "Write y ~ poisson(mu), and on another line log(mu) = ...",
-}
 
 
 def nearest(name: str, names: Iterable[str], cutoff: float = 0.6) -> str | None:
@@ -72,15 +58,18 @@ def some_written(names: Sequence[str]) -> str:
     return first_few(names, written, 12)
 
 
+def _plain(name: str) -> str:
+    return re.sub(r"[_.]", "", name.lower())
+
+
 def family_of(call: Name, line: int) -> Family:
     """Letter case and underscores do not matter, so HalfNormal is half_normal."""
-    plain = call.text.lower().replace("_", "")
-    family = next((f for name, f in FAMILIES.items() if name.replace("_", "") == plain), None)
-    if family is None:
-        close = nearest(call.text, FAMILIES)
-        mend = f"Did you mean {FAMILIES[close].signature}?" if close else f"Use {', '.join(FAMILIES)}."
+    plain, families = _plain(call.text), {_plain(name): family for name, family in FAMILIES.items()}
+    if (family := families.get(plain)) is None:
+        close = intended(plain, families)
+        advice = f"Did you mean {families[close].signature}?" if close else f"Use {', '.join(FAMILIES)}."
         raise mistake(
-            line, f"{shown(call.text)} is not a distribution here. {_OTHER_NOTATIONS.get(plain, mend)}"
+            line, f"{shown(call.text)} is not a distribution here. {TRANSLATIONS.get(plain, advice)}"
         )
     if len(call.args) != len(family.arguments):
         count = len(family.arguments)
@@ -95,16 +84,19 @@ def family_of(call: Name, line: int) -> Family:
 def function_of(call: Name, line: int) -> str:
     name = _SPELLINGS.get(call.text, call.text)
     if name not in (*FUNCTIONS, *STATISTICS, "^"):
-        if name.lower() in FAMILIES or name.lower() in _OTHER_NOTATIONS:
-            mend = "A distribution stands alone on the right of ~, as in a ~ normal(0, 1)."
-            if name == "logistic":
-                mend += " The logistic function is inv_logit(x)."
-        elif close := nearest(name, [*FUNCTIONS, *STATISTICS]):
-            mend = f"Did you mean {close}?"
-        else:
-            mend = f"To multiply, write {shown(name)}*(...). The functions are {', '.join(FUNCTIONS)}."
-        raise mistake(line, f"{shown(name)} is not a function. {mend}")
+        raise mistake(line, f"{shown(name)} is not a function. {_advise_on_call(name)}")
     if len(call.args) != (2 if name in ("min", "max", "^") else 1):
         form = "a, b" if name in ("min", "max", "^") else "x"
         raise mistake(line, f"{call.text} has the wrong number of arguments. Write {call.text}({form}).")
     return name
+
+
+def _advise_on_call(name: str) -> str:
+    advice = OTHER_FUNCTIONS.get(name.lower())
+    if name.lower() in FAMILIES or (_plain(name) in TRANSLATIONS and name.lower() not in FUNCTIONS):
+        return (
+            f"A distribution stands alone on the right of ~, as in a ~ normal(0, 1). {advice or ''}".strip()
+        )
+    if not advice and (close := intended(name, [*FUNCTIONS, *STATISTICS])):
+        return f"Did you mean {close}?"
+    return advice or f"To multiply, write {shown(name)}*(...). The functions are {', '.join(FUNCTIONS)}."

@@ -23,6 +23,7 @@ def resolve(text: str, columns: Columns) -> Model:
     model = Model(text, parse(text), columns)
     resolver = _Resolver(model)
     resolver.check_priors_of_columns()
+    resolver.check_priors_of_formulas()
     for name in resolver.order():
         resolver.add_variable(name)
     for statement in resolver.observed:
@@ -94,6 +95,22 @@ class _Resolver(References):
                 raise self.error(
                     f"{written(name.text)} is data, as a column has that name, so it cannot have a prior. "
                     "Give the parameter another name, or remove this line."
+                )
+
+    def check_priors_of_formulas(self) -> None:
+        """Such as log(sigma) ~ flat(). Found later, it would be blamed on a line that uses sigma."""
+        used = names_in(*(statement.right for statement in self.model.statements))
+        known = {*self.declared, *self.columns.names, "pi", "π"}
+        for statement in self.observed:
+            self.line, left = statement.line, statement.left
+            for name in (written(name) for name in names_in(left) if name in used and name not in known):
+                link = left.text if isinstance(left, Name) and subject(statement) else None
+                steps = f"u ~ ..., and on another line {link}({name}) = u"
+                if link not in INVERSE_LINKS:
+                    steps = f"u ~ ..., and on another line {name} = a formula in u"
+                raise self.error(
+                    f"{name} is not a column, and a prior needs a bare name on the left of ~. Give the "
+                    f"prior to a new name, and define {name} from it: {steps}."
                 )
 
     def order(self) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from mcmc_core.base import Indices, InputError
+from mcmc_core.base.wording import first_few
 from mcmc_core.formulas.tree import Node, fold, number, walk
 from mcmc_core.typed_models.language.columns import Groups
 from mcmc_core.typed_models.language.expressions import Evaluator
@@ -19,6 +20,7 @@ from mcmc_core.typed_models.language.functions import (
 from mcmc_core.typed_models.language.model import Model, Needs, Variable, key_of
 from mcmc_core.typed_models.language.syntax import Name, Statement, mistake, shown
 
+_LOOP_INDICES = ("i", "j", "k", "n")
 _QUOTED = 'quoted text can only be compared with a column, as in (sex == "F"). Quote a name in backticks.'
 
 
@@ -115,8 +117,17 @@ class References:
         if not variable.groups:
             return self.noted(leaf, Needs(parameters=parameters))
         label = ",".join(node.index)
-        if label in variable.groups.labels and not set(node.index) <= set(self.columns.names):
-            return self.noted(Name("element", text=node.text, index=(label,)), Needs(parameters=parameters))
+        if not set(node.index) <= set(self.columns.names):
+            if label in variable.groups.labels:
+                element = Name("element", text=node.text, index=(label,))
+                return self.noted(element, Needs(parameters=parameters))
+            if not any(part in _LOOP_INDICES or part in self.columns.names for part in node.index):
+                close = nearest(label, self.columns.names)
+                raise self.error(
+                    f"{name} has no group {shown(label)}; its groups are "
+                    f"{first_few(variable.groups.labels, shown, 12)}."
+                    + (f" Did you mean the column {written(close)}?" if close else "")
+                )
         return self.by_row(leaf, self.positions(variable, variable.groups, node.index), parameters)
 
     def positions(self, variable: Variable, own: Groups, index: tuple[str, ...]) -> Indices:
@@ -135,7 +146,7 @@ class References:
         if index not in self.groups:
             for name in (name for name in index if name not in self.columns.names):
                 hint = self.column_hint(name)
-                if name in ("i", "j", "k", "n"):
+                if name in _LOOP_INDICES:
                     hint = " There are no loops here: write y for y[i], and a[group] for a[j]." + hint
                 raise self.error(
                     f"{written(name)} is not a column of the table, so it cannot name groups.{hint}"

@@ -70,6 +70,12 @@ PRIOR = "\na ~ normal(0, 1)"
         ("y ~ normal(a[school], 1)\na[school] ~ normal(height, 1)", ["a[York]", "row 3"]),
         ("y ~ normal(a[k], 1)\na[school] ~ flat()", ["a[0]", "does not exist"]),
         ('y ~ normal(a*(school == "york"), 1)' + PRIOR, ["never", "York"]),
+        ("y ~ normal(a[k], 1)\na[k] ~ flat()\nd = a[7] - a[1]", ["Line 3", "no group 7", "are 0, 1, 2, 3."]),
+        ("y ~ normal(a[shool], 1)\na[school] ~ flat()", ["no group shool", "the column school?"]),
+        ("y ~ normal(a[j], 1)\na[school] ~ flat()", ["no loops"]),
+        ("y ~ normal(a, s)\nlog(s) ~ flat()" + PRIOR, ["Line 2", "u ~ ..., and on another line log(s) = u"]),
+        ("y ~ normal(a, s)\n1/s^2 ~ gamma(1, 1)" + PRIOR, ["Line 2", "s = a formula in u"]),
+        ("log(hieght) ~ normal(a, 1)" + PRIOR, ["Line 1", "Did you mean height?"]),
         ("y = a*height" + PRIOR, ["y is a column"]),
         ("  # nothing", ["empty"]),
         ("a ~ normal(" + "(" * 99 + "1" + ")" * 99 + ", 1)", ["nested"]),
@@ -77,7 +83,7 @@ PRIOR = "\na ~ normal(0, 1)"
     ],
     ids=lambda given: given[:40] if isinstance(given, str) else "",
 )
-def test_a_mistake_gets_its_line_cause_and_mend(text, words):
+def test_a_mistake_gets_its_line_cause_and_fix(text, words):
     with pytest.raises(InputError) as error:
         read_model(text, DATA)
     assert [word for word in words if word not in str(error.value)] == []
