@@ -3,7 +3,7 @@ SITE ?= public
 BIN := .venv/bin
 PARTS ?= peers dose_response summaries chains typed homework readers dashboard site
 
-.PHONY: run site quick test lint bench
+.PHONY: run site quick test lint bench check-exports
 
 run: .venv/.run
 	$(BIN)/mcmc-lab $(ARGS)
@@ -25,6 +25,9 @@ lint: .venv/.test
 bench: .venv-bench/.ready
 	for part in $(PARTS); do .venv-bench/bin/python -m benchmarks.$$part $(ARGS) || exit; done
 	$(if $(MODELS),.venv-bench/bin/python -m benchmarks.models $(MODELS) $(ARGS))
+
+check-exports: .venv-bench/.ready
+	.venv-bench/bin/python -m benchmarks.exports $(ARGS)
 
 .venv/.run: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv

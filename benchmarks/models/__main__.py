@@ -1,7 +1,6 @@
 """Prints the tables of docs/performance.md for typed models."""
 
 import argparse
-import shutil
 from pathlib import Path
 from statistics import geometric_mean
 from tempfile import TemporaryDirectory
@@ -12,7 +11,7 @@ from benchmarks.models.ours import growth, our_result
 from benchmarks.models.peer import PEERS
 from benchmarks.models.peers import peer_results
 
-PARTS = ("speed", "growth", "exports")
+PARTS = ("speed", "growth")
 COLD_TARGET, RATE_TARGET = 3, 0.33
 
 
@@ -46,14 +45,9 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("folder", type=Path, help="the five models, their tables and reference.json")
 parser.add_argument("--only", choices=PARTS)
 parser.add_argument("--peers", type=Path, help="a file that keeps the peers' results for the next run")
-parser.add_argument("--stanc", default=shutil.which("stanc"), help="Stan's compiler, from CmdStan")
 args = parser.parse_args()
 if args.only in (None, "speed"):
     with TemporaryDirectory() as scratch:
         speed(args.folder, args.peers or Path(scratch, "peers.json"))
 if args.only in (None, "growth"):
     growth(args.folder)
-if args.only in (None, "exports"):
-    from benchmarks.models.exports import check_exports
-
-    check_exports(args.folder, args.stanc)

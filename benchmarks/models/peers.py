@@ -4,6 +4,7 @@ import json
 import pickle
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -11,6 +12,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.models.cases import VARIANTS, load
 from benchmarks.models.judge import judged
 from benchmarks.models.peer import PEERS
+from mcmc_core.typed_models.fitting.export_hints import export_hints
 from mcmc_core.typed_models.language import read_model
 from mcmc_lab.tools.models.pymc import pymc_script
 
@@ -34,9 +36,9 @@ def _measured(folder: Path, peer: str, number: int) -> dict:
     text, data = load(folder, variant.name)
     with TemporaryDirectory() as scratch:
         script, out = Path(scratch, "model.py"), Path(scratch, "runs.pickle")
-        script.write_text(
-            pymc_script(read_model(variant.text or text, data), variant.non_centred), encoding="utf-8"
-        )
+        model = read_model(variant.text or text, data)
+        hints = replace(export_hints(model), non_centred=frozenset(variant.non_centred))
+        script.write_text(pymc_script(model, hints), encoding="utf-8")
 
         def runs(repeats: int) -> list:
             words = "benchmarks.models.peer", peer, folder, number, script, repeats, out

@@ -3,11 +3,15 @@
 import argparse
 from pathlib import Path
 
-from mcmc_core.typed_models.fitting import ModelFit, weakly_informed
+from mcmc_core.typed_models.fitting import ModelFit
+from mcmc_core.typed_models.fitting.export_hints import export_hints
+from mcmc_core.typed_models.language import Model
 from mcmc_lab.cli import output
 from mcmc_lab.tools import saving
 from mcmc_lab.tools.draws.export import draws_csv
 from mcmc_lab.tools.models.script import Options, python_script
+
+_STAN_INPUTS = (".data.json", ".init.json")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--report", metavar="FILE", type=Path, help="write an HTML report")
     add("--script", metavar="FILE", type=Path, help="write a Python script that repeats the fit")
     add("--pymc", metavar="FILE", type=Path, help="write the model and its data as a PyMC script")
-    add("--stan", metavar="FILE", type=Path, help="write the model in Stan, and its data as FILE.data.json")
+    add("--stan", metavar="FILE", type=Path, help="write the model in Stan, with its data and start")
     output.add_force_flag(parser)
 
 
@@ -29,7 +33,7 @@ def check(args: argparse.Namespace) -> None:
         (args.script, saving.SCRIPT),
         (args.pymc, saving.PYMC),
         (args.stan, saving.STAN),
-        *((path, saving.STAN_INPUT) for path in _stan_inputs(args.stan)),
+        *((args.stan and _beside(args.stan, suffix), saving.STAN_INPUT) for suffix in _STAN_INPUTS),
         inputs=filter(None, [args.model, args.table]),
         force=args.force,
     )
@@ -48,22 +52,23 @@ def save(args: argparse.Namespace, fit: ModelFit, options: Options) -> None:
         from mcmc_lab.tools.models.document import html_report  # Plotly is slow to import
 
         saving.save(args.report, html_report(fit, options, (args.table or args.model).name))
-    if args.pymc or args.stan:
-        _save_translations(args, fit)
+    save_translations(args, fit.model)
 
 
-def _save_translations(args: argparse.Namespace, fit: ModelFit) -> None:
+def save_translations(args: argparse.Namespace, model: Model) -> None:
+    """These hold no estimates, so they need no fit."""
+    if not (args.pymc or args.stan):
+        return
     from mcmc_lab.tools.models.pymc import pymc_script
     from mcmc_lab.tools.models.stan import stan_files
 
-    non_centred = weakly_informed(fit.model)
+    hints = export_hints(model)
     if args.pymc:
-        saving.save(args.pymc, pymc_script(fit.model, non_centred))
+        saving.save(args.pymc, pymc_script(model, hints))
     if args.stan:
-        paths = (args.stan, *_stan_inputs(args.stan))
-        for path, content in zip(paths, stan_files(fit.model, non_centred), strict=True):
-            saving.save(path, content)
+        for suffix, content in stan_files(model, hints).items():
+            saving.save(_beside(args.stan, suffix) if suffix in _STAN_INPUTS else args.stan, content)
 
 
-def _stan_inputs(program: Path | None) -> list[Path]:
-    return [program.with_name(f"{program.stem}.data.json")] if program else []
+def _beside(program: Path, suffix: str) -> Path:
+    return program.with_name(program.stem + suffix)

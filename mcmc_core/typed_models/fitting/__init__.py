@@ -9,14 +9,12 @@ import numpy as np
 
 from mcmc_core.base import Array, InputError, Notice, Trace
 from mcmc_core.diagnostics import Summary, summarise
-from mcmc_core.expressions.graph import value
 from mcmc_core.samplers.catalogue import SAMPLERS
 from mcmc_core.typed_models.fitting.approximation import Approximation, find_modes, fitted_to_edges, in_form
 from mcmc_core.typed_models.fitting.clock import Clock
 from mcmc_core.typed_models.fitting.identification import missed_modes, posterior_warnings
 from mcmc_core.typed_models.fitting.run import MAX_CHAINS, Attempt, Runner
 from mcmc_core.typed_models.language import Model, Posterior, read_model
-from mcmc_core.typed_models.language.expressions import Evaluator
 from mcmc_core.typed_models.language.posterior import Form, split_by_name
 from mcmc_core.typed_models.language.structure import has_jumps
 
@@ -94,24 +92,6 @@ def _starting_point(best: Approximation, posterior: Posterior, rng: np.random.Ge
     if (has_jumps(posterior.model) or not best.is_smooth) and posterior.dim * posterior.work < 1_000_000:
         best = fitted_to_edges(best)
     return in_form(best, posterior, rng) if posterior.form != "auto" and best.posterior.standardised else best
-
-
-def weakly_informed(model: Model, max_seconds: float | None = None) -> set[str]:
-    """Hierarchical parameters of which the data say less than the prior. The non-centred form suits them."""
-    posterior = Posterior(model)
-    if not posterior.standardised:
-        return set()
-    with np.errstate(all="ignore"):
-        best = find_modes(posterior, np.random.default_rng(0), Clock(None, max_seconds))[0]
-        values = best.posterior.by_name(best.mode[None])
-        evaluator = Evaluator(model, {p.name: value(values[p.name]) for p in model.parameters})
-        return {
-            p.name
-            for p in posterior.standardised
-            if p.family
-            and p.family.has_location_and_scale
-            and np.median(best.posterior.information[p.name] * evaluator.arguments(p)[-1].array ** 2) < 1
-        }
 
 
 def _as_written(attempt: Attempt, reported: Callable[[Array], Array], model: Model) -> Trace:

@@ -10,7 +10,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mcmc_core.base import InputError
-from mcmc_core.typed_models.fitting import ModelFit, fit_model, weakly_informed
+from mcmc_core.typed_models.fitting import ModelFit, fit_model
+from mcmc_core.typed_models.fitting.export_hints import ExportHints, export_hints
 from mcmc_lab.dashboard.own_model.work import Work
 from mcmc_lab.tools.draws.export import draws_csv
 from mcmc_lab.tools.models.arviz import arviz_json
@@ -74,17 +75,13 @@ def files(work: Work, status: DeltaGenerator) -> list[tuple[str, str, Callable[[
         trace = fit_of(work, status).trace
         return draws_csv(trace.draws, trace.names)
 
-    def non_centred() -> set[str]:
-        return work.remember(
-            "form", work.model_inputs, lambda: weakly_informed(work.model(), MAX_SECONDS / 3)
-        )
+    def hints() -> ExportHints:
+        return work.remember("hints", work.model_inputs, lambda: export_hints(work.model(), MAX_SECONDS / 3))
 
     def stan() -> bytes:
         with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-            for name, content in zip(
-                ("model.stan", "model.data.json"), stan_files(work.model(), non_centred()), strict=True
-            ):
-                archive.writestr(name, content)
+            for suffix, content in stan_files(work.model(), hints()).items():
+                archive.writestr(f"model{suffix}", content)
         return packed.getvalue()
 
     return [
@@ -93,5 +90,5 @@ def files(work: Work, status: DeltaGenerator) -> list[tuple[str, str, Callable[[
         ("Draws for ArviZ", "model-draws.json", lambda: arviz_json(fit_of(work, status))),
         ("Python script", "repeat_model.py", lambda: python_script(work.model(), work.options)),
         ("Stan", "stan-model.zip", stan),
-        ("PyMC", "pymc_model.py", lambda: pymc_script(work.model(), non_centred())),
+        ("PyMC", "pymc_model.py", lambda: pymc_script(work.model(), hints())),
     ]

@@ -1,14 +1,12 @@
-"""The same model as a PyMC script, with its data."""
+"""The same model as a PyMC script, with its data and starting values."""
 
 import keyword
-from collections.abc import Collection, Sequence
-
-import numpy as np
+import re
+from collections.abc import Sequence
 
 from mcmc_core.expressions.distributions import Family
-from mcmc_core.formulas.tree import Node
+from mcmc_core.typed_models.fitting.export_hints import ExportHints
 from mcmc_core.typed_models.language import Model
-from mcmc_core.typed_models.language.checks import known
 from mcmc_core.typed_models.language.model import Observation, Variable
 from mcmc_lab.tools.models.script import python_list
 from mcmc_lab.tools.models.translate import PRODUCT, Piece, Translator, linked
@@ -43,6 +41,8 @@ _FUNCTIONS = {
     **{"inv_logit": "pm.math.invlogit", "logit": "pm.math.logit", "Phi": "pm.math.invprobit"},
 }
 _COMPARISONS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "==": "eq", "!=": "neq"}
+_SCRIPT_NAMES = "np pm pt model coords start posterior print float chain draw"
+_INDENT = " " * 4
 _OPENING = '''\
 """A model written by MCMC Lab for PyMC 5, with its data."""
 
@@ -54,19 +54,18 @@ import pytensor.tensor as pt
 _CLOSING = """
 
 if __name__ == "__main__":
-    posterior = pm.sample(model=model, random_seed=0)
+    # PyMC's default moves each start at random, which can leave the mode or the support.
+    posterior = pm.sample(model=model, initvals=start, init="adapt_diag", random_seed=0)
     print(pm.stats.summary(posterior))
 """
 
 
-def pymc_script(model: Model, non_centred: Collection[str] = ()) -> str:
-    return _PyMC(model, non_centred).script()
+def pymc_script(model: Model, hints: ExportHints) -> str:
+    return PyMC(model, hints).script()
 
 
-class _PyMC(Translator):
-    reserved = frozenset(
-        (*keyword.kwlist, "np", "pm", "pt", "model", "coords", "posterior", "print", "chain", "draw")
-    )
+class PyMC(Translator):
+    reserved = re.compile("|".join([*keyword.kwlist, *_SCRIPT_NAMES.split()]))
     first_index = 0
 
     def script(self) -> str:
@@ -77,13 +76,18 @@ class _PyMC(Translator):
             f"{name} = np.array({python_list(values.tolist())}, dtype=np.{values.dtype})"
             for name, values in self.data.items()
         ]
-        coords = [f'    "{name}": {python_list(labels, "    ")},' for name, labels in self.coords.items()]
+        coords = [f'    "{name}": {python_list(labels, _INDENT)},' for name, labels in self.coords.items()]
         head = (
             ["coords = {", *coords, "}", "", "with pm.Model(coords=coords) as model:"]
             if coords
             else ["", "with pm.Model() as model:"]
         )
-        return _OPENING + "\n".join([*data, *head, *(f"    {line}" for line in body)]) + _CLOSING
+        starts = [
+            f'    "{name}": {f"np.array({python_list(x, _INDENT)}, float)" if isinstance(x, list) else x},'
+            for name, x in self.starts.items()
+        ]
+        lines = [*data, *head, *(_INDENT + line for line in body), "", "start = {", *starts, "}"]
+        return _OPENING + "\n".join(lines) + _CLOSING
 
     def call(self, op: str, args: list[Piece]) -> str:
         inside = ", ".join(arg[0] for arg in args)
@@ -106,9 +110,11 @@ class _PyMC(Translator):
             if variable in self.model.reported:
                 return [f'{name} = pm.Deterministic("{name}", {body}{dims})']
             return [f"{name} = {body}"]
-        if variable.name not in self.non_centred:
+        if variable.name not in self.hints.non_centred:
+            self.set_start(name, variable)
             return [f"{name} = {_distribution(family, name, args, dims)}"]
         raw = self.identifier(f"{variable.name}_raw", "raw")
+        self.set_start(raw, variable, "non-centred")
         standard = _DISTRIBUTIONS["normal"] if family.name == "lognormal" else None
         body = f"{args[-2]} + {self.formula(variable.args[-1], group, PRODUCT)} * {raw}"
         return [
@@ -118,21 +124,10 @@ class _PyMC(Translator):
         ]
 
     def _observation(self, line: Observation) -> str:
-        family, name = line.family, self.identifier(f"{line.name}_observed", line.line)
+        family, name = line.family, self.identifier(f"{line.name}_observed", line)
         predictor = linked(line.args[-1], "inv_logit") if "p" in family.arguments else None
-        nodes: list[Node] = [*line.args[:-1], predictor or line.args[-1]]
-        args = [
-            self.counts(node, line.size, "trials") if role == "n" else self.formula(node)
-            for role, node in zip(family.arguments, nodes, strict=True)
-        ]
-        if family.support == "count":
-            observed = self.counts(line.left, line.size, line.name)
-        elif line.left.op == "column":
-            observed = self.formula(line.left)
-        else:
-            observed = self.datum(
-                line.name, np.asarray(known(self.model, line.left, np.arange(line.size))), line.line
-            )
+        args = self.arguments(line, [*line.args[:-1], predictor or line.args[-1]])
+        observed = self.observed(line)
         spelling = _DISTRIBUTIONS[family.name].replace(" p", " logit_p") if predictor else None
         return _distribution(family, name, args, f", observed={observed}", spelling)
 

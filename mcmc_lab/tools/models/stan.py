@@ -1,17 +1,15 @@
-"""The same model as a Stan program, and its data as the JSON that Stan reads."""
+"""The same model as a Stan program, with its data and starting values as the JSON that Stan reads."""
 
 import json
 import re
-from collections.abc import Collection, Sequence
-
-import numpy as np
+from collections.abc import Mapping, Sequence
 
 from mcmc_core.formulas.tree import Node
+from mcmc_core.typed_models.fitting.export_hints import ExportHints
 from mcmc_core.typed_models.language import Model
-from mcmc_core.typed_models.language.checks import known
 from mcmc_core.typed_models.language.functions import FUNCTIONS
-from mcmc_core.typed_models.language.model import Observation, Variable
-from mcmc_lab.tools.models.translate import ATOM, PRODUCT, Piece, Translator, held, linked
+from mcmc_core.typed_models.language.model import Needs, Observation, Variable
+from mcmc_lab.tools.models.translate import ATOM, PRODUCT, Form, Piece, Translator, held, linked
 
 _KEYWORDS = """
 for in while repeat until if then else true false target functions model data parameters quantities
@@ -20,6 +18,13 @@ complex vector simplex unit_vector sum_to_zero_vector sum_to_zero_matrix ordered
 matrix complex_vector complex_row_vector complex_matrix cholesky_factor_corr cholesky_factor_cov corr_matrix
 cov_matrix row_stochastic_matrix column_stochastic_matrix array tuple void lower upper offset multiplier
 jacobian var struct typedef export auto extern static get_lp is_positive rep_vector pow fmin fmax
+"""
+_MACROS = "NULL NAN INFINITY EOF ETIME errno"  # Stan lets them through, and its C++ compiler fails
+_ENDINGS = r".*_(lu?p[dm]f|model)"  # Stan names a program for its file: model.stan is model_model
+_MARK = "written_by_mcmc_lab"  # JSON has no comments, and Stan ignores a number that it has no use for
+_OPENING = """\
+// Written by MCMC Lab. Groups are numbered from 1, in the order of its summary.
+// Give Stan the .data.json file as its data, and the .init.json file as its starting values.
 """
 _BLOCKS = ("transformed data", "parameters", "transformed parameters", "model")
 _SPELLINGS = {"^": "pow", "min": "fmin", "max": "fmax", "laplace": "double_exponential"}
@@ -39,16 +44,16 @@ functions {
 _CONSTRAINTS = {"positive": "<lower=0>", "nonnegative": "<lower=0>", "unit": "<lower=0, upper=1>"}
 
 
-def stan_files(model: Model, non_centred: Collection[str] = ()) -> tuple[str, str]:
-    """The program, and the text of its data file."""
-    return _Stan(model, non_centred).files()
+def stan_files(model: Model, hints: ExportHints) -> dict[str, str]:
+    """The text of each file, by its suffix: `.stan`, `.data.json` and `.init.json`."""
+    return Stan(model, hints).files()
 
 
-class _Stan(Translator):
-    reserved = frozenset((*_KEYWORDS.split(), *FUNCTIONS))
+class Stan(Translator):
+    reserved = re.compile("|".join([*_KEYWORDS.split(), *_MACROS.split(), *FUNCTIONS, _MARK, _ENDINGS]))
     first_index = 1
 
-    def files(self) -> tuple[str, str]:
+    def files(self) -> dict[str, str]:
         self.sizes: dict[str, int] = {}
         self.blocks: dict[str, list[str]] = {block: [] for block in _BLOCKS}
         self.statements: list[str] = []
@@ -75,24 +80,16 @@ class _Stan(Translator):
             for block, lines in blocks.items()
             if lines
         )
-        code = (
-            "// Written by MCMC Lab. Groups are numbered from 1, in the order of its summary.\n"
-            + _IS_POSITIVE * ("is_positive(" in code)
-            + code
-        )
-        data = {
-            "written_by_mcmc_lab": 1,
-            **self.sizes,
-            **{name: values.tolist() for name, values in self.data.items()},
+        return {
+            ".stan": _OPENING + _IS_POSITIVE * ("is_positive(" in code) + code,
+            ".data.json": _json(self.sizes | {name: values.tolist() for name, values in self.data.items()}),
+            ".init.json": _json(self.starts),
         }
-        return code, "{\n" + ",\n".join(
-            f'  "{name}": {json.dumps(given)}' for name, given in data.items()
-        ) + "\n}\n"
 
     def _size(self, count: int, variable: Variable | None = None) -> str:
         """The name of a length: the number of a variable's groups, or any name that has this value."""
         if variable:
-            name = self.identifier(f"n_{'_'.join(variable.index)}", "size")
+            name = self.identifier(f"n_{'_'.join(variable.index)}", variable.index)
         elif count == self.model.rows:
             name = self.identifier("N", "size")
         else:
@@ -143,9 +140,8 @@ class _Stan(Translator):
             ".*" if self.model.needs_of(*variable.args[-1 - (family.support == "between") :]).by_row else "*"
         )
         sampled, constraint, prior, body = name, _CONSTRAINTS.get(family.support, ""), family.name, ""
-        if family.support == "between" and all(
-            re.fullmatch(r"[-+.\de]+", arg) and arg != "e" for arg in args
-        ):
+        form: Form = "as written"
+        if family.support == "between" and self.model.needs_of(*variable.args) == Needs():
             constraint = f"<lower={args[0]}, upper={args[1]}>"
         elif family.support == "between":
             sampled, constraint = self.identifier(f"{variable.name}_share", "raw"), _CONSTRAINTS["unit"]
@@ -153,12 +149,13 @@ class _Stan(Translator):
                 f"{args[0]} + ({args[1]} - {self.formula(variable.args[0], group, PRODUCT)}) {times} "
                 f"{sampled}"
             )
-            args = ["0", "1"]
-        elif variable.name in self.non_centred:
+            args, form = ["0", "1"], "share"
+        elif variable.name in self.hints.non_centred:
             sampled, constraint = self.identifier(f"{variable.name}_raw", "raw"), ""
             body = f"{args[-2]} + {self.formula(variable.args[-1], group, ATOM)} {times} {sampled}"
             prior, body = ("normal", f"exp({body})") if prior == "lognormal" else (prior, body)
-            args = [*args[:-2], "0", "1"]
+            args, form = [*args[:-2], "0", "1"], "non-centred"
+        self.set_start(sampled, variable, form)
         self.blocks["parameters"].append(f"{self._type(variable, constraint)} {sampled};")
         if body:
             self.blocks["transformed parameters"].append(f"{self._type(variable)} {name} = {body};")
@@ -175,16 +172,13 @@ class _Stan(Translator):
 
     def _observation(self, line: Observation) -> str:
         name, nodes = self._arguments(line)
-        args = [
-            self.counts(node, line.size, "trials") if role == "n" else self.formula(node)
-            for role, node in zip(line.family.arguments, nodes, strict=True)
-        ]
-        if line.family.support == "count":
-            return _statement(self.counts(line.left, line.size, line.name), name, args)
-        if line.left.op == "column":
-            return _statement(self.formula(line.left), name, args)
-        values = np.asarray(known(self.model, line.left, np.arange(line.size)))
-        return _statement(self.datum(line.name, values, line.line), name, args)
+        args = self.arguments(line, nodes)
+        return _statement(self.observed(line), name, args)
+
+
+def _json(values: Mapping[str, object]) -> str:
+    lines = [f'  "{name}": {json.dumps(given)}' for name, given in {_MARK: 1, **values}.items()]
+    return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
 def _statement(left: str, distribution: str, args: Sequence[str]) -> str:

@@ -3,22 +3,28 @@
 import re
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Hashable
-from typing import Any
+from collections.abc import Hashable, Sequence
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mcmc_core.base import Array, Indices
+from mcmc_core.expressions.graph import value
 from mcmc_core.formulas.tokens import GREEK
 from mcmc_core.formulas.tree import Node, fold, walk
+from mcmc_core.typed_models.fitting.export_hints import ExportHints
 from mcmc_core.typed_models.language import Model
-from mcmc_core.typed_models.language.checks import known
-from mcmc_core.typed_models.language.model import Variable, key_of
+from mcmc_core.typed_models.language.expressions import Evaluator
+from mcmc_core.typed_models.language.model import Observation, Variable, key_of
 from mcmc_core.typed_models.language.syntax import Name
 
 # How tightly a printed formula holds together.
 SUM, PRODUCT, ATOM = range(3)
 Piece = tuple[str, int]
+Form = Literal["as written", "non-centred", "share"]  # a share of the way between a uniform's limits
+# A mean or a chance at its limit, and a value beside it that gives the same density to 15 digits.
+_JUST_INSIDE = {0.0: ("max", "1e-300"), 1.0: ("min", "1.0 - 1e-15")}
 
 
 class Translator(ABC):
@@ -27,11 +33,13 @@ class Translator(ABC):
     Of the user's text only ASCII letters and digits reach the code. `data` fills as formulas are printed.
     """
 
-    reserved: Collection[str]
+    reserved: re.Pattern[str]
     first_index: int
 
-    def __init__(self, model: Model, non_centred: Collection[str]) -> None:
-        self.model, self.non_centred = model, non_centred
+    def __init__(self, model: Model, hints: ExportHints) -> None:
+        self.model, self.hints = model, hints
+        self.starts: dict[str, Any] = {}  # by the identifier of what is sampled
+        self._evaluator = Evaluator(model, {name: value(point) for name, point in hints.start.items()})
         self.data: dict[str, NDArray[Any]] = {}
         self._identifiers: dict[Hashable, str] = {}
         for name in (*model.variables, *model.used_columns):
@@ -44,7 +52,7 @@ class Translator(ABC):
             name = re.sub(r"[^A-Za-z0-9]+", "_", plain.encode("ascii", "ignore").decode()).strip("_")[:60]
             name = name if name[:1].isalpha() else f"x{name}"
             stem, count = name, 1
-            while name in self.reserved or name in self._identifiers.values():
+            while self.reserved.fullmatch(name) or name in self._identifiers.values():
                 name, count = f"{stem}_" if count == 1 else f"{stem}_{count}", count + 1
             self._identifiers[text, purpose] = name
         return self._identifiers[text, purpose]
@@ -103,9 +111,46 @@ class Translator(ABC):
     @abstractmethod
     def call(self, op: str, args: list[Piece]) -> str: ...
 
-    def counts(self, node: Node, size: int, text: str) -> str:
+    def at_start(self, node: Node, rows: Indices) -> Array:
+        with np.errstate(all="ignore"):
+            return np.full(len(rows), self._evaluator.value(node, rows).array.ravel())
+
+    def set_start(self, sampled: str, variable: Variable, form: Form = "as written") -> None:
+        values = self.hints.start[variable.name].ravel()
+        args = [self.at_start(arg, variable.rows) for arg in variable.args]
+        if form == "share":
+            values = (values - args[0]) / (args[1] - args[0])
+        elif form == "non-centred":
+            assert variable.family
+            values = ((values if variable.family.support == "real" else np.log(values)) - args[-2]) / args[-1]
+        self.starts[sampled] = values.tolist() if variable.groups else values.item()
+
+    def observed(self, line: Observation) -> str:
+        if line.family.support == "count":
+            return self._counts(line.left, line.size, line.name)
+        if line.left.op == "column":
+            return self.formula(line.left)
+        return self.datum(line.name, self.at_start(line.left, np.arange(line.size)), line)
+
+    def arguments(self, line: Observation, nodes: Sequence[Node]) -> list[str]:
+        """`nodes` are the line's arguments, but that a linear predictor may stand for a mean or a chance.
+
+        A row with no exposure has a mean of exactly 0. Stan and PyMC refuse that, or lose the gradient.
+        """
+        printed = []
+        for support, node, given in zip(line.family.arguments.values(), nodes, line.args, strict=True):
+            text = self._counts(node, line.size, "trials") if support == "count" else self.formula(node)
+            if node is given and support in ("nonnegative", "probability"):
+                values = self.at_start(node, np.arange(line.size))
+                for limit, (op, inside) in _JUST_INSIDE.items():
+                    if (values == limit).any() and (op == "max" or support == "probability"):
+                        text = self.call(op, [(text, SUM), (inside, SUM)])
+            printed.append(text)
+        return printed
+
+    def _counts(self, node: Node, size: int, text: str) -> str:
         """A formula in data alone, as whole numbers."""
-        values = np.asarray(known(self.model, node, np.arange(size))).astype(np.int64)
+        values = self.at_start(node, np.arange(size)).astype(np.int64)
         name = node.text if isinstance(node, Name) else text
         return self.datum(f"{name}_count", values, values.tobytes())
 

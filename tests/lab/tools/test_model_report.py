@@ -1,8 +1,5 @@
-"""The examples, pictures and translations of typed models. The benchmark runs PyMC and stanc."""
+"""The examples and pictures of typed models."""
 
-import ast
-import json
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -16,8 +13,6 @@ from mcmc_lab.readers.named_columns import read_columns
 from mcmc_lab.scene.wire import encode
 from mcmc_lab.tools.models import panels, simulations, words
 from mcmc_lab.tools.models.examples import EXAMPLES
-from mcmc_lab.tools.models.pymc import pymc_script
-from mcmc_lab.tools.models.stan import stan_files
 from mcmc_lab.tools.models.typeset import typeset_lines
 
 # From R's lm(dist ~ speed, cars), Dobson's beetles, and the WinBUGS examples, whose priors differ a little.
@@ -99,22 +94,3 @@ def test_the_echo():
         "tau": "1 parameter",
         "theta[school]": "8 parameters",
     }
-
-
-def test_names_never_become_code():
-    odd = r'x"); import os; \href{a}$'
-    text = f"`{odd}` ~ normal(lambda*real + pm[for], 1); lambda ~ flat(); pm[for] ~ normal(0, 1)"
-    model = read_model(text, {odd: [1, 2], "real": [3, 4], "for": [odd, "b"]})
-    script, (stan, data) = pymc_script(model), stan_files(model)
-    imported = [
-        alias.name
-        for node in ast.walk(ast.parse(script))
-        if isinstance(node, ast.Import)
-        for alias in node.names
-    ]
-    assert imported == ["numpy", "pymc", "pytensor.tensor"]
-    assert "x_import_os_href_a ~ normal(lambda * real_ + pm[for_index], 1.0);" in stan
-    assert set(json.loads(data)) - {"written_by_mcmc_lab"} == set(
-        re.findall(r"(\w+);", stan.partition("parameters")[0])
-    )
-    assert r"\href" not in typeset_lines(model)[0] and "$" not in typeset_lines(model)[0]

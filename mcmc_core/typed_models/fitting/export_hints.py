@@ -1,0 +1,43 @@
+"""What Stan and PyMC need to be told, since they do not look for the mode before they sample."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mcmc_core.base import Array
+from mcmc_core.expressions.graph import value
+from mcmc_core.typed_models.fitting.approximation import find_modes, fitted_to_edges
+from mcmc_core.typed_models.fitting.clock import Clock
+from mcmc_core.typed_models.language import Model, Posterior
+from mcmc_core.typed_models.language.expressions import Evaluator
+from mcmc_core.typed_models.language.structure import has_jumps
+
+
+@dataclass(frozen=True, eq=False)
+class ExportHints:
+    """`start` holds each parameter, as `(1, size)`, at a point where the posterior is high.
+
+    `non_centred` names the group effects of which the data say less than their prior does.
+    """
+
+    start: dict[str, Array]
+    non_centred: frozenset[str]
+
+
+def export_hints(model: Model, max_seconds: float | None = None) -> ExportHints:
+    posterior = Posterior(model)
+    with np.errstate(all="ignore"):
+        best = find_modes(posterior, np.random.default_rng(0), Clock(None, max_seconds))[0]
+        if has_jumps(model) or not best.is_smooth:  # a start on a limit of the support may round past it
+            best = fitted_to_edges(best)
+        values = best.posterior.by_name(best.mode[None])
+        start = {p.name: values[p.name] for p in model.parameters}
+        evaluator = Evaluator(model, {name: value(point) for name, point in start.items()})
+        non_centred = frozenset(
+            p.name
+            for p in posterior.standardised
+            if p.family
+            and p.family.has_location_and_scale
+            and np.median(best.posterior.information[p.name] * evaluator.arguments(p)[-1].array ** 2) < 1
+        )
+    return ExportHints(start, non_centred)
