@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from mcmc_core.base import InputError, Target, Trace
+from mcmc_core.base import InputError, NoAnswerError, Target, Trace
 
 if TYPE_CHECKING:
     from mcmc_core.dose_response import Fit, MeasuredFit, fit, fit_measured
@@ -37,6 +37,7 @@ __all__ = [
     "InputError",
     "MeasuredFit",
     "ModelFit",
+    "NoAnswerError",
     "Target",
     "Trace",
     "analyse_chain",

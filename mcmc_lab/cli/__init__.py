@@ -33,7 +33,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(words: list[str]) -> int:
     # Imported here, so that Ctrl-C is quiet while numpy loads too.
-    from mcmc_core.base import InputError
+    from mcmc_core.base import InputError, NoAnswerError
+    from mcmc_core.base.errors import NO_ANSWER
     from mcmc_lab.cli import serve
 
     parser = argparse.ArgumentParser(prog="mcmc-lab", description="With no command, open the dashboard.")
@@ -56,6 +57,14 @@ def _run(words: list[str]) -> int:
     except (InputError, OSError) as error:
         print(f"mcmc-lab: {_reason(error)}", file=sys.stderr)
         return 2
+    except NoAnswerError as error:
+        from mcmc_lab.cli import output
+
+        if args.json:
+            output.print_json({"warnings": error.warnings})
+        print(f"mcmc-lab: {NO_ANSWER}", file=sys.stderr)
+        output.print_warnings(error.warnings)
+        return 3
     return 0
 
 

@@ -42,7 +42,15 @@ SIGNATURES = {
 
 
 def test_the_public_names():
-    assert set(mcmc_core.__all__) == {*SIGNATURES, "Trace", "Fit", "MeasuredFit", "ModelFit", "InputError"}
+    assert set(mcmc_core.__all__) == {
+        *SIGNATURES,
+        "Trace",
+        "Fit",
+        "MeasuredFit",
+        "ModelFit",
+        "InputError",
+        "NoAnswerError",
+    }
     assert issubclass(mcmc_core.InputError, ValueError)
 
 
