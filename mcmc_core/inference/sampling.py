@@ -96,24 +96,26 @@ def _check_whole(least: int, **options: object) -> None:
 def _step_sizes(step_size: ArrayLike, sampler: str, target: Target) -> Array:
     if sampler != "random-walk":
         raise InputError(f"A step size is for the random-walk sampler. Choose that: {sampler} tunes itself.")
-    mend = InputError(f"Give one step size above 0, or one for each of {', '.join(target.names)}.")
+    error = InputError(f"Give one step size above 0, or one for each of {', '.join(target.names)}.")
     try:
         sizes = np.broadcast_to(np.array(step_size, dtype=float), target.dim)
     except (TypeError, ValueError):
-        raise mend from None
+        raise error from None
     if not np.all(np.isfinite(sizes) & (sizes > 0)):
-        raise mend
+        raise error
     return sizes
 
 
 def _points(start: ArrayLike, chains: int) -> Array:
-    mend = InputError(f"start must be one point, such as [0.0, 1.5], or one row for each of {chains} chains.")
+    error = InputError(
+        f"start must be one point, such as [0.0, 1.5], or one row for each of {chains} chains."
+    )
     try:
         points = np.array(start, dtype=float, ndmin=1)
     except (TypeError, ValueError):
-        raise mend from None
+        raise error from None
     if not points.size or points.shape[:-1] not in [(), (chains,)]:
-        raise mend
+        raise error
     return np.atleast_2d(points)
 
 

@@ -8,7 +8,7 @@ from mcmc_core.base import InputError, Target
 from mcmc_core.samplers.starts import centre_of, checked_starts
 
 _REACHES = 2.0 ** np.arange(-4, 5)
-_WORTH_MOVING = 2.0  # the least gain in log density: keep a reasonable start, and never climb a pole
+_WORTH_MOVING = 2.0  # the least gain in log density: keep a reasonable start, and never go up a pole
 _ENDLESS = 1e60
 
 

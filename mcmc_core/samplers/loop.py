@@ -219,7 +219,7 @@ def run_chains(
 
 
 def _tuning_length(clock: float, warmup: int, chains: int, longest: float) -> float:
-    """Warm-up blocks start short, so that wild settings are mended early, and then grow."""
+    """Warm-up blocks start short, so that wild settings are corrected early, and then grow."""
     shortest = max(16 // chains, 2)
     length = max(shortest, min(clock // 3, warmup // _TUNING_BLOCKS, longest))
     return warmup - clock if clock + length + shortest > warmup else length

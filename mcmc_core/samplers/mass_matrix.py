@@ -19,7 +19,7 @@ _FEWEST_POINTS = 8
 # The estimate is at most this many times the draws' own variance. Without a limit it would be infinite
 # on a flat density, whose gradient is always zero.
 _MAX_INFLATION = 8.0
-WORTH_DENSE = 2.0  # below this `correlation_condition`, a diagonal mass matrix does nearly as well
+_WORTH_DENSE = 2.0  # below this `_correlation_condition`, a diagonal mass matrix does nearly as well
 
 
 def estimate_metric(metric: Metric, points: Array, gradients: Array, kind: MassMatrix = "auto") -> Metric:
@@ -36,12 +36,12 @@ def estimate_metric(metric: Metric, points: Array, gradients: Array, kind: MassM
     try:
         if kind == "auto" and not _dense_fits_better(metric.cholesky, points, gradients):
             return DiagonalMetric(variances)
-        return dense_metric(_covariance(metric.cholesky, points, gradients))
+        return _dense_metric(_covariance(metric.cholesky, points, gradients))
     except np.linalg.LinAlgError:  # singular to rounding error, as on an improper posterior
         return metric
 
 
-def dense_metric(covariance: Array) -> DenseMetric:
+def _dense_metric(covariance: Array) -> DenseMetric:
     """Raises `LinAlgError` here, and not in the middle of a run, unless it is positive definite."""
     metric = DenseMetric((covariance + covariance.T) / 2)
     if not np.isfinite(metric.cholesky).all():
@@ -49,7 +49,7 @@ def dense_metric(covariance: Array) -> DenseMetric:
     return metric
 
 
-def correlation_condition(covariance: Array) -> float:
+def _correlation_condition(covariance: Array) -> float:
     """The ratio of the largest variance to the smallest that a diagonal mass matrix would leave."""
     sd = np.sqrt(covariance.diagonal())
     values = np.linalg.eigvalsh(covariance / np.outer(sd, sd))
@@ -98,7 +98,7 @@ def _dense_fits_better(cholesky: Array, points: Array, gradients: Array) -> bool
     # The Fisher divergence between the target and a normal with that covariance, up to a constant.
     dense = np.sum(g_held @ covariance * g_held) + np.sum(np.linalg.solve(covariance, x_held.T) * x_held.T)
     diagonal = np.sum(g_held**2 * variances + x_held**2 / variances)
-    return bool(dense < diagonal) and correlation_condition(covariance) > WORTH_DENSE
+    return bool(dense < diagonal) and _correlation_condition(covariance) > _WORTH_DENSE
 
 
 def _variances(points: Array, gradients: Array) -> Array:

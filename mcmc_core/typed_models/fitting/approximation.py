@@ -2,21 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from mcmc_core.base import Array, InputError, Target
 from mcmc_core.expressions.distributions import Family
+from mcmc_core.inference.modes import find_mode
 from mcmc_core.typed_models.fitting.clock import Clock
-from mcmc_core.typed_models.fitting.optimise import climb, rounder_basis, rounder_by_block
 from mcmc_core.typed_models.language import Posterior
 from mcmc_core.typed_models.language.model import Variable
 from mcmc_core.typed_models.language.simulate import draw_from, forwards
 from mcmc_core.typed_models.language.structure import is_linear, why_impossible
 
-_ROUNDS = 60
 _CANDIDATES = 64
 _RESTARTS = 6
 _SPARSE_FROM = 80  # parameters, from which skipping the zeros of the factor pays
@@ -94,18 +93,11 @@ def find_modes(posterior: Posterior, rng: np.random.Generator, clock: Clock) -> 
 def approximate(posterior: Posterior, point: Array, clock: Clock) -> Approximation:
     function = clock.watching(posterior.for_search)
     blocks = [place for place in posterior.places.values() if place.stop - place.start > 1]
-    basis, idle = np.eye(posterior.dim), 0
-    for _ in range(_ROUNDS):
-        point = _retuned(posterior, point)
-        basis, settled = rounder_by_block(function, point, basis, blocks)
-        point, _, gain = climb(function, point, basis, steps=6 + min(posterior.dim, 40))
-        idle = 0 if gain > 0.01 else idle + 1
-        if idle >= (1 if settled else 5):
-            break
-    basis, _ = rounder_basis(function, point, basis)
-    factor = np.asarray(np.linalg.qr(basis.T, mode="r")).T
-    factor = _without_noise(factor * np.sign(factor.diagonal()), posterior.single)
-    return Approximation(posterior, point, factor, float(posterior.log_density(point[None])[0]), settled)
+    (mode, factor), _, is_smooth = find_mode(
+        function, point, np.eye(posterior.dim), blocks=blocks, reparameterise=partial(_retuned, posterior)
+    )
+    height = float(posterior.log_density(mode[None])[0])
+    return Approximation(posterior, mode, _without_noise(factor, posterior.single), height, is_smooth)
 
 
 def _without_noise(factor: Array, single: int) -> Array:

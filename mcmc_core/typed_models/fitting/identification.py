@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from mcmc_core.base import Array, Flags, Notice
+from mcmc_core.inference.modes import find_mode, restricted
 from mcmc_core.typed_models.fitting.approximation import Approximation
 from mcmc_core.typed_models.fitting.clock import Clock
 from mcmc_core.typed_models.fitting.confounding import confounded
 from mcmc_core.typed_models.fitting.coordinates import coordinates_where, listed
-from mcmc_core.typed_models.fitting.optimise import climb, restricted, rounder_basis
 from mcmc_core.typed_models.language import Model, Posterior
 from mcmc_core.typed_models.language.structure import effects_by_row
 from mcmc_core.typed_models.language.syntax import shown
 
-_RUN_AWAY = 200.0  # the log of a positive parameter, at a "mode" where only overflow ended the climb
+_RUN_AWAY = 200.0  # the log of a positive parameter, at a "mode" where only overflow ended the search
 _MOST_TAILS = 50
 
 
@@ -160,12 +160,8 @@ def _log_marginal(approximation: Approximation, i: int, shift: float, clock: Clo
     point, basis = approximation.mode[others], np.diag(approximation.factor.diagonal()[others])
     if not len(point):
         return float(function(point[None])[0][0])
-    for _ in range(8):
-        basis, settled = rounder_basis(function, point, basis)
-        point, height, gain = climb(function, point, basis, steps=20)
-        if settled and gain < 0.01:
-            break
-    return height + float(np.linalg.slogdet(basis)[1])
+    found = find_mode(function, point, basis, rounds=8)
+    return found.height + float(np.log(found.laplace.factor.diagonal()).sum())
 
 
 def _collapsed(approximation: Approximation) -> Flags:

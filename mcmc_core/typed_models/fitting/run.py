@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mcmc_core.base import Array, InputError
+from mcmc_core.inference.modes import Laplace
+from mcmc_core.inference.proposal import fitted_proposal
 from mcmc_core.inference.stopping import StopReason, run_until_converged
 from mcmc_core.samplers import Independence, Kernel, Run
 from mcmc_core.samplers.catalogue import SAMPLERS
@@ -12,12 +14,12 @@ from mcmc_core.samplers.gradient_kernel import GradientKernel
 from mcmc_core.samplers.nuts import NoUTurn
 from mcmc_core.typed_models.fitting.approximation import Approximation
 from mcmc_core.typed_models.fitting.clock import Clock
-from mcmc_core.typed_models.fitting.proposal import fitted_proposal
 from mcmc_core.typed_models.language.structure import has_jumps
 
 MAX_VALUES = 20_000_000  # steps × chains × reported quantities: 160 MB
 MAX_CHAINS = 256
 _MAX_LEAPFROG_STEPS = 250_000  # of one chain
+_MOST_FITTED = 12  # coordinates whose mean and covariance a pilot can estimate
 _TARGET_ACCEPTS = (0.8, 0.95, 0.99)  # tried in turn while there are divergences
 
 
@@ -71,10 +73,13 @@ class Runner:
 
     def _independence(self) -> Attempt | None:
         target, posterior = self.approximation.target(self.clock), self.approximation.posterior
-        if (source := fitted_proposal(target, posterior.single, self.rng)) is None:
+        fitted = min(posterior.single or target.dim, _MOST_FITTED)
+        peak = Laplace(np.zeros(fitted), np.eye(fitted))
+        proposal = fitted_proposal(target.log_density, peak, self.rng, normal_rest=target.dim - fitted)
+        if not proposal.is_good:
             return None
         block = int(np.clip(3e6 // posterior.work, 10, 1000))
-        kernel = Independence(target, source)
+        kernel = Independence(target, proposal.source)
         return self._run("independence", kernel, chains=4, warmup=24, least=4000, most=24_000, block=block)
 
     def _nuts(self, kernel: NoUTurn) -> Attempt:

@@ -1,4 +1,4 @@
-"""The mass matrix, the Laplace start, and runs that are continued or stopped."""
+"""The mass matrix, and runs that are continued or stopped."""
 
 from dataclasses import replace
 
@@ -9,11 +9,10 @@ from mcmc_core import Target, summarise
 from mcmc_core.inference.stopping import run_until_converged, shortfall
 from mcmc_core.samplers import Chains, RandomWalk, run_chains
 from mcmc_core.samplers.hmc import Hamiltonian
-from mcmc_core.samplers.laplace import laplace_approximation, laplace_start
 from mcmc_core.samplers.mass_matrix import estimate_metric
 from mcmc_core.samplers.metric import DenseMetric, DiagonalMetric
 from mcmc_core.samplers.nuts import NoUTurn
-from mcmc_core.teaching.targets import correlated, gamma, normal_nd, separated_modes
+from mcmc_core.teaching.targets import correlated, normal_nd, separated_modes
 
 SD = np.array([1e4, 1.0, 1e-3])
 COVARIANCE = np.outer(SD, SD) * np.array([[1, 0.99, 0], [0.99, 1, 0], [0, 0, 1]])
@@ -76,29 +75,6 @@ def test_hmc_lengthens_its_trajectory_along_a_ridge_that_the_mass_matrix_leaves(
     quarter_orbit = np.pi / 2 * np.sqrt(1.99 / tuned.metric.variances.mean())
     assert quarter_orbit > 4
     assert tuned.trajectory_length == pytest.approx(quarter_orbit, rel=0.25)
-
-
-def test_the_laplace_approximation_is_exact_for_a_normal_and_includes_the_jacobian():
-    mode, factor = laplace_approximation(NoUTurn.on(ill_scaled()).transform, np.zeros(3))
-    assert mode / SD == pytest.approx([5] * 3, abs=0.1)
-    assert factor @ factor.T / np.outer(SD, SD) == pytest.approx(COVARIANCE / np.outer(SD, SD), abs=1e-3)
-    # The log of a Gamma(3, 1) has its mode at log 3, where the curvature is 3.
-    mode, factor = laplace_approximation(NoUTurn.on(gamma()).transform, np.zeros(1))
-    assert (mode[0], factor[0, 0] ** -2) == pytest.approx((np.log(3), 3), rel=0.07)
-
-
-def test_laplace_starts_are_wider_than_the_target():
-    kernel, starts = laplace_start(NoUTurn.on(ill_scaled()), np.random.default_rng(0), 500)
-    assert misfit(kernel.metric) < 1.01
-    assert starts.std(axis=0) / SD == pytest.approx([1.5] * 3, rel=0.15)
-
-
-@pytest.mark.parametrize(
-    "log_density", [lambda x: x[:, 0] - x[:, 1] ** 2, lambda x: -(x.sum(axis=1) ** 2)], ids=["slope", "ridge"]
-)
-def test_no_mode_gives_no_laplace_start(log_density):
-    kernel = NoUTurn.on(Target(log_density, start=[0.3, 0.1]))
-    assert laplace_start(kernel, np.random.default_rng(0), 4) == (kernel, None)
 
 
 def test_a_continued_run_is_the_run_made_in_one_go():

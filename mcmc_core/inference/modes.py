@@ -1,24 +1,86 @@
-"""Finding a mode and its curvature, whatever the units of the parameters.
+"""The mode finder: L-BFGS and whitening in turn, which end in the Laplace approximation.
 
-All steps and differences are taken along a basis in which the posterior was last seen to be round. Each
-new Hessian corrects the basis, so even a badly conditioned problem is soon well conditioned.
+All steps and differences are taken along a basis that whitens the density: one in which the Hessian was last
+seen to be −I. Each new Hessian corrects the basis, so the parameters' units and correlations do not matter.
 """
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from mcmc_core.base import Array, Flags
+from mcmc_core.base.target import ValueAndGradient
 
-ValueAndGradient = Callable[[Array], tuple[Array, Array]]
-
+_ROUNDS = 60
 _STEP = 0.01  # of a finite difference, in standard deviations
 _MOST_GROWTH = 30.0  # of a basis vector in one correction
 _MOST_CURVATURE = (10 / _STEP) ** 2
 _MANY = 60  # parameters, above which a full Hessian is costly
 
 
-def climb(function: ValueAndGradient, point: Array, basis: Array, steps: int) -> tuple[Array, float, float]:
+class Laplace(NamedTuple):
+    """The Laplace approximation: a normal at the mode, with the covariance `factor @ factor.T`."""
+
+    mode: Array
+    factor: Array
+
+
+class Mode(NamedTuple):
+    laplace: Laplace  # its factor is a Cholesky factor
+    height: float  # the log density there
+    is_smooth: bool  # whether the curvature there could be measured
+
+
+def find_mode(
+    function: ValueAndGradient,
+    point: Array,
+    basis: Array,
+    *,
+    blocks: Sequence[slice] = (),
+    reparameterise: Callable[[Array], Array] = lambda point: point,
+    rounds: int = _ROUNDS,
+) -> Mode:
+    """The mode uphill from `point`. The columns of `basis` are a first guess at the axes of the density.
+
+    `blocks` are the last coordinates, in sets whose members hardly interact. `reparameterise` is called
+    before each round: it may change the coordinates of `function`, and gives the same point in the new ones.
+    """
+    idle = 0
+    for _ in range(rounds):
+        point = reparameterise(point)
+        basis, settled = _whitening_by_block(function, point, basis, blocks)
+        point, height, gain = _lbfgs(function, point, basis, steps=6 + min(len(point), 40))
+        idle = 0 if gain > 0.01 else idle + 1
+        if idle >= (1 if settled else 5):
+            break
+    basis, _ = _whitening(function, point, basis)
+    factor = np.asarray(np.linalg.qr(basis.T, mode="r")).T
+    return Mode(Laplace(point, factor * np.sign(factor.diagonal())), height, settled)
+
+
+def highest_mode(log_density: Callable[[Array], Array], guesses: Array, scales: Array) -> Laplace:
+    """For a density with no gradient: the best mode that is found from the best three `guesses`.
+
+    `scales` is roughly the most that each coordinate's standard deviation can be.
+    """
+    steps = 1e-5 * scales
+    stencil = np.vstack([np.zeros_like(steps), np.diag(steps), -np.diag(steps)])
+
+    def by_differences(points: Array) -> tuple[Array, Array]:
+        values = log_density((points[:, None] + stencil).reshape(-1, len(steps))).reshape(len(points), -1)
+        ahead, behind = np.hsplit(values[:, 1:], 2)
+        return values[:, 0], (ahead - behind) / (2 * steps)
+
+    with np.errstate(all="ignore"):
+        best = guesses[np.argsort(-log_density(guesses), kind="stable")[:3]]
+        found = [find_mode(by_differences, x, np.diag(scales / 10)) for x in best]
+    highest = max(mode.height for mode in found)
+    # Searches that end at one mode differ by rounding, which must not choose among them.
+    return next(mode.laplace for mode in found if mode.height >= highest - 0.01)
+
+
+def _lbfgs(function: ValueAndGradient, point: Array, basis: Array, steps: int) -> tuple[Array, float, float]:
     """L-BFGS, whose first step is Newton's. Gives the new point, its value, and the gain in value."""
 
     def evaluate(at: Array) -> tuple[float, Array]:
@@ -56,7 +118,7 @@ def _quasi_newton_direction(slope: Array, memory: Sequence[tuple[Array, Array]])
     return direction
 
 
-def rounder_basis(function: ValueAndGradient, point: Array, basis: Array) -> tuple[Array, bool]:
+def _whitening(function: ValueAndGradient, point: Array, basis: Array) -> tuple[Array, bool]:
     """A basis in which the Hessian is −I, and whether the old one nearly was such."""
     for _ in range(12 if len(point) <= _MANY else 3):
         hessian = _gradient_changes(function, point, basis.T) @ basis
@@ -66,7 +128,7 @@ def rounder_basis(function: ValueAndGradient, point: Array, basis: Array) -> tup
     return basis, False
 
 
-def rounder_by_block(
+def _whitening_by_block(
     function: ValueAndGradient, point: Array, basis: Array, blocks: Sequence[slice]
 ) -> tuple[Array, bool]:
     """The same for few parameters. For many, each block of group effects is taken to be diagonal.
@@ -75,7 +137,7 @@ def rounder_by_block(
     along all of them at once gives each one's curvature.
     """
     if len(point) <= _MANY or not blocks:
-        return rounder_basis(function, point, basis)
+        return _whitening(function, point, basis)
     single, scales = slice(0, blocks[0].start), np.diag(basis).copy()
     for block in blocks:
         move = np.zeros((1, len(point)))
@@ -85,7 +147,7 @@ def rounder_by_block(
     result, settled = np.diag(scales), True
     if single.stop:
         singles = restricted(function, point, np.arange(len(point)) < single.stop)
-        result[single, single], settled = rounder_basis(singles, point[single], basis[single, single])
+        result[single, single], settled = _whitening(singles, point[single], basis[single, single])
     return result, settled
 
 
