@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from mcmc_core.base import InputError
 from mcmc_lab.cli.output import printable
 from mcmc_lab.readers.numbers import DECIMALS
-from mcmc_lab.readers.roles import CODES, Overrides, Roles
+from mcmc_lab.readers.roles import CODES, Answer, Overrides, Roles
 from mcmc_lab.readers.table import ChoiceNeeded, describe
 
 
@@ -56,10 +56,10 @@ def naming_flags() -> Iterator[None]:
 
 
 def with_flag(question: ChoiceNeeded) -> str:
-    flag = "--" + question.setting.replace("_", "-")
-    answers = [
-        f"{flag} {shlex.quote(option)}" + (f" ({label})" if label != option else "")
-        for option, label in question.labels.items()
-        if option.isprintable()
-    ]
-    return f"{question} Use {' or '.join(answers[:4]) or flag}{' ...' if len(answers) > 4 else '.'}"
+    answers = [_as_flag(answer) for answer in question.answers if answer.option.isprintable()]
+    return f"{question} Use {' or '.join(answers[:4])}{' ...' if len(answers) > 4 else '.'}"
+
+
+def _as_flag(answer: Answer) -> str:
+    flag = f"--{answer.setting.replace('_', '-')} {shlex.quote(answer.option)}"
+    return flag if answer.label == answer.option else f"{flag} ({answer.label})"

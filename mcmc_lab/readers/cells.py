@@ -11,9 +11,11 @@ from mcmc_core.base import InputError
 from mcmc_lab.readers.delimited import read_delimited
 from mcmc_lab.readers.table import MAX_BYTES, Table
 
+Source = Path | bytes | str | Table
+
 
 def read_table(
-    source: Path | bytes | str,
+    source: Source,
     *,
     sheet: str | None = None,
     comments: bool = True,
@@ -25,6 +27,8 @@ def read_table(
     Raises `ChoiceNeeded` when several sheets hold numbers and `sheet` names none.
     A large workbook is slow to read, so `check_top` may refuse one on its first rows.
     """
+    if isinstance(source, Table):
+        return source
     source = _within_limit(source) if isinstance(source, str) else read_file(source)
     if isinstance(source, bytes) and is_workbook(source):
         from mcmc_lab.readers.workbook import read_workbook  # openpyxl is slow to import

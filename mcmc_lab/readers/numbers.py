@@ -4,17 +4,25 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
+from itertools import pairwise
+from unicodedata import normalize
 
 import numpy as np
 
-from mcmc_core.base import Array, InputError
-from mcmc_lab.readers.table import UNSAVED_FORMULA, ChoiceNeeded, StoredNumber, Table, quoted
+from mcmc_core.base import Array, Flags, InputError
+from mcmc_core.base.missing import is_missing as is_missing
+from mcmc_core.base.missing import missing_codes
+from mcmc_lab.readers.table import UNSAVED_FORMULA, ChoiceNeeded, StoredNumber, Table, numbered, quoted
 
 DECIMALS = ("point", "comma")
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "-nan", "null", "none", "missing", ".", "-", "–", "—", "?"}
 _INFINITE = re.compile(r"[-+]?inf(inity)?", re.IGNORECASE)
 _PLAIN_SIGNS = str.maketrans("−–\u00a0\u202f\u2009’⁄－．０１２３４５６７８９", "--   '/-.0123456789")
 _THREE_PLACES = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
+_COUNT = re.compile(r"\d{1,15}(\.0+)?|\d\.\d{1,30}e\+0\d")  # numpy's savetxt writes 12 as 1.200e+01
+# 10^-2, 10**(-2), 10⁻², 5 x 10^-3 and 2^-4
+_POWER = re.compile(r"(?:(.+?) ?[x×*·] ?)?(10|2) ?(?:\^|\*\*) ?[({]?([-+]?\d{1,2}(?:[.,]\d+)?)[)}]?")
+_RAISED = re.compile("[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+$")
+_DILUTION = re.compile(r"1 ?(?::| in ) ?([1-9][\d.,' ]*)")
 _MAX_LENGTH = 400
 _BLOCK = 4096  # cells converted at a time
 
@@ -28,8 +36,10 @@ _PATTERNS = {"point": _pattern(r"\.", ","), "comma": _pattern(",", ".")}
 _FOR_FLOAT = {"point": str.maketrans("", "", ", '"), "comma": str.maketrans(",", ".", ". '")}
 
 
-def parse_number(cell: str, decimal: str = "point", *, fractions: bool = False) -> float | None:
-    """The cell's value, or None. With `fractions`, 1/3 and 35% are numbers too."""
+def parse_number(
+    cell: str, decimal: str = "point", *, fractions: bool = False, dilutions: bool = False
+) -> float | None:
+    """The cell's value, or None. `fractions` admits 1/3 and 35%, and `dilutions` 1:20 and 10³."""
     if isinstance(cell, StoredNumber):
         decimal = "point"
     if len(cell) > _MAX_LENGTH:
@@ -39,7 +49,24 @@ def parse_number(cell: str, decimal: str = "point", *, fractions: bool = False) 
         parts = (text[:-1], "100") if text.endswith("%") else text.split("/", 1)
         top, bottom = (parse_number(part, decimal) for part in parts)
         return top / bottom if top is not None and bottom else None
-    return float(text.translate(_FOR_FLOAT[decimal])) if _PATTERNS[decimal].fullmatch(text) else None
+    if _PATTERNS[decimal].fullmatch(text):
+        return float(text.translate(_FOR_FLOAT[decimal]))
+    if dilutions and (dilution := _DILUTION.fullmatch(text)):
+        # Nobody dilutes 1:1.000, so three digits after a mark are thousands under either convention.
+        parts = parse_number(re.sub(r"[.,](?=\d{3}(?!\d))", "", dilution[1]), decimal)
+        return 1 / parts if parts else None
+    if dilutions:  # elsewhere, a raised digit may mark a footnote
+        text = _RAISED.sub(lambda raised: "^" + normalize("NFKC", raised[0]).replace("−", "-"), text)
+    return _power(text, decimal)
+
+
+def _power(text: str, decimal: str) -> float | None:
+    if not ("^" in text or "**" in text) or not (power := _POWER.fullmatch(text)):
+        return None
+    factor, exponent = parse_number(power[1] or "1", decimal), parse_number(power[3], decimal)
+    if factor is None or exponent is None or abs(exponent) >= 100:
+        return None
+    return float(f"{factor * float(power[2]) ** exponent:.15g}")  # so that 3 x 10^-1 equals 0.3
 
 
 def looks_numeric(cell: str) -> bool:
@@ -48,8 +75,34 @@ def looks_numeric(cell: str) -> bool:
     return cell == UNSAVED_FORMULA or any(value is not None for value in readings)
 
 
-def is_missing(cell: str) -> bool:
-    return cell.lower() in _MISSING
+def is_value(cell: str) -> bool:
+    """Whether the cell can stand in a column of numbers."""
+    return looks_numeric(cell) or is_missing(cell) or bool(_INFINITE.fullmatch(cell))
+
+
+def counts_rows(cells: Sequence[str]) -> bool:
+    """Whether the cells begin 1, 2, 3, ... or 0, 500, 1000, ... or the like, as no measurement would."""
+    if len(cells) < 4 or not all(map(_COUNT.fullmatch, cells[:50])):
+        return False
+    stride, *others = {float(after) - float(before) for before, after in pairwise(cells[:50])}
+    return not others and stride > 0 and stride.is_integer()
+
+
+def check_codes(
+    table: Table, rows: Sequence[int], column: int, name: str, values: Array, codes: str | None
+) -> Flags:
+    """Which of a column's `values` are codes for a missing one. `codes` is the user's answer, if any."""
+    coded = missing_codes(values) & (codes != "numbers")
+    if codes is None and coded.any():
+        where = numbered("row", [table.row_numbers[rows[k]] for k in np.flatnonzero(coded)])
+        code = quoted(table.rows[rows[int(coded.argmax())]][column])
+        raise ChoiceNeeded(
+            f"The column {quoted(name)} holds {code} in {where}, far from its other values. That may be a "
+            "code for a missing value, or a real number.",
+            "codes",
+            {"missing": "it marks a missing value", "numbers": "it is a real number"},
+        )
+    return coded
 
 
 def decimal_mark(table: Table, rows: Sequence[int], columns: Sequence[int]) -> str:
@@ -115,6 +168,7 @@ def read_numbers(
     *,
     decimal: str | None = None,
     fractions: bool = False,
+    dilutions: bool = False,
     finite: bool = True,
 ) -> Array:
     """These cells as a `(row, column)` array. Any that is not a number is refused with its place.
@@ -124,7 +178,7 @@ def read_numbers(
     decimal = decimal or decimal_mark(table, rows, columns)
     values = np.empty((len(rows), len(columns)))
     value_of = lru_cache(_BLOCK, typed=True)(
-        partial(_value, decimal=decimal, fractions=fractions, finite=finite)
+        partial(_value, decimal=decimal, fractions=fractions, dilutions=dilutions, finite=finite)
     )
     height = _BLOCK // len(columns) + 1 if columns else 1
     for top in range(0, len(rows), height):
@@ -169,8 +223,8 @@ def _plain_fractions(cells: list[str], decimal: str) -> Array | None:
     return values if np.isfinite(values).all() else None
 
 
-def _value(cell: str, decimal: str, fractions: bool, finite: bool) -> float | None:
-    value = parse_number(cell, decimal, fractions=fractions)
+def _value(cell: str, decimal: str, fractions: bool, dilutions: bool, finite: bool) -> float | None:
+    value = parse_number(cell, decimal, fractions=fractions, dilutions=dilutions)
     if finite:
         return value if value is not None and math.isfinite(value) else None
     if value is None and is_missing(cell):

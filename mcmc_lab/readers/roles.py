@@ -5,6 +5,7 @@ Rows and columns go by their numbers in the file, counted from 1, as a spreadshe
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from mcmc_core.base import InputError
 
@@ -30,6 +31,23 @@ class Overrides:
 
 
 OVERRIDE_SETTINGS = ("role", "skip_rows", "codes")
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One way to settle a question. The command's flag is `--setting option`."""
+
+    setting: str
+    option: str
+    label: str
+
+
+def answered(settings: Mapping[str, Any], answer: Answer) -> dict[str, Any]:
+    """A reader's keyword arguments, with the answer among them."""
+    if answer.setting not in OVERRIDE_SETTINGS:
+        return {**settings, answer.setting: answer.option}
+    overrides = settings.get("overrides") or Overrides()
+    return {**settings, "overrides": overrides.answered(answer.setting, answer.option)}
 
 
 @dataclass(frozen=True)

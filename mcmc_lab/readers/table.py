@@ -1,12 +1,12 @@
 """A table as it was written: rows of text that remember their row numbers."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mcmc_core.base import InputError
 from mcmc_core.base.wording import first_few
-from mcmc_lab.readers.roles import Roles, spans
+from mcmc_lab.readers.roles import Answer, Overrides, Roles, spans
 
 MAX_BYTES = 20 * 2**20
 MAX_ROWS = 500_000
@@ -20,15 +20,21 @@ UNSAVED_FORMULA = "=?"
 class ChoiceNeeded(InputError):
     """The table can be read in more than one way. Pass one of `options` as `setting` to say which.
 
-    Given as a mapping, each option comes with its label in plain words. `roles` is the reading so far.
+    A mapping gives each option a label in plain words, and an `Answer` may have a setting of its own.
+    `roles` is the reading so far.
     """
 
     def __init__(
-        self, message: str, setting: str, options: Iterable[str], roles: Roles | None = None
+        self, message: str, setting: str, options: Iterable[str | Answer], roles: Roles | None = None
     ) -> None:
         super().__init__(message)
         self.setting, self.roles = setting, roles
-        self.labels = dict(options) if isinstance(options, Mapping) else {each: each for each in options}
+        labels = options if isinstance(options, Mapping) else {}
+        self.answers = tuple(
+            each if isinstance(each, Answer) else Answer(setting, each, labels.get(each, each))
+            for each in options
+        )
+        self.labels = {answer.option: answer.label for answer in self.answers}
         self.options = tuple(self.labels)
 
 
@@ -60,6 +66,7 @@ class Table:
     delimiter: str | None = None  # None for a workbook
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
+    skipped: tuple[int, ...] = ()  # the numbers of the rows that `without` took out
 
     @classmethod
     def of(cls, numbered_rows: Iterable[tuple[int, list[str]]]) -> "Table":
@@ -87,6 +94,31 @@ class Table:
             for row in rows:
                 row[:] = [row[j] for j in used]
         return cls(rows=rows, row_numbers=row_numbers, widths=widths, column_numbers=[j + 1 for j in used])
+
+    def without(self, row_numbers: Collection[int]) -> "Table":
+        if not row_numbers:
+            return self
+        if max(row_numbers) > max(self.row_numbers[-1], *self.skipped, 0):
+            raise InputError(f"There is no row {max(row_numbers)}. The last is row {self.row_numbers[-1]}.")
+        kept = [i for i, number in enumerate(self.row_numbers) if number not in row_numbers]
+        if not kept:
+            raise InputError("Every row is left out. Keep some.")
+        return replace(
+            self,
+            rows=[self.rows[i] for i in kept],
+            row_numbers=[self.row_numbers[i] for i in kept],
+            widths=[self.widths[i] for i in kept],
+            skipped=(*self.skipped, *(number for number in self.row_numbers if number in row_numbers)),
+        )
+
+    def given_roles(self, overrides: Overrides, allowed: Collection[str]) -> dict[int, str]:
+        """The roles that the user gave, by each column's index in `rows`. Empty columns have none."""
+        for number, role in overrides.role.items():
+            if role not in allowed:
+                raise InputError(f"There is no role {quoted(role)} here. The roles are {', '.join(allowed)}.")
+            if not 0 < number <= self.column_numbers[-1]:
+                raise InputError(f"There is no column {number}. The last is {self.column_numbers[-1]}.")
+        return {j: overrides.role[n] for j, n in enumerate(self.column_numbers) if n in overrides.role}
 
     def cells(self, rows: Iterable[int], column: int) -> list[str]:
         table = self.rows

@@ -53,7 +53,7 @@ def side_by_side(part: Chains, layout: Layout, variables: Sequence[str], *, alon
             "Some columns are named for chains, but not every chain has the same columns, so each column was "
             "read as a parameter. To compare the chains, keep only the columns that all of them have."
         )
-        part.columns.doubts.append(ChoiceNeeded(message, "parameter", []))
+        part.columns.doubts.append(ChoiceNeeded(message, "parameter", ["COLUMN"]))
     elif alone and len(tags) not in (1, len(variables)):
         if _are_unnamed(part):
             _doubt_columns(part, each_a_chain, likely=True)
