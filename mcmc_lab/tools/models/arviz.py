@@ -1,4 +1,4 @@
-"""Draws as the JSON that `arviz.from_json` reads, with their groups and divergences."""
+"""Draws as JSON for ArviZ, with their groups and divergences. docs/exports.md shows how to open it."""
 
 import json
 

@@ -3,15 +3,20 @@
 import ast
 import json
 import re
+import runpy
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from mcmc_core import fit_model
 from mcmc_core.typed_models.fitting.export_hints import export_hints
 from mcmc_core.typed_models.language import read_model
+from mcmc_lab.tools.models.arviz import arviz_json
 from mcmc_lab.tools.models.pymc import pymc_script
 from mcmc_lab.tools.models.stan import stan_files
 from mcmc_lab.tools.models.typeset import typeset_lines
+from tests.installs import ROOT
 
 EXPOSURES = {"k": [0, 2, 5], "exposure": [0, 1, 2]}
 
@@ -91,3 +96,14 @@ def test_a_limit_that_looks_like_a_number_is_a_name():
 def test_a_name_that_stan_reserves_is_changed(name):
     program, _, start, _ = exports(f"{name} ~ normal(0, 1)")
     assert f"real {name}_;" in program and list(start) == [f"{name}_"]
+
+
+def test_the_manuals_way_into_arviz_keeps_chains_and_labels(tmp_path, monkeypatch):
+    text = "y ~ normal(theta[g], 1); theta[g] ~ normal(0, 10)"
+    fit = fit_model(text, {"y": [1, 5], "g": ["low", "high"]}, draws=400)
+    monkeypatch.chdir(tmp_path)
+    Path("draws.json").write_text(arviz_json(fit))
+    manual = (ROOT / "docs" / "exports.md").read_text(encoding="utf-8")
+    Path("opening.py").write_text(re.findall(r"```py\n(.*?)```", manual, re.DOTALL)[0])
+    theta = runpy.run_path("opening.py")["posterior"]["theta"]
+    np.testing.assert_array_equal(theta.sel(g="high"), fit.trace.draws[..., 1])
