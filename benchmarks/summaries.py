@@ -13,7 +13,7 @@ from mcmc_core.diagnostics.ranks import score_table
 
 def ours(draws):
     score_table.cache_clear()  # a first parameter pays for it
-    return astuple(summarise(draws).parameters["x"])[:-1]
+    return astuple(summarise(draws).parameters["x"])[:9]
 
 
 def arviz(draws):

@@ -12,7 +12,7 @@ class Trace:
     `acceptance` is the share of kept steps that were accepted, and `divergences` the number whose
     trajectory broke down. `diverged` flags those steps, `(chain, draw)`, for samplers that can diverge.
     `max_tree_depth_hits` counts the kept steps in which NUTS was cut off before a U-turn. The evaluation
-    counts cover all chains, warm-up included.
+    counts cover all chains, warm-up included. `derived` names are computed from the others, not sampled.
     """
 
     names: tuple[str, ...]
@@ -24,3 +24,4 @@ class Trace:
     max_tree_depth_hits: int = 0
     density_evaluations: int = 0
     gradient_evaluations: int = 0
+    derived: tuple[str, ...] = ()

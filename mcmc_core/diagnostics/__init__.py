@@ -16,7 +16,15 @@ from mcmc_core.diagnostics.chains import (
 )
 from mcmc_core.diagnostics.correlation import autocorrelation
 from mcmc_core.diagnostics.ranks import ranks
-from mcmc_core.diagnostics.summary import ESS_LIMIT, RHAT_LIMIT, ParameterSummary, Summary, summarise
+from mcmc_core.diagnostics.summary import (
+    ESS_LIMIT,
+    RHAT_LIMIT,
+    ParameterSummary,
+    Summary,
+    ess_text,
+    rhat_text,
+    summarise,
+)
 
 __all__ = [
     "ESS_LIMIT",
@@ -28,10 +36,12 @@ __all__ = [
     "ess_bulk_and_rhat",
     "ess_mean",
     "ess_tail",
+    "ess_text",
     "mcse_mean",
     "mcse_quantile",
     "ranks",
     "rhat",
+    "rhat_text",
     "summarise",
     "why_undefined",
 ]

@@ -1,13 +1,14 @@
 """One table and a few warnings for a whole run."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mcmc_core.base import Array, InputError, Notice, Trace
+from mcmc_core.base.wording import listed
 from mcmc_core.diagnostics.chains import (
     MIN_DRAWS,
     Ranked,
@@ -19,22 +20,27 @@ from mcmc_core.diagnostics.chains import (
     tail_size,
     why_undefined,
 )
+from mcmc_core.diagnostics.tails import finite_moments
 
 RHAT_LIMIT = 1.01
 ESS_LIMIT = 400
 
 _NAMES_SHOWN = 3
+_MOSTLY = 0.9
 _UNDEFINED: dict[Reason, str] = {
     "missing_draws": "some draws are missing or infinite. Find out why the sampler wrote them",
     "too_few_draws": f"a chain needs at least {MIN_DRAWS} draws. Run it for longer",
-    "stuck": "the draws are constant within each chain. Unless the value is fixed by design, the sampler "
-    "is stuck: try smaller steps or another start",
+    "stuck": "the draws are constant within each chain. Unless the value is fixed by design, or marks an "
+    "event too rare to have been seen, the sampler is stuck: try smaller steps or another start",
 }
 
 
 @dataclass(frozen=True)
 class ParameterSummary:
-    """One parameter's estimates and diagnostics. NaN is undefined, and `undefined` is the warning's code."""
+    """One parameter's estimates and diagnostics. NaN is undefined.
+
+    `undefined` says why it has no diagnostics. `moments` is 1 if it has no sd, and 0 if no mean either.
+    """
 
     mean: float = math.nan
     sd: float = math.nan
@@ -46,30 +52,63 @@ class ParameterSummary:
     ess_tail: float = math.nan
     rhat: float = math.nan
     undefined: Reason | None = None
+    moments: int = 2
 
 
 @dataclass(frozen=True)
 class Summary:
-    """Statistics by parameter name, and at most one warning for each kind of trouble."""
+    """Statistics by parameter name, and at most one warning for each kind of trouble.
+
+    `notes` explain figures that are left out through no fault of the run.
+    """
 
     parameters: Mapping[str, ParameterSummary]
     warnings: tuple[Notice, ...]
+    notes: tuple[str, ...] = field(default=(), kw_only=True)
+
+    @property
+    def least_ess(self) -> float:
+        """Bulk or tail, among the parameters that have one."""
+        sizes = [min(stats.ess_bulk, stats.ess_tail) for stats in self.parameters.values()]
+        return float(np.fmin.reduce(sizes))
+
+    @property
+    def highest_rhat(self) -> float:
+        return float(np.fmax.reduce([stats.rhat for stats in self.parameters.values()]))
 
 
-def summarise(draws: Trace | ArrayLike, *, names: Sequence[str] | None = None) -> Summary:
-    """`mcmc_core.summarise` without a target: all that the draws can tell by themselves."""
-    trace = as_trace(draws, names)
-    values, names = trace.draws, trace.names
-    parameters = {name: _describe(np.ascontiguousarray(values[:, :, i])) for i, name in enumerate(names)}
+def summarise(
+    draws: Trace | ArrayLike,
+    *,
+    names: Sequence[str] | None = None,
+    moments: Mapping[str, int] | None = None,
+) -> Summary:
+    """`mcmc_core.summarise` without a target: all that the draws can tell by themselves.
+
+    `moments` counts the finite moments, up to 2, of those parameters for which that is known exactly.
+    """
+    trace, known = as_trace(draws, names), moments or {}
+    values = trace.draws
+    parameters = {
+        name: _describe(np.ascontiguousarray(values[:, :, i]), known.get(name))
+        for i, name in enumerate(trace.names)
+    }
+    ess = Summary(parameters, ()).least_ess
+    unchanging = {
+        name: stats.mean
+        for name, stats in parameters.items()
+        if name in trace.derived and stats.undefined == "stuck" and stats.sd == 0 and ess > 0
+    }
     warnings = (
-        *_undefined(parameters),
+        *_undefined({name: stats for name, stats in parameters.items() if name not in unchanging}),
         *_stuck_chains(values, parameters),
         *_copied_chains(values),
         *_diverged(trace.divergences),
         *_hit_max_tree_depth(trace.max_tree_depth_hits),
         *_past_thresholds(parameters),
     )
-    return Summary(parameters, warnings)
+    notes = (*_missing_moments(parameters, known), *_rare_events(unchanging, ess))
+    return Summary(parameters, warnings, notes=notes)
 
 
 def as_trace(draws: Trace | ArrayLike, names: Sequence[str] | None) -> Trace:
@@ -110,20 +149,27 @@ def _checked_names(names: Sequence[str] | None, count: int) -> Sequence[str]:
     return given
 
 
-def _describe(chains: Array) -> ParameterSummary:
+def _describe(chains: Array, moments: int | None) -> ParameterSummary:
     reason = why_undefined(chains)
     if reason == "missing_draws":
         return ParameterSummary(undefined=reason)
     if reason:
-        return ParameterSummary(*_estimates(np.sort(chains, axis=None)), undefined=reason)
-    ranked = Ranked(chains)
-    return ParameterSummary(
-        *_estimates(ranked.sorted_draws),
-        mcse_mean=mcse_mean(chains),
-        ess_bulk=ranked.ess_bulk(),
-        ess_tail=tail_size(chains, ranked.sorted_draws),
-        rhat=ranked.rhat(),
-    )
+        stats = ParameterSummary(*_estimates(np.sort(chains, axis=None)), undefined=reason)
+    else:
+        ranked = Ranked(chains)
+        stats = ParameterSummary(
+            *_estimates(ranked.sorted_draws),
+            mcse_mean=mcse_mean(chains),
+            ess_bulk=ranked.ess_bulk(),
+            ess_tail=tail_size(chains, ranked.sorted_draws),
+            rhat=ranked.rhat(),
+        )
+        if moments is None:
+            moments = finite_moments(ranked.sorted_draws, stats.ess_tail)
+    if moments is None or moments == 2:
+        return stats
+    mean = stats.mean if moments else math.nan
+    return replace(stats, mean=mean, sd=math.nan, mcse_mean=math.nan, moments=moments)
 
 
 def _estimates(ascending: Array) -> tuple[float, float, float, float, float]:
@@ -135,21 +181,49 @@ def _estimates(ascending: Array) -> tuple[float, float, float, float, float]:
     return float((ascending / unit).mean()) * unit, standard_deviation(ascending), low, median, high
 
 
+def _missing_moments(parameters: Mapping[str, ParameterSummary], known: Collection[str]) -> Iterator[str]:
+    groups: dict[tuple[int, bool], list[str]] = {}
+    for name, stats in parameters.items():
+        if stats.moments < 2:
+            groups.setdefault((stats.moments, name in known), []).append(name)
+    for (moments, is_known), names in sorted(groups.items()):
+        figures, moment = ("sd or MCSE", "sd") if moments else ("mean or sd", "mean")
+        reason = "the exact distribution has no" if is_known else "so heavy a tail may have no"
+        advice = "Use the median and the interval."
+        yield f"No {figures} is given for {_some(names)}: {reason} {moment}. {advice}"
+
+
+def _rare_events(unchanging: Mapping[str, float], ess: float) -> Iterator[str]:
+    """What is never seen in n independent draws has a chance below 3/n, with 95% confidence."""
+    if unchanging:
+        facts = _some([f"{name} is {value:g}" for name, value in unchanging.items()])
+        yield (
+            f"In every draw, {facts}. Any other value is too rare for this run to show: its chance is "
+            f"probably below 1 in {max(math.floor(ess / 3), 1):,}, and need not be 0."
+        )
+
+
 def _undefined(parameters: Mapping[str, ParameterSummary]) -> Iterator[Notice]:
     for reason, explanation in _UNDEFINED.items():
         if names := [name for name, stats in parameters.items() if stats.undefined == reason]:
-            yield Notice(reason, f"R-hat, ESS and MCSE are undefined for {listed(names)}: {explanation}.")
+            yield Notice(reason, f"R-hat, ESS and MCSE are undefined for {_some(names)}: {explanation}.")
 
 
 def _stuck_chains(values: Array, parameters: Mapping[str, ParameterSummary]) -> Iterator[Notice]:
     still = np.array([(chains == chains[:, :1]).all(axis=1) for chains in np.moveaxis(values, 2, 0)])
+    moves = ~still.all(axis=0)
     still[[stats.undefined is not None for stats in parameters.values()]] = False
+    for i in np.flatnonzero(still.any(axis=1)):
+        # A moving chain that keeps the value which all chains mostly have has only missed a rare event.
+        usual = (values[:, :, i] == np.median(values[:, :, i])).mean(axis=1)
+        if usual.min() > _MOSTLY:
+            still[i] &= ~moves
     if still.any():
         chains = [f"chain {i + 1}" for i in np.flatnonzero(still.any(axis=0))]
         names = [name for name, flags in zip(parameters, still, strict=True) if flags.any()]
         yield Notice(
             "stuck_chain",
-            f"Counting from 1, {listed(chains)} never moved in {listed(names)}. "
+            f"Counting from 1, {_some(chains)} never moved in {_some(names)}. "
             "Do not use these draws: try smaller steps or another start for a stuck chain.",
         )
 
@@ -193,26 +267,30 @@ def _past_thresholds(parameters: Mapping[str, ParameterSummary]) -> Iterator[Not
         names = sorted(high, key=lambda name: -high[name])
         yield Notice(
             "not_converged",
-            f"R-hat is above {RHAT_LIMIT} for {listed(names)} (at worst {high[names[0]]:.3f}): the chains, "
-            "or their halves, disagree. Run for longer, discard more warm-up, or try another sampler.",
+            f"R-hat is above {RHAT_LIMIT} for {_some(names)} (at worst {rhat_text(high[names[0]])}): "
+            "the chains, or their halves, disagree. Run for longer, discard more warm-up, or try another "
+            "sampler.",
         )
     sizes = {name: min(stats.ess_bulk, stats.ess_tail) for name, stats in parameters.items()}
     if names := sorted((name for name in sizes if sizes[name] < ESS_LIMIT), key=lambda name: sizes[name]):
-        worst = short_ess(sizes[names[0]])
+        worst = ess_text(sizes[names[0]])
         yield Notice(
             "low_ess",
-            f"Bulk or tail ESS is below {ESS_LIMIT} for {listed(names)} (at worst {worst}): "
+            f"Bulk or tail ESS is below {ESS_LIMIT} for {_some(names)} (at worst {worst}): "
             "too few to trust the estimates or their error. Take more draws, or try another sampler.",
         )
 
 
-def short_ess(ess: float) -> int:
-    """An ESS below the limit, rounded as tables round it, but never up to the limit."""
-    return min(round(ess), ESS_LIMIT - 1)
+def _some(names: Sequence[str]) -> str:
+    return listed(names, _NAMES_SHOWN)
 
 
-def listed(names: Sequence[str]) -> str:
-    shown = list(names[:_NAMES_SHOWN])
-    if len(names) > _NAMES_SHOWN:
-        shown.append(f"{len(names) - _NAMES_SHOWN} more")
-    return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} and {shown[-1]}"
+def ess_text(ess: float) -> str:
+    """Rounded down, so that an ESS that falls short of a limit never reads as the limit."""
+    return f"{math.floor(round(ess, 6)):,}" if math.isfinite(ess) else "undefined"
+
+
+def rhat_text(rhat: float) -> str:
+    if math.isnan(rhat):
+        return "undefined"
+    return f"{rhat:.3f}" if rhat < 100 else f"{rhat:.3g}"

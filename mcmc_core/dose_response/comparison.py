@@ -65,7 +65,7 @@ def leave_one_out(fit: "CurveFit[Any]") -> tuple[Array, Array, Array]:
     results = []
     for turn, curve in enumerate(_curves(fit)):
         points, stats = curve._thinned(_MOST_DRAWS), [curve.summary.parameters[n] for n in curve.trace.names]
-        ess = np.mean([(each.sd / each.mcse_mean) ** 2 for each in stats])
+        ess = np.mean([each.ess_bulk for each in stats])
         relative_ess = float(ess / len(curve._points)) if np.isfinite(ess) else 1.0
         for observation, count in zip(*curve._model.observations, strict=True):
             if turn and fit.shared_controls and observation[0] == 0:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from mcmc_core.base import InputError
-from mcmc_core.diagnostics.summary import listed
+from mcmc_core.base.wording import listed
 from mcmc_core.formulas import plain_name
 
 _UNNAMED = re.compile(r"x|[xXV]?\d+")  # what MCMC Lab, R and pandas call columns that have no names
@@ -25,7 +25,7 @@ def match_columns(columns: Sequence[str], variables: Sequence[str]) -> dict[str,
     missing = [variable for variable in variables if variable not in found]
     if not found or (missing and len(variables) <= 2):
         raise InputError(
-            f"The draws have no column for {listed(missing)}: they have {listed(columns)}. "
+            f"The draws have no column for {listed(missing, 3)}: they have {listed(columns, 3)}. "
             "Give the columns and the target's variables the same names."
         )
     return found
@@ -35,8 +35,8 @@ def matching_notes(
     columns: Sequence[str], variables: Sequence[str], found: Mapping[str, str]
 ) -> Iterator[str]:
     if renamed := [f"{column} as {name}" for name, column in found.items() if column != name]:
-        yield f"Compared {listed(renamed)}."
+        yield f"Compared {listed(renamed, 3)}."
     if extra := [column for column in columns if column not in found.values()]:
-        yield f"Not in the target, so not compared: {listed(extra)}."
+        yield f"Not in the target, so not compared: {listed(extra, 3)}."
     if absent := [variable for variable in variables if variable not in found]:
-        yield f"Not among the draws, so not compared: {listed(absent)}."
+        yield f"Not among the draws, so not compared: {listed(absent, 3)}."

@@ -9,11 +9,11 @@ from typing import Literal
 import numpy as np
 
 from mcmc_core.base import Array, Distribution, InputError, Target, Trace, Truth
-from mcmc_core.diagnostics import summarise
+from mcmc_core.diagnostics import ess_text, summarise
 from mcmc_core.formulas import Factor, FormulaTarget, possible_priors
 from mcmc_core.inference.sampling import sample
 from mcmc_core.numerics.piecewise import Piecewise
-from mcmc_core.numerics.quadrature import quadrature_truth
+from mcmc_core.numerics.quadrature import Tabulated, quadrature_truth
 
 LONG_RUN_DRAWS = 40_000
 _LEAST_ESS = 1000
@@ -38,6 +38,15 @@ class Reference:
     @property
     def method(self) -> Literal["quadrature", "long_run"]:
         return "quadrature" if self.ess == math.inf else "long_run"
+
+    @property
+    def moments(self) -> dict[str, int]:
+        """How many of the mean and the sd exist, for each name where quadrature could tell."""
+        return {
+            name: (marginal.mean is not None) + (marginal.sd is not None)
+            for name, marginal in zip(self.names, self.marginals, strict=True)
+            if self.method == "quadrature" and not (isinstance(marginal, Tabulated) and marginal.moments < 2)
+        }
 
     def of(self, names: Sequence[str]) -> "Reference":
         """The same for some of its parameters."""
@@ -83,27 +92,29 @@ def from_long_run(
         )
     note = (
         "Quadrature cannot reach this target, so the reference is a long run of MCMC Lab's own sampler "
-        f"({len(points):,} draws, ESS {ess:,.0f} or more). Its own error is allowed for."
+        f"({len(points):,} draws, ESS {ess_text(ess)} or more). Its own error is allowed for."
     )
     if trace.divergences:
         note += f" {trace.divergences:,} of its steps diverged, so it may itself be biased."
-    marginals = [Sampled(column) for column in points.T]
-    covariance = np.atleast_2d(np.cov(points.T))
+    moments = [stats.moments for stats in summary.parameters.values()]
+    marginals = [Sampled(column, n) for column, n in zip(points.T, moments, strict=True)]
+    covariance = np.atleast_2d(np.cov(points.T)) if min(moments) == 2 else None
     return Reference(trace.names, marginals, covariance, ess=ess, notes=[note], target=target, priors=priors)
 
 
 class Sampled(Piecewise):
     """The distribution of many draws, as a histogram whose bars narrow towards the tails."""
 
-    def __init__(self, draws: Array) -> None:
+    def __init__(self, draws: Array, moments: int) -> None:
         levels = (1 - np.cos(np.linspace(0, np.pi, 201))) / 2
         super().__init__(np.quantile(draws, levels), np.ones(len(levels)), np.diff(levels))
-        self._mean, self._sd = float(draws.mean()), float(draws.std(ddof=1))
+        self._mean = float(draws.mean()) if moments >= 1 else None
+        self._sd = float(draws.std(ddof=1)) if moments == 2 else None
 
     @property
-    def mean(self) -> float:
+    def mean(self) -> float | None:
         return self._mean
 
     @property
-    def sd(self) -> float:
+    def sd(self) -> float | None:
         return self._sd

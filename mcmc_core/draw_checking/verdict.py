@@ -7,8 +7,7 @@ from typing import Literal
 import numpy as np
 
 from mcmc_core.base import Array, Distribution, Notice, Trace
-from mcmc_core.diagnostics import ESS_LIMIT, Summary, ess_bulk, ess_tail, summarise
-from mcmc_core.diagnostics.summary import short_ess
+from mcmc_core.diagnostics import ESS_LIMIT, Summary, ess_bulk, ess_tail, ess_text, summarise
 from mcmc_core.draw_checking.columns import match_columns, matching_notes
 from mcmc_core.draw_checking.differences import Check, failed, run_checks
 from mcmc_core.draw_checking.mistakes import REJECTIONS, likely_mistakes
@@ -53,7 +52,7 @@ class Comparison(Summary):
     verdict: Verdict
     differences: tuple[str, ...]
     likely_mistakes: tuple[Notice, ...]
-    notes: tuple[str, ...]
+    reference_notes: tuple[str, ...]
     worst_first: tuple[str, ...]  # the compared parameters, by their distance from the exact answer
 
 
@@ -76,7 +75,7 @@ def compare(trace: Trace, reference: Reference, *, own_sampler: bool = False) ->
         if not own_sampler and not found.mistakes and walks_without_repeats(draws):
             notes = (*notes, _NO_REPEATS)
 
-    summary = summarise(trace)
+    summary = summarise(trace, moments={columns[name]: n for name, n in reference.moments.items()})
     verdict: Verdict = "agrees"
     warnings = summary.warnings
     if found.differences:
@@ -98,7 +97,8 @@ def compare(trace: Trace, reference: Reference, *, own_sampler: bool = False) ->
         verdict=verdict,
         differences=tuple(found.differences),
         likely_mistakes=tuple(found.mistakes),
-        notes=notes,
+        notes=summary.notes,
+        reference_notes=notes,
         worst_first=tuple(
             columns[name] for name in dict.fromkeys([*by_distance, *columns]) if name in columns
         ),
@@ -153,7 +153,7 @@ def _too_few(draws: Array) -> str:
     ess = np.min([size(draws[:, :, i]) for i in range(draws.shape[2]) for size in (ess_bulk, ess_tail)])
     if ess >= ESS_LIMIT:
         return ""
-    worth = "they are too few, or never move" if np.isnan(ess) else f"their ESS is {short_ess(ess)}"
+    worth = "they are too few, or never move" if np.isnan(ess) else f"their ESS is {ess_text(ess)}"
     return f"{worth}, and {ESS_LIMIT} effective draws are needed. Run for longer, or with a better step size."
 
 

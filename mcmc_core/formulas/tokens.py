@@ -5,6 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 from mcmc_core.base import InputError
+from mcmc_core.base.wording import printable
 from mcmc_core.formulas.densities import DENSITIES
 from mcmc_core.formulas.tree import CONSTANTS, FUNCTIONS, VARIABLES
 
@@ -60,7 +61,7 @@ def point_at(formula: str, token: Token, cause: str, advice: str) -> InputError:
     before, marked, after = formula[: token.start], formula[token.start : token.end], formula[token.end :]
     before = before if len(before) <= 30 else "…" + before[-30:]
     after = after if len(after) <= 30 else after[:30] + "…"
-    quoted = "".join(c if c.isprintable() else " " for c in f"{before}»{marked[:30]}«{after}")
+    quoted = printable(f"{before}»{marked[:30]}«{after}")
     place = f"character {token.start + 1}" if marked else "the end"
     return InputError(f"{cause} at {place}:  {quoted}  {advice}")
 

@@ -59,7 +59,7 @@ def run(args: argparse.Namespace) -> None:
                     "chains": len(fit.trace.draws),
                     "draws": fit.trace.draws[..., 0].size,
                 },
-                **{"rows": fit.model.rows, "notes": words.account(fit.model)},
+                **{"rows": fit.model.rows, "notes": [*words.account(fit.model), *fit.summary.notes]},
             }
         )
     else:

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from mcmc_core.base import Notice
+from mcmc_core.base import Notice, wording
 from mcmc_core.diagnostics import Summary
-from mcmc_lab.tools.draws.summary import HEADINGS, summary_rows
+from mcmc_lab.tools.draws.summary import HEADINGS, summary_figures, summary_rows
 
 
 def whole_number(least: int, most: int) -> Callable[[str], int]:
@@ -38,11 +38,9 @@ def add_force_flag(parser: argparse.ArgumentParser) -> None:
 
 
 def summary_json(summary: Summary) -> dict[str, Any]:
-    """The `parameters` and `warnings` keys, for `print_json`."""
-    parameters = {name: asdict(stats) for name, stats in summary.parameters.items()}
-    for stats in parameters.values():
-        del stats["undefined"]  # the warnings give the reason
-    return {"parameters": parameters, "warnings": summary.warnings}
+    """The `parameters`, `warnings` and `notes` keys, for `print_json`."""
+    parameters = {name: summary_figures(stats) for name, stats in summary.parameters.items()}
+    return {"parameters": parameters, "warnings": summary.warnings, "notes": summary.notes}
 
 
 def print_json(result: Mapping[str, Any]) -> None:
@@ -80,6 +78,8 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 def print_summary(summary: Summary) -> None:
     print_table(HEADINGS, summary_rows(summary))
+    for note in summary.notes:
+        print(f"\n{printable(note)}")
 
 
 def print_warnings(warnings: Iterable[Notice]) -> None:
@@ -89,9 +89,6 @@ def print_warnings(warnings: Iterable[Notice]) -> None:
 
 
 def printable(text: str) -> str:
-    """Text without the control characters that a terminal would obey, nor any that it cannot encode."""
-    if text.isascii() and text.isprintable():
-        return text
-    line = "".join(char if char.isprintable() else " " for char in text)
+    """Printable text, escaped where the terminal cannot encode it."""
     encoding = sys.stdout.encoding or "utf-8"  # a StringIO has none
-    return line.replace("−", "-").encode(encoding, "backslashreplace").decode(encoding)
+    return wording.printable(text).replace("−", "-").encode(encoding, "backslashreplace").decode(encoding)

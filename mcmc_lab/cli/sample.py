@@ -66,7 +66,7 @@ def run(args: argparse.Namespace) -> None:
     if args.out:
         saving.save(args.out, draws_csv(trace.draws, trace.names))
     summary = compare(trace, reference_for(target), own_sampler=True)
-    for note in summary.notes:
+    for note in summary.reference_notes:
         print(note, file=sys.stderr)
     draws = trace.draws[..., 0].size
     if args.json:

@@ -14,12 +14,13 @@ from mcmc_core.base import Array, Distribution
 from mcmc_core.diagnostics import Summary
 from mcmc_core.diagnostics.summary import as_trace
 from mcmc_core.draw_checking import Comparison
-from mcmc_lab.lesson_kit import number, panels
+from mcmc_lab.lesson_kit import panels
 from mcmc_lab.lesson_kit.blocks import Block, Message, Table
 from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Scene
 from mcmc_lab.scene.wire import encode
 from mcmc_lab.standalone import markup
 from mcmc_lab.standalone.files import single_page
+from mcmc_lab.tools.draws.comparison import FIGURES, agreement, exact_rows, reference_word
 from mcmc_lab.tools.draws.summary import HEADINGS, summary_rows
 
 MOST_PARAMETERS = 6
@@ -45,13 +46,12 @@ def draws_page(
     marginals = summary.marginals if isinstance(summary, Comparison) else {}
     shown = list(summary.parameters)[:MOST_PARAMETERS]
     stride = math.ceil(values[..., : len(shown)].size / MOST_VALUES)
-    label = "long run" if isinstance(summary, Comparison) and summary.reference == "long_run" else "exact"
+    label = reference_word(summary) if isinstance(summary, Comparison) else ""
     rows = [
         _pictures(values[..., i], name, marginals.get(name), label, stride) for i, name in enumerate(shown)
     ]
-    scene = Scene(
-        values.shape[1] - 1, [p for row in rows for p in row], [_means(values[..., 0], shown[0], stride)]
-    )
+    caption = _running_centre(values[..., 0], shown[0], summary.parameters[shown[0]].moments, stride)
+    scene = Scene(values.shape[1] - 1, [p for row in rows for p in row], [caption])
     blocks = [*_findings(summary), *map(Message, _what_is_left_out(values.shape, stride))]
     return single_page(title, encode(scene), markup.plain_blocks(blocks))
 
@@ -117,28 +117,27 @@ def _padded(low: float, high: float) -> panels.Window:
     return float(low - margin), float(high + margin)
 
 
-def _means(chains: Array, name: str, stride: int) -> Caption:
+def _running_centre(chains: Array, name: str, moments: int, stride: int) -> Caption:
     ticks = np.union1d(np.arange(0, chains.shape[1], stride), [chains.shape[1] - 1])
-    count = len(chains) * (ticks + 1)
-    columns = {"name": name, "n": count, "mean": chains.sum(axis=0).cumsum()[ticks] / count}
-    return Caption(["From the first {n} draws, the mean of {name} is {mean}."], columns, tick=ticks)
+    if moments:
+        word, centre = "mean", chains.mean(axis=0).cumsum()[ticks] / (ticks + 1)
+    else:
+        ticks = panels.keyframes(0, chains.shape[1] - 1)
+        word, centre = "median", np.array([np.median(chains[:, : tick + 1]) for tick in ticks])
+    columns = {"name": name, "n": len(chains) * (ticks + 1), "centre": centre}
+    return Caption(
+        [f"From the first {{n}} draws, the {word} of {{name}} is {{centre}}."], columns, tick=ticks
+    )
 
 
 def _findings(summary: Summary) -> Iterator[Block]:
     yield Table(HEADINGS, summary_rows(summary), label="Summary")
+    yield from map(Message, summary.notes)
     if isinstance(summary, Comparison):
-        exact: Mapping[str, object] = summary.exact
-        rows = [
-            [name, *(number(value, 4) for value in vars(figures).values())] for name, figures in exact.items()
-        ]
-        yield Table(
-            ["exact" if summary.reference == "quadrature" else "long run", *HEADINGS[1:6]],
-            rows,
-            label="Exact",
-        )
-        yield from map(Message, summary.notes)
+        yield Table([reference_word(summary), *FIGURES], exact_rows(summary), label="Exact")
+        yield from map(Message, summary.reference_notes)
         if summary.verdict == "agrees":
-            yield Message("The draws agree with that answer, within their Monte Carlo error.", "success")
+            yield Message(agreement(summary), "success")
     yield from (Message(warning.message, "warning") for warning in summary.warnings)
 
 

@@ -106,6 +106,7 @@ def _as_written(attempt: Attempt, reported: Callable[[Array], Array], model: Mod
         max_tree_depth_hits=run.max_tree_depth_hits,
         density_evaluations=run.density_evaluations,
         gradient_evaluations=run.gradient_evaluations,
+        derived=tuple(name for v in model.reported if not v.family for name in v.names),
     )
 
 

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from mcmc_core.base import InputError
+from mcmc_core.base.wording import printable
 from mcmc_core.formulas.tree import Node, number
 
 MAX_LENGTH = 20_000
@@ -74,7 +75,7 @@ def mistake(line: int, message: str) -> InputError:
 
 def shown(text: str) -> str:
     """A user's text for a message: short, and with no control characters."""
-    plain = "".join(c if c.isprintable() else " " for c in text[:40])
+    plain = printable(text[:40])
     return plain + "..." * (len(text) > 40)
 
 

@@ -58,6 +58,8 @@ def _show_tables(summary: Summary, shown: set[str]) -> None:
             if name in exact:
                 rows.append([f"{name}, {word}", *exact[name], *[""] * (len(HEADINGS) - len(FIGURES) - 1)])
     display.table(HEADINGS, rows, label="Your draws")
+    for note in summary.notes:
+        st.caption(display.plain(note))
 
 
 def _show_plots(draws: Draws, summary: Summary, name: str) -> None:

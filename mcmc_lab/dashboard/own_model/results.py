@@ -67,6 +67,8 @@ def draw_fit(work: Work, fit: ModelFit) -> None:
     if len(rows) > _ROWS_SHOWN + 4:
         with st.expander(f"The other {len(rows) - _ROWS_SHOWN:,} rows"):
             display.table(HEADINGS, rows[_ROWS_SHOWN:], label="The rest of the summary")
+    for note in fit.summary.notes:
+        st.caption(display.plain(note))
     st.caption(
         f"{words.run_line(fit)} 95% of the posterior lies between the 2.5% and 97.5% columns. MCSE is the "
         "Monte Carlo error of the mean."

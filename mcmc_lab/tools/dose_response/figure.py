@@ -18,6 +18,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from mcmc_core.base import Array
+from mcmc_core.base.wording import printable
 from mcmc_lab.tools.dose_response.analysis import Analysis
 from mcmc_lab.tools.dose_response.formats import log_tick_texts
 from mcmc_lab.tools.dose_response.series import Series, series_of
@@ -227,7 +228,7 @@ def _points(style: int) -> dict[str, Any]:
 
 
 def _label(series: Series, with_ed50: bool, is_grid: bool) -> str:
-    name = _printable(series.name)
+    name = printable(series.name)
     name = name if len(name) <= 28 else name[:27] + "…"
     ed50 = series.ed50_text if is_grid else series.ed50_text.replace("(", "(95% CrI ")
     is_long = is_grid or len(name + ed50) > 58
@@ -235,12 +236,7 @@ def _label(series: Series, with_ed50: bool, is_grid: bool) -> str:
 
 
 def _title(text: str, width: int = 60) -> str:
-    return textwrap.fill(_printable(text), width, max_lines=2, placeholder="…")
-
-
-def _printable(text: str) -> str:
-    """XML allows no control characters."""
-    return "".join(char if char.isprintable() else " " for char in text)
+    return textwrap.fill(printable(text), width, max_lines=2, placeholder="…")
 
 
 @cache

@@ -139,13 +139,18 @@ def comparison(analysis: Analysis) -> TextTable:
 
 def coefficients(analysis: Analysis) -> TextTable:
     def rows(curve: AnyFit) -> Iterable[list[str]]:
-        for name, mean, *cells in summary_rows(curve.summary):
-            yield [name, mean, *(cells if name in curve.trace.names else ["fixed", *[""] * (len(cells) - 1)])]
+        for name, value, *cells in summary_rows(curve.summary):
+            yield [
+                name,
+                value,
+                *(cells if name in curve.trace.names else ["fixed", *[""] * (len(cells) - 1)]),
+            ]
 
     note = (
         "MCSE is the mean's Monte Carlo error, and ESS how many independent draws the run is worth. "
         "R-hat compares the four chains, and should be at most 1.01."
     )
+    note = " ".join([note, *dict.fromkeys(n for c in analysis.curves.values() for n in c.summary.notes)])
     note += " log_ed50 is the natural logarithm of a real dose, and not to base 10." * analysis.table.measured
     return _by_group(analysis.curves, "Coefficients", HEADINGS, rows, note)
 

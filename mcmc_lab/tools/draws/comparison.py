@@ -1,7 +1,7 @@
 """Draws beside the exact answer: as rows of text, as JSON and as a picture."""
 
 import math
-from dataclasses import asdict, astuple
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -9,9 +9,9 @@ import numpy as np
 from mcmc_core.base import Array, Distribution
 from mcmc_core.draw_checking import Comparison
 from mcmc_lab.scene import Axis, Layer, Panel
-from mcmc_lab.tools.draws.summary import format_number
+from mcmc_lab.tools.draws.summary import HEADINGS, NONE, format_number
 
-FIGURES = ("mean", "sd", "2.5%", "50%", "97.5%")
+FIGURES = HEADINGS[1:6]
 
 
 def reference_word(comparison: Comparison) -> str:
@@ -30,8 +30,9 @@ def exact_rows(comparison: Comparison) -> list[list[str]]:
         decimals = (4 if comparison.reference == "quadrature" else 2) - int(
             math.log10(exact.q975 - exact.q025 or 1)
         )
-        values = (None if value is None else round(value, decimals) + 0.0 for value in astuple(exact))
-        rows.append([name, *("none" if value is None else format_number(value, ".15g") for value in values)])
+        figures = exact.q50, exact.q025, exact.q975, exact.mean, exact.sd
+        values = (None if value is None else round(value, decimals) + 0.0 for value in figures)
+        rows.append([name, *(NONE if value is None else format_number(value, ".15g") for value in values)])
     return rows
 
 

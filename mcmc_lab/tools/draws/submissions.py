@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mcmc_core.base import InputError
-from mcmc_core.diagnostics import Summary, summarise
+from mcmc_core.diagnostics import Summary, ess_text, rhat_text, summarise
 from mcmc_core.draw_checking import Comparison, Reference, compare
 from mcmc_lab.readers.draws import Draws
 from mcmc_lab.readers.table import ChoiceNeeded
@@ -53,7 +53,7 @@ def check_draws(draws: Draws, reference: Reference | None) -> Summary:
 
 
 def notes_on(draws: Draws, summary: Summary) -> tuple[str, ...]:
-    return (*draws.notes, *(summary.notes if isinstance(summary, Comparison) else ()))
+    return (*draws.notes, *(summary.reference_notes if isinstance(summary, Comparison) else ()))
 
 
 def check_submission(
@@ -81,14 +81,13 @@ def check_submission(
 def submission_row(submission: Submission) -> list[str]:
     if submission.summary is None:
         return [submission.file, submission.verdict, "", "", "", "", submission.error]
-    stats = submission.summary.parameters.values()
     return [
         submission.file,
         submission.verdict,
         str(submission.draws),
         format_number(submission.moved, ".0%"),
-        format_number(float(np.min([(each.ess_bulk, each.ess_tail) for each in stats])), ".0f"),
-        format_number(float(np.max([each.rhat for each in stats])), ".3f"),
+        ess_text(submission.summary.least_ess).replace(",", ""),
+        rhat_text(submission.summary.highest_rhat),
         _finding(submission.summary),
     ]
 

@@ -3,25 +3,31 @@
 import csv
 import io
 import math
-from dataclasses import astuple
 
-from mcmc_core.diagnostics import ParameterSummary, Summary
+from mcmc_core.diagnostics import ParameterSummary, Summary, ess_text, rhat_text
 from mcmc_lab.tools.draws.export import spreadsheet_text
 
-HEADINGS = ("parameter", "mean", "sd", "2.5%", "50%", "97.5%", "MCSE", "bulk ESS", "tail ESS", "R-hat")
+HEADINGS = ("parameter", "median", "2.5%", "97.5%", "mean", "sd", "MCSE", "bulk ESS", "tail ESS", "R-hat")
+NONE = "none"  # in place of a mean or sd that does not exist
+_CSV_HEADINGS = ("parameter", "mean", "sd", "2.5%", "50%", "97.5%", "MCSE", "bulk ESS", "tail ESS", "R-hat")
 
 
 def summary_rows(summary: Summary) -> list[list[str]]:
     return [[name, *_cells(stats)] for name, stats in summary.parameters.items()]
 
 
+def summary_figures(stats: ParameterSummary) -> dict[str, float]:
+    """What the JSON and the CSV hold."""
+    return {key: value for key, value in vars(stats).items() if key not in ("undefined", "moments")}
+
+
 def summary_csv(summary: Summary) -> str:
     """Every figure in full, with an empty cell where it is undefined."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(HEADINGS)
+    writer.writerow(_CSV_HEADINGS)
     for name, stats in summary.parameters.items():
-        *figures, _ = astuple(stats)
+        figures = summary_figures(stats).values()
         writer.writerow([spreadsheet_text(name), *("" if math.isnan(value) else value for value in figures)])
     return text.getvalue()
 
@@ -29,19 +35,20 @@ def summary_csv(summary: Summary) -> str:
 def _cells(stats: ParameterSummary) -> list[str]:
     location = f".{_digits(stats)}g"
     return [
-        format_number(stats.mean, location),
-        format_number(stats.sd),
-        *(format_number(value, location) for value in (stats.q025, stats.q50, stats.q975)),
-        format_number(float(f"{stats.mcse_mean:.2g}")),
-        format_number(stats.ess_bulk, ".0f"),
-        format_number(stats.ess_tail, ".0f"),
-        format_number(stats.rhat, ".3f"),
+        *(format_number(value, location) for value in (stats.q50, stats.q025, stats.q975)),
+        format_number(stats.mean, location) if stats.moments >= 1 else NONE,
+        format_number(stats.sd) if stats.moments == 2 else NONE,
+        format_number(float(f"{stats.mcse_mean:.2g}")) if stats.moments == 2 else NONE,
+        ess_text(stats.ess_bulk),
+        ess_text(stats.ess_tail),
+        rhat_text(stats.rhat),
     ]
 
 
 def _digits(stats: ParameterSummary) -> int:
     """Enough significant digits to tell the quantiles apart, however far from zero they lie."""
-    distance = abs(stats.mean) / stats.sd if stats.sd > 0 else 0
+    spread = (stats.q975 - stats.q025) / 4
+    distance = abs(stats.q50) / spread if spread > 0 else 0
     return min(3 + math.ceil(math.log10(distance)), 15) if distance > 10 else 4
 
 

@@ -23,6 +23,7 @@ def html_report(fit: ModelFit, options: Options, source: str) -> str:
     report.section("Results")
     report.figures(*panels.interval_panels(fit))
     report.table("Posterior summary", HEADINGS, summary_rows(fit.summary))
+    report.say(*fit.summary.notes, style="note")
     if model.observations:
         report.section("Does the model fit?")
         report.figures(*simulations.posterior_data_panels(fit))

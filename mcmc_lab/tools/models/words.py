@@ -1,9 +1,8 @@
 """What was understood, the verdict and the method, for the page, the report and the command alike."""
 
-import math
 from collections.abc import Sequence
 
-from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT
+from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT, ess_text, rhat_text
 from mcmc_core.samplers.catalogue import SAMPLERS
 from mcmc_core.typed_models.fitting import ModelFit
 from mcmc_core.typed_models.language import Model
@@ -73,12 +72,10 @@ def verdict(fit: ModelFit) -> str:
         return trouble
     if codes:
         return "Do not rely on these numbers yet: the sampler failed a check."
-    stats = fit.summary.parameters.values()
-    rhat = max(each.rhat for each in stats)
-    least = math.floor(min(min(each.ess_bulk, each.ess_tail) for each in stats))
+    rhat, least = rhat_text(fit.summary.highest_rhat), ess_text(fit.summary.least_ess)
     return (
-        f"The draws can be trusted: the chains agree (R-hat at most {rhat:.3f}; the limit is {RHAT_LIMIT}), "
-        f"and are worth at least {least:,} independent draws ({ESS_LIMIT} are needed). Whether the model "
+        f"The draws can be trusted: the chains agree (R-hat at most {rhat}; the limit is {RHAT_LIMIT}), "
+        f"and are worth at least {least} independent draws ({ESS_LIMIT} are needed). Whether the model "
         "suits the data is another question."
     )
 

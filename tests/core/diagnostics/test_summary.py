@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from mcmc_core import fit_model
 from mcmc_core.base import InputError, Trace
 from mcmc_core.diagnostics import summarise
 from tests.core.diagnostics.series import ar1
@@ -42,6 +43,30 @@ def test_one_stuck_chain_among_good_ones_is_named():
     warning = summarise(draws).warnings[0]
     assert warning.code == "stuck_chain"
     assert "chain 3 never moved" in warning.message
+
+
+def test_an_event_that_is_never_seen_gets_a_bound_on_its_chance():
+    fit = fit_model("Z ~ normal(0, 1); hit = Z > 4.5")
+    assert fit.warnings == ()
+    bound = int(min(fit.summary.parameters["Z"].ess_bulk, fit.summary.parameters["Z"].ess_tail) / 3)
+    assert "hit is 0" in fit.summary.notes[0]
+    assert f"below 1 in {bound:,}" in fit.summary.notes[0]
+
+
+def test_a_chain_that_misses_a_rare_event_is_not_stuck_unless_nothing_in_it_moves():
+    z = ar1(0, (4, 1000))
+    z[:2, 500], z[2:] = 4, np.minimum(z[2:], 3)
+    draws = np.stack([z, z > 3.5], axis=2)
+    assert codes(draws) == []
+    draws[3] = 0
+    assert "stuck_chain" in codes(draws)
+
+
+def test_a_constant_is_stuck_unless_it_is_derived_from_something_that_moves():
+    draws = np.stack([ar1(0, (4, 500)), np.zeros((4, 500))], axis=2)
+    assert codes(draws) == ["stuck"]
+    assert codes(Trace(names=("z", "hit"), draws=draws, warmup=draws, derived=("hit",))) == []
+    assert codes(Trace(names=("z", "hit"), draws=0 * draws, warmup=draws, derived=("hit",))) == ["stuck"]
 
 
 def test_copies_of_one_chain_are_noticed():

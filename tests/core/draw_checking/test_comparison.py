@@ -150,7 +150,7 @@ def test_beyond_quadrature_the_reference_is_a_long_run_and_says_so():
     summary = summarise(np.dstack(draws), target=target)
     assert (summary.reference, summary.worst_first[0], len(summary.differences)) == ("long_run", "b", 1)
     assert "the reference run: the mean of b" in summary.warnings[0].message
-    assert "long run" in summary.notes[0]
+    assert "long run" in summary.reference_notes[0]
 
 
 def test_a_log_density_in_one_variable_gets_quadrature():

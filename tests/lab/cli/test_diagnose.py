@@ -42,7 +42,7 @@ def test_undefined_is_null_or_a_word_with_its_reason(diagnose):
 
 def test_the_table_resolves_a_narrow_parameter_far_from_zero(diagnose):
     printed = diagnose(1e6 + ar1(0, (4, 5000))[:, :, None] / 100, ["far"])
-    low, high = printed.out.splitlines()[1].split()[3:6:2]
+    low, high = printed.out.splitlines()[1].split()[2:4]
     assert float(high) - float(low) == pytest.approx(0.0392, abs=0.002)
 
 

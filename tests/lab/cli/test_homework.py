@@ -89,7 +89,7 @@ def test_one_file_is_plotted_and_explained(run):
     out, err = run(
         "diagnose submissions/no_prior.csv --against 'dgamma(rate, 2)*rate^3*e^(-2rate)' --bounds 0 inf"
     )
-    assert re.search(r"rate +1\.6667 +0\.7454", out) and "agree" not in out
+    assert re.search(r"rate( +\S+){3} +1\.6667 +0\.7454", out) and "agree" not in out
     bars = [line.split("  ", 1)[-1] for line in out.splitlines() if re.match(r" *[\d.]+  .*\|", line)]
     assert " |" in bars[2] and "|#" in bars[8]  # too few low draws, and too many high ones
     assert "The prior was left out" in err

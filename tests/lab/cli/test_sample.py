@@ -45,7 +45,7 @@ def test_a_mode_that_every_chain_misses_is_reported_and_tempering_finds_it(comma
 
 def test_the_table_prints_no_mean_as_the_truth_for_cauchy(capsys):
     assert main(["sample", "1/(1+x^2)", "--draws", "400"]) == 0
-    assert capsys.readouterr().out.splitlines()[-1].split()[:5] == ["x", "none", "none", "-12.706", "0"]
+    assert capsys.readouterr().out.splitlines()[-1].split() == ["x", "0", "-12.706", "12.706", "none", "none"]
 
 
 def test_bounds_and_seed(command):
