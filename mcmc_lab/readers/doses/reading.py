@@ -44,6 +44,7 @@ class DoseTable:
     named_controls: list[int]  # the rows that say "Control" or the like in place of dose 0
     account: tuple[str, ...]  # what was read, in sentences
     warnings: tuple[Notice, ...]
+    sd: Array | None = None  # where a row is the mean of `n` replicates, their standard deviation
 
     @property
     def dose_label(self) -> str:
