@@ -15,8 +15,11 @@ _NEEDS = {
     "exercises": (player.EXERCISES, ("exercises",)),
     "page": (("memory", "address"), ()),
     "saver": (("dom", "wire"), ()),
+    "table": (("dom",), ()),
     "unsaved": ((), ()),
 }
+_HOST_SCRIPTS = {"page": ("decimal_comma.js", "page.js")}  # where there is more than the one of its name
+_HOST_STYLES = {"table": ("table.css",)}
 
 
 def show(name: str, *, key: str, data: Any, **listeners: Any) -> None:
@@ -38,8 +41,11 @@ def with_first_line(header: dict[str, Any], body: bytes) -> bytes:
 @cache
 def _sources(name: str) -> dict[str, Any]:
     scripts, styles = _NEEDS[name]
-    host, theme = (
-        Path(__file__).with_name(file).read_text(encoding="utf-8") for file in (f"{name}.js", "theme.css")
-    )
-    css = theme + player.style(*styles) if styles else None
+    host = _read(*_HOST_SCRIPTS.get(name, [f"{name}.js"]))
+    host_styles = _HOST_STYLES.get(name, ())
+    css = player.style(*styles) + _read("theme.css", *host_styles) if styles or host_styles else None
     return {"html": '<div class="host"></div>', "css": css, "js": f"{player.script(*scripts)}\n{host}"}
+
+
+def _read(*files: str) -> str:
+    return "\n".join(Path(__file__).with_name(file).read_text(encoding="utf-8") for file in files)

@@ -2,5 +2,6 @@
 
 /**
  * @template Data
- * @typedef {{data: Data, parentElement: ShadowRoot, setTriggerValue: (event: string, value: any) => void}} Component
+ * @typedef {{data: Data, parentElement: ShadowRoot, setTriggerValue: (event: string, value: any) => void,
+ *   setStateValue: (name: string, value: any) => void}} Component
  */
