@@ -54,18 +54,6 @@ def constant(text: str) -> float:
     return value
 
 
-def bracket_exponents(formula: str) -> str:
-    """The formula with brackets that give each unclear exponent its usual precedence: e^(-x^2)/2."""
-    try:
-        parse(formula)
-    except UnclearExponentError as error:
-        start, end = error.span
-        return bracket_exponents(f"{formula[:start]}({formula[start:end].rstrip()}){formula[end:]}")
-    except InputError:
-        pass
-    return formula
-
-
 class UnclearExponentError(InputError):
     """`span` places the exponent in the formula."""
 

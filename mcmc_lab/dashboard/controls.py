@@ -47,8 +47,7 @@ def draw_control(control: Control, settings: Settings) -> None:
                 st.session_state[key] = value
             st.select_slider(**common, options=stops, format_func=lambda stop: f"{stop * unit:,.10g}")
         case Choice():
-            offered = [name for name in control.options if name == value or name not in control.unlisted]
-            st.selectbox(**common, options=offered, format_func=control.options.__getitem__)
+            st.selectbox(**common, options=list(control.options), format_func=control.options.__getitem__)
         case Toggle():
             st.toggle(**common)
         case Text():

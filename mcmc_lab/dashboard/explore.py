@@ -34,17 +34,8 @@ class Explore:
         self.notices = self._find_sections()
 
     def _find_sections(self) -> list[str]:
-        """Sends a link's sections that are gone to their nearest, and names those that never were."""
-        me, moved = visitor(), self._lesson.moved
-        chief = moved.get(me.goto or " ".join(self._opened), "")
-        if chief.startswith("/"):
-            me.goto, self._opened[:] = "", []
-            carried = {"tour": me.tour, "present": "1" * me.presenting}
-            st.switch_page(
-                page_file(chief[1:]), query_params={key: text for key, text in carried.items() if text}
-            )
-        me.goto = moved.get(me.goto, me.goto)
-        wanted = [name for old in self._opened if not (name := moved.get(old, old)).startswith("/")]
+        """Drops and names the sections of a link that the lesson does not have."""
+        me, wanted = visitor(), list(self._opened)
         known = {*(section.name for section in self._lesson.sections), *CLOSING_NAMES, "player", ""}
         unknown = sorted({*wanted, me.goto} - known)
         self._opened[:] = dict.fromkeys(name for name in wanted if name in known)

@@ -9,7 +9,9 @@ from typing import Any
 import streamlit as st
 
 from mcmc_core.base import InputError
+from mcmc_lab.dashboard.menu import page_file
 from mcmc_lab.lesson_kit import Lesson, Outcome, Settings, links
+from mcmc_lab.lesson_kit.migration import migrate
 
 # The browser may still send an address that was replaced this recently. It is an echo, not a link.
 _ECHO_SECONDS = 3.0
@@ -78,10 +80,13 @@ def settle(lesson: Lesson[Any]) -> tuple[Settings, list[str]]:
         me.edits, me.address, me.held, me.replaced, me.tour = [], {}, {}, [], ""
         me.arrive()
     if query and not _is_echo(me, query):
-        link, arrived = links.read(lesson, query), True
-        notices = link.notices
-        _follow(me, lesson, link.view, links.chosen_view(lesson, query))
-        if links.chosen_view(lesson, query) == "explore":
+        current = migrate(lesson.route, query)
+        if current.route != lesson.route:
+            st.switch_page(page_file(current.route), query_params=current.query)
+        link, view = links.read(lesson, current.query), links.chosen_view(lesson, current.query)
+        notices, arrived = [*current.notices, *link.notices], True
+        _follow(me, lesson, link.view, view)
+        if view == "explore":
             private = {key: settings[key] for key in settings.keys() - links.linkable(lesson)}
             settings = lesson.settings(private | shared | link.values)
     for changes in me.edits:

@@ -76,13 +76,9 @@ class Scale(Control):
 
 @dataclass(frozen=True)
 class Choice(Control):
-    """`options` maps stable ids, which links carry, to labels, which may be reworded.
-
-    An option that is `unlisted` is no longer offered, but released links still open it.
-    """
+    """`options` maps stable ids, which links carry, to labels, which may be reworded."""
 
     options: Mapping[str, str]
-    unlisted: Sequence[str] = ()
 
     def parse(self, text: str) -> str:
         if text not in self.options:
@@ -109,21 +105,16 @@ class Toggle(Control):
 
 @dataclass(frozen=True)
 class Text(Control):
-    """`check` raises InputError to refuse a link's text. What is typed is kept, for the run to judge.
-
-    `update` rewrites a link's text that only an earlier version takes, so that it means what it did.
-    """
+    """`check` raises InputError to refuse a link's text. What is typed is kept, for the run to judge."""
 
     longest: int
     check: Callable[[str], object] = str
     placeholder: str | None = None
     multiline: bool = False
-    update: Callable[[str], str] = str
 
     def parse(self, text: str) -> str:
         if len(text) > self.longest:
             raise InputError(f"it is longer than {self.longest:,} characters")
-        text = self.update(text)
         self.check(text)
         return text
 

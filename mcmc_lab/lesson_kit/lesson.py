@@ -1,6 +1,6 @@
 """A lesson, and what one run of it gives."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, TypeVar
@@ -116,8 +116,6 @@ class Lesson(Generic[Detail]):
     reading: Sequence[str]
     # The controls that change when the handle `name` is released at `value`.
     on_drag: Callable[[Settings, str, Any], Settings] = _set_control
-    # Where links lead that name a section which is gone: to another section, or to "/route".
-    moved: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def by_key(self) -> dict[str, Control]:

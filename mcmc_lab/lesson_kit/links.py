@@ -78,16 +78,12 @@ def read(lesson: Lesson[Any], query: Mapping[str, str]) -> Link:
         reset = f" Back at the default: {', '.join(lost)}." if lost else ""
         link.notices.append(f"This link was cut short.{reset}")
     for key, text in texts.items():
-        if key == "view" and text in ("story", "explore"):  # a released control has this key too
+        if key == "view" and text in ("story", "explore"):  # a lesson's control may have this key too
             link.view[key] = text
         elif control := controls.get(key) or VIEW.get(key):
             kept = link.values if key in controls else link.view
             try:
                 kept[key] = control.parse(text)
-                if isinstance(control, Text) and kept[key] != text:
-                    link.notices.append(
-                        f"The link's {text} could be read in two ways. It is now {kept[key]}."
-                    )
             except InputError as error:
                 if key in controls:  # or a value shared with another lesson would stand in
                     kept[key] = control.default

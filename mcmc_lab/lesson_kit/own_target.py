@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from mcmc_core.base import InputError, Target
-from mcmc_core.formulas import MAX_LENGTH, bracket_exponents, constant, target_from_formula, variables
+from mcmc_core.formulas import MAX_LENGTH, constant, target_from_formula, variables
 from mcmc_core.teaching.catalogue import TARGETS
 from mcmc_lab.lesson_kit import Choice, Control, Settings, Text
 from mcmc_lab.lesson_kit.sketch import FIRST_SKETCH, read_heights, sketched_target
@@ -55,8 +55,8 @@ def _number(word: str) -> float:
     try:
         return constant(word)
     except InputError:
-        mend = "Use numbers such as 0.5, 2pi or -inf, with commas between them."
-        raise InputError(f"“{word}” in the bounds or the start is not a number. {mend}") from None
+        advice = "Use numbers such as 0.5, 2pi or -inf, with commas between them."
+        raise InputError(f"“{word}” in the bounds or the start is not a number. {advice}") from None
 
 
 # A link's text is not checked, so that a reload keeps a slip for the run to point out.
@@ -65,7 +65,6 @@ FORMULA = Text(
     "Your density, up to a constant",
     "exp(-x^4 + 3*x^2)",
     MAX_LENGTH,
-    update=bracket_exponents,
     help="Use `+ - * / ^`, `pi`, `e`, and functions such as `exp`, `log`, `sqrt`, `abs` and `sin`. "
     "A condition is 1 where it holds: `(x>0)*x*exp(-x)`. R's densities work too: `dbeta(theta, 2, "
     "2)`. Some lessons take two variables.",

@@ -10,7 +10,7 @@ from mcmc_lab.lesson_kit.own_target import chosen_target, target_controls
 from mcmc_lab.lesson_kit.stage import Stage, distributions_of
 from mcmc_lab.lessons.compare import sections, standings
 from mcmc_lab.lessons.compare.exercises import EXERCISES
-from mcmc_lab.lessons.compare.mechanisms import CLOSE_UPS, HAMILTONIAN, mechanism_scene, watch
+from mcmc_lab.lessons.compare.mechanisms import CLOSE_UPS, mechanism_scene, watch
 from mcmc_lab.lessons.compare.race import Runner, enter, entrants, watched
 from mcmc_lab.lessons.compare.race_scene import race_scene
 from mcmc_lab.lessons.compare.scenarios import SCENARIOS
@@ -30,7 +30,6 @@ CONTROLS = (
         "Show",
         "race",
         {"race": "The race", **{name: f"Close up: {_LABELS[name]}" for name in CLOSE_UPS}},
-        unlisted=HAMILTONIAN,
     ),
     *target_controls(TARGETS, "correlated"),
     Slider("dim", "Dimensions", 10, 2, 50, when=lambda settings: settings["target"] == "normal-nd"),
@@ -47,14 +46,6 @@ CONTROLS = (
         when=_racing,
     ),
     Scale("steps", "Run length (steps)", 100, (20, 50, 100, 200, 500), when=lambda s: not _racing(s)),
-    Scale(
-        "leap",
-        "Step size, times the tuned one",
-        0.3,
-        (0.1, 0.2, 0.3, 0.5, 1, 1.5, 2, 3),
-        help="Short steps show the trajectory's curve. Long ones are cheaper, until it diverges.",
-        when=lambda settings: settings["view"] in HAMILTONIAN,
-    ),
 )
 
 
@@ -88,7 +79,7 @@ def _race(settings: Settings, target: Target) -> Outcome[list[Runner]]:
 
 def _close_up(settings: Settings, target: Target) -> Outcome[list[Runner]]:
     name, steps = settings["view"], settings["steps"]
-    run = watch(name, target, steps=steps, step_size_factor=settings["leap"], seed=settings["seed"])
+    run = watch(name, target, steps=steps, seed=settings["seed"])
     draws, distributions = run.draws[:1], distributions_of(target)
     remarks = ["This is one short chain, to show the mechanism. The race measures the samplers."]
     if draws.shape[1] < steps:
@@ -115,7 +106,6 @@ LESSON = Lesson(
     introduction=sections.INTRODUCTION,
     controls=CONTROLS,
     scenarios=SCENARIOS,
-    above=sections.above,
     run=run,
     below=sections.below,
     sections=sections.SECTIONS,

@@ -14,7 +14,6 @@ from mcmc_lab.lesson_kit import Outcome, Settings, section, section_without_run
 from mcmc_lab.lesson_kit.blocks import Block, Change, Download, Figures, LinkTo, Note, Table
 from mcmc_lab.lessons.compare import standings
 from mcmc_lab.lessons.compare.dimension import dimension_panel
-from mcmc_lab.lessons.compare.mechanisms import HAMILTONIAN
 from mcmc_lab.lessons.compare.race import (
     FEWEST_DRAWS,
     GRADIENT_COST,
@@ -28,11 +27,6 @@ from mcmc_lab.lessons.compare.race import (
 INTRODUCTION = (
     "Which sampler gets nearest the exact answer for the same work? Race them, or watch one close up."
 )
-
-
-def above(settings: Settings) -> Iterator[Block]:
-    if (name := settings["view"]) in HAMILTONIAN:
-        yield LinkTo("hamiltonian", f"{SAMPLERS[name].label} has a lesson of its own", {"sampler": name})
 
 
 def below(outcome: Outcome[list[Runner]], settings: Settings) -> Iterator[Block]:

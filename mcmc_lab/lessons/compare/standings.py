@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from mcmc_core.base import Target
-from mcmc_core.diagnostics import RHAT_LIMIT
+from mcmc_core.base.wording import listed
+from mcmc_core.diagnostics import RHAT_LIMIT, rhat_text
 from mcmc_lab.lesson_kit import Verdict, number
-from mcmc_lab.lesson_kit.estimates import rhat_text
 from mcmc_lab.lessons.compare.race import RUNS, Runner
 
 FAR_OFF = 15  # points of error, past which a run is of no use, whoever else is in the race
@@ -56,7 +56,7 @@ def verdict(runners: Sequence[Runner]) -> Verdict:
         return Verdict(False, f"No winner: {cause}.{blame} Try a larger budget, or other samplers.")
     first = best[0]
     if len(best) > 1:
-        errors = _listed([number(runner.error, 2) for runner in best])
+        errors = listed([number(runner.error, 2) for runner in best])
         text = f"Too close to call between {_names(best)}, with errors of {errors} points."
     else:
         text = f"{first.label} wins, with an error of {number(first.error, 2)} points"
@@ -111,8 +111,4 @@ def rows(runners: Sequence[Runner]) -> list[list[str]]:
 
 
 def _names(runners: Sequence[Runner]) -> str:
-    return _listed([runner.label for runner in runners])
-
-
-def _listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+    return listed([runner.label for runner in runners])

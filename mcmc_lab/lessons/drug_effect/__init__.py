@@ -170,5 +170,4 @@ LESSON = Lesson(
     exercises=EXERCISES,
     reading=sections.READING,
     on_drag=on_drag,
-    moved={"own-data": "/dose_response"},
 )

@@ -108,7 +108,6 @@ LESSON = Lesson(
     scenarios=SCENARIOS,
     run=run,
     sections=SECTIONS,
-    moved={"numerical": "limits"},
     maths=MATHS,
     source=[inverse_transform, Exponential.ppf, Cauchy.ppf, Triangular.ppf, Discrete.ppf, NormalMixture.ppf],
     exercises=EXERCISES,

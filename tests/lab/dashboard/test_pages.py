@@ -60,16 +60,11 @@ def test_a_link_opens_the_story_unless_it_holds_something_of_explore(query, view
     assert bool(app.number_input) == (view == "explore") and not app.warning
 
 
-@pytest.mark.parametrize("route", [route for route in SYLLABUS if load(route).moved])
-def test_a_link_to_a_section_that_is_gone_opens_the_nearest_thing(route):
-    for gone, nearest in load(route).moved.items():
-        app = visit(route, open=gone, goto=gone)
-        me = app.session_state["visitor"]
-        assert not [notice for notice in app.warning if "no section" in notice.value]
-        if nearest.startswith("/"):
-            assert me.page == PAGES[nearest[1:]].title
-        else:
-            assert (me.open_sections[route], me.goto) == ([nearest], nearest)
+def test_a_link_to_what_has_moved_opens_its_new_page():
+    me = visit("drug_effect", open="own-data").session_state["visitor"]
+    assert me.page == PAGES["dose_response"].title
+    me = visit("compare", view="nuts", target="ring", steps="50").session_state["visitor"]
+    assert me.values["hamiltonian"].items() >= {"sampler": "nuts", "target": "ring"}.items()
 
 
 def test_values_outlive_a_change_of_page_until_reset():

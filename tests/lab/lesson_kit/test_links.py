@@ -89,23 +89,7 @@ def test_any_text_gives_values_that_survive_another_link(route, data):
     assert lesson.settings(again.values) == values and not again.notices
 
 
-@pytest.mark.parametrize(
-    ("released", "restored"),
-    [
-        ("e^-x^2/2", "e^(-x^2)/2"),
-        ("(1+x^2)^-3 / 2 + e**-|x|*3", "(1+x^2)^(-3)/ 2 + e**(-|x|)*3"),
-        ("e^-0.5*x^2*(0<x<1)", "e^(-0.5)*x^2*(0<x<1)"),
-        ("1/(1+x^2)^3/2", "1/(1+x^2)^(3)/2"),
-    ],
-)
-def test_a_formula_that_now_needs_brackets_still_opens_as_it_did(released, restored):
-    link = links.read(MH, {"target": "own", "formula": released})
-    assert link.values["formula"] == restored
-    assert restored in link.notices[0]
-    assert MH.run(MH.settings(link.values | {"steps": 100})).estimates
-
-
-def test_a_reload_keeps_a_formula_that_is_still_to_be_mended():
+def test_a_reload_keeps_a_formula_that_is_still_to_be_corrected():
     typed = MH.settings(
         {"target": "own", "formula": "exp(-x^", "formula_bounds": "0 1", "formula_start": "a"}
     )

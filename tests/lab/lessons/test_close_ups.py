@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from mcmc_lab.lessons import hamiltonian
 from mcmc_lab.lessons.compare import LESSON
 from mcmc_lab.lessons.compare.mechanisms import CLOSE_UPS
 
@@ -69,7 +70,8 @@ def test_the_drift_points_uphill():
 
 
 def test_the_energy_error_that_is_shown_sets_alpha():
-    said = close_up(view="hmc", leap=1).scene.captions[0].columns
+    settings = hamiltonian.LESSON.settings({"step_size": 0.4, "steps": 50})
+    said = hamiltonian.LESSON.run(settings).scene.captions[0].columns
     np.testing.assert_allclose(said["alpha"][1:], np.minimum(1, np.exp(-said["error"][1:])))
 
 

@@ -156,13 +156,7 @@ def test_the_whole_race_downloads():
 
 def test_the_key_view_names_the_story_as_well_as_a_close_up():
     assert links.read(LESSON, {"view": "story"}) == links.Link(view={"view": "story"})
-    assert links.read(LESSON, {"view": "nuts"}) == links.Link({"view": "nuts"})
-
-
-def test_a_link_to_hmcs_close_up_still_plays_and_leads_to_its_lesson():
-    settings = LESSON.settings({"view": "hmc", "target": "banana", "leap": 1.5})
-    assert [link.route for link in LESSON.above(settings)] == ["hamiltonian"]
-    assert LESSON.run(settings).scene.panels[1].title.startswith("Energy error")
+    assert links.read(LESSON, {"view": "slice"}) == links.Link({"view": "slice"})
 
 
 @pytest.fixture(scope="module")

@@ -9,12 +9,9 @@ import numpy as np
 from mcmc_core.base import Target
 from mcmc_core.samplers import Run, run_chains
 from mcmc_core.samplers.catalogue import SAMPLERS
-from mcmc_core.samplers.gradient_kernel import GradientKernel
 from mcmc_lab.lesson_kit.close_up import Mechanism, Shown, close_up_scene
 from mcmc_lab.lesson_kit.stage import Stage
 from mcmc_lab.lessons.compare.mechanisms import ladder, lines, proposals
-from mcmc_lab.lessons.hamiltonian import pictures
-from mcmc_lab.lessons.hamiltonian.puck import recorded
 from mcmc_lab.scene import Scene
 
 
@@ -50,27 +47,19 @@ CLOSE_UPS = {
         ladder.swaps,
         "Each rung holds a copy of the chain. The higher its temperature T, the flatter its target.",
     ),
-    "hmc": CloseUp(pictures.trajectories, pictures.IDEAS["hmc"]),
-    "nuts": CloseUp(pictures.doublings, pictures.IDEAS["nuts"]),
 }
-# These have a lesson of their own. Released links still open them here, with that lesson's pictures.
-HAMILTONIAN = ("hmc", "nuts")
 _WARMUP = 100
-_MAX_MOVES = 6000  # leapfrog steps, or moves along a line
+_MAX_MOVES = 6000  # moves along a line
 _DETAIL_ROWS = 100_000
 
 
-def watch(name: str, target: Target, *, steps: int, step_size_factor: float, seed: int) -> Run:
+def watch(name: str, target: Target, *, steps: int, seed: int) -> Run:
     """A run with its detail. Where tuning is not the thing to see, it is done beforehand."""
     kernel, rng = SAMPLERS[name].kernel.on(target), np.random.default_rng(seed)
     if CLOSE_UPS[name].build is proposals.learning:
         return run_chains(kernel, draws=steps, warmup=_WARMUP, seed=rng, records=True)
-    warmup = _WARMUP // (3 if name in HAMILTONIAN else 1)
-    tuned = run_chains(kernel, draws=0, warmup=warmup, chains=8, seed=rng)
+    tuned = run_chains(kernel, draws=0, warmup=_WARMUP, chains=8, seed=rng)
     kernel, start = replace(tuned.kernel, target=target), tuned.warmup[:1, -1]
-    if name in HAMILTONIAN and isinstance(kernel, GradientKernel):
-        kernel = replace(kernel, step_size=step_size_factor * kernel.step_size)
-        return recorded(kernel, start, min(steps, round(_MAX_MOVES / min(4 / kernel.step_size, 128))), rng)
     steps = min(steps, round(_MAX_MOVES / (5 * target.dim)))
     return run_chains(kernel, draws=steps, start=start, seed=rng, records=True, detail_rows=_DETAIL_ROWS)
 
