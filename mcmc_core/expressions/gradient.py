@@ -1,4 +1,4 @@
-"""Reverse-mode differentiation: from a graph, the graph of its gradient."""
+"""The table of derivatives, and the chain rule in reverse and forward mode: from a graph, another graph."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -9,6 +9,7 @@ from mcmc_core.expressions.graph import (
     Operand,
     Value,
     apply,
+    gated_product,
     log,
     matmul,
     power,
@@ -18,28 +19,33 @@ from mcmc_core.expressions.graph import (
     total,
     value,
 )
+from mcmc_core.expressions.tree import fold, walk
 
 
 def _log_normal_density(x: Value) -> Value:
     return -0.5 * square(x) - 0.5 * math.log(2 * math.pi)
 
 
-# For y = op(a, b), one function for each argument: (adjoint of y, y, a, b) -> its share of the adjoint.
+def _power_slope(g: Value, y: Value, a: Value, b: Value) -> Value:
+    """The tiny term keeps 0^b differentiable, as at dose 0 of a Hill curve."""
+    return g * b * power(a if (b.number or 0) >= 1 else a + 1e-300, b - 1)
+
+
+# For y = op(a, b), one function for each argument: (g, y, a, b) -> g × ∂y/∂argument.
 _RULES: dict[str, tuple[Callable[..., Operand], ...]] = {
     "+": (lambda g, y, a, b: g, lambda g, y, a, b: g),
     "-": (lambda g, y, a, b: g, lambda g, y, a, b: -g),
     "*": (lambda g, y, a, b: g * b, lambda g, y, a, b: g * a),
     "/": (lambda g, y, a, b: g / b, lambda g, y, a, b: -(g * y) / b),
-    # The tiny term keeps 0^b differentiable in b, as at dose 0 of a Hill curve.
-    "^": (
-        lambda g, y, a, b: g * b * power(a + 1e-300, b - 1),
-        lambda g, y, a, b: g * y * log(a + 1e-300),
-    ),
+    "gated +": (lambda g, y, a, b: g, lambda g, y, a, b: g),
+    "gated *": (lambda g, y, a, b: g * b, lambda g, y, a, b: g * a),
+    "^": (_power_slope, lambda g, y, a, b: g * y * log(a + 1e-300)),
     "min": (lambda g, y, a, b: g * apply("<=", a, b), lambda g, y, a, b: g * apply("<", b, a)),
     "max": (lambda g, y, a, b: g * apply("<=", b, a), lambda g, y, a, b: g * apply("<", a, b)),
     "exp": (lambda g, y, a: g * y,),
     "expm1": (lambda g, y, a: g * (y + 1),),
     "log": (lambda g, y, a: g / a,),
+    "log_abs": (lambda g, y, a: g / a,),
     "log1p": (lambda g, y, a: g / (1 + a),),
     "sqrt": (lambda g, y, a: 0.5 * g / (y + 1e-300),),
     "square": (lambda g, y, a: 2 * g * a,),
@@ -47,33 +53,53 @@ _RULES: dict[str, tuple[Callable[..., Operand], ...]] = {
     "sin": (lambda g, y, a: g * apply("cos", a),),
     "cos": (lambda g, y, a: -g * apply("sin", a),),
     "tan": (lambda g, y, a: g * (1 + square(y)),),
+    "asin": (lambda g, y, a: g / apply("sqrt", 1 - square(a)),),
+    "acos": (lambda g, y, a: -g / apply("sqrt", 1 - square(a)),),
     "atan": (lambda g, y, a: g / (1 + square(a)),),
+    "sinh": (lambda g, y, a: g * apply("cosh", a),),
+    "cosh": (lambda g, y, a: g * apply("sinh", a),),
     "tanh": (lambda g, y, a: g * (1 - square(y)),),
     "inv_logit": (lambda g, y, a: g * (y - square(y)),),
+    "erf": (lambda g, y, a: g * 2 / math.sqrt(math.pi) * apply("exp", -square(a)),),
+    "gamma": (lambda g, y, a: g * y * apply("digamma", a),),
     "Phi": (lambda g, y, a: g * apply("exp", _log_normal_density(a)),),
     "log_Phi": (lambda g, y, a: g * apply("exp", _log_normal_density(a) - y),),
     "log_gamma": (lambda g, y, a: g * apply("digamma", a),),
-    "log_rising": (lambda g, y, a, k: g * apply("log_rising_slope", a, k),),  # k is always data
+    "log_rising": (lambda g, y, a, k: g * apply("log_rising_slope", a, k),),  # k is never continuous
+    "log_beta": (
+        lambda g, y, a, b: g * (apply("digamma", a) - apply("digamma", a + b)),
+        lambda g, y, a, b: g * (apply("digamma", b) - apply("digamma", a + b)),
+    ),
+    "log_add_exp": (lambda g, y, a, b: g * apply("exp", a - y), lambda g, y, a, b: g * apply("exp", b - y)),
     "softplus": (lambda g, y, a, capped: g * (capped / (1 + capped)),),
-    **dict.fromkeys(("<", "<=", "==", "floor", "ceil", "require_positive"), ()),
+    **dict.fromkeys(("<", "<=", "==", "floor", "ceil", "sign", "require_positive"), ()),
+    "offset": (),  # it cancels out of the sum that it keeps from overflowing
 }
+# These can ignore an argument. Where they do, it does not matter that its derivative is undefined.
+_GATES = {"gated *", "exp", "log_add_exp", "min", "max"}
 
 
-def in_order(outputs: Sequence[Value]) -> list[Value]:
-    """Every value that the outputs depend on, once, after its arguments."""
-    done: dict[Value, None] = {}
-    stack = list(outputs)
-    while stack:
-        if waiting := [arg for arg in stack[-1].args if arg not in done]:
-            stack += waiting
-        else:
-            done[stack.pop()] = None
-    return list(done)
+def derivative(output: Value, variable: Value) -> Value:
+    """Forward mode, for operations on each element.
+
+    Unlike `gradient`, it is right where a condition switches off an undefined part, as in (x>0)*sqrt(x).
+    """
+
+    def rule(node: Value, slopes: list[Value]) -> Value:
+        result = value(float(node is variable))
+        for slope, times in zip(slopes, _RULES[node.op] if slopes else (), strict=False):
+            if slope.number != 0 and node.op in _GATES:
+                result += gated_product(value(times(value(1.0), node, *node.args)), slope)
+            elif slope.number != 0:
+                result += times(slope, node, *node.args)
+        return result
+
+    return fold(output, rule)
 
 
 def gradient(output: Value, inputs: Sequence[Value]) -> list[Value]:
-    """∂output/∂input for each input. A result of width 1 holds for every element of its input."""
-    order, varying = in_order([output]), set(inputs)
+    """Reverse mode: each ∂output/∂input. A result of width 1 holds for every element of its input."""
+    order, varying = walk(output), set(inputs)
     for node in order:
         if not varying.isdisjoint(node.args):
             varying.add(node)

@@ -5,73 +5,18 @@ depends on the data alone is computed once, and a graph of constants is simply a
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from mcmc_core.base import Array, Indices
-from mcmc_core.numerics.distributions import special
+from mcmc_core.expressions.kernels import KERNELS, ON_CONSTANTS
 
 Operand: TypeAlias = "Value | float | Array"
 
 _SMALL_MATRIX = 2000  # entries: below this, a matrix product is the quickest way to sum by group
-_STIRLING_FROM = 1e5
-
-
-def _log_gamma(x: Array) -> Array:
-    """Constants avoid scipy, whose import takes longer than most fits."""
-    distinct, where = np.unique(x, return_inverse=True)
-    values = [math.lgamma(value) if 0 < value < 1e300 else math.inf for value in distinct.tolist()]
-    return np.array(values)[where].reshape(np.shape(x))
-
-
-def _log_rising(a: Array, k: Array, log_gamma: Callable[[Array], Array]) -> Array:
-    """log Γ(a + k) − log Γ(a). For a large a the two cancel, so Stirling's series takes over."""
-    direct = log_gamma(a + k) - log_gamma(a)
-    if not (large := a > _STIRLING_FROM).any():
-        return direct
-    series = (a - 0.5) * np.log1p(k / a) - k + k * np.log(a + k) - k / (a + k) / (12 * a)
-    return np.where(large, series, direct)
-
-
-def _log_rising_slope(a: Array, k: Array) -> Array:
-    direct: Array = special().digamma(a + k) - special().digamma(a)
-    if not (large := a > _STIRLING_FROM).any():
-        return direct
-    return np.where(large, np.log1p(k / a) + k / (a + k) / (2 * a), direct)
-
-
-KERNELS: dict[str, Callable[..., Any]] = {
-    **{"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power},
-    **{name: getattr(np, name) for name in ("exp", "log", "log1p", "expm1", "sqrt", "square", "abs", "sign")},
-    **{name: getattr(np, name) for name in ("sin", "cos", "tan", "tanh", "floor", "ceil", "matmul")},
-    "atan": np.arctan,
-    "min": np.minimum,
-    "max": np.maximum,
-    "<": lambda a, b: 1.0 * (a < b),
-    "<=": lambda a, b: 1.0 * (a <= b),
-    "==": lambda a, b: 1.0 * (a == b),
-    "inv_logit": lambda a: 1 / (1 + np.exp(-a)),
-    "Phi": lambda a: special().ndtr(a),
-    "log_Phi": lambda a: special().log_ndtr(a),
-    "log_gamma": lambda a: special().gammaln(a),
-    "digamma": lambda a: special().digamma(a),
-    "log_rising": lambda a, k: _log_rising(a, k, special().gammaln),
-    "log_rising_slope": _log_rising_slope,
-    # The second argument is exp(a), capped where the 1 no longer matters. The derivative shares it.
-    "softplus": lambda a, capped: np.maximum(np.log(1 + capped), a),
-    "require_positive": lambda a: np.where(a > 0, 0.0, -np.inf),
-    "take": lambda a, index: a.take(index, axis=1),
-    "sum_runs": lambda a, starts: np.add.reduceat(a, starts, axis=1),
-    "join": lambda *parts: np.concatenate(parts, axis=1),
-}
-_ON_CONSTANTS: dict[str, Callable[..., Any]] = {
-    **KERNELS,
-    "log_gamma": _log_gamma,
-    "log_rising": lambda a, k: _log_rising(a, k, _log_gamma),
-}
-_ALWAYS_POSITIVE = {"exp", "inv_logit", "Phi", "square", "abs", "sqrt", "softplus"}
+_ALWAYS_POSITIVE = {"exp", "inv_logit", "Phi", "square", "abs", "sqrt", "softplus", "cosh"}
 
 
 class Value:
@@ -140,13 +85,16 @@ def apply(op: str, *operands: Operand) -> Value:
     args = tuple(map(value, operands))
     if all(arg.known for arg in args):
         with np.errstate(all="ignore"):
-            return value(_ON_CONSTANTS[op](*(arg.array for arg in args)))
+            return value(ON_CONSTANTS[op](*(arg.array for arg in args)))
     return Value(op, args, max(arg.width for arg in args))
 
 
 def _factored(x: Value) -> tuple[float, Value]:
-    """x as a number times the rest. Numbers are kept outermost, where they can merge or cancel."""
-    if x.op == "*" and (factor := x.args[0].number) is not None:
+    """x as a number times the rest. Numbers are kept outermost, where they can merge or cancel.
+
+    An extreme number stays where it was written, as its product with another might overflow.
+    """
+    if x.op == "*" and (factor := x.args[0].number) is not None and 1e-50 < abs(factor) < 1e50:
         return factor, x.args[1]
     return 1.0, x
 
@@ -175,6 +123,22 @@ def _multiply(a: Value, b: Value) -> Value:
     return apply("*", a, b)
 
 
+def gated_product(a: Value, b: Value) -> Value:
+    """a × b, which is 0 where either is, even if the other is undefined."""
+    if a.number == 0 or b.number == 0:
+        return value(0.0)
+    return a * b if _is_finite_number(a) or _is_finite_number(b) else apply("gated *", a, b)
+
+
+def gated_sum(a: Value, b: Value) -> Value:
+    """The same on the log scale: a + b, which is −inf where either is."""
+    return a + b if _is_finite_number(a) or _is_finite_number(b) else apply("gated +", a, b)
+
+
+def _is_finite_number(x: Value) -> bool:
+    return x.number is not None and math.isfinite(x.number)
+
+
 def square(x: Value) -> Value:
     factor, rest = _factored(x)
     return factor * factor * apply("square", rest)
@@ -199,6 +163,8 @@ def log(x: Value, depth: int = 0) -> Value:
         return x.args[0] - softplus(x.args[0])
     if x.op == "Phi":
         return apply("log_Phi", x.args[0])
+    if x.op == "gamma" and x.args[0].positive:
+        return apply("log_gamma", x.args[0])
     if x.op == "take" and depth < 2:
         return take(log(x.args[0], depth + 1), x.args[1].array)
     if x.op == "*" and depth < 2 and all(np.all(a.array > 0) if a.known else a.positive for a in x.args):

@@ -1,5 +1,6 @@
 """A graph flattened into a list of numpy calls, in which a repeated part is computed once."""
 
+import copy
 from collections.abc import Callable, Sequence
 from operator import itemgetter
 from typing import Any
@@ -7,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from mcmc_core.base import Array, InputError
-from mcmc_core.expressions.gradient import in_order
-from mcmc_core.expressions.graph import KERNELS, Value
+from mcmc_core.expressions.graph import Value
+from mcmc_core.expressions.kernels import KERNELS
+from mcmc_core.expressions.tree import walk
 
 MAX_WORK = 40_000_000  # numbers computed for one point
 _BATCH = 16_000  # numbers in one array: larger ones leave the processor's cache
@@ -23,13 +25,14 @@ class Program:
     An input may have a single row, which then holds for all n. Set numpy's error state before calling.
     """
 
-    def __init__(self, inputs: Sequence[Value], outputs: Sequence[Value], widths: Sequence[int]) -> None:
+    def __init__(self, inputs: Sequence[Value], outputs: Sequence[Value], widths: Sequence[int] = ()) -> None:
+        widths = widths or [output.width for output in outputs]
         self._initial: list[Any] = [None] * len(inputs)
         slots = {node: i for i, node in enumerate(inputs)}
         known: dict[tuple[object, ...], int] = {}
         steps = []
         self.work, widest = 0, 1
-        for node in in_order(outputs):
+        for node in walk(*outputs):
             if node in slots:
                 continue
             args = tuple(slots[arg] for arg in node.args)
@@ -57,14 +60,30 @@ class Program:
         n = len(inputs[0])
         result = np.empty((n, self._width))
         if n <= self._batch:
-            self._run(inputs, result)
+            self._fill(result, inputs)
         else:
             for start in range(0, n, self._batch):
                 rows = slice(start, start + self._batch)
-                self._run([given[rows] if len(given) > 1 else given for given in inputs], result[rows])
+                self._fill(result[rows], [given[rows] if len(given) > 1 else given for given in inputs])
         return result
 
-    def _run(self, inputs: Sequence[Array], result: Array) -> None:
+    def each(self, inputs: Sequence[Array]) -> list[Array]:
+        """The outputs one by one. A graph of operations on each element takes inputs of any shape."""
+        slots = self._run(inputs)
+        return [slots[slot] for slot, _ in self._outputs]
+
+    def altered(self, alter: Callable[[Array], Array]) -> "Program":
+        """The same program, with `alter` applied to the result of every step."""
+        twin = copy.copy(self)
+        twin._steps = [(lambda *args, f=f: alter(f(*args)), out, a, b) for f, out, a, b in self._steps]
+        return twin
+
+    def _fill(self, result: Array, inputs: Sequence[Array]) -> None:
+        slots = self._run(inputs)
+        for slot, place in self._outputs:
+            result[:, place] = slots[slot]
+
+    def _run(self, inputs: Sequence[Array]) -> list[Array]:
         slots = self._initial.copy()
         slots[: len(inputs)] = inputs
         for kernel, out, a, b in self._steps:
@@ -74,8 +93,7 @@ class Program:
                 slots[out] = kernel(*b(slots))
             else:
                 slots[out] = kernel(slots[a], slots[b])
-        for slot, place in self._outputs:
-            result[:, place] = slots[slot]
+        return slots
 
 
 def _identity(node: Value, args: tuple[int, ...]) -> tuple[object, ...]:
@@ -89,7 +107,7 @@ def _kernel(node: Value) -> Callable[..., Any]:
     if node.op == "take" and node.width == 1:
         first = int(node.args[1].array[0])
         return lambda a, _: a[:, first : first + 1]
-    return np.dot if node.op == "matmul" else KERNELS[node.op]
+    return KERNELS[node.op]
 
 
 def _reusing_slots(

@@ -1,7 +1,8 @@
 """Places where a formula without brackets may not mean what the usual precedence makes of it."""
 
-from mcmc_core.formulas.densities import DENSITIES
-from mcmc_core.formulas.tree import COMPARISONS, VARIABLES, Node, holds
+from mcmc_core.expressions.functions import COMPARISONS
+from mcmc_core.expressions.tree import Node, holds
+from mcmc_core.formulas.lowering import VARIABLES
 
 
 def may_extend_exponent(power: Node, op: str, factor: Node, *, in_brackets: bool) -> bool:
@@ -12,7 +13,7 @@ def may_extend_exponent(power: Node, op: str, factor: Node, *, in_brackets: bool
     if holds(exponent, *VARIABLES):
         return is_number  # e^-x^2/2
     if base.op == "e":
-        is_whole = factor.op in ("exp", *COMPARISONS, *DENSITIES)  # e^-2*exp(-x^2) has only one reading
+        is_whole = factor.op in ("exp", "density", *COMPARISONS)  # e^-2*exp(-x^2) has only one reading
         return exponent.op == "negate" and not is_whole  # e^-0.5*x^2
     # 1/(1+x^2)^3/2, but not x^2/2 or exp(-|x|^3/2)
     is_odd_half = factor.value == 2 and (exponent.value or 0) % 2 == 1 and not in_brackets

@@ -1,4 +1,7 @@
-"""Where the curved parts of a formula, such as x^2 - 2500, cross zero or turn along one variable."""
+"""Where the parts of a formula, such as x - 500 or x^2 - 2500, cross zero or turn along one variable.
+
+Narrow peaks, poles and edges of the support tend to lie there.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -6,8 +9,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from mcmc_core.base import Array, Indices
-from mcmc_core.formulas.calculus import derivative, differences, is_straight
-from mcmc_core.formulas.tree import VARIABLES, Node, Program, apply, holds, walk
+from mcmc_core.expressions.gradient import derivative
+from mcmc_core.expressions.graph import Value, apply
+from mcmc_core.expressions.program import Program
+from mcmc_core.expressions.tree import holds, walk
+from mcmc_core.formulas.lowering import INPUTS, at_points
 
 # The grid avoids round numbers, where typed formulas tend to have their roots.
 _DISTANCES = np.geomspace(1.1e-12, 1.1e15, 700)
@@ -20,23 +26,40 @@ def along(i: int, through: Array, values: Array) -> Array:
     return np.where(np.arange(len(through)) == i, values[:, None], through)
 
 
-def crossings(tree: Node, i: int, through: Array) -> Array:
-    """Of the sums and comparisons. Waves are left out, since they cross without end."""
-    parts = [part for part in differences(tree) if not holds(part, "sin", "cos", "tan")]
-    return _zeros_and_turns([part for part in parts if not is_straight(part, VARIABLES[i])], i, through)
+def roots(graph: Value, variable: Value) -> list[Value]:
+    """Where each straight-line part is zero: graphs to evaluate with the variable at 0."""
+    lines = [part for part in _differences(graph) if _is_straight(part, variable)]
+    return [-apply("/", line, derivative(line, variable)) for line in lines]
 
 
-def possible_poles(tree: Node, i: int, through: Array) -> Array:
+def crossings(graph: Value, i: int, through: Array) -> Array:
+    """Of the curved sums and comparisons. Waves are left out, since they cross without end."""
+    parts = [part for part in _differences(graph) if not holds(part, "sin", "cos", "tan")]
+    return _zeros_and_turns([part for part in parts if not _is_straight(part, INPUTS[i])], i, through)
+
+
+def possible_poles(graph: Value, i: int, through: Array) -> Array:
     """Of whatever the formula divides by, waves included."""
-    return _zeros_and_turns(list(_divisors(tree)), i, through)
+    return _zeros_and_turns(list(_divisors(graph)), i, through)
 
 
-def _divisors(tree: Node) -> Iterator[Node]:
-    for node in walk(tree):
+def _differences(graph: Value) -> list[Value]:
+    """Every sum and difference, and for each comparison the difference of its sides."""
+    parts = [apply("-", *node.args) if node.op in ("<", "<=") else node for node in walk(graph)]
+    return [part for part in parts if part.op in ("+", "-")]
+
+
+def _is_straight(graph: Value, variable: Value) -> bool:
+    slope = derivative(graph, variable)
+    return slope.number != 0 and variable not in walk(slope)
+
+
+def _divisors(graph: Value) -> Iterator[Value]:
+    for node in walk(graph):
         match node.op:
             case "/":
                 yield node.args[1]
-            case "^" if (node.args[1].value or -1) < 0:
+            case "^" if (node.args[1].number or -1) < 0:
                 yield node.args[0]
             case "log":  # as in exp(-2*log(...))
                 yield node.args[0]
@@ -46,13 +69,13 @@ def _divisors(tree: Node) -> Iterator[Node]:
                 yield apply("sin", node.args[0] * math.pi)
 
 
-def _zeros_and_turns(parts: Sequence[Node], i: int, through: Array) -> Array:
+def _zeros_and_turns(parts: Sequence[Value], i: int, through: Array) -> Array:
     """Those nearest to 0, found by bisection."""
-    curves = [part for part in parts if holds(part, VARIABLES[i])]
-    program = Program([*curves, *(derivative(curve, VARIABLES[i]) for curve in curves)])
+    curves = [part for part in parts if INPUTS[i] in walk(part)]
+    program = Program(INPUTS, [*curves, *(derivative(curve, INPUTS[i]) for curve in curves)])
 
     def signs(x: Array) -> Array:
-        return np.asarray(np.sign(np.broadcast_arrays(*program(along(i, through, x)), x)))[:-1]
+        return np.asarray(np.sign(np.broadcast_arrays(*at_points(program, along(i, through, x)), x)))[:-1]
 
     on_grid = signs(_GRID)
     part, cell = np.nonzero(on_grid[:, :-1] * on_grid[:, 1:] < 0)

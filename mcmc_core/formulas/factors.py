@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_core.formulas.densities import DENSITIES
+from mcmc_core.expressions.functions import COMPARISONS
+from mcmc_core.expressions.program import Program
+from mcmc_core.expressions.tree import Node, holds
 from mcmc_core.formulas.logs import log_form
+from mcmc_core.formulas.lowering import INPUTS, VARIABLES, at_points
 from mcmc_core.formulas.parser import parse_with_text
-from mcmc_core.formulas.tree import COMPARISONS, VARIABLES, Node, Program, holds
 
 _MOST = 6
 
@@ -28,7 +30,7 @@ def possible_priors(formula: str) -> list[Factor]:
     tree, texts = parse_with_text(formula)
     parts = [part for part in _split(tree, 1, False) if holds(part[0], *VARIABLES)]
     parts = [part for part in parts if not holds(part[0], *COMPARISONS)]
-    priors = [part for part in parts if part[0].op in DENSITIES and part[0].args[0].op in VARIABLES]
+    priors = [part for part in parts if part[0].op == "density" and part[0].args[0].op in VARIABLES]
     if priors:
         groups = [[part] for part in priors[:_MOST]] + [priors] * (len(priors) > 1)
     else:
@@ -54,5 +56,7 @@ def _split(node: Node, power: int, is_log: bool) -> Iterator[tuple[Node, int, bo
 
 def _log_of(parts: Sequence[tuple[Node, int, bool]]) -> Callable[[Array], Array]:
     logs = [log_form(node).value if is_log else log_form(node).log for node, _, is_log in parts]
-    program, powers = Program(logs), np.array([power for _, power, _ in parts])
-    return lambda points: powers @ np.array(np.broadcast_arrays(*program(points), points[:, 0]))[:-1]
+    program, powers = Program(INPUTS, logs), np.array([power for _, power, _ in parts])
+    return lambda points: (
+        powers @ np.array(np.broadcast_arrays(*at_points(program, points), points[:, 0]))[:-1]
+    )

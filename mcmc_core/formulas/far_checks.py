@@ -8,6 +8,7 @@ import numpy as np
 from mcmc_core.base import Array, Flags, InputError, Truth
 from mcmc_core.formulas.compiled import Compiled
 from mcmc_core.formulas.crossings import along, crossings, possible_poles
+from mcmc_core.formulas.lowering import at_points
 from mcmc_core.numerics.divergence import DOUBT, REACH, endless_poles
 from mcmc_core.numerics.quadrature import too_steep, without_moment
 
@@ -72,6 +73,8 @@ def _first_lost_moment(density: Compiled, i: int, through: Array, width: float) 
 
 def _is_noise(density: Compiled, points: Array) -> Flags:
     """Where errors in the 14th digit of each step change the density by a tenth."""
-    perturbed, _ = density.log_and_sign.perturbed(points, np.random.default_rng(0), 1e-14)
+    rng = np.random.default_rng(0)
+    noisy = density.program.altered(lambda exact: exact * (1 + 1e-14 * rng.standard_normal(len(points))))
+    perturbed, _ = at_points(noisy, points)
     with np.errstate(invalid="ignore"):
         return np.asarray(np.abs(perturbed - density.log(points)) > 0.1)

@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+from mcmc_core.expressions.functions import FUNCTIONS
 from mcmc_core.expressions.spelling import OTHER_FUNCTIONS, edits, intended
-from mcmc_core.formulas.densities import DENSITIES
+from mcmc_core.formulas.densities import density_names
+from mcmc_core.formulas.lowering import CONSTANTS, VARIABLES
 from mcmc_core.formulas.tokens import CONDITION_ADVICE, GREEK, Token, point_at
-from mcmc_core.formulas.tree import CONSTANTS, FUNCTIONS, VARIABLES
 
 OPENERS = ("(", "[", "{")
-_CALLABLE = [*FUNCTIONS, *DENSITIES]
 # These functions share their names with everyday parameters. Never called, they are variables.
-_ALSO_VARIABLES = ("gamma", "df")
+_ALSO_VARIABLES = ("gamma", "df", "logit", "Phi")
 _RESERVED = {
     **dict.fromkeys(("and", "or"), "Multiply conditions to join them: (x>0)*(x<1)."),
     **dict.fromkeys(("if", "else", "for", "when", "where", "in", "otherwise"), CONDITION_ADVICE),
@@ -25,14 +25,8 @@ _NOT_FUNCTIONS = {
     **dict.fromkeys("fp", "Type only the density itself, such as exp(-x^2/2)."),
     **dict.fromkeys(("c", "prod", "sum"), "Write a factor for each value: dpois(3, mu)*dpois(5, mu)."),
     **dict.fromkeys(("n", "normal"), "Write a normal density as dnorm(x, mean, sd)."),
-    "dinvgamma": "Write an inverse gamma density as dgamma(1/x, shape, rate)/x^2.",
     "factorial": "For a factorial, use gamma(x + 1).",
     "choose": "Leave constants out, or write the whole probability as dbinom(x, size, prob).",
-    **dict.fromkeys(
-        ("plogis", "expit", "invlogit", "inv_logit", "logistic"), "Write the logistic curve as 1/(1+exp(-x))."
-    ),
-    **dict.fromkeys(("qlogis", "logit"), "Write the logit as log(p/(1-p))."),
-    "pnorm": "Write the normal CDF as (1+erf(x/sqrt(2)))/2.",
     "beta": "Did you mean dbeta? The beta function is gamma(a)*gamma(b)/gamma(a+b).",
     "pow": "Write a power as x^2.",
 }
@@ -42,7 +36,7 @@ def find_variables(formula: str, tokens: Sequence[Token]) -> tuple[str, ...]:
     """At most two, in order of appearance, except that x comes before y."""
     names = [(token, after.text in OPENERS) for token, after in pairwise(tokens) if token.kind == "name"]
     called = {token.text for token, has_bracket in names if has_bracket}
-    known = {*CONSTANTS, *_CALLABLE} - (set(_ALSO_VARIABLES) - called)
+    known = {*CONSTANTS, *_callable_names()} - (set(_ALSO_VARIABLES) - called)
     # p(1-p) is a product, because p also stands alone. In exq(-x^2), exq never does.
     alone = {token.text for token, has_bracket in names if not has_bracket} | set(VARIABLES)
     unknown = [token for token, _ in names if token.text not in known]
@@ -62,14 +56,18 @@ def find_variables(formula: str, tokens: Sequence[Token]) -> tuple[str, ...]:
     return VARIABLES if set(uses) == set(VARIABLES) else tuple(uses)
 
 
+def _callable_names() -> list[str]:
+    return [*FUNCTIONS, *density_names()]
+
+
 def _advise_on_call(name: str) -> str:
     if advice := _RESERVED.get(name) or _NOT_FUNCTIONS.get(name):
         return advice
-    if name[0] in "pq" and f"d{name[1:]}" in DENSITIES:  # the nearest name would be another function
+    if name[0] in "pq" and f"d{name[1:]}" in density_names():  # the nearest name would be another function
         return f"R's CDFs and quantile functions are not built in. The density is d{name[1:]}."
-    if close := intended(name, _CALLABLE):
+    if close := intended(name, _callable_names()):
         return f"Did you mean {close}?"
-    return f"If it is a variable, put * after it. The functions are {', '.join(_CALLABLE)}."
+    return f"If it is a variable, put * after it. The functions are {', '.join(_callable_names())}."
 
 
 def _is_usual(name: str) -> bool:
@@ -95,7 +93,7 @@ def _run_together(name: str, others: Sequence[str]) -> str | None:
     factors = {*others, *VARIABLES, *CONSTANTS}
     for head, tail in ((name[:cut], name[cut:]) for cut in range(1, len(name))):
         head, tail = (part if part in others else part.lower() for part in (head, tail))
-        if head in factors and (tail in factors or tail in _CALLABLE):
+        if head in factors and (tail in factors or tail in _callable_names()):
             return f"Did you mean {head}*{tail}?"
         if head in FUNCTIONS and tail in factors:
             return f"Did you mean {head}({tail})?"

@@ -5,19 +5,14 @@ from collections.abc import Mapping
 from functools import reduce
 
 from mcmc_core.base import InputError
+from mcmc_core.expressions.functions import COMPARISONS, FUNCTIONS
+from mcmc_core.expressions.graph import Value
+from mcmc_core.expressions.tree import Node, number
 from mcmc_core.formulas.ambiguity import may_be_a_factor, may_extend_exponent
-from mcmc_core.formulas.densities import DENSITIES, match_arguments
+from mcmc_core.formulas.densities import density_call, density_names
+from mcmc_core.formulas.lowering import CONSTANTS, VARIABLES, lowered
 from mcmc_core.formulas.names import OPENERS, find_variables
 from mcmc_core.formulas.tokens import CONDITION_ADVICE, NO_EQUALS, SUPERSCRIPTS, Token, point_at, tokenise
-from mcmc_core.formulas.tree import (
-    COMPARISONS,
-    CONSTANTS,
-    FUNCTIONS,
-    VARIABLES,
-    Node,
-    apply,
-    number,
-)
 
 MAX_LENGTH = 500
 MAX_DEPTH = 30
@@ -27,18 +22,18 @@ _FROM_SUPERSCRIPT = str.maketrans("⁻" + SUPERSCRIPTS, "-0123456789")
 
 def parse(formula: str) -> Node:
     """The tree of the formula as it was written."""
-    return _Parser(formula).whole()
+    return _FormulaParser(formula).whole()
 
 
 def parse_with_text(formula: str) -> tuple[Node, Mapping[Node, str]]:
     """The tree, and the typed text of each of its terms and factors."""
-    parser = _Parser(formula)
+    parser = _FormulaParser(formula)
     return parser.whole(), parser.texts
 
 
 def variables(formula: str) -> tuple[str, ...]:
     """The names of the formula's one or two variables, in order of appearance, but x before y."""
-    parser = _Parser(formula)
+    parser = _FormulaParser(formula)
     parser.whole()
     if not parser.names:
         raise InputError("The formula has no variable, as x is in exp(-x^2/2). pi and e are constants.")
@@ -47,8 +42,8 @@ def variables(formula: str) -> tuple[str, ...]:
 
 def constant(text: str) -> float:
     """The value of a formula with no variable, such as 2pi."""
-    parser = _Parser(text)
-    value = parser.simple(parser.whole()).value
+    parser = _FormulaParser(text)
+    value = parser.graph(parser.whole()).number
     if parser.names or value is None:
         raise InputError("A number is needed here, not a variable.")
     return value
@@ -60,7 +55,7 @@ class UnclearExponentError(InputError):
     span: tuple[int, int]
 
 
-class _Parser:
+class _FormulaParser:
     """One method for each level of precedence, loosest first."""
 
     def __init__(self, formula: str) -> None:
@@ -74,7 +69,7 @@ class _Parser:
         self.at = 0
         self.depth = 0
         self.open_brackets = [""]
-        self.simplified: dict[Node, Node] = {}
+        self.graphs: dict[Node, Value] = {}
         self.texts: dict[Node, str] = {}
         # Powers whose exponent has no brackets, and where it starts, by the token that follows them.
         self.bare_powers: dict[Token, tuple[Node, int]] = {}
@@ -93,18 +88,17 @@ class _Parser:
     def node(self, token: Token, op: str, *args: Node) -> Node:
         """A node, refused here if it is a constant that floats cannot hold."""
         node = Node(op, args)
-        simple = self.simple(node)
-        if op == "/" and self.simple(args[1]).value == 0:
+        if op == "/" and self.graph(args[1]).number == 0:
             raise self.error(token, "Division by zero", "Change the divisor.")
-        if simple.value is not None and not math.isfinite(simple.value):
+        if not math.isfinite(self.graph(node).number or 0):
             raise self.error(token, "A constant that is undefined or too large", "Keep it within ±1e308.")
         return node
 
-    def simple(self, node: Node) -> Node:
-        """The node with its constant parts worked out."""
-        if node not in self.simplified:
-            self.simplified[node] = apply(node.op, *map(self.simple, node.args)) if node.args else node
-        return self.simplified[node]
+    def graph(self, node: Node) -> Value:
+        """In a graph, the constant parts are worked out."""
+        if node not in self.graphs:
+            self.graphs[node] = lowered(node, [self.graph(arg) for arg in node.args])
+        return self.graphs[node]
 
     def typed_from(self, first: Token, node: Node) -> Node:
         self.texts[node] = self.formula[first.start : self.tokens[self.at - 1].end]
@@ -216,7 +210,7 @@ class _Parser:
             return Node(VARIABLES[self.names.index(token.text)])
         if token.text in CONSTANTS:
             return Node(token.text, value=CONSTANTS[token.text])
-        if token.text in FUNCTIONS or token.text in DENSITIES:
+        if token.text in FUNCTIONS or token.text in density_names():
             return self.call(token)
         if token.text in _CLOSERS:
             (inner,) = self.bracketed(token, commas=False)
@@ -231,9 +225,9 @@ class _Parser:
     def call(self, name: Token) -> Node:
         if self.next.text not in OPENERS:
             raise self.error(name, "A function without brackets", f"Write {name.text}(...).")
-        if name.text in DENSITIES:
+        if name.text in density_names():
             return self.density(name)
-        takes_two = name.text in ("min", "max")
+        takes_two = FUNCTIONS[name.text].arity == 2
         args = self.bracketed(self.take(), commas=takes_two)
         if takes_two and len(args) != 2:
             raise self.error(name, "This function takes two values", f"Write {name.text}(a, b).")
@@ -253,11 +247,9 @@ class _Parser:
             self.take()
         self.close(opener)
         try:
-            args = match_arguments(name.text, given, self.simple)
+            node = density_call(name.text, given, self.graph)
         except InputError as error:
             raise self.error(name, "A density with wrong arguments", str(error)) from None
-        node = Node(name.text, args)
-        self.simplified[node] = apply("exp", DENSITIES[name.text].log(*map(self.simple, args)))
         return self.node(name, "log", node) if is_log else node
 
     def truth_value(self) -> bool:

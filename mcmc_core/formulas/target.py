@@ -8,8 +8,8 @@ import numpy as np
 from mcmc_core.base import Array, Distribution, InputError, Target, Truth
 from mcmc_core.formulas.compiled import Compiled
 from mcmc_core.formulas.far_checks import checked_far_out
+from mcmc_core.formulas.lowering import VARIABLES
 from mcmc_core.formulas.parser import parse, variables
-from mcmc_core.formulas.tree import VARIABLES
 from mcmc_core.numerics.divergence import REACH
 from mcmc_core.numerics.quadrature import quadrature_truth
 
@@ -98,7 +98,7 @@ class _Search:
     def log_size(self, points: Array) -> Array:
         if not self.open:
             return self.density.log(points)
-        self.work += (len(points) + 3000) * (len(self.density.log_and_sign.steps) + 60)
+        self.work += (len(points) + 3000) * (self.density.program.calls + 60)
         if self.work > _MAX_WORK:
             raise InputError("The formula is too intricate to integrate. Simplify it, or give bounds.")
         return np.concatenate([self._look(points[i : i + _BLOCK]) for i in range(0, len(points), _BLOCK)])

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from mcmc_core.base import InputError
 from mcmc_core.base.wording import printable
-from mcmc_core.formulas.densities import DENSITIES
-from mcmc_core.formulas.tree import CONSTANTS, FUNCTIONS, VARIABLES
+from mcmc_core.expressions.functions import FUNCTIONS, SPELLINGS
+from mcmc_core.formulas.densities import density_names
+from mcmc_core.formulas.lowering import CONSTANTS, VARIABLES
 
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 GREEK = dict(
@@ -31,11 +32,9 @@ _TOKEN = re.compile(
 )
 _SPELLINGS = {
     **{"**": "^", "−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/", "≤": "<=", "≥": ">="},
-    **{"ˆ": "^", "∗": "*", "½": "0.5"},
-    **{"π": "pi", "√": "sqrt", "ln": "log", "arcsin": "asin", "arccos": "acos", "arctan": "atan"},
+    **{"ˆ": "^", "∗": "*", "½": "0.5", "π": "pi", "√": "sqrt"},
+    **SPELLINGS,
 }
-# These are read in any letter case. Other variables keep theirs.
-_BUILT_IN = {*VARIABLES, *CONSTANTS, *FUNCTIONS, *DENSITIES, *_SPELLINGS}
 CONDITION_ADVICE = "Multiply by a condition, which is 1 where it holds and 0 elsewhere: (x>0)*exp(-x)."
 NO_EQUALS = "Type only the density itself, with no equals sign. To compare, use <, <=, > or >=."
 _ADVICE = {
@@ -68,10 +67,12 @@ def point_at(formula: str, token: Token, cause: str, advice: str) -> InputError:
 
 def tokenise(formula: str) -> list[Token]:
     tokens = []
+    # These are read in any letter case. Other variables keep theirs.
+    built_in = {*VARIABLES, *CONSTANTS, *FUNCTIONS, *density_names(), *_SPELLINGS}
     for match in _TOKEN.finditer("".join(map(_plain, formula))):
         kind = str(match.lastgroup)
         text = match[kind]
-        if kind != "name" or text.lower() in _BUILT_IN:
+        if kind != "name" or text.lower() in built_in:
             text = text.lower()
         text = GREEK.get(text[0], text[0]) + text[1:]
         token = Token(kind, _SPELLINGS.get(text, text).replace("−", "-"), *match.span(kind))

@@ -2,17 +2,19 @@
 
 import re
 
-from mcmc_core.formulas.densities import DENSITIES
+from mcmc_core.expressions.functions import COMPARISONS
+from mcmc_core.expressions.tree import Node, fold
+from mcmc_core.formulas.densities import DensityCall
+from mcmc_core.formulas.lowering import VARIABLES
 from mcmc_core.formulas.names import find_variables
 from mcmc_core.formulas.parser import parse
 from mcmc_core.formulas.tokens import GREEK, tokenise
-from mcmc_core.formulas.tree import COMPARISONS, VARIABLES, Node, fold
 
 # How tightly a piece of LaTeX holds together.
-_SUM, _SIGNED, _PRODUCT, _POWER, _ATOM = range(5)
-_Piece = tuple[str, int]
+_SUM, _SIGNED, _PRODUCT, _POWER, ATOM = range(5)
+Piece = tuple[str, int]
 
-_SYMBOLS = {"pi": r"\pi ", "<=": r"\le ", ">=": r"\ge "}
+_SYMBOLS = {"pi": r"\pi ", "<=": r"\le ", ">=": r"\ge ", "==": "=", "!=": r"\ne "}
 _FENCES = {
     "sqrt": (r"\sqrt{", "}"),
     "abs": (r"\left|", r"\right|"),
@@ -20,20 +22,20 @@ _FENCES = {
     "ceil": (r"\left\lceil ", r"\right\rceil "),
 }
 # Textbooks differ on these, so the echo names them.
-_CONFUSED = ("sd", "sdlog", "rate", "scale")
-_NAMES = {"log": r"\ln", "log2": r"\log_2", "log10": r"\log_{10}", "gamma": r"\Gamma"}
+_CONFUSED = ("sd", "sdlog", "rate", "scale", "mu")
+_NAMES = {"log": r"\ln", "log2": r"\log_2", "log10": r"\log_{10}", "gamma": r"\Gamma", "Phi": r"\Phi"}
 
 
 def typeset(formula: str) -> str:
     """LaTeX made from the parsed tree alone: of the typed text, only the variables' names pass through."""
     tree = parse(formula)
     names = map(typeset_name, find_variables(formula, tokenise(formula)))
-    leaves = {leaf: (name, _ATOM) for leaf, name in zip(VARIABLES, names, strict=False)}
+    leaves = {leaf: (name, ATOM) for leaf, name in zip(VARIABLES, names, strict=False)}
 
-    def rule(node: Node, args: list[_Piece]) -> _Piece:
-        return leaves.get(node.op) or _rule(node, args)
+    def rule(node: Node, args: list[Piece]) -> Piece:
+        return leaves.get(node.op) or typeset_node(node, args)
 
-    return fold(tree, rule)[tree][0]
+    return fold(tree, rule)[0]
 
 
 def typeset_name(name: str) -> str:
@@ -45,18 +47,18 @@ def typeset_name(name: str) -> str:
     return r"\mathit{" + re.sub(r"\W", "", name).replace("_", r"\_") + "}"
 
 
-def _held(piece: _Piece, tightness: int) -> str:
+def _held(piece: Piece, tightness: int) -> str:
     return piece[0] if piece[1] >= tightness else rf"\left({piece[0]}\right)"
 
 
-def _rule(node: Node, args: list[_Piece]) -> _Piece:
+def typeset_node(node: Node, args: list[Piece]) -> Piece:
     if node.op == "number":
         digits, _, exponent = f"{node.value:.15g}".partition("e")
         if exponent:
             return (rf"{digits} \times " if digits != "1" else "") + f"10^{{{int(exponent)}}}", _PRODUCT
-        return digits, _SIGNED if digits.startswith("-") else _ATOM
+        return digits, _SIGNED if digits.startswith("-") else ATOM
     if not args:
-        return _SYMBOLS.get(node.op, node.op), _ATOM
+        return _SYMBOLS.get(node.op, node.op), ATOM
     a, b = args[0], args[-1]
     match node.op:
         case "+" | "-":
@@ -66,20 +68,20 @@ def _rule(node: Node, args: list[_Piece]) -> _Piece:
         case "*":
             right = _held(b, _PRODUCT)
             gap = r" \cdot " if right[0].isdigit() or right.startswith(r"\frac") else r"\,"
-            if node.args[1].op in DENSITIES:  # a factor for each observation soon fills a line
+            if node.args[1].op == "density":  # a factor for each observation soon fills a line
                 gap += r"\allowbreak "
             return _held(a, _SIGNED) + gap + right, _SIGNED if a[1] == _SIGNED else _PRODUCT
         case "/":
             return rf"\frac{{{a[0]}}}{{{b[0]}}}", _POWER
         case "^":
-            return f"{_held(a, _ATOM)}^{{{b[0]}}}", _POWER
+            return f"{_held(a, ATOM)}^{{{b[0]}}}", _POWER
         case op if op in COMPARISONS:
-            return rf"\mathbf{{1}}\!\left[{a[0]} {_SYMBOLS.get(op, op)} {b[0]}\right]", _ATOM
-        case op if op in DENSITIES:
-            named = zip(DENSITIES[op].parameters, args[1:], strict=True)
+            return rf"\mathbf{{1}}\!\left[{a[0]} {_SYMBOLS.get(op, op)} {b[0]}\right]", ATOM
+        case _ if isinstance(node, DensityCall):
+            named = zip(node.form.defaults, args[1:], strict=True)
             shown = [rf"\mathrm{{{key}}}{{=}}" * (key in _CONFUSED) + arg[0] for key, arg in named]
-            return rf"\operatorname{{{op}}}\!\left({', '.join([a[0], *shown])}\right)", _ATOM
+            return rf"\operatorname{{{node.form.name}}}\!\left({', '.join([a[0], *shown])}\right)", ATOM
         case op if op in _FENCES:
-            return a[0].join(_FENCES[op]), _ATOM
-    name = _NAMES.get(node.op, rf"\operatorname{{{node.op}}}")
-    return rf"{name}\!\left({', '.join(arg[0] for arg in args)}\right)", _ATOM
+            return a[0].join(_FENCES[op]), ATOM
+    name = _NAMES.get(node.op, rf"\operatorname{{{node.op}}}".replace("_", r"\_"))
+    return rf"{name}\!\left({', '.join(arg[0] for arg in args)}\right)", ATOM

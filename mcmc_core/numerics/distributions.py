@@ -7,18 +7,12 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from mcmc_core.base import Array
+from mcmc_core.numerics.special_functions import special
 
 # A float, or an array with one entry for each distribution of a batch.
 Real: TypeAlias = Any
 
 LOG_ROOT_2PI = 0.5 * float(np.log(2 * np.pi))
-
-
-def special() -> Any:
-    """`scipy.special`, imported on first use so that commands start fast."""
-    import scipy.special
-
-    return scipy.special
 
 
 class Density(ABC):

@@ -7,28 +7,28 @@ import numpy as np
 from mcmc_core.base import Array
 
 
+def special() -> Any:
+    import scipy.special
+
+    return scipy.special
+
+
 def normal_cdf(x: Array) -> Array:
-    return np.asarray(_special().ndtr(x))
+    return np.asarray(special().ndtr(x))
 
 
 def normal_quantile(p: Array) -> Array:
-    return np.asarray(_special().ndtri(p))
+    return np.asarray(special().ndtri(p))
 
 
 def log_gamma(x: Array) -> Array:
-    return np.asarray(_special().gammaln(x))
+    return np.asarray(special().gammaln(x))
 
 
 def chi_square_tail(statistic: float, df: float) -> float:
-    return float(_special().chdtrc(df, statistic))
+    return float(special().chdtrc(df, statistic))
 
 
 def f_tail(statistic: float, numerator_df: float, denominator_df: float) -> float:
     """With one degree of freedom in the numerator, this is the two-sided tail of t = √statistic."""
-    return float(_special().fdtrc(numerator_df, denominator_df, statistic))
-
-
-def _special() -> Any:
-    import scipy.special
-
-    return scipy.special
+    return float(special().fdtrc(numerator_df, denominator_df, statistic))

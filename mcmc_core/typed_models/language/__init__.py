@@ -1,24 +1,46 @@
 """Models typed as on a blackboard: text and columns in, a log density with its exact gradient out.
 
-syntax -> names -> checks      text to a `Model`
+syntax -> names -> checks      text to a `Model`, with its `Binding` to a table
 expressions, likelihood        a `Model` to a graph of arithmetic
-gradient -> program            the graph of its gradient, and both as a list of numpy calls
+posterior, as_written          that graph and its gradient, compiled
 """
 
+from dataclasses import replace
 from typing import Any
 
 from mcmc_core.typed_models.language.as_written import AsWritten
-from mcmc_core.typed_models.language.checks import check
+from mcmc_core.typed_models.language.binding import Binding
+from mcmc_core.typed_models.language.checks import check, check_observation
 from mcmc_core.typed_models.language.columns import Columns
 from mcmc_core.typed_models.language.model import Model
 from mcmc_core.typed_models.language.names import resolve
 from mcmc_core.typed_models.language.posterior import Posterior
+from mcmc_core.typed_models.language.syntax import on_line
 
-__all__ = ["AsWritten", "Columns", "Model", "Posterior", "read_model"]
+__all__ = ["AsWritten", "Columns", "Model", "Posterior", "bind", "read_model"]
 
 
 def read_model(text: str, data: Any = None) -> Model:
     """`data` maps names to columns, or is a `Columns`. A mistake raises `InputError` with its line."""
-    model = resolve(text, data if isinstance(data, Columns) else Columns(data))
+    model = resolve(text, _columns(data))
     check(model)
     return model
+
+
+def bind(model: Model, data: Any) -> Model:
+    """The same model, observing other rows.
+
+    Its parameters, their groups and priors, and what mean(x) and sd(x) stand for, stay as they were.
+    """
+    bound = replace(model, binding=Binding(_columns(data)), observations=[])
+    for line in model.observations:
+        with on_line(line.line):
+            for key in sorted(model.needs_of(line.left, *line.args).by_row):
+                bound.binding.read(key, model.variables[key[1]].groups if key[0] == "variable" else None)
+        bound.observations.append(replace(line, size=bound.size_of(line.left, *line.args)))
+        check_observation(bound, bound.observations[-1])
+    return bound
+
+
+def _columns(data: Any) -> Columns:
+    return data if isinstance(data, Columns) else Columns(data)

@@ -6,18 +6,14 @@ from typing import Any
 import numpy as np
 
 from mcmc_core.base import Array, Indices, InputError
-from mcmc_core.expressions.distributions import REQUIREMENTS, Family, Support, within
-from mcmc_core.formulas.tree import Node
+from mcmc_core.expressions.distributions import SUPPORTS, Family, Support, within
+from mcmc_core.expressions.tree import Node
+from mcmc_core.typed_models.language.binding import Binding
 from mcmc_core.typed_models.language.expressions import Evaluator
 from mcmc_core.typed_models.language.functions import nearest, some_written, written
 from mcmc_core.typed_models.language.model import Model, Observation
 from mcmc_core.typed_models.language.names import names_in
 from mcmc_core.typed_models.language.syntax import Name, mistake, shown
-
-_RANGES: dict[Support, tuple[float, float]] = {
-    **dict.fromkeys(("positive", "nonnegative"), (0, np.inf)),
-    **dict.fromkeys(("unit", "probability"), (0, 1)),
-}
 
 
 def check(model: Model) -> None:
@@ -34,23 +30,24 @@ def check(model: Model) -> None:
         assert parameter.family
         _check_arguments(model, parameter.line, parameter.family, parameter.args, parameter.rows)
     for observation in model.observations:
-        _check_observation(model, observation)
+        check_observation(model, observation)
 
 
-def known(model: Model, node: Node, rows: Indices) -> Array | None:
+def known(model: Model, node: Node, rows: Indices, binding: Binding | None = None) -> Array | None:
     """An expression's value in these rows, if it needs no parameter."""
     if model.needs[node].parameters:
         return None
-    return np.full(len(rows), Evaluator(model, {}).value(node, rows).array.ravel())
+    return np.full(len(rows), Evaluator(model, {}).form(node, rows, binding).value.array.ravel())
 
 
 def bounds_of(model: Model, name: str) -> tuple[Array, Array]:
     """The limits of each element of a parameter, as far as they are fixed."""
     parameter = model.variables[name]
     assert parameter.family
-    limits: Sequence[Any] = _RANGES.get(parameter.family.support, (-np.inf, np.inf))
+    support = SUPPORTS[parameter.family.support]
+    limits: Sequence[Any] = support.low, support.high
     if parameter.family.support == "between":
-        given = [known(model, arg, parameter.rows) for arg in parameter.args]
+        given = [known(model, arg, parameter.rows, model.group_binding) for arg in parameter.args]
         limits = [wide if limit is None else limit for limit, wide in zip(given, limits, strict=True)]
     return np.full(parameter.size, limits[0], dtype=float), np.full(parameter.size, limits[1], dtype=float)
 
@@ -86,20 +83,20 @@ def _first(model: Model, rows: Indices, bad: Any) -> list[tuple[int, str]]:
 
 def _check_arguments(model: Model, line: int, family: Family, args: Sequence[Node], rows: Indices) -> None:
     for (role, support), arg in zip(family.arguments.items(), args, strict=True):
-        rule = f"the {role} of {family.signature} must be {REQUIREMENTS[support]}"
+        rule = f"the {role} of {family.signature} must be {SUPPORTS[support].words}"
         at = rows if model.needs[arg].by_row else rows[:1]
         if (values := known(model, arg, at)) is not None:
             for i, row in _first(model, at, ~within(support, values)):
                 raise mistake(line, f"{rule}, but it is {values[i]:g}{row}. Correct it.")
         elif support == "count":
             raise mistake(line, f"{rule}, so it cannot depend on a parameter. Take it from a column.")
-        elif support in _RANGES:
+        else:
             _check_prior_fits(model, line, arg, support, rule)
     if family.support == "between":
         low, high = (known(model, arg, rows) for arg in args)
         if low is not None and high is not None:
             for _, row in _first(model, rows, low >= high):
-                raise mistake(line, f"in uniform(low, high), low must be below high, but it is not{row}.")
+                raise mistake(line, f"in {family.signature}, low must be below high, but it is not{row}.")
 
 
 def _check_prior_fits(model: Model, line: int, arg: Node, support: Support, rule: str) -> None:
@@ -108,7 +105,7 @@ def _check_prior_fits(model: Model, line: int, arg: Node, support: Support, rule
         return
     if variable.family.support == "between" and model.is_hierarchical(variable):
         return
-    (low, high), (least, most) = bounds_of(model, variable.name), _RANGES[support]
+    (low, high), (_, least, most, _) = bounds_of(model, variable.name), SUPPORTS[support]
     if np.any(low < least) or np.any(high > most):
         name = written(variable.name)
         advice = "half_normal, half_cauchy, exponential or half_flat" if most > 1 else "beta(1, 1)"
@@ -119,7 +116,7 @@ def _check_prior_fits(model: Model, line: int, arg: Node, support: Support, rule
         )
 
 
-def _check_observation(model: Model, observation: Observation) -> None:
+def check_observation(model: Model, observation: Observation) -> None:
     line, family, name = observation.line, observation.family, shown(observation.name)
     rows = np.arange(observation.size)
     if not model.needs_of(*observation.args).parameters:
@@ -132,11 +129,13 @@ def _check_observation(model: Model, observation: Observation) -> None:
     values = known(model, observation.left, rows)
     assert values is not None
     args = [known(model, arg, rows) for arg in observation.args]
-    rules = [(within(family.support, values), REQUIREMENTS[family.support])]
-    if family.name == "bernoulli":
+    rules = [(within(family.support, values), SUPPORTS[family.support].words)]
+    if family.is_binary:
         rules = [((values == 0) | (values == 1), "0 or 1")]
-    if "n" in family.arguments and args[0] is not None:
-        rules.append((values <= args[0], "no larger than n, the number of trials"))
+    elif family.at_most:
+        rules.append(
+            (values <= family.largest(args), f"no larger than {family.at_most}, the number of trials")
+        )
     if family.support == "between":
         low, high = (values if limit is None else limit for limit in args)
         rules.append(((low <= values) & (values <= high), "from low to high"))

@@ -7,10 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from mcmc_core.base import Array, Indices
+from mcmc_core.expressions.functions import operate
 from mcmc_core.expressions.graph import Value, join, matmul, take, value
-from mcmc_core.formulas.tree import Node, walk
-from mcmc_core.typed_models.language.functions import OPERATIONS
-from mcmc_core.typed_models.language.model import Key, Model, Variable, key_of
+from mcmc_core.expressions.tree import Node, walk
+from mcmc_core.typed_models.language.binding import Binding, Key
+from mcmc_core.typed_models.language.model import Model, Variable, key_of
 from mcmc_core.typed_models.language.syntax import Name
 
 _ZERO = value(0.0)
@@ -62,28 +63,29 @@ class Evaluator:
 
     def __init__(self, model: Model, values: dict[str, Value]) -> None:
         self.model, self.values = model, values
-        self._forms: dict[bytes, dict[Node, LinearForm]] = {}
+        self._forms: dict[tuple[Binding, bytes], dict[Node, LinearForm]] = {}
 
     def value(self, root: Node, rows: Indices) -> Value:
         return self.form(root, rows).value
 
     def arguments(self, variable: Variable) -> list[Value]:
         rows = variable.rows
-        return [self.value(arg, rows) for arg in variable.args]
+        return [self.form(arg, rows, self.model.group_binding).value for arg in variable.args]
 
     def variable(self, name: str) -> Value:
         if name not in self.values:
             self.values[name] = self.arguments(self.model.variables[name])[0]
         return self.values[name]
 
-    def form(self, root: Node, rows: Indices) -> LinearForm:
-        forms = self._forms.setdefault(rows.tobytes(), {})
+    def form(self, root: Node, rows: Indices, binding: Binding | None = None) -> LinearForm:
+        binding = binding or self.model.binding
+        forms = self._forms.setdefault((binding, rows.tobytes()), {})
         for node in walk(root):
             if node not in forms:
-                forms[node] = self._form(node, [forms[arg] for arg in node.args], rows)
+                forms[node] = self._form(node, [forms[arg] for arg in node.args], rows, binding)
         return forms[root]
 
-    def _form(self, node: Node, args: list[LinearForm], rows: Indices) -> LinearForm:
+    def _form(self, node: Node, args: list[LinearForm], rows: Indices, binding: Binding) -> LinearForm:
         needs, of = self.model.needs[node], [self.model.needs[arg] for arg in node.args]
         if node.op == "defined":
             return args[0]
@@ -96,21 +98,21 @@ class Evaluator:
                 return args[1].times(args[0].value, of[0].by_row)
             if node.op in ("*", "/") and not of[1].parameters:
                 return args[0].times(args[1].value if node.op == "*" else 1 / args[1].value, of[1].by_row)
-        result = OPERATIONS[node.op](*(arg.value for arg in args)) if args else self._leaf(node, rows)
+        result = operate(node.op, [arg.value for arg in args]) if args else self._leaf(node, rows, binding)
         if not needs.parameters:
             return LinearForm(offset=result)
         if needs.by_row:
             return LinearForm(rest=result, rest_by_row=needs.by_row)
         return LinearForm({result: value(1.0)})
 
-    def _leaf(self, node: Node, rows: Indices) -> Value:
+    def _leaf(self, node: Node, rows: Indices, binding: Binding) -> Value:
         if not isinstance(node, Name):
             return value(np.array(node.value))
         if node.op in ("column", "indicator"):
-            return value(self.model.by_row[key_of(node)][rows])
+            return value(binding.by_row[key_of(node)][rows])
         whole, groups = self.variable(node.text), self.model.variables[node.text].groups
         if not groups:
             return whole
         if node.op == "element":
             return take(whole, np.array([groups.labels.index(node.index[0])]))
-        return take(whole, self.model.by_row[key_of(node)][rows])
+        return take(whole, binding.by_row[key_of(node)][rows])

@@ -1,43 +1,19 @@
-"""The operators and functions that a model may use, and the reading of their names."""
+"""Which function or distribution a name in a model stands for, and what to say when it is none."""
 
 import difflib
-import math
-import operator
 import re
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Iterable, Sequence
 
 from mcmc_core.base.wording import first_few
-from mcmc_core.expressions.distributions import FAMILIES, Family
-from mcmc_core.expressions.graph import Value, apply, log, log1m, power
+from mcmc_core.expressions.distributions import Family, model_families
+from mcmc_core.expressions.functions import FUNCTIONS, SPELLINGS
 from mcmc_core.expressions.spelling import OTHER_FUNCTIONS, intended
 from mcmc_core.typed_models.language.other_notations import TRANSLATIONS
 from mcmc_core.typed_models.language.syntax import Name, mistake, shown
 
-_PLAIN = ("exp", "expm1", "log1p", "sqrt", "abs", "sin", "cos", "tan", "atan", "tanh", "floor", "ceil")
-
-FUNCTIONS: dict[str, Callable[..., Value]] = {
-    **{name: partial(apply, name) for name in (*_PLAIN, "inv_logit", "Phi", "min", "max")},
-    "log": log,
-    "log2": lambda x: log(x) / math.log(2),
-    "log10": lambda x: log(x) / math.log(10),
-    "logit": lambda p: log(p) - log1m(p),
-}
-OPERATIONS: dict[str, Callable[..., Value]] = {
-    **FUNCTIONS,
-    **{"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv},
-    **{name: partial(apply, name) for name in ("<", "<=", "==")},
-    ">": lambda a, b: apply("<", b, a),
-    ">=": lambda a, b: apply("<=", b, a),
-    "!=": lambda a, b: 1 - apply("==", a, b),
-    "^": power,
-    "negate": operator.neg,
-}
 STATISTICS = ("mean", "sd")  # of a column, over all rows
 INVERSE_LINKS = {"logit": "inv_logit", "log": "exp", "probit": "Phi"}
-STEPS = ("<", "<=", ">", ">=", "==", "!=", "floor", "ceil")  # operations that jump
-
-_SPELLINGS = {"ln": "log", "pow": "^", "arctan": "atan", **dict.fromkeys(("expit", "invlogit"), "inv_logit")}
+_STANDS_ALONE = "A distribution stands alone on the right of ~, as in a ~ normal(0, 1)."
 
 
 def nearest(name: str, names: Iterable[str], cutoff: float = 0.6) -> str | None:
@@ -64,10 +40,12 @@ def _plain(name: str) -> str:
 
 def family_of(call: Name, line: int) -> Family:
     """Letter case and underscores do not matter, so HalfNormal is half_normal."""
-    plain, families = _plain(call.text), {_plain(name): family for name, family in FAMILIES.items()}
+    plain, families = _plain(call.text), {_plain(name): family for name, family in model_families().items()}
     if (family := families.get(plain)) is None:
         close = intended(plain, families)
-        advice = f"Did you mean {families[close].signature}?" if close else f"Use {', '.join(FAMILIES)}."
+        advice = (
+            f"Did you mean {families[close].signature}?" if close else f"Use {', '.join(model_families())}."
+        )
         raise mistake(
             line, f"{shown(call.text)} is not a distribution here. {TRANSLATIONS.get(plain, advice)}"
         )
@@ -82,21 +60,22 @@ def family_of(call: Name, line: int) -> Family:
 
 
 def function_of(call: Name, line: int) -> str:
-    name = _SPELLINGS.get(call.text, call.text)
-    if name not in (*FUNCTIONS, *STATISTICS, "^"):
+    name = "^" if call.text == "pow" else SPELLINGS.get(call.text, call.text)
+    arities = {key: f.arity for key, f in FUNCTIONS.items()} | dict.fromkeys(STATISTICS, 1) | {"^": 2}
+    if len(call.args) == arities.get(name):
+        return name
+    if name not in arities:
         raise mistake(line, f"{shown(name)} is not a function. {_advise_on_call(name)}")
-    if len(call.args) != (2 if name in ("min", "max", "^") else 1):
-        form = "a, b" if name in ("min", "max", "^") else "x"
-        raise mistake(line, f"{call.text} has the wrong number of arguments. Write {call.text}({form}).")
-    return name
+    advice = f"Write {call.text}({'x' if arities[name] == 1 else 'a, b'})."
+    if name in model_families():
+        advice = f"{_STANDS_ALONE} The function is {name}(x)."
+    raise mistake(line, f"{call.text} has the wrong number of arguments. {advice}")
 
 
 def _advise_on_call(name: str) -> str:
     advice = OTHER_FUNCTIONS.get(name.lower())
-    if name.lower() in FAMILIES or (_plain(name) in TRANSLATIONS and name.lower() not in FUNCTIONS):
-        return (
-            f"A distribution stands alone on the right of ~, as in a ~ normal(0, 1). {advice or ''}".strip()
-        )
+    if name.lower() in model_families() or (_plain(name) in TRANSLATIONS and name.lower() not in FUNCTIONS):
+        return f"{_STANDS_ALONE} {advice or ''}".strip()
     if not advice and (close := intended(name, [*FUNCTIONS, *STATISTICS])):
         return f"Did you mean {close}?"
     return advice or f"To multiply, write {shown(name)}*(...). The functions are {', '.join(FUNCTIONS)}."

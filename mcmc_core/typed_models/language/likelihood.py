@@ -8,8 +8,9 @@ import numpy as np
 from mcmc_core.base import Array, Indices
 from mcmc_core.expressions.distributions import Family
 from mcmc_core.expressions.graph import Value, apply, join, log, matmul, square, total, value
+from mcmc_core.typed_models.language.binding import Key
 from mcmc_core.typed_models.language.expressions import Evaluator, LinearForm
-from mcmc_core.typed_models.language.model import Key, Model, Observation
+from mcmc_core.typed_models.language.model import Model, Observation
 
 
 def log_density(family: Family, x: Value, args: Sequence[Value], *, inside: bool = False) -> Value:
@@ -32,7 +33,7 @@ def log_likelihood(evaluator: Evaluator) -> Value:
 
 
 def _observed(evaluator: Evaluator, line: Observation) -> Value:
-    if line.family.name == "normal" and (reduced := _normal_from_sums(evaluator, line)):
+    if line.family.is_gaussian and (reduced := _normal_from_sums(evaluator, line)):
         return reduced
     model = evaluator.model
     rows, cells = _cells(model, model.needs_of(line.left, *line.args).by_row, line.size)
@@ -44,7 +45,7 @@ def _cells(model: Model, keys: Iterable[Key], size: int) -> tuple[Indices, Indic
     """Rows that agree in all these keys form a cell. Gives a row of each cell, and each row's cell."""
     cells = np.zeros(size, dtype=np.intp)
     for key in sorted(keys, reverse=True):  # groups first, which leaves their rows side by side
-        codes = np.unique(model.by_row[key], return_inverse=True)[1]
+        codes = np.unique(model.binding.by_row[key], return_inverse=True)[1]
         cells = np.unique(cells * size + codes, return_inverse=True)[1]
     return np.unique(cells, return_index=True)[1], cells
 

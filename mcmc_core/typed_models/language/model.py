@@ -8,14 +8,12 @@ from numpy.typing import NDArray
 
 from mcmc_core.base import Indices
 from mcmc_core.expressions.distributions import Family
-from mcmc_core.formulas.tree import Node
+from mcmc_core.expressions.tree import Node
+from mcmc_core.typed_models.language.binding import Binding, Key
 from mcmc_core.typed_models.language.columns import Columns, Groups
 from mcmc_core.typed_models.language.syntax import Name, Statement
 
 MAX_PARAMETERS = 2000
-
-# Names a thing that differs from row to row: (op, text, index) of the leaf that reads it.
-Key = tuple[str, str, tuple[str, ...]]
 
 
 def key_of(leaf: Name) -> Key:
@@ -81,18 +79,34 @@ class Model:
     - "element": such a variable's element with the label `index[0]`.
 
     A "defined" node has a definition without an index as its one argument.
+
+    The leaves' values in each row are in `binding`. `group_binding` is that of the table which gave the
+    variables their groups, and which their arguments read. They differ once the model is bound to other rows.
     """
 
     text: str
     statements: list[Statement]
-    columns: Columns
+    binding: Binding
+    group_binding: Binding
     variables: dict[str, Variable] = field(default_factory=dict)
     observations: list[Observation] = field(default_factory=list)
-    # For each row, a column's number or the position of the row's element in a variable.
-    by_row: dict[Key, NDArray[Any]] = field(default_factory=dict)
     needs: dict[Node, Needs] = field(default_factory=dict)
-    used_columns: dict[str, str] = field(default_factory=dict)  # name -> "numbers" or "groups"
-    rows: int = 0
+
+    @property
+    def columns(self) -> Columns:
+        return self.binding.columns
+
+    @property
+    def rows(self) -> int:
+        return self.binding.rows
+
+    @property
+    def by_row(self) -> dict[Key, NDArray[Any]]:
+        return self.binding.by_row
+
+    @property
+    def used_columns(self) -> dict[str, str]:
+        return self.binding.used_columns
 
     @property
     def parameters(self) -> list[Variable]:
@@ -120,6 +134,9 @@ class Model:
             frozenset().union(*(needs.by_row for needs in each)),
             frozenset().union(*(needs.parameters for needs in each)),
         )
+
+    def size_of(self, *nodes: Node) -> int:
+        return self.rows if self.needs_of(*nodes).by_row else 1
 
     def is_hierarchical(self, parameter: Variable) -> bool:
         return bool(self.needs_of(*parameter.args).parameters)

@@ -5,13 +5,10 @@ from graphlib import CycleError, TopologicalSorter
 import numpy as np
 
 from mcmc_core.expressions.distributions import Family
-from mcmc_core.formulas.tree import Node, walk
+from mcmc_core.expressions.tree import Node, walk
+from mcmc_core.typed_models.language.binding import Binding
 from mcmc_core.typed_models.language.columns import Columns
-from mcmc_core.typed_models.language.functions import (
-    INVERSE_LINKS,
-    family_of,
-    written,
-)
+from mcmc_core.typed_models.language.functions import INVERSE_LINKS, family_of, written
 from mcmc_core.typed_models.language.model import MAX_PARAMETERS, Model, Observation, Variable
 from mcmc_core.typed_models.language.references import References
 from mcmc_core.typed_models.language.syntax import Name, Statement, mistake, parse, shown
@@ -20,7 +17,8 @@ _MAX_ELEMENTS = 2 * MAX_PARAMETERS  # with defined names
 
 
 def resolve(text: str, columns: Columns) -> Model:
-    model = Model(text, parse(text), columns)
+    binding = Binding(columns)
+    model = Model(text, parse(text), binding, binding)
     resolver = _Resolver(model)
     resolver.check_priors_of_columns()
     resolver.check_priors_of_formulas()
@@ -148,7 +146,7 @@ class _Resolver(References):
                 raise self.error(
                     f"{written(name)} is not a column of the table, so it would be a discrete parameter, "
                     f"which cannot be sampled here. Use {family.name} for observed counts "
-                    f"only.{self.column_hint(name)}"
+                    f"only.{self.binding.column_hint(name)}"
                 )
         else:
             args = (self.tree(statement.right),)
@@ -177,10 +175,10 @@ class _Resolver(References):
             if not variable.groups:
                 raise self.error(
                     f"{name} is not a column of the table, so it is one parameter, but its prior uses "
-                    f"{source}, which has a value in each row.{self.column_hint(variable.name)} For a "
-                    f"parameter in each group, write {name}[group]."
+                    f"{source}, which has a value in each row.{self.binding.column_hint(variable.name)} "
+                    f"For a parameter in each group, write {name}[group]."
                 )
-            values = self.model.by_row[key]
+            values = self.binding.by_row[key]
             for row in np.flatnonzero(values != values[variable.rows][variable.groups.codes])[:1]:
                 raise self.error(
                     f"{shown(variable.names[variable.groups.codes[row]])} is one number, but {source} "
@@ -207,5 +205,5 @@ class _Resolver(References):
         name = shown(target.text) if target else f"the data of line {self.line}"
         if target and target is not statement.left and isinstance(statement.left, Name):
             name = f"{statement.left.text}({name})"
-        size = self.model.rows if self.model.needs_of(left, *args).by_row else 1
+        size = self.model.size_of(left, *args)
         self.model.observations.append(Observation(name, self.line, left, family, args, size))

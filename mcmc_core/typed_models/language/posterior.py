@@ -81,7 +81,7 @@ class Posterior:
         data, scale = (
             self.evaluator.value(node, np.arange(line.size)) for node in (line.left, line.args[-1])
         )
-        variance = float(np.var((log(data) if line.family.name == "lognormal" else data).array))
+        variance = float(np.var((log(data) if line.family.exp_of else data).array))
         return total(-0.5 * apply("log1p", variance / square(scale)), np.ones(line.size))
 
     def copy(self) -> "Posterior":
@@ -101,13 +101,12 @@ class Posterior:
             if name in self._settings:
                 z, log_jacobian = transforms.standardised(u, location, scale, *self._settings[name])
             x = self._unbounded[name] = location + scale * z
-            if family.name == "lognormal":
-                x, log_jacobian, z = apply("exp", x), log_jacobian + z, apply("exp", z)
-            if family.has_location_and_scale:
-                prior = log_density(family, z, [*args[:-2], value(0.0), value(1.0)])
+            if not family.shapes:
+                x = apply("exp", x) if family.exp_of else x
+                prior = log_density(family.exp_of or family, z, [*args[:-2], value(0.0), value(1.0)])
             else:
                 x, log_slope = transforms.constrain(family, x, args)
-                shapes = sum(args[: 1 + (family.name == "beta")], value(0.0))
+                shapes = sum(args[: family.shapes.number], value(0.0))
                 log_jacobian += log_slope + log(scale) + apply("require_positive", _LARGEST_SHAPE - shapes)
                 prior = log_density(family, x, args, inside=True)
             if not scale.positive:
@@ -138,7 +137,7 @@ class Posterior:
         return without_nan(both[:, 0]), both[:, 1:]
 
     def for_search(self, points: Array) -> tuple[Array, Array]:
-        """The value and gradient that the search for a mode climbs, which are nearly always the posterior's.
+        """The value and gradient for the optimiser, which are nearly always the posterior's.
 
         With an effect for every row, the density has a spike of no mass at a scatter of 0. This has none.
         """

@@ -1,26 +1,19 @@
 """Find what each name in a formula stands for, and say what to do when it stands for nothing."""
 
 import math
-from typing import Any
 
 import numpy as np
 
-from mcmc_core.base import Indices, InputError
+from mcmc_core.base import InputError
 from mcmc_core.base.wording import first_few
-from mcmc_core.formulas.tree import Node, fold, number, walk
+from mcmc_core.expressions.tree import Node, fold, number, walk
+from mcmc_core.typed_models.language.binding import LOOP_INDICES
 from mcmc_core.typed_models.language.columns import Groups
 from mcmc_core.typed_models.language.expressions import Evaluator
-from mcmc_core.typed_models.language.functions import (
-    STATISTICS,
-    function_of,
-    nearest,
-    some_written,
-    written,
-)
-from mcmc_core.typed_models.language.model import Model, Needs, Variable, key_of
-from mcmc_core.typed_models.language.syntax import Name, Statement, mistake, shown
+from mcmc_core.typed_models.language.functions import STATISTICS, function_of, nearest, written
+from mcmc_core.typed_models.language.model import Model, Needs, key_of
+from mcmc_core.typed_models.language.syntax import Name, Statement, mistake, on_line, shown
 
-_LOOP_INDICES = ("i", "j", "k", "n")
 _QUOTED = 'quoted text can only be compared with a column, as in (sex == "F"). Quote a name in backticks.'
 
 
@@ -28,9 +21,8 @@ class References:
     """Rewrites formulas into the leaves that `Model` describes, reading columns as they are needed."""
 
     def __init__(self, model: Model) -> None:
-        self.model, self.columns = model, model.columns
+        self.model, self.binding, self.columns = model, model.binding, model.columns
         self.declared: dict[str, Statement] = {}
-        self.groups: dict[tuple[str, ...], Groups] = {}
         self.line = 0  # of the statement in hand
 
     def error(self, message: str) -> InputError:
@@ -52,14 +44,17 @@ class References:
         compared = {arg for node in comparisons for arg in node.args}
         if root.op == "text":
             raise self.error(_QUOTED)
-        return fold(root, rule)[root]
+        return fold(root, rule)
 
     def noted(self, node: Node, needs: Needs | None = None) -> Node:
         self.model.needs[node] = needs or self.model.needs_of(*node.args)
         return node
 
-    def by_row(self, leaf: Name, values: Any, parameters: frozenset[str] = frozenset()) -> Node:
-        self.model.by_row[key_of(leaf)] = values
+    def by_row(
+        self, leaf: Name, elements: Groups | None = None, parameters: frozenset[str] = frozenset()
+    ) -> Node:
+        with on_line(self.line):
+            self.binding.read(key_of(leaf), elements)
         return self.noted(leaf, Needs(frozenset([key_of(leaf)]), parameters))
 
     def call(self, function: str, args: list[Node]) -> Node:
@@ -85,8 +80,7 @@ class References:
             raise self.error(
                 f'{written(column.text)} is never "{shown(label.text)}". Its values include {held}.'
             )
-        leaf = Name("indicator", text=column.text, index=(label.text,))
-        node = self.by_row(leaf, 1.0 * (groups.codes == groups.labels.index(label.text)))
+        node = self.by_row(Name("indicator", text=column.text, index=(label.text,)))
         return node if comparison.op == "==" else self.noted(Node("-", (self.noted(number(1)), node)))
 
     def name(self, node: Name) -> Node:
@@ -96,9 +90,7 @@ class References:
                 raise self.error(
                     f"{name} is a column, and each line holds for every row. Write it without [ ]."
                 )
-            leaf = Name("column", text=node.text)
-            values = self.model.by_row.get(key_of(leaf))
-            return self.by_row(leaf, self.read(node.text, "numbers") if values is None else values)
+            return self.by_row(Name("column", text=node.text))
         if variable is None:
             if node.text in ("pi", "π"):
                 return self.noted(number(math.pi))
@@ -121,73 +113,24 @@ class References:
             if label in variable.groups.labels:
                 element = Name("element", text=node.text, index=(label,))
                 return self.noted(element, Needs(parameters=parameters))
-            if not any(part in _LOOP_INDICES or part in self.columns.names for part in node.index):
+            if not any(part in LOOP_INDICES or part in self.columns.names for part in node.index):
                 close = nearest(label, self.columns.names)
                 raise self.error(
                     f"{name} has no group {shown(label)}; its groups are "
                     f"{first_few(variable.groups.labels, shown, 12)}."
                     + (f" Did you mean the column {written(close)}?" if close else "")
                 )
-        return self.by_row(leaf, self.positions(variable, variable.groups, node.index), parameters)
-
-    def positions(self, variable: Variable, own: Groups, index: tuple[str, ...]) -> Indices:
-        """Another column may pick from the same groups, as in skill[home] - skill[away]."""
-        groups, position = self.groups_of(index), {label: i for i, label in enumerate(own.labels)}
-        found = np.array([position.get(label, -1) for label in groups.labels])[groups.codes]
-        for row in np.flatnonzero(found < 0)[:1]:
-            raise self.error(
-                f"{shown(variable.name)}[{shown(groups.labels[groups.codes[row]])}], needed in "
-                f"{self.columns.row_name(row)}, does not exist: line {variable.line} makes one for each "
-                f"value of {shown(', '.join(variable.index))}. Use that column here too."
-            )
-        return np.asarray(found)
+        return self.by_row(leaf, variable.groups, parameters)
 
     def groups_of(self, index: tuple[str, ...]) -> Groups:
-        if index not in self.groups:
-            for name in (name for name in index if name not in self.columns.names):
-                hint = self.column_hint(name)
-                if name in _LOOP_INDICES:
-                    hint = " There are no loops here: write y for y[i], and a[group] for a[j]." + hint
-                raise self.error(
-                    f"{written(name)} is not a column of the table, so it cannot name groups.{hint}"
-                )
-            each: list[Groups] = [self.read(name, "groups") for name in index]
-            combined, codes = np.unique([groups.codes for groups in each], axis=1, return_inverse=True)
-            labels = [",".join(g.labels[i] for g, i in zip(each, row, strict=True)) for row in combined.T]
-            if len(set(labels)) < len(labels):
-                raise self.error("two groups get the same name. Remove the commas from their labels.")
-            self.groups[index] = Groups(tuple(labels), codes.ravel())
-        return self.groups[index]
-
-    def read(self, name: str, kind: str) -> Any:
-        try:
-            column: Any = self.columns.numbers(name) if kind == "numbers" else self.columns.groups(name)
-        except InputError as error:
-            if type(error) is not InputError:
-                raise  # a reader's question, which its host answers
-            raise self.error(str(error)) from None
-        rows = len(column if kind == "numbers" else column.codes)
-        if self.model.rows not in (0, rows):
-            first = written(next(iter(self.model.used_columns)))
-            raise self.error(
-                f"{written(name)} has {rows:,} rows and {first} has {self.model.rows:,}. Give all columns "
-                "the same length, and define a constant in the model, as in n = 20."
-            )
-        self.model.rows = rows
-        self.model.used_columns.setdefault(name, kind)
-        return column
-
-    def column_hint(self, name: str) -> str:
-        if close := nearest(name, self.columns.names):
-            return f" Did you mean the column {written(close)}?"
-        listed = some_written(self.columns.names)
-        return f" The columns are {listed}." if listed else " No table was given."
+        with on_line(self.line):
+            return self.binding.groups(index)
 
     def unknown(self, node: Name) -> InputError:
         name = written(node.text)
         known = dict.fromkeys([*self.declared, *self.columns.names])
         close = nearest(node.text, known)
-        guess = f" Did you mean {written(close)}?" if close else self.column_hint(node.text)
+        guess = f" Did you mean {written(close)}?" if close else self.binding.column_hint(node.text)
         for first in (first for first in known if node.text.startswith(first)):
             if (second := node.text.removeprefix(first)) in known:
                 guess = f" Did you mean {written(first)}*{written(second)}?"

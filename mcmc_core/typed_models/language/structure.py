@@ -5,11 +5,12 @@ from collections.abc import Mapping
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_core.expressions.distributions import REQUIREMENTS, within
+from mcmc_core.expressions.distributions import SUPPORTS, within
+from mcmc_core.expressions.functions import STEPS
 from mcmc_core.expressions.graph import value
-from mcmc_core.formulas.tree import Node, walk
+from mcmc_core.expressions.tree import Node, walk
 from mcmc_core.typed_models.language.expressions import Evaluator
-from mcmc_core.typed_models.language.functions import INVERSE_LINKS, STEPS
+from mcmc_core.typed_models.language.functions import INVERSE_LINKS
 from mcmc_core.typed_models.language.model import Model, Observation, Variable
 from mcmc_core.typed_models.language.syntax import shown
 
@@ -29,7 +30,7 @@ def is_linear(model: Model) -> bool:
             return not unknown[1] or (node.op == "*" and not unknown[0])
         return node.op in ("+", "-", "negate", "defined", *INVERSE_LINKS.values())
 
-    heavy_tailed = any(line.family.name in ("cauchy", "student_t") for line in model.observations)
+    heavy_tailed = any(line.family.heavy_tailed for line in model.observations)
     return not heavy_tailed and all(map(is_plain, _unknown_operations(model)))
 
 
@@ -57,18 +58,18 @@ def effects_by_row(model: Model) -> list[tuple[Observation, Variable]]:
 def why_impossible(model: Model, values: Mapping[str, Array]) -> str:
     """A message for a model whose density was zero wherever it was tried, from one such set of values."""
     evaluator = Evaluator(model, {p.name: value(values[p.name]) for p in model.parameters})
-    lines = [(p.line, p.family, p.args, p.rows) for p in model.parameters if p.family]
-    lines += [(o.line, o.family, o.args, np.arange(o.size)) for o in model.observations]
-    for line, family, args, rows in lines:
+    lines = [(p.line, p.family, p.args, p.rows, model.group_binding) for p in model.parameters if p.family]
+    lines += [(o.line, o.family, o.args, np.arange(o.size), model.binding) for o in model.observations]
+    for line, family, args, rows, binding in lines:
         for (role, support), arg in zip(family.arguments.items(), args, strict=True):
-            numbers = np.full(len(rows), evaluator.value(arg, rows).array.ravel())
+            numbers = np.full(len(rows), evaluator.form(arg, rows, binding).value.array.ravel())
             for i in np.flatnonzero(~within(support, numbers))[:1]:
-                row = f" in {model.columns.row_name(rows[i])}" if model.needs[arg].by_row else ""
+                row = f" in {binding.columns.row_name(rows[i])}" if model.needs[arg].by_row else ""
                 return (
-                    f"Line {line}: the {role} of {family.signature} must be {REQUIREMENTS[support]}, but for "
-                    f"typical parameters it is {numbers[i]:g}{row}, and no others that were tried are "
-                    "possible. Look for a division by 0 or the log of 0, or keep it in range with a log() "
-                    "or logit() link."
+                    f"Line {line}: the {role} of {family.signature} must be {SUPPORTS[support].words}, "
+                    f"but for typical parameters it is {numbers[i]:g}{row}, and no others that were tried "
+                    "are possible. Look for a division by 0 or the log of 0, or keep it in range with a "
+                    "log() or logit() link."
                 )
     names = ", ".join(shown(line.name) for line in model.observations) or "the model"
     return (

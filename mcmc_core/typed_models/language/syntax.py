@@ -3,17 +3,18 @@
 import math
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
 from mcmc_core.base import InputError
 from mcmc_core.base.wording import printable
-from mcmc_core.formulas.tree import Node, number
+from mcmc_core.expressions.functions import COMPARISONS
+from mcmc_core.expressions.tree import Node, number
 
 MAX_LENGTH = 20_000
 MAX_DEPTH = 30
-COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 
 _TOKEN = re.compile(
     r"(?P<comment>(?:#|//).*)"
@@ -63,7 +64,7 @@ class Statement:
     right: Node
 
 
-class Token(NamedTuple):
+class _LineToken(NamedTuple):
     kind: str
     text: str
     line: int
@@ -71,6 +72,17 @@ class Token(NamedTuple):
 
 def mistake(line: int, message: str) -> InputError:
     return InputError(f"Line {line}: {message}")
+
+
+@contextmanager
+def on_line(line: int) -> Iterator[None]:
+    """Puts the line before the message of a mistake in the table."""
+    try:
+        yield
+    except InputError as error:
+        if type(error) is not InputError:
+            raise  # a reader's question, which its host answers
+        raise mistake(line, str(error)) from None
 
 
 def shown(text: str) -> str:
@@ -84,15 +96,15 @@ def parse(text: str) -> list[Statement]:
         raise InputError(f"The model must be text, not {type(text).__name__}.")
     if len(text) > MAX_LENGTH:
         raise InputError(f"The model has {len(text):,} characters. Shorten it to {MAX_LENGTH:,} or fewer.")
-    statements = [_Parser(tokens).statement() for tokens in _split(text)]
+    statements = [_StatementParser(tokens).statement() for tokens in _split(text)]
     if not statements:
         raise InputError("The model is empty. Type one line for each name, such as y ~ normal(mu, sigma).")
     return statements
 
 
-def _split(text: str) -> Iterator[list[Token]]:
+def _split(text: str) -> Iterator[list[_LineToken]]:
     """The tokens of each statement. A line goes on after an operator or a comma, or before a plus sign."""
-    statement: list[Token] = []
+    statement: list[_LineToken] = []
     for line, characters in enumerate(text.splitlines(), start=1):
         for place, token in enumerate(_tokens(characters, line)):
             is_open = statement and statement[-1].kind == "symbol" and statement[-1].text not in ")²³"
@@ -106,7 +118,7 @@ def _split(text: str) -> Iterator[list[Token]]:
         yield statement
 
 
-def _tokens(characters: str, line: int) -> Iterator[Token]:
+def _tokens(characters: str, line: int) -> Iterator[_LineToken]:
     if re.match(r"\s*for\s*\(|\s*for\s+\w+\s+in\b", characters):
         raise mistake(line, f"this is a loop. {_LOOP_ADVICE}")
     # Look-alike signs are replaced one for one, so a match places a quoted name in the text as typed.
@@ -116,24 +128,24 @@ def _tokens(characters: str, line: int) -> Iterator[Token]:
             advice = _ADVICE.get(typed, "Use names, numbers, brackets and + - * / ^.")
             raise mistake(line, f'models do not use the character "{shown(typed)}" here. {advice}')
         if kind in ("number", "symbol"):
-            yield Token(kind, match[0].replace("**", "^"), line)
+            yield _LineToken(kind, match[0].replace("**", "^"), line)
         elif kind != "comment":
-            yield Token(kind, typed, line)
+            yield _LineToken(kind, typed, line)
 
 
-class _Parser:
+class _StatementParser:
     """One method for each level of precedence, loosest first."""
 
-    def __init__(self, tokens: list[Token]) -> None:
-        self.tokens = [*tokens, Token("end", "", tokens[-1].line)]
+    def __init__(self, tokens: list[_LineToken]) -> None:
+        self.tokens = [*tokens, _LineToken("end", "", tokens[-1].line)]
         self.at = 0
         self.depth = 0
 
     @property
-    def next(self) -> Token:
+    def next(self) -> _LineToken:
         return self.tokens[self.at]
 
-    def take(self) -> Token:
+    def take(self) -> _LineToken:
         self.at += 1
         return self.tokens[self.at - 1]
 

@@ -34,16 +34,12 @@ def spread_arguments(family: Family) -> slice | None:
     """The arguments that set the width of the unconstrained parameter. An unknown one makes a funnel."""
     if family.has_location_and_scale:
         return slice(-1, None)
-    return {"beta": slice(2), "gamma": slice(1), "inv_gamma": slice(1)}.get(family.name)
+    return slice(family.shapes.number) if family.shapes else None
 
 
 def location_and_scale(family: Family, args: Sequence[Value]) -> tuple[Value, Value]:
-    """Of the unconstrained parameter. For a beta or a gamma, those of its Laplace approximation."""
-    a, b = args[-2:]
-    if family.has_location_and_scale:
-        return a, b
-    location = log(b) - log(a) if family.name == "inv_gamma" else log(a) - log(b)
-    return location, apply("sqrt", 1 / a + 1 / b if family.name == "beta" else 1 / a)
+    """Of the unconstrained parameter, or of its Laplace approximation."""
+    return family.shapes.laplace(*args) if family.shapes else (args[-2], args[-1])
 
 
 def standardised(

@@ -5,10 +5,11 @@ from typing import Any
 
 import streamlit as st
 
-from mcmc_core.expressions.distributions import FAMILIES
+from mcmc_core.expressions.distributions import model_families
+from mcmc_core.expressions.functions import FUNCTIONS
 from mcmc_core.samplers.catalogue import SAMPLERS
 from mcmc_core.typed_models.language.columns import MAX_ROWS
-from mcmc_core.typed_models.language.functions import FUNCTIONS, STATISTICS
+from mcmc_core.typed_models.language.functions import STATISTICS
 from mcmc_core.typed_models.language.model import MAX_PARAMETERS
 from mcmc_lab.dashboard import display
 from mcmc_lab.dashboard.own_model.work import Entry, Work
@@ -40,7 +41,7 @@ Lines may come in any order, and `#` starts a comment. Put backticks around a na
 A model may have up to {MAX_PARAMETERS:,} parameters.
 
 **Distributions**, with Stan's arguments:
-{", ".join(f"`{family.signature}`" for family in FAMILIES.values())}.
+{", ".join(f"`{family.signature}`" for family in model_families().values())}.
 
 **Functions:** {", ".join(f"`{name}`" for name in (*FUNCTIONS, *STATISTICS))}.
 """

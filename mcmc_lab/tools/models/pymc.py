@@ -4,42 +4,13 @@ import keyword
 import re
 from collections.abc import Sequence
 
-from mcmc_core.expressions.distributions import Family
+from mcmc_core.expressions.functions import FUNCTIONS
 from mcmc_core.typed_models.fitting.export_hints import ExportHints
 from mcmc_core.typed_models.language import Model
 from mcmc_core.typed_models.language.model import Observation, Variable
 from mcmc_lab.tools.models.script import python_list
-from mcmc_lab.tools.models.translate import PRODUCT, Piece, Translator, linked
+from mcmc_lab.tools.models.translate import PRODUCT, Piece, Translator, linked_arguments
 
-# PyMC's class, and its names for our arguments.
-_DISTRIBUTIONS = {
-    "normal": "Normal mu sigma",
-    "student_t": "StudentT nu mu sigma",
-    "cauchy": "Cauchy alpha beta",
-    "laplace": "Laplace mu b",
-    "logistic": "Logistic mu s",
-    "flat": "Flat",
-    "half_normal": "HalfNormal sigma",
-    "half_cauchy": "HalfCauchy beta",
-    "half_student_t": "HalfStudentT nu sigma",
-    "half_flat": "HalfFlat",
-    "exponential": "Exponential lam",
-    "gamma": "Gamma alpha beta",
-    "inv_gamma": "InverseGamma alpha beta",
-    "lognormal": "LogNormal mu sigma",
-    "weibull": "Weibull alpha beta",
-    "uniform": "Uniform lower upper",
-    "beta": "Beta alpha beta",
-    "bernoulli": "Bernoulli p",
-    "binomial": "Binomial n p",
-    "poisson": "Poisson mu",
-    "neg_binomial_2": "NegativeBinomial mu alpha",
-    "beta_binomial": "BetaBinomial n alpha beta",
-}
-_FUNCTIONS = {
-    **{"^": "pt.pow", "min": "pt.minimum", "max": "pt.maximum", "atan": "pt.arctan"},
-    **{"inv_logit": "pm.math.invlogit", "logit": "pm.math.logit", "Phi": "pm.math.invprobit"},
-}
 _COMPARISONS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "==": "eq", "!=": "neq"}
 _SCRIPT_NAMES = "np pm pt model coords start posterior print float chain draw"
 _INDENT = " " * 4
@@ -93,7 +64,7 @@ class PyMC(Translator):
         inside = ", ".join(arg[0] for arg in args)
         if op in _COMPARISONS:
             return f'pt.{_COMPARISONS[op]}({inside}).astype("float64")'
-        return f"{_FUNCTIONS.get(op, f'pt.{op}')}({inside})"
+        return f"pt.pow({inside})" if op == "^" else FUNCTIONS[op].pymc.format(*(arg[0] for arg in args))
 
     def _variable(self, variable: Variable) -> list[str]:
         name, family, dims = self.identifier(variable.name), variable.family, ""
@@ -112,29 +83,26 @@ class PyMC(Translator):
             return [f"{name} = {body}"]
         if variable.name not in self.hints.non_centred:
             self.set_start(name, variable)
-            return [f"{name} = {_distribution(family, name, args, dims)}"]
+            return [f"{name} = {_distribution(family.pymc, name, args, dims)}"]
         raw = self.identifier(f"{variable.name}_raw", "raw")
         self.set_start(raw, variable, "non-centred")
-        standard = _DISTRIBUTIONS["normal"] if family.name == "lognormal" else None
+        standard = _distribution((family.exp_of or family).pymc, raw, [*args[:-2], "0.0", "1.0"], dims)
         body = f"{args[-2]} + {self.formula(variable.args[-1], group, PRODUCT)} * {raw}"
         return [
-            f"{raw} = {_distribution(family, raw, [*args[:-2], '0.0', '1.0'], dims, standard)}  # "
-            "non-centred",
-            f'{name} = pm.Deterministic("{name}", {f"pt.exp({body})" if standard else body}{dims})',
+            f"{raw} = {standard}  # non-centred",
+            f'{name} = pm.Deterministic("{name}", {f"pt.exp({body})" if family.exp_of else body}{dims})',
         ]
 
     def _observation(self, line: Observation) -> str:
         family, name = line.family, self.identifier(f"{line.name}_observed", line)
-        predictor = linked(line.args[-1], "inv_logit") if "p" in family.arguments else None
-        args = self.arguments(line, [*line.args[:-1], predictor or line.args[-1]])
-        observed = self.observed(line)
-        spelling = _DISTRIBUTIONS[family.name].replace(" p", " logit_p") if predictor else None
-        return _distribution(family, name, args, f", observed={observed}", spelling)
+        spelling, nodes = family.pymc, list(line.args)
+        if family.linked and family.linked.pymc and (linked := linked_arguments(line)):
+            spelling, nodes = family.linked.pymc, linked
+        args = self.arguments(line, nodes)
+        return _distribution(spelling, name, args, f", observed={self.observed(line)}")
 
 
-def _distribution(
-    family: Family, name: str, args: Sequence[str], more: str, spelling: str | None = None
-) -> str:
-    kind, *keywords = (spelling or _DISTRIBUTIONS[family.name]).split()
-    given = "".join(f", {key}={arg}" for key, arg in zip(keywords, args, strict=True))
-    return f'pm.{kind}("{name}"{given}{more})'
+def _distribution(spelling: str | None, name: str, args: Sequence[str], more: str) -> str:
+    assert spelling
+    kind, _, given = spelling.format(*args).removesuffix(")").partition("(")
+    return f'pm.{kind}("{name}"{given and ", "}{given}{more})'

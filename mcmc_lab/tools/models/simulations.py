@@ -62,7 +62,7 @@ class _Picture:
     def panel(self) -> Panel:
         if len(self.rows) == 1:
             return self._one_number(self.simulated[:, 0], float(self.real[0]), self.line.name)
-        if self.line.family.name == "bernoulli":
+        if self.line.family.is_binary:
             return self._one_number(
                 self.simulated.mean(axis=1), float(self.real.mean()), "share of rows with 1"
             )

@@ -1,15 +1,17 @@
 """The same model as a Stan program, with its data and starting values as the JSON that Stan reads."""
 
 import json
+import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
-from mcmc_core.formulas.tree import Node
+from mcmc_core.expressions.distributions import SUPPORTS, Support
+from mcmc_core.expressions.functions import COMPARISONS, FUNCTIONS
+from mcmc_core.expressions.tree import Node
 from mcmc_core.typed_models.fitting.export_hints import ExportHints
 from mcmc_core.typed_models.language import Model
-from mcmc_core.typed_models.language.functions import FUNCTIONS
 from mcmc_core.typed_models.language.model import Needs, Observation, Variable
-from mcmc_lab.tools.models.translate import ATOM, PRODUCT, Form, Piece, Translator, held, linked
+from mcmc_lab.tools.models.translate import ATOM, PRODUCT, Form, Piece, Translator, held, linked_arguments
 
 _KEYWORDS = """
 for in while repeat until if then else true false target functions model data parameters quantities
@@ -17,7 +19,7 @@ transformed generated profile return break continue increment_log_prob reject fa
 complex vector simplex unit_vector sum_to_zero_vector sum_to_zero_matrix ordered positive_ordered row_vector
 matrix complex_vector complex_row_vector complex_matrix cholesky_factor_corr cholesky_factor_cov corr_matrix
 cov_matrix row_stochastic_matrix column_stochastic_matrix array tuple void lower upper offset multiplier
-jacobian var struct typedef export auto extern static get_lp is_positive rep_vector pow fmin fmax
+jacobian var struct typedef export auto extern static get_lp is_positive rep_vector pow fmin fmax tgamma
 """
 _MACROS = "NULL NAN INFINITY EOF ETIME errno"  # Stan lets them through, and its C++ compiler fails
 _ENDINGS = r".*_(lu?p[dm]f|model)"  # Stan names a program for its file: model.stan is model_model
@@ -27,7 +29,6 @@ _OPENING = """\
 // Give Stan the .data.json file as its data, and the .init.json file as its starting values.
 """
 _BLOCKS = ("transformed data", "parameters", "transformed parameters", "model")
-_SPELLINGS = {"^": "pow", "min": "fmin", "max": "fmax", "laplace": "double_exponential"}
 # Stan compares only single numbers, and this works on vectors too.
 _IS_POSITIVE = """\
 functions {
@@ -41,7 +42,6 @@ functions {
   }
 }
 """
-_CONSTRAINTS = {"positive": "<lower=0>", "nonnegative": "<lower=0>", "unit": "<lower=0, upper=1>"}
 
 
 def stan_files(model: Model, hints: ExportHints) -> dict[str, str]:
@@ -62,7 +62,7 @@ class Stan(Translator):
         earlier = [v for v in model.variables.values() if v.groups or v in model.reported]
         self.needed_early = self.definitions_for(*(arg for v in earlier for arg in v.args))
         self.needed = self.definitions_for(
-            *(arg for line in model.observations for arg in self._arguments(line)[1])
+            *(arg for line in model.observations for arg in linked_arguments(line) or line.args)
         )
         for variable in model.variables.values():
             (self._parameter if variable.family else self._definition)(variable)
@@ -110,10 +110,10 @@ class Stan(Translator):
     def call(self, op: str, args: list[Piece]) -> str:
         a, b = args[::-1] if op in ("<", ">=") else (args[0], args[-1])
         difference = f"{a[0]} - {held(b, PRODUCT)}"
-        if op in ("<", ">", "!=", "<=", ">=", "=="):
+        if op in COMPARISONS:
             test = f"is_positive(abs({difference}))" if op in ("==", "!=") else f"is_positive({difference})"
             return test if op in ("<", ">", "!=") else f"(1 - {test})"
-        return f"{_SPELLINGS.get(op, op)}({', '.join(arg[0] for arg in args)})"
+        return ("pow({}, {})" if op == "^" else FUNCTIONS[op].stan).format(*(arg[0] for arg in args))
 
     def _definition(self, variable: Variable) -> None:
         needs = self.model.needs[variable.args[0]]
@@ -139,12 +139,12 @@ class Stan(Translator):
         times = (
             ".*" if self.model.needs_of(*variable.args[-1 - (family.support == "between") :]).by_row else "*"
         )
-        sampled, constraint, prior, body = name, _CONSTRAINTS.get(family.support, ""), family.name, ""
+        sampled, constraint, prior, body = name, _constraint(family.support), family, ""
         form: Form = "as written"
         if family.support == "between" and self.model.needs_of(*variable.args) == Needs():
             constraint = f"<lower={args[0]}, upper={args[1]}>"
         elif family.support == "between":
-            sampled, constraint = self.identifier(f"{variable.name}_share", "raw"), _CONSTRAINTS["unit"]
+            sampled, constraint = self.identifier(f"{variable.name}_share", "raw"), _constraint("unit")
             body = (
                 f"{args[0]} + ({args[1]} - {self.formula(variable.args[0], group, PRODUCT)}) {times} "
                 f"{sampled}"
@@ -153,35 +153,29 @@ class Stan(Translator):
         elif variable.name in self.hints.non_centred:
             sampled, constraint = self.identifier(f"{variable.name}_raw", "raw"), ""
             body = f"{args[-2]} + {self.formula(variable.args[-1], group, ATOM)} {times} {sampled}"
-            prior, body = ("normal", f"exp({body})") if prior == "lognormal" else (prior, body)
+            prior, body = (family.exp_of, f"exp({body})") if family.exp_of else (prior, body)
             args, form = [*args[:-2], "0", "1"], "non-centred"
         self.set_start(sampled, variable, form)
         self.blocks["parameters"].append(f"{self._type(variable, constraint)} {sampled};")
         if body:
             self.blocks["transformed parameters"].append(f"{self._type(variable)} {name} = {body};")
         if not family.is_flat:
-            self.statements.append(_statement(sampled, prior, args))
-
-    def _arguments(self, line: Observation) -> tuple[str, list[Node]]:
-        name, args = line.family.name, list(line.args)
-        if "p" in line.family.arguments and (predictor := linked(args[-1], "inv_logit")):
-            return f"{name}_logit", [*args[:-1], predictor]
-        if name in ("poisson", "neg_binomial_2") and (predictor := linked(args[0], "exp")):
-            return f"{name}_log", [predictor, *args[1:]]
-        return name, args
+            self.statements.append(f"{sampled} ~ {prior.stan};".format(*args))
 
     def _observation(self, line: Observation) -> str:
-        name, nodes = self._arguments(line)
-        args = self.arguments(line, nodes)
-        return _statement(self.observed(line), name, args)
+        nodes, linked = linked_arguments(line), line.family.linked
+        args = self.arguments(line, nodes or line.args)
+        return f"{self.observed(line)} ~ {linked.stan if nodes and linked else line.family.stan};".format(
+            *args
+        )
+
+
+def _constraint(support: Support) -> str:
+    limits = {"lower": SUPPORTS[support].low, "upper": SUPPORTS[support].high}
+    finite = ", ".join(f"{side}={limit}" for side, limit in limits.items() if math.isfinite(limit))
+    return f"<{finite}>" if finite else ""
 
 
 def _json(values: Mapping[str, object]) -> str:
     lines = [f'  "{name}": {json.dumps(given)}' for name, given in {_MARK: 1, **values}.items()]
     return "{\n" + ",\n".join(lines) + "\n}\n"
-
-
-def _statement(left: str, distribution: str, args: Sequence[str]) -> str:
-    if distribution.startswith("half_"):  # the declared lower bound makes it a half
-        distribution, args = distribution.removeprefix("half_"), [*args[:-1], "0", args[-1]]
-    return f"{left} ~ {_SPELLINGS.get(distribution, distribution)}({', '.join(args)});"

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from mcmc_core.base import Array, Indices
 from mcmc_core.expressions.graph import value
+from mcmc_core.expressions.tree import Node, fold, walk
 from mcmc_core.formulas.tokens import GREEK
-from mcmc_core.formulas.tree import Node, fold, walk
 from mcmc_core.typed_models.fitting.export_hints import ExportHints
 from mcmc_core.typed_models.language import Model
 from mcmc_core.typed_models.language.expressions import Evaluator
@@ -42,7 +42,7 @@ class Translator(ABC):
         self._evaluator = Evaluator(model, {name: value(point) for name, point in hints.start.items()})
         self.data: dict[str, NDArray[Any]] = {}
         self._identifiers: dict[Hashable, str] = {}
-        for name in (*model.variables, *model.used_columns):
+        for name in (*model.variables, *model.binding.used_columns):
             self.identifier(name)
 
     def identifier(self, text: str, purpose: Hashable = None) -> str:
@@ -72,10 +72,10 @@ class Translator(ABC):
                 return repr(float(node.value)), ATOM if node.value >= 0 else SUM
             return self._operation(node, args)
 
-        return held(fold(root, rule)[root], tightness)
+        return held(fold(root, rule), tightness)
 
     def _leaf(self, node: Name, group: Variable | None) -> str:
-        name, by_row = self.identifier(node.text), self.model.by_row.get(key_of(node))
+        name, by_row = self.identifier(node.text), self.model.binding.by_row.get(key_of(node))
         if node.op == "defined":
             if group and self.model.needs[node].by_row:
                 return f"{name}[{self.datum(f'{group.name}_rows', group.rows + self.first_index, 'rows')}]"
@@ -122,7 +122,7 @@ class Translator(ABC):
             values = (values - args[0]) / (args[1] - args[0])
         elif form == "non-centred":
             assert variable.family
-            values = ((values if variable.family.support == "real" else np.log(values)) - args[-2]) / args[-1]
+            values = ((np.log(values) if variable.family.exp_of else values) - args[-2]) / args[-1]
         self.starts[sampled] = values.tolist() if variable.groups else values.item()
 
     def observed(self, line: Observation) -> str:
@@ -159,7 +159,14 @@ def held(piece: Piece, tightness: int) -> str:
     return piece[0] if piece[1] >= tightness else f"({piece[0]})"
 
 
-def linked(node: Node, link: str) -> Node | None:
-    """The linear predictor, if `node` is this inverse link of one."""
-    body = node.args[0] if node.op == "defined" else node
-    return body.args[0] if body.op == link else None
+def linked_arguments(line: Observation) -> list[Node] | None:
+    """The line's arguments with the linear predictor in the place of its inverse link, if it has one."""
+    if not (linked := line.family.linked):
+        return None
+    args = list(line.args)
+    given = args[linked.position]
+    body = given.args[0] if given.op == "defined" else given
+    if body.op != linked.inverse_link:
+        return None
+    args[linked.position] = body.args[0]
+    return args

@@ -2,15 +2,14 @@
 
 import re
 
-from mcmc_core.formulas.tree import Node, fold
-from mcmc_core.formulas.typeset import _ATOM, _Piece, _rule, typeset_name
+from mcmc_core.expressions.tree import Node, fold
+from mcmc_core.formulas.typeset import ATOM, Piece, typeset_name, typeset_node
 from mcmc_core.typed_models.language import Model
 from mcmc_core.typed_models.language.functions import family_of
 from mcmc_core.typed_models.language.syntax import Name, Statement
 
 # Textbooks differ on these arguments, so the echo names them.
 _NAMED = {"sd": "sd", "log_sd": r"log\ sd", "rate": "rate", "scale": "scale"}
-_RELATIONS = {"==": "=", "!=": r"\ne "}
 
 
 def typeset_lines(model: Model) -> list[str]:
@@ -36,18 +35,16 @@ def _upright(text: str) -> str:
 
 
 def _expression(root: Node) -> str:
-    def rule(node: Node, args: list[_Piece]) -> _Piece:
-        if node.op in _RELATIONS:
-            return rf"\mathbf{{1}}\!\left[{args[0][0]} {_RELATIONS[node.op]} {args[1][0]}\right]", _ATOM
+    def rule(node: Node, args: list[Piece]) -> Piece:
         if not isinstance(node, Name):
-            return _rule(node, args)
+            return typeset_node(node, args)
         if node.op == "text":
-            return _upright(node.text), _ATOM
+            return _upright(node.text), ATOM
         if node.op == "name":
             name = typeset_name(re.sub(r"\W+", "_", node.text))
-            return f"{{{name}}}_{{{','.join(map(_upright, node.index))}}}" if node.index else name, _ATOM
+            return f"{{{name}}}_{{{','.join(map(_upright, node.index))}}}" if node.index else name, ATOM
         if node.text in ("sqrt", "abs"):
-            return _rule(Node(node.text, node.args), args)
-        return rf"{_upright(node.text)}\!\left({', '.join(arg[0] for arg in args)}\right)", _ATOM
+            return typeset_node(Node(node.text, node.args), args)
+        return rf"{_upright(node.text)}\!\left({', '.join(arg[0] for arg in args)}\right)", ATOM
 
-    return fold(root, rule)[root][0].replace(r"\,", r" \cdot ")  # long names side by side read as one
+    return fold(root, rule)[0].replace(r"\,", r" \cdot ")  # long names side by side read as one

@@ -132,8 +132,8 @@ def test_textbook_posteriors(formula, name, posterior):
 @pytest.mark.parametrize(
     ("formula", "advice"),
     [
-        ("dbinom(3, 5, plogis(a))", "1/(1+exp(-x))"),
-        ("dnorm(a) * pnorm(a)", "(1+erf(x/sqrt(2)))/2"),
+        ("dbinom(3, 5, plogis(a))", "inv_logit(x)"),
+        ("dnorm(a) * pnorm(a)", "Phi(x)"),
         ("dexp(a) * pgamma(a, 2)", "CDFs and quantile functions are not built in"),
         ("a * (1-a) / beta(2, 2)", "gamma(a)*gamma(b)/gamma(a+b)"),
     ],

@@ -8,18 +8,21 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from mcmc_core.base import InputError
+from mcmc_core.expressions.functions import FUNCTIONS
+from mcmc_core.expressions.gradient import derivative
+from mcmc_core.expressions.program import Program
+from mcmc_core.expressions.tree import fold
 from mcmc_core.formulas import typeset
-from mcmc_core.formulas.calculus import derivative
 from mcmc_core.formulas.logs import log_form
+from mcmc_core.formulas.lowering import INPUTS, at_points, lowered
 from mcmc_core.formulas.parser import parse
-from mcmc_core.formulas.tree import FUNCTIONS, Program
 
 POINT = X, Y = 0.7310585, -1.3132617
 seeded = settings(derandomize=True, max_examples=400, deadline=None, database=None)
 
 
-def evaluate(tree, point=POINT):
-    return Program([tree])(np.array([point]))[0].item()
+def evaluate(graph, point=POINT):
+    return at_points(Program(INPUTS, [graph]), np.array([point]))[0].item()
 
 
 # Random expressions, each as (text with the fewest brackets, precedence, value by Python's own `math`).
@@ -80,7 +83,7 @@ def test_the_tree_and_its_log_form_agree_with_an_independent_evaluation(expressi
         assume("belongs to the exponent" not in str(error))
         raise
     form = log_form(tree)
-    assert evaluate(tree) == pytest.approx(expected, rel=1e-7, abs=1e-9)
+    assert evaluate(fold(tree, lowered)) == pytest.approx(expected, rel=1e-7, abs=1e-9)
     assert evaluate(form.sign) * math.exp(evaluate(form.log)) == pytest.approx(expected, rel=1e-7, abs=1e-9)
     assert typeset(text).count(r"\left") == typeset(text).count(r"\right")
 
@@ -113,10 +116,10 @@ def test_any_text_is_read_or_refused_in_words(text):
 )
 def test_the_gradient_of_the_log_matches_differences(text):
     tree = parse(text)
-    for name, step in zip("xy", 1e-6 * np.eye(2), strict=True):
+    for variable, step in zip(INPUTS, 1e-6 * np.eye(2), strict=True):
         form = log_form(tree)
         rise = math.log(evaluate(form.value, POINT + step) / evaluate(form.value, POINT - step))
-        assert evaluate(derivative(form.log, name)) == pytest.approx(rise / 2e-6, abs=1e-6)
+        assert evaluate(derivative(form.log, variable)) == pytest.approx(rise / 2e-6, abs=1e-6)
 
 
 @pytest.mark.parametrize(
@@ -146,7 +149,7 @@ def test_the_gradient_of_the_log_matches_differences(text):
     ],
 )
 def test_formulas_are_read_as_people_write_them(text, expected):
-    assert evaluate(parse(text)) == pytest.approx(expected)
+    assert evaluate(fold(parse(text), lowered)) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(

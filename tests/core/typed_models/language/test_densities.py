@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy import special, stats
 
-from mcmc_core.expressions.distributions import FAMILIES
+from mcmc_core.expressions.distributions import FAMILIES, model_families
+from mcmc_core.expressions.functions import FUNCTIONS
 from mcmc_core.typed_models.language import AsWritten, Posterior, read_model
-from mcmc_core.typed_models.language.functions import FUNCTIONS
 from mcmc_core.typed_models.language.simulate import draw_data, draw_prior
 
 # The arguments, and scipy's distribution for them.
@@ -56,7 +56,7 @@ def assert_gradient(value, gradient, points):
 
 
 def test_every_distribution_is_compared():
-    assert set(FAMILIES) == {*SCIPY, "flat", "half_flat"}
+    assert set(model_families()) == {*SCIPY, "flat", "half_flat"}
 
 
 @pytest.mark.parametrize("name", SCIPY)
@@ -170,6 +170,7 @@ def test_the_work_of_a_linear_model_does_not_grow_with_its_rows():
 @pytest.mark.parametrize("name", [name for name in FUNCTIONS if name not in ("min", "max")])
 def test_a_function_is_numpys(name):
     others = {"inv_logit": special.expit, "logit": special.logit, "Phi": special.ndtr}
+    others |= {"erf": special.erf, "gamma": special.gamma}
     model = read_model(f"a ~ uniform(0, 1)\nb = {name}(a)\nc ~ normal(b, 1)")
     point, written = np.array([[0.3, 2.0]]), AsWritten(model)
     expected = stats.norm((others.get(name) or getattr(np, name))(0.3)).logpdf(2)

@@ -1,0 +1,10 @@
+"""The table of distributions. Formulas, models, simulation and the exports all read it.
+
+A row is a log density under `@family(...)`, which gives all else that is known of the distribution.
+"""
+
+from mcmc_core.expressions.distributions import continuous, counts  # noqa: F401  (they fill the table)
+from mcmc_core.expressions.distributions.rows import FAMILIES, Family, RDensity, family, model_families
+from mcmc_core.expressions.distributions.supports import SUPPORTS, Support, within
+
+__all__ = ["FAMILIES", "SUPPORTS", "Family", "RDensity", "Support", "family", "model_families", "within"]

@@ -1,0 +1,271 @@
+"""Continuous distributions. Where R itself has none, the R name is that of the package extraDistr."""
+
+import math
+
+import numpy as np
+
+from mcmc_core.expressions.distributions.rows import RDensity, Shapes, family
+from mcmc_core.expressions.graph import Value, apply, log, log1m, softplus, square, value
+from mcmc_core.numerics.special_functions import special
+
+_LOG_2, _LOG_PI = math.log(2), math.log(math.pi)
+
+
+def _log_power(log_base: Value, exponent: Value) -> Value:
+    """0^0 is 1, so that a gamma of shape 1 has a density at 0."""
+    return value(0.0) if exponent.number == 0 else exponent * log_base
+
+
+@family(
+    "real",
+    {"mean": "real", "sd": "positive"},
+    cdf=lambda x, mean, sd: special().ndtr((x - mean) / sd),
+    draw=lambda rng, mean, sd: rng.normal(mean, sd),
+    r=[RDensity("dnorm(mean=0, sd=1)")],
+    stan="normal({}, {})",
+    pymc="Normal(mu={}, sigma={})",
+    typical=lambda mean, sd: mean,
+    has_location_and_scale=True,
+    is_gaussian=True,
+)
+def normal(x: Value, mean: Value, sd: Value) -> Value:
+    return -0.5 * square((x - mean) / sd) - (log(sd) + 0.5 * (_LOG_2 + _LOG_PI))
+
+
+@family(
+    "real",
+    {"df": "positive", "location": "real", "scale": "positive"},
+    cdf=lambda x, df, location, scale: special().stdtr(df, (x - location) / scale),
+    draw=lambda rng, df, location, scale: location + scale * rng.standard_t(df),
+    r=[RDensity("dt(df)", lambda df: (df, 0, 1), ["positive"])],
+    stan="student_t({}, {}, {})",
+    pymc="StudentT(nu={}, mu={}, sigma={})",
+    typical=lambda df, location, scale: location,
+    has_location_and_scale=True,
+    heavy_tailed=True,
+)
+def student_t(x: Value, df: Value, location: Value, scale: Value) -> Value:
+    constant = apply("log_rising", df / 2, 0.5) - 0.5 * (log(df) + _LOG_PI)
+    return constant - log(scale) - (df + 1) / 2 * apply("log1p", square((x - location) / scale) / df)
+
+
+@family(
+    "real",
+    {"location": "real", "scale": "positive"},
+    cdf=lambda x, location, scale: np.arctan2(scale, location - x) / np.pi,
+    draw=lambda rng, location, scale: location + scale * rng.standard_cauchy(scale.shape),
+    r=[RDensity("dcauchy(location=0, scale=1)")],
+    stan="cauchy({}, {})",
+    pymc="Cauchy(alpha={}, beta={})",
+    typical=lambda location, scale: location,
+    has_location_and_scale=True,
+    heavy_tailed=True,
+)
+def cauchy(x: Value, location: Value, scale: Value) -> Value:
+    return -apply("log1p", square((x - location) / scale)) - (log(scale) + _LOG_PI)
+
+
+@family(
+    "real",
+    {"location": "real", "scale": "positive"},
+    cdf=lambda x, location, scale: abs((x > location) - np.exp(-abs(x - location) / scale) / 2),
+    draw=lambda rng, location, scale: rng.laplace(location, scale),
+    r=[RDensity("dlaplace(mu=0, sigma=1)")],
+    stan="double_exponential({}, {})",
+    pymc="Laplace(mu={}, b={})",
+    typical=lambda location, scale: location,
+    has_location_and_scale=True,
+)
+def laplace(x: Value, location: Value, scale: Value) -> Value:
+    return -apply("abs", (x - location) / scale) - (log(scale) + _LOG_2)
+
+
+@family(
+    "real",
+    {"location": "real", "scale": "positive"},
+    cdf=lambda x, location, scale: special().expit((x - location) / scale),
+    draw=lambda rng, location, scale: rng.logistic(location, scale),
+    r=[RDensity("dlogis(location=0, scale=1)")],
+    stan="logistic({}, {})",
+    pymc="Logistic(mu={}, s={})",
+    typical=lambda location, scale: location,
+    has_location_and_scale=True,
+)
+def logistic(x: Value, location: Value, scale: Value) -> Value:
+    z = (x - location) / scale
+    return z - 2 * softplus(z) - log(scale)
+
+
+@family("real", {}, cdf=None, draw=None, r=[], stan="flat()", pymc="Flat()", typical=lambda: 0.0)
+def flat(x: Value) -> Value:
+    return value(0.0)
+
+
+@family(
+    "nonnegative",
+    {"sd": "positive"},
+    cdf=lambda x, sd: special().erf(x / sd / math.sqrt(2)),
+    draw=lambda rng, sd: abs(rng.normal(0, sd)),
+    r=[RDensity("dhnorm(sigma=1)")],
+    stan="normal(0, {})",  # the lower bound in its declaration makes it a half
+    pymc="HalfNormal(sigma={})",
+    typical=lambda sd: sd,
+)
+def half_normal(x: Value, sd: Value) -> Value:
+    return normal.log_density(x, value(0.0), sd) + _LOG_2
+
+
+@family(
+    "nonnegative",
+    {"scale": "positive"},
+    cdf=lambda x, scale: 2 / np.pi * np.arctan(x / scale),
+    draw=lambda rng, scale: abs(scale * rng.standard_cauchy(scale.shape)),
+    r=[RDensity("dhcauchy(sigma=1)")],
+    stan="cauchy(0, {})",
+    pymc="HalfCauchy(beta={})",
+    typical=lambda scale: scale,
+)
+def half_cauchy(x: Value, scale: Value) -> Value:
+    return cauchy.log_density(x, value(0.0), scale) + _LOG_2
+
+
+@family(
+    "nonnegative",
+    {"df": "positive", "scale": "positive"},
+    cdf=lambda x, df, scale: 2 * special().stdtr(df, x / scale) - 1,
+    draw=lambda rng, df, scale: abs(scale * rng.standard_t(df)),
+    r=[RDensity("dht(nu, sigma=1)")],
+    stan="student_t({}, 0, {})",
+    pymc="HalfStudentT(nu={}, sigma={})",
+    typical=lambda df, scale: scale,
+)
+def half_student_t(x: Value, df: Value, scale: Value) -> Value:
+    return student_t.log_density(x, df, value(0.0), scale) + _LOG_2
+
+
+@family("nonnegative", {}, cdf=None, draw=None, r=[], stan="flat()", pymc="HalfFlat()")
+def half_flat(x: Value) -> Value:
+    return value(0.0)
+
+
+@family(
+    "nonnegative",
+    {"rate": "positive"},
+    cdf=lambda x, rate: -np.expm1(-rate * x),
+    draw=lambda rng, rate: rng.exponential(1 / rate),
+    r=[RDensity("dexp(rate=1)")],
+    stan="exponential({})",
+    pymc="Exponential(lam={})",
+    typical=lambda rate: 1 / rate,
+)
+def exponential(x: Value, rate: Value) -> Value:
+    return log(rate) - rate * x
+
+
+@family(
+    "positive",
+    {"shape": "positive", "rate": "positive"},
+    cdf=lambda x, shape, rate: special().gammainc(shape, rate * x),
+    draw=lambda rng, shape, rate: rng.gamma(shape, 1 / rate),
+    r=[
+        RDensity("dgamma(shape, rate=1)", support="nonnegative"),
+        RDensity("dgamma(shape, scale)", lambda shape, scale: (shape, 1 / scale), support="nonnegative"),
+        RDensity("dchisq(df)", lambda df: (df / 2, 0.5), ["positive"], support="nonnegative"),
+    ],
+    stan="gamma({}, {})",
+    pymc="Gamma(alpha={}, beta={})",
+    typical=lambda shape, rate: shape / rate,
+    shapes=Shapes(1, lambda shape, rate: (log(shape) - log(rate), apply("sqrt", 1 / shape))),
+)
+def gamma(x: Value, shape: Value, rate: Value) -> Value:
+    return shape * log(rate) - apply("log_gamma", shape) + _log_power(log(x), shape - 1) - rate * x
+
+
+@family(
+    "positive",
+    {"shape": "positive", "scale": "positive"},
+    cdf=lambda x, shape, scale: special().gammaincc(shape, scale / x),
+    draw=lambda rng, shape, scale: scale / rng.gamma(shape),
+    r=[RDensity("dinvgamma(alpha, beta=1)")],
+    stan="inv_gamma({}, {})",
+    pymc="InverseGamma(alpha={}, beta={})",
+    typical=lambda shape, scale: scale / shape,
+    shapes=Shapes(1, lambda shape, scale: (log(scale) - log(shape), apply("sqrt", 1 / shape))),
+)
+def inv_gamma(x: Value, shape: Value, scale: Value) -> Value:
+    return shape * log(scale) - apply("log_gamma", shape) - (shape + 1) * log(x) - scale / x
+
+
+@family(
+    "positive",
+    {"log_mean": "real", "log_sd": "positive"},
+    cdf=lambda x, log_mean, log_sd: special().ndtr((np.log(x) - log_mean) / log_sd),
+    draw=lambda rng, log_mean, log_sd: rng.lognormal(log_mean, log_sd),
+    r=[RDensity("dlnorm(meanlog=0, sdlog=1)")],
+    stan="lognormal({}, {})",
+    pymc="LogNormal(mu={}, sigma={})",
+    typical=lambda log_mean, log_sd: np.exp(log_mean),
+    has_location_and_scale=True,
+    exp_of=normal,
+)
+def lognormal(x: Value, log_mean: Value, log_sd: Value) -> Value:
+    return normal.log_density(log(x), log_mean, log_sd) - log(x)
+
+
+@family(
+    "positive",
+    {"shape": "positive", "scale": "positive"},
+    cdf=lambda x, shape, scale: -np.expm1(-((x / scale) ** shape)),
+    draw=lambda rng, shape, scale: scale * rng.weibull(shape),
+    r=[RDensity("dweibull(shape, scale=1)", support="nonnegative")],
+    stan="weibull({}, {})",
+    pymc="Weibull(alpha={}, beta={})",
+    typical=lambda shape, scale: scale,
+)
+def weibull(x: Value, shape: Value, scale: Value) -> Value:
+    log_ratio = log(x) - log(scale)
+    return log(shape) - log(scale) + _log_power(log_ratio, shape - 1) - apply("exp", shape * log_ratio)
+
+
+@family(
+    "positive",
+    {"df1": "positive", "df2": "positive"},
+    cdf=lambda x, df1, df2: special().fdtr(df1, df2, x),
+    draw=lambda rng, df1, df2: rng.f(df1, df2),
+    r=[RDensity("df(df1, df2)", support="nonnegative")],
+    stan=None,
+    pymc=None,
+)
+def f(x: Value, df1: Value, df2: Value) -> Value:
+    a, b, ratio = df1 / 2, df2 / 2, df1 / df2
+    constant = a * log(ratio) - apply("log_beta", a, b)
+    return constant + _log_power(log(x), a - 1) - (a + b) * apply("log1p", ratio * x)
+
+
+@family(
+    "between",
+    {"low": "real", "high": "real"},
+    cdf=lambda x, low, high: (x - low) / (high - low),
+    draw=lambda rng, low, high: low + (high - low) * rng.random(low.shape),
+    r=[RDensity("dunif(min=0, max=1)")],
+    stan="uniform({}, {})",
+    pymc="Uniform(lower={}, upper={})",
+    typical=lambda low, high: (low + high) / 2,
+)
+def uniform(x: Value, low: Value, high: Value) -> Value:
+    return -log(high - low)
+
+
+@family(
+    "unit",
+    {"a": "positive", "b": "positive"},
+    cdf=lambda x, a, b: special().betainc(a, b, x),
+    draw=lambda rng, a, b: rng.beta(a, b),
+    r=[RDensity("dbeta(shape1, shape2)", support="probability")],
+    stan="beta({}, {})",
+    pymc="Beta(alpha={}, beta={})",
+    typical=lambda a, b: a / (a + b),
+    shapes=Shapes(2, lambda a, b: (log(a) - log(b), apply("sqrt", 1 / a + 1 / b))),
+)
+def beta(x: Value, a: Value, b: Value) -> Value:
+    return _log_power(log(x), a - 1) + _log_power(log1m(x), b - 1) - apply("log_beta", a, b)
