@@ -54,10 +54,12 @@ k ~ beta_binomial(3, shape, s)
 logit(p) = m/9
 log(mu) = lambda + gap/9
 m = real*(x > 0) - (x <= real)/w + 2/(1 + x^2) + (g == "a")*max(x, floor) + level[g] + (w != 1) + twice
+  + sign(x - 9)*gamma(w)/9 + erf(x*real)
 twice = 2*(x - mean(x))/sd(x)
 level[g] = sqrt(abs(skill[g])) + min(real, 1) - -tanh(size)^2
 gap = skill[a] - skill[b] + log10(s) + log2(s) + log1p(s) + expm1(share)
-  + logit(share) + atan(sin(cos(tan(s))))
+  + logit(share) + atan(sin(cos(tan(s)))) + asin(share) - acos(share) + sinh(share) - cosh(share)
+  + erf(s) + gamma(1 + share) + sign(real - 3)
 skill[g] ~ normal(region[r] + floor*size + ceil(size) + floor(size), s*size)
 region[r] ~ cauchy(0, shape)
 both[g, h] ~ student_t(4, 0, scale)

@@ -84,12 +84,13 @@ def derivative(output: Value, variable: Value) -> Value:
 
     Unlike `gradient`, it is right where a condition switches off an undefined part, as in (x>0)*sqrt(x).
     """
+    zero, one = value(0.0), value(1.0)
 
     def rule(node: Value, slopes: list[Value]) -> Value:
-        result = value(float(node is variable))
+        result = one if node is variable else zero
         for slope, times in zip(slopes, _RULES[node.op] if slopes else (), strict=False):
             if slope.number != 0 and node.op in _GATES:
-                result += gated_product(value(times(value(1.0), node, *node.args)), slope)
+                result += gated_product(value(times(one, node, *node.args)), slope)
             elif slope.number != 0:
                 result += times(slope, node, *node.args)
         return result

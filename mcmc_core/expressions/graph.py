@@ -22,23 +22,19 @@ _ALWAYS_POSITIVE = {"exp", "inv_logit", "Phi", "square", "abs", "sqrt", "softplu
 class Value:
     """An `op` on `args`. A "constant" holds its `array`; an "input" is given when the graph is run."""
 
-    __slots__ = ("args", "array", "op", "positive", "width")
+    __slots__ = ("args", "array", "known", "number", "op", "positive", "width")
     __array_ufunc__ = None  # makes array * value call __rmul__
 
     def __init__(self, op: str, args: tuple["Value", ...] = (), width: int = 1, array: Any = None) -> None:
         self.op, self.args, self.width, self.array = op, args, width, array
+        self.known = op == "constant"
+        self.number = float(array) if self.known and array.ndim == 0 else None
         # True only if it is certain, which spares a check at every evaluation.
-        self.positive: bool = op in _ALWAYS_POSITIVE or (op == "constant" and bool(np.all(array >= 0)))
+        self.positive = op in _ALWAYS_POSITIVE
+        if self.known:
+            self.positive = bool((array >= 0).all()) if self.number is None else self.number >= 0
         if op in ("+", "*", "/", "min", "take", "^"):
             self.positive = all(arg.positive for arg in args[: 1 if op == "^" else 2])
-
-    @property
-    def known(self) -> bool:
-        return self.op == "constant"
-
-    @property
-    def number(self) -> float | None:
-        return float(self.array) if self.known and self.array.ndim == 0 else None
 
     def __add__(self, other: Operand) -> "Value":
         return _add(self, value(other))
@@ -75,6 +71,8 @@ class Value:
 def value(operand: Operand) -> Value:
     if isinstance(operand, Value):
         return operand
+    if isinstance(operand, float):  # nearly all are, and this is quicker
+        return Value("constant", array=np.array(operand))
     array = np.asarray(operand, dtype=float)
     array = array.reshape(()) if array.size == 1 else np.atleast_2d(array)
     return Value("constant", width=array.shape[1] if array.ndim else 1, array=array)

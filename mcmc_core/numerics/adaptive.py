@@ -129,7 +129,7 @@ def _worth_cutting(cells: Cells, tolerance: float, budget: int) -> Flags:
 
 
 def _may_hide_a_peak(cells: Cells) -> Flags:
-    """Cells beside a sharp local maximum, however low, whose slopes could climb to a height that counts."""
+    """Cells beside a sharp local maximum, however low, whose slopes could rise to a height that counts."""
     x, values = cells.x[:, :4].ravel(), cells.values[:, :4].ravel()
     top = 1 + np.flatnonzero((values[1:-1] > values[:-2]) & (values[1:-1] >= values[2:]))
     top = top[cells.row[(top - 1) // 4] == cells.row[(top + 1) // 4]]
@@ -138,9 +138,9 @@ def _may_hide_a_peak(cells: Cells) -> Flags:
     drops = np.where(values[sides] > LOG_ZERO, values[top] - values[sides], 0)
     gaps = np.abs(x[sides] - x[top])
     with np.errstate(all="ignore"):
-        climb = (drops * gaps[::-1] / gaps).max(axis=0)
-        log_share = values[top] + climb + np.log(gaps.max(axis=0)) - cells.spread(cells.log_areas)[top // 4]
-    top = top[(climb > 3 + 1e-6 * np.abs(values[top])) & (log_share > -20)]
+        rise = (drops * gaps[::-1] / gaps).max(axis=0)
+        log_share = values[top] + rise + np.log(gaps.max(axis=0)) - cells.spread(cells.log_areas)[top // 4]
+    top = top[(rise > 3 + 1e-6 * np.abs(values[top])) & (log_share > -20)]
     flags = np.zeros(len(cells.row), dtype=bool)
     flags[top // 4] = flags[(top - 1) // 4] = True
     return flags

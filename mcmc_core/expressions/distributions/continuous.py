@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from mcmc_core.expressions.distributions.rows import RDensity, Shapes, family
+from mcmc_core.expressions.distributions.rows import FAMILIES, Family, RDensity, Shapes, family
 from mcmc_core.expressions.graph import Value, apply, log, log1m, softplus, square, value
+from mcmc_core.numerics.distributions import Beta, Gamma, Normal, StudentT, Uniform
 from mcmc_core.numerics.special_functions import special
 
 _LOG_2, _LOG_PI = math.log(2), math.log(math.pi)
@@ -19,7 +20,7 @@ def _log_power(log_base: Value, exponent: Value) -> Value:
 @family(
     "real",
     {"mean": "real", "sd": "positive"},
-    cdf=lambda x, mean, sd: special().ndtr((x - mean) / sd),
+    cdf=lambda x, mean, sd: Normal(mean, sd).cdf(x),
     draw=lambda rng, mean, sd: rng.normal(mean, sd),
     r=[RDensity("dnorm(mean=0, sd=1)")],
     stan="normal({}, {})",
@@ -35,7 +36,7 @@ def normal(x: Value, mean: Value, sd: Value) -> Value:
 @family(
     "real",
     {"df": "positive", "location": "real", "scale": "positive"},
-    cdf=lambda x, df, location, scale: special().stdtr(df, (x - location) / scale),
+    cdf=lambda x, df, location, scale: StudentT(df, location, scale).cdf(x),
     draw=lambda rng, df, location, scale: location + scale * rng.standard_t(df),
     r=[RDensity("dt(df)", lambda df: (df, 0, 1), ["positive"])],
     stan="student_t({}, {}, {})",
@@ -101,46 +102,27 @@ def flat(x: Value) -> Value:
     return value(0.0)
 
 
-@family(
-    "nonnegative",
-    {"sd": "positive"},
-    cdf=lambda x, sd: special().erf(x / sd / math.sqrt(2)),
-    draw=lambda rng, sd: abs(rng.normal(0, sd)),
-    r=[RDensity("dhnorm(sigma=1)")],
-    stan="normal(0, {})",  # the lower bound in its declaration makes it a half
-    pymc="HalfNormal(sigma={})",
-    typical=lambda sd: sd,
-)
-def half_normal(x: Value, sd: Value) -> Value:
-    return normal.log_density(x, value(0.0), sd) + _LOG_2
+def _add_half(whole: Family, r: str, stan: str, pymc: str) -> None:
+    """The positive half of a symmetric distribution at 0. In Stan, a lower bound makes it a half."""
+    cdf, draw, name = whole.cdf, whole.draw, f"half_{whole.name}"
+    assert cdf and draw
+    FAMILIES[name] = Family(
+        name,
+        lambda x, *args: whole.log_density(x, *args[:-1], value(0.0), args[-1]) + _LOG_2,
+        "nonnegative",
+        {role: support for role, support in whole.arguments.items() if support != "real"},
+        cdf=lambda x, *args: 2 * cdf(x, *args[:-1], 0, args[-1]) - 1,
+        draw=lambda rng, *args: abs(draw(rng, *args[:-1], 0, args[-1])),
+        r=[RDensity(r)],
+        stan=stan,
+        pymc=pymc,
+        typical=lambda *args: args[-1],
+    )
 
 
-@family(
-    "nonnegative",
-    {"scale": "positive"},
-    cdf=lambda x, scale: 2 / np.pi * np.arctan(x / scale),
-    draw=lambda rng, scale: abs(scale * rng.standard_cauchy(scale.shape)),
-    r=[RDensity("dhcauchy(sigma=1)")],
-    stan="cauchy(0, {})",
-    pymc="HalfCauchy(beta={})",
-    typical=lambda scale: scale,
-)
-def half_cauchy(x: Value, scale: Value) -> Value:
-    return cauchy.log_density(x, value(0.0), scale) + _LOG_2
-
-
-@family(
-    "nonnegative",
-    {"df": "positive", "scale": "positive"},
-    cdf=lambda x, df, scale: 2 * special().stdtr(df, x / scale) - 1,
-    draw=lambda rng, df, scale: abs(scale * rng.standard_t(df)),
-    r=[RDensity("dht(nu, sigma=1)")],
-    stan="student_t({}, 0, {})",
-    pymc="HalfStudentT(nu={}, sigma={})",
-    typical=lambda df, scale: scale,
-)
-def half_student_t(x: Value, df: Value, scale: Value) -> Value:
-    return student_t.log_density(x, df, value(0.0), scale) + _LOG_2
+_add_half(normal, "dhnorm(sigma=1)", "normal(0, {})", "HalfNormal(sigma={})")
+_add_half(cauchy, "dhcauchy(sigma=1)", "cauchy(0, {})", "HalfCauchy(beta={})")
+_add_half(student_t, "dht(nu, sigma=1)", "student_t({}, 0, {})", "HalfStudentT(nu={}, sigma={})")
 
 
 @family("nonnegative", {}, cdf=None, draw=None, r=[], stan="flat()", pymc="HalfFlat()")
@@ -165,7 +147,7 @@ def exponential(x: Value, rate: Value) -> Value:
 @family(
     "positive",
     {"shape": "positive", "rate": "positive"},
-    cdf=lambda x, shape, rate: special().gammainc(shape, rate * x),
+    cdf=lambda x, shape, rate: Gamma(shape, rate).cdf(x),
     draw=lambda rng, shape, rate: rng.gamma(shape, 1 / rate),
     r=[
         RDensity("dgamma(shape, rate=1)", support="nonnegative"),
@@ -199,7 +181,7 @@ def inv_gamma(x: Value, shape: Value, scale: Value) -> Value:
 @family(
     "positive",
     {"log_mean": "real", "log_sd": "positive"},
-    cdf=lambda x, log_mean, log_sd: special().ndtr((np.log(x) - log_mean) / log_sd),
+    cdf=lambda x, log_mean, log_sd: Normal(log_mean, log_sd).cdf(np.log(x)),
     draw=lambda rng, log_mean, log_sd: rng.lognormal(log_mean, log_sd),
     r=[RDensity("dlnorm(meanlog=0, sdlog=1)")],
     stan="lognormal({}, {})",
@@ -245,7 +227,7 @@ def f(x: Value, df1: Value, df2: Value) -> Value:
 @family(
     "between",
     {"low": "real", "high": "real"},
-    cdf=lambda x, low, high: (x - low) / (high - low),
+    cdf=lambda x, low, high: Uniform(low, high).cdf(x),
     draw=lambda rng, low, high: low + (high - low) * rng.random(low.shape),
     r=[RDensity("dunif(min=0, max=1)")],
     stan="uniform({}, {})",
@@ -259,7 +241,7 @@ def uniform(x: Value, low: Value, high: Value) -> Value:
 @family(
     "unit",
     {"a": "positive", "b": "positive"},
-    cdf=lambda x, a, b: special().betainc(a, b, x),
+    cdf=lambda x, a, b: Beta(a, b).cdf(x),
     draw=lambda rng, a, b: rng.beta(a, b),
     r=[RDensity("dbeta(shape1, shape2)", support="probability")],
     stan="beta({}, {})",

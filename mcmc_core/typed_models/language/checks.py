@@ -55,7 +55,7 @@ def bounds_of(model: Model, name: str) -> tuple[Array, Array]:
 def _check_columns_are_observed(model: Model) -> None:
     """A misspelt column on the left of ~ would silently become a parameter, and its data go unused."""
     used = set(names_in(*(statement.right for statement in model.statements)))
-    spare = [name for name in model.columns.names if name not in model.used_columns]
+    spare = [name for name in model.columns.names if name not in model.binding.used_columns]
     unused = [parameter for parameter in model.parameters if parameter.name not in used]
     for parameter in unused:
         if close := nearest(parameter.name, spare, cutoff=0.8 if model.observations else 0.6):

@@ -1,10 +1,8 @@
 """A model whose names are all understood: what is data, what is a parameter, and what is defined."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mcmc_core.base import Indices
 from mcmc_core.expressions.distributions import Family
@@ -99,14 +97,6 @@ class Model:
     @property
     def rows(self) -> int:
         return self.binding.rows
-
-    @property
-    def by_row(self) -> dict[Key, NDArray[Any]]:
-        return self.binding.by_row
-
-    @property
-    def used_columns(self) -> dict[str, str]:
-        return self.binding.used_columns
 
     @property
     def parameters(self) -> list[Variable]:

@@ -41,10 +41,10 @@ def python_script(model: Model, options: Options) -> str:
     lines = ["model = (", *(f"    {line + chr(10)!a}" for line in model.text.splitlines()), ")", "data = {"]
     grouping = {name for v in model.variables.values() for name in v.index}
     grouping |= {
-        name for op, text, index in model.by_row for name in ([text] if op == "indicator" else index)
+        name for op, text, index in model.binding.by_row for name in ([text] if op == "indicator" else index)
     }
-    for name in model.used_columns:
-        numbers = model.by_row.get(("column", name, ()))
+    for name in model.binding.used_columns:
+        numbers = model.binding.by_row.get(("column", name, ()))
         cells = (
             model.columns.labels(name)
             if numbers is None or (name in grouping and _is_plain(model, name))
@@ -59,7 +59,9 @@ def python_script(model: Model, options: Options) -> str:
 def _is_plain(model: Model, name: str) -> bool:
     """Whether a column's labels, read as Python reads numbers, are its numbers."""
     try:
-        return bool((model.by_row["column", name, ()] == [*map(float, model.columns.labels(name))]).all())
+        return bool(
+            (model.binding.by_row["column", name, ()] == [*map(float, model.columns.labels(name))]).all()
+        )
     except ValueError:
         return False
 

@@ -71,12 +71,12 @@ class _Picture:
         ]
         keys = list(self.model.needs_of(*args).by_row)
         if len(keys) == 1 and keys[0][0] == "column" and len(self.rows) <= 500:
-            x = self.model.by_row[keys[0]][self.rows]
+            x = self.model.binding.by_row[keys[0]][self.rows]
             return self._by_row(x, Axis(keys[0][1], *padded(x)))
         if len(self.rows) > _FEW_ROWS:
             return self._distributions()
         names, label = [], "row"
-        for column in (name for name, kind in self.model.used_columns.items() if kind == "groups"):
+        for column in (name for name, kind in self.model.binding.used_columns.items() if kind == "groups"):
             if len(set(labels := self.model.columns.labels(column))) == self.line.size <= 12:
                 names, label = [text[:12] for text in labels], column
         x = (self.rows + (0 if names else 1)).astype(float)

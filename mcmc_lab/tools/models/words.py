@@ -32,7 +32,7 @@ def roles(model: Model) -> list[tuple[str, str, str]]:
         for line in model.observations
     ]
     observed = {line.name for line in model.observations}
-    for name, kind in model.used_columns.items():
+    for name, kind in model.binding.used_columns.items():
         if name not in observed:
             groups = model.columns.groups(name).labels if kind == "groups" else ()
             rows.append(
@@ -60,7 +60,7 @@ def account(model: Model) -> list[str]:
     """What became of the table's rows and columns."""
     if not model.observations:
         return ["No line observes data, so the draws are from the prior."]
-    spare = [name for name in model.columns.names if name not in model.used_columns]
+    spare = [name for name in model.columns.names if name not in model.binding.used_columns]
     lines = [f"The model uses {_count(model.rows, 'row')}."] if model.rows else []
     lines += [f"Columns not used: {_some(spare, 12)}."] if spare else []
     return [*lines, *dict.fromkeys(model.columns.notes)]

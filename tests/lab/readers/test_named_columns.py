@@ -30,8 +30,8 @@ def read(table, text=MODEL, **options):
 def test_a_table_as_people_save_it(table, note):
     model = read(table)
     assert model.names == ["b", "a[1]", "a[2]"] and note in " ".join(account(model))
-    assert model.by_row["column", "mass", ()].tolist() == [1.5, 2.25, -4]
-    assert model.by_row["variable", "a", ("site",)].tolist() == [1, 0, 1]
+    assert model.binding.by_row["column", "mass", ()].tolist() == [1.5, 2.25, -4]
+    assert model.binding.by_row["variable", "a", ("site",)].tolist() == [1, 0, 1]
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_a_doubtful_decimal_mark_is_asked_for():
     table = "site;age;mass\n1;2;1,500\n2;3;2,250\n"
     with pytest.raises(ChoiceNeeded):
         read(table)
-    assert read(table, decimal="point").by_row["column", "mass", ()].tolist() == [1500, 2250]
+    assert read(table, decimal="point").binding.by_row["column", "mass", ()].tolist() == [1500, 2250]
 
 
 def test_a_column_is_not_taken_for_a_parameter_of_another_letter_case():
@@ -76,7 +76,7 @@ def test_an_accent_is_one_group_however_it_is_encoded():
 
 def test_yes_and_no():
     model = read("alive\nYes\nno\nTRUE\n", "alive ~ bernoulli(p); p ~ beta(1, 1)")
-    np.testing.assert_array_equal(model.by_row["column", "alive", ()], [1, 0, 1])
+    np.testing.assert_array_equal(model.binding.by_row["column", "alive", ()], [1, 0, 1])
 
 
 def test_groups_that_differ_only_in_letter_case_are_doubted():
