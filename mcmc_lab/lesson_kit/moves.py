@@ -1,12 +1,17 @@
 """What lessons on Metropolis-Hastings steps share. Row t of a record is tick t + 1."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
 import numpy as np
 
 from mcmc_core.base import Array, Flags, Indices, InputError
 from mcmc_core.samplers import Metropolis, Run, run_chains
+from mcmc_lab.lesson_kit.chain import Chain
 from mcmc_lab.lesson_kit.controls import Scale, Settings
+from mcmc_lab.lesson_kit.layers import chain_layer
 from mcmc_lab.lesson_kit.panels import Window
-from mcmc_lab.scene import Layer
+from mcmc_lab.scene import Axis, Layer, Panel
 
 BURN_IN = Scale(
     "burn_in",
@@ -36,33 +41,22 @@ def recorded_run(kernel: Metropolis, start: Array, settings: Settings) -> Run:
     )
 
 
-def footprints(path: Array, first: int, *, ticks_apart: int = 1) -> list[Layer]:
-    """A dot for each point of `path`, `(row, 2)`, which is grey before the row `first`."""
-    ticks = ticks_apart * np.arange(len(path))
-    return [
-        Layer("points", "warmup", *path[:first].T, tick=ticks[:first], size=1.3, alpha=0.6),
-        Layer("points", "draws", *path[first:].T, tick=ticks[first:], size=1.3, alpha=0.4),
-    ]
-
-
 def move_ticks(accepted: Flags) -> Indices:
     """When the chain arrives somewhere. What stands still between moves is sent only then."""
     return np.flatnonzero(np.r_[True, accepted])
 
 
-def proposal_layers(path: Array, proposed: Array, accepted: Flags) -> list[Layer]:
-    """The chain at `path`, `(tick, 2)`, and the fate of each point `proposed`, `(tick − 1, 2)`."""
-    ticks = np.arange(len(path))
-    steps = ticks[1:]
+def proposal_layers(chain: Chain, place: Callable[[Array], Array] | None = None) -> list[Layer]:
+    """The chain, and the fate of each proposal. Points lie where `place` puts them, or else its stage."""
+    place, accepted = place or chain.stage.place, chain.records["accepted"]
+    path, proposed, moves = place(chain.path), place(chain.records["proposed"]), move_ticks(accepted)
     # A row for tick 0 makes these the captions' columns too, and equal columns are sent once.
     (x, y), (x2, y2) = np.vstack([path[0], path[:-1]]).T, np.vstack([path[0], proposed]).T
-    moves = move_ticks(accepted)
+    ticks = np.arange(len(path))
     return [
         Layer("segments", "proposal", x, y, x2=x2, y2=y2, tick=ticks, show=1, dash=True, size=1.5),
-        *fate_marks(proposed.T, steps, accepted),
-        Layer(
-            "points", "ink", *path[moves].T, tick=moves, show="latest", size=5.5, tween=True, label="chain"
-        ),
+        *fate_marks(proposed.T, chain.steps, accepted),
+        chain_layer(path[moves], moves),
     ]
 
 
@@ -70,39 +64,21 @@ def fate_marks(
     points: Array, ticks: Indices, accepted: Flags, labels: tuple[str, str] = ("accepted", "rejected")
 ) -> list[Layer]:
     """For its own tick, a ring or a cross on each of `points`, `(2, n)`."""
-    (x, y), yes, no = points, accepted, ~accepted
-    return [
-        Layer(
-            "points",
-            "accepted",
-            x[yes],
-            y[yes],
-            tick=ticks[yes],
-            show=1,
-            size=9,
-            symbol="ring",
-            label=labels[0],
-        ),
-        Layer(
-            "points",
-            "rejected",
-            x[no],
-            y[no],
-            tick=ticks[no],
-            show=1,
-            size=6,
-            symbol="cross",
-            label=labels[1],
-        ),
-    ]
+    rings = Layer("points", "accepted", *points, tick=ticks, show=1, size=9, symbol="ring", label=labels[0])
+    crosses = replace(rings, role="rejected", size=6, symbol="cross", label=labels[1])
+    return [rings.where(accepted), crosses.where(~accepted)]
 
 
-def with_room_for_gauge(y_limits: Window) -> Window:
-    low, high = y_limits
-    return low, low + (high - low) / (1 - _GAUGE_ROOM)
+def metropolis_panel(chain: Chain, title: str, x: Axis, y: Axis, layers: Sequence[Layer]) -> Panel:
+    """`layers`, under a gauge of each step's accept test."""
+    y = replace(y, high=y.low + (y.high - y.low) / (1 - _GAUGE_ROOM))
+    gauge = _acceptance_gauge(chain.alpha, chain.records["u"], (x.low, x.high), (y.low, y.high))
+    target = "curve" if chain.stage.on_line else "contours"
+    description = f"The chain on the target's {target}, its proposal, and a gauge that compares u with α."
+    return Panel(title, x, y, [*layers, *gauge], description)
 
 
-def acceptance_gauge(alpha: Array, u: Array, x_limits: Window, y_limits: Window) -> list[Layer]:
+def _acceptance_gauge(alpha: Array, u: Array, x_limits: Window, y_limits: Window) -> list[Layer]:
     """A bar from 0 to 1 atop a panel: "accepted" up to α, "rejected" beyond, and a pointer at u."""
 
     def across(share: Array | float) -> Array:

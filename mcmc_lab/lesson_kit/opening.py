@@ -4,13 +4,12 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-import numpy as np
-
 from mcmc_core.samplers import Metropolis, NormalStep, run_chains
 from mcmc_core.teaching.catalogue import TARGETS
-from mcmc_lab.lesson_kit import panels
+from mcmc_lab.lesson_kit.chain import Chain
 from mcmc_lab.lesson_kit.moves import proposal_layers
-from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene
+from mcmc_lab.lesson_kit.stage import Stage
+from mcmc_lab.scene import Axis, Caption, Panel, Scene
 from mcmc_lab.scene.wire import encode
 
 WHAT_THIS_IS = (
@@ -37,33 +36,22 @@ _STEPS = 8000
 @cache
 def opening_scene() -> bytes:
     target = TARGETS["two-modes"].build()
-    assert target.truth is not None
-    (distribution,) = target.truth.marginals
-    run = run_chains(
-        Metropolis(target, NormalStep(2.5)), draws=_STEPS, chains=1, start=[0.0], seed=1, records=True
+    kernel = Metropolis(target, NormalStep(2.5))
+    chain = Chain(
+        Stage(target), run_chains(kernel, draws=_STEPS, chains=1, start=[0.0], seed=1, records=True)
     )
-    path, accepted = run.path[0, :, 0], run.records["accepted"][0]
-    here, there = (
-        np.column_stack([x, distribution.pdf(x)]) for x in (path, run.records["proposed"][0, :, 0])
-    )
-    pile = panels.histogram_panel(path, "x", distribution, panels.window(distribution))
+    pile = replace(chain.draws(), first=0, limits=chain.stage.windows[0]).histogram()
     footsteps, curve = pile.layers
     plain = {"chain": "the walker", "accepted": "step taken", "rejected": "step refused", "": "step tried"}
-    walker = [replace(layer, label=plain[layer.label]) for layer in proposal_layers(here, there, accepted)]
-    layers: list[Layer] = [
+    layers = [
         replace(footsteps, label="footsteps so far"),
         replace(curve, label="the curve", size=3),
-        *walker,
+        *(replace(layer, label=plain[layer.label]) for layer in proposal_layers(chain)),
     ]
     description = (
         "A walker moves along a curve with two hills, and the bars of its footsteps come to fill it."
     )
     x, y = replace(pile.x, hidden=True), Axis("", 0, pile.y.high, hidden=True)
     picture = Panel("One walk", x, y, layers, description, span=(12, 1))
-    return encode(
-        Scene(
-            _STEPS,
-            [picture],
-            [Caption(["Steps uphill are always taken, and steps downhill only sometimes."])],
-        )
-    )
+    words = Caption(["Steps uphill are always taken, and steps downhill only sometimes."])
+    return encode(Scene(_STEPS, [picture], [words]))

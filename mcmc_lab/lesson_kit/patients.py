@@ -9,12 +9,21 @@ import numpy as np
 
 from mcmc_core.base import Array, Target, Truth
 from mcmc_core.numerics.distributions import Beta
+from mcmc_lab.lesson_kit.views import Draws
 from mcmc_lab.scene import Axis, Layer, Panel
 
 RECOVERED, NOT_RECOVERED = 7, 3
 POSTERIOR = Beta(RECOVERED + 1, NOT_RECOVERED + 1)
 P_AXIS = Axis("chance of recovery, p", 0, 1)
+DENSITY_AXIS = Axis("", 0, 4.2, hidden=True)
+COUNTING_DRAWS = {
+    "label": "number of draws",
+    "low": 1,
+    "log": True,
+    "grow": False,
+}  # a running estimate's axis
 GRID = np.linspace(0, 1, 101)
+EXACT_POSTERIOR = Layer("line", "target", GRID, POSTERIOR.pdf(GRID), size=2.5, label="exact posterior")
 TARGET = Target(
     lambda points: RECOVERED * np.log(points[:, 0]) + NOT_RECOVERED * np.log1p(-points[:, 0]),
     names=["p"],
@@ -29,14 +38,25 @@ def height(p: Array) -> Array:
     return np.exp(TARGET.log_density(np.reshape(p, (-1, 1))) - TARGET.log_density(peak)).reshape(np.shape(p))
 
 
-def pile_panel(
-    draws: Array, tick: Array, *, title: str = "The pile of draws", more: Sequence[Layer] = ()
-) -> Panel:
-    """A histogram that gains each of `draws` at its `tick`, under the exact posterior."""
-    layers = [
-        Layer("histogram", "draws", draws, tick=tick, edges=np.linspace(0, 1, 31), label="draws"),
-        Layer("line", "target", GRID, POSTERIOR.pdf(GRID), size=2.5, label="exact posterior"),
-        *more,
-    ]
+def draws_of(path: Array) -> Draws:
+    """Of p, from one chain or several."""
+    return Draws(path, "p", POSTERIOR, (0, 1))
+
+
+def independent_draws(p: Array) -> Draws:
+    return Draws.independent(p, "p", POSTERIOR, (0, 1))
+
+
+def height_panel(layers: Sequence[Layer], title: str = "What we believe about p") -> Panel:
+    return Panel(title, P_AXIS, Axis("height", 0, 1.25), layers, "The posterior's height at each value of p.")
+
+
+def pile_panel(draws: Draws, *more: Layer) -> Panel:
     description = "The draws so far, as bars that should come to fill the exact posterior's curve."
-    return Panel(title, P_AXIS, Axis("", 0, 4.2, hidden=True), layers, description)
+    return Panel(
+        "The pile of draws", P_AXIS, DENSITY_AXIS, [draws.bars(30), EXACT_POSTERIOR, *more], description
+    )
+
+
+def average_panel(draws: Draws, title: str) -> Panel:
+    return draws.running(title, (0.4, 0.9)).with_x(**COUNTING_DRAWS)

@@ -4,9 +4,9 @@ from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from mcmc_lab.lesson_kit import Lesson
+from mcmc_lab.lesson_kit import Lesson, Settings
 from mcmc_lab.lesson_kit.exercises import for_browser
-from mcmc_lab.scene.story import Story
+from mcmc_lab.scene.story import Beat
 from mcmc_lab.scene.wire import encode_story
 
 
@@ -49,11 +49,15 @@ def load(route: str) -> Lesson[Any]:
     return lesson
 
 
+def settings_of(route: str, **changes: Any) -> Settings:
+    """A lesson's defaults with `changes`, so that its story can make the runs that its Explore does."""
+    return load(route).settings(changes)
+
+
 @cache
-def story_of(route: str) -> Story:
+def story_of(route: str) -> tuple[Beat, ...]:
     """A tool may have a story without being a lesson."""
-    told: Story = (load(route) if route in SYLLABUS else import_module(f"mcmc_lab.lessons.{route}")).story()
-    return told
+    return tuple((load(route) if route in SYLLABUS else import_module(f"mcmc_lab.lessons.{route}")).story())
 
 
 def encoded_story(route: str) -> bytes:

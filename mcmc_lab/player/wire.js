@@ -5,7 +5,7 @@
  * @typedef {{label: string, low: number, high: number, log: boolean, names: string[], grow: boolean,
  *   hidden: boolean}} Axis
  * @typedef {{mark: string, colour: string | null, show: "all" | "latest" | number, symbol: string,
- *   dash: boolean, tween: boolean, width: number, label: string, columns: Record<string, Column>}} Layer
+ *   dash?: boolean, tween?: boolean, width: number, label: string, columns: Record<string, Column>}} Layer
  * @typedef {{values: number[], x: Column, y: Column, texts: string[], preview: Layer[]}} Stops
  * @typedef {{name: string, label: string, x: number, y: number, value: number | null, stops: Stops | null,
  *   step: [number, number], look: string, anchor: [number, number] | null, ruler?: Layer | null}} Handle

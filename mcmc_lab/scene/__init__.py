@@ -1,7 +1,19 @@
 """What the player is told: a clock, and panels of layers whose rows each carry a tick."""
 
 from mcmc_lab.scene.contours import contours
-from mcmc_lab.scene.marks import Axis, Caption, Handle, Layer, Panel, Scene, Stops, hline, vline, vspan
+from mcmc_lab.scene.marks import (
+    Axis,
+    Caption,
+    Handle,
+    Layer,
+    Panel,
+    Scene,
+    Stops,
+    hline,
+    laid_out,
+    vline,
+    vspan,
+)
 from mcmc_lab.scene.palette import COLOURS, SERIES, Role
 
 __all__ = [
@@ -17,6 +29,7 @@ __all__ = [
     "Stops",
     "contours",
     "hline",
+    "laid_out",
     "vline",
     "vspan",
 ]

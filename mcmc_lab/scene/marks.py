@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -61,6 +61,11 @@ class Layer:
         given = {name: np.ravel(value) for name in _PER_ROW if (value := getattr(self, name)) is not None}
         return dict(zip(given, np.broadcast_arrays(*given.values()), strict=True))
 
+    def where(self, chosen: NDArray[np.bool_]) -> "Layer":
+        """Only the `chosen` rows."""
+        rows: dict[str, Any] = {name: column[chosen] for name, column in self.columns().items()}
+        return replace(self, **rows)
+
 
 @dataclass(frozen=True)
 class Axis:
@@ -81,7 +86,7 @@ class Stops:
     """The `values` that a handle can take, and where each lies. A drag picks the nearest.
 
     `texts` are shown beside the handle in place of the values. While the handle rests on stop k,
-    the `preview` layers are drawn as at tick k.
+    row k of each `preview` layer is drawn.
     """
 
     values: Sequence[float]
@@ -133,6 +138,18 @@ class Panel:
     square: bool = False
     handles: Sequence[Handle] = ()
 
+    def titled(self, title: str) -> "Panel":
+        return replace(self, title=title)
+
+    def with_x(self, **changes: Any) -> "Panel":
+        return replace(self, x=replace(self.x, **changes))
+
+    def with_y(self, **changes: Any) -> "Panel":
+        return replace(self, y=replace(self.y, **changes))
+
+    def with_layers(self, *on_top: Layer, under: Sequence[Layer] = ()) -> "Panel":
+        return replace(self, layers=[*under, *self.layers, *on_top])
+
 
 @dataclass(frozen=True, eq=False)
 class Caption:
@@ -150,6 +167,29 @@ class Caption:
     tick: ArrayLike | None = None
     lines: Sequence[Sequence[int]] = ()
 
+    @classmethod
+    def of_steps(
+        cls,
+        start: str,
+        templates: Sequence[str],
+        columns: Mapping[str, ArrayLike],
+        *,
+        case: ArrayLike = 0,
+        lines: Sequence[Sequence[int]] = (),
+    ) -> "Caption":
+        """Row t tells of the step `{n}` = t + 1. Tick 0 says `start`, filled from the first row."""
+        (steps,) = np.broadcast_shapes(*map(np.shape, columns.values()))
+        rows = np.r_[0, :steps]
+        filled = {name: np.take(each, rows) if np.ndim(each) else each for name, each in columns.items()}
+        cases = np.r_[0, 1 + np.broadcast_to(case, steps)]
+        lines = [(), *lines] if lines else ()
+        return cls([start, *templates], {"n": np.arange(steps + 1), **filled}, case=cases, lines=lines)
+
+    @classmethod
+    def from_ticks(cls, sentences: Mapping[int, str]) -> "Caption":
+        """Each sentence stands from its tick until the next."""
+        return cls([*sentences.values()], case=np.arange(len(sentences)), tick=[*sentences])
+
 
 @dataclass(frozen=True, eq=False)
 class Scene:
@@ -161,6 +201,18 @@ class Scene:
     _: KW_ONLY
     clock: str = "step"
     code: Sequence[str] = ()
+
+    @classmethod
+    def at_rest(cls, panels: Sequence[Panel], sentence: str = "") -> "Scene":
+        """Panels that are shown only as they end, with one sentence under them."""
+        ticks = [layer.tick for panel in panels for layer in panel.layers if layer.tick is not None]
+        last = max((int(np.max(tick, initial=0)) for tick in ticks), default=0)
+        return cls(last, panels, [Caption([sentence])] if sentence else [])
+
+
+def laid_out(panels: Sequence[Panel], *spans: tuple[int, int]) -> list[Panel]:
+    """The panels, each with its span."""
+    return [replace(panel, span=span) for panel, span in zip(panels, spans, strict=True)]
 
 
 def hline(y: float, role: Role, *, label: str = "", dash: bool = True) -> Layer:

@@ -2,6 +2,8 @@
 
 import json
 import string
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +12,7 @@ from numpy.typing import ArrayLike
 from mcmc_lab.scene import text
 from mcmc_lab.scene.marks import Axis, Caption, Handle, Layer, Panel, Scene
 from mcmc_lab.scene.palette import COLOURS
-from mcmc_lab.scene.story import Beat, Drag, Play, Predict, Step, Story
+from mcmc_lab.scene.story import Beat, Drag, Play, Predict, Step
 
 Json = dict[str, Any]
 
@@ -33,7 +35,7 @@ def encode(scene: Scene) -> bytes:
     return arrays.after(_scene(scene, _LAYOUTS, arrays))
 
 
-def encode_story(story: Story) -> bytes:
+def encode_story(story: Sequence[Beat]) -> bytes:
     arrays = _Arrays()
     scenes = [
         each
@@ -61,11 +63,11 @@ class _Arrays:
 
     def __init__(self) -> None:
         self._offsets: dict[bytes, int] = {}
-        self._size = 0
+        self._body = bytearray()
 
     def after(self, header: Json) -> bytes:
         line = json.dumps(header, allow_nan=False, separators=(",", ":"))
-        return line.encode() + b"\n" + b"".join(self._offsets)
+        return line.encode() + b"\n" + self._body
 
     def add(self, column: ArrayLike) -> Json:
         values = np.ravel(column)
@@ -93,8 +95,10 @@ class _Arrays:
     def _store(self, values: Any, kind: str, origin: float) -> Json:
         data = (values - origin).astype(f"<{kind}").tobytes()
         if data not in self._offsets:
-            self._offsets[data] = self._size
-            self._size += len(data)
+            at, width = len(self._body), np.dtype(kind).itemsize
+            # A caption's column is often a layer's, after a row for tick 0.
+            self._offsets |= {data[width:]: at + width, data: at}
+            self._body += data
         return {"n": len(values), "origin": origin, "kind": kind, "at": self._offsets[data]}
 
 
@@ -134,8 +138,8 @@ def _scene(scene: Scene, layouts: dict[int, list[tuple[int, int]]], arrays: _Arr
         "last": int(scene.last),
         "clock": scene.clock,
         "code": list(scene.code),
-        "panels": [_panel(panel, span, arrays) for panel, span in zip(scene.panels, spans, strict=True)],
         "captions": [_caption(caption, arrays) for caption in scene.captions],
+        "panels": [_panel(panel, span, arrays) for panel, span in zip(scene.panels, spans, strict=True)],
     }
 
 
@@ -156,7 +160,10 @@ def _handle(handle: Handle, arrays: _Arrays) -> Json:
     stops = handle.stops and {
         "values": np.asarray(handle.stops.values, dtype=float).tolist(),
         "texts": list(handle.stops.texts),
-        "preview": [_layer(layer, arrays) for layer in handle.stops.preview],
+        "preview": [
+            _layer(replace(layer, tick=np.arange(len(handle.stops.values)), show=1), arrays)
+            for layer in handle.stops.preview
+        ],
         **_places(handle.stops.x, handle.stops.y, len(handle.stops.values), arrays),
     }
     value = None if handle.value is None else float(handle.value)
@@ -176,7 +183,8 @@ def _layer(layer: Layer, arrays: _Arrays) -> Json:
         columns["edges"] = layer.edges
     if layer.shape is not None:
         columns["shapeX"], columns["shapeY"] = layer.shape
-    style = {name: getattr(layer, name) for name in ("mark", "show", "symbol", "dash", "tween", "label")}
+    style = {name: getattr(layer, name) for name in ("mark", "show", "symbol", "label")}
+    style |= {name: True for name in ("dash", "tween") if getattr(layer, name)}
     return {
         **style,
         "width": float(layer.width),

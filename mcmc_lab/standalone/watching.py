@@ -16,6 +16,7 @@ from mcmc_core.diagnostics.summary import as_trace
 from mcmc_core.draw_checking import Comparison
 from mcmc_lab.lesson_kit import panels
 from mcmc_lab.lesson_kit.blocks import Block, Message, Table
+from mcmc_lab.lesson_kit.views import Draws
 from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Scene
 from mcmc_lab.scene.wire import encode
 from mcmc_lab.standalone import markup
@@ -103,12 +104,12 @@ def _pictures(chains: Array, name: str, exact: Distribution | None, label: str, 
         [bars, *curves],
         f"The draws of {name} so far.",
     )
-    trace = panels.trace_panel(kept, name, _padded(kept.min(), kept.max()))
+    trace = Draws(kept, name, limits=_padded(kept.min(), kept.max())).trace()
     lines = [replace(line, x=ticks, tick=ticks) for line in trace.layers]
     return [
         replace(trace, layers=lines, x=replace(trace.x, high=chains.shape[1] - 1), span=(5, 1)),
         replace(histogram, span=(4, 1)),
-        replace(panels.autocorrelation_panel(chains, frames=16), span=(3, 1)),
+        replace(Draws(chains, name, first=0).autocorrelation(updates=16), span=(3, 1)),
     ]
 
 

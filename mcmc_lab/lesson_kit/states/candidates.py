@@ -1,16 +1,18 @@
 """The pictures that two stories share: three candidate values of the patients' p, in a row."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from mcmc_core.base import Array, Indices
-from mcmc_core.markov import analyse_chain
+from mcmc_core.markov import analyse_chain, walk
 from mcmc_lab.lesson_kit import patients
+from mcmc_lab.lesson_kit.layers import frames
 from mcmc_lab.lesson_kit.states import visits
 from mcmc_lab.lesson_kit.states.diagram import Diagram
-from mcmc_lab.scene import Axis, Caption, Layer, Panel, Role
+from mcmc_lab.scene import Axis, Caption, Layer, Panel, Role, Scene
 
 VALUES = np.array([0.5, 0.7, 0.9])
 NAMES = tuple(f"p\u00a0=\u00a0{p}" for p in VALUES)  # spaces that no line breaks at
@@ -22,7 +24,8 @@ PLACES = np.array([-1.55, 0, 1.55], dtype=complex)
 COIN = np.array([[0.5, 0.5, 0], [0.5, 0, 0.5], [0, 0.5, 0.5]])
 STATE_AXIS = Axis("", -0.5, 2.5, names=NAMES)
 STEPS = 20_000  # enough for shares that are good to about one per cent
-_EARLY = 100
+FEW_STEPS, _EARLY = 40, 100
+AT_ONCE = np.array([0])  # the ticks of a picture that never changes
 
 
 def percent(share: float) -> str:
@@ -57,13 +60,8 @@ def weighted_diagram(matrix: Array, weights: Array) -> Diagram:
     return row_diagram(matrix, [f"weight {weight:,g}" for weight in weights])
 
 
-def diagram_panel(
-    diagram: Diagram, path: Indices | None = None, more: Sequence[Layer] = (), *, title: str = "The chain"
-) -> Panel:
-    panel = (
-        diagram.still(more) if path is None else diagram.walked(path, more, ticks=shown_ticks(len(path) - 1))
-    )
-    return replace(panel, title=title, span=None)
+def diagram_panel(diagram: Diagram, *more: Layer) -> Panel:
+    return replace(diagram.still(more), span=None)
 
 
 def marks(shares: Array, label: str, role: Role = "target") -> Layer:
@@ -72,67 +70,76 @@ def marks(shares: Array, label: str, role: Role = "target") -> Layer:
 
 
 def bars_panel(
-    title: str,
-    shares: Array,
-    ticks: Indices | None = None,
-    more: Sequence[Layer] = (),
-    *,
-    label: str = "",
-    role: Role = "draws",
+    title: str, shares: Array, ticks: Indices, *more: Layer, label: str = "", role: Role = "draws"
 ) -> Panel:
     """A bar for each state, with its percentage. `shares` has a row for each of `ticks`."""
-    heights, tick = 100 * np.atleast_2d(shares), None if ticks is None else ticks.repeat(3)
-    at = np.tile(np.arange(3), len(heights))
-    text = [f"{share}%" for row in np.atleast_2d(shares) for share in whole_percents(row)]
-    return Panel(
-        title,
-        STATE_AXIS,
-        Axis("per cent", 0, 100),
-        [
-            Layer("bars", role, at, heights, tick=tick, show="latest", width=0.6, alpha=0.5, label=label),
-            *more,
-            # At the foot of a bar, or above a short one, so that no line crosses it.
-            Layer(
-                "text",
-                "ink",
-                at,
-                np.where(heights < 12, heights + 9, 6),
-                text=text,
-                tick=tick,
-                show="latest",
-                size=16,
-            ),
-        ],
-        f"A bar for each of the three states. They end at {listed(np.atleast_2d(shares)[-1])}.",
-    )
+    at, heights = np.arange(3), 100 * shares
+    text = [f"{share}%" for row in shares for share in whole_percents(row)]
+    foot = np.where(heights < 12, heights + 9, 6)  # or above a short bar, so that no line crosses the text
+    layers = [
+        frames("bars", role, at, heights, ticks, width=0.6, alpha=0.5, label=label),
+        *more,
+        frames("text", "ink", at, foot, ticks, text=text, size=16),
+    ]
+    description = f"A bar for each of the three states. They end at {listed(shares[-1])}."
+    return Panel(title, STATE_AXIS, Axis("per cent", 0, 100), layers, description)
 
 
 def shares_of(path: Indices) -> Array:
     return np.bincount(path, minlength=3) / len(path)
 
 
-def visits_panel(path: Indices, more: Sequence[Layer] = (), *, at_end: bool = False) -> Panel:
-    """Each state's share of the visits so far or, with `at_end`, in the whole walk."""
-    ticks = shown_ticks(len(path) - 1)[-1 if at_end else 0 :]
-    shares = (path[:, None] == np.arange(3)).cumsum(axis=0)[ticks] / (ticks[:, None] + 1)
-    return bars_panel("Share of visits", shares, None if at_end else ticks, more, label="visits" * bool(more))
-
-
-def history_panel(path: Indices, steps: int = 40) -> Panel:
-    ticks, states = np.arange(steps + 1), path[: steps + 1]
-    return Panel(
-        f"The first {steps} steps",
-        Axis("step", -0.5, steps + 0.5),
-        Axis("", -0.4, 2.4, names=NAMES),
-        [
-            Layer("line", "draws", ticks, states, tick=ticks, size=1.2),
-            Layer("points", "draws", ticks, states, tick=ticks, size=3.5),
-        ],
-        "A dot for each step, at the height of the state that the token was in.",
-    )
-
-
 def steps_so_far(last: int, at_end: str) -> Caption:
     """Counts the steps, and at the last one says `at_end`."""
     ticks = shown_ticks(last)
     return Caption(["Steps so far: {n}.", at_end], {"n": ticks}, case=ticks == last, tick=ticks)
+
+
+@dataclass(frozen=True, eq=False)
+class Token:
+    """A walk on the diagram from `start`, with one of `uniforms` for each step."""
+
+    diagram: Diagram
+    uniforms: Array
+    start: int = LEFT
+
+    @cached_property
+    def path(self) -> Indices:
+        return walk(self.diagram.chain.matrix, self.start, self.uniforms)
+
+    @property
+    def shares(self) -> Array:
+        return shares_of(self.path)
+
+    def on_diagram(self, *more: Layer) -> Panel:
+        return replace(self.diagram.walked(self.path, more, ticks=shown_ticks(len(self.uniforms))), span=None)
+
+    def visits(self, *more: Layer) -> Panel:
+        """Each state's share of the visits so far."""
+        ticks = shown_ticks(len(self.uniforms))
+        shares = (self.path[:, None] == np.arange(3)).cumsum(axis=0)[ticks] / (ticks[:, None] + 1)
+        return bars_panel("Share of visits", shares, ticks, *more, label="visits" * bool(more))
+
+    def history(self) -> Panel:
+        ticks, states = np.arange(FEW_STEPS + 1), self.path[: FEW_STEPS + 1]
+        line = Layer("line", "draws", ticks, states, tick=ticks, size=1.2)
+        return Panel(
+            f"The first {FEW_STEPS} steps",
+            Axis("step", -0.5, FEW_STEPS + 0.5),
+            Axis("", -0.4, 2.4, names=NAMES),
+            [line, replace(line, mark="points", size=3.5)],
+            "A dot for each step, at the height of the state that the token was in.",
+        )
+
+    def walking(self, ending: str, *more: Layer) -> Scene:
+        """The token hops while its visits mount up under `more`, and the last step says `ending`."""
+        return Scene(STEPS, [self.on_diagram(), self.visits(*more)], [steps_so_far(STEPS, ending)])
+
+    def finished(self, words: str, exact: Layer, *on_diagram: Layer) -> Scene:
+        visits = bars_panel("Share of visits", self.shares[None], AT_ONCE, exact, label="visits")
+        return Scene.at_rest([diagram_panel(self.diagram, *on_diagram), visits], words)
+
+    def against_the_posterior(self) -> Scene:
+        ending = f"The chain gives {listed(self.shares)}. The posterior gives {listed(POSTERIOR)}."
+        pictures = [self.on_diagram(), self.history(), self.visits(marks(POSTERIOR, "posterior"))]
+        return Scene(STEPS, pictures, [steps_so_far(STEPS, ending)])

@@ -1,13 +1,14 @@
 """A chain as discs and arrows, with a token that hops between them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from mcmc_core.base import Array, Indices
 from mcmc_core.markov import ChainAnalysis
+from mcmc_lab.lesson_kit.layers import chain_layer
 from mcmc_lab.lesson_kit.states.layout import RADIUS, Points, ring
 from mcmc_lab.lesson_kit.states.matrices import clipped
 from mcmc_lab.scene import Axis, Layer, Panel, Role
@@ -56,14 +57,11 @@ class Diagram:
             # Out along the shaft, round the head and back: only the head encloses anything to fill.
             outline = np.r_[arrow.shaft, arrow.head[[1, 0, 2]], arrow.shaft[::-1]]
             shape = outline.real, outline.imag
-            taken += [Layer("stamp", "draws", 0, 0, shape=shape, tick=used, show=1, size=4.5)] * bool(
-                used.size
-            )
+            if used.size:
+                taken.append(Layer("stamp", "draws", 0, 0, shape=shape, tick=used, show=1, size=4.5))
         # The token rests in the top of the disc, clear of the name.
-        x, y, size = at.real, at.imag + 0.66 * RADIUS, 9 / self._zoom**0.5
-        token = Layer(
-            "points", "draws", x, y, tick=ticks, show="latest", tween=True, size=size, label="token"
-        )
+        token = chain_layer(np.column_stack([at.real, at.imag + 0.66 * RADIUS]), ticks, "token")
+        token = replace(token, role="draws", size=9 / self._zoom**0.5)
         return self._panel(
             [*self._arrow_layers(None), *taken, *more, token], "A token marks the present state."
         )
@@ -113,17 +111,8 @@ class Diagram:
         size = 14 if max(map(len, names)) <= 7 / self._zoom**2 else 12
         words = [Layer("text", "ink", places.real, places.imag, text=names, size=size)]
         if self.notes:
-            under = self.note_places
-            words.append(
-                Layer(
-                    "text",
-                    "target",
-                    under.real,
-                    under.imag,
-                    text=self.notes,
-                    size=14 if self.in_a_row else 12,
-                )
-            )
+            under, size = self.note_places, 14 if self.in_a_row else 12
+            words.append(Layer("text", "target", under.real, under.imag, text=self.notes, size=size))
         return Panel(
             "The chain",
             Axis("", low.real, high.real, hidden=True),

@@ -7,8 +7,9 @@ import numpy as np
 
 from mcmc_core.base import Array, Indices
 from mcmc_core.markov.graph import distances
-from mcmc_lab.lesson_kit import Estimate, Verdict, estimate_mean, judge, panels
+from mcmc_lab.lesson_kit import Estimate, Verdict, estimate_mean, judge
 from mcmc_lab.lesson_kit.states.matrices import clipped
+from mcmc_lab.lesson_kit.views import Draws
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Role, vspan
 
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
@@ -40,18 +41,8 @@ def trace_panel(path: Indices, names: Sequence[str], *, first: int = 0) -> Panel
 
 def distribution_marks(distribution: Array, role: Role, label: str, *, dash: bool = False) -> Layer:
     """A level line across each state's bar."""
-    states = np.arange(len(distribution))
-    return Layer(
-        "segments",
-        role,
-        states - 0.46,
-        distribution,
-        x2=states + 0.46,
-        y2=distribution,
-        size=3,
-        label=label,
-        dash=dash,
-    )
+    x, y = np.arange(len(distribution)), distribution
+    return Layer("segments", role, x - 0.46, y, x2=x + 0.46, y2=y, size=3, label=label, dash=dash)
 
 
 def shares_panel(
@@ -63,7 +54,7 @@ def shares_panel(
     span: tuple[int, int] = (3, 1),
 ) -> Panel:
     limits = (-0.5, len(names) - 0.5)
-    visits = panels.histogram_layer(path.astype(float), limits, first=first, bins=len(names))
+    visits = Draws(path.astype(float), "state", limits=limits, first=first).bars(len(names))
     highest = max(float(distribution.columns()["y"].max()) for distribution in distributions)
     return Panel(
         "Share of visits",
@@ -98,19 +89,15 @@ def out_of_reach(matrix: Array, start: int) -> Indices:
 
 def step_in_words(path: Indices, uniforms: Array, matrix: Array, names: Sequence[str]) -> Caption:
     """For a path that `markov.walk` made from these `uniforms`."""
-    before, named = np.r_[path[0], path[:-1]], np.array(names)
-    high, chance = matrix.cumsum(axis=1)[before, path], matrix[before, path]
+    before, after, named = path[:-1], path[1:], np.array(names)
+    high = matrix.cumsum(axis=1)[before, after]
+    low, high = np.round([high - matrix[before, after], high], 6)
     draw = "From {before}, the uniform number {u} fell in the range for {after} ({low} to {high})"
-    return Caption(
-        ["The chain starts in {after}.", draw + ": the chain moves there.", draw + ": the chain stays."],
-        {
-            "before": named[before],
-            "after": named[path],
-            "u": np.r_[0, uniforms],
-            "low": (high - chance).round(6),
-            "high": high.round(6),
-        },
-        case=np.r_[0, np.where(np.diff(path), 1, 2)],
+    return Caption.of_steps(
+        "The chain starts in {before}.",
+        [draw + ": the chain moves there.", draw + ": the chain stays."],
+        {"before": named[before], "after": named[after], "u": uniforms, "low": low, "high": high},
+        case=before == after,
     )
 
 

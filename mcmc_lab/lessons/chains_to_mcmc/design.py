@@ -131,7 +131,5 @@ def _gibbs(joint: Array, *, random_scan: bool) -> Design:
         Ingredient("Redraw y given x", redraw_y, "series2", in_y),
     ]
     workings = [[working(i, j) for j in range(4)] for i in range(4)]
-    chain = analyse_chain(matrix, states=_CELLS)
-    return Design(
-        joint.ravel(), chain, ingredients, workings, ring(4)[[0, 1, 3, 2]]
-    )  # placed as in the table
+    places = ring(4)[[0, 1, 3, 2]]  # as in the table
+    return Design(joint.ravel(), analyse_chain(matrix, states=_CELLS), ingredients, workings, places)

@@ -1,12 +1,13 @@
 """Changing the states: handles for their weights, and adding or removing one."""
 
-from collections.abc import Sequence
-from typing import Any, Literal
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
 from mcmc_core.base import Array
 from mcmc_lab.lesson_kit import Settings
+from mcmc_lab.lesson_kit.handles import knob
 from mcmc_lab.lesson_kit.states.diagram import Diagram
 from mcmc_lab.lesson_kit.states.grid import MAX_ROWS, Grid
 from mcmc_lab.lessons.chains_to_mcmc.design import HEAVIEST, LIGHTEST
@@ -15,26 +16,22 @@ from mcmc_lab.scene import Handle, Stops
 _ROUND_WEIGHTS = np.outer([0.1, 1, 10], [1, 1.5, 2, 3, 4, 5, 6, 7, 8, 9]).ravel()
 
 
-def number_handles(diagram: Diagram, weights: Array) -> list[Handle]:
+def number_handles(diagram: Diagram, weights: Array) -> Iterator[Handle]:
     """On the weight that is written in each state. It is dragged up and down."""
-    found = []
-    for i, at in enumerate(diagram.note_places.tolist()):
+    for i, (name, at) in enumerate(zip(diagram.chain.states, diagram.note_places.tolist(), strict=True)):
         values = _choices(weights, i)
         heights = at.imag + 0.08 * (np.arange(len(values)) - values.searchsorted(weights[i]))
-        found.append(_handle(diagram.chain.states, weights, i, at.real, heights, look="ring"))
-    return found
+        stops = Stops(values.tolist(), at.real, heights)
+        yield knob(f"weight {i}", f"Weight of {name}", weights[i], stops, look="ring")
 
 
-def share_handles(names: Sequence[str], weights: Array) -> list[Handle]:
+def share_handles(names: Sequence[str], weights: Array) -> Iterator[Handle]:
     """On each state's target share, which rises with its weight."""
-    look: Literal["knob", "ring"] = "knob" if len(names) <= 4 else "ring"  # more labels would overlap
-    found = []
-    for i in range(len(names)):
+    look = "knob" if len(names) <= 4 else "ring"  # more labels would overlap
+    for i, name in enumerate(names):
         values = _choices(weights, i)
-        found.append(
-            _handle(names, weights, i, i, values / (values + np.delete(weights, i).sum()), look=look)
-        )
-    return found
+        stops = Stops(values.tolist(), i, values / (values + np.delete(weights, i).sum()))
+        yield knob(f"weight {i}", f"Weight of {name}", weights[i], stops, look=look)
 
 
 def _choices(weights: Array, i: int) -> Array:
@@ -42,15 +39,6 @@ def _choices(weights: Array, i: int) -> Array:
     scale = 10 ** np.floor(np.log10(np.delete(weights, i).max() or weights[i]))
     values = np.clip([float(f"{value:.3g}") for value in scale * _ROUND_WEIGHTS], LIGHTEST, HEAVIEST)
     return np.union1d(values, [weights[i]])
-
-
-def _handle(
-    names: Sequence[str], weights: Array, i: int, x: float, heights: Array, *, look: Literal["knob", "ring"]
-) -> Handle:
-    values = _choices(weights, i)
-    stops = Stops(values.tolist(), np.full(len(values), x), heights)
-    y, label = float(heights[values.searchsorted(weights[i])]), f"Weight of {names[i]}"
-    return Handle(f"weight {i}", label, x, y, value=float(weights[i]), stops=stops, look=look)
 
 
 def on_drag(settings: Settings, name: str, value: Any) -> Settings:

@@ -35,7 +35,7 @@ def building_scene(design: Design) -> Scene:
         "Matrix P", design.chain.matrix, names, ticks=tick_of, more=[cell_outline(i, j, ticks)]
     )
     diagram = _diagram(design)
-    arrows = replace(diagram.built(tick_of), handles=number_handles(diagram, design.weights))
+    arrows = replace(diagram.built(tick_of), handles=[*number_handles(diagram, design.weights)])
     panels = [first, second, arrows, replace(built, span=(6, 1))]
     workings = ["P is still empty.", *(design.workings[a][b] for a, b in zip(i, j, strict=True))]
     shares = ", ".join(
@@ -57,7 +57,7 @@ def walking_scene(design: Design, path: Indices, uniforms: Array) -> Scene:
         len(path) - 1,
         [
             _diagram(design).walked(path),
-            replace(shares, handles=share_handles(chain.states, design.weights)),
+            replace(shares, handles=[*share_handles(chain.states, design.weights)]),
             replace(visits.trace_panel(path, chain.states), span=(3, 1)),
             matrix_panel("Matrix P", chain.matrix, chain.states, more=[used], most_written=6),
         ],

@@ -73,8 +73,13 @@ def progress_caption(runners: Sequence[Runner], budget: int) -> Caption:
     ticks = np.union1d(np.linspace(0, budget, 51).round(), panels.keyframes(0, budget, 60))
     columns: dict[str, ArrayLike] = {"spent": ticks}
     for i, runner in enumerate(runners):
-        states = ["warming up", *(f"error {number(error, 2)}" for error in runner.errors)]
         columns[f"steps{i}"] = np.searchsorted(runner.cost, ticks, side="right") - 1
-        columns[f"state{i}"] = np.take(states, np.searchsorted(runner.checkpoints, ticks, side="right"))
+        columns[f"state{i}"] = states_at(runner, ticks)
     parts = [f"{runner.label}: {{steps{i}}} steps, {{state{i}}}." for i, runner in enumerate(runners)]
     return Caption([" ".join(["After {spent} evaluations.", *parts])], columns, tick=ticks)
+
+
+def states_at(runner: Runner, ticks: ArrayLike) -> ArrayLike:
+    """Its error in words, after each of these numbers of evaluations."""
+    states = ["warming up", *(f"error {number(error, 2)}" for error in runner.errors)]
+    return np.take(states, np.searchsorted(runner.checkpoints, ticks, side="right"))

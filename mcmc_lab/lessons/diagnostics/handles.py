@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mcmc_lab.lesson_kit.handles import knob, ruler
 from mcmc_lab.lessons.diagnostics.chains import LEAST_KEPT, Chains, starts_of
 from mcmc_lab.lessons.diagnostics.settings import BURN_INS, DISTANCES, STEP_SIZES, rough_width
 from mcmc_lab.scene import Handle, Layer, Panel, Stops
@@ -12,21 +13,13 @@ def on_trace(chains: Chains, trace: Panel) -> list[Handle]:
     burn_in, distance = settings["burn_in"], settings["distance"]
     ends = sorted({burn_in, *(end for end in BURN_INS if end <= settings["steps"] - LEAST_KEPT)})
     y = trace.y.low + 0.12 * (trace.y.high - trace.y.low)
-    cut = Layer(
-        "segments", "ink", ends, -np.inf, x2=ends, y2=np.inf, tick=np.arange(len(ends)), show=1, dash=True
-    )
-    handles = [
-        Handle(
-            "burn_in", "end of burn-in", burn_in, y, value=burn_in, stops=Stops(ends, ends, y, preview=[cut])
-        )
-    ]
+    cut = Layer("segments", "ink", ends, -np.inf, x2=ends, y2=np.inf, dash=True)
+    handles = [knob("burn_in", "end of burn-in", burn_in, Stops(ends, ends, y, preview=[cut]))]
     if settings["starts"] != "together":
         distances = sorted({distance, *DISTANCES})
         ys = [starts_of(chains.target, settings["starts"], d)[-1, chains.watched] for d in distances]
         stops = Stops(distances, 0, ys, texts=[f"{y:.3g}" for y in ys])
-        handles.append(
-            Handle("distance", "furthest start", 0, chains.path[-1, 0], value=distance, stops=stops)
-        )
+        handles.append(knob("distance", "furthest start", distance, stops))
     return handles
 
 
@@ -38,6 +31,4 @@ def step_ruler(chains: Chains, histogram: Panel) -> Handle:
     x, y = low + 0.03 * (high - low), 0.85 * histogram.y.high
     ends = np.minimum(x + sizes, high)
     stops = Stops(values, ends, y, texts=[f"{each:.3g}" for each in sizes])
-    end = ends[values.index(size)]
-    ruler = Layer("segments", "proposal", x, y, x2=end, y2=y, size=4)
-    return Handle("size", "step size", end, y, value=size, stops=stops, ruler=ruler)
+    return ruler("size", "step size", size, stops, (x, y))

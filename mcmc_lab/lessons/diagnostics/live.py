@@ -9,6 +9,7 @@ from mcmc_core.base import Array, Indices
 from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT
 from mcmc_lab.lesson_kit import Outcome, Settings, panels
 from mcmc_lab.lesson_kit.estimates import Centre
+from mcmc_lab.lesson_kit.views import Draws
 from mcmc_lab.lessons.diagnostics import handles
 from mcmc_lab.lessons.diagnostics.chains import Chains, four_chains
 from mcmc_lab.lessons.diagnostics.findings import NOTABLE_MASS, estimates, remarks, unvisited, verdict
@@ -50,7 +51,8 @@ def _scene(chains: Chains) -> Scene:
     if first > 1:
         lines.insert(0, (Progress(path, 1, 16), "warmup", "all draws"))
     reach = np.quantile(chains.kept, [0.002, 0.998])
-    trace = panels.trace_panel(path, name, panels.window(distribution, *path[:, 0], *reach), first=first)
+    draws = Draws(path, name, distribution, panels.window(distribution, *path[:, 0], *reach), first=first)
+    trace = draws.trace()
     lower = [rhat_panel(lines, trace.x), _ess_panel(lines, trace.x)]
     if chains.target.dim == 2:
         lower.insert(0, _plane_panel(chains))
@@ -60,22 +62,14 @@ def _scene(chains: Chains) -> Scene:
         replace(histogram, span=(4, 1), handles=[handles.step_ruler(chains, histogram)]),
     ]
     laid_out += [replace(panel, span=(12 // len(lower), 1)) for panel in lower]
-    captions = [
-        _step_caption(path, name, first),
-        _checks_caption(kept, lines[0][0]),
-        panels.running_estimate(path, name, distribution, first=first),
-    ]
+    captions = [_step_caption(path, name, first), _checks_caption(kept, lines[0][0]), draws.in_words()]
     return Scene(path.shape[1] - 1, laid_out, captions)
 
 
 def histogram_panel(chains: Chains) -> Panel:
     """The histogram, with the estimated centre beside the exact one, so that a bias shows as a gap."""
-    path, first, distribution, centre = (
-        chains.path,
-        chains.first,
-        chains.distribution,
-        Centre(chains.distribution),
-    )
+    path, first, distribution = chains.path, chains.first, chains.distribution
+    centre = Centre(distribution)
     # Wide enough to show a burn-in that was wrongly kept, yet not so wide that the target is a sliver.
     low, high = panels.window(distribution)
     reach = np.clip(np.quantile(chains.kept, [0.01, 0.99]), low - (high - low) / 2, high + (high - low) / 2)
@@ -92,7 +86,7 @@ def histogram_panel(chains: Chains) -> Panel:
         for (start, stop), mass in zip(ends, unvisited(chains), strict=True)
         if mass > NOTABLE_MASS and start < stop
     ]
-    panel = panels.histogram_panel(path, chains.name, distribution, limits, first=first, more=marks)
+    panel = Draws(path, chains.name, distribution, limits, first=first).histogram(*marks)
     counts, edges = np.histogram(chains.kept, np.asarray(panel.layers[0].edges))
     tallest = 1.05 * counts.max() / chains.kept.size / (edges[1] - edges[0])
     return replace(panel, y=replace(panel.y, high=np.clip(tallest, panel.y.high, 3 * panel.y.high)))
@@ -148,17 +142,8 @@ def _plane_panel(chains: Chains) -> Panel:
         layers.append(Layer("points", role, *chain[ticks].T, tick=ticks, size=1.5, alpha=0.5))
     if "diverged" in chains.run.records:
         steps, which = np.nonzero(chains.run.records["diverged"].T)
-        layers.append(
-            Layer(
-                "points",
-                "rejected",
-                *path[which, steps].T,
-                tick=steps + 1,
-                show=100,
-                symbol="cross",
-                label="just diverged",
-            )
-        )
+        crosses = Layer("points", "rejected", *path[which, steps].T, symbol="cross", label="just diverged")
+        layers.append(replace(crosses, tick=steps + 1, show=100))
     return Panel(
         "Both parameters",
         Axis(x, *limits[0]),

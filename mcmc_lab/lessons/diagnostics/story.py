@@ -1,16 +1,19 @@
 """The story: with no exact answer, run four chains and ask whether they agree. And how that can fail."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from mcmc_core.base import Array, Distribution, Target
-from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT, ess_bulk, rhat
+from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT, ess_bulk, ess_text, rhat, rhat_text
 from mcmc_core.numerics.distributions import Beta
 from mcmc_core.numerics.mixture import NormalMixture
 from mcmc_core.samplers import Metropolis, NormalStep, run_chains
-from mcmc_lab.lesson_kit import number, panels
+from mcmc_lab.lesson_kit import number
+from mcmc_lab.lesson_kit.layers import counted_bars
 from mcmc_lab.lesson_kit.patients import P_AXIS
+from mcmc_lab.lesson_kit.views import Draws
 from mcmc_lab.lessons.diagnostics.live import Progress, rhat_panel
 from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Scene, vspan
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Story
@@ -50,89 +53,56 @@ def _paths(target: Target, step_size: float, starts: list[float], steps: int) ->
 
 
 def story() -> Story:
-    path, tried = patients_chains(), two_mode_chains()
+    path = patients_chains()
     early = path[:, : EARLY_STEPS + 1]
-    return [
-        _four_chains(early),
-        _warm_up(early),
-        _rhat(early, path),
-        _trust(tried[-5]),
-        _scatter(tried),
-        _whole_picture(path),
-    ]
-
-
-def _four_chains(path: Array) -> Beat:
-    places = Caption(
-        ["The chains are at p = {a:2}, {b:2}, {c:2} and {d:2}."], dict(zip("abcd", path, strict=True))
-    )
-    return Beat(
+    places = "The chains are at p = {a:2}, {b:2}, {c:2} and {d:2}."
+    words = Caption([places], dict(zip("abcd", early, strict=True)))
+    yield Beat(
         id="four",
         heading="No exact answer? Ask four chains",
         text="In real work there is no exact curve to check against. So we run four chains, started far "
         f"apart, and ask whether they come to agree.\n\nHere {RECOVERED} of {RECOVERED + NOT_RECOVERED} "
         "patients recovered. Each chain forgets its start, and all four end up in the same band.",
-        scene=Scene(EARLY_STEPS, [_trace(path, P_AXIS)], [places]),
+        scene=Scene(EARLY_STEPS, [_trace(early, P_AXIS)], [words]),
         action=Play(speed=40),
     )
 
-
-def _warm_up(path: Array) -> Beat:
-    ends = np.arange(0, 151, 10)
-    low, high = POSTERIOR.ppf(np.array([1e-5, 1 - 1e-5]))
-
-    def cut_at(end: int) -> Scene:
-        kept = path[:, end + 1 :]
-        stray = kept[(kept < low) | (kept > high)]
-        crosses = Layer("points", "rejected", stray, 1, size=4, symbol="cross", label="stray draws")
-        pile = _pile(kept, P_AXIS, 10.5, [_exact(POSTERIOR, P_AXIS), crosses])
-        words = f"The kept draws put the mean of p at {kept.mean():.3f}. Exact: {POSTERIOR.mean:.3f}."
-        return Scene(EARLY_STEPS, [_trace(path, P_AXIS, end), pile], [Caption([words])])
-
-    scenes = [cut_at(end) for end in ends.tolist()]
-    return Beat(
+    ends, in_steps = range(0, 151, 10), "{} steps".format
+    yield Beat(
         id="warm-up",
         heading="Discard the first steps",
         text="On their way from the starts, the chains leave stray draws. We discard them as burn-in. Most "
         "software calls this stretch **warm-up**, and tunes the step size during it.\n\nDrag the end of "
         "warm-up until the strays are gone. (This example is small enough to have an exact curve.)",
-        scene=scenes[1],
-        action=Drag("warm-up", [f"{end} steps" for end in ends], scenes, x=ends, y=0.08),
+        action=Drag("warm-up", ends, partial(_cut_at, early), start=10, text=in_steps, x=ends, y=0.08),
     )
 
-
-def _rhat(early: Array, path: Array) -> Beat:
     lengths = [20, 30, 40, 60, 80, 100, 130, 160, 200, 250, 300]
-
-    def run_for(steps: int) -> Scene:
-        kept = early[:, steps // 2 + 1 : steps + 1]
-        words = f"After {steps} steps, with the first half as warm-up, R-hat is {rhat(kept):.2f}."
-        return Scene(steps, [_trace(early, P_AXIS, steps // 2), _spreads(kept)], [Caption([words])])
-
-    scenes = [run_for(steps) for steps in lengths]
-    return Beat(
+    yield Beat(
         id="rhat",
         heading="One number says whether they agree",
         text="**R-hat** is roughly the spread of all the draws (the last bar) ÷ the spread within one "
         "chain. It nears 1 once each chain covers the same ground.\n\nDrag the run longer. Aim for "
-        f"{RHAT_LIMIT} or less, which takes patience: these chains reach {rhat(path[:, WARMUP + 1 :]):.3f} "
-        f"after {STEPS:,} steps.",
-        scene=scenes[2],
-        action=Drag("run length", [f"{steps} steps" for steps in lengths], scenes, x=lengths, y=0.08),
+        f"{RHAT_LIMIT} or less, which takes patience: these chains reach "
+        f"{rhat_text(rhat(path[:, WARMUP + 1 :]))} after {STEPS:,} steps.",
+        action=Drag(
+            "run length", lengths, partial(_run_for, early), start=40, text=in_steps, x=lengths, y=0.08
+        ),
     )
 
-
-def _trust(path: Array) -> Beat:
-    kept, last = path[:, WARMUP + 1 :], path.shape[1]
-    pile = _pile(kept, _X, 0.62, [replace(_exact(TWO_MODES, _X), tick=last)])
+    tried = two_mode_chains()
+    kept, last = tried[-5][:, WARMUP + 1 :], tried[-5].shape[1]
     missed = 1 - TWO_MODES.cdf(np.array([kept.max()]))[0]
-    words = [_checks(kept), f"{_checks(kept)} Yet {missed:.0%} of the target was never visited."]
-    return Beat(
+    checks = f"R-hat is {rhat_text(rhat(kept))}, and the ESS is {ess_text(ess_bulk(kept))}."
+    words = Caption.from_ticks(
+        {0: checks, last: f"{checks} Yet {missed:.0%} of the target was never visited."}
+    )
+    yield Beat(
         id="trust",
         heading="A new target, and a clean report",
         text="Now a target that you have not seen. We started four chains at our best guess, near x = −5. "
-        f"Their traces overlap, R-hat is {rhat(kept):.3f}, and the ESS is {number(ess_bulk(kept), 2)}.",
-        scene=Scene(last, [_trace(path, _X, WARMUP), pile], [Caption(words, case=[0, 1], tick=[0, last])]),
+        f"Their traces overlap, R-hat is {rhat_text(rhat(kept))}, and the ESS is {ess_text(ess_bulk(kept))}.",
+        scene=Scene(last, _on_two_modes(tried[-5], revealed_at=last), [words]),
         action=Predict(
             "R-hat is near 1 and the ESS is large. Is the answer right?",
             [
@@ -155,75 +125,65 @@ def _trust(path: Array) -> Beat:
         ),
     )
 
-
-def _scatter(tried: dict[float, Array]) -> Beat:
-    def scene(path: Array) -> Scene:
-        kept = path[:, WARMUP + 1 :]
-        verdict = "The chains disagree, so we are warned." if rhat(kept) > RHAT_LIMIT else "Nothing warns us."
-        pictures = [_trace(path, _X, WARMUP), _pile(kept, _X, 0.62, [_exact(TWO_MODES, _X)])]
-        return Scene(path.shape[1] - 1, pictures, [Caption([f"R-hat is {rhat(kept):.3f}. {verdict}"])])
-
-    scenes = [scene(path) for path in tried.values()]
-    return Beat(
+    yield Beat(
         id="scatter",
         heading="Start the chains far apart",
         text="Each hill is called a **mode**. A chain stuck in one mode looks perfect, and is wrong. Start "
         "chain 4 far away, and it finds the other mode: R-hat raises the alarm.\n\nThe histogram is still "
         "wrong, but now we know. Drag that start back, and the alarm stops.",
-        scene=scenes[-1],
-        action=Drag("start", [f"x = {number(x)}" for x in tried], scenes, x=0, y=list(tried)),
+        action=Drag(
+            "start", tried, lambda x: _alarm(tried[x]), start=7, text=_start_in_words, x=0, y=list(tried)
+        ),
     )
 
-
-def _whole_picture(path: Array) -> Beat:
-    first, kept = WARMUP + 1, path[:, WARMUP + 1 :]
-    trace = panels.trace_panel(path, "p", (0, 1), first=first)
-    trace = replace(trace, layers=[replace(layer, label="") for layer in trace.layers])
-    memory = panels.autocorrelation_panel(path, first=first, frames=10)
+    draws = Draws(path, "p", POSTERIOR, (0, 1), first=WARMUP + 1)
+    trace, kept = draws.trace(), draws.kept
     pictures = [
-        trace,
-        panels.histogram_panel(path, "p", POSTERIOR, (0.5, 0.9), first=first),
-        rhat_panel([(Progress(path, first, 12), "draws", "")], trace.x),
-        replace(memory, x=replace(memory.x, label="steps apart")),
+        replace(trace, layers=[replace(layer, label="") for layer in trace.layers]),
+        replace(draws, limits=(0.5, 0.9)).histogram(),
+        rhat_panel([(Progress(path, draws.first, 12), "draws", "")], trace.x),
+        draws.autocorrelation(updates=10),
     ]
-    return Beat(
+    yield Beat(
         id="whole",
         heading="Checks can show failure, but never prove success",
         text=f"- Start four chains far apart, and discard the warm-up.\n- Ask for R-hat of {RHAT_LIMIT} or "
         f"less, and an ESS above {ESS_LIMIT}.\n- No check sees a mode that no chain visits.\n\nOur "
         f"patients' run passes, but its {kept.size:,} draws have an ESS of only "
-        f"{number(ess_bulk(kept), 2)}. Can a chain move with more purpose?",
-        scene=Scene(STEPS, pictures, [panels.running_estimate(path, "p", POSTERIOR, first=first)]),
+        f"{ess_text(ess_bulk(kept))}. Can a chain move with more purpose?",
+        scene=Scene(STEPS, pictures, [draws.in_words()]),
         action=Play(),
     )
 
 
-def _checks(kept: Array) -> str:
-    return f"R-hat is {rhat(kept):.3f}, and the ESS is {number(ess_bulk(kept), 2)}."
-
-
 def _trace(path: Array, axis: Axis, warmup: int = 0) -> Panel:
-    panel = panels.trace_panel(path, axis.label, (axis.low, axis.high))
+    panel = Draws(path, axis.label, limits=(axis.low, axis.high)).trace().titled("The traces of four chains")
     discarded = [vspan(0, warmup, "warmup", label="warm-up")] if warmup else []
-    return replace(
-        panel,
-        title="The traces of four chains",
-        x=replace(panel.x, grow=False),
-        layers=[*discarded, *panel.layers],
-    )
+    return panel.with_x(grow=False).with_layers(under=discarded)
 
 
-def _exact(distribution: Distribution, axis: Axis) -> Layer:
+def _pile(kept: Array, axis: Axis, tallest: float, exact: Distribution, tick: int | None = None) -> Panel:
+    """The `exact` curve comes at `tick`."""
     xs = np.linspace(axis.low, axis.high, 181)
-    return Layer("line", "target", xs, distribution.pdf(xs), size=2.5, label="exact")
-
-
-def _pile(kept: Array, axis: Axis, tallest: float, more: list[Layer]) -> Panel:
-    density, edges = np.histogram(kept, np.linspace(axis.low, axis.high, 61), density=True)
-    middles, width = (edges[1:] + edges[:-1]) / 2, 0.92 * (edges[1] - edges[0])
-    bars = Layer("bars", "draws", middles, density, width=width, label="kept draws")
+    curve = Layer("line", "target", xs, exact.pdf(xs), tick=tick, size=2.5, label="exact")
+    layers = [counted_bars(kept, xs[::3], label="kept draws"), curve]
     heights = Axis("", 0, tallest, hidden=True)
-    return Panel("The kept draws of all four", axis, heights, [bars, *more], "A histogram of the kept draws.")
+    return Panel("The kept draws of all four", axis, heights, layers, "A histogram of the kept draws.")
+
+
+def _cut_at(path: Array, end: int) -> Scene:
+    kept, (low, high) = path[:, end + 1 :], POSTERIOR.ppf(np.array([1e-5, 1 - 1e-5]))
+    stray = kept[(kept < low) | (kept > high)]
+    crosses = Layer("points", "rejected", stray, 1, size=4, symbol="cross", label="stray draws")
+    pile = _pile(kept, P_AXIS, 10.5, POSTERIOR).with_layers(crosses)
+    words = f"The kept draws put the mean of p at {kept.mean():.3f}. Exact: {POSTERIOR.mean:.3f}."
+    return Scene.at_rest([_trace(path, P_AXIS, end), pile], words)
+
+
+def _run_for(path: Array, steps: int) -> Scene:
+    kept = path[:, steps // 2 + 1 : steps + 1]
+    words = f"After {steps} steps, with the first half as warm-up, R-hat is {rhat_text(rhat(kept))}."
+    return Scene(steps, [_trace(path, P_AXIS, steps // 2), _spreads(kept)], [Caption([words])])
 
 
 def _spreads(kept: Array) -> Panel:
@@ -234,3 +194,17 @@ def _spreads(kept: Array) -> Panel:
     rows = Axis("", 4.6, -0.6, names=[*(f"chain {i}" for i in range(1, 5)), "all four"])
     description = "A bar for each chain, and one for all four. They are alike when R-hat is near 1."
     return Panel("Where the middle 90% of the kept draws lie", P_AXIS, rows, layers, description)
+
+
+def _on_two_modes(path: Array, revealed_at: int | None = None) -> list[Panel]:
+    return [_trace(path, _X, WARMUP), _pile(path[:, WARMUP + 1 :], _X, 0.62, TWO_MODES, revealed_at)]
+
+
+def _start_in_words(x: float) -> str:
+    return f"x = {number(x)}"
+
+
+def _alarm(path: Array) -> Scene:
+    found = rhat(path[:, WARMUP + 1 :])
+    verdict = "The chains disagree, so we are warned." if found > RHAT_LIMIT else "Nothing warns us."
+    return Scene.at_rest(_on_two_modes(path), f"R-hat is {rhat_text(found)}. {verdict}")

@@ -1,14 +1,14 @@
 """The still pictures and tables that teach the model."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_core.diagnostics import ess_bulk
+from mcmc_core.diagnostics import ess_bulk, ess_text
 from mcmc_lab.lesson_kit import number
-from mcmc_lab.lessons.drug_effect.scene import curve_panel, dose_grid, plane
+from mcmc_lab.lessons.drug_effect.scene import curve_panel, curves_layer, dose_grid, plane
 from mcmc_lab.lessons.drug_effect.trial import PRIORS, Trial, chosen_trial
 from mcmc_lab.lessons.drug_effect.walk import PROPOSALS, Walk, take_walk
 from mcmc_lab.scene import Axis, Layer, Panel, Role, vline
@@ -61,8 +61,7 @@ def prior_and_posterior(walk: Walk) -> tuple[Panel, Panel]:
 
 
 def _curves_panel(trial: Trial, points: Array, role: Role, source: str) -> Panel:
-    xs = np.append(dose_grid(trial, 120), np.nan)  # the line breaks after each curve
-    curves = Layer("line", role, np.tile(xs, len(points)), trial.probability(points, xs).T, size=1, alpha=0.5)
+    curves = replace(curves_layer(trial, points, dose_grid(trial, 120)), role=role)
     return curve_panel(trial, f"Curves from the {source}", [curves], f"Forty curves drawn from the {source}.")
 
 
@@ -80,25 +79,19 @@ def prior_table(walk: Walk) -> list[list[str]]:
 
 
 def proposals_compared(walk: Walk) -> list[Panel]:
-    trial, pictures = walk.trial, []
-    outline = trial.contours
-    for proposal in reversed(PROPOSALS):
-        other = take_walk(trial, {**walk.settings, "proposal": proposal})
-        start = other.run.path[0, :301]
-        x_limits, y_limits = plane(trial, start[0])
+    def first_steps(proposal: str) -> Panel:
+        other = take_walk(walk.trial, {**walk.settings, "proposal": proposal})
+        start = other.path[:301]
         # A chain can race along one axis while it is stuck on the other.
         ess = float(np.min([ess_bulk(draws) for draws in other.run.draws[0].T]))
-        worth = f"ESS {number(ess, 2)}, {other.run.acceptance:.0%} accepted"
-        pictures.append(
-            Panel(
-                f"{proposal.capitalize()}: {worth}",
-                Axis("intercept β₁", *x_limits),
-                Axis("slope β₂", *y_limits),
-                [outline, Layer("line", "draws", *start.T, size=1.2)],
-                f"The first {len(start) - 1} {proposal} steps, on the posterior's contours.",
-            )
+        return Panel(
+            f"{proposal.capitalize()}: ESS {ess_text(ess)}, {other.run.acceptance:.0%} accepted",
+            *plane(walk.trial, start[0]),
+            [walk.trial.contours, Layer("line", "draws", *start.T, size=1.2)],
+            f"The first {len(start) - 1} {proposal} steps, on the posterior's contours.",
         )
-    return pictures
+
+    return [first_steps(proposal) for proposal in reversed(PROPOSALS)]
 
 
 def ed50_panel(walk: Walk) -> Panel:

@@ -5,20 +5,21 @@ from typing import Any
 import numpy as np
 
 from mcmc_lab.lesson_kit import Settings
+from mcmc_lab.lesson_kit.handles import ruler, start_handle, write_point
 from mcmc_lab.lesson_kit.panels import Window
 from mcmc_lab.lessons.drug_effect.walk import STEP_SIZES, Walk
-from mcmc_lab.scene import Handle, Layer, Stops
+from mcmc_lab.scene import Handle, Stops
 
 
 def on_drag(settings: Settings, name: str, value: Any) -> Settings:
     if name == "start":
-        return {"start": "chosen", "start_at": ", ".join(f"{x:.12g}" for x in value)}
+        return {"start": "chosen", "start_at": write_point(value)}
     return {name: value}
 
 
 def start_and_step(walk: Walk, x_limits: Window, y_limits: Window) -> list[Handle]:
     """The handles, and a ruler from the start that reaches as far as the proposal's outline does."""
-    start, size = walk.run.path[0, 0], walk.settings["size"]
+    start, size = walk.path[0], walk.settings["size"]
     low, high = np.transpose([x_limits, y_limits])
     # The ruler follows the outline's longest axis on the screen, towards the middle of the panel.
     axes, lengths, _ = np.linalg.svd(walk.step / size / (high - low)[:, None])
@@ -28,14 +29,7 @@ def start_and_step(walk: Walk, x_limits: Window, y_limits: Window) -> list[Handl
         room = np.min(np.where(unit > 0, high - start, start - low) / np.abs(unit))
     values = sorted({*STEP_SIZES, size})
     x, y = (start + np.outer(np.minimum(values, room), unit)).T
-    end = x[values.index(size)], y[values.index(size)]
-    preview = Layer(
-        "segments", "proposal", *start, x2=x, y2=y, tick=np.arange(len(x)), show=1, size=8, alpha=0.5
-    )
-    step_x, step_y = 10 ** np.floor(np.log10((high - low) / 40))
-    stops = Stops(values, x, y, preview=[preview])
-    ruler = Layer("segments", "proposal", *start, x2=end[0], y2=end[1], size=3)
     return [
-        Handle("start", "start", *start, step=(step_x, step_y)),
-        Handle("size", "step size", *end, value=size, stops=stops, ruler=ruler),
+        start_handle(start, [x_limits, y_limits]),
+        ruler("size", "step size", size, Stops(values, x, y), start),
     ]

@@ -2,51 +2,42 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from mcmc_core.base import Array, Indices
 from mcmc_core.dose_response.logistic import expit
 from mcmc_core.dose_response.quantiles import quantiles
-from mcmc_core.samplers import acceptance_probability
 from mcmc_lab.lesson_kit import panels
-from mcmc_lab.lesson_kit.moves import (
-    acceptance_gauge,
-    footprints,
-    move_ticks,
-    proposal_layers,
-    with_room_for_gauge,
-)
-from mcmc_lab.lesson_kit.panels import Window
+from mcmc_lab.lesson_kit.layers import CIRCLE, frames
+from mcmc_lab.lesson_kit.moves import metropolis_panel, move_ticks, proposal_layers
+from mcmc_lab.lesson_kit.views import Draws
 from mcmc_lab.lessons.drug_effect.handles import start_and_step
 from mcmc_lab.lessons.drug_effect.trial import Trial
 from mcmc_lab.lessons.drug_effect.walk import Walk
-from mcmc_lab.scene import Axis, Caption, Layer, Panel, Role, Scene, hline
+from mcmc_lab.scene import Axis, Caption, Layer, Panel, Role, Scene, laid_out
 
 _BAND_DRAWS = 1000
-_SPANS = (4, 2), (5, 1), (3, 1), (5, 1), (3, 1)  # two rows, so that all five fit a laptop's screen
 
 
 def walk_scene(walk: Walk) -> Scene:
-    slopes, first, exact = walk.run.path[0, :, 1], walk.first_kept, walk.trial.exact
-    ticks = panels.keyframes(min(first + 9, len(slopes) - 1), len(slopes) - 1, 14)
-    frames = [walk.run.path[0, first : t + 1] for t in ticks]
-    ed50s = np.array([quantiles(np.nan_to_num(walk.trial.ed50(frame))) for frame in frames])
-    mean = hline(exact.mean[1], "target", label="exact mean")
+    first, last, exact = walk.first_kept, len(walk.steps), walk.trial.exact.slope_distribution
+    slopes, ticks = (
+        Draws(walk.path[:, 1], "β₂", exact, first=first),
+        panels.keyframes(min(first + 9, last), last, 14),
+    )
+    so_far = [walk.path[first : t + 1] for t in ticks]
+    ed50s = np.array([quantiles(np.nan_to_num(walk.trial.ed50(points))) for points in so_far])
     pictures = [
         _walk_panel(walk),
-        _band_panel(walk, ticks.astype(float), frames, ed50s),
-        panels.histogram_panel(
-            slopes, "β₂", exact.slope_distribution, panels.window(exact.slope_distribution), first=first
-        ),
-        panels.trace_panel(
-            slopes, "β₂", panels.window(exact.slope_distribution, slopes[0]), first=first, more=[mean]
-        ),
-        panels.autocorrelation_panel(slopes, first=first, lags=20, frames=14),
+        _band_panel(walk, ticks, so_far, ed50s),
+        replace(slopes, limits=panels.window(exact)).histogram(),
+        slopes.trace(*slopes.mean_line()),
+        slopes.autocorrelation(lags=20, updates=14),
     ]
-    pictures = [replace(picture, span=span) for picture, span in zip(pictures, _SPANS, strict=True)]
-    captions = [_step_in_words(walk), _ed50_so_far(walk, ticks.astype(float), ed50s)]
-    return Scene(len(slopes) - 1, pictures, captions)
+    pictures = laid_out(pictures, (4, 2), (5, 1), (3, 1), (5, 1), (3, 1))  # two rows, for a laptop's screen
+    return Scene(last, pictures, [_step_in_words(walk), _ed50_so_far(walk, ticks, ed50s)])
 
 
 def dose_grid(trial: Trial, size: int = 36) -> Array:
@@ -63,83 +54,44 @@ def curve_panel(trial: Trial, title: str, layers: Sequence[Layer], description: 
     return Panel(title, *axes, [*layers, observed], description)
 
 
-def plane(trial: Trial, *also: Array) -> tuple[Window, Window]:
-    """Ranges of β₁ and β₂ that show the posterior, and the points in `also`."""
-    shown = np.vstack([trial.corners, *also])
+def plane(trial: Trial, start: Array) -> tuple[Axis, Axis]:
+    """Axes that show the posterior and a chain's start."""
+    shown = np.vstack([trial.corners, start])
     low, high = shown.min(axis=0), shown.max(axis=0)
     low, high = low - 0.06 * (high - low), high + 0.06 * (high - low)
-    return (low[0], high[0]), (low[1], high[1])
+    return Axis("intercept β₁", low[0], high[0]), Axis("slope β₂", low[1], high[1])
+
+
+def curves_layer(trial: Trial, points: Array, doses: Array, ticks: Indices | None = None) -> Layer:
+    """The curve of each of `points`, at its tick."""
+    doses = np.append(doses, np.nan)  # the line breaks after each curve
+    x, y = np.tile(doses, len(points)), trial.probability(points, doses)
+    tick = None if ticks is None else ticks.repeat(len(doses))
+    return Layer("line", "draws", x, y.T, tick=tick, size=1, alpha=0.45)
 
 
 def _walk_panel(walk: Walk) -> Panel:
-    path, first, trial = walk.run.path[0], walk.first_kept, walk.trial
-    records = {name: values[0] for name, values in walk.run.records.items()}
-    x_limits, y_limits = plane(trial, path[0])
-    handles = start_and_step(walk, x_limits, y_limits)
-    y_limits = with_room_for_gauge(y_limits)
-    moves, turn = move_ticks(records["accepted"]), np.linspace(0, 2 * np.pi, 49)
-    outline_x, outline_y = walk.step @ [np.cos(turn), np.sin(turn)]
-    layers = [
-        *footprints(path, first),
-        trial.contours,
-        Layer(
-            "stamp",
-            "proposal",
-            *path[moves].T,
-            shape=(outline_x, outline_y),
-            tick=moves + 1,
-            show="latest",
-            size=1.5,
-            label="proposal q",
-        ),
-        *proposal_layers(path, records["proposed"], records["accepted"]),
-        *acceptance_gauge(acceptance_probability(records["log_alpha"]), records["u"], x_limits, y_limits),
-    ]
-    description = "The chain on the posterior's contours, its proposal, and a gauge that compares u with α."
-    return Panel(
-        "Each point is a curve",
-        Axis("intercept β₁", *x_limits),
-        Axis("slope β₂", *y_limits),
-        layers,
-        description,
-        handles=handles,
-    )
+    (x, y), moves = plane(walk.trial, walk.path[0]), move_ticks(walk.records["accepted"])
+    outline_x, outline_y = walk.step @ CIRCLE
+    oval = Layer("stamp", "proposal", *walk.path[moves].T, shape=(outline_x, outline_y), label="proposal q")
+    oval = replace(oval, tick=moves + 1, show="latest", size=1.5)
+    layers = [*walk.footprints(), walk.trial.contours, oval, *proposal_layers(walk)]
+    panel = metropolis_panel(walk, "Each point is a curve", x, y, layers)
+    return replace(panel, handles=start_and_step(walk, (x.low, x.high), (y.low, y.high)))
 
 
-def _band_panel(walk: Walk, ticks: Array, frames: Sequence[Array], ed50s: Array) -> Panel:
-    trial, xs = walk.trial, dose_grid(walk.trial)
-    thinned = (frame[:: -(-len(frame) // _BAND_DRAWS)] for frame in frames)
-    low, _, high = np.hstack([quantiles(trial.probability(points, xs)) for points in thinned])
-    proposed, accepted = walk.run.records["proposed"][0], walk.run.records["accepted"][0]
-    moves, rejections = move_ticks(accepted), 1 + np.flatnonzero(~accepted)
+def _band_panel(walk: Walk, ticks: Indices, so_far: Sequence[Array], ed50s: Array) -> Panel:
+    trial, xs, accepted = walk.trial, dose_grid(walk.trial), walk.records["accepted"]
+    thinned = (points[:: -(-len(points) // _BAND_DRAWS)] for points in so_far)
+    low, _, high = np.stack([quantiles(trial.probability(points, xs)) for points in thinned], axis=1)
+    (left, middle, right), moves = ed50s.T[..., None], move_ticks(accepted)
+    refused = _curves(trial, walk.records["proposed"], "rejected", tick=walk.steps, show=1, size=1, alpha=0.7)
     layers = [
-        Layer(
-            "band",
-            "draws",
-            np.tile(xs, len(ticks)),
-            low,
-            y2=high,
-            tick=ticks.repeat(len(xs)),
-            show="latest",
-            alpha=0.25,
-            label="95% band",
-        ),
-        Layer(
-            "segments", "draws", ed50s[:, 0], 0.5, x2=ed50s[:, 2], y2=0.5, tick=ticks, show="latest", size=3
-        ),
-        Layer(
-            "points",
-            "draws",
-            ed50s[:, 1],
-            0.5,
-            tick=ticks,
-            show="latest",
-            size=6,
-            symbol="diamond",
-            label="ED50",
-        ),
-        replace(_curves(trial, proposed[~accepted], rejections, "rejected", "rejected"), size=1, alpha=0.7),
-        replace(_curves(trial, walk.run.path[0, moves], moves, "ink", "chain"), show="latest"),
+        frames("band", "draws", xs, low, ticks, y2=high, alpha=0.25, label="95% band"),
+        frames("segments", "draws", left, 0.5, ticks, x2=right, y2=0.5, size=3),
+        frames("points", "draws", middle, 0.5, ticks, size=6, symbol="diamond", label="ED50"),
+        replace(refused, label="rejected").where(~accepted),
+        _curves(trial, walk.path[moves], "ink", tick=moves, show="latest", size=2, label="chain"),
     ]
     if trial.true_curve:
         ed50, slope = trial.true_curve
@@ -148,30 +100,18 @@ def _band_panel(walk: Walk, ticks: Array, frames: Sequence[Array], ed50s: Array)
     return curve_panel(trial, "The curves", layers, description)
 
 
-def _curves(trial: Trial, points: Array, ticks: Indices, role: Role, label: str) -> Layer:
+def _curves(trial: Trial, points: Array, role: Role, **style: Any) -> Layer:
     """Every logistic curve is one shape, moved to its ED50 and stretched by 1/β₂."""
     gentlest = 1e-3 / np.ptp(trial.table.x)  # looks flat, yet has an ED50
     slope = np.copysign(np.maximum(np.abs(points[:, 1]), gentlest), points[:, 1])
     eta = np.r_[-500, np.linspace(-8, 8, 65), 500]
     eta = np.r_[eta, eta[::-1]]  # traced there and back, so that the player does not fill it
     ed50 = trial.offset - points[:, 0] / slope
-    return Layer(
-        "stamp",
-        role,
-        ed50,
-        0,
-        x2=1 / slope,
-        y2=1,
-        shape=(eta, expit(eta)),
-        tick=ticks,
-        show=1,
-        size=2,
-        label=label,
-    )
+    return Layer("stamp", role, ed50, 0, x2=1 / slope, y2=1, shape=(eta, expit(eta)), **style)
 
 
 def _step_in_words(walk: Walk) -> Caption:
-    path, records = walk.run.path[0], {name: values[0] for name, values in walk.run.records.items()}
+    path, records = walk.path, walk.records
     proposed = np.concatenate([path[:1], records["proposed"]])
     place = "Proposed β₁ = {b1}, β₂ = {b2}, where the posterior is "
     height, ratio = place + "{ratio} times as high. ", np.exp(np.minimum(records["log_alpha"], 700))
@@ -184,36 +124,20 @@ def _step_in_words(walk: Walk) -> Caption:
             height + "α = 1, u = {u}: accepted, the chain moves.",
             place + "under 0.0001 times as high. α is nearly 0, u = {u}: rejected, the chain stays.",
         ],
-        {
-            "b1": proposed[:, 0],
-            "b2": proposed[:, 1],
-            "ratio": np.r_[1, ratio],
-            "u": np.r_[0, records["u"]],
-        },
+        {"b1": proposed[:, 0], "b2": proposed[:, 1], "ratio": np.r_[1, ratio], "u": np.r_[0, records["u"]]},
         case=np.r_[0, np.select([hopeless, ratio >= 1, records["accepted"]], [4, 3, 2], 1)],
     )
 
 
-def _ed50_so_far(walk: Walk, ticks: Array, ed50s: Array) -> Caption:
-    trial = walk.trial
-    low, median, high = trial.real_dose(np.vstack([ed50s[0], ed50s])).T
-    exact_low, exact, exact_high = trial.real_dose(trial.exact_ed50)
-    truth = "Exact: {exact} ({exact_low} to {exact_high})."
-    return Caption(
-        [
-            f"Too few draws are kept yet to estimate ED50. {truth}",
-            "From the first {n} kept draws, ED50 is a dose of {median} (95% interval {low} to {high}). "
-            + truth,
-        ],
-        {
-            "n": np.r_[0, ticks - walk.first_kept + 1],
-            "low": low,
-            "median": median,
-            "high": high,
-            "exact_low": exact_low,
-            "exact": exact,
-            "exact_high": exact_high,
-        },
-        case=np.arange(len(low)) > 0,
-        tick=np.r_[0, ticks],
+def _ed50_so_far(walk: Walk, ticks: Indices, ed50s: Array) -> Caption:
+    low, median, high = walk.trial.real_dose(ed50s).T
+    exact = dict(
+        zip(("exact_low", "exact", "exact_high"), walk.trial.real_dose(walk.trial.exact_ed50), strict=True)
     )
+    found = "From the first {n} kept draws, ED50 is a dose of {median} (95% interval {low} to {high})."
+    truth = "Exact: {exact} ({exact_low} to {exact_high})."
+    columns = {"n": ticks - walk.first_kept + 1, "low": low, "median": median, "high": high, **exact}
+    caption = Caption.of_steps(
+        f"Too few draws are kept yet to estimate ED50. {truth}", [f"{found} {truth}"], columns
+    )
+    return replace(caption, tick=np.r_[0, ticks])

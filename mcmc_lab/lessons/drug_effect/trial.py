@@ -1,7 +1,7 @@
 """The table that the learner chose, its posterior, and the exact answer."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -100,10 +100,9 @@ class Trial:
         )
         us, slopes = np.linspace(across.min(), across.max(), 40), np.linspace(along[0], along[-1], 44)
         u, slope = np.meshgrid(us, slopes)
-        points = np.column_stack([(u + lean * slope).ravel(), slope.ravel()])
-        layer = contours(us, slopes, self.posterior.log_density(points).reshape(u.shape), label="posterior")
-        ends = layer.columns()
-        return replace(layer, x=ends["x"] + lean * ends["y"], x2=ends["x2"] + lean * ends["y2"])
+        intercept = u + lean * slope
+        heights = self.posterior.log_density(np.column_stack([intercept.ravel(), slope.ravel()]))
+        return contours(intercept, slope, heights.reshape(u.shape), label="posterior")
 
     def prior_draws(self, rng: np.random.Generator, n: int) -> Array:
         offsets = np.linalg.solve(self.posterior.prior_whitening, rng.standard_normal((2, n)))
@@ -111,9 +110,8 @@ class Trial:
 
     def ed50_density(self, edges: Array) -> tuple[Array, Array]:
         """The midpoints of `edges`, and ED50's exact density there."""
-        return (edges[1:] + edges[:-1]) / 2, np.diff(self.exact.ed50_cdf(edges - self.offset)) / np.diff(
-            edges
-        )
+        masses = np.diff(self.exact.ed50_cdf(edges - self.offset))
+        return (edges[1:] + edges[:-1]) / 2, masses / np.diff(edges)
 
     def ed50(self, points: Array) -> Array:
         """On the table's scale. NaN for a flat curve."""

@@ -6,10 +6,12 @@ import numpy as np
 
 from mcmc_core.base import Array, InputError, Target
 from mcmc_core.dose_response.logistic import NAMES
-from mcmc_core.samplers import Metropolis, NormalStep, Run
+from mcmc_core.samplers import Metropolis, NormalStep
 from mcmc_lab.lesson_kit import Settings
+from mcmc_lab.lesson_kit.chain import Chain
 from mcmc_lab.lesson_kit.moves import recorded_run
 from mcmc_lab.lesson_kit.own_target import read_start
+from mcmc_lab.lesson_kit.stage import Stage
 from mcmc_lab.lessons.drug_effect.trial import Trial
 
 PROPOSALS = {"shaped": "Shaped like the posterior", "round": "Round"}
@@ -23,15 +25,10 @@ STEP_SIZES = (0.05, 0.1, 0.2, 0.5, 1, 1.5, 2, 3, 5, 10, 20, 50)
 
 
 @dataclass(frozen=True, eq=False)
-class Walk:
+class Walk(Chain):
     settings: Settings
     trial: Trial
     step: Array  # a proposal is the current point plus this matrix times a standard normal
-    run: Run
-
-    @property
-    def first_kept(self) -> int:
-        return len(self.run.warmup[0]) + 1
 
 
 def read_point(text: str) -> Array:
@@ -51,4 +48,4 @@ def take_walk(trial: Trial, settings: Settings) -> Walk:
     start = read_point(settings["start_at"]) if settings["start"] == "chosen" else starts[settings["start"]]
     target = Target(trial.posterior.log_density, names=NAMES)
     run = recorded_run(Metropolis(target, NormalStep(settings["size"], shape)), start, settings)
-    return Walk(settings, trial, settings["size"] * shape, run)
+    return Walk(Stage(target), run, settings, trial, settings["size"] * shape)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mcmc_core.diagnostics import ess_text
 from mcmc_core.samplers.gibbs import Gibbs, one_parameter
 from mcmc_core.teaching.normal_blocks import block_update
 from mcmc_core.teaching.pumps import full_conditional
@@ -15,17 +16,15 @@ from mcmc_lab.lesson_kit import (
     Slider,
     Text,
     Toggle,
-    estimate_centre,
-    number,
     run_length,
 )
+from mcmc_lab.lesson_kit.handles import write_point
 from mcmc_lab.lesson_kit.own_target import read_start, target_controls
 from mcmc_lab.lessons.gibbs.exercises import EXERCISES
 from mcmc_lab.lessons.gibbs.scene import sweeps_scene
 from mcmc_lab.lessons.gibbs.sections import INTRODUCTION, MATHS, READING, SECTIONS, offer_a_second_variable
 from mcmc_lab.lessons.gibbs.story import story
 from mcmc_lab.lessons.gibbs.sweeps import Sweeps, is_blocked, is_correlated, take_sweeps
-from mcmc_lab.lessons.gibbs.words import symbols
 
 CONTROLS = (
     *target_controls(("correlated", "banana", "ring", "separated-modes", "pumps"), "correlated"),
@@ -99,14 +98,14 @@ SCENARIOS = (
 
 def run(settings: Settings) -> Outcome[Sweeps]:
     sweeps = take_sweeps(settings)
-    draws, names = sweeps.run.draws, symbols(sweeps)
+    draws = sweeps.run.draws
     # Of the pumps, the first and the last: their section has the rest.
-    shown = range(2) if len(names) == 2 else (10, 0, 9)
+    shown = range(2) if sweeps.target.dim == 2 else (10, 0, 9)
     remarks = []
     if not sweeps.blocked:
         remarks.append(f"A sweep is {sweeps.turns} updates in either scan, and gives one draw.")
     if (theory := sweeps.theory(np.arange(5000))) is not None:
-        ess = number(draws.shape[1] / (2 * theory.sum() - 1), 2)
+        ess = ess_text(draws.shape[1] / (2 * theory.sum() - 1))
         remarks.append(f"In theory the autocorrelation at lag 1 is {theory[1]:.3f}, and the ESS is {ess}.")
     if sweeps.target.conditional is None:
         passed = np.any(np.diff(sweeps.points, axis=0) != 0, axis=1).mean()
@@ -116,7 +115,7 @@ def run(settings: Settings) -> Outcome[Sweeps]:
         )
     return Outcome(
         scene=sweeps_scene(sweeps),
-        estimates=[estimate_centre(names[i], draws[..., i], sweeps.marginals[i]) for i in shown],
+        estimates=[sweeps.estimate(i) for i in shown],
         draws=draws,
         names=sweeps.run.names,
         detail=sweeps,
@@ -137,5 +136,5 @@ LESSON = Lesson(
     source=[Gibbs.step, one_parameter, block_update, full_conditional],
     exercises=EXERCISES,
     reading=READING,
-    on_drag=lambda settings, name, point: {name: ", ".join(f"{value:.12g}" for value in point)},
+    on_drag=lambda settings, name, point: {name: write_point(point)},
 )

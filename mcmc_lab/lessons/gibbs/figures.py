@@ -1,5 +1,7 @@
 """Pictures and tables for the sections of the Gibbs lesson."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from mcmc_core import diagnostics
@@ -11,15 +13,15 @@ from mcmc_core.teaching.normal_blocks import block_update, sweep_autocorrelation
 from mcmc_core.teaching.targets import correlated
 from mcmc_lab.lesson_kit import number
 from mcmc_lab.lesson_kit.estimates import to_its_error
+from mcmc_lab.lesson_kit.stage import distributions_of
 from mcmc_lab.lessons.gibbs.scene import LAGS
-from mcmc_lab.lessons.gibbs.sweeps import Sweeps, take_sweeps
-from mcmc_lab.lessons.gibbs.words import PUMP_SYMBOLS, symbols
+from mcmc_lab.lessons.gibbs.sweeps import PUMP_SYMBOLS, Sweeps, take_sweeps
 from mcmc_lab.scene import Axis, Layer, Panel, Role, hline
 
 Table = tuple[list[str], list[list[str]]]
 
-# x and y lie on a narrow ridge, and z leans on both.
 PUMP_CHAINS, PUMP_SWEEPS = 4, 500
+# x and y lie on a narrow ridge, and z leans on both.
 RIDGE = np.array([[1, 0.98, 0.5], [0.98, 1, 0.5], [0.5, 0.5, 1]])
 _BLOCKINGS: dict[str, tuple[list[list[int]], Role]] = {
     "one at a time": ([[0], [1], [2]], "draws"),
@@ -44,24 +46,13 @@ def _by_lag(title: str, unit: str, layers: list[Layer], description: str) -> Pan
 
 
 def scan_panel(sweeps: Sweeps) -> Panel:
-    rho, layers = sweeps.settings["rho"], []
+    rho, seed, layers = sweeps.settings["rho"], sweeps.settings["seed"], []
     for name, (random_scan, role) in _SCANS.items():
         kernel = Gibbs(correlated(rho), random_scan)
-        observed = _autocorrelation_from_truth(
-            kernel, np.array([[1, rho], [rho, 1]]), sweeps.settings["seed"]
-        )
-        layers += [
-            Layer(
-                "line",
-                "target",
-                _LAGS,
-                sweep_autocorrelation(rho, _LAGS, random_scan=random_scan),
-                label="theory",
-            ),
-            Layer(
-                "points", role, _LAGS, observed, size=4, symbol="square" if random_scan else "dot", label=name
-            ),
-        ]
+        observed = _autocorrelation_from_truth(kernel, np.array([[1, rho], [rho, 1]]), seed)
+        theory = sweep_autocorrelation(rho, _LAGS, random_scan=random_scan)
+        dots = Layer("points", role, _LAGS, observed, size=4, symbol="square" if random_scan else "dot")
+        layers += [Layer("line", "target", _LAGS, theory, label="theory"), replace(dots, label=name)]
     description = "The autocorrelation of x under both scans, observed and in theory."
     return _by_lag(f"Both scans at ρ = {number(rho)}", "pairs of updates", layers, description)
 
@@ -113,7 +104,7 @@ def alpha_table(sweeps: Sweeps, rows: int = 5) -> Table:
         old, new = pair[:, i]
         height = float(np.exp(np.diff(plain.target.log_density(pair))[0]))
         back, forth = plain.conditional(i, pair).pdf(pair[:, i])
-        move = f"{t + 1}. {symbols(plain)[i]}: {number(old)} → {number(new)}"
+        move = f"{t + 1}. {plain.symbols[i]}: {number(old)} → {number(new)}"
         table.append([move, number(height, 4), number(back / forth, 4), f"{height * back / forth:.6f}"])
     return ["Update", "π̃(new) / π̃(old)", "q(old) / q(new)", "Product"], table
 
@@ -121,8 +112,7 @@ def alpha_table(sweeps: Sweeps, rows: int = 5) -> Table:
 def pump_results(sweeps: Sweeps) -> tuple[Panel, Table]:
     """A run of its own, so that the section stands whatever the player shows."""
     target = TARGETS["pumps"].build()
-    assert target.truth is not None
-    distributions, raw = target.truth.marginals, pumps.FAILURES / pumps.TIMES
+    distributions, raw = distributions_of(target), pumps.FAILURES / pumps.TIMES
     draws = run_chains(
         Gibbs(target),
         draws=PUMP_SWEEPS,

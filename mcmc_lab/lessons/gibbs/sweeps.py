@@ -1,7 +1,7 @@
 """From the learner's settings to a run of the Gibbs kernel, update by update."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,23 +9,26 @@ import numpy as np
 from mcmc_core.base import Array, Distribution, Indices, Target
 from mcmc_core.formulas import variables
 from mcmc_core.numerics.stand_ins import numerical_conditional
-from mcmc_core.samplers import Gibbs, Run, run_chains
+from mcmc_core.samplers import Gibbs, run_chains
+from mcmc_core.teaching import pumps
 from mcmc_core.teaching.normal_blocks import block_update, sweep_autocorrelation
 from mcmc_core.teaching.targets import correlated
 from mcmc_lab.lesson_kit import Settings
+from mcmc_lab.lesson_kit.chain import Chain
 from mcmc_lab.lesson_kit.own_target import BOUNDS, FORMULA, START, chosen_target, is_typed, read_start
+from mcmc_lab.lesson_kit.stage import Stage
+from mcmc_lab.lesson_kit.views import Draws
 
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+PUMP_SYMBOLS = (*(f"λ{i + 1}".translate(_SUBSCRIPTS) for i in range(pumps.PUMPS)), "β")
 _CORNER = (-2.5, 2.5)
 
 
 @dataclass(frozen=True, eq=False)
-class Sweeps:
+class Sweeps(Chain):
     """Tick t is the state after t updates, and a sweep is `turns` of them."""
 
     settings: Settings
-    target: Target
-    marginals: Sequence[Distribution]
-    run: Run
 
     @property
     def turns(self) -> int:
@@ -41,10 +44,14 @@ class Sweeps:
         """The position at every tick."""
         return np.vstack([self.run.start, self.run.records["visited"][0].reshape(-1, self.target.dim)])
 
+    def draws(self, i: int = 0) -> Draws:
+        """One for each sweep."""
+        draws = replace(super().draws(i), name=self.symbols[i], unit="sweep")
+        return replace(draws, row_ticks=self.turns * draws.ticks)
+
     @property
-    def first_kept(self) -> int:
-        """In sweeps."""
-        return len(self.run.warmup[0]) + 1
+    def symbols(self) -> Sequence[str]:
+        return self.target.names if self.target.dim == 2 else PUMP_SYMBOLS
 
     @property
     def blocked(self) -> bool:
@@ -114,8 +121,9 @@ def _start(target: Target, settings: Settings) -> Sequence[float] | None:
     return _CORNER if is_correlated(settings) else target.start
 
 
-def take_sweeps(settings: Settings) -> Sweeps:
-    target = _target(settings)
+def take_sweeps(settings: Settings, target: Target | None = None) -> Sweeps:
+    """On the target that the settings choose, unless another is given."""
+    target = target or _target(settings)
     assert target.truth is not None
     blocks = None
     if is_blocked(settings):
@@ -131,4 +139,4 @@ def take_sweeps(settings: Settings) -> Sweeps:
         tune=False,
         records=True,
     )
-    return Sweeps(settings, target, target.truth.marginals, run)
+    return Sweeps(Stage(target, run.start[0]), run, settings)

@@ -4,15 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mcmc_core.teaching import pumps
-from mcmc_lab.lessons.gibbs.sweeps import Sweeps, is_correlated, is_random
+from mcmc_lab.lessons.gibbs.sweeps import PUMP_SYMBOLS, Sweeps, is_correlated, is_random
 from mcmc_lab.scene import Caption
-
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-PUMP_SYMBOLS = (*(f"λ{i + 1}".translate(_SUBSCRIPTS) for i in range(pumps.PUMPS)), "β")
-
-
-def symbols(sweeps: Sweeps) -> tuple[str, ...]:
-    return tuple(sweeps.target.names) if sweeps.target.dim == 2 else PUMP_SYMBOLS
 
 
 def pseudo_code(sweeps: Sweeps) -> list[str]:
@@ -21,16 +14,10 @@ def pseudo_code(sweeps: Sweeps) -> list[str]:
         return ["draw x and y together from π(x, y)"]
     if sweeps.target.dim == 2:
         x, y = sweeps.target.names
-        pick, draws = (
-            "toss a coin to pick one of:",
-            [f"draw {x} from π({x} | {y})", f"draw {y} from π({y} | {x})"],
-        )
+        code = ["toss a coin to pick one of:", f"draw {x} from π({x} | {y})", f"draw {y} from π({y} | {x})"]
     else:
-        pick, draws = (
-            "pick one of the eleven at random:",
-            ["draw a rate λ given β", "draw β given all ten rates"],
-        )
-    return [pick] * is_random(sweeps.settings) + draws
+        code = ["pick one of the eleven at random:", "draw a rate λ given β", "draw β given all ten rates"]
+    return code if is_random(sweeps.settings) else code[1:]
 
 
 def update_in_words(sweeps: Sweeps) -> Caption:
@@ -45,7 +32,7 @@ def update_in_words(sweeps: Sweeps) -> Caption:
 
 
 def _lines(sweeps: Sweeps, draws: list[int]) -> list[tuple[int, ...]]:
-    return [(), *((0, 1 + line) if is_random(sweeps.settings) else (line,) for line in draws)]
+    return [(0, 1 + line) if is_random(sweeps.settings) else (line,) for line in draws]
 
 
 def _on_plane(sweeps: Sweeps) -> Caption:
@@ -71,16 +58,13 @@ def _on_plane(sweeps: Sweeps) -> Caption:
         ["The chain starts at ({x}, {y}).", *moves, *stays],
         columns,
         case=np.r_[0, 1 + sweeps.updated + 2 * stayed],
-        lines=_lines(sweeps, [0, 1, 0, 1]),
+        lines=[(), *_lines(sweeps, [0, 1, 0, 1])],
     )
 
 
 def _on_pumps(sweeps: Sweeps) -> Caption:
     updated, after = sweeps.updated, sweeps.points[1:]
-    rate, templates = (
-        np.zeros(len(after)),
-        ["Each rate starts at its pump's failures over its time, and β at 1."],
-    )
+    rate, templates = np.zeros(len(after)), []
     for i, symbol in enumerate(PUMP_SYMBOLS):
         distribution = pumps.full_conditional(i, after[updated == i])
         rate[updated == i] = distribution.rate
@@ -90,9 +74,8 @@ def _on_pumps(sweeps: Sweeps) -> Caption:
         templates.append(
             f"{given} Draw {symbol} from Gamma({distribution.shape:g}, {{rate}}): {symbol} = {{new}}."
         )
-    return Caption(
-        templates,
-        {"rate": np.r_[0, rate], "new": np.r_[0, after[np.arange(len(after)), updated]]},
-        case=np.r_[0, 1 + updated],
-        lines=_lines(sweeps, [0] * pumps.PUMPS + [1]),
+    start = "Each rate starts at its pump's failures over its time, and β at 1."
+    columns = {"rate": rate, "new": after[np.arange(len(after)), updated]}
+    return Caption.of_steps(
+        start, templates, columns, case=updated, lines=_lines(sweeps, [0] * pumps.PUMPS + [1])
     )

@@ -18,12 +18,11 @@ from mcmc_lab.lesson_kit import (
     Slider,
     Toggle,
     Verdict,
-    estimate_centre,
     run_length,
 )
-from mcmc_lab.lesson_kit.close_up import Shown, close_up_scene
+from mcmc_lab.lesson_kit.chain import Chain
+from mcmc_lab.lesson_kit.close_up import close_up_scene
 from mcmc_lab.lesson_kit.own_target import is_own, target_controls
-from mcmc_lab.lesson_kit.stage import Stage, distributions_of
 from mcmc_lab.lessons.hamiltonian.exercises import EXERCISES
 from mcmc_lab.lessons.hamiltonian.pictures import IDEAS, doublings, trajectories
 from mcmc_lab.lessons.hamiltonian.puck import MAX_NUTS_GRADIENTS, Glide, glide
@@ -119,27 +118,22 @@ SCENARIOS = (
 
 def run(settings: Settings) -> Outcome[Glide]:
     made, name = glide(settings), settings["sampler"]
-    target, draws = made.kernel.target, made.run.draws
-    shown = Shown(Stage(target, made.run.start[0]), made.run)
-    mechanism = (trajectories if name == "hmc" else doublings)(shown)
-    scene = close_up_scene(shown, mechanism, _SAMPLERS[name], IDEAS[name])
+    mechanism = (trajectories if name == "hmc" else doublings)(made)
+    scene = close_up_scene(made, mechanism, _SAMPLERS[name], IDEAS[name])
     return Outcome(
-        scene=scene if is_own(settings) else _with_start_handle(scene, shown),
-        estimates=[
-            estimate_centre(x, draws[..., i], distribution)
-            for i, (x, distribution) in enumerate(zip(target.names, distributions_of(target), strict=True))
-        ],
-        draws=draws,
-        names=target.names,
+        scene=scene if is_own(settings) else _with_start_handle(scene, made),
+        estimates=[made.estimate(i) for i in range(made.target.dim)],
+        draws=made.run.draws,
+        names=made.target.names,
         detail=made,
         remarks=_remarks(made, settings),
         own_verdict=_divergence_verdict(made),
     )
 
 
-def _with_start_handle(scene: Scene, shown: Shown) -> Scene:
-    x, y = shown.stage.place(shown.path[:1])[0]
-    handle = Handle("start", "start", x, 0 if shown.stage.on_line else y)
+def _with_start_handle(scene: Scene, chain: Chain) -> Scene:
+    x, y = chain.stage.place(chain.path[:1])[0]
+    handle = Handle("start", "start", x, 0 if chain.stage.on_line else y)
     return replace(scene, panels=[replace(scene.panels[0], handles=[handle]), *scene.panels[1:]])
 
 

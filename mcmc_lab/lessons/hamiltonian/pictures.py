@@ -9,7 +9,10 @@ import numpy as np
 from mcmc_core.base import Array, Indices
 from mcmc_core.samplers.gradient_kernel import GradientKernel
 from mcmc_core.samplers.integrator import PhasePoint, energy, leapfrog_path
-from mcmc_lab.lesson_kit.close_up import Mechanism, Shown, chain_layer, fates, verdict_caption
+from mcmc_lab.lesson_kit.chain import Chain
+from mcmc_lab.lesson_kit.close_up import Mechanism, verdict_caption
+from mcmc_lab.lesson_kit.layers import chain_layer
+from mcmc_lab.lesson_kit.moves import proposal_layers
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Role, hline
 
 IDEAS = {
@@ -20,24 +23,24 @@ IDEAS = {
 _FAR = 1e6  # a diverging trajectory is drawn no further than this
 
 
-def replayed(shown: Shown, steps: Indices, n_leapfrog: int, direction: int = 1) -> tuple[Array, Array]:
+def replayed(chain: Chain, steps: Indices, n_leapfrog: int, direction: int = 1) -> tuple[Array, Array]:
     """For each of `steps`, the puck's places `(step, n_leapfrog + 1, 2)` and its energy errors."""
-    kernel = shown.run.kernel
+    kernel = chain.run.kernel
     assert isinstance(kernel, GradientKernel)
-    step_size = direction * shown.records["step_size"][steps, None]
+    step_size = direction * chain.records["step_size"][steps, None]
     with np.errstate(all="ignore"):
-        start: PhasePoint = kernel.init(shown.path[steps]).with_momentum(shown.records["momentum"][steps])
+        start: PhasePoint = kernel.init(chain.path[steps]).with_momentum(chain.records["momentum"][steps])
         path = leapfrog_path(kernel.transform, kernel.metric, start, step_size, n_leapfrog)
         errors = energy(kernel.metric, path) - energy(kernel.metric, start)
         positions = kernel.transform.constrain(path.point.reshape(-1, kernel.target.dim))
-        places = shown.stage.place(positions.clip(-_FAR, _FAR)).reshape(n_leapfrog + 1, len(steps), 2)
+        places = chain.stage.place(positions.clip(-_FAR, _FAR)).reshape(n_leapfrog + 1, len(steps), 2)
     return places.swapaxes(0, 1), errors.T
 
 
-def trajectories(shown: Shown) -> Mechanism:
+def trajectories(chain: Chain) -> Mechanism:
     """HMC, with a tick for each trajectory."""
-    steps, lengths = shown.steps, shown.records["n_leapfrog"]
-    places, errors = replayed(shown, steps - 1, int(lengths.max()))
+    steps, lengths = chain.steps, chain.records["n_leapfrog"]
+    places, errors = replayed(chain, steps - 1, int(lengths.max()))
     row, count = np.nonzero(np.arange(errors.shape[1]) <= lengths[:, None])
     (x, y), error, tick = places[row, count].T, errors[row, count], row + 1
     reach = float(np.clip(1.5 * np.quantile(np.fmin(np.abs(error), 1e3), 0.95), 1e-3, 20))
@@ -54,16 +57,16 @@ def trajectories(shown: Shown) -> Mechanism:
         "How far the energy has strayed at each leapfrog step. Its last value sets the chance of acceptance.",
     )
     layers = [
-        *_divergences(shown, steps),
+        *_divergences(chain, steps),
         Layer("paths", "proposal", x, y, tick=tick, show=1, tween=True, label="trajectory"),
         Layer("points", "proposal", x, y, tick=tick, show=1, size=2.5),
-        *fates(shown)[1:],  # the trajectory takes the place of the straight line to the proposal
+        *proposal_layers(chain)[1:],  # the trajectory takes the place of the straight line to the proposal
     ]
     said = {"error": errors[steps - 1, lengths]}
     return Mechanism(
         layers,
         side,
-        verdict_caption(shown, "At the trajectory's end the energy error is {error}.", said, (0, 1, 2)),
+        verdict_caption(chain, "At the trajectory's end the energy error is {error}.", said, (0, 1, 2)),
         ["draw a momentum", "take the leapfrog steps", "α = min(1, exp(−error))", "u < α: move", "else stay"],
         np.append(0, steps),
     )
@@ -81,11 +84,11 @@ _DOUBLING = [
 _LABELS: dict[Role, str] = {"draws": "trajectory", "proposal": "new half", "rejected": "thrown away"}
 
 
-def doublings(shown: Shown) -> Mechanism:
+def doublings(chain: Chain) -> Mechanism:
     """NUTS. Each doubling takes a tick, and so does the choice of a point."""
-    doubling, starts = shown.run.details["doubling"], shown.stage.place(shown.path)
+    doubling, starts = chain.run.details["doubling"], chain.stage.place(chain.path)
     depths = np.bincount(doubling["step"])
-    lines = _both_ways(shown, depths)
+    lines = _both_ways(chain, depths)
     # Rows of (tick, time in leapfrog steps, doubling, x, y), for the trajectory and for its newest half.
     rows: defaultdict[Role, list[Array]] = defaultdict(list)
     cases, ways, sizes, arrivals, choices = [0], [True], [1], [0], []
@@ -105,9 +108,9 @@ def doublings(shown: Shown) -> Mechanism:
             if valid:
                 path = np.vstack([path, new] if forwards else [new[::-1], path])
                 is_last = depth + 1 == depths[step]
-                cases.append(1 if not is_last else 5 if shown.records["hit_max_tree_depth"][step] else 2)
+                cases.append(1 if not is_last else 5 if chain.records["hit_max_tree_depth"][step] else 2)
             else:
-                cases.append(4 if shown.records["diverged"][step] else 3)
+                cases.append(4 if chain.records["diverged"][step] else 3)
             ways.append(forwards)
             sizes.append(len(path))
         draw("draws", path)
@@ -117,7 +120,7 @@ def doublings(shown: Shown) -> Mechanism:
         ways.append(True)
         sizes.append(len(path))
 
-    layers, tree = _divergences(shown, np.array(arrivals[1:])), []
+    layers, tree = _divergences(chain, np.array(arrivals[1:])), []
     for role in filter(rows.get, _LABELS):
         tick, time, level, x, y = np.concatenate(rows[role]).T
         dots = Layer("points", role, x, y, tick=tick, show=1, size=2.5)
@@ -149,19 +152,19 @@ def doublings(shown: Shown) -> Mechanism:
     )
 
 
-def _both_ways(shown: Shown, depths: Indices) -> list[Array]:
+def _both_ways(chain: Chain, depths: Indices) -> list[Array]:
     """For each step, the puck's places as far back and forth in time as its tree could reach."""
     lines: dict[int, Array] = {}
     for depth in np.unique(depths):
         steps = np.flatnonzero(depths == depth)
-        back, forth = (replayed(shown, steps, 2**depth - 1, direction)[0] for direction in (-1, 1))
+        back, forth = (replayed(chain, steps, 2**depth - 1, direction)[0] for direction in (-1, 1))
         lines |= zip(steps.tolist(), np.hstack([back[:, :0:-1], forth]), strict=True)
     return [lines[step] for step in range(len(depths))]
 
 
-def _divergences(shown: Shown, ticks: Indices) -> list[Layer]:
+def _divergences(chain: Chain, ticks: Indices) -> list[Layer]:
     """A mark that stays where each divergent trajectory began."""
-    diverged = shown.records["diverged"]
-    x, y = shown.stage.place(shown.path[:-1][diverged]).T
+    diverged = chain.records["diverged"]
+    x, y = chain.stage.place(chain.path[:-1][diverged]).T
     marks = Layer("points", "rejected", x, y, tick=ticks[diverged], size=3, symbol="diamond")
     return [replace(marks, label="a divergence began here")] if diverged.any() else []

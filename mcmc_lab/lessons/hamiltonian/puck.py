@@ -12,7 +12,9 @@ from mcmc_core.samplers.metric import DiagonalMetric, Metric
 from mcmc_core.samplers.nuts import NoUTurn
 from mcmc_core.samplers.starts import centre_of
 from mcmc_lab.lesson_kit import Settings
+from mcmc_lab.lesson_kit.chain import Chain
 from mcmc_lab.lesson_kit.own_target import chosen_target, is_own
+from mcmc_lab.lesson_kit.stage import Stage
 
 BURN_IN = 10
 MAX_NUTS_GRADIENTS = 20_000  # bounds the time of a run, and the size of its picture
@@ -20,15 +22,14 @@ _DETAIL_ROWS = 100_000
 
 
 @dataclass(frozen=True, eq=False)
-class Glide:
-    """`kernel` made `run`, and is kept apart from it so that using it again adds nothing to the counts."""
+class Glide(Chain):
+    """`kernel` made the run, and is kept apart from it so that using it again adds nothing to the counts."""
 
     kernel: GradientKernel
-    run: Run
 
     @property
     def gradients_a_step(self) -> float:
-        return float(self.run.records["n_leapfrog"].mean())
+        return float(self.records["n_leapfrog"].mean())
 
 
 def identity(target: Target) -> Metric:
@@ -58,7 +59,8 @@ def glide(settings: Settings) -> Glide:
         kernel = Hamiltonian(target, step_size, metric, trajectory_length=length, jitter=jitter)
     start = np.array([settings["start_x"], settings["start_y"]])[: target.dim]
     start = centre_of(target) if is_own(settings) else start
-    return Glide(kernel, recorded(kernel, start, settings["steps"], settings["seed"], burn_in=BURN_IN))
+    run = recorded(kernel, start, settings["steps"], settings["seed"], burn_in=BURN_IN)
+    return Glide(Stage(target, start), run, kernel)
 
 
 def recorded(

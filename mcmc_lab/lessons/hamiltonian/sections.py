@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from mcmc_core.diagnostics import autocorrelation, ess_bulk
+from mcmc_core.diagnostics import autocorrelation, ess_bulk, ess_text
 from mcmc_core.samplers import Adaptive, acceptance_probability, run_chains
 from mcmc_core.samplers.integrator import MAX_ENERGY_ERROR, energy, leapfrog
-from mcmc_lab.lesson_kit import Outcome, Settings, number, panels, section, section_without_run
+from mcmc_lab.lesson_kit import Outcome, Settings, section, section_without_run
 from mcmc_lab.lesson_kit.blocks import Block, Change, Figures, LinkTo, Message
 from mcmc_lab.lessons.hamiltonian.puck import Glide
 from mcmc_lab.scene import Axis, Layer, Panel, vline
@@ -64,10 +64,10 @@ def against_a_walk(made: Glide) -> tuple[Panel, str]:
     walk = run_chains(walker, draws=stride * len(draws), chains=1, start=start, records=True).draws[0, :, 0]
     lags = np.arange(31)
     theirs = Layer("line", "series2", lags, autocorrelation(walk[None], 30), label="random walk")
-    panel = panels.autocorrelation_panel(draws, frames=1, more=[theirs])
+    panel = made.draws().autocorrelation(theirs, updates=1)
     words = (
-        f"For {target.names[0]}, these {len(draws):,} draws have an ESS of {number(ess_bulk(draws), 2)}. "
-        f"The random walk's {len(walk):,} steps, one for each gradient, have {number(ess_bulk(walk), 2)}."
+        f"For {target.names[0]}, these {len(draws):,} draws have an ESS of {ess_text(ess_bulk(draws))}. "
+        f"The random walk's {len(walk):,} steps, one for each gradient, have {ess_text(ess_bulk(walk))}."
     )
     return replace(panel, title=f"Autocorrelation of {target.names[0]}"), words
 

@@ -11,6 +11,7 @@ from mcmc_core.numerics.piecewise import Piecewise
 from mcmc_lab.lesson_kit import Settings, panels
 from mcmc_lab.lesson_kit.own_target import OWN_OPTIONS, chosen_target, is_own
 from mcmc_lab.lesson_kit.patients import POSTERIOR
+from mcmc_lab.lesson_kit.views import Draws
 
 DISTRIBUTIONS = {
     "exponential": "Exponential",
@@ -38,6 +39,10 @@ class Inversion:
     @cached_property
     def limits(self) -> panels.Window:
         return (0.5, 6.5) if self.distribution is DIE else panels.histogram_window(self.distribution)
+
+    @property
+    def draws(self) -> Draws:
+        return Draws.independent(self.x, self.name, self.distribution, self.limits)
 
 
 def invert(settings: Settings) -> Inversion:

@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from mcmc_core.base import Array
 from mcmc_core.numerics.distributions import Normal
 from mcmc_core.teaching.catalogue import TARGETS
-from mcmc_lab.lesson_kit import panels
+from mcmc_lab.lesson_kit.layers import stems
+from mcmc_lab.lesson_kit.stage import Stage, distributions_of
 from mcmc_lab.lessons.inverse_transform.distributions import DIE, Inversion
 from mcmc_lab.lessons.inverse_transform.scene import U_AXIS, cdf_layer
 from mcmc_lab.scene import Axis, Layer, Panel
@@ -22,39 +24,25 @@ def slice_panels(run: Inversion) -> list[Panel]:
     on_cdf = Panel("Equal slices of u", x_axis, U_AXIS, [*guides, cdf_layer(run)], description)
     if run.distribution is DIE:
         return [on_cdf]
-    density = panels.histogram_panel(run.x, run.name, run.distribution, run.limits)
-    cut_lines = Layer("segments", "draws", cuts, 0, x2=cuts, y2=run.distribution.pdf(cuts), size=1)
+    density = run.draws.histogram()
+    cut_lines = stems("draws", cuts, run.distribution.pdf(cuts), size=1)
     description = "The density, cut into ten slices that each hold a tenth of its area."
-    return [
-        on_cdf,
-        Panel(
-            "Equal areas under the density", x_axis, density.y, [cut_lines, density.layers[1]], description
-        ),
-    ]
+    layers = [cut_lines, density.layers[1]]
+    return [on_cdf, Panel("Equal areas under the density", x_axis, density.y, layers, description)]
 
 
 def plane_panels(seed: int) -> list[Panel]:
     """The banana, by inverting each coordinate's own CDF, and by inverting that of y given x."""
-    target = TARGETS["banana"].build()
-    assert target.truth is not None
-    x_distribution, y_distribution = target.truth.marginals
-    u, v = np.random.default_rng(seed).random((2, 600))
-    x, limits = x_distribution.ppf(u), (panels.window(x_distribution), panels.window(y_distribution))
-    contours = panels.target_contours(target, *limits)
+    stage, (u, v) = Stage(TARGETS["banana"].build()), np.random.default_rng(seed).random((2, 600))
+    x_distribution, y_distribution = distributions_of(stage.target)
+    x = x_distribution.ppf(u)
+
+    def plane(title: str, y: Array, description: str) -> Panel:
+        dots = Layer("points", "draws", x, y, size=2, alpha=0.6, label="draws")
+        return Panel(title, *stage.axes, [dots, stage.exact_layer], description)
+
+    apart, given_x = y_distribution.ppf(v), Normal(x**2 - 1, 0.5).ppf(v)
     return [
-        Panel(
-            title,
-            Axis("x", *limits[0]),
-            Axis("y", *limits[1]),
-            [Layer("points", "draws", x, y, size=2, alpha=0.6, label="draws"), contours],
-            description,
-        )
-        for title, y, description in (
-            (
-                "Each by its own CDF: wrong",
-                y_distribution.ppf(v),
-                "Draws that ignore the banana's curved contours.",
-            ),
-            ("x, then y given x: right", Normal(x**2 - 1, 0.5).ppf(v), "Draws that follow the contours."),
-        )
+        plane("Each by its own CDF: wrong", apart, "Draws that ignore the banana's curved contours."),
+        plane("x, then y given x: right", given_x, "Draws that follow the contours."),
     ]

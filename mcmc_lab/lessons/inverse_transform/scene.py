@@ -1,38 +1,25 @@
 """u rises, meets the CDF, and drops into the histogram. Draw t is tick t."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from mcmc_lab.lesson_kit import panels
 from mcmc_lab.lessons.inverse_transform.distributions import DIE, Inversion
-from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene
+from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, laid_out
 
 U_AXIS = Axis("uniform number, u", -0.04, 1.04)
 
 
 def inversion_scene(run: Inversion) -> Scene:
-    path = np.r_[np.nan, run.x]
-    in_words = Caption(
-        [
-            "F({name}) is the chance of a value up to {name}. Each draw starts from a uniform number u.",
-            "u = {u} meets the CDF above {name} = {x}, so that is the draw.",
-        ],
-        {"u": np.r_[0, run.u], "x": path, "name": run.name},
-        case=np.arange(len(path)) > 0,
-        lines=[(), (0, 1, 2)],
+    in_words = Caption.of_steps(
+        "F({name}) is the chance of a value up to {name}. Each draw starts from a uniform number u.",
+        ["u = {u} meets the CDF above {name} = {x}, so that is the draw."],
+        {"u": run.u, "x": run.x, "name": run.name},
+        lines=[(0, 1, 2)],
     )
-    likeness = panels.autocorrelation_panel(path, first=1)
     # The histogram lies right under the CDF, on the same x axis, on a phone too.
-    grid = [
-        replace(_move_panel(run), span=(7, 1)),
-        replace(_histogram_panel(run), span=(7, 1)),
-        replace(panels.trace_panel(path, run.name, run.limits, first=1, clock="draw"), span=(5, 1)),
-        replace(likeness, x=replace(likeness.x, label="draws apart"), span=(5, 1)),
-    ]
-    captions = [in_words, panels.running_estimate(path, run.name, run.distribution, first=1)]
+    pictures = [_move_panel(run), _histogram_panel(run), run.draws.trace(), run.draws.autocorrelation()]
+    pictures = laid_out(pictures, (7, 1), (7, 1), (5, 1), (5, 1))
     code = ["draw u from 0 to 1", run.rule, f"keep {run.name}"]
-    return Scene(len(run.x), grid, captions, clock="draw", code=code)
+    return Scene(len(run.x), pictures, [in_words, run.draws.in_words()], clock="draw", code=code)
 
 
 def cdf_layer(run: Inversion) -> Layer:
@@ -61,13 +48,8 @@ def _histogram_panel(run: Inversion) -> Panel:
     ticks = np.arange(1, len(run.x) + 1)
     drop = Layer("segments", "proposal", run.x, np.inf, x2=run.x, y2=0, tick=ticks, show=1, size=2)
     if run.distribution is not DIE:
-        return panels.histogram_panel(
-            np.r_[np.nan, run.x], run.name, run.distribution, run.limits, first=1, more=[drop]
-        )
-    layers = [
-        panels.histogram_layer(np.r_[np.nan, run.x], run.limits, first=1, bins=len(DIE.values)),
-        Layer("points", "target", DIE.values, DIE.probabilities, symbol="diamond", size=6, label="exact"),
-        drop,
-    ]
+        return run.draws.histogram(drop)
+    exact = Layer("points", "target", DIE.values, DIE.probabilities, symbol="diamond", size=6, label="exact")
+    layers = [run.draws.bars(len(DIE.values)), exact, drop]
     description = "The share of draws on each face, as bars that should come to meet the exact chances."
     return Panel("Histogram of x", Axis("x", *run.limits), Axis("chance", 0, 0.55), layers, description)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from mcmc_lab.lesson_kit import Settings
+from mcmc_lab.lesson_kit.handles import knob
 from mcmc_lab.lesson_kit.states.diagram import Diagram
 from mcmc_lab.lesson_kit.states.grid import MAX_ROWS, Grid, short
 from mcmc_lab.lesson_kit.states.layout import RADIUS, free_spot, places_of, write_places
@@ -32,12 +33,9 @@ def handles(diagram: Diagram) -> list[Handle]:
         chance = float(diagram.chain.matrix[i, j])
         values = np.unique(np.r_[_CHANCES[np.abs(_CHANCES - chance) > 1e-9], chance])
         texts = [short(value) if value == chance else f"{value:g}" for value in values.tolist()]
-        stops = Stops(
-            values.tolist(), np.full(len(values), at.real), at.imag + 1.5 * (values - chance), texts=texts
-        )
-        label = f"Chance from {names[i]} to {names[j]}"
+        stops = Stops(values.tolist(), at.real, at.imag + 1.5 * (values - chance), texts=texts)
         found.append(
-            Handle(f"chance {i} {j}", label, at.real, at.imag, value=chance, stops=stops, look="ring")
+            knob(f"chance {i} {j}", f"Chance from {names[i]} to {names[j]}", chance, stops, look="ring")
         )
     if len(names) < MAX_ROWS:
         low, high = diagram.frame

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from mcmc_core.markov import distributions_over_time
-from mcmc_lab.lesson_kit import panels
 from mcmc_lab.lesson_kit.states import visits
 from mcmc_lab.lesson_kit.states.diagram import Diagram
 from mcmc_lab.lesson_kit.states.layout import Points
+from mcmc_lab.lesson_kit.views import Draws
 from mcmc_lab.lessons.markov_chains.editing import handles
 from mcmc_lab.lessons.markov_chains.journey import Journey
 from mcmc_lab.scene import Layer, Panel, Scene
@@ -55,9 +55,7 @@ def _autocorrelation(journey: Journey) -> Panel:
         more = Layer("points", "target", np.arange(_LAGS + 1), exact, label="exact")
     else:
         more = Layer("text", "ink", _LAGS / 2, [0.65, 0.35], text=["undefined:", "the chain stays put"])
-    panel = panels.autocorrelation_panel(
-        journey.path.astype(float), first=journey.first, lags=_LAGS, more=[more]
-    )
+    panel = Draws(journey.path.astype(float), "state", first=journey.first).autocorrelation(more, lags=_LAGS)
     return replace(
         panel, description=f"{panel.description} Each state counts as its row number.", span=(3, 1)
     )

@@ -1,27 +1,27 @@
 """The story: a token walks among three values of p. Its visits settle, but not on the posterior."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from mcmc_core.base import Array, Indices
-from mcmc_core.markov import analyse_chain, distributions_over_time, flows, walk
-from mcmc_lab.lesson_kit.states import candidates
+from mcmc_core.markov import analyse_chain, distributions_over_time
+from mcmc_lab.lesson_kit.layers import track
 from mcmc_lab.lesson_kit.states.candidates import (
+    FEW_STEPS,
     LEFT,
     MIDDLE,
     NAMES,
     POSTERIOR,
     RIGHT,
     STEPS,
+    Token,
     diagram_panel,
     listed,
     marks,
     percent,
     row_diagram,
-    shares_of,
-    steps_so_far,
-    visits_panel,
     whole_percents,
 )
 from mcmc_lab.lesson_kit.states.matrices import cell_outline, matrix_panel
@@ -32,87 +32,57 @@ SEED, CROWD_STEPS = 1, 12
 MATRIX = np.array([[0.4, 0.6, 0], [0.4, 0.1, 0.5], [0, 0.3, 0.7]])
 NEVER_STAYS = np.array([[0, 1, 0], [0.5, 0, 0.5], [0, 1, 0]])
 CHANCES = np.arange(1, 11) / 10  # of the move from the right to the middle
-_FEW_STEPS = 40
+_KNOB_X, _KNOB_Y = np.interp(CHANCES, [0, 1], [0.15, 1.4]), -0.76  # under that arrow
 
 
 def story() -> Story:
     uniforms, others = np.random.default_rng(SEED).random((2, STEPS))
-    path = walk(MATRIX, LEFT, uniforms)
-    return [
-        _walk(path[: _FEW_STEPS + 1]),
-        _matrix(path[: _FEW_STEPS + 1]),
-        _settle(path),
-        _another_start(path, walk(MATRIX, RIGHT, others)),
-        _crowd(),
-        _period(),
-        _drag_an_arrow(uniforms),
-        _whole_picture(path),
-    ]
-
-
-def _liveliest(path: Indices) -> int:
-    """The first of the four steps in a row with the most moves, so that pressing Step shows something."""
-    return 1 + int(np.convolve(np.diff(path) != 0, np.ones(4), "valid").argmax())
-
-
-def _walk(path: Indices) -> Beat:
-    pictures = [
-        diagram_panel(row_diagram(MATRIX), path, title="Three states"),
-        candidates.history_panel(path, _FEW_STEPS),
-    ]
-    return Beat(
+    token = Token(row_diagram(MATRIX), uniforms)
+    few = replace(token, uniforms=uniforms[:FEW_STEPS])
+    words, step = _step_in_words(few.path), Step(start=_liveliest(few.path))
+    yield Beat(
         id="walk",
         heading="A token walks among three values of p",
         text="Seven of ten patients recovered, and we hope to get draws of p by walking. Start small, and "
         "allow just three values. Each is a **state**.\n\nAt every step the token follows one arrow, picked "
         "with the chance written on it. We made those chances up. Press Step a few times.",
-        scene=Scene(_FEW_STEPS, pictures, [_step_in_words(path)]),
-        action=Step(start=_liveliest(path)),
+        scene=Scene(FEW_STEPS, [few.on_diagram().titled("Three states"), few.history()], [words]),
+        action=step,
     )
 
-
-def _matrix(path: Indices) -> Beat:
-    pictures = [diagram_panel(row_diagram(MATRIX), path), _matrix_panel(path)]
-    return Beat(
+    used = cell_outline(few.path[:-1], few.path[1:], np.arange(FEW_STEPS) + 1)
+    table = matrix_panel("The transition matrix", MATRIX, NAMES, more=[used], write=percent)
+    yield Beat(
         id="matrix",
         heading="Only the present state matters",
         text="The token has no memory: how it got here makes no difference to where it goes next. Such a "
         "walk is a **Markov chain**.\n\nThe table holds the same arrows, and is called the **transition "
         "matrix**. A row lists the ways out of one state, so it adds up to 100%.",
-        scene=Scene(_FEW_STEPS, pictures, [_step_in_words(path)]),
-        action=Step(start=_liveliest(path)),
+        scene=Scene(FEW_STEPS, [few.on_diagram(), replace(table, span=None)], [words]),
+        action=step,
     )
 
-
-def _settle(path: Indices) -> Beat:
-    ending = f"After {STEPS:,} steps from {NAMES[LEFT]}, the shares are {listed(shares_of(path))}."
-    return Beat(
+    shares = listed(token.shares)
+    yield Beat(
         id="settle",
         heading="The token never settles, but its visits do",
         text="Let it run, and count the visits to each state. The token goes on hopping for ever. The bars "
-        f"swing at first, then hardly move: they end at {listed(shares_of(path))}.\n\nEach visit is one "
+        f"swing at first, then hardly move: they end at {shares}.\n\nEach visit is one "
         "draw of p, so these bars are a histogram.",
-        scene=Scene(
-            STEPS,
-            [diagram_panel(row_diagram(MATRIX), path), visits_panel(path)],
-            [steps_so_far(STEPS, ending)],
-        ),
+        scene=token.walking(f"After {STEPS:,} steps from {NAMES[LEFT]}, the shares are {shares}."),
         action=Play(),
     )
 
-
-def _another_start(first: Indices, second: Indices) -> Beat:
-    before, after = (f"{whole_percents(shares_of(path))[LEFT]}%" for path in (first, second))
-    earlier = marks(shares_of(first), "first run", "warmup")
-    ending = f"From {NAMES[RIGHT]} the shares are {listed(shares_of(second))}: much as before."
-    pictures = [diagram_panel(row_diagram(MATRIX), second), visits_panel(second, [earlier])]
+    second = Token(token.diagram, others, RIGHT)
+    before, after = (f"{whole_percents(each.shares)[LEFT]}%" for each in (token, second))
+    ending = f"From {NAMES[RIGHT]} the shares are {listed(second.shares)}: much as before."
     forgets = "The token soon forgets where it began."
-    return Beat(
+    yield Beat(
         id="chain",
         heading="Now start at the other end",
         text=f"That token started at {NAMES[LEFT]}, and spent {before} of its time there. A new token "
         f"starts at {NAMES[RIGHT]}, with the same arrows. The dashed lines mark the first run's shares.",
-        scene=Scene(STEPS, pictures, [steps_so_far(STEPS, ending)]),
+        scene=second.walking(ending, marks(token.shares, "first run", "warmup")),
         action=Predict(
             f"After {STEPS:,} steps, what share of its visits will {NAMES[LEFT]} have?",
             [
@@ -123,10 +93,8 @@ def _another_start(first: Indices, second: Indices) -> Beat:
         ),
     )
 
-
-def _crowd() -> Beat:
-    stationary = analyse_chain(MATRIX).stationary[0]
-    return Beat(
+    stationary = token.diagram.chain.stationary[0]
+    yield Beat(
         id="stationary",
         heading="A crowd of tokens settles on the same shares",
         text=f"Release a huge crowd at {NAMES[LEFT]}, each token with its own luck. Soon it is spread "
@@ -136,37 +104,12 @@ def _crowd() -> Beat:
         action=Play(speed=1.5),
     )
 
-
-def _flows_in_words() -> Caption:
-    """The flows into and out of the left state, which a reader can check against the picture."""
-    ticks = np.arange(CROWD_STEPS + 1)
-    before = 100 * distributions_over_time(np.eye(3)[LEFT], MATRIX, CROWD_STEPS)[np.maximum(ticks - 1, 0)]
-    flow = np.array([flows(spread, MATRIX) for spread in before])
-
-    def moving(source: int, destination: int) -> list[str]:
-        chance = MATRIX[source, destination]
-        return [
-            f"{moved:.0f}% ({chance:.0%} of {there:.0f}%)"
-            for moved, there in zip(flow[:, source, destination], before[:, source], strict=True)
-        ]
-
-    return Caption(
-        [
-            f"Everyone starts at {NAMES[LEFT]}.",
-            f"Step {{n}}: {{enter}} of the crowd enter {NAMES[LEFT]}, and {{leave}} leave it.",
-        ],
-        {"n": ticks, "enter": moving(LEFT + 1, LEFT), "leave": moving(LEFT, LEFT + 1)},
-        case=ticks > 0,
-    )
-
-
-def _period() -> Beat:
     stationary = analyse_chain(NEVER_STAYS).stationary[0]
     rhythm = (
         "Everyone is in the middle after odd steps, and nobody after even ones: a **period** of 2. "
         "One token's visits still settle, which is all we need."
     )
-    return Beat(
+    yield Beat(
         id="period",
         heading="Does a crowd always settle?",
         text=f"Here no token may stay where it is. This chain too has a stationary distribution: a crowd "
@@ -184,47 +127,18 @@ def _period() -> Beat:
         ),
     )
 
-
-def with_way_back(chance: float) -> Array:
-    """The story's chain, with another chance of moving from the right to the middle."""
-    return np.vstack([MATRIX[:RIGHT], [0, chance, 1 - chance]])
-
-
-def _drag_an_arrow(uniforms: Array) -> Beat:
-    # The knob runs along a track under the arrow.
-    x, y = np.interp(CHANCES, [0, 1], [0.15, 1.4]), -0.76
-    track = Layer("segments", "warmup", x[0], y, x2=x[-1], y2=y, size=3, alpha=0.4)
-
-    def scene(chance: float) -> Scene:
-        diagram, path = row_diagram(with_way_back(chance)), walk(with_way_back(chance), LEFT, uniforms)
-        exact = diagram.chain.stationary[0]
-        pictures = [
-            diagram_panel(diagram, more=[track]),
-            visits_panel(path, [marks(exact, "stationary distribution")], at_end=True),
-        ]
-        return Scene(0, pictures, [Caption([f"These arrows have stationary shares of {listed(exact)}."])])
-
-    scenes = [scene(chance) for chance in CHANCES]
-    return Beat(
+    with_chance = partial(_with_way_back, uniforms)
+    yield Beat(
         id="arrow",
         heading="The arrows alone decide the shares",
         text="Back to our first chain. Drag the knob to change the chance of stepping from "
         f"{NAMES[RIGHT]} to "
         f"{NAMES[MIDDLE]}. Make a state easier to leave, and it gets fewer visits.\n\nOne arrow moves all "
         "three shares at once.",
-        scene=scenes[2],
-        action=Drag("chance of leaving", list(map(percent, CHANCES)), scenes, x=x, y=y),
+        action=Drag("chance of leaving", CHANCES, with_chance, start=0.3, text=percent, x=_KNOB_X, y=_KNOB_Y),
     )
 
-
-def _whole_picture(path: Indices) -> Beat:
-    ending = f"The chain gives {listed(shares_of(path))}. The posterior gives {listed(POSTERIOR)}."
-    pictures = [
-        replace(diagram_panel(row_diagram(MATRIX), path), span=(12, 1)),
-        replace(candidates.history_panel(path), span=(6, 1)),
-        replace(visits_panel(path, [marks(POSTERIOR, "posterior")]), span=(6, 1)),
-    ]
-    return Beat(
+    yield Beat(
         id="whole",
         heading="It settles, but not on our posterior",
         text="- A Markov chain looks only at its present state.\n"
@@ -232,26 +146,48 @@ def _whole_picture(path: Indices) -> Beat:
         "- The arrows decide where.\n\n"
         f"But the patients' posterior gives these three values {listed(POSTERIOR)}, and our made-up arrows "
         "miss that. How do we choose the right ones?",
-        scene=Scene(STEPS, pictures, [steps_so_far(STEPS, ending)]),
+        scene=token.against_the_posterior(),
         action=Play(),
     )
 
 
-def _matrix_panel(path: Indices) -> Panel:
-    used = cell_outline(path[:-1], path[1:], np.arange(1, len(path)))
-    return replace(
-        matrix_panel("The transition matrix", MATRIX, NAMES, more=[used], write=percent), span=None
+def _liveliest(path: Indices) -> int:
+    """The first of the four steps in a row with the most moves, so that pressing Step shows something."""
+    return 1 + int(np.convolve(np.diff(path) != 0, np.ones(4), "valid").argmax())
+
+
+def _step_in_words(path: Indices) -> Caption:
+    before, after, named = path[:-1], path[1:], np.array(NAMES)
+    return Caption.of_steps(
+        "The token starts at {before}.",
+        [
+            "Step {n}: it moved from {before} to {after}, which had a chance of {chance}.",
+            "Step {n}: it took the loop and stayed at {after}, which had a chance of {chance}.",
+        ],
+        {"before": named[before], "after": named[after], "chance": [*map(percent, MATRIX[before, after])]},
+        case=before == after,
+    )
+
+
+def _flows_in_words() -> Caption:
+    """The flows into and out of the left state, which a reader can check against the picture."""
+    before = 100 * distributions_over_time(np.eye(3)[LEFT], MATRIX, CROWD_STEPS - 1)
+
+    def moving(source: int, destination: int) -> list[str]:
+        chance = MATRIX[source, destination]
+        return [f"{chance * there:.0f}% ({chance:.0%} of {there:.0f}%)" for there in before[:, source]]
+
+    return Caption.of_steps(
+        f"Everyone starts at {NAMES[LEFT]}.",
+        [f"Step {{n}}: {{enter}} of the crowd enter {NAMES[LEFT]}, and {{leave}} leave it."],
+        {"enter": moving(MIDDLE, LEFT), "leave": moving(LEFT, MIDDLE)},
     )
 
 
 def _crowd_scene(matrix: Array) -> Scene:
-    diagram, ticks = row_diagram(matrix), np.arange(CROWD_STEPS + 1)
-    spread = distributions_over_time(np.eye(3)[LEFT], matrix, CROWD_STEPS)
-    words = Caption(
-        [f"Everyone starts at {NAMES[LEFT]}.", "After step {n}, the crowd is spread {spread}."],
-        {"n": ticks, "spread": list(map(listed, spread))},
-        case=ticks > 0,
-    )
+    diagram, spread = row_diagram(matrix), distributions_over_time(np.eye(3)[LEFT], matrix, CROWD_STEPS)
+    start, later = f"Everyone starts at {NAMES[LEFT]}.", "After step {n}, the crowd is spread {spread}."
+    words = Caption.of_steps(start, [later], {"spread": [*map(listed, spread[1:])]})
     crowd = _crowd_panel(spread, diagram.chain.stationary[0])
     return Scene(CROWD_STEPS, [diagram_panel(diagram), crowd], [words])
 
@@ -278,19 +214,9 @@ def _crowd_panel(spread: Array, stationary: Array) -> Panel:
     )
 
 
-def _step_in_words(path: Indices) -> Caption:
-    before, named = np.r_[path[0], path[:-1]], np.array(NAMES)
-    return Caption(
-        [
-            "The token starts at {after}.",
-            "Step {n}: it moved from {before} to {after}, which had a chance of {chance}.",
-            "Step {n}: it took the loop and stayed at {after}, which had a chance of {chance}.",
-        ],
-        {
-            "n": np.arange(len(path)),
-            "before": named[before],
-            "after": named[path],
-            "chance": list(map(percent, MATRIX[before, path])),
-        },
-        case=np.r_[0, np.where(np.diff(path), 1, 2)],
-    )
+def _with_way_back(uniforms: Array, chance: float) -> Scene:
+    """The story's chain, with another chance of moving from the right to the middle."""
+    token = Token(row_diagram(np.vstack([MATRIX[:RIGHT], [0, chance, 1 - chance]])), uniforms)
+    exact = token.diagram.chain.stationary[0]
+    words = f"These arrows have stationary shares of {listed(exact)}."
+    return token.finished(words, marks(exact, "stationary distribution"), track(_KNOB_X, _KNOB_Y))

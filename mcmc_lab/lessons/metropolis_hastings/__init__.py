@@ -13,7 +13,6 @@ from mcmc_lab.lesson_kit import (
     Slider,
     Text,
     Toggle,
-    estimate_centre,
     number,
     run_length,
 )
@@ -141,7 +140,7 @@ def run(settings: Settings) -> Outcome[Walk]:
         remarks.append(f"The proposal q is normal, with mean {means} and standard deviation {sds}.")
     return Outcome(
         scene=walk_scene(walk),
-        estimates=[estimate_centre(name, draws[..., i], walk.marginals[i]) for i, name in enumerate(names)],
+        estimates=[walk.estimate(i) for i in range(len(names))],
         draws=draws,
         names=names,
         detail=walk,
@@ -158,12 +157,7 @@ def _side_by_side(walk: Walk) -> Outcome[Walk]:
     walks = small, walk, large
     return Outcome(
         scene=side_by_side_scene(walks),
-        estimates=[
-            estimate_centre(
-                f"{names[0]} with step {each.size_in_words}", each.run.draws[..., 0], each.marginals[0]
-            )
-            for each in walks
-        ],
+        estimates=[each.estimate(name=f"{names[0]} with step {each.size_in_words}") for each in walks],
         draws=np.concatenate([each.run.draws for each in walks]),
         names=names,
         detail=walk,

@@ -3,7 +3,6 @@
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_core.samplers import acceptance_probability
 from mcmc_lab.lessons.metropolis_hastings.walk import SYMMETRIC, Walk
 from mcmc_lab.scene import Caption
 
@@ -24,7 +23,7 @@ def pseudo_code(walk: Walk) -> list[str]:
 
 
 def step_in_words(walk: Walk) -> Caption:
-    path, records = walk.run.path[0], {name: values[0] for name, values in walk.run.records.items()}
+    path, records = walk.path, walk.records
     before = np.concatenate([path[:1], path[:-1]])
     proposed = np.concatenate([path[:1], records["proposed"]])
     log_here = walk.target.log_density(before)
@@ -38,7 +37,7 @@ def step_in_words(walk: Walk) -> Caption:
         "hastings": np.exp(np.minimum(log_hastings, 700)),
         "log_ratio": log_there - log_here,
         "log_hastings": log_hastings,
-        "alpha": np.r_[1, acceptance_probability(records["log_alpha"])],
+        "alpha": np.r_[1, walk.alpha],
         "u": np.r_[0, records["u"]],
     }
     plain, logged = "{there} / {here}", "exp({log_ratio})"

@@ -12,14 +12,15 @@ from mcmc_core.samplers import (
     Metropolis,
     MultiplicativeStep,
     NormalStep,
-    Run,
     StudentSource,
     UniformStep,
 )
 from mcmc_core.samplers.proposals import Proposal
 from mcmc_lab.lesson_kit import Settings
+from mcmc_lab.lesson_kit.chain import Chain
 from mcmc_lab.lesson_kit.moves import recorded_run
 from mcmc_lab.lesson_kit.own_target import chosen_target, is_drawn, is_own, is_typed, read_start
+from mcmc_lab.lesson_kit.stage import Stage, distributions_of
 
 PROPOSALS = {
     "normal": "Normal step",
@@ -32,21 +33,16 @@ STEP_SIZES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 2.5, 3, 4, 5
 
 
 @dataclass(frozen=True, eq=False)
-class Walk:
+class Walk(Chain):
+    """Its target is multiplied by the learner's constant."""
+
     settings: Settings
-    target: Target  # with the learner's constant
-    marginals: Sequence[Distribution]
     proposal: str
     step_size: Array  # one for each coordinate
-    run: Run
-
-    @property
-    def first_kept(self) -> int:
-        return len(self.run.warmup[0]) + 1
 
     @property
     def medians(self) -> Array:
-        return _medians(self.marginals)
+        return _medians(distributions_of(self.target))
 
     @property
     def size_in_words(self) -> str:
@@ -54,22 +50,27 @@ class Walk:
 
     def heights(self, log_density: Array) -> Array:
         """π̃, unless a typed formula takes it out of a float's reach: then it is 1 where the chain ends."""
-        last = self.target.log_density(self.run.path[0, -1:])[0]
+        last = self.target.log_density(self.path[-1:])[0]
         return np.exp(
             np.minimum(log_density - (last if is_typed(self.settings) and abs(last) > 200 else 0), 700)
         )
 
+    def place(self, points: Array) -> Array:
+        """Points `(n, dim)` in the plane, or on the curve of π̃."""
+        if self.stage.on_line:
+            points = np.column_stack([points, self.heights(self.target.log_density(points))])
+        return np.nan_to_num(points)
+
 
 def take_walk(settings: Settings) -> Walk:
     plain = chosen_target(settings)
-    assert plain.truth is not None
-    log_constant, marginals = np.log(settings["constant"]), plain.truth.marginals
+    log_constant, marginals = np.log(settings["constant"]), distributions_of(plain)
     step_size = step_unit(settings) * np.array([settings[key] for key in size_keys(settings)])
     # The plain density already keeps to its bounds.
     target = replace(plain, log_density=lambda points: plain.log_density(points) + log_constant, bounds=None)
     kernel = Metropolis(target, _proposal(settings["proposal"], step_size, marginals))
     run = recorded_run(kernel, _start(plain, settings), settings)
-    return Walk(settings, target, marginals, settings["proposal"], step_size, run)
+    return Walk(Stage(target, run.start[0]), run, settings, settings["proposal"], step_size)
 
 
 def dimension(settings: Settings) -> int:

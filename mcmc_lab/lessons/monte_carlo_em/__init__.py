@@ -19,9 +19,9 @@ from mcmc_lab.lesson_kit import (
     judge,
     number,
 )
-from mcmc_lab.lessons.monte_carlo_em.climb import PROBLEMS, RUNS, Climb, climb
 from mcmc_lab.lessons.monte_carlo_em.exercises import EXERCISES
-from mcmc_lab.lessons.monte_carlo_em.scene import climb_scene
+from mcmc_lab.lessons.monte_carlo_em.runs import PROBLEMS, RUNS, Runs, run_em
+from mcmc_lab.lessons.monte_carlo_em.scene import runs_scene
 from mcmc_lab.lessons.monte_carlo_em.sections import (
     INTRODUCTION,
     LOGISTIC_RUN,
@@ -94,8 +94,8 @@ SCENARIOS = (
 )
 
 
-def run(settings: Settings) -> Outcome[Climb]:
-    done = climb(settings)
+def run(settings: Settings) -> Outcome[Runs]:
+    done = run_em(settings)
     problem = done.problem
     fixed, growing = (
         [
@@ -114,7 +114,7 @@ def run(settings: Settings) -> Outcome[Climb]:
     if done.growing.sizes[-1] == problem.largest:
         remarks.append(f"To keep this page quick, m stops growing at {problem.largest:,}.")
     return Outcome(
-        scene=climb_scene(done),
+        scene=runs_scene(done),
         estimates=[*fixed, *growing],
         draws=np.concatenate([s.simulated.paths for s in done.schedules], axis=2).swapaxes(0, 1),
         names=[f"{name}_{schedule}" for schedule in ("fixed", "growing") for name in problem.names],
@@ -124,7 +124,7 @@ def run(settings: Settings) -> Outcome[Climb]:
     )
 
 
-def _verdict(done: Climb, growing: Sequence[Estimate]) -> Verdict:
+def _verdict(done: Runs, growing: Sequence[Estimate]) -> Verdict:
     left, noise = float(done.distance(done.exact[-1])), float(np.linalg.norm(done.growing.noise))
     if left > noise:
         gap = f"even exact EM is still {number(left, 2)} from the maximum, which is more than the noise"
@@ -144,12 +144,7 @@ def _verdict(done: Climb, growing: Sequence[Estimate]) -> Verdict:
 
 
 def _on_drag(settings: Settings, name: str, value: Any) -> Settings:
-    if name != "start":
-        return {name: value}
-    return {
-        key: float(np.clip(coordinate, *LESSON.by_key[key].extremes()))
-        for key, coordinate in zip(("start_beta", "start_sigma"), value, strict=True)
-    }
+    return {"start_beta": value[0], "start_sigma": value[1]} if name == "start" else {name: value}
 
 
 def _source(settings: Settings) -> Sequence[Any]:
@@ -157,7 +152,7 @@ def _source(settings: Settings) -> Sequence[Any]:
     return [monte_carlo_em, model.simulate, model.maximise]
 
 
-LESSON: Lesson[Climb] = Lesson(
+LESSON: Lesson[Runs] = Lesson(
     route="monte_carlo_em",
     story=story,
     introduction=INTRODUCTION,

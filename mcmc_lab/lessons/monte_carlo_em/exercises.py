@@ -2,18 +2,18 @@
 
 from mcmc_core.teaching.em import Linkage, exact_em
 from mcmc_lab.lesson_kit import Answer, Outcome, Quantity, Question, Settings, Task
-from mcmc_lab.lessons.monte_carlo_em.climb import Climb
+from mcmc_lab.lessons.monte_carlo_em.runs import Runs
 
 
-def _precise_on_a_budget(settings: Settings, outcome: Outcome[Climb]) -> str | None:
+def _precise_on_a_budget(settings: Settings, outcome: Outcome[Runs]) -> str | None:
     if settings["model"] != "linkage":
         return "Choose the model “Genetic linkage”."
-    climb = outcome.detail
-    if (draws := climb.growing.sizes.sum()) > 2000:
+    runs = outcome.detail
+    if (draws := runs.growing.sizes.sum()) > 2000:
         return f"The run with growing m used {draws:,} draws. Use fewer iterations, or a smaller first m."
-    if climb.distance(climb.exact[-1]) > 1e-4:
+    if runs.distance(runs.exact[-1]) > 1e-4:
         return "Even exact EM is not at the top yet. Allow a few more iterations."
-    if (noise := climb.growing.noise[0]) >= 0.0012:
+    if (noise := runs.growing.noise[0]) >= 0.0012:
         return f"Its error is still {noise:.4f}. The last m decides that: spend more of the draws at the end."
     return None if outcome.verdict.trusted else outcome.verdict.text
 

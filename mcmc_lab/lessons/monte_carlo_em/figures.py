@@ -5,31 +5,29 @@ import numpy as np
 from mcmc_core.base import Array
 from mcmc_core.teaching import em
 from mcmc_core.teaching.em.random_intercept import GROUPS, RESPONSES, X
-from mcmc_lab.lessons.monte_carlo_em.climb import PROBLEMS, Climb, top_of
+from mcmc_lab.lessons.monte_carlo_em.runs import PROBLEMS, Runs, top_of
 from mcmc_lab.scene import Axis, Layer, Panel
 
 REPEATS = 200
 
 
-def iterate_table(climb: Climb, rows: int = 8) -> tuple[list[str], list[list[str]]]:
+def iterate_table(runs: Runs, rows: int = 8) -> tuple[list[str], list[list[str]]]:
     """The first iterations and the last."""
 
     def point(path: Array, k: int) -> str:
         return ", ".join(f"{value:.6f}" for value in path[k])
 
-    last, symbols = len(climb.exact) - 1, ", ".join(climb.problem.symbols)
+    last, symbols = len(runs.exact) - 1, ", ".join(runs.problem.symbols)
     header = ["Iteration", f"Exact EM: {symbols}", "Fixed m", "Growing m", "Its m"]
-    paths, sizes = (
-        (climb.exact, climb.fixed.path, climb.growing.path),
-        ["–", *map("{:,}".format, climb.growing.sizes)],
-    )
+    paths = runs.exact, runs.fixed.path, runs.growing.path
+    sizes = ["–", *map("{:,}".format, runs.growing.sizes)]
     shown = sorted({*range(min(rows, last)), last})
     return header, [[str(k), *(point(path, k) for path in paths), sizes[k]] for k in shown]
 
 
-def noise_floor_panel(climb: Climb) -> Panel:
+def noise_floor_panel(runs: Runs) -> Panel:
     """Many runs of the linkage model at each fixed m, all started at the maximum itself."""
-    problem, rng = PROBLEMS["linkage"], np.random.default_rng(climb.seed)
+    problem, rng = PROBLEMS["linkage"], np.random.default_rng(runs.seed)
     sizes, top = 4 ** np.arange(5), top_of(problem)
     ends = [
         em.monte_carlo_em(problem.model, top, np.full(5, m), runs=REPEATS, rng=rng).paths[-1] for m in sizes

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mcmc_lab.lesson_kit import Outcome, Settings, section, section_without_run
 from mcmc_lab.lesson_kit.blocks import Block, Change, Figures, Table
 from mcmc_lab.lessons.monte_carlo_em import figures
-from mcmc_lab.lessons.monte_carlo_em.climb import PROBLEMS, Climb
+from mcmc_lab.lessons.monte_carlo_em.runs import PROBLEMS, Runs
 
 INTRODUCTION = (
     "How do you find the best-fitting parameter when part of the data is missing? **EM** fills the gap with "
@@ -19,7 +19,7 @@ def about_the_model(settings: Settings) -> Iterator[Block]:
 
 
 @section("linkage", "What is missing in genetic linkage?")
-def linkage(outcome: Outcome[Climb], settings: Settings) -> Iterator[Block]:
+def linkage(outcome: Outcome[Runs], settings: Settings) -> Iterator[Block]:
     yield (
         "197 animals fall into four classes, with counts 125, 18, 20 and 34. Genetics gives the classes the "
         "chances 1/2 + θ/4, (1 − θ)/4, (1 − θ)/4 and θ/4. "
@@ -34,7 +34,7 @@ def linkage(outcome: Outcome[Climb], settings: Settings) -> Iterator[Block]:
 
 
 @section("noise", "Why m has to grow")
-def noise(outcome: Outcome[Climb], settings: Settings) -> Iterator[Block]:
+def noise(outcome: Outcome[Runs], settings: Settings) -> Iterator[Block]:
     yield (
         "Exact EM never goes downhill. A simulated E-step adds fresh noise at every iteration, so with a "
         "fixed m the iterates never settle: these runs started at the maximum itself, and left it. Far from "

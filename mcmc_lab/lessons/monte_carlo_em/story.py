@@ -1,13 +1,15 @@
 """The story: EM climbs to the best θ, a simulated E-step makes it jitter, and more draws calm it."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from mcmc_core.base import Array, Indices
 from mcmc_core.teaching import em
 from mcmc_core.teaching.em.linkage import MERGED, WITH_THETA, WITHOUT_THETA
-from mcmc_lab.lessons.monte_carlo_em.climb import PROBLEMS, top_of
+from mcmc_lab.lesson_kit.layers import chain_layer, frames
+from mcmc_lab.lessons.monte_carlo_em.runs import PROBLEMS, top_of
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Role, Scene, hline, vline
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Story
 
@@ -22,96 +24,62 @@ def simulate(sizes: Indices) -> em.Simulated:
     return em.monte_carlo_em(MODEL, [START], sizes, runs=RUNS, rng=np.random.default_rng(SEED))
 
 
-def jitter(run: em.Simulated) -> float:
-    """The typical distance from the maximum, once the climb is over."""
-    return float(np.sqrt(np.mean((run.paths[10:] - TOP) ** 2)))
+def jitter(iterates: Array) -> float:
+    """The typical distance from the maximum."""
+    return float(np.sqrt(np.mean((iterates - TOP) ** 2)))
 
 
 def story() -> Story:
-    fixed = {m: simulate(np.full(ITERATIONS, m)) for m in SIZES}
-    sizes = em.sample_sizes(FIRST_M, 1.15, ITERATIONS, largest=5000)
-    growing = simulate(sizes)
-    return [
-        _missing(),
-        _exact(),
-        _simulated(fixed[FIRST_M]),
-        _guess(),
-        _drag_m(fixed),
-        _grow(fixed[FIRST_M], growing, sizes),
-        _whole_picture(fixed[FIRST_M], growing, sizes),
-    ]
-
-
-def _missing() -> Beat:
     hidden = range(0, 121, 10)
-
-    def at(z: int) -> Scene:
-        theta = MODEL.maximise(np.array([[[z]]], dtype=float), np.array([[START]]))[0, 0]
-        counted = z + WITH_THETA
-        words = (
-            f"If z were {z}, then A = {WITH_THETA} + {z} = {counted}, "
-            f"and θ = {counted} / ({counted} + {WITHOUT_THETA}) = {theta:.2f}."
-        )
-        return Scene(0, [_animals(np.array([z]), None)], [Caption([words])])
-
-    scenes = [at(z) for z in hidden]
-    return Beat(
+    yield Beat(
         id="missing",
         heading="An easy fraction, with one number missing",
         text="Sometimes we want only the best-fitting value, not a whole posterior. A breeder wants θ "
         f"(theta), type A's share of the animals of types A and B: A / (A + B).\n\nBut {MERGED} animals are "
         "unclear. An unknown number of them, z, are type A, and the rest are neither. Drag to guess z.",
-        scene=scenes[6],
-        action=Drag("z", [str(z) for z in hidden], scenes, x=hidden, y=0),
+        action=Drag("z", hidden, _if_z_were, start=60, x=hidden, y=0),
     )
 
-
-def _exact() -> Beat:
     path = em.exact_em(MODEL, [START], 5)
     z = MODEL.expected_missing(path[:-1])[:, 0]
-    return Beat(
+    yield Beat(
         id="exact",
         heading="Guess θ, fill the gap, and repeat",
         text="Given θ, genetics tells us how large z should be on average: the expectation step, or "
         "**E-step**. Given z, the best θ is that easy fraction: the maximisation step, or "
         "**M-step**.\n\nOne of each is an iteration of the **EM** algorithm. From a poor start it climbs "
         f"the likelihood to its top, θ = {TOP:.3f}.",
-        scene=_turns(path[:, 0], z, [], "E-step: if θ is {theta}, we expect z = {z}."),
+        scene=_turns(path[:, 0], z, "E-step: if θ is {theta}, we expect z = {z}."),
         action=Play(speed=1),
     )
 
-
-def _simulated(run: em.Simulated) -> Beat:
-    draws = np.array(run.missing[:5])[..., 0]
-    ticks = np.repeat(2 * np.arange(5) + 1, FIRST_M)
-    rows = np.tile(np.linspace(-0.28, 0.28, FIRST_M), 5)
-    dots = Layer("points", "ink", draws, rows, tick=ticks, show="latest", size=3, label="draws of z")
+    fixed = {m: simulate(np.full(ITERATIONS, m)) for m in SIZES}
+    draws, rows = np.array(fixed[FIRST_M].missing[:5])[..., 0], np.linspace(-0.28, 0.28, FIRST_M)
+    dots = frames("points", "ink", draws, rows, 2 * np.arange(5) + 1, size=3, label="draws of z")
     e_step = f"E-step: if θ is {{theta}}, {FIRST_M} draws of z average {{z}}."
-    return Beat(
+    yield Beat(
         id="simulated",
         heading="No formula for the average? Take draws",
         text="In many models the E-step has no formula. But we know how to find an average without one: "
         "take some draws of z, and average them. That is **Monte Carlo EM**.\n\nCall the number of draws "
         f"m. Here it is only {FIRST_M}, so every step is a little off. Still it climbs.",
-        scene=_turns(run.paths[:6, 0, 0], draws.mean(axis=1), [dots], e_step),
+        scene=_turns(fixed[FIRST_M].paths[:6, 0, 0], draws.mean(axis=1), e_step, dots),
         action=Play(speed=1),
     )
 
-
-def _guess() -> Beat:
     paths = simulate(np.full(200, FIRST_M)).paths
-    path = paths[:, :1]
-    early, late = (np.sqrt(np.mean((part - TOP) ** 2)) for part in (paths[10:60], paths[-50:]))
+    early, late = jitter(paths[10:60]), jitter(paths[-50:])
     measured = (
         f"Over {RUNS} such runs, the typical miss is {early:.4f} early on, and still {late:.4f} at the end."
     )
-    words = Caption(["Iteration {k}: θ = {theta:4}."], {"k": np.arange(len(path)), "theta": path[:, 0, 0]})
-    return Beat(
+    words = Caption(["Iteration {k}: θ = {theta:4}."], {"k": np.arange(len(paths)), "theta": paths[:, 0, 0]})
+    first_run = _iterates(_lines(paths[:, :1], "series2")).with_x(high=200, grow=True)
+    yield Beat(
         id="em",
         heading="Near the top, it jitters",
         text="Here is θ at each iteration, seen from close up. Every E-step still takes m = "
         f"{FIRST_M} draws.",
-        scene=Scene(200, [_iterates(_lines(path, "series2"), 200)], [words], clock="iteration"),
+        scene=Scene(200, [first_run], [words], clock="iteration"),
         action=Predict(
             "With m fixed, will more iterations remove the jitter?",
             [
@@ -128,38 +96,29 @@ def _guess() -> Beat:
         ),
     )
 
-
-def _drag_m(fixed: dict[int, em.Simulated]) -> Beat:
-    misses = [jitter(run) for run in fixed.values()]
-    by_size = Panel(
-        "The jitter that each m leaves",
-        Axis("draws in an E-step, m", 0.8, 700, log=True),
-        Axis("typical miss", 0, 1.25 * max(misses)),
-        [Layer("line", "series2", SIZES, misses), Layer("points", "series2", SIZES, misses)],
-        "The typical distance from the maximum falls as one over the root of m.",
-    )
-    scenes = [
-        Scene(
-            ITERATIONS,
-            [_iterates(_lines(run.paths, "series2"), ITERATIONS), by_size],
-            [Caption([f"With m = {m}, these {RUNS} runs typically miss the top by {miss:.2g}."])],
-        )
-        for (m, run), miss in zip(fixed.items(), misses, strict=True)
-    ]
-    return Beat(
+    misses = {m: jitter(run.paths[10:]) for m, run in fixed.items()}
+    heights = list(misses.values())
+    yield Beat(
         id="size",
         heading="More draws calm it",
         text="More iterations never remove the jitter, because it is the Monte Carlo error of each "
         "E-step. So "
         "the first lesson's rule holds: a hundred times the draws make it ten times smaller.\n\nDrag m, and "
         "watch the runs close in.",
-        scene=scenes[SIZES.index(FIRST_M)],
-        action=Drag("m", [str(m) for m in SIZES], scenes, x=SIZES, y=misses, panel=1),
+        action=Drag(
+            "m", SIZES, lambda m: _with_m(m, fixed[m], misses), start=FIRST_M, x=SIZES, y=heights, panel=1
+        ),
     )
 
-
-def _grow(fixed: em.Simulated, growing: em.Simulated, sizes: Indices) -> Beat:
-    return Beat(
+    sizes, ticks = em.sample_sizes(FIRST_M, 1.15, ITERATIONS, largest=5000), np.arange(ITERATIONS + 1)
+    growing = simulate(sizes)
+    lines = _lines(fixed[FIRST_M].paths, "series2", "fixed m") + _lines(growing.paths, "draws", "growing m")
+    pictures, thetas = [_iterates(lines), _sizes(sizes)], growing.paths[:, 0, 0]
+    words = Caption(
+        ["Iteration {k}, with m = {m}: θ = {theta:4}. The top is at {top:4}."],
+        {"k": ticks, "m": np.r_[sizes[0], sizes], "theta": thetas, "top": TOP},
+    )
+    yield Beat(
         id="grow",
         heading="Start cheap, and let m grow",
         text="Far from the top, a rough step is good enough. Precision matters only at the end. So "
@@ -167,68 +126,61 @@ def _grow(fixed: em.Simulated, growing: em.Simulated, sizes: Indices) -> Beat:
         f"m = {sizes[0]}, and add 15% at each iteration, up to {sizes[-1]:,}.\n\nThe runs with a "
         "fixed m keep "
         "jittering. Those with a growing m home in on the top.",
-        scene=Scene(
-            ITERATIONS, [_both(fixed, growing), _sizes(sizes)], [_now(growing, sizes)], clock="iteration"
-        ),
+        scene=Scene(ITERATIONS, pictures, [words], clock="iteration"),
         action=Play(speed=6),
     )
 
-
-def _whole_picture(fixed: em.Simulated, growing: em.Simulated, sizes: Indices) -> Beat:
-    z, ticks = np.array([draws.mean() for draws in growing.missing]), np.arange(ITERATIONS + 1)
-    pictures = [
-        _animals(z, ticks[1:]),
-        _climb(growing.paths[:, 0, 0], ticks),
-        _both(fixed, growing),
-        _sizes(sizes),
-    ]
-    return Beat(
+    z = np.array([draws.mean() for draws in growing.missing])
+    pictures = [_animals(z, ticks[1:]), _likelihood(thetas, ticks), *pictures]
+    yield Beat(
         id="whole",
         heading="Sampling can help to find a maximum",
         text="- EM takes turns: fill in what is missing, then maximise.\n"
         "- Draws can do the filling in, even draws from MCMC.\n"
         "- The jitter fades only if m grows.\n\n"
         "The answer is one point. To learn how sure of it you can be, you still need a posterior.",
-        scene=Scene(ITERATIONS, pictures, [_now(growing, sizes)], clock="iteration"),
+        scene=Scene(ITERATIONS, pictures, [words], clock="iteration"),
         action=Play(speed=5),
     )
 
 
-def _turns(path: Array, z: Array, more: list[Layer], e_step: str) -> Scene:
+def _if_z_were(z: int) -> Scene:
+    counted = z + WITH_THETA
+    words = (
+        f"If z were {z}, then A = {WITH_THETA} + {z} = {counted}, "
+        f"and θ = {counted} / ({counted} + {WITHOUT_THETA}) = {counted / (counted + WITHOUT_THETA):.2f}."
+    )
+    return Scene.at_rest([_animals(np.array([z]), None)], words)
+
+
+def _turns(path: Array, z: Array, e_step: str, *more: Layer) -> Scene:
     """Iteration k has its E-step at tick 2k − 1 and its M-step at 2k."""
     ticks = np.arange(2 * len(z) + 1)
-    animals = _animals(z, ticks[1::2])
-    words = Caption(
-        ["We start from the guess θ = {theta}.", e_step, "M-step: if z is {z}, the best θ is {theta}."],
-        {"theta": path[ticks // 2], "z": np.r_[0, z][(ticks + 1) // 2]},
-        case=np.where(ticks == 0, 0, 2 - ticks % 2),
+    words = Caption.of_steps(
+        "We start from the guess θ = {theta}.",
+        [e_step, "M-step: if z is {z}, the best θ is {theta}."],
+        {"theta": path[ticks[1:] // 2], "z": z.repeat(2)},
+        case=ticks[:-1] % 2,
     )
-    pictures = [replace(animals, layers=[*animals.layers, *more]), _climb(path, ticks[::2])]
+    pictures = [_animals(z, ticks[1::2]).with_layers(*more), _likelihood(path, ticks[::2])]
     return Scene(ticks[-1], pictures, [words])
 
 
 def _animals(z: Array, tick: Indices | None) -> Panel:
-    def bar(role: Role, row: int, length: Array | int, label: str = "") -> Layer:
-        return Layer("rects", role, 0, row - 0.4, x2=length, y2=row + 0.4, label=label)
+    def bar(role: Role, row: int, length: Array | int, **style: Any) -> Layer:
+        return Layer("rects", role, 0, row - 0.4, x2=length, y2=row + 0.4, **style)
 
+    counts, hidden = np.array([WITHOUT_THETA, WITH_THETA]), [f"z = {value:.3g}" for value in z]
     layers = [
-        replace(bar("warmup", 0, MERGED, "neither"), alpha=0.3),
-        bar("draws", 2, WITH_THETA, "type A"),
-        bar("proposal", 1, WITHOUT_THETA, "type B"),
-        replace(bar("draws", 0, z), tick=tick, show="latest"),
-        Layer(
-            "text",
-            "ink",
-            [WITHOUT_THETA / 2, WITH_THETA / 2],
-            [1, 2],
-            text=[str(WITHOUT_THETA), str(WITH_THETA)],
-        ),
-        Layer(
-            "text", "ink", z / 2, -0.62, text=[f"z = {value:.3g}" for value in z], tick=tick, show="latest"
-        ),
+        bar("warmup", 0, MERGED, alpha=0.3, label="neither"),
+        bar("draws", 2, WITH_THETA, label="type A"),
+        bar("proposal", 1, WITHOUT_THETA, label="type B"),
+        bar("draws", 0, z, tick=tick, show="latest"),
+        Layer("text", "ink", counts / 2, [1, 2], text=counts),
+        Layer("text", "ink", z / 2, -0.62, text=hidden, tick=tick, show="latest"),
     ]
     return Panel(
-        f"{MERGED + WITH_THETA + WITHOUT_THETA} animals, sorted by their looks",
+        f"{MERGED + counts.sum()} animals, sorted by their looks",
         Axis("animals", 0, MERGED + 3),
         Axis("", 2.6, -0.9, names=["unclear", "B", "A"]),
         layers,
@@ -236,31 +188,20 @@ def _animals(z: Array, tick: Indices | None) -> Panel:
     )
 
 
-def _climb(path: Array, tick: Indices) -> Panel:
-    heights, curve = MODEL.log_likelihood(path[:, None]), MODEL.log_likelihood(_THETA[:, None])
-    top = curve.max()
+def _likelihood(path: Array, tick: Indices) -> Panel:
+    curve = MODEL.log_likelihood(_THETA[:, None])
+    places = np.column_stack([path, MODEL.log_likelihood(path[:, None]) - curve.max()])
+    x2, y2 = places[1:].T
     layers = [
-        Layer("line", "target", _THETA, curve - top, size=3),
+        Layer("line", "target", _THETA, curve - curve.max(), size=3),
         vline(TOP, "target", label="the top"),
-        Layer(
-            "arrows",
-            "draws",
-            path[:-1],
-            heights[:-1] - top,
-            x2=path[1:],
-            y2=heights[1:] - top,
-            tick=tick[1:],
-            tween=True,
-            alpha=0.6,
-        ),
-        Layer("points", "draws", path, heights - top, tick=tick, size=4, label="each guess"),
-        Layer(
-            "points", "ink", path, heights - top, tick=tick, show="latest", size=6, tween=True, label="latest"
-        ),
+        Layer("arrows", "draws", *places[:-1].T, x2=x2, y2=y2, tick=tick[1:], tween=True, alpha=0.6),
+        Layer("points", "draws", *places.T, tick=tick, size=4, label="each guess"),
+        chain_layer(places, tick, "latest"),
     ]
-    description = "The log likelihood, and the guesses of θ that climb it."
+    axes = Axis("θ", 0, 1), Axis("fit (log of likelihood)", -90, 10)
     return Panel(
-        "How well each θ fits", Axis("θ", 0, 1), Axis("fit (log of likelihood)", -90, 10), layers, description
+        "How well each θ fits", *axes, layers, "The log likelihood, and the guesses of θ that climb it."
     )
 
 
@@ -272,21 +213,24 @@ def _lines(paths: Array, role: Role, label: str = "") -> list[Layer]:
     ]
 
 
-def _iterates(lines: list[Layer], last: int) -> Panel:
-    layers = [*lines, hline(TOP, "target", label="the top")]
-    description = "θ at each iteration, close to the maximum."
+def _iterates(lines: list[Layer]) -> Panel:
+    layers, x = [*lines, hline(TOP, "target", label="the top")], Axis("iteration", 0, ITERATIONS)
     return Panel(
-        "θ at each iteration",
-        Axis("iteration", 0, last, grow=last > ITERATIONS),
-        _NEAR_THE_TOP,
-        layers,
-        description,
+        "θ at each iteration", x, _NEAR_THE_TOP, layers, "θ at each iteration, close to the maximum."
     )
 
 
-def _both(fixed: em.Simulated, growing: em.Simulated) -> Panel:
-    lines = [*_lines(fixed.paths, "series2", "fixed m"), *_lines(growing.paths, "draws", "growing m")]
-    return _iterates(lines, ITERATIONS)
+def _with_m(m: int, run: em.Simulated, misses: dict[int, float]) -> Scene:
+    line = Layer("line", "series2", list(misses), list(misses.values()))
+    by_size = Panel(
+        "The jitter that each m leaves",
+        Axis("draws in an E-step, m", 0.8, 700, log=True),
+        Axis("typical miss", 0, 1.25 * max(misses.values())),
+        [line, replace(line, mark="points")],
+        "The typical distance from the maximum falls as one over the root of m.",
+    )
+    words = f"With m = {m}, these {RUNS} runs typically miss the top by {misses[m]:.2g}."
+    return Scene.at_rest([_iterates(_lines(run.paths, "series2")), by_size], words)
 
 
 def _sizes(sizes: Indices) -> Panel:
@@ -297,16 +241,4 @@ def _sizes(sizes: Indices) -> Panel:
         Axis("m", 0, 1.1 * sizes[-1]),
         [Layer("bars", "draws", ticks, sizes, tick=ticks)],
         "Few draws in the early iterations, and many in the last.",
-    )
-
-
-def _now(growing: em.Simulated, sizes: Indices) -> Caption:
-    return Caption(
-        ["Iteration {k}, with m = {m}: θ = {theta:4}. The top is at {top:4}."],
-        {
-            "k": np.arange(ITERATIONS + 1),
-            "m": np.r_[sizes[0], sizes],
-            "theta": growing.paths[:, 0, 0],
-            "top": TOP,
-        },
     )

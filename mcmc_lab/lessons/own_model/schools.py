@@ -23,7 +23,7 @@ _MU_SD = _TAU_SCALE = 5.0  # the example's priors
 CHAINS, DRAWS = 16, 100
 
 
-class Draws(NamedTuple):
+class SchoolDraws(NamedTuple):
     """In the order of their steps, over all chains."""
 
     log_tau: Array
@@ -49,7 +49,7 @@ def exact_log_tau() -> Piecewise:
     return Piecewise(log_tau, np.exp(log_density - log_density.max()))
 
 
-def run(form: Literal["centred", "non-centred"], seed: int = 1) -> Draws:
+def run(form: Literal["centred", "non-centred"], seed: int = 1) -> SchoolDraws:
     """Both forms get the same steps, 0.15 of each unknown's width, and start in the funnel's wide part."""
     model = read_model(EXAMPLE.text, read_columns(EXAMPLE.table, EXAMPLE.text))
     posterior = Posterior(model, form)
@@ -64,6 +64,6 @@ def run(form: Literal["centred", "non-centred"], seed: int = 1) -> Draws:
     values = dict(
         zip(model.names, posterior.reported(done.draws).T.reshape(len(model.names), -1), strict=True)
     )
-    return Draws(
+    return SchoolDraws(
         np.log(values["tau"]), values[f"theta[{SCHOOLS[0]}]"] - values["mu"], done.diverged.T.ravel()
     )

@@ -8,10 +8,10 @@ from mcmc_core import direct
 from mcmc_core.direct.proposal import Proposal
 from mcmc_core.numerics.distributions import LOG_ROOT_2PI, Normal, StudentT
 from mcmc_core.teaching import targets
-from mcmc_lab.lesson_kit import number, panels
+from mcmc_lab.lesson_kit import number
 from mcmc_lab.lesson_kit.estimates import to_its_error
 from mcmc_lab.lessons.rejection_importance.sample import METHODS, Sample, draw_sample
-from mcmc_lab.lessons.rejection_importance.scene import curves, envelope_height, target_height
+from mcmc_lab.lessons.rejection_importance.scene import curves, envelope_height, histogram, target_height
 from mcmc_lab.scene import Axis, Layer, Panel, hline
 
 METHOD_HEADINGS = ("Method", "Estimate", "Monte Carlo error", "Exact", "Worth in independent draws")
@@ -34,7 +34,6 @@ def low_envelope_panels(run: Sample) -> list[Panel]:
     """The learner's own envelope if it is too low, or else one that is."""
     factor = run.settings["envelope"] if run.settings["envelope"] < 1 else LOW_ENVELOPE
     low = draw_sample({**run.settings, "method": "rejection", "envelope": factor, "steps": 10_000})
-    assert low.kept_distribution is not None
     x_axis, y_axis, lines = curves(low)
     xs = np.linspace(x_axis.low, x_axis.high, 400)
     heights = target_height(low, xs)
@@ -42,16 +41,7 @@ def low_envelope_panels(run: Sample) -> list[Panel]:
     lost = Layer("band", "rejected", xs, heights, y2=floor, alpha=0.35, label="out of reach")
     title = f"{low.missed:.0%} of the target is out of reach"
     cut = Panel(title, x_axis, y_axis, [lost, *lines], "The target's peaks stand above the envelope.")
-    settled = Layer(
-        "line", "rejected", xs, low.kept_distribution.pdf(xs), dash=True, label="where it settles"
-    )
-    kept = low.x[low.w > 0]
-    return [
-        cut,
-        panels.histogram_panel(
-            kept, low.name, low.distribution, panels.histogram_window(low.distribution), more=[settled]
-        ),
-    ]
+    return [cut, histogram(low)]
 
 
 @lru_cache(maxsize=8)

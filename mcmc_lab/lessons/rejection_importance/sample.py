@@ -6,13 +6,15 @@ from functools import cached_property
 import numpy as np
 
 from mcmc_core import direct
-from mcmc_core.base import Array, Distribution, Target
+from mcmc_core.base import Array, Distribution, Indices, Target
 from mcmc_core.direct.proposal import Proposal
 from mcmc_core.numerics.distributions import Normal, StudentT, Uniform
 from mcmc_core.numerics.quadrature import Tabulated
 from mcmc_lab.lesson_kit import Estimate, Settings, estimate_centre, panels
 from mcmc_lab.lesson_kit.estimates import Centre
 from mcmc_lab.lesson_kit.own_target import chosen_target
+from mcmc_lab.lesson_kit.stage import distributions_of
+from mcmc_lab.lesson_kit.views import Draws
 
 METHODS = {"rejection": "Rejection", "importance": "Importance", "uniform": "Uniform"}
 PROPOSALS = {"student": "Student t (heavy tails)", "normal": "Normal (thin tails)", "flat": "Flat"}
@@ -71,6 +73,24 @@ class Sample:
         return self.target.names[0]
 
     @property
+    def ticks(self) -> Indices:
+        return np.arange(1, len(self.x) + 1)
+
+    @property
+    def draws(self) -> Draws:
+        """The proposals that have any weight, each at its own tick."""
+        counts = self.w > 0
+        weights = self.w[counts] if self.log_m is None else None
+        return Draws(
+            self.x[counts],
+            self.name,
+            self.distribution,
+            first=0,
+            row_ticks=self.ticks[counts],
+            weights=weights,
+        )
+
+    @property
     def weighted(self) -> direct.Weighted:
         return direct.Weighted(self.x[:, None], self.w)
 
@@ -104,21 +124,24 @@ class Sample:
 
 def draw_sample(settings: Settings) -> Sample:
     target = chosen_target(settings, dim=1)
-    assert target.truth is not None
-    distribution = target.truth.marginals[0]
-    q, n, rng = (
-        proposal(settings, distribution),
-        int(settings["steps"]),
-        np.random.default_rng(settings["seed"]),
-    )
-    if settings["method"] == "rejection":
-        log_m = direct.lowest_envelope(target, distribution, q) + float(np.log(settings["envelope"]))
+    (distribution,) = distributions_of(target)
+    q = proposal(settings, distribution)
+    if settings["method"] != "rejection":
+        return sample_from(settings, target, q, None)
+    log_m = direct.lowest_envelope(target, distribution, q) + float(np.log(settings["envelope"]))
+    return sample_from(settings, target, q, log_m)
+
+
+def sample_from(settings: Settings, target: Target, q: Proposal, log_m: float | None) -> Sample:
+    """Rejection sampling under the envelope M·q or, with no M, importance sampling."""
+    n, rng = int(settings["steps"]), np.random.default_rng(settings["seed"])
+    if log_m is None:
+        weighted = direct.importance_sample(target, q, rng, n)
+        x, w, u = weighted.x, weighted.w, rng.random(n)
+    else:
         run = direct.rejection_sample(target, q, log_m, rng, n)
-        return Sample(
-            settings, target, distribution, q, run.x[:, 0], run.accepted.astype(float), run.u, log_m
-        )
-    weighted = direct.importance_sample(target, q, rng, n)
-    return Sample(settings, target, distribution, q, weighted.x[:, 0], weighted.w, rng.random(n))
+        x, w, u = run.x, run.accepted.astype(float), run.u
+    return Sample(settings, target, distributions_of(target)[0], q, x[:, 0], w, u, log_m)
 
 
 def proposal(settings: Settings, distribution: Distribution) -> Proposal:

@@ -7,9 +7,11 @@ import numpy as np
 from mcmc_core.base import Array
 from mcmc_lab.lesson_kit import panels
 from mcmc_lab.lesson_kit.estimates import Centre
+from mcmc_lab.lesson_kit.layers import accepted_and_rejected, stems
 from mcmc_lab.lesson_kit.panels import Window
+from mcmc_lab.lesson_kit.views import running_panel
 from mcmc_lab.lessons.rejection_importance.sample import ENVELOPES, NEGLIGIBLE, WIDTHS, Sample
-from mcmc_lab.scene import Axis, Caption, Handle, Layer, Panel, Scene, Stops, hline
+from mcmc_lab.scene import Axis, Caption, Handle, Layer, Panel, Scene, Stops
 
 _REJECTION_CODE = (
     "propose a value",
@@ -29,7 +31,7 @@ def sample_scene(run: Sample) -> Scene:
     handles = [*([_height_handle(run, picture)] if rejecting else []), _width_handle(run, picture)]
     grid = [
         replace(picture, handles=handles),
-        _histogram(run),
+        histogram(run),
         _estimate_panel(run, estimates),
         _yield_panel(run, worth),
     ]
@@ -70,37 +72,22 @@ def curves(run: Sample) -> tuple[Axis, Axis, list[Layer]]:
 
 def _proposals(run: Sample) -> tuple[Panel, Caption]:
     x_axis, y_axis, lines = curves(run)
-    x, ticks, kept = run.x, np.arange(1, len(run.x) + 1), run.w > 0
+    x, ticks, kept = run.x, run.ticks, run.w > 0
     ceiling = envelope_height(run, x)
     y, roof = np.minimum([run.u * ceiling, ceiling], 10 * y_axis.high)
     layers = [
-        Layer(
-            "points",
-            "rejected",
-            x[~kept],
-            y[~kept],
-            tick=ticks[~kept],
-            size=2,
-            alpha=0.5,
-            symbol="cross",
-            label="rejected",
-        ),
-        Layer("points", "accepted", x[kept], y[kept], tick=ticks[kept], size=2, alpha=0.7, label="accepted"),
+        *accepted_and_rejected(np.column_stack([x, y]), kept, size=2, alpha=0.7),
         *lines,
-        Layer("segments", "ink", x, 0, x2=x, y2=roof, tick=ticks, show=1, size=1),
+        stems("ink", x, roof, tick=ticks, show=1, size=1),
         Layer("points", "ink", x, y, tick=ticks, show=1, size=7, symbol="ring"),
     ]
     test = "Proposed {x}. Its random height is {u} × {ceiling} = {y}, and the target's is {target}: "
-    columns = {"x": x, "u": run.u, "ceiling": ceiling, "y": run.u * ceiling, "target": target_height(run, x)}
-    caption = Caption(
-        [
-            "Proposals will land evenly under the envelope.",
-            test + "accepted.",
-            test + "rejected, and no draw is made.",
-        ],
-        {name: np.r_[0, column] for name, column in columns.items()},
-        case=np.r_[0, np.where(kept, 1, 2)],
-        lines=[(), (0, 1, 2), (0, 1, 3)],
+    caption = Caption.of_steps(
+        "Proposals will land evenly under the envelope.",
+        [test + "accepted.", test + "rejected, and no draw is made."],
+        {"x": x, "u": run.u, "ceiling": ceiling, "y": run.u * ceiling, "target": target_height(run, x)},
+        case=~kept,
+        lines=[(0, 1, 2), (0, 1, 3)],
     )
     description = "Proposals spread evenly under the envelope. Those under the target's curve are accepted."
     return Panel("The proposals", x_axis, y_axis, layers, description), caption
@@ -108,7 +95,7 @@ def _proposals(run: Sample) -> tuple[Panel, Caption]:
 
 def _weights(run: Sample) -> tuple[Panel, Caption]:
     x_axis, y_axis, lines = curves(run)
-    x, ticks = run.x, np.arange(1, len(run.x) + 1)
+    x, ticks = run.x, run.ticks
     target, q = target_height(run, x), envelope_height(run, x)
     y, radius = run.u * q, np.clip(2.4 * np.sqrt(run.w / run.w.mean()), 0.6, 40)
     layers = [
@@ -116,17 +103,11 @@ def _weights(run: Sample) -> tuple[Panel, Caption]:
         *lines,
         Layer("points", "ink", x, y, tick=ticks, show=1, size=radius + 4, symbol="ring"),
     ]
-    caption = Caption(
-        [
-            "Every proposal will be kept, with a weight that makes up for where it came from.",
-            "Proposed {x}. Its weight is the target's height over the proposal's: {target} / {q} = {w}.",
-        ],
-        {
-            name: np.r_[0, column]
-            for name, column in {"x": x, "target": target, "q": q, "w": target / q}.items()
-        },
-        case=np.arange(len(x) + 1) > 0,
-        lines=[(), (0, 1, 2)],
+    caption = Caption.of_steps(
+        "Every proposal will be kept, with a weight that makes up for where it came from.",
+        ["Proposed {x}. Its weight is the target's height over the proposal's: {target} / {q} = {w}."],
+        {"x": x, "target": target, "q": q, "w": target / q},
+        lines=[(0, 1, 2)],
     )
     description = (
         "Points scattered under the proposal's curve, each with an area in proportion to its weight."
@@ -134,52 +115,28 @@ def _weights(run: Sample) -> tuple[Panel, Caption]:
     return Panel("The weights", x_axis, y_axis, layers, description), caption
 
 
-def _histogram(run: Sample) -> Panel:
-    limits, counts = panels.histogram_window(run.distribution), run.w > 0
-    usual = panels.histogram_panel(run.x, run.name, run.distribution, limits)
-    bars, exact = usual.layers
-    layers = [replace(bars, x=run.x[counts], y=run.w[counts], tick=1 + np.flatnonzero(counts)), exact]
-    if run.kept_distribution and run.missed > NEGLIGIBLE:
-        xs = np.linspace(*limits, 241)
-        layers.append(
-            Layer("line", "rejected", xs, run.kept_distribution.pdf(xs), dash=True, label="where it settles")
-        )
-    return replace(
-        usual, title="Accepted draws" if run.kept_distribution else "Weighted histogram", layers=layers
-    )
+def histogram(run: Sample) -> Panel:
+    panel = run.draws.histogram().titled("Accepted draws" if run.kept_distribution else "Weighted histogram")
+    if not run.kept_distribution or run.missed <= NEGLIGIBLE:
+        return panel
+    xs = np.linspace(panel.x.low, panel.x.high, 241)
+    limit = Layer("line", "rejected", xs, run.kept_distribution.pdf(xs), dash=True, label="where it settles")
+    return panel.with_layers(limit)
 
 
 def _estimate_panel(run: Sample, estimates: Array) -> Panel:
-    centre, ticks = Centre(run.distribution), np.arange(1, len(estimates) + 1)
-    exact, n = centre.exact, np.geomspace(1, len(estimates), 80)
+    centre, n = Centre(run.distribution), np.geomspace(1, len(estimates), 80)
+    exact, title = centre.exact, f"{centre.word.capitalize()} so far"
     reach = np.fmax(np.ptp(run.distribution.ppf(np.array([0.1, 0.9]))) / 6, 1.3 * abs(estimates[-1] - exact))
-    errors = np.minimum(2 * np.nan_to_num(run.estimate.mcse) * np.sqrt(ticks[-1] / n), 2 * reach)
-    layers = [
-        Layer("band", "target", n, exact + errors, y2=exact - errors, alpha=0.15, label="± 2 errors"),
-        hline(exact, "target", label="exact"),
-        Layer("line", "draws", ticks, estimates, tick=ticks),
-    ]
-    return Panel(
-        f"{centre.word.capitalize()} so far",
-        Axis("proposal", 0, ticks[-1], grow=True),
-        Axis("", exact - reach, exact + reach),
-        layers,
-        "The estimate as proposals come in, and a band of two Monte Carlo errors about the exact answer.",
-    )
+    errors = np.minimum(2 * np.nan_to_num(run.estimate.mcse) * np.sqrt(len(estimates) / n), 2 * reach)
+    band = Layer("band", "target", n, exact + errors, y2=exact - errors, alpha=0.15, label="± 2 errors")
+    panel = running_panel(title, estimates, exact, (exact - reach, exact + reach), unit="proposal")
+    return panel.with_layers(under=[band])
 
 
 def _yield_panel(run: Sample, worth: Array) -> Panel:
-    ticks = np.arange(1, len(worth) + 1)
-    return Panel(
-        "Share accepted" if run.kept_distribution else "Worth per proposal",
-        Axis("proposal", 0, ticks[-1], grow=True),
-        Axis("", -0.03, 1.03),
-        [
-            hline(run.long_run_yield, "target", label="limit"),
-            Layer("line", "draws", ticks, worth / ticks, tick=ticks),
-        ],
-        "How many independent draws each proposal has been worth so far, and the long-run value.",
-    )
+    title = "Share accepted" if run.kept_distribution else "Worth per proposal"
+    return running_panel(title, worth / run.ticks, run.long_run_yield, (-0.03, 1.03), unit="proposal")
 
 
 def _estimate_in_words(run: Sample, estimates: Array, worth: Array) -> Caption:
@@ -202,8 +159,7 @@ def _height_handle(run: Sample, picture: Panel) -> Handle:
     y = min(envelope_height(run, x)[0], 0.95 * picture.y.high)
     factors, outline = np.divide(ENVELOPES, now), np.minimum(envelope_height(run, xs), 100 * picture.y.high)
     shape = np.r_[xs[0], xs, xs[-1]], np.r_[0, outline, 0]
-    ticks = np.arange(len(factors))
-    preview = Layer("stamp", "proposal", 0, 0, x2=1, y2=factors, shape=shape, tick=ticks, show=1)
+    preview = Layer("stamp", "proposal", 0, 0, x2=1, y2=factors, shape=shape)
     stops = Stops(ENVELOPES, x[0], y * factors, preview=[preview])
     return Handle("envelope", "envelope's height", x[0], y, value=now, stops=stops)
 
@@ -211,9 +167,7 @@ def _height_handle(run: Sample, picture: Panel) -> Handle:
 def _width_handle(run: Sample, picture: Panel) -> Handle:
     now, middle, x = run.settings["width"], run.q.ppf(np.array([0.5]))[0], run.q.ppf(_WIDTH_AT)
     y = min(envelope_height(run, x)[0], 0.95 * picture.y.high)
-    reach, ticks = (middle - x[0]) * np.divide(WIDTHS, now), np.arange(len(WIDTHS))
-    preview = Layer(
-        "segments", "proposal", middle - reach, y, x2=middle + reach, y2=y, tick=ticks, show=1, size=3
-    )
+    reach = (middle - x[0]) * np.divide(WIDTHS, now)
+    preview = Layer("segments", "proposal", middle - reach, y, x2=middle + reach, y2=y, size=3)
     stops = Stops(WIDTHS, middle - reach, y, preview=[preview])
     return Handle("width", "width", x[0], y, value=now, stops=stops)

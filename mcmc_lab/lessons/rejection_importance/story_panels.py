@@ -1,111 +1,140 @@
-"""The pictures that several beats of the story share."""
+"""The story's runs and pictures. Several treatments, each with our patients' data, make several unknowns."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from mcmc_core.direct import Proposals, importance_sample
+from mcmc_core.base import Array, Flags, Target
+from mcmc_core.direct import Proposals, rejection_sample
+from mcmc_core.numerics.distributions import Uniform
+from mcmc_core.samplers import Metropolis, NormalStep, run_chains
 from mcmc_lab.lesson_kit import patients
-from mcmc_lab.lesson_kit.patients import GRID, P_AXIS, POSTERIOR, height, pile_panel
-from mcmc_lab.lessons.rejection_importance.story_runs import FLAT, PROPOSALS, SEED, SHARE, one_in
-from mcmc_lab.scene import Axis, Caption, Layer, Panel, hline
+from mcmc_lab.lesson_kit.layers import accepted_and_rejected, counted_bars, stems
+from mcmc_lab.lesson_kit.patients import GRID, POSTERIOR, height, height_panel, pile_panel
+from mcmc_lab.lessons.rejection_importance.sample import Sample, sample_from
+from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, hline
 
-CURVE = Layer("line", "target", GRID, height(GRID), size=3, label="target")
+SEED, PROPOSALS, SHOWN = 1, 3000, 500
+FLAT, _PEAK = Uniform(0.0, 1.0), np.array([0.7])
+_LOG_PEAK = float(patients.TARGET.log_density(_PEAK[None])[0])
+# The share of the box under the lowest flat envelope that the target fills.
+SHARE = 1 / float(POSTERIOR.pdf(_PEAK)[0])
+_CURVE = Layer("line", "target", GRID, height(GRID), size=3, label="target")
 # Both upright axes have labels of one digit, so that a p lies at the same place in both pictures.
-_HEIGHTS, _DENSITIES = (
-    Axis("height", 0, 1.25, names=list("012")),
-    Axis("density", 0, 4.2, names=list("01234")),
-)
+_DIGITS = list("01234")
 
 
-def envelope_panel(layers: list[Layer]) -> Panel:
-    description = "The target's curve, a flat envelope, and proposals scattered evenly under the envelope."
-    return Panel("Proposals under the envelope", P_AXIS, _HEIGHTS, layers, description)
+def sample(level: float | None) -> Sample:
+    """Under a flat envelope `level` times as high as the target's peak or, with none, by weights."""
+    log_m = None if level is None else np.log(level) + _LOG_PEAK
+    return sample_from({"steps": PROPOSALS, "seed": SEED}, patients.TARGET, FLAT, log_m)
 
 
-def envelope_line(level: float) -> Layer:
-    return replace(hline(level, "proposal", label="envelope", dash=False), size=3)
-
-
-def tested_layers(run: Proposals, n: int, *, size: float, level: float = 1) -> list[Layer]:
-    """The first n proposals, as accepted or rejected."""
-    p, y, yes, ticks = run.x[:n, 0], level * run.u[:n], run.accepted[:n], np.arange(1, n + 1)
-    return [
-        Layer(
-            "points",
-            "rejected",
-            p[~yes],
-            y[~yes],
-            tick=ticks[~yes],
-            size=size,
-            symbol="cross",
-            alpha=0.55,
-            label="rejected",
-        ),
-        Layer("points", "accepted", p[yes], y[yes], tick=ticks[yes], size=size, label="accepted"),
-    ]
-
-
-def tested_panel(run: Proposals) -> Panel:
-    return envelope_panel([*tested_layers(run, PROPOSALS, size=2), envelope_line(1), CURVE])
-
-
-def accepted_pile(run: Proposals) -> Panel:
-    return replace(
-        pile_panel(run.x[run.accepted, 0], np.arange(1.0, PROPOSALS + 1)[run.accepted]), y=_DENSITIES
+def treatments(unknowns: int) -> Target:
+    return Target(
+        lambda points: patients.TARGET.log_density(points.reshape(-1, 1)).reshape(points.shape).sum(axis=1),
+        bounds=[(0, 1)] * unknowns,
     )
 
 
-def accepted_in_words(run: Proposals) -> Caption:
-    count, total = np.r_[0, run.accepted.cumsum()], np.r_[0, (run.accepted * run.x[:, 0]).cumsum()]
-    return Caption(
+def _propose_blindly(unknowns: int, n: int) -> Proposals:
+    return rejection_sample(treatments(unknowns), FLAT, unknowns * _LOG_PEAK, np.random.default_rng(SEED), n)
+
+
+def one_in(unknowns: int, figures: int = 2) -> str:
+    """The exact share accepted, as "1 in 25"."""
+    return f"1 in {float(f'{SHARE**-unknowns:.{figures}g}'):,.0f}"
+
+
+def envelope_panel(*points: Layer, level: float = 1) -> Panel:
+    envelope = replace(hline(level, "proposal", label="envelope", dash=False), size=3)
+    panel = height_panel([*points, envelope, _CURVE], "Proposals under the envelope").with_y(
+        names=_DIGITS[:3]
+    )
+    description = "The target's curve, a flat envelope, and proposals scattered evenly under the envelope."
+    return replace(panel, description=description)
+
+
+def tested(run: Sample, n: int, *, size: float = 2, level: float = 1) -> list[Layer]:
+    """The first n proposals, as accepted or rejected."""
+    return accepted_and_rejected(np.column_stack([run.x, level * run.u])[:n], run.w[:n] > 0, size=size)
+
+
+def pile(run: Sample) -> Panel:
+    return pile_panel(replace(run.draws, limits=(0, 1))).with_y(label="density", names=_DIGITS, hidden=False)
+
+
+def one_at_a_time(run: Sample, n: int) -> Scene:
+    p, u, ticks = run.x[:n], run.u[:n], run.ticks[:n]
+    picture = envelope_panel(*tested(run, n, size=4.5)).with_layers(
+        stems("target", p, height(p), tick=ticks, show=1, tween=True),
+        Layer("points", "ink", p, u, tick=ticks, show=1, size=11, symbol="ring"),
+    )
+    compared = "At p = {p:2} the target's height is {height:2}, and the point's is {u:2}: "
+    fates, columns = [compared + "rejected.", compared + "accepted."], {"p": p, "height": height(p), "u": u}
+    words = Caption.of_steps("No proposals yet.", fates, columns, case=run.w[:n] > 0)
+    return Scene(n, [picture], [words], clock="proposal")
+
+
+def accepted_in_words(run: Sample) -> Caption:
+    count = run.w.cumsum()
+    return Caption.of_steps(
+        "No draws yet.",
         ["No draws yet.", "Accepted: {count} of {n}. Their mean is {mean}, and the exact mean is {exact}."],
-        {
-            "n": np.arange(len(count)),
-            "count": count,
-            "mean": total / np.maximum(count, 1),
-            "exact": POSTERIOR.mean,
-        },
+        {"count": count, "mean": run.running_estimate(), "exact": POSTERIOR.mean},
         case=count > 0,
     )
 
 
-def weighted_panels() -> tuple[Panel, Panel, Caption]:
-    run = importance_sample(patients.TARGET, FLAT, np.random.default_rng(SEED), PROPOSALS)
-    p, ticks, n = run.x[:, 0], np.arange(1, PROPOSALS + 1), 30
-    layers = [
-        CURVE,
-        Layer("segments", "draws", p[:n], 0, x2=p[:n], y2=run.w[:n], tick=ticks[:n], size=1.5),
-        Layer(
-            "points",
-            "draws",
-            p[:n],
-            run.w[:n],
-            tick=ticks[:n],
-            size=2 + 6 * np.sqrt(run.w[:n]),
-            alpha=0.6,
-            label="weight",
-        ),
-    ]
+def with_envelope_at(level: float) -> Scene:
+    run, cut_off = sample(level), np.minimum(height(GRID), level)
+    lost = [Layer("band", "rejected", GRID, height(GRID), y2=cut_off, label="out of reach")] * (level < 1)
+    points = [replace(layer, tick=None, label="") for layer in tested(run, SHOWN, level=level)]
+    picture = envelope_panel(*lost, *points, level=level).titled(f"The first {SHOWN} proposals")
+    bars, under = counted_bars(run.draws.kept, np.linspace(0, 1, 31), alpha=0.55, label="draws"), pile(run)
+    share = f"{run.w.mean():.0%} are accepted"
+    words = f"{'Just right' if level == 1 else 'Higher than it need be'}: {share}, and they are exact."
+    if level < 1:
+        words = f"Too low: {share}, but the peak is cut off, so the pile has the wrong shape."
+    return Scene.at_rest([picture.with_y(high=2.2), replace(under, layers=[bars, under.layers[1]])], words)
+
+
+def weighing(run: Sample, n: int = 30) -> Scene:
+    p, w, ticks = run.x[:n], run.w[:n], run.ticks[:n]
+    dots = Layer("points", "draws", p, w, tick=ticks, size=2 + 6 * np.sqrt(w), alpha=0.6, label="weight")
+    layers = [_CURVE, stems("draws", p, w, tick=ticks, size=1.5), dots]
+    weights = height_panel(layers, f"The weights of the first {n} proposals").with_y(names=_DIGITS[:3])
     description = "Each proposal stands as high as its weight, which is the target's height there."
-    weights = Panel(f"The weights of the first {n} proposals", P_AXIS, _HEIGHTS, layers, description)
-    pile = pile_panel(p, ticks.astype(float), title="The pile, with each counted by its weight")
-    bars = replace(pile.layers[0], y=run.w, label="weighted proposals")
-    words = Caption(
-        ["No proposals yet.", "The weighted mean of {n} proposals is {mean}, and the exact mean is {exact}."],
-        {"n": np.r_[0, ticks], "mean": np.r_[0, run.running_mean(p)], "exact": POSTERIOR.mean},
-        case=np.r_[0, ticks] > 0,
+    weighted = pile(run).titled("The pile, with each counted by its weight")
+    bars, exact = weighted.layers
+    pictures = [
+        replace(weights, description=description),
+        replace(weighted, layers=[replace(bars, label="weighted proposals"), exact]),
+    ]
+    told = "The weighted mean of {n} proposals is {mean}, and the exact mean is {exact}."
+    words = Caption.of_steps(
+        "No proposals yet.", [told], {"mean": run.running_estimate(), "exact": POSTERIOR.mean}
     )
-    return weights, replace(pile, y=_DENSITIES, layers=[bars, pile.layers[1]]), words
+    return Scene(PROPOSALS, pictures, [words], clock="proposal")
 
 
-def patch_layer() -> Layer:
-    """Where two treatments' target is over a twentieth of its peak, which holds about 95% of it."""
-    p = np.linspace(0, 1, 401)
-    inside = np.outer(height(p), height(p)) > 0.05
-    rows = inside.any(axis=1)
-    low, high = p[inside[rows].argmax(axis=1)], p[::-1][inside[rows, ::-1].argmax(axis=1)]
-    return Layer("band", "target", p[rows], low, y2=high, alpha=0.2, label="good values")
+def more_unknowns() -> Scene:
+    unknowns, (row, column) = np.arange(1, 11), np.divmod(np.arange(1000), 50)
+    accepted = np.array([_propose_blindly(count, 1000).accepted for count in unknowns.tolist()])
+    tick, kept = np.nonzero(accepted)
+    thousand = Panel(
+        "A thousand proposals",
+        Axis("", -1, 50, hidden=True),
+        Axis("", -1, 20, hidden=True),
+        [
+            Layer("points", "warmup", column, row, size=1.5, label="rejected"),
+            Layer("points", "accepted", column[kept], row[kept], tick=tick, show=1, size=4, label="accepted"),
+        ],
+        "A thousand proposals in rows, with the accepted ones marked.",
+    )
+    columns = {"unknowns": unknowns, "count": accepted.sum(axis=1)}
+    words = Caption(["Unknowns: {unknowns}. Accepted: {count} of 1,000."], columns)
+    return Scene(9, [thousand, share_panel(tick=True)], [words])
 
 
 def share_panel(*, tick: bool) -> Panel:
@@ -128,3 +157,34 @@ def share_panel(*, tick: bool) -> Panel:
         ],
         "The share of proposals that is accepted, for each number of unknowns.",
     )
+
+
+def anywhere_and_nearby(n: int) -> Scene:
+    def plane(title: str, points: Array, accepted: Flags, *more: Layer) -> Panel:
+        crosses, dots = accepted_and_rejected(points, accepted, size=2.5)
+        axes = Axis("first treatment's p", 0, 1), Axis("second treatment's p", 0, 1)
+        layers = [patch, crosses, *more, dots]
+        return Panel(title, *axes, layers, "Proposals for two unknowns, accepted or rejected.")
+
+    patch, blind, kernel = _patch_layer(), _propose_blindly(2, n), Metropolis(treatments(2), NormalStep(0.13))
+    walk = run_chains(kernel, draws=n, chains=1, start=[0.7, 0.7], seed=SEED, records=True)
+    moved, ticks = walk.records["accepted"][0], np.arange(n + 1)
+    path = Layer("line", "accepted", *walk.path[0].T, tick=ticks, size=1, alpha=0.25)
+    pictures = [
+        plane("Propose anywhere", blind.x, blind.accepted),
+        plane("Propose near the last draw", walk.records["proposed"][0], moved, path),
+    ]
+    words = Caption(
+        ["Of {n} proposals, {blind} are accepted if made anywhere, and {near} if made nearby."],
+        {"n": ticks, "blind": np.r_[0, blind.accepted.cumsum()], "near": np.r_[0, moved.cumsum()]},
+    )
+    return Scene(n, pictures, [words], clock="proposal")
+
+
+def _patch_layer() -> Layer:
+    """Where two treatments' target is over a twentieth of its peak, which holds about 95% of it."""
+    p = np.linspace(0, 1, 401)
+    inside = np.outer(height(p), height(p)) > 0.05
+    rows = inside.any(axis=1)
+    low, high = p[inside[rows].argmax(axis=1)], p[::-1][inside[rows, ::-1].argmax(axis=1)]
+    return Layer("band", "target", p[rows], low, y2=high, alpha=0.2, label="good values")

@@ -8,7 +8,7 @@ import numpy as np
 from mcmc_core.base import Array
 from mcmc_core.numerics.distributions import Beta
 from mcmc_lab.lesson_kit import number
-from mcmc_lab.lessons.why_sample.scene import CHANCE
+from mcmc_lab.lesson_kit.patients import P_AXIS
 from mcmc_lab.lessons.why_sample.trial import NEXT_PATIENTS, PRIORS, Trial
 from mcmc_lab.scene import SERIES, Axis, Layer, Panel, vline
 
@@ -28,7 +28,7 @@ def priors_panels(trial: Trial) -> list[Panel]:
         figures.append(
             Panel(
                 f"{title}: {data.successes:,} of {data.successes + data.failures:,} recovered",
-                Axis(CHANCE, 0, 1),
+                P_AXIS,
                 Axis("how plausible", 0, 1.1 * max(curve.max() for curve in curves.values())),
                 [
                     Layer("line", role, p, curve, label=name, dash=name in ("flat", "sceptical"))

@@ -1,32 +1,25 @@
 """The live picture of the first lesson. Tick t shows the first t draws."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from mcmc_core.base import Array
 from mcmc_lab.lesson_kit import panels
-from mcmc_lab.lesson_kit.patients import P_AXIS
+from mcmc_lab.lesson_kit.handles import knob
+from mcmc_lab.lesson_kit.layers import stems
+from mcmc_lab.lesson_kit.patients import COUNTING_DRAWS, P_AXIS
 from mcmc_lab.lesson_kit.stacks import stack
+from mcmc_lab.lesson_kit.views import running_panel
 from mcmc_lab.lessons.why_sample.trial import NEXT_PATIENTS, Trial
-from mcmc_lab.scene import Axis, Caption, Handle, Layer, Panel, Scene, Stops, hline, vline
+from mcmc_lab.scene import Axis, Caption, Handle, Layer, Panel, Scene, Stops, laid_out, vline
 
-CHANCE = P_AXIS.label
 _THRESHOLDS = np.arange(1, 20) / 20
 
 
 def trial_scene(trial: Trial) -> Scene:
-    ticks = np.arange(1, len(trial.chances) + 1)
-    counts = trial.above.cumsum()
-    return Scene(
-        len(ticks),
-        [
-            _belief(trial),
-            _pile(trial),
-            running_share_panel(trial, counts / ticks),
-            next_patients_panel(trial),
-        ],
-        _captions(trial, counts),
-        clock="draw",
-    )
+    pictures = [_belief(trial), _pile(trial), running_share_panel(trial), next_patients_panel(trial)]
+    pictures = laid_out(pictures, (4, 2), (4, 2), (4, 1), (4, 1))
+    return Scene(len(trial.chances), pictures, _captions(trial), clock="draw")
 
 
 def _belief(trial: Trial) -> Panel:
@@ -36,7 +29,7 @@ def _belief(trial: Trial) -> Panel:
     )
     return Panel(
         f"1. The trial: {model.successes} of {model.successes + model.failures} recovered",
-        Axis(CHANCE, 0, 1),
+        P_AXIS,
         Axis("how plausible", 0, 1.15 * max(prior.max(), likelihood.max(), posterior.max())),
         [
             Layer("band", "warmup", p, prior, label="prior: before"),
@@ -44,7 +37,6 @@ def _belief(trial: Trial) -> Panel:
             Layer("line", "target", p, posterior, size=3, label="posterior: after"),
         ],
         "Three curves over p: the prior, the likelihood, and the posterior that combines them.",
-        span=(4, 2),
     )
 
 
@@ -61,7 +53,7 @@ def _pile(trial: Trial) -> Panel:
     size = float(np.clip(75 / np.sqrt(n), 0.7, 5))
     return Panel(
         "2. Draw from the posterior",
-        Axis(CHANCE, low, high),
+        Axis(P_AXIS.label, low, high),
         Axis("", 0, top),
         [
             Layer("points", "warmup", x[~above], y[~above], tick=ticks[~above], size=size, label="below"),
@@ -71,36 +63,25 @@ def _pile(trial: Trial) -> Panel:
             Layer("arrows", "proposal", x, top, x2=x, y2=y, tick=ticks, show=1, tween=True),
         ],
         "Each draw is a dot. The dots pile up until they fill the area under the posterior's curve.",
-        span=(4, 2),
         handles=[_threshold_handle(trial.threshold, low, high, 0.93 * top)],
     )
 
 
 def _threshold_handle(threshold: float, low: float, high: float, y: float) -> Handle:
-    values = _THRESHOLDS[(low <= _THRESHOLDS) & (high >= _THRESHOLDS)]
-    line = Layer("segments", "ink", values, 0, x2=values, y2=np.inf, tick=np.arange(len(values)), show=1)
-    stops = Stops(values.tolist(), values, y, preview=[line])
-    return Handle("threshold", "threshold", threshold, y, value=threshold, stops=stops)
+    values = np.union1d(_THRESHOLDS[(low <= _THRESHOLDS) & (high >= _THRESHOLDS)], [threshold])
+    stops = Stops(values.tolist(), values, y, preview=[stems("ink", values, np.inf)])
+    return knob("threshold", "threshold", threshold, stops)
 
 
-def running_share_panel(trial: Trial, shares: Array) -> Panel:
-    exact, ticks = trial.exact_share, np.arange(1, len(shares) + 1)
-    n = np.geomspace(1, len(shares), 60)
-    reach = 2 * np.sqrt(exact * (1 - exact) / n)
-    low, high = np.maximum(exact - reach, 0), np.minimum(exact + reach, 1)
-    return Panel(
-        f"3. Count the share above {trial.threshold:g}",
-        Axis("number of draws", 1, len(shares), log=True),
-        Axis("share", -0.03, 1.03),
-        [
-            Layer("band", "target", n, low, y2=high, alpha=0.15, label="19 runs in 20"),
-            hline(exact, "target", label="exact"),
-            Layer("line", "draws", ticks, shares, tick=ticks),
-            Layer("points", "draws", ticks, shares, tick=ticks, show=1),
-        ],
-        "The share of draws above the threshold settles on the exact chance, inside a narrowing band.",
-        span=(4, 1),
+def running_share_panel(trial: Trial) -> Panel:
+    exact, n = trial.exact_share, np.geomspace(1, len(trial.chances), 60)
+    low, high = np.clip(exact + np.outer([-2, 2], np.sqrt(exact * (1 - exact) / n)), 0, 1)
+    band = Layer("band", "target", n, low, y2=high, alpha=0.15, label="19 runs in 20")
+    panel = running_panel(
+        f"3. Count the share above {trial.threshold:g}", trial.shares, exact, (-0.03, 1.03), unit="draw"
     )
+    latest = replace(panel.layers[-1], mark="points", show=1)
+    return panel.with_layers(latest, under=[band]).with_x(**COUNTING_DRAWS).with_y(label="share")
 
 
 def next_patients_panel(trial: Trial) -> Panel:
@@ -115,41 +96,24 @@ def next_patients_panel(trial: Trial) -> Panel:
             Layer("points", "target", counts, exact, symbol="diamond", label="exact"),
         ],
         f"For each draw of p, {NEXT_PATIENTS} patients are simulated. The bars count how many recover.",
-        span=(4, 1),
     )
 
 
-def _captions(trial: Trial, counts: Array) -> list[Caption]:
-    n = np.arange(len(counts) + 1)
-    columns = {
-        "n": n,
-        "p": np.r_[0, trial.chances],
-        "recoveries": np.r_[0, trial.recoveries],
-        "count": np.r_[0, counts],
-        "share": np.r_[0, counts / n[1:]],
-        "exact": trial.exact_share,
-    }
+def _captions(trial: Trial) -> list[Caption]:
     threshold = f"{trial.threshold:g}"
     imagined = f"Simulating new patients with that p gives {{recoveries}} in {NEXT_PATIENTS} recovered."
-    draw = [
-        f"Draw {{n}} is p = {{p}}, which is {side} {threshold}. {imagined}" for side in ("below", "above")
-    ]
-    return [
-        Caption(
-            [
-                "No draws yet. A draw is one random value of p, more likely where the curve is high.",
-                *draw,
-            ],
-            columns,
-            case=np.r_[0, 1 + trial.above],
-        ),
-        Caption(
-            [
-                f"The chance that p is above {threshold} is the area under the curve to the right of it.",
-                f"Above {threshold} so far: {{count}} of {{n}}, a share of {{share}}. "
-                "The exact chance, the area under that part of the curve, is {exact}.",
-            ],
-            columns,
-            case=n > 0,
-        ),
-    ]
+    draw = Caption.of_steps(
+        "No draws yet. A draw is one random value of p, more likely where the curve is high.",
+        [f"Draw {{n}} is p = {{p}}, which is {side} {threshold}. {imagined}" for side in ("below", "above")],
+        {"p": trial.chances, "recoveries": trial.recoveries},
+        case=trial.above,
+    )
+    count = Caption.of_steps(
+        f"The chance that p is above {threshold} is the area under the curve to the right of it.",
+        [
+            f"Above {threshold} so far: {{count}} of {{n}}, a share of {{share}}. "
+            "The exact chance, the area under that part of the curve, is {exact}."
+        ],
+        {"count": trial.above.cumsum(), "share": trial.shares, "exact": trial.exact_share},
+    )
+    return [draw, count]

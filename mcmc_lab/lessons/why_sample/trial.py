@@ -33,6 +33,11 @@ class Trial:
         return self.chances > self.threshold
 
     @property
+    def shares(self) -> Array:
+        """Above the threshold, after each draw."""
+        return np.asarray(self.above.cumsum() / np.arange(1, len(self.chances) + 1))
+
+    @property
     def exact_share(self) -> float:
         """The posterior's area above the threshold, found from 1 − p so that a tiny area is not lost."""
         posterior = self.model.posterior

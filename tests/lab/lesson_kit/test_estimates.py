@@ -5,8 +5,9 @@ import pytest
 
 from mcmc_core import target_from_formula
 from mcmc_core.numerics.distributions import Normal, StudentT
-from mcmc_lab.lesson_kit import Estimate, estimate_centre, judge, number, panels
+from mcmc_lab.lesson_kit import Estimate, estimate_centre, judge, number
 from mcmc_lab.lesson_kit.estimates import Centre, to_its_error
+from mcmc_lab.lesson_kit.views import Draws
 
 
 @pytest.mark.parametrize(
@@ -56,7 +57,7 @@ def test_the_right_mean_of_the_wrong_distribution_is_not_trusted(independent):
 @pytest.mark.parametrize(("distribution", "centre"), [(Normal(), np.mean), (StudentT(1.0), np.median)])
 def test_the_running_estimate_uses_every_draw_so_far(distribution, centre):
     path = np.random.default_rng(0).standard_normal((2, 60))
-    told = panels.running_estimate(path, "x", distribution, first=10).columns
+    told = Draws(path, "x", distribution, first=10).in_words().columns
     for tick in (10, 11, 37, 59):
         assert told["value"][tick] == pytest.approx(centre(path[:, 10 : tick + 1]))
         assert told["n"][tick] == 2 * (tick - 9)

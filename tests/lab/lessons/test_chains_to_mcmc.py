@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 from mcmc_core.base import InputError
 from mcmc_core.markov import walk
 from mcmc_lab.lesson_kit.states.grid import Grid
+from mcmc_lab.lessons import story_of
 from mcmc_lab.lessons.chains_to_mcmc import LESSON
 from mcmc_lab.lessons.chains_to_mcmc.editing import add_state
 from mcmc_lab.lessons.chains_to_mcmc.story import MATRIX, RIGHT_WEIGHTS, WEIGHTS, proposals
@@ -112,7 +113,7 @@ def test_the_storys_sums():
     p = np.array([0.5, 0.7, 0.9])
     assert_allclose(WEIGHTS, 100 * (p / 0.7) ** 7 * ((1 - p) / 0.3) ** 3, atol=0.5)
     assert_allclose(MATRIX, [[0.5, 0.5, 0], [0.22, 0.67, 0.11], [0, 0.5, 0.5]])
-    beats = {beat.id: beat for beat in LESSON.story()}
+    beats = {beat.id: beat for beat in story_of(LESSON.route)}
     bars = {name: np.atleast_2d(beat.scene.panels[-1].layers[0].y)[-1] for name, beat in beats.items()}
     assert_allclose(bars["coin"], 100 / 3, atol=2)
     assert_allclose(bars["flows"], [72, 33, 61])

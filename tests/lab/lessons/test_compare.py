@@ -10,6 +10,7 @@ from mcmc_core.samplers import RandomWalk
 from mcmc_core.samplers.catalogue import SAMPLERS, SamplerEntry
 from mcmc_core.teaching.targets import correlated
 from mcmc_lab.lesson_kit import links
+from mcmc_lab.lessons import story_of
 from mcmc_lab.lessons.compare import LESSON, standings
 from mcmc_lab.lessons.compare.dimension import DIMENSIONS, efficiencies
 from mcmc_lab.lessons.compare.race import RUNS, enter
@@ -161,7 +162,7 @@ def test_the_key_view_names_the_story_as_well_as_a_close_up():
 
 @pytest.fixture(scope="module")
 def beats():
-    return {beat.id: beat for beat in LESSON.story()}
+    return {beat.id: beat for beat in story_of(LESSON.route)}
 
 
 def lines(panel):

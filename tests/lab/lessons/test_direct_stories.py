@@ -8,8 +8,8 @@ import pytest
 from scipy import stats
 
 from mcmc_core.direct import importance_sample
-from mcmc_lab.lessons import load
-from mcmc_lab.lessons.rejection_importance.story_runs import FLAT, treatments
+from mcmc_lab.lessons import story_of
+from mcmc_lab.lessons.rejection_importance.story_panels import FLAT, treatments
 
 POSTERIOR = stats.beta(8, 4)
 BEST_THETA = 0.6268214979
@@ -17,7 +17,7 @@ BEST_THETA = 0.6268214979
 
 @cache
 def beats(route):
-    return {beat.id: beat for beat in load(route).story()}
+    return {beat.id: beat for beat in story_of(route)}
 
 
 def layer(panel, label):

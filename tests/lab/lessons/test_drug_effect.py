@@ -100,7 +100,7 @@ def test_centring_changes_neither_the_slope_nor_ed50_under_the_weak_prior():
 def test_the_contours_of_a_thin_ridge_are_level():
     outcome = run(**SCENARIOS["beetles"] | {"steps": 100})
     ends, posterior = layer(outcome.scene.panels[0], "posterior").columns(), outcome.detail.trial.posterior
-    heights = posterior.log_density(np.column_stack([ends["x"], ends["y"]]))
+    heights = posterior.log_density(np.column_stack([ends["x"], ends["y"]])[np.isfinite(ends["x"])])
     below_peak = posterior.log_density(np.array([[-60.717, 34.270]])) - heights
     # A normal in two dimensions holds a mass m above (1 − m) times its peak, and this is nearly one.
     levels = -np.log1p(-np.array([0.2, 0.5, 0.8, 0.95, 0.99]))

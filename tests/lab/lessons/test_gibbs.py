@@ -82,7 +82,7 @@ def test_the_chain_starts_where_its_handle_was_dropped():
 
 @pytest.mark.parametrize("correlation", [-0.3, -0.8, -0.99])
 def test_the_storys_ridge_is_the_posterior_that_it_describes(correlation):
-    ridge, grid = Ridge(correlation, 10), np.linspace(-12, 12, 801)
+    ridge, grid = Ridge(correlation), np.linspace(-12, 12, 801)
     drug, care = np.meshgrid(grid, grid)
     weights = (
         stats.norm.pdf(drug, 0, 2) * stats.norm.pdf(care, 0, 2) * stats.norm.pdf(3, drug + care, ridge.error)
@@ -92,12 +92,20 @@ def test_the_storys_ridge_is_the_posterior_that_it_describes(correlation):
     assert covariance[0] == pytest.approx(ridge.marginal.sd**2 * np.array([1, correlation]), rel=1e-5)
     cut = weights[450] / np.trapezoid(weights[450], grid)
     np.testing.assert_allclose(ridge.conditional(grid[450]).pdf(grid), cut, atol=1e-6)
-    assert np.ptp(ridge.log_density(np.transpose(ridge.edge(np.arange(6.0))))) < 1e-9
+    (contour,) = ridge.plane(masses=[0.5]).layers
+    heights = ridge.log_density(
+        np.vstack([[ridge.marginal.mean] * 2, np.column_stack([contour.x[0], contour.y[0]])])
+    )
+    np.testing.assert_allclose(
+        heights[1:-1] - heights[0], np.log(0.5)
+    )  # half the mass lies above half the peak
 
 
 def test_the_storys_chain_crawls_on_a_thin_ridge_only():
-    assert Ridge(-0.8, 10).error == pytest.approx(1)
-    round_hill, thin = (ess_bulk(Ridge(correlation, 300).drug[1:]) for correlation in (-0.05, -0.99))
+    assert Ridge(-0.8).error == pytest.approx(1)
+    round_hill, thin = (
+        ess_bulk(Ridge(correlation).sweeps(300).draws().kept) for correlation in (-0.05, -0.99)
+    )
     assert round_hill > 200 and thin < 15
 
 

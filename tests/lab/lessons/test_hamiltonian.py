@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 
+from mcmc_lab.lessons import story_of
 from mcmc_lab.lessons.hamiltonian import LESSON
 from mcmc_lab.lessons.hamiltonian.sections import against_a_walk, step_size_panel
 
@@ -100,7 +101,7 @@ def test_dragging_the_start_moves_the_chain():
 
 @pytest.fixture(scope="module")
 def beats():
-    return {beat.id: beat for beat in LESSON.story()}
+    return {beat.id: beat for beat in story_of(LESSON.route)}
 
 
 def test_the_walk_covers_under_half_of_the_ridge(beats):

@@ -8,6 +8,7 @@ from scipy import stats
 from mcmc_core.base import InputError
 from mcmc_core.diagnostics import ess_bulk
 from mcmc_lab.lesson_kit.sketch import KNOTS, write_heights
+from mcmc_lab.lessons import story_of
 from mcmc_lab.lessons.metropolis_hastings import LESSON
 from mcmc_lab.lessons.metropolis_hastings.scene import constant_panel
 from mcmc_lab.lessons.metropolis_hastings.story import CODE, walk
@@ -212,13 +213,13 @@ def test_the_storys_code_finds_the_exact_mean():
 
 
 def test_the_story_asks_about_a_rejection_before_any_repeat_is_on_show():
-    curve, record = next(beat for beat in LESSON.story() if beat.id == "rejection").scene.panels
+    curve, record = next(beat for beat in story_of(LESSON.route) if beat.id == "rejection").scene.panels
     *before, after = record.layers[0].x
     assert len(set(before)) == len(before) > 3 and after == before[-1]
     assert 0 < curve.layers[-2].x < 1, "the rejected proposal has a height to show"
 
 
 def test_the_storys_claims_about_step_sizes():
-    tiny, middling, huge = (walk(size, 1000, start=0.7) for size in (0.01, 0.3, 1.5))
+    tiny, middling, huge = (walk(size, 1000, start=0.7).run for size in (0.01, 0.3, 1.5))
     assert tiny.acceptance > 0.9 and huge.acceptance < 0.2
     assert ess_bulk(middling.draws[..., 0]) > 2 * max(ess_bulk(each.draws[..., 0]) for each in (tiny, huge))

@@ -86,4 +86,4 @@ def test_a_dragged_start_sets_the_controls_within_their_limits():
     assert LESSON.on_drag(LESSON.settings(), handle.name, 0.9) == {"start_theta": 0.9}
     (handle,) = run(**SCENARIOS["early"]).scene.panels[1].handles
     assert (handle.x, handle.y) == (2, 2.5)
-    assert LESSON.on_drag(LESSON.settings(), handle.name, [7.5, 0]) == {"start_beta": 7.5, "start_sigma": 0.5}
+    assert LESSON.dragged(LESSON.settings(), handle.name, [7.5, 0]) == {"start_beta": 7.5, "start_sigma": 0.5}

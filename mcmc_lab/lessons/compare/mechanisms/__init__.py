@@ -9,14 +9,15 @@ import numpy as np
 from mcmc_core.base import Target
 from mcmc_core.samplers import Run, run_chains
 from mcmc_core.samplers.catalogue import SAMPLERS
-from mcmc_lab.lesson_kit.close_up import Mechanism, Shown, close_up_scene
+from mcmc_lab.lesson_kit.chain import Chain
+from mcmc_lab.lesson_kit.close_up import Mechanism, close_up_scene
 from mcmc_lab.lesson_kit.stage import Stage
 from mcmc_lab.lessons.compare.mechanisms import ladder, lines, proposals
 from mcmc_lab.scene import Scene
 
 
 class CloseUp(NamedTuple):
-    build: Callable[[Shown], Mechanism]
+    build: Callable[[Chain], Mechanism]
     idea: str
 
 
@@ -65,6 +66,6 @@ def watch(name: str, target: Target, *, steps: int, seed: int) -> Run:
 
 
 def mechanism_scene(name: str, stage: Stage, run: Run) -> Scene:
-    shown, (build, idea) = Shown(stage, run), CLOSE_UPS[name]
+    chain, (build, idea) = Chain(stage, run), CLOSE_UPS[name]
     with np.errstate(all="ignore"):  # a wild proposal overflows, and is drawn as far as it can be
-        return close_up_scene(shown, build(shown), SAMPLERS[name].label, idea)
+        return close_up_scene(chain, build(chain), SAMPLERS[name].label, idea)

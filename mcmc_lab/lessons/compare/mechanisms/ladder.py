@@ -4,15 +4,17 @@ import numpy as np
 
 from mcmc_core.samplers.tempering import Tempering
 from mcmc_lab.lesson_kit import number
-from mcmc_lab.lesson_kit.close_up import Mechanism, Shown, chain_layer
+from mcmc_lab.lesson_kit.chain import Chain
+from mcmc_lab.lesson_kit.close_up import Mechanism
+from mcmc_lab.lesson_kit.layers import chain_layer
 from mcmc_lab.scene import Axis, Caption, Layer, Panel
 
 
-def swaps(shown: Shown) -> Mechanism:
+def swaps(chain: Chain) -> Mechanism:
     """A step takes two ticks: every rung walks, and then neighbours swap."""
-    kernel, stage = shown.run.kernel, shown.stage
+    kernel, stage = chain.run.kernel, chain.stage
     assert isinstance(kernel, Tempering)
-    walked, swapped = shown.records["rungs"], shown.records["swapped"]
+    walked, swapped = chain.records["rungs"], chain.records["swapped"]
     steps, rungs, dim = walked.shape
     step, lower = np.nonzero(swapped)
     after = walked.copy()
@@ -51,7 +53,7 @@ def swaps(shown: Shown) -> Mechanism:
     hot = stage.place(ladder[:, 1:]).reshape(-1, 2).T
     layers = [
         Layer("points", "proposal", *hot, tick=tick[:, 1:], show=1, size=4.5, label="hotter copies"),
-        chain_layer(stage.place(np.concatenate([shown.path[:1], ladder[:, 0]])), np.append(0, ticks)),
+        chain_layer(stage.place(np.concatenate([chain.path[:1], ladder[:, 0]])), np.append(0, ticks)),
     ]
     cases = np.column_stack([np.ones(steps, dtype=int), np.where(swapped[:, 0], 4, 2 + swapped.any(axis=1))])
     caption = Caption(

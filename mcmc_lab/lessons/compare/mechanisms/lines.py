@@ -3,17 +3,19 @@
 import numpy as np
 
 from mcmc_core.base import Array, Indices, Target
-from mcmc_lab.lesson_kit.close_up import Mechanism, Shown, chain_layer
+from mcmc_lab.lesson_kit.chain import Chain
+from mcmc_lab.lesson_kit.close_up import Mechanism
+from mcmc_lab.lesson_kit.layers import chain_layer
 from mcmc_lab.lesson_kit.moves import fate_marks
 from mcmc_lab.scene import Axis, Caption, Layer, Panel
 
 _GRID = np.linspace(0, 1, 49)
 
 
-def conditionals(shown: Shown) -> Mechanism:
-    stage, target = shown.stage, shown.stage.target
-    points = np.concatenate([shown.path[:1], shown.records["visited"].reshape(-1, target.dim)])
-    updated, ticks = shown.records["updated"].ravel(), np.arange(1, len(points))
+def conditionals(chain: Chain) -> Mechanism:
+    stage, target = chain.stage, chain.target
+    points = np.concatenate([chain.path[:1], chain.records["visited"].reshape(-1, target.dim)])
+    updated, ticks = chain.records["updated"].ravel(), np.arange(1, len(points))
     low, high = np.array(stage.windows)[updated].T
     axis, value = np.eye(target.dim)[updated], points[ticks, updated]
     first, last = (points[1:] + (end - value)[:, None] * axis for end in (low, high))
@@ -49,15 +51,15 @@ def conditionals(shown: Shown) -> Mechanism:
         side,
         caption,
         ["take the next parameter", "draw it, given the others", "keep it: α = 1"],
-        np.arange(len(shown.path)) * target.dim,
+        np.arange(len(chain.path)) * target.dim,
         "update",
     )
 
 
-def slices(shown: Shown) -> Mechanism:
+def slices(chain: Chain) -> Mechanism:
     """Each slice takes a tick for its height and first bracket, and then one for each try."""
-    stage, target = shown.stage, shown.stage.target
-    cut, tried = shown.run.details["bracket"], shown.run.details["try"]
+    stage, target = chain.stage, chain.target
+    cut, tried = chain.run.details["bracket"], chain.run.details["try"]
     x, stride, hit, at = cut["x"], cut["stride"], tried["hit"], tried["at"]
     slice_of_try = np.cumsum(hit) - hit
     try_ticks = np.arange(len(hit)) + slice_of_try + 2
@@ -128,7 +130,7 @@ def slices(shown: Shown) -> Mechanism:
     )
     arrivals = np.append(0, try_ticks[hit])
     return Mechanism(
-        [*layers[0], chain_layer(stage.place(np.concatenate([x, shown.path[-1:]])), arrivals)],
+        [*layers[0], chain_layer(stage.place(np.concatenate([x, chain.path[-1:]])), arrivals)],
         side,
         caption,
         [

@@ -3,14 +3,11 @@
 import numpy as np
 
 from mcmc_core.base import Array, Indices
-from mcmc_core.samplers import FittedIndependence, Kernel, RandomWalk, acceptance_probability
+from mcmc_core.samplers import FittedIndependence, Kernel, RandomWalk
 from mcmc_core.samplers.mala import Langevin
-from mcmc_lab.lesson_kit.close_up import (
-    Mechanism,
-    Shown,
-    fates,
-    verdict_caption,
-)
+from mcmc_lab.lesson_kit.chain import Chain
+from mcmc_lab.lesson_kit.close_up import Mechanism, verdict_caption
+from mcmc_lab.lesson_kit.moves import proposal_layers
 from mcmc_lab.lesson_kit.stage import Stage
 from mcmc_lab.scene import Axis, Layer, Panel, hline, vspan
 
@@ -19,16 +16,16 @@ _BELL = np.linspace(-3, 3, 25)
 _TEST = ["u < α: move to y", "else stay at x"]
 
 
-def learning(shown: Shown) -> Mechanism:
+def learning(chain: Chain) -> Mechanism:
     """The random walks and the independence sampler, from the first step of their warm-up."""
-    steps, (begins, kernels) = shown.steps, zip(*shown.run.kernels, strict=True)
+    steps, (begins, kernels) = chain.steps, zip(*chain.run.kernels, strict=True)
     in_use = np.searchsorted(begins, steps - 1, side="right") - 1
     factors = np.array([_cholesky(kernel) for kernel in kernels])
     if isinstance(kernels[0], FittedIndependence):
         centres = np.array([kernel.source.centre for kernel in kernels])[in_use]
         code = ["draw y from q, wherever x is", "α = min(1, π̃(y) q(x) / π̃(x) q(y))"]
     else:
-        centres = shown.path[:-1]
+        centres = chain.path[:-1]
         code = ["draw y from a normal about x", "α = min(1, π̃(y) / π̃(x))"]
     widths = np.linalg.svd(factors, compute_uv=False)[in_use]
     is_round = np.allclose(widths[:, 0], widths[:, -1], atol=0)
@@ -41,7 +38,7 @@ def learning(shown: Shown) -> Mechanism:
             Layer("line", "draws", steps, widths[:, -1], tick=steps, dash=True, label="shortest axis")
         )
         size = "axes {longest} and {shortest}"
-    warmup = shown.run.warmup.shape[1]
+    warmup = chain.run.warmup.shape[1]
     side = Panel(
         "The proposal is learnt, then fixed",
         Axis("step", 0, steps[-1]),
@@ -55,9 +52,9 @@ def learning(shown: Shown) -> Mechanism:
         "phase": np.where(steps <= warmup, "Warm-up", "Tuned"),
     }
     return Mechanism(
-        [outline_layer(shown.stage, spread_about(centres, factors[in_use]), steps), *fates(shown)],
+        [outline_layer(chain.stage, spread_about(centres, factors[in_use]), steps), *proposal_layers(chain)],
         side,
-        verdict_caption(shown, f"{{phase}}: the proposal has {size}.", columns, (0, 1)),
+        verdict_caption(chain, f"{{phase}}: the proposal has {size}.", columns, (0, 1)),
         [*code, *_TEST],
         np.append(0, steps),
     )
@@ -70,16 +67,16 @@ def _cholesky(kernel: Kernel) -> Array:
     return kernel.proposal.step_size * kernel.proposal.cholesky
 
 
-def drifting(shown: Shown) -> Mechanism:
-    kernel, stage, steps = shown.run.kernel, shown.stage, shown.steps
+def drifting(chain: Chain) -> Mechanism:
+    kernel, stage, steps = chain.run.kernel, chain.stage, chain.steps
     assert isinstance(kernel, Langevin)
-    drift, size = shown.records["drift"] @ kernel.metric.cholesky, shown.records["step_size"][:, None]
-    centres = kernel.transform.unconstrain(shown.path[:-1]) + size * drift @ kernel.metric.cholesky.T
+    drift, size = chain.records["drift"] @ kernel.metric.cholesky, chain.records["step_size"][:, None]
+    centres = kernel.transform.unconstrain(chain.path[:-1]) + size * drift @ kernel.metric.cholesky.T
     around = spread_about(centres, size[..., None] * kernel.metric.cholesky)
     outline = kernel.transform.constrain(around.reshape(-1, centres.shape[1])).reshape(around.shape)
-    (x, y), (x2, y2) = stage.place(shown.path[:-1]).T, stage.place(kernel.transform.constrain(centres)).T
+    (x, y), (x2, y2) = stage.place(chain.path[:-1]).T, stage.place(kernel.transform.constrain(centres)).T
     arrow = Layer("arrows", "series4", x, y, x2=x2, y2=y2, tick=steps, show=1, size=2.5, label="drift")
-    pull, alpha = np.linalg.norm(drift, axis=1), acceptance_probability(shown.records["log_alpha"])
+    pull, alpha = np.linalg.norm(drift, axis=1), chain.alpha
     side = Panel(
         "Acceptance against the drift",
         Axis(
@@ -94,10 +91,10 @@ def drifting(shown: Shown) -> Mechanism:
         "The chance of acceptance at each step, against how far the gradient pulled the proposal.",
     )
     return Mechanism(
-        [outline_layer(stage, outline, steps), arrow, *fates(shown)],
+        [outline_layer(stage, outline, steps), arrow, *proposal_layers(chain)],
         side,
         verdict_caption(
-            shown, "The gradient pulls the proposal by {pull} widths.", {"pull": pull}, (0, 1, 2)
+            chain, "The gradient pulls the proposal by {pull} widths.", {"pull": pull}, (0, 1, 2)
         ),
         ["drift up the gradient", "draw y about that point", "α, with its Hastings term", *_TEST],
         np.append(0, steps),

@@ -1,4 +1,4 @@
-"""From the learner's settings to three climbs: exact EM, and Monte Carlo EM on two schedules."""
+"""From the learner's settings to three kinds of run: exact EM, and Monte Carlo EM on two schedules."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -64,7 +64,7 @@ class Schedule:
 
 
 @dataclass(frozen=True, eq=False)
-class Climb:
+class Runs:
     problem: Problem
     seed: int
     top: Array
@@ -80,7 +80,7 @@ class Climb:
         return np.asarray(np.linalg.norm(theta - self.top, axis=-1))
 
 
-def climb(settings: Settings) -> Climb:
+def run_em(settings: Settings) -> Runs:
     problem, iterations = PROBLEMS[settings["model"]], settings["steps"]
     start = [settings[f"start_{name}"] for name in problem.names]
     rng = np.random.default_rng(settings["seed"])
@@ -89,7 +89,7 @@ def climb(settings: Settings) -> Climb:
         sizes = em.sample_sizes(settings["size"], growth, iterations, largest=problem.largest)
         return Schedule(name, role, sizes, em.monte_carlo_em(problem.model, start, sizes, runs=RUNS, rng=rng))
 
-    return Climb(
+    return Runs(
         problem,
         settings["seed"],
         top_of(problem),
