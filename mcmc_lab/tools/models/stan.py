@@ -19,10 +19,11 @@ transformed generated profile return break continue increment_log_prob reject fa
 complex vector simplex unit_vector sum_to_zero_vector sum_to_zero_matrix ordered positive_ordered row_vector
 matrix complex_vector complex_row_vector complex_matrix cholesky_factor_corr cholesky_factor_cov corr_matrix
 cov_matrix row_stochastic_matrix column_stochastic_matrix array tuple void lower upper offset multiplier
-jacobian var struct typedef export auto extern static get_lp is_positive rep_vector pow fmin fmax tgamma
+jacobian var struct typedef export auto extern static get_lp is_positive rep_vector pow
 """
 _MACROS = "NULL NAN INFINITY EOF ETIME errno"  # Stan lets them through, and its C++ compiler fails
 _ENDINGS = r".*_(lu?p[dm]f|model)"  # Stan names a program for its file: model.stan is model_model
+_FUNCTION_NAMES = [name for function in FUNCTIONS.values() for name in re.findall(r"(\w+)\(", function.stan)]
 _MARK = "written_by_mcmc_lab"  # JSON has no comments, and Stan ignores a number that it has no use for
 _OPENING = """\
 // Written by MCMC Lab. Groups are numbered from 1, in the order of its summary.
@@ -50,7 +51,7 @@ def stan_files(model: Model, hints: ExportHints) -> dict[str, str]:
 
 
 class Stan(Translator):
-    reserved = re.compile("|".join([*_KEYWORDS.split(), *_MACROS.split(), *FUNCTIONS, _MARK, _ENDINGS]))
+    reserved = re.compile("|".join([*_KEYWORDS.split(), *_MACROS.split(), *_FUNCTION_NAMES, _MARK, _ENDINGS]))
     first_index = 1
 
     def files(self) -> dict[str, str]:

@@ -63,7 +63,7 @@ def test_a_doubtful_decimal_mark_is_asked_for():
 
 
 def test_a_column_is_not_taken_for_a_parameter_of_another_letter_case():
-    assert read("site,age,mass,B\n1,2,3,4\n").used_columns.keys() == {"site", "age", "mass"}
+    assert read("site,age,mass,B\n1,2,3,4\n").binding.used_columns.keys() == {"site", "age", "mass"}
 
 
 def test_a_row_of_data_is_not_taken_for_the_header():
