@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from mcmc_core.inference.sampling import sample
     from mcmc_core.markov import analyse_chain
     from mcmc_core.typed_models.fitting import ModelFit, fit_model
+    from mcmc_core.typed_models.language import Columns
 else:
     _MODULES = {
         "summarise": "draw_checking",
@@ -19,6 +20,7 @@ else:
         "target_from_formula": "formulas",
         "analyse_chain": "markov",
         **dict.fromkeys(("ModelFit", "fit_model"), "typed_models.fitting"),
+        "Columns": "typed_models.language",
         "sample": "inference.sampling",
     }
 
@@ -33,6 +35,7 @@ else:
 
 
 __all__ = [
+    "Columns",
     "Fit",
     "InputError",
     "MeasuredFit",

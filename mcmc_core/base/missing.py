@@ -21,10 +21,10 @@ def is_missing(cell: str) -> bool:
 
 
 def missing_labels(labels: Iterable[str]) -> set[str]:
-    """The marks among the names of groups. A group may well be called "None", or "-" beside "+"."""
+    """The marks among the names of groups. A group may be called "None" or "Na", or "-" beside "+"."""
     distinct = set(labels)
-    names = {"none"} | (_DASHES if "+" in distinct else set())
-    return {label for label in distinct if is_missing(label) and label.lower() not in names}
+    names = {"None", "none", "NONE", "Na", "Nan", "Nat"} | (_DASHES if "+" in distinct else set())
+    return {label for label in distinct if is_missing(label) and label not in names}
 
 
 def missing_codes(values: Array) -> Flags:

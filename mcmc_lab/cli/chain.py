@@ -6,9 +6,10 @@ from dataclasses import asdict
 from pathlib import Path
 
 from mcmc_core.markov import ChainAnalysis, analyse_chain, n_step_matrix
-from mcmc_lab.cli.choices import add_table_arguments, naming_flags
+from mcmc_lab.cli.choices import add_table_arguments, naming_flags, overrides, print_roles
 from mcmc_lab.cli.output import add_json_flag, print_json, print_table, whole_number
 from mcmc_lab.readers.matrix import read_matrix
+from mcmc_lab.readers.table import describe
 from mcmc_lab.tools.chains import class_table, findings, matrix_table, state_table
 
 _MOST_PASSAGE_COLUMNS = 12
@@ -28,14 +29,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     with naming_flags():
-        matrix = read_matrix(args.file, sheet=args.sheet, decimal=args.decimal, rounded=args.rounded)
+        matrix = read_matrix(
+            args.file, sheet=args.sheet, decimal=args.decimal, rounded=args.rounded, overrides=overrides(args)
+        )
+    print_roles(matrix.roles)
     for note in matrix.notes:
         print(note, file=sys.stderr)
     states = matrix.states
     chain = analyse_chain(matrix.values, states=states)
     power = None if args.power is None else n_step_matrix(chain.matrix, args.power)
     if args.json:
-        print_json(_as_json(chain) | {"read": matrix.notes} | ({} if power is None else {"power": power}))
+        print_json(
+            _as_json(chain)
+            | {"read": [*describe(matrix.roles), *matrix.notes]}
+            | ({} if power is None else {"power": power})
+        )
         return
     print(*findings(chain), sep="\n")
     _print("", class_table(chain))

@@ -5,6 +5,7 @@ import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from mcmc_core.base import InputError
 from mcmc_lab.cli.output import printable
@@ -29,6 +30,17 @@ def add_table_arguments(parser: argparse.ArgumentParser) -> None:
         "--skip-rows", metavar="ROWS", action="append", default=[], help="leave out these rows, as in 4,7-9"
     )
     parser.add_argument("--codes", choices=CODES, help="what values such as -999 are")
+
+
+def add_model_table_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("when the model's table is ambiguous").add_argument
+    add("--missing", choices=["skip"], help="leave out rows that have a gap in a column that the model uses")
+    add("--spellings", choices=["same", "different"], help="what groups such as Leeds and leeds are")
+    add("--totals", choices=["skip", "keep"], help="what to do with last rows that seem to be sums or means")
+
+
+def model_table_settings(args: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(args, name) for name in ("sheet", "decimal", "missing", "spellings", "totals")}
 
 
 def overrides(args: argparse.Namespace) -> Overrides:

@@ -11,9 +11,10 @@ from mcmc_core.base import InputError
 from mcmc_core.diagnostics import Summary
 from mcmc_core.draw_checking import Comparison, Reference, reference_for
 from mcmc_core.formulas import target_from_formula
-from mcmc_lab.cli import draws_options, exact, output
-from mcmc_lab.cli.choices import add_table_arguments, naming_flags, with_flag
+from mcmc_lab.cli import choices, draws_options, exact, output
+from mcmc_lab.cli.choices import naming_flags, with_flag
 from mcmc_lab.readers.draws import Draws, read_draws
+from mcmc_lab.readers.roles import Overrides
 from mcmc_lab.readers.table import MAX_ROWS
 from mcmc_lab.tools.draws import submissions
 from mcmc_lab.tools.draws.comparison import agreement, comparison_json
@@ -47,11 +48,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--each", action="store_true", help="check each file, or each file in a folder, on its own"
     )
-    add_table_arguments(parser)
+    choices.add_table_arguments(parser)
     formats = parser.add_mutually_exclusive_group().add_argument
     formats("--json", action="store_true", help="print JSON in place of a table")
     formats("--csv", action="store_true", help="print CSV in place of a table")
     draws_options.add_arguments(parser)
+    choices.add_model_table_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -66,7 +68,8 @@ def run(args: argparse.Namespace) -> None:
         )
     with naming_flags():
         draws = _read(args.files, args, reference)
-    summary = draws_options.warned(draws, submissions.check_draws(draws, reference))
+    choices.print_roles(draws.roles)
+    summary = submissions.check_draws(draws, reference)
     _print_notes(submissions.notes_on(draws, summary))
     if args.json:
         chains, length, _ = draws.trace.draws.shape
@@ -97,15 +100,17 @@ def _model_reference(args: argparse.Namespace) -> Reference:
     model, table = args.against_model
     text = read_model_text(model)
     with naming_flags():
-        return reference_for_model(text, read_columns(table, text, sheet=args.sheet, decimal=args.decimal))
+        # --role and --skip-rows go by the numbers of the draws' columns and rows, so they are not passed on.
+        settings = choices.model_table_settings(args)
+        return reference_for_model(
+            text, read_columns(table, text, overrides=Overrides(codes=args.codes), **settings)
+        )
 
 
 def _read(paths: Sequence[Path], args: argparse.Namespace, reference: Reference | None) -> Draws:
     return read_draws(
         list(zip(_labels(paths), paths, strict=True)),
         warmup=args.warmup,
-        sheet=args.sheet,
-        decimal=args.decimal,
         layout=draws_options.layout(args),
         variables=reference.names if reference else (),
     )

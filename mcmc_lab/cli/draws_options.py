@@ -2,10 +2,9 @@
 
 import argparse
 
-from mcmc_core.diagnostics import Summary
-from mcmc_lab.cli.choices import with_flag
+from mcmc_lab.cli.choices import overrides
 from mcmc_lab.cli.output import whole_number
-from mcmc_lab.readers.draws import COLUMN_READINGS, Draws, Layout
+from mcmc_lab.readers.draws import COLUMN_READINGS, ROW_READINGS, Layout
 from mcmc_lab.readers.table import MAX_ROWS
 
 
@@ -17,7 +16,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     rows.add_argument("--interleaved", metavar="N", type=count, help="N chains that take turns, row by row")
     add = group.add_argument
     add("--columns-are", choices=COLUMN_READINGS, help="what columns such as V1, V2, ... hold")
-    add("--weights", metavar="COLUMN", help="the column that counts repeats of each row, or none")
+    add("--rows-are", choices=ROW_READINGS, help="what the rows of a wide table hold")
+    add("--weights", metavar="COLUMN", help="the column that weights the draws, or none")
     add("--parameter", metavar="COLUMN", action="append", default=[], help="read only this; repeatable")
 
 
@@ -27,11 +27,10 @@ def layout(args: argparse.Namespace) -> Layout:
         stacked=args.stacked,
         interleaved=args.interleaved,
         columns_are=args.columns_are,
+        rows_are=args.rows_are,
         weights=args.weights,
         parameter=tuple(args.parameter),
+        sheet=args.sheet,
+        decimal=args.decimal,
+        overrides=overrides(args),
     )
-
-
-def warned(draws: Draws, summary: Summary) -> Summary:
-    """The summary, with a warning that names any other reading of the files and its flag."""
-    return draws.warned(summary, with_flag)

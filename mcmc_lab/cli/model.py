@@ -32,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", metavar="N", type=output.seed_number, default=0, help="default: %(default)s")
     add("--form", choices=FORMS, default="auto", help="how to sample group effects (default: %(default)s)")
     choices.add_table_arguments(parser)
+    choices.add_model_table_arguments(parser)
     model_files.add_arguments(parser)
     output.add_json_flag(parser)
 
@@ -43,7 +44,10 @@ def run(args: argparse.Namespace) -> None:
         Options(args.sampler, args.draws, args.chains, args.seed, args.form),
     )
     with choices.naming_flags():
-        columns = args.table and read_columns(args.table, text, sheet=args.sheet, decimal=args.decimal)
+        settings = choices.model_table_settings(args)
+        columns = args.table and read_columns(args.table, text, overrides=choices.overrides(args), **settings)
+        if columns:
+            choices.print_roles(columns.roles)
         progress = _show_progress if sys.stderr.isatty() else None
         fit = fit_model(text, columns, **options.arguments(), progress=progress)
     model_files.save(args, fit, options)

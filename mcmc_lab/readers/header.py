@@ -7,8 +7,9 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from mcmc_core.base import InputError
 from mcmc_core.base.missing import is_missing
-from mcmc_lab.readers.numbers import DECIMALS, counts_rows, is_value, parse_number
+from mcmc_lab.readers.numbers import any_number, counts_rows, is_value
 from mcmc_lab.readers.roles import Column, Roles
 from mcmc_lab.readers.table import HEADER_ROWS, Table
 
@@ -87,6 +88,26 @@ def roles_of(
     )
 
 
+def check_widths(table: Table, header: Header, rows: Sequence[int]) -> None:
+    """Refuse a row of text whose cells cannot be matched with the headings."""
+    if table.delimiter is None or not rows:
+        return
+    width = max(table.widths[i] for i in header.rows or rows[:1]) + header.has_row_names
+    inside = sum(number <= width for number in table.column_numbers)
+    odd = [i for i in rows if table.widths[i] > width or (table.widths[i] < width and table.delimiter == " ")]
+    # A number split by its comma may push the last value into a column of notes, with nothing beyond it.
+    ends = {table.rows[i][inside - 1] for i in rows if table.widths[i] <= width} if odd else set()
+    ends_in_notes = table.delimiter == "," and bool(ends) and not any(map(_is_number, ends))
+    for i in odd:
+        row = table.rows[i]
+        if table.widths[i] < width or any(row[inside:]) or (ends_in_notes and _is_number(row[inside - 1])):
+            hint = " A comma inside a number splits it: write 2.5 and 1000." if table.delimiter == "," else ""
+            raise InputError(
+                f"Row {table.row_numbers[i]} has {table.widths[i]} cells, but the table has {width} columns."
+                f"{hint} Give every column a name, and every row one cell for each."
+            )
+
+
 class _Shape:
     """What the body of a table is like, and so which of its top rows are unlike it."""
 
@@ -109,7 +130,9 @@ class _Shape:
         hits = [len({cell for cell in row if cell and self.known(cell)}) for row in top]
         # One known name among numbers is more likely the label of a group.
         hits = [n * (n > 1 or not self._is_data(row)) for n, row in zip(hits, top, strict=True)]
-        named = max(range(len(top)), key=lambda i: (hits[i], self._is_full(top[i]), -i))
+        named = max(
+            range(len(top)), key=lambda i: (hits[i], not top[i][0].endswith(":"), self._is_full(top[i]), -i)
+        )
         named = named if hits[named] and self._is_full(top[named]) else -1
         start = next((i for i in range(named + 1, len(top)) if self._is_data(top[i])), None)
         if start is None:  # words alone, as in a column of yes and no
@@ -186,7 +209,7 @@ class _Shape:
     def _has_numbers_for_headings(self, i: int, last: int) -> bool:
         """As in "conc, 1, 2, 3", in doses across the top, and in the 0, 1, 2 that pandas writes."""
         row, above = self.top[i], self.top[last] if last >= 0 else []
-        numbers = [_number(cell) for cell in row if _is_number(cell)]
+        numbers = [any_number(cell) for cell in row if _is_number(cell)]
         is_named = bool(above) and all(above[1:]) and len(set(above)) == len(above)
         if is_named or not numbers or i + 1 == len(self.top) or 2 * _filled(row) <= self.usual:
             return False
@@ -208,13 +231,8 @@ class _Shape:
         return has_corner and (counts or is_series or is_whole)
 
 
-def _number(cell: str) -> float:
-    readings = (parse_number(cell, mark, fractions=True, dilutions=True) for mark in DECIMALS)
-    return next((value for value in readings if value is not None), math.nan)
-
-
 def _is_number(cell: str) -> bool:
-    return not is_missing(cell) and (is_value(cell) or not math.isnan(_number(cell)))
+    return not is_missing(cell) and (is_value(cell) or not math.isnan(any_number(cell)))
 
 
 def _is_word(cell: str) -> bool:

@@ -1,19 +1,22 @@
 """A transition matrix, with state names above it, beside it, both or neither."""
 
 import re
-import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
 from statistics import median_high
 
 import numpy as np
 
 from mcmc_core.base import Array, InputError
+from mcmc_core.base.missing import is_missing
 from mcmc_core.markov import MAX_STATES, check_matrix, check_size
-from mcmc_lab.readers.cells import decode, is_workbook, read_file, read_table
-from mcmc_lab.readers.numbers import is_missing, looks_numeric, parse_number, read_numbers
-from mcmc_lab.readers.table import ChoiceNeeded, Table, quoted
+from mcmc_lab.readers.cells import Source, decode, is_workbook, read_file, read_table
+from mcmc_lab.readers.header import Header, find_header, header_in, roles_of
+from mcmc_lab.readers.numbers import any_number, looks_numeric, parse_number, read_numbers
+from mcmc_lab.readers.roles import UNUSED, Overrides, Roles
+from mcmc_lab.readers.table import ChoiceNeeded, Table, quoted, showing
+
+ROLES = {"entries": "Chances of a move", "names": "Names of the states", UNUSED: "Not used"}
 
 _SAMPLE = 20  # cells enough to tell a line of numbers from a line of words
 _FINE_ROUNDING, _COARSE_ROUNDING = 1e-5, 0.025  # row sums of entries printed to 6 and to 2 decimals
@@ -27,55 +30,63 @@ _BRACKETED = re.compile(r"\s*(?:\w+ ?= ?)?(?:[\w.]+\()?([\[{][-+\d\s.,;/eE\[\]{}
 
 @dataclass(frozen=True, eq=False)
 class Matrix:
-    """A checked transition matrix, and sentences for the user on what was changed or left out."""
+    """A checked transition matrix. `notes` are sentences for the user on what was changed."""
 
     values: Array
     states: tuple[str, ...]
     notes: tuple[str, ...]
+    roles: Roles
 
 
 def read_matrix(
-    source: Path | bytes | str,
+    source: Source,
     *,
     sheet: str | None = None,
     decimal: str | None = None,
     rounded: str | None = None,
+    overrides: Overrides | None = None,
 ) -> Matrix:
     """Read a file, an upload or pasted text. `rounded="rescale"` accepts coarsely rounded entries."""
-    table = read_table(_without_brackets(source), sheet=sheet, comments=False, check_top=_check_width)
-    table = _without_comments(table)
-    rows = _rows_of_numbers(table)
-    header, rows = _split_header(table, rows)
-    if _ends_with_totals(table, rows):
-        rows = rows[:-1]
-    row_names, columns = _split_row_names(table, rows, header)
+    overrides = overrides or Overrides()
+    table = matrix_cells(source, sheet).without(overrides.skip_rows)
+    header, rows = _header_and_rows(table)
+    roles = _column_roles(table, header, rows, table.given_roles(overrides, ROLES))
+    columns = [j for j, role in enumerate(roles) if role == "entries"]
+    row_names = table.cells(rows, roles.index("names")) if "names" in roles else None
     column_names = _names_above(header, columns)
-    if column_names and len(columns) == len(rows) + 1 and _TOTAL.fullmatch(column_names[-1]):
-        columns, column_names = columns[:-1], column_names[:-1]
 
     check_size(min(len(rows), len(columns)))
     _check_shape(table, rows, columns)
     if row_names and column_names:
-        _check_direction(header[0], row_names, column_names)
+        _check_direction(header, row_names, column_names)
         row_names, order = _match_names(row_names, column_names)
         columns = [columns[j] for j in order]
-    values = read_numbers(table, rows, columns, decimal=decimal, fractions=True)
-    notes = _omissions(table, rows, columns, header if column_names else [], row_names)
-    values = _rescaled(values, row_names or column_names, rounded, notes)
-    return Matrix(*check_matrix(values, row_names or column_names), tuple(notes))
+    found = roles_of(table, header, roles, ROLES, rows)
+    notes: list[str] = []
+    with showing(lambda: found):
+        values = read_numbers(table, rows, columns, decimal=decimal, fractions=True)
+        values = _rescaled(values, row_names or column_names, rounded, notes)
+    return Matrix(*check_matrix(values, row_names or column_names), tuple(notes), found)
 
 
-def _without_brackets(source: Path | bytes | str) -> bytes | str:
-    """A matrix as Python, MATLAB, Julia or Mathematica writes one, as plain rows. Others are unchanged."""
+def matrix_cells(source: Source, sheet: str | None = None) -> Table:
+    """The cells of a table, or of a matrix as Python, MATLAB, Julia or Mathematica writes one."""
+    if isinstance(source, Table):
+        return source
     content = source if isinstance(source, str) else read_file(source)
     if isinstance(content, bytes) and not is_workbook(content):
         content = decode(content)
-    if isinstance(content, bytes):
-        return content
-    if not (code := _BRACKETED.fullmatch(content)):
-        return _PRINTED_TITLE.sub(lambda title: "\n" * title[0].count("\n"), content)  # it names no states
-    nested = code[1][1:].lstrip().startswith(("[", "{"))  # then a line break only wraps a long row
-    return re.sub(r"[\[\]{};]", "\n", " ".join(code[1].split()) if nested else code[1])
+    if isinstance(content, str) and (code := _BRACKETED.fullmatch(content)):
+        nested = code[1][1:].lstrip().startswith(("[", "{"))  # then a line break only wraps a long row
+        content = re.sub(r"[\[\]{};]", "\n", " ".join(code[1].split()) if nested else code[1])
+    elif isinstance(content, str):
+        content = _PRINTED_TITLE.sub(lambda title: "\n" * title[0].count("\n"), content)  # it names no states
+    table = read_table(content, sheet=sheet, comments=False, check_top=_check_width)
+    # Only # and a space start a comment: #1 is a state, and #DIV/0! a faulty cell.
+    comments = {
+        n for n, row in zip(table.row_numbers, table.rows, strict=True) if row[0].split(" ")[0] == "#"
+    }
+    return table.without(comments)
 
 
 def _rescaled(values: Array, states: list[str] | None, rounded: str | None, notes: list[str]) -> Array:
@@ -91,29 +102,9 @@ def _rescaled(values: Array, states: list[str] | None, rounded: str | None, note
         rescaled = check_matrix(values / sums, states)[0]
         if miss > _FINE_ROUNDING and rounded != "rescale":
             message = f"{refusal} Or have each row divided by its sum."
-            raise ChoiceNeeded(message, "rounded", ["rescale"]) from refusal
+            raise ChoiceNeeded(message, "rounded", {"rescale": "divide each row by its sum"}) from refusal
     notes.append(f"Row sums missed 1 by up to {miss:.1g}, so each row was rescaled to sum to 1.")
     return rescaled
-
-
-def _omissions(
-    table: Table, rows: range, columns: list[int], header: list[str], row_names: list[str] | None
-) -> list[str]:
-    """Name the rows and columns that hold neither entries nor the states' names."""
-    used = set(columns)
-    names = {_plain(name) for name in row_names or ()}
-    others = ((j, table.cells(rows, j)) for j in range(len(table.rows[0])) if j not in used)
-    unused = {
-        "row": [n for i, n in enumerate(table.row_numbers) if i not in rows and table.rows[i] is not header],
-        "column": [
-            table.column_numbers[j] for j, cells in others if any(cells) and set(map(_plain, cells)) != names
-        ],
-    }
-    return [
-        f"Left out, as no part of the matrix: {kind} {textwrap.shorten(', '.join(map(str, numbers)), 50)}."
-        for kind, numbers in unused.items()
-        if numbers
-    ]
 
 
 def _check_width(top: Table) -> None:
@@ -123,81 +114,97 @@ def _check_width(top: Table) -> None:
         check_size(probabilities - any(_TOTAL.fullmatch(row[-1]) for row in top.rows))
 
 
-def _without_comments(table: Table) -> Table:
-    """Only # and a space start a comment: #1 is a state, and #DIV/0! a faulty cell."""
-    kept = [i for i, row in enumerate(table.rows) if row[0].split(" ")[0] != "#"]
-    return replace(
-        table, rows=[table.rows[i] for i in kept], row_numbers=[table.row_numbers[i] for i in kept]
-    )
-
-
-def _rows_of_numbers(table: Table) -> range:
-    """From the first row that is mostly numbers to the last: not a title above, nor a note below."""
+def _header_and_rows(table: Table) -> tuple[Header, range]:
+    """The header, and the rows of entries: not a title above them, nor a note or their totals below."""
     if len(table.rows) > 2 * MAX_STATES:  # too long to be worth a closer look
         raise InputError(
             f"The table has {len(table.rows):,} rows. A matrix has one for each state, "
             f"and the limit is {MAX_STATES:,} states."
         )
-    tops = [[cell for cell in row[:_SAMPLE] if cell] for row in table.rows]
-    shapes = [(sum(map(looks_numeric, top)), len(top)) for top in tops]
-    if not any(numbers for numbers, _ in shapes):
+    counts = [sum(map(looks_numeric, row[:_SAMPLE])) for row in table.rows]
+    if not any(counts):
         raise InputError("The table holds no numbers. Give a square matrix of transition probabilities.")
-    usual, width = median_high(shape for shape in shapes if shape[0])
+    usual = median_high(filter(None, counts))
+    header = find_header(table)
+    if header.rows and set(table.rows[header.rows[-1]]) == {"0", "1"}:  # as good a first row as any
+        header = header_in(table, range(header.rows[-1], header.rows[-1]), header.data.stop)
+    filled = [sum(map(bool, row[:_SAMPLE])) for row in table.rows]
     found = [
         i
-        for i, (numbers, filled) in enumerate(shapes)
-        if 2 * numbers > usual or numbers == filled > 0 or (numbers and filled == width)
+        for i in header.data
+        if 2 * counts[i] > usual or (counts[i] and filled[i] in (counts[i], max(filled)))
     ]
-    return range(found[0], found[-1] + 1)
+    rows = range(found[0], found[-1] + 1) if found else header.data
+    if len(rows) > 2 and _holds_sums(table, rows):
+        rows = rows[:-1]
+    if not any(header.own[1:]) and rows and _names_states(table, rows):
+        return header_in(table, rows[:1], rows.stop), rows[1:]
+    if not header.rows and rows and rows[0] and all(table.rows[rows[0] - 1][1:]):  # states called NA and None
+        header = header_in(table, range(rows[0] - 1, rows[0]), rows.stop)
+    return header, rows
 
 
-def _split_header(table: Table, rows: range) -> tuple[list[str], range]:
-    """The line that may name the columns. Names that are numbers make it look like the first row."""
+def _holds_sums(table: Table, rows: range) -> bool:
+    """Whether the last row adds up the columns. The row of a state cannot, whatever it is called."""
+    last = table.rows[rows[-1]]
+    columns = [j for j in range(1, len(last)) if looks_numeric(last[j])][-_SAMPLE:]
+    above, sums = np.split(_roughly(table, rows, columns), [-1])
+    total = np.nansum(_roughly(table, rows[-1:], range(len(last))))
+    return bool(total > 1.5 and np.allclose(np.nansum(above, axis=0), sums, rtol=0.01, atol=_COARSE_ROUNDING))
+
+
+def _names_states(table: Table, rows: range) -> bool:
+    """Whether the first row is one too many for a square, and holds numbers that may name the states."""
     first, below = table.rows[rows[0]], rows[1:]
-    has_corner = not looks_numeric(first[0])
-    names = [cell for cell in first[has_corner:] if cell]
-    if len(below) == len(names) > 1:
-        repeated_beside = set(names) == {table.rows[i][0] for i in below} and len(first) > len(names)
-        if repeated_beside or _could_be_names(names, expected=not first[0]):
-            return first, below
-    return table.rows[rows[0] - 1] if rows[0] else [], rows
+    names = [cell for cell in first[not looks_numeric(first[0]) :] if cell]
+    repeated_beside = set(names) == set(table.cells(below, 0)) and len(first) > len(names)
+    return len(below) == len(names) > 1 and (repeated_beside or _could_be_names(names, expected=not first[0]))
 
 
-def _ends_with_totals(table: Table, rows: range) -> bool:
-    """Whether the last row adds up the columns, rather than being a state that is called Total."""
-    label, *cells = table.rows[rows[-1]]
-    numbers = list(filter(looks_numeric, cells))
-    has_grand_total = len(rows) > 2 and parse_number(numbers[-1] if numbers else "") == len(rows) - 1
-    return bool(_TOTAL.fullmatch(label)) and (0 < len(numbers) < len(rows) or has_grand_total)
+def _column_roles(table: Table, header: Header, rows: range, given: dict[int, str]) -> list[str]:
+    width = range(len(table.column_numbers))
+    free = [j for j in width if j not in given and any(table.rows[i][j] for i in rows)]
+    entries = [j for j in free if any(looks_numeric(table.rows[i][j]) for i in rows)]
+    size = len(rows) - sum(role == "entries" for role in given.values())
+    while len(entries) > size > 1 and _follows_entries(table, rows, entries[-size - 1 :]):
+        entries.pop()
+    roles = [given.get(j, "entries" if j in entries else UNUSED) for j in width]
+    if "names" in roles or not free:
+        return roles
+    above = set(map(_plain, header.own))
+    texts = (j for j in free if j not in entries and all(table.cells(rows, j)))
+    matched = next(
+        (j for j in texts if 2 * len(above & set(map(_plain, table.cells(rows, j)))) > len(rows)), None
+    )
+    first = table.cells(rows, free[0])
+    are_words = 2 * sum(bool(cell) and not looks_numeric(cell) for cell in first) > len(rows)
+    is_spare = free[0] in entries and len(entries) - 1 == size > 1
+    if are_words or (is_spare and _could_be_names(first, expected=bool(header.rows))):
+        roles[free[0]] = "names" if matched is None else UNUSED
+    if matched is not None:
+        roles[matched] = "names"
+    return roles
 
 
-def _split_row_names(table: Table, rows: range, header: list[str]) -> tuple[list[str] | None, list[int]]:
-    """The names beside the rows, if there are any, and the columns that hold numbers."""
-    left, *others = (j for j in range(len(table.rows[0])) if any(table.rows[i][j] for i in rows))
-    first = [table.rows[i][left] for i in rows]
-    rest = [j for j in others if any(looks_numeric(table.rows[i][j]) for i in rows)]
-    above = {_plain(name) for name in header}
-    for j in sorted(set(others).difference(rest)):  # to the right of the numbers, or of a row count
-        names = [table.rows[i][j] for i in rows]
-        if len(rows) > 1 and all(names) and 2 * len(above.intersection(map(_plain, names))) > len(rows):
-            return names, rest if j < min(rest, default=0) else [left, *rest]
-    words = sum(bool(cell) and not looks_numeric(cell) for cell in first)
-    one_column_to_spare = len(rest) == len(rows) > 1
-    expected = bool(header) and not _TOTAL.fullmatch(header[-1])
-    if 2 * words > len(rows) or (one_column_to_spare and _could_be_names(first, expected=expected)):
-        return first, rest
-    return None, [left, *rest]
+def _follows_entries(table: Table, rows: range, columns: list[int]) -> bool:
+    """Whether the last of these columns is a total or a count, after a square whose rows sum to 1."""
+    values = _roughly(table, rows[:_SAMPLE], columns)
+    is_complete = np.allclose(values[:, :-1].sum(axis=1), 1, rtol=0, atol=_COARSE_ROUNDING)
+    return bool(is_complete and (values[:, -1] > 1 - _COARSE_ROUNDING).all())
 
 
-def _names_above(header: list[str], columns: Sequence[int]) -> list[str] | None:
+def _roughly(table: Table, rows: range, columns: Sequence[int]) -> Array:
+    """Values under either decimal mark, to tell the table's shape by. NaN where a cell is no number."""
+    return np.array([[any_number(table.rows[i][j]) for j in columns] for i in rows])
+
+
+def _names_above(header: Header, columns: Sequence[int]) -> list[str] | None:
     """The header's name for each column, or None if the line is only a title."""
-    if not header:
-        return None
-    filled = [cell for cell in header if cell]
-    if columns and len(filled) == len(columns) and not header[columns[-1]]:
+    filled = [cell for cell in header.own if cell]
+    if columns and len(filled) == len(columns) and not header.own[columns[-1]]:
         return filled  # R, and people who type, leave out the corner cell
-    names = [header[j] for j in columns]
-    return names if any(names[1:]) or len(names) == 1 else None
+    names = [header.own[j] for j in columns]
+    return names if any(names[len(names) > 1 :]) else None
 
 
 def _could_be_names(cells: Sequence[str], *, expected: bool) -> bool:
@@ -229,9 +236,14 @@ def _check_shape(table: Table, rows: range, columns: Sequence[int]) -> None:
             raise InputError(f"{table.place(i, gap)} has no value. Write 0 for a move that cannot happen.")
 
 
-def _check_direction(corner: str, row_names: list[str], column_names: list[str]) -> None:
+def _check_direction(header: Header, row_names: list[str], column_names: list[str]) -> None:
     """Row sums do not show that a doubly stochastic matrix is transposed, but its labels may."""
-    if _TO_FROM.fullmatch(corner) or (_all_start("from", column_names) and _all_start("to", row_names)):
+    is_above = "from" in map(str.casefold, header.headings[-1][:-1])
+    if (
+        is_above
+        or _TO_FROM.fullmatch(header.own[0])
+        or (_all_start("from", column_names) and _all_start("to", row_names))
+    ):
         raise InputError(
             'The columns are called "from" and the rows "to". Transpose the matrix, so that row i holds the '
             "moves out of state i."

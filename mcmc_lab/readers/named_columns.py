@@ -2,146 +2,235 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 
-from mcmc_core.base import Array, InputError
-from mcmc_core.typed_models.language.columns import MAX_ROWS, Columns, Groups
+from mcmc_core.base import Array, Flags, InputError
+from mcmc_core.base.missing import missing_labels
+from mcmc_core.typed_models.language.columns import MAX_ROWS, Columns, usual_spellings
 from mcmc_core.typed_models.language.names import column_candidates
-from mcmc_lab.readers.cells import read_table
-from mcmc_lab.readers.numbers import looks_numeric, read_numbers
-from mcmc_lab.readers.table import HEADER_ROWS, Table, quoted
+from mcmc_lab.readers.cells import Source, read_table
+from mcmc_lab.readers.header import Header, check_widths, find_header, roles_of
+from mcmc_lab.readers.numbers import check_codes, looks_numeric, read_numbers
+from mcmc_lab.readers.roles import UNUSED, Answer, Overrides, Roles
+from mcmc_lab.readers.table import ChoiceNeeded, Table, numbered, quoted, showing
 
 _TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
-_SUMMARY = re.compile(r"(grand |sub-?)?totals?:?|sum:?|mean:?|average:?", re.IGNORECASE)
+_SUMMARY = re.compile(r"((grand |sub-?)?totals?|sum|mean|average):?", re.IGNORECASE)
 _WHOLE = re.compile(r"(-?\d+)[.,]00?")
 
 
 def read_columns(
-    source: Path | bytes | str, model_text: str, *, sheet: str | None = None, decimal: str | None = None
+    source: Source,
+    model_text: str,
+    *,
+    sheet: str | None = None,
+    decimal: str | None = None,
+    missing: str | None = None,
+    spellings: str | None = None,
+    totals: str | None = None,
+    overrides: Overrides | None = None,
 ) -> "TableColumns":
-    """The model's names tell the header from a title above it."""
-    return TableColumns(read_table(source, sheet=sheet), model_text, decimal)
+    """A column's role is the model's name for it. `missing="skip"` leaves out the rows that have a gap.
+
+    `spellings` says whether labels that differ only in case are one group, and `totals` what to do with
+    last rows that seem to sum up the others.
+    """
+    overrides = overrides or Overrides()
+    columns = TableColumns(
+        read_table(source, sheet=sheet).without(overrides.skip_rows), model_text, overrides
+    )
+    columns.as_written = overrides.codes == "numbers" or spellings == "different"
+    with showing(lambda: columns.roles):
+        columns.check_names()
+        columns.read_numbers(decimal)
+        columns.settle_totals(totals)
+        columns.settle_gaps(missing, overrides.codes)
+        columns.settle_spellings(spellings)
+    return columns
 
 
 class TableColumns(Columns):
-    """`notes` and `doubts` grow as the model reads its columns."""
+    def __init__(self, table: Table, model_text: str, overrides: Overrides) -> None:
+        try:
+            wanted, others = column_candidates(model_text)
+        except InputError:  # reading the model will say what is wrong with it
+            wanted, others = [], []
+        expected = {name.casefold() for name in wanted}
+        self.table, self._header = table, find_header(table, lambda cell: _tidy(cell).casefold() in expected)
+        self._rows: Sequence[int] = self._header.data
+        self._headings = _headings(self._header, wanted, others)
+        roles = [*wanted, *(name for name in others if name in self._headings)]
+        self._allowed = {name: name for name in roles} | {UNUSED: "Not used"}
+        given = table.given_roles(overrides, self._allowed)
+        for j, name in enumerate(self._headings):
+            if j in given or name in given.values():
+                self._headings[j] = "" if given.get(j, UNUSED) == UNUSED else given[j]
+        self._used = {name: j for j, name in enumerate(self._headings) if name in roles}
+        self._numbers: dict[str, Array] = {}
+        self._spelling: dict[str, dict[str, str]] = {}
+        self.names = tuple(dict.fromkeys(filter(None, self._headings)))
+        self._check_shape()
 
-    def __init__(self, table: Table, model_text: str, decimal: str | None = None) -> None:
-        self.table, self._decimal = table, decimal
-        wanted, others = column_candidates(model_text)
-        top = _header_row(table, wanted)
-        self._rows = range(top + 1, len(table.rows))
-        self._header = [_tidy(cell) for cell in table.rows[top]]
-        if top:
-            self.notes += (f"The header is row {table.row_numbers[top]}. What is above it was not read.",)
-        self._check_shape(top)
-        self._match_letter_case(wanted, others)
-        self.names = tuple(dict.fromkeys(filter(None, self._header)))
-
-    def _check_shape(self, top: int) -> None:
-        table, width = self.table, self.table.widths[top]
-        if not 0 < len(self._rows) <= MAX_ROWS:
-            raise InputError(
-                f"The table has {len(self._rows):,} rows below its header. A model takes from 1 to "
-                f"{MAX_ROWS:,}."
-            )
-        past = [j for j, number in enumerate(table.column_numbers) if number > width]
-        for i in self._rows if table.delimiter else ():
-            if any(table.rows[i][j] for j in past) or (table.delimiter == " " and table.widths[i] < width):
-                raise InputError(
-                    f"Row {table.row_numbers[i]} has {table.widths[i]} cells and the header has {width}, so "
-                    "they cannot be matched. Name every column, and put quotes around a cell that holds "
-                    "the separator."
-                )
-        for j, cell in enumerate(table.rows[-1]):
-            if _SUMMARY.fullmatch(cell) and sum(table.rows[i][j] == cell for i in self._rows) == 1:
-                raise InputError(
-                    f"Row {table.row_numbers[-1]} is labelled {quoted(cell)}, so it seems to sum up the "
-                    "others. Delete it, or rename it if it is data."
-                )
-        below = [(row, text) for row, text in table.comments if row > table.row_numbers[top]]
-        for row, text in below:
-            cells = text.split(table.delimiter)
-            if len(cells) == width and any(looks_numeric(cell.strip()) for cell in cells):
-                raise InputError(
-                    f"Row {row} begins with #, but looks like data. Remove the #, or the whole row."
-                )
-        if table.comments:
-            self.notes += (f"Rows that begin with # were not read: {len(table.comments):,}.",)
-
-    def _match_letter_case(self, wanted: Sequence[str], others: Sequence[str]) -> None:
-        for name in (name for name in wanted if name not in self._header):
-            alike = [j for j, cell in enumerate(self._header) if cell.casefold() == name.casefold()]
-            if len(alike) == 1 and self._header[alike[0]] not in (*wanted, *others):
-                self.notes += (f"{quoted(name)} is the column {quoted(self._header[alike[0]])}.",)
-                self._header[alike[0]] = name
+    @property
+    def roles(self) -> Roles:
+        roles = [name if name in self._used else UNUSED for name in self._headings]
+        return roles_of(self.table, self._header, roles, self._allowed, self._rows)
 
     def row_name(self, row: int) -> str:
         return f"row {self.table.row_numbers[self._rows[row]]}"
 
-    def _position(self, name: str) -> int:
-        if self._header.count(name) > 1:
-            raise InputError(f"Two columns are called {quoted(name)}. Rename one of them.")
-        return self._header.index(name)
-
     def cells(self, name: str) -> list[str]:
-        j = self._position(name)
-        return [self.table.rows[i][j] for i in self._rows]
+        return self.table.cells(self._rows, self._headings.index(name))
 
     def numbers(self, name: str) -> Array:
+        if name in self._numbers:
+            return self._numbers[name]
         cells = self.cells(name)
         if all(cell.lower() in _TRUTHS for cell in cells):
             self.notes += (f"In {quoted(name)}, yes or true is read as 1, and no or false as 0.",)
             return np.array([_TRUTHS[cell.lower()] for cell in cells])
-        try:
-            return read_numbers(self.table, self._rows, [self._position(name)], decimal=self._decimal)[:, 0]
-        except InputError as error:
-            for row in (
-                row for row, cell in enumerate(cells) if type(error) is InputError and not looks_numeric(cell)
-            ):
-                raise self.not_a_number(name, row, cells[row]) from None
-            raise
+        for row in (row for row, cell in enumerate(cells) if not looks_numeric(cell)):
+            raise self.not_a_number(name, row, cells[row])
+        return read_numbers(self.table, self._rows, [self._headings.index(name)], decimal=self._decimal)[:, 0]
 
     def labels(self, name: str) -> list[str]:
-        return [whole[1] if (whole := _WHOLE.fullmatch(cell)) else _tidy(cell) for cell in self.cells(name)]
+        cells, spelling = self.cells(name), self._spelling.get(name, {})
+        labels = {cell: whole[1] if (whole := _WHOLE.fullmatch(cell)) else _tidy(cell) for cell in set(cells)}
+        return [spelling.get(labels[cell], labels[cell]) for cell in cells]
 
-    def groups(self, name: str) -> Groups:
-        groups = super().groups(name)
-        counts = Counter(_loosely(label) for label in groups.labels)
-        if alike := sorted((label for label in groups.labels if counts[_loosely(label)] > 1), key=_loosely):
-            self.doubts = (
-                *self.doubts,
-                f"In {quoted(name)}, {quoted(alike[0])} and {quoted(alike[1])} differ only in case or a "
-                "full stop, and are taken as different groups. If they are one, spell them alike.",
+    def _check_shape(self) -> None:
+        table, rows = self.table, self._rows
+        if not self.names:
+            raise InputError("The table has no header. Put a row of column names above the numbers.")
+        if not 0 < len(rows) <= MAX_ROWS:
+            raise InputError(
+                f"The table has {len(rows):,} rows below its header. A model takes from 1 to {MAX_ROWS:,}."
             )
-        return groups
+        check_widths(table, self._header, rows)
+        top = table.row_numbers[rows[0] - 1] if rows[0] else table.row_numbers[0]
+        for number, text in table.comments:
+            cells = text.split(table.delimiter)
+            if number > top and len(cells) == table.widths[rows[0]] and any(map(looks_numeric, cells)):
+                raise InputError(
+                    f"Row {number} begins with #, but looks like data. Remove the #, or the whole row."
+                )
+        if table.comments:
+            self.notes += (f"Rows that begin with # were not read: {len(table.comments):,}.",)
+
+    def check_names(self) -> None:
+        for name in self._used:
+            numbers = [
+                n for n, each in zip(self.table.column_numbers, self._headings, strict=True) if each == name
+            ]
+            if len(numbers) > 1:
+                answers = [Answer("role", f"{number}={name}", f"use column {number}") for number in numbers]
+                raise ChoiceNeeded(f"Two columns are called {quoted(name)}. Choose one.", "role", answers)
+
+    def read_numbers(self, decimal: str | None) -> None:
+        """Read each column that holds only numbers and gaps. The model says later if another one should."""
+        self._decimal = decimal
+        for name, j in self._used.items():
+            if any(map(looks_numeric, self.table.cells(self._rows[:: len(self._rows) // 50 + 1], j))):
+                try:
+                    values = read_numbers(self.table, self._rows, [j], decimal=decimal, finite=False)[:, 0]
+                except ChoiceNeeded:
+                    raise
+                except InputError:
+                    continue
+                if not np.isinf(values).any():
+                    self._numbers[name] = values
+
+    def settle_totals(self, totals: str | None) -> None:
+        count = len(self._rows)
+        first = next((k for k in range(max(count - 4, 1), count) if self._sums_up(k)), None)
+        if first is None or totals == "keep":
+            return
+        if totals is None:
+            where = numbered("row", [self.table.row_numbers[i] for i in self._rows[first:]])
+            raise ChoiceNeeded(
+                f"The end of the table ({where}) may sum up the rows above it, or be data.",
+                "totals",
+                {"skip": "leave it out", "keep": "it is data"},
+            )
+        self._keep(np.arange(count) < first)
+
+    def _sums_up(self, k: int) -> bool:
+        """Whether the row is called a total, holds the sums of those above, or their means beside a word."""
+        table, row = self.table, self.table.rows[self._rows[k]]
+        words = [(j, cell) for j, cell in enumerate(row[:50]) if not looks_numeric(cell)]
+        odd = [cell for j, cell in words if all(table.rows[i][j] != cell for i in self._rows[:k])]
+        if any(map(_SUMMARY.fullmatch, odd)):
+            return True
+        found = [(v[k], above) for v in self._numbers.values() if len(above := v[:k][~np.isnan(v[:k])]) > 3]
+        found = [(value, above) for value, above in found if not np.isnan(value) and above.std() > 0]
+        are_sums = all(
+            abs(v - a.sum()) <= a.std() / 50 and np.count_nonzero(a) > 3 and abs(v) > np.abs(a).max()
+            for v, a in found
+        )
+        are_means = all(abs(v - a.mean()) <= a.std() / 50 for v, a in found)
+        return bool(found) and (are_sums or (are_means and bool(odd)))
+
+    def settle_gaps(self, missing: str | None, codes: str | None) -> None:
+        gaps, coded = {}, np.zeros(len(self._rows), dtype=bool)
+        for name, j in self._used.items():
+            if name in self._numbers:
+                gaps[name] = np.isnan(self._numbers[name])
+                coded |= check_codes(self.table, self._rows, j, name, self._numbers[name], codes)
+            else:
+                marks = missing_labels(cells := self.cells(name))
+                gaps[name] = np.array([cell in marks for cell in cells])
+        for name in (name for name in gaps if gaps[name].any() and missing != "skip"):
+            where = numbered(
+                "row", [self.table.row_numbers[self._rows[k]] for k in np.flatnonzero(gaps[name])]
+            )
+            mark = self.cells(name)[gaps[name].argmax()]
+            raise ChoiceNeeded(
+                f"The column {name} has no value in {where}{mark and f', but only {quoted(mark)}'}. "
+                "Fill the gaps, or leave out the rows that have one.",
+                "missing",
+                {"skip": "leave out rows with a gap"},
+            )
+        self._keep(~np.any([coded, *gaps.values()], axis=0))
+
+    def settle_spellings(self, spellings: str | None) -> None:
+        for name in (name for name in self._used if name not in self._numbers and spellings != "different"):
+            labels = self.labels(name)
+            self._spelling[name] = usual_spellings(labels)
+            are_truths = all(label.lower() in _TRUTHS for label in set(labels))
+            for label, usual in self._spelling[name].items() if spellings is None and not are_truths else ():
+                raise ChoiceNeeded(
+                    f"In the column {quoted(name)}, {quoted(usual)} and {quoted(label)} differ only in "
+                    "letter case or a full stop. They may be one group, or two.",
+                    "spellings",
+                    {"same": "they are one group", "different": "they are two groups"},
+                )
+
+    def _keep(self, kept: Flags) -> None:
+        if not kept.any():
+            raise InputError("Every row has a gap in a column that the model uses. Fill them in.")
+        if not kept.all():
+            self._rows = np.asarray(self._rows)[kept].tolist()
+            self._numbers = {name: values[kept] for name, values in self._numbers.items()}
+
+
+def _headings(header: Header, wanted: Sequence[str], others: Sequence[str]) -> list[str]:
+    """Each column's name: the model's spelling if one of its headings is that, whatever the letter case."""
+    written = [
+        [_tidy(each) for each in (name, *reversed(above))] if own else []
+        for own, name, above in zip(header.own, header.names, header.headings, strict=True)
+    ]
+    exact = {each for names in written for each in names}
+    spelled = {name.casefold(): name for name in wanted if name not in exact}
+
+    def chosen(names: list[str]) -> str:
+        known = (each if each in (*wanted, *others) else spelled.get(each.casefold()) for each in names)
+        return next(filter(None, known), names[0] if names else "")
+
+    return list(map(chosen, written))
 
 
 def _tidy(cell: str) -> str:
     """Text that looks the same is the same: spaces are single, and an accent is joined to its letter."""
     return unicodedata.normalize("NFC", " ".join(cell.split()))
-
-
-def _loosely(label: str) -> str:
-    return unicodedata.normalize("NFKC", label).casefold().rstrip(".")
-
-
-def _header_row(table: Table, wanted: Sequence[str]) -> int:
-    """The first row that holds most of the model's names, or failing that, the first of the fullest rows."""
-    names = {name.casefold() for name in wanted}
-    top = table.rows[:HEADER_ROWS]
-    filled = [sum(map(bool, row)) for row in top]
-    named = [len(names & {_tidy(cell).casefold() for cell in row}) for row in top]
-    # One name among numbers is more likely a group's label.
-    named = [
-        count * (count > 1 or not any(map(looks_numeric, row[:50])))
-        for count, row in zip(named, top, strict=True)
-    ]
-    best = max(range(len(top)), key=lambda i: (named[i], filled[i] >= max(filled) - (max(filled) > 2), -i))
-    if not named[best] and all(looks_numeric(cell) for cell in top[best] if cell):
-        raise InputError("The table has no header. Put a row of column names above the numbers.")
-    return best

@@ -75,6 +75,12 @@ def looks_numeric(cell: str) -> bool:
     return cell == UNSAVED_FORMULA or any(value is not None for value in readings)
 
 
+def any_number(cell: str) -> float:
+    """The cell's value under either decimal mark and in any notation, or NaN."""
+    readings = (parse_number(cell, mark, fractions=True, dilutions=True) for mark in DECIMALS)
+    return next((value for value in readings if value is not None), math.nan)
+
+
 def is_value(cell: str) -> bool:
     """Whether the cell can stand in a column of numbers."""
     return looks_numeric(cell) or is_missing(cell) or bool(_INFINITE.fullmatch(cell))

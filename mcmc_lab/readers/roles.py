@@ -3,6 +3,7 @@
 Rows and columns go by their numbers in the file, counted from 1, as a spreadsheet shows them.
 """
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -69,11 +70,11 @@ class Roles:
 def _parse_roles(text: str) -> dict[int, str]:
     """From "3=chain" or "2-4,7=unused", or several such with spaces between them."""
     roles: dict[int, str] = {}
-    for part in text.split():
+    for part in re.split(r"\s+(?=[\d,-]+=)", text.strip()):
         columns, _, role = part.partition("=")
         if not role:
             raise InputError("Give a role as a column's number, an equals sign and the role: 3=unused.")
-        roles |= dict.fromkeys(_parse_numbers(columns), role.lower())
+        roles |= dict.fromkeys(_parse_numbers(columns), role)
     return roles
 
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from mcmc_core.base import InputError
-from mcmc_core.base.wording import first_few
+from mcmc_core.base.wording import first_few, printable
 from mcmc_lab.readers.roles import Answer, Overrides, Roles, spans
 
 MAX_BYTES = 20 * 2**20
@@ -113,12 +113,17 @@ class Table:
 
     def given_roles(self, overrides: Overrides, allowed: Collection[str]) -> dict[int, str]:
         """The roles that the user gave, by each column's index in `rows`. Empty columns have none."""
+        spelled = {role.lower(): role for role in allowed} | {role: role for role in allowed}
+        given = {}
         for number, role in overrides.role.items():
-            if role not in allowed:
-                raise InputError(f"There is no role {quoted(role)} here. The roles are {', '.join(allowed)}.")
+            if role not in spelled and role.lower() not in spelled:
+                raise InputError(
+                    f"There is no role {quoted(role)} here. The roles are {listed([*allowed], 20)}."
+                )
             if not 0 < number <= self.column_numbers[-1]:
                 raise InputError(f"There is no column {number}. The last is {self.column_numbers[-1]}.")
-        return {j: overrides.role[n] for j, n in enumerate(self.column_numbers) if n in overrides.role}
+            given[number] = spelled.get(role) or spelled[role.lower()]
+        return {j: given[number] for j, number in enumerate(self.column_numbers) if number in given}
 
     def cells(self, rows: Iterable[int], column: int) -> list[str]:
         table = self.rows
@@ -156,5 +161,5 @@ def listed(names: Sequence[str], most: int = 8) -> str:
 
 def quoted(text: str) -> str:
     """A user's text for a message: short, on one line, and with no control characters."""
-    shown = "".join(c if c.isprintable() else " " for c in text[:40])
+    shown = printable(text[:40])
     return f'"{shown}..."' if len(text) > 40 else f'"{shown}"'

@@ -2,230 +2,310 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 
 from mcmc_core.base import InputError
-from mcmc_lab.readers.draws import patterns
-from mcmc_lab.readers.draws.header import counts_rows, is_value
-from mcmc_lab.readers.draws.layout import NONE, Layout
-from mcmc_lab.readers.numbers import looks_numeric
+from mcmc_lab.readers.draws.layout import NONE, ROLES, Layout
+from mcmc_lab.readers.header import ROW_NAME, Header, roles_of
+from mcmc_lab.readers.numbers import counts_rows, is_value, looks_numeric
+from mcmc_lab.readers.roles import UNUSED, Answer, Roles
 from mcmc_lab.readers.table import ChoiceNeeded, Table, listed, quoted
 
 MAX_PARAMETERS = 5000
-
-# "names" lists the parameters of a long table, and "sampler" is any other record that a sampler keeps.
-Role = Literal["chain", "draw", "row", "names", "warmup", "divergent", "sampler", "text", "parameter"]
+PAIR = re.compile(r"\((\d+), ?(\d+)\)")  # ArviZ labels a row (chain, draw)
+TRUE = {"1", "1.0", "true", "warmup", "warm-up", "burnin", "burn-in"}
 
 _SAMPLE = 20
 _NUMBER = r"(id|no|nr|num|number|index)?"
 _CHAIN = re.compile(rf"(chain|walker)s?{_NUMBER}")
+_RUN = re.compile(rf"(chain|walker|run|seed|rep|replicate|thread|kette|cha[iî]ne|cadena|ch|c)s?{_NUMBER}\d*")
 _DRAW = re.compile(rf"(draw|iter|iteration|step|sample)s?{_NUMBER}")
 _WARMUP = re.compile(r"(is)?(warmup|burnin|tune)")
 _DIVERGENT = re.compile(r"(samplestats)?diverg(ent|ing|ed)|numericalerror")
-_OTHER_GROUP = re.compile(r"\('(?!posterior')\w+', '")  # ArviZ heads a column ('group', 'name')
+_MARKED = re.compile(r".*__$|\W*sample_?stats|\('(?!posterior')\w+', '")  # by Stan or ArviZ, as no parameter
 _WHOLE = re.compile(r"(-?\d+([.,]0+)?|[1-9]\d{0,2}([\s,.'’]\d{3})+|[\d.]+[eE]\+\d+)?")
-_FLAGS = {"0": False, "1": True, "0.0": False, "1.0": True, "false": False, "true": True}
+_FLAGS = TRUE | {"0", "0.0", "false"}
 
 
-@dataclass(frozen=True)
 class Columns:
-    """A name and a role for each column, and what the user should know about how they were found."""
+    """A name and a role for each column. Headings suggest the roles, and the cells must bear them out."""
 
-    names: list[str]
-    roles: list[Role]
-    notes: list[str] = field(default_factory=list)
-    doubts: list[ChoiceNeeded] = field(default_factory=list)
+    def __init__(self, table: Table, header: Header, rows: range, layout: Layout) -> None:
+        self.table, self.header, self.rows, self.layout = table, header, rows, layout
+        self.names = _names(header)
+        self.roles = [UNUSED] * len(self.names)
+        self.given = table.given_roles(layout.overrides, ROLES)
+        self.given |= {self._find(name): "parameter" for name in layout.parameter}
+        if layout.chain_column not in (None, NONE):
+            self.given[self._find(layout.chain_column)] = "chain"
+        if layout.weights not in (None, NONE):
+            self.given[self._find(layout.weights)] = "log-weight" if is_log(layout.weights) else "weight"
 
-    def every(self, *roles: Role) -> list[int]:
+    def every(self, *roles: str) -> list[int]:
         return [j for role in roles for j, each in enumerate(self.roles) if each == role]
 
-    def first(self, *roles: Role) -> int | None:
+    def first(self, *roles: str) -> int | None:
         return next(iter(self.every(*roles)), None)
 
+    def cells(self, column: int) -> list[str]:
+        return self.table.cells(self.rows, column)
 
-def sort_columns(table: Table, header: list[str] | None, rows: range, layout: Layout) -> Columns:
-    if not layout.parameter:
-        check_parameters(len(table.rows[0]) // 4)  # refuse a hopeless table before looking at each column
-    names = [_unguarded(name) for name in header] if header else _default_names(table, rows)
-    columns = Columns(names, [_role(table, rows, j, name) for j, name in enumerate(names)])
-    roles = columns.roles
-    for j in columns.every("chain")[0 if layout.chain_column else 1 :]:
-        roles[j] = "parameter" if is_value(table.rows[rows[0]][j]) else "text"
-    if layout.chain_column not in (None, NONE):
-        roles[_find(layout.chain_column, names)] = "chain"
-    if layout.parameter:
-        weights = [layout.weights] if layout.weights not in (None, NONE) else []
-        chosen = {_find(name, names) for name in (*layout.parameter, *weights)}
-        for j, role in enumerate(roles):
-            roles[j] = "parameter" if j in chosen else "sampler" if role == "parameter" else role
-    else:
-        _leave_out_settings(table, rows, columns)
-    if "chain" not in roles and not layout.divides_rows:
-        _find_chains(table, rows, columns, layout)
-    elif "chain" in roles and "names" not in roles:
-        _find_names(table, rows, columns)
-    _check_names(table, rows, columns)
-    return columns
+    def as_roles(self) -> Roles:
+        return roles_of(self.table, self.header, self.roles, ROLES, self.rows)
+
+    def answer(self, column: int, role: str, label: str) -> Answer:
+        return Answer("role", f"{self.table.column_numbers[column]}={role}", label)
+
+    def assign(self, *, sideways: bool) -> None:
+        """In a table that lies `sideways`, only the first columns can be anything but draws."""
+        judged = range(2 if sideways else len(self.names))
+        self.roles = [
+            self.given.get(j) or (self._suggested(j) if j in judged else "parameter")
+            for j in range(len(self.names))
+        ]
+        if sideways:
+            return
+        self._keep_one_of_each()
+        self._leave_out_settings()
+        self._find_labels()
+        for j in self._free("parameter") if self.layout.parameter else ():
+            self.roles[j] = UNUSED
+        self._check_parameters()
+
+    def _find(self, name: str) -> int:
+        names = self.names if name in self.names else list(self.header.names)
+        if name not in names:
+            raise InputError(f"There is no column {quoted(name)}. The columns are {listed(names)}.")
+        return names.index(name)
+
+    def _free(self, *roles: str) -> list[int]:
+        return [j for j in self.every(*roles) if j not in self.given]
+
+    def _sample(self, column: int) -> list[str]:
+        return self.table.cells(self.rows[:: len(self.rows) // _SAMPLE + 1], column)
+
+    def _is_whole(self, column: int) -> bool:
+        return all(map(_WHOLE.fullmatch, self._sample(column)))
+
+    def _is_text(self, column: int) -> bool:
+        return not any(is_value(cell) for cell in self._sample(column) if cell)
+
+    def _suggested(self, j: int) -> str:
+        name, cells = self.names[j], self._sample(j)
+        plain = _plain(name)
+        if all(map(PAIR.fullmatch, cells)) and not _MARKED.match(name):
+            return "chain"
+        if _CHAIN.fullmatch(plain) and not any(looks_numeric(c) and not _WHOLE.fullmatch(c) for c in cells):
+            return "chain"
+        are_flags = all(cell.lower() in _FLAGS for cell in cells)
+        if are_flags and (_WARMUP.fullmatch(plain) or _DIVERGENT.fullmatch(plain)):
+            return "warmup" if _WARMUP.fullmatch(plain) else "divergent"
+        if _MARKED.match(name):
+            return "treedepth" if name == "treedepth__" else UNUSED
+        if self._is_text(j) and any(self.cells(j)):
+            if any(_WARMUP.fullmatch(_plain(cell)) for cell in cells) and len(set(cells)) == 2:
+                return "warmup"
+            return "names" if plain in ("parameter", "variable", "param") else UNUSED
+        if len(self.names) > 1 and self._is_whole(j) and self._numbers_draws(j, plain):
+            return "draw"
+        return "parameter" if name or any(self.cells(j)) else UNUSED
+
+    def _numbers_draws(self, j: int, plain: str) -> bool:
+        if j == 0 and plain in ("", "unnamed0") and self.header.rows:
+            return True
+        if (j == 0 or len(self.rows) > _SAMPLE) and counts_rows(self.table.cells(self.rows[:50], j)):
+            return True
+        if _DRAW.fullmatch(plain):
+            return _is_counter(self.cells(j))
+        counts = Counter(self.cells(j))  # no parameter takes many values, each exactly as often
+        return len(counts) > _SAMPLE and len(set(counts.values())) == 1 and counts_rows(_in_order(counts))
+
+    def _keep_one_of_each(self) -> None:
+        """Of several counters, one called "draw" or the like comes first, and one with no name last."""
+        has_chains = self.layout.chain_column or "chain" in self.given.values()
+        for j in self._free("chain")[0 if has_chains else 1 :]:
+            self.roles[j] = UNUSED if self._is_text(j) else "parameter"
+        for role in ("draw", "names", "warmup", "divergent"):
+            columns = self.every(role)
+            if len(columns) > 1:
+                columns.sort(key=self._precedence)
+            for j in columns[1:]:
+                self.roles[j] = UNUSED
+
+    def _precedence(self, j: int) -> tuple[bool, bool, bool]:
+        plain = _plain(self.names[j])
+        return j not in self.given, not _DRAW.fullmatch(plain), plain in ("", "unnamed0")
+
+    def _leave_out_settings(self) -> None:
+        """A sampler that records divergences moves every parameter, so what stays fixed is a setting."""
+        divergent, chain = self.first("divergent"), self.first("chain")
+        if divergent is None or _MARKED.match(
+            self.names[divergent]
+        ):  # Stan and ArviZ mark their settings too
+            return
+        labels = [""] * len(self.rows) if chain is None else self.cells(chain)
+        free, chains = self._free("parameter"), len(set(labels))
+        fixed = [j for j in free if len(set(zip(labels, self.cells(j), strict=True))) == chains]
+        for j in fixed if len(fixed) < len(self.every("parameter")) else ():
+            self.roles[j] = UNUSED
+
+    def _find_labels(self) -> None:
+        """Find the columns that share the rows out among chains, or among the parts of a parameter."""
+        free = [j for j in self._free(UNUSED, "parameter") if not _MARKED.match(self.names[j])]
+        labels = [
+            j
+            for j in free
+            if self._is_text(j) or self._is_whole(j) or _CHAIN.fullmatch(_plain(self.names[j]))
+        ]
+        if labels and self.every("parameter") == labels[-1:]:
+            labels.pop()
+        keys = self.every("chain", "draw", "names", "index")
+        repeats = self._repeated(keys) if labels and "draw" in self.roles else []
+        for j in labels:
+            if repeats and self._tells_apart(j, repeats):
+                self.roles[j] = self._role_of_label(j, is_clear=True)
+                keys.append(j)
+                repeats = self._repeated(keys)
+            elif not repeats and (sizes := self._shares(j)):
+                self.roles[j] = self._role_of_label(j, is_clear=len(set(sizes)) == 1)
+
+    def _repeated(self, keys: list[int]) -> list[list[int]]:
+        """For a few draws, the rows that these columns do not tell apart. Empty unless each has several."""
+        known = list(zip(*map(self.cells, keys), strict=True))
+        found: dict[tuple[str, ...], list[int]] = {key: [] for key in known[:: len(known) // 7 + 1]}
+        for i, key in zip(self.rows, known, strict=True):
+            if key in found:
+                found[key].append(i)
+        return [rows for rows in found.values() if len(rows) > 1]
+
+    def _tells_apart(self, j: int, repeats: list[list[int]]) -> bool:
+        """Whether the column takes the same few values among the rows of every draw."""
+        seen = [set(self.table.cells(rows, j)) for rows in repeats]
+        every = set(self.cells(j))
+        return min(map(len, seen)) > 1 and len(every) <= max(map(len, seen)) + ("names" in self.roles)
+
+    def _shares(self, j: int) -> list[int]:
+        """The sizes of the groups, if the column divides a chain's rows in blocks or in strict turns."""
+        chain, draw = self.first("chain"), self.first("draw")
+        is_divided = chain is not None or self.layout.chain_count or self.layout.chain_column
+        if is_divided and draw is not None and _DRAW.fullmatch(_plain(self.names[draw])):
+            return []
+        if self.layout.chain_count or self.layout.chain_column == NONE or self.layout.columns_are:
+            return []
+        if len(set(self.table.cells(self.rows[:2000], j))) > 70 and chain is not None:
+            return []
+        cells = self.cells(j)
+        if chain is not None:
+            chains = self.cells(chain)
+            cells = [cell for cell, label in zip(cells, chains, strict=True) if label == chains[0]]
+        sizes = list(Counter(cells).values())
+        count = len(sizes)
+        if count < 2 or len(cells) < count * max(count, 4) or (is_divided and len(set(sizes)) > 1):
+            return []
+        return sizes if sum(1 for _ in groupby(cells)) == count or cells[count:] == cells[:-count] else []
+
+    def _role_of_label(self, j: int, *, is_clear: bool) -> str:
+        name, cell = self.names[j], self.table.rows[self.rows[0]][j]
+        values = [k for k in self.every("parameter") if k != j]
+        is_value_column = len(values) == 1 and _plain(self.names[values[0]]) in ("value", "values")
+        part = "names" if is_value_column and self._is_text(j) and "names" not in self.roles else "index"
+        is_divided = "chain" in self.roles or self.layout.chain_count or self.layout.chain_column
+        if is_divided and "draw" in self.roles:
+            return "names" if len(values) == 1 and _plain(name) in ("name", "key", "term") else part
+        is_run = _RUN.fullmatch(_plain(name)) or _CHAIN.match(_plain(cell)) or not self.header.own[j]
+        if is_clear and is_run and not is_divided:
+            return "chain"
+        answers = [
+            Answer("chain_column", name or self.header.names[j], "each group is a chain"),
+            self.answer(j, part, "each group has parameters of its own"),
+            self.answer(j, self.roles[j], "it divides nothing"),
+        ][bool(is_divided) :]
+        kinds = "parts of a parameter, or mean nothing" if is_divided else "chains, or parts of a parameter"
+        message = (
+            f"The column {quoted(name or self.header.names[j])} divides the rows into "
+            f"{len(set(self.cells(j))):,} groups. They may be {kinds}."
+        )
+        raise ChoiceNeeded(message, answers[0].setting, answers)
+
+    def _check_parameters(self) -> None:
+        table, rows, parameters = self.table, self.rows, self.every("parameter")
+        if not parameters:
+            text = [j for j in self.every(UNUSED) if self._is_text(j) and table.rows[rows[0]][j]][-1:]
+            held = "".join(
+                f" {table.place(rows[0], j)} holds {quoted(table.rows[rows[0]][j])}." for j in text
+            )
+            raise InputError(
+                f"No column holds the draws of a parameter.{held} Give each a column of plain numbers."
+            )
+        if not any(self.header.own):
+            for k, j in enumerate(parameters, 1):
+                self.names[j] = f"x{k}" if len(parameters) > 1 else "x"
+        for j in (j for j in parameters if not self.names[j]):
+            if j not in self.given:
+                i = next(i for i in rows if table.rows[i][j])
+                raise InputError(
+                    f"{table.place(i, j)} holds {quoted(table.rows[i][j])}, but its column has no name. "
+                    "Put one name above each column, in the row just above the draws."
+                )
+            self.names[j] = self.header.names[j]
+        name, count = Counter(self.names[j] for j in parameters).most_common(1)[0]
+        if count > 1:
+            raise InputError(f"Two columns are called {quoted(name)}. Give each parameter its own name.")
 
 
-def check_parameters(count: int) -> None:
-    if count > MAX_PARAMETERS:
+def check_count(parameters: int) -> None:
+    if parameters > MAX_PARAMETERS:
         raise InputError(
             f"There are over {MAX_PARAMETERS:,} parameters, which is the limit. Keep those that you need, "
             "and check that each row is one draw."
         )
 
 
-def read_flags(table: Table, rows: range, column: int | None) -> list[bool]:
-    """A column of 0 and 1, or of true and false. All false if there is no such column."""
-    if column is None:
-        return [False] * len(rows)
-    return [_FLAGS.get(cell.lower(), False) for cell in table.cells(rows, column)]
+def is_log(name: str) -> bool:
+    return _plain(name).startswith(("log", "ln", "lw"))
 
 
-def _role(table: Table, rows: range, column: int, name: str) -> Role:
-    plain, cells = _plain(name), _sample(table, rows, column)
-    whole = all(map(_WHOLE.fullmatch, cells))
-    flags = all(cell.lower() in _FLAGS for cell in cells)
-    if _CHAIN.fullmatch(plain) and not any(looks_numeric(c) and not _WHOLE.fullmatch(c) for c in cells):
-        return "chain"
-    if _DRAW.fullmatch(plain) and whole and len(table.rows[0]) > 1 and _numbers_draws(table, rows, column):
-        return "draw"
-    if flags and (_WARMUP.fullmatch(plain) or _DIVERGENT.fullmatch(plain)):
-        return "warmup" if _WARMUP.fullmatch(plain) else "divergent"
-    if column == 0 and whole and plain in ("", "unnamed0"):
-        return "row"
-    if (column == 0 or len(rows) > _SAMPLE) and counts_rows(table, rows, column):
-        return "row"
-    if _is_marked(name):
-        return "sampler"
-    if any(cells) and not any(is_value(cell) for cell in cells if cell):
-        return "names" if plain in ("parameter", "variable", "param") else "text"
-    if not name:
-        row = next((i for i in rows if table.rows[i][column]), None)
-        if row is None:
-            return "text"
-        raise InputError(
-            f"{table.place(row, column)} holds {quoted(table.rows[row][column])}, but its column has no "
-            "name. Put one name above each column, in the row just above the draws."
-        )
-    return "parameter"
+def _names(header: Header) -> list[str]:
+    """A name that is used twice takes the headings above it, such as its chain's."""
+    if not any(header.own):
+        return [f"x{number}" for number in range(1, len(header.own) + 1)]
+    uses = Counter(header.own)
+    names = [
+        " ".join(filter(None, headings)) if own and uses[own] > 1 else own
+        for own, headings in zip(header.own, header.headings, strict=True)
+    ]
+    # An apostrophe keeps a spreadsheet from running a name as a formula.
+    return ["" if name == ROW_NAME else re.sub(r"^'(?=[-+=@])", "", name) for name in names]
 
 
-def _numbers_draws(table: Table, rows: range, column: int) -> bool:
-    """Whether a column with a name such as `step` is a counter, and not a parameter of that name."""
-    cells = table.cells(rows, column)
+def _is_counter(cells: list[str]) -> bool:
+    """Whether these may number the draws: they rise down the file, or fill a regular grid equally often."""
     try:
         numbers = np.array(cells, dtype=float)
     except ValueError:  # thousands marks, a decimal comma, or a fault that reading the column will report
         numbers = np.array([re.sub(r"\D", "", cell) or "nan" for cell in cells], dtype=float)
-    return patterns.is_counter(numbers[np.isfinite(numbers)])
+    numbers = numbers[np.isfinite(numbers)]
+    if len(numbers) < 2 or (np.diff(numbers) > 0).mean() >= 0.75:
+        return True
+    distinct, repeats = np.unique(numbers, return_counts=True)
+    return (
+        len(distinct) > 2
+        and _commonest(repeats.tolist()) >= 0.75
+        and _commonest(np.diff(distinct).tolist()) > 0.5
+    )
 
 
-def _leave_out_settings(table: Table, rows: range, columns: Columns) -> None:
-    """A sampler that records divergences moves all parameters at once, so what stays fixed is a setting."""
-    divergent, chain = columns.first("divergent"), columns.first("chain")
-    if divergent is None or _is_marked(columns.names[divergent]):  # Stan and ArviZ mark their settings too
-        return
-    labels = [""] * len(rows) if chain is None else table.cells(rows, chain)
-    parameters, chains = columns.every("parameter"), len(set(labels))
-    fixed = [j for j in parameters if len(set(zip(labels, table.cells(rows, j), strict=True))) == chains]
-    if len(fixed) < len(parameters):
-        for j in fixed:
-            columns.roles[j] = "sampler"
+def _commonest(values: Sequence[float]) -> float:
+    """The share of the values that equal the commonest."""
+    return max(Counter(values).values()) / len(values)
 
 
-def _find_chains(table: Table, rows: range, columns: Columns, layout: Layout) -> None:
-    """Look for a column that tells chains apart under a name of its own, such as `run`."""
-    parameters, candidates = columns.every("parameter"), columns.every("text")
-    if len(parameters) > 1 and not layout.columns_are:
-        candidates += [
-            j
-            for j in parameters  # a column called "chain" may hold each chain's starting value
-            if _CHAIN.fullmatch(_plain(columns.names[j]))
-            or all(map(_WHOLE.fullmatch, _sample(table, rows, j)))
-        ]
-    counter = columns.every("draw", "row")[:1]
-    for j in candidates:
-        name, cells = columns.names[j], table.cells(rows, j)
-        if name in (*layout.parameter, layout.weights, ""):
-            continue
-        count = patterns.label_count(cells)
-        if (count and patterns.equally_often(cells)) or (
-            counter and _splits_repeats(table, rows, columns.every("names") + counter, cells)
-        ):
-            columns.roles[j] = "chain"
-            columns.notes.append(f"The column {quoted(name)} was read as naming the chains.")
-            return
-        if count:
-            message = (
-                f"The column {quoted(name)} divides the rows into {count} groups of unequal size. They were "
-                "read as one chain, but each may be a chain."
-            )
-            columns.doubts.append(ChoiceNeeded(message, "chain_column", [name, NONE]))
-
-
-def _find_names(table: Table, rows: range, columns: Columns) -> None:
-    """Look for a column that lists a long table's parameters under a name of its own, such as `name`."""
-    counter = columns.every("draw")[:1]
-    for j in columns.every("text") if counter and len(columns.every("parameter")) == 1 else ():
-        if _splits_repeats(table, rows, columns.every("chain") + counter, table.cells(rows, j)):
-            columns.roles[j] = "names"
-            columns.notes.append(f"The column {quoted(columns.names[j])} was read as naming the parameters.")
-            return
-
-
-def _splits_repeats(table: Table, rows: range, keys: list[int], labels: list[str]) -> bool:
-    """Whether rows repeat the same keys, as many times as there are labels and once for each."""
-    known = list(zip(*(table.cells(rows, j) for j in keys), strict=True))
-    repeats = max(Counter(known).values())
-    return 1 < repeats == len(set(labels)) and len(set(zip(known, labels, strict=True))) == len(rows)
-
-
-def _check_names(table: Table, rows: range, columns: Columns) -> None:
-    names = [columns.names[j] for j in columns.every("parameter")]
-    if not names:
-        first = table.rows[rows[0]]
-        text = [
-            f" {table.place(rows[0], j)} holds {quoted(first[j])}." for j in columns.every("text") if first[j]
-        ]
-        raise InputError(
-            f"No column holds the draws of a parameter.{''.join(text[-1:])} "
-            "Give a column of plain numbers for each one."
-        )
-    name, count = Counter(names).most_common(1)[0]
-    if count > 1:
-        raise InputError(f"Two columns are called {quoted(name)}. Give each parameter its own name.")
-
-
-def _find(name: str, names: list[str]) -> int:
-    if name not in names:
-        raise InputError(f"There is no column {quoted(name)}. The columns are {listed(names)}.")
-    return names.index(name)
-
-
-def _is_marked(name: str) -> bool:
-    """Whether Stan or ArviZ marks the column as something other than a parameter."""
-    return name.endswith("__") or _plain(name).startswith("samplestats") or bool(_OTHER_GROUP.match(name))
-
-
-def _sample(table: Table, rows: range, column: int) -> list[str]:
-    return table.cells(rows[:: len(rows) // _SAMPLE + 1], column)
-
-
-def _default_names(table: Table, rows: range) -> list[str]:
-    counter = [""] * (len(table.rows[0]) > 1 and counts_rows(table, rows, 0))
-    count = len(table.rows[0]) - len(counter)
-    return counter + (["x"] if count == 1 else [f"x{k + 1}" for k in range(count)])
+def _in_order(numbers: Counter[str]) -> list[str]:
+    return sorted(numbers, key=lambda cell: (len(cell), cell))
 
 
 def _plain(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower())
-
-
-def _unguarded(name: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from running a name as a formula."""
-    return re.sub(r"^'(?=[-+=@])", "", name)

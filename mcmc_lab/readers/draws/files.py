@@ -1,51 +1,41 @@
 """The chains of one file or several, joined into one array."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from mcmc_core.base import InputError, Notice, Trace
-from mcmc_core.diagnostics import Summary
-from mcmc_lab.readers.cells import read_file, read_table
-from mcmc_lab.readers.draws import coda, readings
-from mcmc_lab.readers.draws.chains import Chains, read_chains
-from mcmc_lab.readers.draws.columns import check_parameters
+from mcmc_core.base import InputError, Trace
+from mcmc_lab.readers.cells import Source, read_table
+from mcmc_lab.readers.draws import coda, side_by_side, stan, weights
+from mcmc_lab.readers.draws.chains import Chains, Rows
+from mcmc_lab.readers.draws.columns import Columns, check_count
 from mcmc_lab.readers.draws.layout import Layout
-from mcmc_lab.readers.table import MAX_BYTES, MAX_CELLS, ChoiceNeeded, quoted
+from mcmc_lab.readers.header import find_header
+from mcmc_lab.readers.numbers import counts_rows
+from mcmc_lab.readers.roles import Roles
+from mcmc_lab.readers.table import MAX_BYTES, MAX_CELLS, ChoiceNeeded, Table, quoted, showing
 
 MAX_FILES = 32
 MAX_TOTAL_BYTES = 4 * MAX_BYTES
+_MAX_INDEX_BYTES = 200_000
+_COMMA_DECIMAL = re.compile(r"[-+−]?\d+,(\d+([eE][-+]?\d+)?)?")
 
 
 @dataclass(frozen=True, eq=False)
 class Draws:
-    """What was read, and sentences for the user on how it was read.
-
-    Each of `doubts` names another reading, which would change the results, and the setting that chooses it.
-    """
-
     trace: Trace
-    notes: tuple[str, ...]
-    doubts: tuple[ChoiceNeeded, ...]
-    columns: tuple[str, ...]  # the names in the first table, for choosing among
-
-    def warned(self, summary: Summary, describe: Callable[[ChoiceNeeded], str] = str) -> Summary:
-        """The summary of these draws, with the doubts as its first warning."""
-        if not self.doubts:
-            return summary
-        warning = Notice("ambiguous_layout", " ".join(map(describe, self.doubts)))
-        return replace(summary, warnings=(warning, *summary.warnings))
+    notes: tuple[str, ...]  # sentences on what was read
+    roles: Roles  # in the first table of draws
 
 
 def read_draws(
-    files: Sequence[tuple[str, Path | bytes]],
+    files: Sequence[tuple[str, Source]],
     *,
     warmup: int = 0,
-    sheet: str | None = None,
-    decimal: str | None = None,
     layout: Layout | None = None,
     variables: Sequence[str] = (),
 ) -> Draws:
@@ -55,46 +45,90 @@ def read_draws(
     """
     layout = layout or Layout()
     _check_size([source for _, source in files])
-    tables, coda_names = _tables_and_index(files)
-    parts = []
-    for name, data in tables:
+    files, coda_names = _without_index(files, layout)
+    parts, roles = [], []
+    for name, source in files:
         with _naming(name):
-            part = read_chains(read_table(data, sheet=sheet), decimal, layout, coda_names)
-            part = readings.with_weights(part, layout, MAX_CELLS // len(tables))
-            part = readings.side_by_side(part, layout, variables, alone=len(tables) == 1)
-            check_parameters(len(part.names))
-            if not layout.interleaved:
-                readings.doubt_interleaving(part)
-            parts.append(part)
+            columns = _columns(read_table(source, sheet=layout.sheet), layout)
+            with showing(columns.as_roles):
+                parts.append(_chains(columns, coda_names, variables, len(files)))
+            roles.append(columns.as_roles())
+            del columns  # one table of cells at a time
     lengths = [len(chain.values) for part in parts for chain in part.chains]
-    trace = _join([name for name, _ in tables], parts, warmup, min(lengths) if variables else None)
-    notes = [_size_note(trace), *(note for part in parts for note in part.columns.notes)]
+    trace = _join([name for name, _ in files], parts, warmup, min(lengths) if variables else None)
+    notes = [_size_note(trace), *(note for part in parts for note in part.notes)]
     if min(lengths) < max(lengths):
         notes.append(
             f"The chains had up to {max(lengths):,} draws, and were cut to the length of the shortest."
         )
     if len(trace.draws) == 1:
         notes.append("R-hat compares the two halves of this one chain. Four chains would be a sharper test.")
-    doubts = {doubt.setting: doubt for part in parts for doubt in part.columns.doubts}
-    columns = tuple(filter(None, parts[0].columns.names))
-    return Draws(trace, tuple(dict.fromkeys(notes)), tuple(doubts.values()), columns)
+    return Draws(trace, tuple(dict.fromkeys(notes)), roles[0])
 
 
-def _tables_and_index(
-    files: Sequence[tuple[str, Path | bytes]],
-) -> tuple[list[tuple[str, bytes]], list[str] | None]:
+def _columns(table: Table, layout: Layout) -> Columns:
+    table = _with_decimal_commas_joined(table.without(layout.overrides.skip_rows), layout.decimal)
+    header = find_header(table)
+    if not header.data:
+        raise InputError("There are no draws here. Give one row a draw, with a column for each parameter.")
+    rows = range(stan.first_kept_row(table, header.data), header.data.stop)
+    if not rows:
+        raise InputError("The file ends before warm-up does. Let the run finish.")
+    return Columns(table, header, rows, layout)
+
+
+def _chains(columns: Columns, coda_names: list[str] | None, variables: Sequence[str], files: int) -> Chains:
+    layout = columns.layout
+    if layout.rows_are != "draws" and (layout.rows_are or side_by_side.lies_sideways(columns)):
+        columns.assign(sideways=True)
+        part = side_by_side.rows_as_columns(columns, variables)
+    else:
+        if not layout.parameter:
+            check_count(len(columns.names) // 4)  # refuse a hopeless table before looking at each column
+        columns.assign(sideways=False)
+        rows = Rows(columns)
+        weights.check_for_weights(columns, rows.values)
+        part = weights.with_weights(rows.chains(coda_names), columns, MAX_CELLS // files)
+        part = side_by_side.side_by_side(part, columns, variables, alone=files == 1 and not coda_names)
+    check_count(len(part.names))
+    if not layout.chain_count and "chain" not in columns.roles:
+        side_by_side.check_turns(part)
+    return part.noting("Saved warm-up was left out.") if columns.rows != columns.header.data else part
+
+
+def _with_decimal_commas_joined(table: Table, decimal: str | None) -> Table:
+    """A lone column such as 0,52 arrives as two, because no other delimiter shows what its comma is."""
+    if table.delimiter != "," or len(table.column_numbers) != 2 or decimal == "point":
+        return table
+    header = find_header(table)
+    rows = header.data[:50]
+    if header.own[1] or not all(_COMMA_DECIMAL.fullmatch(",".join(table.rows[i])) for i in rows):
+        return table
+    if not rows or counts_rows(table.cells(rows, 0)):
+        return table
+    if not header.data.start and decimal is None:
+        raise ChoiceNeeded(
+            f"Row {table.row_numbers[rows[0]]} may hold two whole numbers, or one with a decimal comma.",
+            "decimal",
+            {"point": "two whole numbers", "comma": "one number"},
+        )
+    joined = [[",".join(filter(None, row))] for row in table.rows]
+    return replace(table, rows=joined, widths=[1] * len(joined), column_numbers=[1], delimiter=";")
+
+
+def _without_index(
+    files: Sequence[tuple[str, Source]], layout: Layout
+) -> tuple[Sequence[tuple[str, Source]], list[str] | None]:
     """The files that hold draws, and what a CODA index among them says."""
-    tables, coda_names = [], None
-    for name, source in files:
+    for k, (name, source) in enumerate(files):
         with _naming(name):
-            data = read_file(source)
-        if coda_names is None and (index := coda.parameter_of_each_row(data)):
-            coda_names = index
-        else:
-            tables.append((name, data))
-    if not tables:
-        raise InputError("This is the index of a CODA output. Give the chains' files with it.")
-    return tables, coda_names
+            is_small = _size(source) < _MAX_INDEX_BYTES
+            index = is_small and coda.parameter_of_each_row(read_table(source, sheet=layout.sheet))
+        if index and len(files) == 1:
+            raise InputError("This is the index of a CODA output. Give the chains' files with it.")
+        if index:
+            return [*files[:k], *files[k + 1 :]], index
+    return files, None
 
 
 def _join(files: list[str], parts: list[Chains], warmup: int, length: int | None) -> Trace:
@@ -107,22 +141,31 @@ def _join(files: list[str], parts: list[Chains], warmup: int, length: int | None
             chains.append(chain.values[:length, order])
     _check_lengths(labels, [len(chain) for chain in chains], warmup)
     values = np.stack(chains)
-    divergences = int(sum(chain.divergent[warmup:length].sum() for part in parts for chain in part.chains))
+    troubles = np.sum([c.troubles[warmup:length].sum(axis=0) for part in parts for c in part.chains], axis=0)
     return Trace(
-        names=tuple(names), draws=values[:, warmup:], warmup=values[:, :warmup], divergences=divergences
+        names=tuple(names),
+        draws=values[:, warmup:],
+        warmup=values[:, :warmup],
+        divergences=int(troubles[0]),
+        max_tree_depth_hits=int(troubles[1]),
     )
 
 
-def _check_size(sources: Sequence[Path | bytes]) -> None:
+def _check_size(sources: Sequence[Source]) -> None:
     if len(sources) > MAX_FILES:
         raise InputError(f'The limit is {MAX_FILES} files. Join them, with a column called "chain".')
-    if len(sources) > 1:
-        total = sum(source.stat().st_size if isinstance(source, Path) else len(source) for source in sources)
-        if total > MAX_TOTAL_BYTES:
-            raise InputError(
-                f"Together the files are over {MAX_TOTAL_BYTES // 2**20} MB, which is the limit. "
-                "Keep only the parameters that you need."
-            )
+    if len(sources) > 1 and sum(map(_size, sources)) > MAX_TOTAL_BYTES:
+        raise InputError(
+            f"Together the files are over {MAX_TOTAL_BYTES // 2**20} MB, which is the limit. "
+            "Keep only the parameters that you need."
+        )
+
+
+def _size(source: Source) -> int:
+    """In bytes. Cells that have been read already cost nothing more."""
+    return (
+        source.stat().st_size if isinstance(source, Path) else 0 if isinstance(source, Table) else len(source)
+    )
 
 
 @contextmanager

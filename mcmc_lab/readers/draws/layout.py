@@ -1,22 +1,42 @@
 """What a user can say about a file of draws where the file leaves it open."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from mcmc_lab.readers.roles import UNUSED, Overrides
 
 NONE = "none"
 COLUMN_READINGS = ("chains", "parameters")
+ROW_READINGS = ("chains", "parameters", "draws")
+ROLES = {
+    "parameter": "Draws of a parameter",
+    "chain": "Names the chain",
+    "draw": "Numbers the draws",
+    "names": "Names the parameter",
+    "index": "Index of a parameter",
+    "weight": "Weight",
+    "log-weight": "Log of the weight",
+    "warmup": "Marks warm-up",
+    "divergent": "Marks divergences",
+    "treedepth": "Tree depth",
+    UNUSED: "Not used",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Layout:
-    """Each field is the `setting` of a `ChoiceNeeded`. Left as it is, the file's structure decides."""
+    """Each field is the `setting` of a `ChoiceNeeded`. Left as it is, the file decides."""
 
     chain_column: str | None = None  # the column that names each row's chain, or NONE
-    stacked: int | None = None  # this many chains, one below another
-    interleaved: int | None = None  # this many chains, taking turns row by row
+    stacked: int | str | None = None  # this many chains, one below another
+    interleaved: int | str | None = None  # this many chains, taking turns row by row
     columns_are: str | None = None  # one of COLUMN_READINGS
-    weights: str | None = None  # the column that counts how often each row was drawn, or NONE
+    rows_are: str | None = None  # one of ROW_READINGS
+    weights: str | None = None  # the column that weights the draws, or NONE
     parameter: tuple[str, ...] = ()  # the only columns to read as parameters
+    sheet: str | None = None
+    decimal: str | None = None
+    overrides: Overrides = field(default_factory=Overrides)
 
     @property
-    def divides_rows(self) -> bool:
-        return bool(self.chain_column or self.stacked or self.interleaved)
+    def chain_count(self) -> int | None:
+        return int(self.stacked or self.interleaved or 0) or None

@@ -4,15 +4,18 @@ import math
 import re
 from bisect import bisect
 
-from mcmc_core.base import InputError
+import numpy as np
+
+from mcmc_core.base import Array, Flags, InputError
 from mcmc_lab.readers.table import Table, quoted
 
 _SETTING = re.compile(r"(\w{1,40}) ?= ?(\w{1,15})")
+_DEFAULT_MAX_DEPTH = 10
 
 
 def first_kept_row(table: Table, rows: range) -> int:
     """The first of `rows` that follows any saved warm-up."""
-    settings = {match[1]: match[2] for _, text in table.comments if (match := _SETTING.match(text))}
+    settings = _settings(table)
     if "stan_version_major" in settings and not settings.get("method", "sample").startswith("sampl"):
         raise InputError(
             f"Stan wrote this file with the method {quoted(settings['method'])}, which runs no chain. "
@@ -32,3 +35,15 @@ def first_kept_row(table: Table, rows: range) -> int:
         if warmup.isdecimal() and thin.isdecimal():
             return rows.start + math.ceil(int(warmup) / max(int(thin), 1))
     return rows.start
+
+
+def at_max_depth(table: Table, depths: Array) -> Flags:
+    """For each row of `depths`, which has one column or none, whether NUTS went as deep as it may."""
+    given = _settings(table).get("max_depth", "")
+    # A file that has lost its comments had a higher limit if any tree went past the default.
+    unstated = math.inf if (depths > _DEFAULT_MAX_DEPTH).any() else _DEFAULT_MAX_DEPTH
+    return np.any(depths >= (int(given) if given.isdecimal() else unstated), axis=1)
+
+
+def _settings(table: Table) -> dict[str, str]:
+    return {match[1]: match[2] for _, text in table.comments if (match := _SETTING.match(text))}

@@ -65,7 +65,7 @@ def check_submission(
     """`describe` words a question about how the file is to be read."""
     try:
         draws = read()
-        summary = draws.warned(check_draws(draws, reference), describe)
+        summary = check_draws(draws, reference)
     except ChoiceNeeded as question:
         return Submission(file, error=describe(question))
     except InputError as error:

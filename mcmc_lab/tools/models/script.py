@@ -11,7 +11,7 @@ from mcmc_lab import __version__
 _OPENING = '''\
 """Repeats the fit of a typed model. With mcmc-lab {version} installed, it prints the report's numbers."""
 
-from mcmc_core import fit_model
+from mcmc_core import {imports}
 
 '''
 _RESULTS = """
@@ -52,8 +52,10 @@ def python_script(model: Model, options: Options) -> str:
         )
         lines.append(f"    {name!a}: {python_list(cells, '    ')},")
     arguments = "".join(f", {name}={given!r}" for name, given in options.arguments().items())
-    lines += ["}", "", f"fit = fit_model(model, data{arguments})"]
-    return _OPENING.format(version=__version__) + "\n".join(lines) + _RESULTS
+    data = "Columns(data, as_written=True)" if model.columns.as_written else "data"
+    lines += ["}", "", f"fit = fit_model(model, {data}{arguments})"]
+    imports = "Columns, fit_model" if model.columns.as_written else "fit_model"
+    return _OPENING.format(version=__version__, imports=imports) + "\n".join(lines) + _RESULTS
 
 
 def _is_plain(model: Model, name: str) -> bool:

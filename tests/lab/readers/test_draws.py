@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from mcmc_core.base import InputError
-from mcmc_lab.readers.draws import read_draws
+from mcmc_lab.readers.draws import Layout, read_draws
 from mcmc_lab.readers.table import ChoiceNeeded
 from mcmc_lab.tools.draws.export import draws_csv
 
@@ -18,9 +18,9 @@ FRAME = pd.DataFrame(
 ONE = FRAME[FRAME.chain == 1][["mu", "tau"]]
 
 
-def read(*texts, **options):
+def read(*texts, warmup=0, **options):
     files = [(f"f{k}.csv", t.encode() if isinstance(t, str) else t) for k, t in enumerate(texts, 1)]
-    return read_draws(files, **options)
+    return read_draws(files, warmup=warmup, layout=Layout(**options))
 
 
 def saved(values, **options):
@@ -127,6 +127,14 @@ def test_stan_divergences_are_counted_after_warm_up_only():
     assert "Saved warm-up was left out." in draws.notes
 
 
+@pytest.mark.parametrize(
+    ("setting", "depth", "hits"), [("", 10, 3), ("", 9, 0), ("", 11, 0), ("# max_depth = 6\n", 6, 3)]
+)
+def test_draws_at_stans_maximum_tree_depth_are_counted(setting, depth, hits):
+    text = setting + stan(DRAWS[0]).replace("0.8,2,", f"0.8,{depth},", 3)
+    assert read(text).trace.max_tree_depth_hits == hits
+
+
 @pytest.mark.parametrize("name", ["('sample_stats', 'diverging')", "numerical_error"])
 def test_other_samplers_divergences_are_counted(name):
     extra = {name: FRAME.draw == 3, "('sample_stats', 'energy')": 7.7}
@@ -162,8 +170,8 @@ def test_a_shuffled_file_keeps_its_warm_up_marks():
 
 
 def test_skipped_rows_are_reported():
-    assert any("Empty rows" in note for note in read("a,b\n0.5,0.2\n\n0.7,0.4\n0.1,0.3\n").notes)
-    assert any("header is row 2" in note for note in read("a\noops\n0.5\n0.7\n").notes)
+    roles = read("Our run\na,b\n0.5,0.2\n0.7,0.4\n0.1,0.3\nthe,end\n").roles
+    assert (roles.header_rows, roles.left_out) == ((2,), (1, 6))
     assert any("gaps" in note for note in read("draw,a\n1,0.5\n2,0.7\n9,0.1\n").notes)
 
 
@@ -207,7 +215,6 @@ def test_a_lone_comma_is_asked_about():
         ([FRAME.assign(tune=FRAME.mu > 0).to_csv(index=False)], '"tune" seems to mark warm-up'),
         ([ONE.assign(tune=ONE.mu > 0).to_csv(index=False)], '"tune" seems to mark warm-up'),
         ([stan([], warmup=7, adapted=False)], "before warm-up"),
-        ([saved(np.ones((2, 6000)))], "5,000 parameters"),
         ([CLEAN] * 33, "32 files"),
         ([bytes(17 * 2**20)] * 5, "80 MB"),
     ],

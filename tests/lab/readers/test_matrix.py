@@ -7,6 +7,7 @@ from openpyxl import Workbook
 
 from mcmc_core.base import InputError
 from mcmc_lab.readers.matrix import read_matrix
+from mcmc_lab.readers.roles import Overrides
 from mcmc_lab.readers.table import ChoiceNeeded
 from tests.spreadsheets import workbook
 
@@ -126,8 +127,15 @@ def test_coarse_rounding_is_rescaled_only_on_request():
 
 
 def test_what_is_left_out_is_named():
-    notes = read_matrix("Weather\n,a,b,Total\na,0.7,0.3,1\nb,0.1,0.9,1\nSum,0.8,1.2,2").notes
-    assert [note.split(": ")[1] for note in notes] == ["row 1, 5.", "column 4."]
+    roles = read_matrix("Wetter\n,a,b,Summe\na,0.7,0.3,1\nb,0.1,0.9,1\nSumme,0.8,1.2,2").roles
+    assert (roles.header_rows, roles.left_out) == ((2,), (1, 5))
+    assert [column.role for column in roles.columns] == ["names", "entries", "entries", "unused"]
+
+
+def test_the_user_may_give_roles_and_leave_rows_out():
+    given = Overrides(role={1: "names", 3: "unused"}, skip_rows=frozenset({2}))
+    matrix = read_matrix("0,0.7,0.5,0.3\n9,9,9,9\n1,0.1,0.5,0.9", overrides=given)
+    assert (matrix.states, matrix.values.tolist(), matrix.roles.left_out) == (("0", "1"), TWO_STATES, (2,))
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from mcmc_core import InputError
+from mcmc_core import Columns, InputError
 from mcmc_core.typed_models.language import read_model
 from mcmc_lab.readers.named_columns import read_columns
+from mcmc_lab.readers.roles import Overrides, answered
 from mcmc_lab.readers.table import ChoiceNeeded
 from mcmc_lab.tools.models.words import account
 
@@ -21,8 +22,9 @@ def read(table, text=MODEL, **options):
         (CLEAN, "3 rows"),
         (CLEAN.replace(",", ";").replace(".", ",").encode("cp1252"), ""),
         (CLEAN.replace(",", "\t").replace("\n", "\r\n\r\n").encode("utf-16"), ""),
-        ("Seals, weighed in 2020, by age\n\n" + CLEAN, "header is row 3"),
-        (CLEAN.replace("mass", "MASS").replace("site", " Site "), '"mass" is the column "MASS"'),
+        ("Seals, weighed in 2020, by age\n\n" + CLEAN, ""),
+        (CLEAN.replace("mass", "MASS").replace("site", " Site "), ""),
+        (CLEAN.replace("\n", "\n,years,kg\n", 1), "3 rows"),
         ("# weighed twice\n" + CLEAN + "# end\n", "begin with # were not read: 2"),
         (",site,age,mass,remark\n0,2.0,1,1.5,\n1,1,2,2.25,wet?\n2,2,3,−4\n", "not used: remark"),
     ],
@@ -40,9 +42,9 @@ def test_a_table_as_people_save_it(table, note):
         ("A title\n\n" + CLEAN.replace("2.25", "NA"), "mass has no value in row 5"),
         (CLEAN.replace("2.25", "<2"), '"<2" in row 3'),
         (CLEAN.replace("\n1,", "\n,"), "site has no value in row 3"),
-        (CLEAN.replace("2.25", "2,25"), "Row 3 has 4 cells and the header has 3"),
+        (CLEAN.replace("2.25", "2,25"), "Row 3 has 4 cells, but the table has 3"),
         ("site age mass\n2 1 1.5\n1 2.25\n2 3 4\n", "Row 3 has 2 cells"),
-        (CLEAN + "Total,6,-0.25\n", 'Row 5 is labelled "Total"'),
+        (CLEAN + "Total,6,-0.25\n", "(row 5) may sum up"),
         (CLEAN + "#3,6,0.5\n", "Row 5 begins with #"),
         ("site,age,mass,age\n1,2,3,4\n", 'Two columns are called "age"'),
         ("1,2,3\n4,5,6\n", "no header"),
@@ -79,5 +81,55 @@ def test_yes_and_no():
     np.testing.assert_array_equal(model.binding.by_row["column", "alive", ()], [1, 0, 1])
 
 
-def test_groups_that_differ_only_in_letter_case_are_doubted():
-    assert '"Leeds" and "leeds"' in read("site,age,mass\nLeeds,1,2\nleeds,2,3\n").columns.doubts[0]
+SEALS = "site,age,mass\nLeeds,1,2.5\nYork,2,3.5\nLeeds,3,5\nYork,5,7.5\n"
+
+
+@pytest.mark.parametrize(
+    ("row", "setting", "masses"),
+    [
+        *((f"{mark},4,9", "missing", {"skip": 4}) for mark in (".", "na", "null", "?", "-", "NA", "")),
+        ("York,.,9", "missing", {"skip": 4}),
+        ("York,-999.0,9", "codes", {"missing": 4, "numbers": 5}),
+        ("leeds,4,9", "spellings", {"same": 5, "different": 5}),
+        ("Summe,11,18.5", "totals", {"skip": 4, "keep": 5}),
+        ("Mittel,2.75,4.63", "totals", {"skip": 4, "keep": 5}),
+    ],
+)
+def test_a_doubtful_row_is_asked_about_and_each_answer_is_obeyed(row, setting, masses):
+    with pytest.raises(ChoiceNeeded) as asked:
+        read(SEALS + row)
+    assert (asked.value.setting, asked.value.options) == (setting, tuple(masses))
+    assert [column.role for column in asked.value.roles.columns] == ["site", "age", "mass"]
+    for answer in asked.value.answers:
+        model = read(SEALS + row, **answered({}, answer))
+        assert model.columns.numbers("mass").tolist()[:4] == [2.5, 3.5, 5, 7.5]
+        assert model.rows == masses[answer.option] == 5 - len(model.columns.roles.left_out)
+        assert len(model.names) == 3 + (answer.option in ("different", "keep"))
+
+
+@pytest.mark.parametrize("labels", [("None", "low"), ("+", "-"), ("Na", "K")])
+def test_a_group_may_have_a_name_like_a_missing_value(labels):
+    assert len(read(SEALS.replace("Leeds", labels[0]).replace("York", labels[1])).names) == 3
+
+
+def test_a_role_gives_a_column_the_models_name():
+    roles = Overrides(role={1: "site", 2: "mass", 3: "age"})
+    for table in SEALS, SEALS.split("\n", 1)[1]:
+        assert read(table, overrides=roles).columns.numbers("mass").tolist() == [1, 2, 3, 5]
+
+
+@pytest.mark.parametrize(
+    ("change", "words", "may_be_meant"),
+    [
+        ({"age": [1, -999, 3]}, "-999 in row 2", True),
+        ({"site": [1, -99, 2]}, "-99 in row 2", True),
+        ({"site": ["a", "b", "A"]}, "differ only in letter case", True),
+        ({"site": ["a", ".", "b"]}, "no value in row 2", False),
+    ],
+)
+def test_python_refuses_what_a_file_is_asked_about(change, words, may_be_meant):
+    data = {"site": ["a", "b", "a"], "age": [1, 2, 3], "mass": [2, 4, 7]} | change
+    with pytest.raises(InputError, match=words):
+        read_model(MODEL, data)
+    if may_be_meant:
+        assert read_model(MODEL, Columns(data, as_written=True)).rows == 3
