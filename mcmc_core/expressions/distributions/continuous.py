@@ -250,4 +250,7 @@ def uniform(x: Value, low: Value, high: Value) -> Value:
     shapes=Shapes(2, lambda a, b: (log(a) - log(b), apply("sqrt", 1 / a + 1 / b))),
 )
 def beta(x: Value, a: Value, b: Value) -> Value:
-    return _log_power(log(x), a - 1) + _log_power(log1m(x), b - 1) - apply("log_beta", a, b)
+    kernel = _log_power(log(x), a - 1) + _log_power(log1m(x), b - 1)
+    if max(a.width, b.width) > 1:  # log_beta stays exact for one huge shape, but takes twice as long a row
+        return kernel - (apply("log_gamma", a) + apply("log_gamma", b) - apply("log_gamma", a + b))
+    return kernel - apply("log_beta", a, b)

@@ -71,10 +71,10 @@ class Binding:
 
     def _column(self, name: str, kind: str) -> Any:
         if name not in self.columns.names:
-            advice = self.column_hint(name)
-            if kind == "groups" and name in LOOP_INDICES:
+            use, advice = ", so it cannot name groups" if kind == "groups" else "", self.column_hint(name)
+            if use and name in LOOP_INDICES:
                 advice = " There are no loops here: write y for y[i], and a[group] for a[j]." + advice
-            raise InputError(f"{written(name)} is not a column of the table, so it holds no {kind}.{advice}")
+            raise InputError(f"{written(name)} is not a column of the table{use}.{advice}")
         column: Any = self.columns.numbers(name) if kind == "numbers" else self.columns.groups(name)
         rows = len(column if kind == "numbers" else column.codes)
         if self.rows not in (0, rows):

@@ -58,6 +58,11 @@ class References:
         return self.noted(leaf, Needs(frozenset([key_of(leaf)]), parameters))
 
     def call(self, function: str, args: list[Node]) -> Node:
+        if function == "gamma" and function in self.declared:
+            raise self.error(
+                "gamma(...) is the gamma function, but gamma is also a name in this model. To multiply, "
+                "write gamma*(...). For the function, rename the other."
+            )
         if function not in STATISTICS:
             return self.noted(Node(function, tuple(args)))
         needs = self.model.needs[args[0]]

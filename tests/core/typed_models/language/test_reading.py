@@ -76,6 +76,8 @@ PRIOR = "\na ~ normal(0, 1)"
         ("y ~ normal(a, s)\nlog(s) ~ flat()" + PRIOR, ["Line 2", "u ~ ..., and on another line log(s) = u"]),
         ("y ~ normal(a, s)\n1/s^2 ~ gamma(1, 1)" + PRIOR, ["Line 2", "s = a formula in u"]),
         ("log(hieght) ~ normal(a, 1)" + PRIOR, ["Line 1", "Did you mean height?"]),
+        ("y ~ normal(gamma(k + 1), 1)\ngamma ~ flat()", ["Line 1", "write gamma*(...)"]),
+        ("y ~ normal(a + gamma(2, 1), 1)" + PRIOR, ["A distribution stands alone"]),
         ("y = a*height" + PRIOR, ["y is a column"]),
         ("  # nothing", ["empty"]),
         ("a ~ normal(" + "(" * 99 + "1" + ")" * 99 + ", 1)", ["nested"]),
