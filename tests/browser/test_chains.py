@@ -131,12 +131,12 @@ def test_the_diagram_is_edited_by_mouse_touch_and_keyboard(visit):
 
 def test_an_own_matrix_is_kept_played_and_analysed(visit, tmp_path):
     me = visit("markov_chains?open=own-matrix")
-    pasted, text = me.page.get_by_label("Or pasted cells"), "\twet\t[a](b)\nwet\t0,7\t0,3\n[a](b)\t1/10\t9/10"
-    me.type("Or pasted cells", "x,www.a.com,b@c.org\nwww.a.com,1,1\nb@c.org,0,1")
+    pasted, text = me.page.get_by_label("Paste cells"), "\twet\t[a](b)\nwet\t0,7\t0,3\n[a](b)\t1/10\t9/10"
+    me.type("Paste cells", "x,www.a.com,b@c.org\nwww.a.com,1,1\nb@c.org,0,1")
     expect(me.page.get_by_role("alert")).to_contain_text("sums to 2")
     expect(me.page.get_by_role("alert").get_by_role("link")).to_have_count(0)
 
-    me.type("Or pasted cells", "0,1\n1,0")
+    me.type("Paste cells", "0,1\n1,0")
     pasted.fill(text)
     assert "wet" not in me.page.url
     with me.new_run():
@@ -145,14 +145,14 @@ def test_an_own_matrix_is_kept_played_and_analysed(visit, tmp_path):
     assert exact_shares(me) == {"wet": 0.25, "[a](b)": 0.75}
 
     ring = "\n".join(",".join("01"[j == (i + 1) % 200] for j in range(200)) for i in range(200))
-    file = {"name": "ring.csv", "mimeType": "text/csv", "buffer": ring.encode()}
-    me.page.locator("input[type=file]").set_input_files(file)
+    me.upload({"ring.csv": ring})
     expect(me.page.get_by_text("cycles with period 200")).to_be_visible()
     me.open_section("Your own matrix")
     me.open_section("Your own matrix")
-    expect(pasted).to_have_value(text)
     expect(me.page.get_by_role("region", name="States of your matrix")).to_contain_text("0.005")
     assert "0.005" in me.download("Download the states' table (CSV)", tmp_path / "states.csv").read_text()
+    me.press("Undo the upload")
+    expect(pasted).to_have_value(text)
 
     asked = []
     me.page.once("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))

@@ -14,8 +14,7 @@ MARKUP = "<img src=x onerror=alert(1)>[a](b)"
 
 
 def upload(tab, **files):
-    payloads = [{"name": f"{n}.csv", "mimeType": "text/csv", "buffer": t.encode()} for n, t in files.items()]
-    tab.page.locator("input[type=file]").set_input_files(payloads)
+    tab.upload({f"{name}.csv": text for name, text in files.items()})
 
 
 def your_draws(tab):
@@ -35,7 +34,7 @@ def test_one_file_a_chain_gives_arvizs_figures_and_stays_private(visit):
     expect(your_draws(tab)).to_contain_text(MARKUP)
     expect(your_draws(tab)).to_contain_text("undefined")
     expect(tab.page.get_by_text(f"R-hat is above 1.01 for {MARKUP}")).to_be_visible()
-    expect(tab.page.locator(".js-plotly-plot")).to_have_count(3)
+    expect(tab.page.locator(".js-plotly-plot")).to_have_count(4)
     assert tab.page.locator("img[src=x], a[href=b]").count() == 0
 
     with tab.page.expect_download() as download:
@@ -105,7 +104,7 @@ def test_a_wrong_submission_is_explained_and_nothing_entered_is_lost(visit):
     with page.expect_event("dialog") as asked:
         page.evaluate("setTimeout(() => location.reload())")
     assert asked.value.type == "beforeunload"
-    tab.press("Forget these files")
+    tab.press("Forget my draws")
     expect(your_draws(tab)).to_have_count(0)
 
 

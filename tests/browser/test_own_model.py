@@ -39,20 +39,30 @@ def test_typing_and_clicking_at_once_uses_what_is_on_the_screen(tool, tmp_path):
     fit = runpy.run_path(tool.download("Python script", tmp_path / "repeat.py"))["fit"]
     assert fit.summary.parameters["chance"].mean == pytest.approx(0.6, abs=0.002)
 
-    tool.go(tool.page.url, wait=False)
-    expect(box(tool, "Model")).to_have_value(re.compile(r"beta\(1000"))
-    expect(box(tool, "Table")).to_have_value("")
+
+def test_after_a_reload_the_table_is_asked_for_and_the_prior_is_not_fitted(tool):
+    box(tool, "Model").fill("hits ~ binomial(10, chance)\nchance ~ beta(1, 1)")
+    tool.type("Table: paste cells", "hits\n7\n8")
+    tool.page.on("dialog", lambda dialog: dialog.accept())
+    for _ in range(2):
+        tool.page.reload()
+        tool.shows("This model needs its table again")
+    expect(box(tool, "Model")).to_have_value(re.compile("chance"))
+    tool.press("Fit")
+    tool.shows("This model needs its table again")
+    expect(tool.page.get_by_role("region", name="Posterior summary")).to_have_count(0)
+    box(tool, "Table").fill("hits\n7\n8")
+    tool.press("Fit")
+    assert mean_of(tool, "chance") == pytest.approx(16 / 22, abs=0.01)
 
 
 def test_an_upload_a_mistake_an_example_and_undo(tool):
-    tool.page.locator("input[type=file]").set_input_files(
-        {"name": "t.csv", "mimeType": "text/csv", "buffer": b"hits,tries\n3,10\n12,10\n"}
-    )
+    tool.upload({"t.csv": "hits,tries\n3,10\n12,10\n"})
     expect(box(tool, "Table")).to_have_value("")
     box(tool, "Model").fill(TEXT)
     tool.press("Eight schools")
     expect(box(tool, "Model")).to_have_value(re.compile("theta"))
-    tool.press("Undo: back to my model")
+    tool.press("Undo the example")
     expect(box(tool, "Model")).to_have_value(TEXT)
     expect(tool.page.get_by_text("Line 1: hits is 12 in row 3")).to_be_visible()
 

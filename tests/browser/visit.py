@@ -73,6 +73,22 @@ class Visit:
         field.blur()
         self.settle()
 
+    def upload(self, files):
+        """Names and their contents, into the page's first upload box."""
+        box = self.page.locator("input[type=file]").first
+        before = box.element_handle()
+        box.set_input_files(
+            [
+                {"name": name, "mimeType": "text/csv", "buffer": c.encode() if isinstance(c, str) else c}
+                for name, c in files.items()
+            ]
+        )
+        self.page.wait_for_function("box => !box.isConnected", arg=before)  # an empty one takes its place
+
+    def shows(self, text):
+        expect(self.page.get_by_text(text).first).to_be_visible()
+        self.settle()
+
     def open_section(self, title):
         self.page.locator("summary", has_text=title).first.click()
         self.settle()

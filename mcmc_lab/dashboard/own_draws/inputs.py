@@ -1,43 +1,36 @@
 """What the visitor uploads and types. All of it outlives a closed section and a change of page."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from mcmc_core.base import InputError
 from mcmc_core.draw_checking import Reference, reference_for
 from mcmc_core.draw_checking.models import reference_for_model
 from mcmc_core.formulas import MAX_LENGTH, target_from_formula, variables
-from mcmc_lab.dashboard import display, draws_options
+from mcmc_lab.dashboard import table_input
+from mcmc_lab.dashboard.model_table import columns_for, draw_model_reading
+from mcmc_lab.dashboard.table_input import Work
 from mcmc_lab.lesson_kit.own_target import read_bounds
-from mcmc_lab.readers.named_columns import read_columns
 from mcmc_lab.readers.table import MAX_ROWS
 
-T = TypeVar("T")
-
-KEY = "own-draws"
 _FORMULA, _MODEL = "A formula", "A model and its table"
 _MOST_SECONDS = 40
-_NAMES_SHOWN = 4
 
 
 @dataclass(frozen=True)
-class Entry:
+class Inputs:
     """A formula or a model is empty unless it is the one on the screen."""
 
-    files: Sequence[UploadedFile]
     warmup: int
     each: bool
     formula: str = ""
     bounds: str = ""
     model: str = ""
-    table: Sequence[UploadedFile] = ()
 
 
-def draw_inputs() -> Entry:
+def draw_inputs(draws: Work, table: Work) -> Inputs:
     st.markdown(
         "Wrote a sampler of your own? Upload its draws: one file, or one for each chain, with a column for "
         "each parameter. R-hat cannot see a sampler that has the wrong target, so also say what the target "
@@ -45,7 +38,11 @@ def draw_inputs() -> Entry:
     )
     left, right = st.columns(2, gap="medium")
     with left:
-        files = _kept_uploads("Draws (CSV, TSV or xlsx)", "draws", many=True)
+        table_input.draw_uploader(draws, "Draws (CSV, TSV or xlsx)", many=True)
+    with right:
+        table_input.draw_paste_box(draws, "chain, mu\n1, 0.31\n1, 0.48", "Or paste draws", height=100)
+    left, right = st.columns(2, gap="medium")
+    with right:
         warmup = st.number_input(
             "Draws to discard from the start of each chain",
             min_value=0,
@@ -55,15 +52,19 @@ def draw_inputs() -> Entry:
             **_kept("warmup"),
         )
         each = st.checkbox("Each file is a separate submission", **_kept("each"))
-    with right:
+    with left:
         kind = st.radio(
             "Compare with the exact answer of", [_FORMULA, _MODEL], horizontal=True, **_kept("kind")
         )
         if kind == _MODEL:
             example = "y ~ normal(mu, 2)\nmu ~ normal(0, 10)"
             model = st.text_area("Model", placeholder=example, **_kept("model"))
-            table = _kept_uploads("The model's table", "table", many=False)
-            return Entry(files, warmup, each, model=model.strip(), table=table)
+            table_input.draw_uploader(table, "The model's table")
+            with right:
+                table_input.draw_paste_box(table, "y\n2.3\n4.1", "Or paste the model's table", height=100)
+                with st.container(horizontal=True):
+                    table_input.draw_buttons(table, "the model's table")
+            return Inputs(warmup, each, model=model.strip())
         formula = st.text_input(
             "Target density, up to a constant (optional)",
             max_chars=MAX_LENGTH,
@@ -78,66 +79,31 @@ def draw_inputs() -> Entry:
             help="The density is cut off outside them. For two variables: `0, inf; -1, 1`.",
             **_kept("bounds"),
         )
-    return Entry(files, warmup, each, formula.strip(), bounds)
+    return Inputs(warmup, each, formula.strip(), bounds)
 
 
 def _kept(name: str) -> dict[str, Any]:
-    return {"key": f"{KEY}-{name}", "persist_state": "session"}
+    return {"key": f"own-draws-{name}", "persist_state": "session"}
 
 
-def _kept_uploads(label: str, name: str, *, many: bool) -> Sequence[UploadedFile]:
-    """Streamlit empties an uploader that leaves the screen, so its files are held beside it."""
-    key, held = f"{KEY}-{name}-uploader", f"{KEY}-{name}-files"
-
-    def hold() -> None:
-        uploaded = st.session_state[key]
-        st.session_state[held] = (uploaded if many else [uploaded]) if uploaded else []
-        if not uploaded:
-            forget()
-
-    def forget() -> None:
-        st.session_state[held] = []
-        st.session_state.pop(f"{KEY}-results", None)
-        draws_options.forget_uploads()
-
-    shown = st.file_uploader(label, accept_multiple_files=many, key=key, on_change=hold)
-    files: list[UploadedFile] = st.session_state.get(held, [])
-    if files and not shown:
-        more = f" and {len(files) - _NAMES_SHOWN} more" * (len(files) > _NAMES_SHOWN)
-        names = ", ".join(file.name for file in files[:_NAMES_SHOWN])
-        st.caption(display.plain(f"Still using {names}{more}. A new upload takes their place."))
-        st.button("Forget these files", key=f"{key}-forget", on_click=forget)
-    return files
+def draw_table_of_model(inputs: Inputs, table: Work) -> bool:
+    """Whether the comparison can go ahead."""
+    return not (inputs.model and table.entry.files) or draw_model_reading(table, inputs.model)
 
 
-def remembered(name: str, inputs: object, waiting: str, compute: Callable[[], T]) -> T:
-    """The session's one result of this name, or its refusal, computed again when the inputs change."""
-    results = st.session_state.setdefault(f"{KEY}-results", {})
-    if name not in results or results[name][0] != inputs:
-        with st.spinner(waiting, show_time=True):
-            try:
-                results[name] = inputs, compute(), None
-            except InputError as error:
-                results[name] = inputs, None, str(error)
-    _, result, refusal = results[name]
-    if refusal is not None:
-        raise InputError(refusal)
-    found: T = result
-    return found
-
-
-def reference_of(entry: Entry) -> Reference | None:
-    if not entry.formula and not entry.model:
+def reference_of(inputs: Inputs, table: Work) -> Reference | None:
+    if not inputs.formula and not inputs.model:
         return None
-    inputs = entry.formula, entry.bounds, entry.model, entry.table
-    return remembered("reference", inputs, "Finding the exact answer…", lambda: _reference(entry))
+    with st.spinner("Finding the exact answer…", show_time=True):
+        said = inputs.formula, inputs.bounds, inputs.model, table.table_inputs
+        return table.attempt("reference", said, lambda: _reference(inputs, table))
 
 
-def _reference(entry: Entry) -> Reference:
-    if entry.model:
-        columns = read_columns(entry.table[0].getvalue(), entry.model) if entry.table else None
-        return reference_for_model(entry.model, columns, max_seconds=_MOST_SECONDS)
-    names, bounds = variables(entry.formula), read_bounds(entry.bounds)
+def _reference(inputs: Inputs, table: Work) -> Reference:
+    if inputs.model:
+        columns = columns_for(table, inputs.model)
+        return reference_for_model(inputs.model, columns, max_seconds=_MOST_SECONDS)
+    names, bounds = variables(inputs.formula), read_bounds(inputs.bounds)
     if bounds and len(bounds) != len(names):
         raise InputError(f"Give one pair of bounds for {' and one for '.join(names)}, or clear that field.")
-    return reference_for(target_from_formula(entry.formula, bounds=bounds or None))
+    return reference_for(target_from_formula(inputs.formula, bounds=bounds or None))

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from mcmc_core.base import InputError
-from mcmc_lab.dashboard import display
+from mcmc_lab.dashboard import display, table_input
 from mcmc_lab.dashboard.downloads import download
+from mcmc_lab.dashboard.model_table import columns_for, draw_model_reading
 from mcmc_lab.dashboard.own_model import editor, fitting, results
-from mcmc_lab.dashboard.own_model.work import follow_link, work_of_visitor, write_link
+from mcmc_lab.dashboard.own_model.work import TableNeeded, Work, follow_link, write_link
 from mcmc_lab.dashboard.unsaved import warn_before_leaving
-from mcmc_lab.readers.table import ChoiceNeeded
 
 _INTRODUCTION = (
     "Write a model as you would on a blackboard, give it a table, and press **Fit**. A column on the left of "
@@ -17,7 +17,7 @@ _INTRODUCTION = (
 
 
 def show_own_model() -> None:
-    work = work_of_visitor()
+    work = table_input.work_of_visitor(Work())
     notice = follow_link(work)
     st.markdown(_INTRODUCTION)
     editor.draw_editor(work)
@@ -28,10 +28,11 @@ def show_own_model() -> None:
     with st.container(horizontal=True):
         wants_fit = st.button("Fit", type="primary", width=120)
         editor.draw_notation()
+        table_input.draw_buttons(work)
     editor.draw_options(work)
     downloads = st.container(horizontal=True, vertical_alignment="center")
     status, messages = st.empty(), st.container()
-    warn_before_leaving(work.entry.table is not None and not work.entry.example)
+    warn_before_leaving(work.holds_own_table)
     problem = None
     with downloads:
         st.markdown("Download", width="content")
@@ -50,19 +51,33 @@ def show_own_model() -> None:
 
     has_fit = work.has("fit", work.fit_inputs)
     with messages:
-        if isinstance(problem, ChoiceNeeded):
-            work.questions[problem.setting] = problem.options
         if notice:
             st.warning(notice)
         if problem:
-            (st.info if isinstance(problem, ChoiceNeeded) else st.error)(display.plain(str(problem)))
+            _show_problem(work, problem)
         elif was_stopped and not has_fit:
             st.info("The fit was stopped. Press Fit to start again.")
         elif "fit" in work.results and not has_fit:
             st.info("The model, table or options have changed. Press Fit for new results.")
-        editor.draw_questions(work)
     with st.container():
         if has_fit:
             results.draw_fit(work, fitting.fit_of(work, status))
+    with st.container():
+        if work.entry.files:
+            st.header("How your table was read", anchor=False)
+            draw_model_reading(work, work.text, fault=str(problem or ""))
     if model:
         results.draw_understanding(work, model)
+
+
+def _show_problem(work: Work, problem: InputError) -> None:
+    if isinstance(problem, TableNeeded):
+        st.warning(str(problem))
+        st.button("Go on without a table", on_click=work.after_typing(work.do_without_table))
+        return
+    try:
+        columns_for(work, work.text)
+    except InputError:
+        st.info("There is no fit until the table can be read. See the message beside it, below.")
+    else:
+        st.error(display.plain(str(problem)))

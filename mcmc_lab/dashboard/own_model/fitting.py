@@ -67,9 +67,7 @@ def files(work: Work, status: DeltaGenerator) -> list[tuple[str, str, Callable[[
     def report() -> str:
         from mcmc_lab.tools.models.document import html_report  # Plotly is slow to import
 
-        example = work.entry.example
-        source = work.entry.file_name or ("An example's table" if example else "Pasted cells")
-        return html_report(fit_of(work, status), work.options, source if work.entry.table else "No table")
+        return html_report(fit_of(work, status), work.options, work.source_name or "No table")
 
     def draws() -> str:
         trace = fit_of(work, status).trace

@@ -33,10 +33,8 @@ def draw_understanding(work: Work, model: Model) -> None:
             work.remember("roles", work.model_inputs, lambda: words.roles(model)),
             label="What each name is",
         )
-        credit = [EXAMPLES[work.entry.example].note] if work.entry.example else []
+        credit = [EXAMPLES[work.example].note] if work.example else []
         st.caption(display.plain(" ".join([*credit, *words.account(model)])))
-        for doubt in dict.fromkeys(model.columns.doubts):
-            st.warning(display.plain(doubt))
     with right:
         simulated = work.remember("prior", work.model_inputs, lambda: simulations.prior_data_panels(model))
         for panel in simulated:
