@@ -45,7 +45,7 @@ with guide:
         persist_state="session",
     )
     presenting = st.toggle(
-        "Open the scenes in presenter mode, for a projector",
+        "Open the steps in presenter mode, for a projector",
         key="workshop-presenting",
         persist_state="session",
     )
@@ -57,7 +57,7 @@ with guide:
         with (notes := st.expander(label, expanded=stop.number == 1, key=stop.id, on_change="rerun")):
             if notes.open:
                 tour.draw_notes(stop)
-                tour.stop_link(stop, f"Open the scene of step {stop.number} →", presenting=presenting)
+                tour.stop_link(stop, f"Open step {stop.number} →", presenting=presenting)
     with st.expander(f"**{ASSIGNMENT.title}**"):
         st.markdown(ASSIGNMENT.for_students)
         download("Download the assignment", "mcmc-lab-assignment.html", assignment_sheet)

@@ -33,5 +33,5 @@ def draw_tour() -> None:
             draw_notes(stop)
         for label, other in stop.neighbours.items():
             stop_link(other, label, presenting=me.presenting)
-        if "Next scene" not in stop.neighbours:
+        if "Next step" not in stop.neighbours:
             st.page_link(page_file("workshop"), label="Finish")

@@ -21,7 +21,7 @@ VIEW: dict[str, Control] = {
         Toggle("present", "Presenter mode", False),
         Number("step", "Paused step", 0, 0, 10**9),
         Choice("view", "View", "", {"story": "Story", "explore": "Explore"}),
-        Number("beat", "Part of the story", 1, 1, 100),
+        Number("beat", "Beat of the story", 1, 1, 100),
         Toggle("solutions", "Worked solutions", True),
     )
 }

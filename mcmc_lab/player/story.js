@@ -72,7 +72,7 @@ class StoryPlayer {
     };
     this.look = { ...look, zoom: Math.max(look.zoom, this.root.clientWidth < 600 ? 1.05 : 1.2) };
     const dots = this.beats.map((beat, i) => {
-      const label = `Part ${i + 1} of ${this.beats.length}`;
+      const label = `Beat ${i + 1} of ${this.beats.length}`;
       return Object.assign(textElement("button"), { ariaLabel: label, title: label, onclick: () => this.open(i) });
     });
     part(this.root, ".dots").replaceChildren(...dots);

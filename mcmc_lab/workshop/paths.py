@@ -50,12 +50,12 @@ class Stop:
     @property
     def neighbours(self) -> dict[str, "Stop"]:
         """By the words of the links to them."""
-        path, around = stops(self.path), {"Previous scene": self.number - 2, "Next scene": self.number}
+        path, around = stops(self.path), {"Previous step": self.number - 2, "Next step": self.number}
         return {label: path[i] for label, i in around.items() if 0 <= i < len(path)}
 
     @property
     def place(self) -> str:
-        return f"Scene {self.number} of {len(PATHS[self.path].minutes)}."
+        return f"Step {self.number} of {len(PATHS[self.path].minutes)}."
 
     @property
     def times(self) -> str:

@@ -47,8 +47,8 @@ class Step:
     @property
     def notes(self) -> str:
         """In Markdown. They give nothing away, as the room may be looking."""
-        parts = "".join(f"{number}. {heading}\n" for number, heading in self.headings.items())
-        show = f"**Show** these parts of the story. The last holds the question.\n\n{parts}\n" * bool(parts)
+        beats = "".join(f"{number}. {heading}\n" for number, heading in self.headings.items())
+        show = f"**Show** these beats of the story. The last holds the question.\n\n{beats}\n" * bool(beats)
         return f"{show}**Tip.** {self.tip}\n\n**Ask the room.** {self.prediction.question}"
 
     @property
@@ -125,7 +125,7 @@ STEPS = {
         "One unknown at a time",
         "gibbs",
         "gibbs",
-        "After the vote, go on to the last part: its code runs as it stands.",
+        "After the vote, go on to the last beat: its code runs as it stands.",
     ),
     "drug": Step(
         "A real experiment",

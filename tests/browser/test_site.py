@@ -32,9 +32,9 @@ def test_the_short_class_runs_from_disk_with_no_network(visit, folder):
     page = me.page
     expect(me.player).to_have_attribute("data-step", "8000")
     page.get_by_role("link", name="Teach →").click()
-    page.get_by_label("Open the scenes in presenter mode").check()
+    page.get_by_label("Open the steps in presenter mode").check()
     for stop in stops("short"):
-        page.get_by_role("link", name="Next scene" if stop.number > 1 else "Begin at step 1").click()
+        page.get_by_role("link", name="Next step" if stop.number > 1 else "Begin at step 1").click()
         expect(page.get_by_text(stop.place).locator("visible=true")).to_have_count(1)
         if stop.step.headings:
             walk_to_the_question(page, stop.step, story_of(stop.step.route))

@@ -14,11 +14,11 @@ PROJECTOR = {"width": 1280, "height": 720}
 def test_the_two_hour_path_from_its_first_step_to_a_fitted_table(visit):
     me, path = visit("workshop", wait=False, reduced_motion="reduce", viewport=PROJECTOR), stops("long")
     me.page.get_by_text("Two hours", exact=True).click()
-    me.page.get_by_text("Open the scenes in presenter mode").click()
+    me.page.get_by_text("Open the steps in presenter mode").click()
     expect(me.page.get_by_text(path[-2].step.title)).to_be_visible()
     me.settle()
     for stop in path:
-        me.page.get_by_role("link", name="Next scene" if stop.number > 1 else "Begin at step 1").click()
+        me.page.get_by_role("link", name="Next step" if stop.number > 1 else "Begin at step 1").click()
         expect(me.page.locator(".st-key-tour")).to_contain_text(stop.place)
         expect(me.page.get_by_role("heading", level=1)).to_have_text(PAGES[stop.step.route].title)
         if stop.step.headings:
@@ -38,7 +38,7 @@ def test_a_tour_link_of_the_first_format_opens_explore_and_leads_on(visit):
     me = visit("metropolis_hastings?v=1&tour=short-step&step=1")
     assert me.step == 1 and me.estimates()
     expect(me.page.locator(".st-key-tour")).to_contain_text("What do we write down")
-    me.page.get_by_role("link", name="Next scene").click()
+    me.page.get_by_role("link", name="Next step").click()
     expect(me.page.get_by_role("region", name="Story", exact=True)).to_be_visible()
     me.go("drug_effect?v=1&tour=short-own-table&open=own-data&goto=own-data", wait=False)
     expect(me.page.get_by_role("heading", level=1)).to_have_text("Dose response")

@@ -38,7 +38,7 @@ def noise(outcome: Outcome[Runs], settings: Settings) -> Iterator[Block]:
     yield (
         "Exact EM never goes downhill. A simulated E-step adds fresh noise at every iteration, so with a "
         "fixed m the iterates never settle: these runs started at the maximum itself, and left it. Far from "
-        "the top the climb dwarfs the noise, so start with a small m and let it grow.\n\n"
+        "the top each step's gain dwarfs the noise, so start with a small m and let it grow.\n\n"
         "The result is still one point. The scatter is not a posterior, and says nothing about how well the "
         "data pin the parameter down."
     )
@@ -69,10 +69,10 @@ Q(\theta) = \mathrm{E}\big[\log p(y, z \mid \theta) \,\big|\, y, \theta_k\big],
 $$
 
 and the **M-step** takes $\theta_{k+1}$ to be the top of $Q$. Shifted to meet the log likelihood
-at $\theta_k$, the hill $Q$ lies nowhere above it. So climbing $Q$ can only raise the likelihood,
+at $\theta_k$, the hill $Q$ lies nowhere above it. So maximising $Q$ can only raise the likelihood,
 though in general the top that EM reaches may be a local one.
 
-Monte Carlo EM draws $z_1, \dots, z_m$ from $p(z \mid y, \theta_k)$, directly or by MCMC, and climbs
+Monte Carlo EM draws $z_1, \dots, z_m$ from $p(z \mid y, \theta_k)$, directly or by MCMC, and maximises
 
 $$
 \hat Q(\theta) = \frac1m \sum_{j=1}^m \log p(y, z_j \mid \theta).

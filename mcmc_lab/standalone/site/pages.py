@@ -62,7 +62,7 @@ def workshop_files(site_url: str) -> Iterator[tuple[str, str]]:
         steps = "".join(
             f"<details><summary><b>{stop.number}. {escape(stop.step.title)}</b> · "
             f"{stop.times}</summary>{_notes(stop)}"
-            f"<p>{_stop_link(stop, f'Open the scene of step {stop.number} →')}</p></details>"
+            f"<p>{_stop_link(stop, f'Open step {stop.number} →')}</p></details>"
             for stop in stops(path)
         )
         begin = _stop_link(stops(path)[0], "Begin at step 1 →")
@@ -72,7 +72,7 @@ def workshop_files(site_url: str) -> Iterator[tuple[str, str]]:
         f'<label><input type="radio" name="path" value="{path}"{" checked" * (not i)}> {title}</label>'
         for i, (path, (title, _)) in enumerate(PATHS.items())
     )
-    presenter = _presenter_switch("Open the scenes in presenter mode, for a projector")
+    presenter = _presenter_switch("Open the steps in presenter mode, for a projector")
     yield "assignment.html", assignment_sheet()
     homework = (
         f"<details><summary><b>{ASSIGNMENT.title}</b></summary>{typeset(ASSIGNMENT.for_students)}"
@@ -120,7 +120,7 @@ def _notes(stop: Stop) -> str:
 def _tour(stop: Stop) -> str:
     words = escape(stop.step.title) if stop.step.headings else line(stop.step.prediction.question)
     ways = [_stop_link(other, label) for label, other in stop.neighbours.items()]
-    ways += ['<a href="workshop.html">Finish</a>'] * ("Next scene" not in stop.neighbours)
+    ways += ['<a href="workshop.html">Finish</a>'] * ("Next step" not in stop.neighbours)
     notes = f'<details class="notes"><summary>Notes</summary><div>{_notes(stop)}</div></details>'
     bar = f"<p><b>{stop.place}</b> {words}</p>{notes}{''.join(ways)}"
     return f'<div class="tour ways" data-tour="{stop.id}" hidden>{bar}</div>'
