@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from mcmc_core.base import Array, Indices, Target
-from mcmc_core.samplers import Run, acceptance_probability
+from mcmc_core.samplers import Kernel, Run, acceptance_probability, run_chains
 from mcmc_lab.lesson_kit.estimates import Estimate, estimate_centre
 from mcmc_lab.lesson_kit.stage import Stage, distributions_of
 from mcmc_lab.lesson_kit.views import Draws
@@ -21,6 +21,12 @@ class Chain:
 
     stage: Stage
     run: Run
+
+    @staticmethod
+    def recorded(kernel: Kernel, start: ArrayLike, steps: int, seed: int) -> "Chain":
+        """A run with no burn-in and no tuning."""
+        run = run_chains(kernel, draws=steps, chains=1, start=start, seed=seed, records=True)
+        return Chain(Stage(kernel.target), run)
 
     @property
     def target(self) -> Target:

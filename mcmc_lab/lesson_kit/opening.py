@@ -4,11 +4,10 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from mcmc_core.samplers import Metropolis, NormalStep, run_chains
+from mcmc_core.samplers import Metropolis, NormalStep
 from mcmc_core.teaching.catalogue import TARGETS
 from mcmc_lab.lesson_kit.chain import Chain
 from mcmc_lab.lesson_kit.moves import proposal_layers
-from mcmc_lab.lesson_kit.stage import Stage
 from mcmc_lab.scene import Axis, Caption, Panel, Scene
 from mcmc_lab.scene.wire import encode
 
@@ -35,11 +34,7 @@ _STEPS = 8000
 
 @cache
 def opening_scene() -> bytes:
-    target = TARGETS["two-modes"].build()
-    kernel = Metropolis(target, NormalStep(2.5))
-    chain = Chain(
-        Stage(target), run_chains(kernel, draws=_STEPS, chains=1, start=[0.0], seed=1, records=True)
-    )
+    chain = Chain.recorded(Metropolis(TARGETS["two-modes"].build(), NormalStep(2.5)), [0.0], _STEPS, seed=1)
     pile = replace(chain.draws(), first=0, limits=chain.stage.windows[0]).histogram()
     footsteps, curve = pile.layers
     plain = {"chain": "the walker", "accepted": "step taken", "rejected": "step refused", "": "step tried"}

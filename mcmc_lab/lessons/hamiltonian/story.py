@@ -6,7 +6,7 @@ import numpy as np
 
 from mcmc_core.base import Array
 from mcmc_core.numerics.distributions import Normal
-from mcmc_core.samplers import Metropolis, NormalStep, run_chains
+from mcmc_core.samplers import Metropolis, NormalStep
 from mcmc_core.samplers.nuts import NoUTurn
 from mcmc_core.teaching.targets import normal_nd
 from mcmc_lab.lesson_kit.chain import Chain
@@ -33,7 +33,7 @@ def story() -> Story:
         "each in a fresh random direction: a **random walk**. Many undo the one before. After 100 steps, "
         "much of the ridge is still unvisited.\n\nCould a chain *keep going*, and steer by the target's "
         "shape?",
-        scene=_staggering(walk(0.3, 100)),
+        scene=_staggering(_walk(0.3, 100)),
         action=Play(speed=20),
     )
 
@@ -63,7 +63,7 @@ def story() -> Story:
     routes, early = replayed(hmc, hmc.steps - 1, N_LEAPFROG)[0], hmc.until(COMPARED)
     # A round normal step of this size has the same mean length as the trajectories' jumps.
     jump = np.linalg.norm(early.records["proposed"] - early.path[:-1], axis=1).mean()
-    rival = walk(jump / np.sqrt(np.pi / 2), COMPARED)
+    rival = _walk(jump / np.sqrt(np.pi / 2), COMPARED)
     straight = np.stack([rival.path[:-1], rival.records["proposed"]], axis=1)
     counts = {"walk": rival.records["accepted"].cumsum(), "hmc": early.records["accepted"].cumsum()}
     so_far = "Of {n} proposals, the walk has {walk} accepted, and HMC {hmc}."
@@ -142,11 +142,8 @@ def story() -> Story:
     )
 
 
-def walk(step_size: float, steps: int) -> Chain:
-    kernel = Metropolis(RIDGE, NormalStep(step_size))
-    return Chain(
-        Stage(RIDGE), run_chains(kernel, draws=steps, chains=1, start=START, seed=SEED, records=True)
-    )
+def _walk(step_size: float, steps: int) -> Chain:
+    return Chain.recorded(Metropolis(RIDGE, NormalStep(step_size)), START, steps, SEED)
 
 
 def _staggering(chain: Chain) -> Scene:

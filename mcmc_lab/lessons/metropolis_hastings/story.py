@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_core.samplers import Metropolis, NormalStep, run_chains
+from mcmc_core.samplers import Metropolis, NormalStep
 from mcmc_lab.lesson_kit import patients
 from mcmc_lab.lesson_kit.chain import Chain
 from mcmc_lab.lesson_kit.layers import stems
 from mcmc_lab.lesson_kit.moves import proposal_layers
 from mcmc_lab.lesson_kit.patients import GRID, P_AXIS, height, height_panel, pile_panel
-from mcmc_lab.lesson_kit.stage import Stage
 from mcmc_lab.lesson_kit.views import Draws
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, vspan
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Step, Story
@@ -41,9 +40,7 @@ print(sum(draws) / len(draws))  # exact: 0.667
 
 
 def walk(step_size: float, steps: int, start: float = START) -> Chain:
-    kernel = Metropolis(patients.TARGET, NormalStep(step_size))
-    run = run_chains(kernel, draws=steps, chains=1, start=[start], seed=SEED, records=True)
-    return Chain(Stage(patients.TARGET), run)
+    return Chain.recorded(Metropolis(patients.TARGET, NormalStep(step_size)), [start], steps, SEED)
 
 
 def story() -> Story:

@@ -7,8 +7,9 @@ import numpy as np
 from mcmc_core.base import Array, Flags, Target
 from mcmc_core.direct import Proposals, rejection_sample
 from mcmc_core.numerics.distributions import Uniform
-from mcmc_core.samplers import Metropolis, NormalStep, run_chains
+from mcmc_core.samplers import Metropolis, NormalStep
 from mcmc_lab.lesson_kit import patients
+from mcmc_lab.lesson_kit.chain import Chain
 from mcmc_lab.lesson_kit.layers import accepted_and_rejected, counted_bars, stems
 from mcmc_lab.lesson_kit.patients import GRID, POSTERIOR, height, height_panel, pile_panel
 from mcmc_lab.lessons.rejection_importance.sample import Sample, sample_from
@@ -167,12 +168,12 @@ def anywhere_and_nearby(n: int) -> Scene:
         return Panel(title, *axes, layers, "Proposals for two unknowns, accepted or rejected.")
 
     patch, blind, kernel = _patch_layer(), _propose_blindly(2, n), Metropolis(treatments(2), NormalStep(0.13))
-    walk = run_chains(kernel, draws=n, chains=1, start=[0.7, 0.7], seed=SEED, records=True)
-    moved, ticks = walk.records["accepted"][0], np.arange(n + 1)
-    path = Layer("line", "accepted", *walk.path[0].T, tick=ticks, size=1, alpha=0.25)
+    walk = Chain.recorded(kernel, [0.7, 0.7], n, SEED)
+    moved, ticks = walk.records["accepted"], np.arange(n + 1)
+    path = Layer("line", "accepted", *walk.path.T, tick=ticks, size=1, alpha=0.25)
     pictures = [
         plane("Propose anywhere", blind.x, blind.accepted),
-        plane("Propose near the last draw", walk.records["proposed"][0], moved, path),
+        plane("Propose near the last draw", walk.records["proposed"], moved, path),
     ]
     words = Caption(
         ["Of {n} proposals, {blind} are accepted if made anywhere, and {near} if made nearby."],
