@@ -5,10 +5,9 @@ from collections.abc import Collection
 from dataclasses import fields
 
 from mcmc_core.base import InputError
-from mcmc_lab.cli.choices import add_table_arguments, naming_flags
-from mcmc_lab.readers import doses
+from mcmc_lab.cli.choices import add_table_arguments, naming_flags, overrides
 from mcmc_lab.readers.cells import read_table
-from mcmc_lab.readers.doses import MEASUREMENTS, Choices, DoseTable, read_doses
+from mcmc_lab.readers.doses import MEASUREMENTS, Choices, DoseTable, choices, read_doses
 from mcmc_lab.readers.table import quoted
 
 
@@ -21,12 +20,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--n", metavar="COLUMN", help="the numbers of subjects, or none for one row a subject")
     add("--responses", action="append", metavar="COLUMN", help="repeat it, or say all, for side by side")
     add("--group", action="append", metavar="COLUMN", help="a curve for each value, or none; repeatable")
-    add("--responses-are", choices=doses.RESPONSE_FORMS, help="what the column of responses holds")
-    add("--side-by-side", choices=doses.SIDE_BY_SIDE, help="what several columns of responses are")
-    add("--n-counts", choices=doses.N_COUNTS, help="whom the column of subjects counts")
-    add("--third-outcome", choices=doses.THIRD_OUTCOME, help="what counts such as the moribund are")
+    add("--responses-are", choices=choices.RESPONSE_FORMS, help="what the column of responses holds")
+    add("--side-by-side", choices=choices.SIDE_BY_SIDE, help="what several columns of responses are")
+    add("--n-counts", choices=choices.N_COUNTS, help="whom the column of subjects counts")
+    add("--third-outcome", choices=choices.THIRD_OUTCOME, help="what counts such as the moribund are")
     add("--counted", metavar="OUTCOME", help="the outcome that counts as a response")
-    add("--missing", choices=doses.MISSING, help="skip incomplete rows, or fill doses and groups from above")
+    add(
+        "--missing", choices=choices.MISSING, help="skip incomplete rows, or fill doses and groups from above"
+    )
+    add("--doses-run", choices=choices.DOSES_RUN, help="across the top row, or down a column")
+    add("--zero-dose", choices=choices.ZERO_DOSE, help="all rows at dose 0 are controls, or 0 is a logarithm")
+    add("--letter-case", choices=choices.LETTER_CASE, help="whether it tells groups apart")
 
 
 def read(
@@ -42,17 +46,18 @@ def read(
         raise InputError(f"--{other[0].replace('_', '-')} is for yes/no outcomes, and not for measurements.")
     if measured and args.responses_are not in (None, MEASUREMENTS):
         raise InputError(f"The responses cannot be both measurements and {args.responses_are}. Choose one.")
-    chosen = {field.name: getattr(args, field.name) for field in fields(Choices)}
+    given = vars(args) | {"overrides": overrides(args)}
+    chosen = {field.name: given[field.name] for field in fields(Choices)}
     chosen |= {role: tuple(chosen[role]) for role in ("responses", "group") if chosen[role]}
-    choices = Choices(**chosen | ({"responses_are": MEASUREMENTS} if measured else {}))
+    chosen |= {"responses_are": MEASUREMENTS} if measured else {}
     try:
         with naming_flags():
-            table = read_doses(read_table(args.file, sheet=args.sheet, comments=False), choices)
+            table = read_doses(read_table(args.file, sheet=args.sheet, comments=False), Choices(**chosen))
     except InputError as error:
         raise InputError(str(error).replace(f"--responses-are {MEASUREMENTS}", "--measured")) from error
     if table.measured and not measured:
         raise InputError(
-            f"{quoted(table.columns['responses'][0])} holds measurements, and not yes/no outcomes. "
+            f"{quoted(table.response_label)} holds measurements, and not yes/no outcomes. "
             "Use --measured to fit a Hill curve to them."
         )
     return table

@@ -1,17 +1,18 @@
-"""Dose tables: counts of subjects and responses, one outcome a subject, or measurements."""
+"""Dose tables: counts of subjects and responses, one outcome a subject, measurements, or their means.
+
+The shape comes first (`sheet`, `across`, `rows`). Headings then suggest a role for each column (`words`,
+`columns`, `side_by_side`), and the numbers check that reading (`checks`). A check that fails is a question.
+"""
 
 from mcmc_lab.readers.doses.choices import (
     ALL,
     MEASUREMENTS,
     MISSING,
-    N_COUNTS,
     NONE,
     RESPONSE_FORMS,
     SIDE_BY_SIDE,
-    THIRD_OUTCOME,
     Choices,
 )
-from mcmc_lab.readers.doses.header import find_header
 from mcmc_lab.readers.doses.reading import DoseTable, read_doses
 
 __all__ = [
@@ -19,12 +20,9 @@ __all__ = [
     "MEASUREMENTS",
     "MISSING",
     "NONE",
-    "N_COUNTS",
     "RESPONSE_FORMS",
     "SIDE_BY_SIDE",
-    "THIRD_OUTCOME",
     "Choices",
     "DoseTable",
-    "find_header",
     "read_doses",
 ]

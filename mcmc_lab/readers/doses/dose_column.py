@@ -1,81 +1,89 @@
 """The doses: numbers in one unit, which may be written beside them, and controls called by name."""
 
 import re
-from dataclasses import replace
 from unicodedata import normalize
 
 import numpy as np
 
 from mcmc_core.base import Array, InputError
 from mcmc_lab.readers.doses import words
-from mcmc_lab.readers.doses.header import Header
-from mcmc_lab.readers.doses.rows import listed_rows
-from mcmc_lab.readers.numbers import read_numbers
-from mcmc_lab.readers.table import Table, quoted
+from mcmc_lab.readers.doses.choices import Choices
+from mcmc_lab.readers.doses.sheet import Sheet, rough_number
+from mcmc_lab.readers.table import ChoiceNeeded, quoted
 
 _NAME = r"(?:(?:negative|solvent|vehicle|untreated) )?control|ctrl|placebo|vehicle|untreated|kontrolle|témoin"
 _CONTROL = re.compile(rf"{_NAME}|0 ?\((?:{_NAME})\)|(?:{_NAME}) ?\(0\)", re.IGNORECASE)
-_WITH_UNIT = re.compile(rf"(.*\d)\s?({words.DOSE_UNIT.pattern}|%)", re.IGNORECASE)
+_WITH_UNIT = re.compile(rf"(.{{0,40}}\d)\s?({words.DOSE_UNIT.pattern}|%)", re.IGNORECASE)
 
 
-class DoseColumn:
-    """`table` is the user's table with bare numbers in place of "2 mg" and "Control"."""
-
-    def __init__(self, table: Table, header: Header, rows: list[int], column: int) -> None:
-        self._header, self._rows, self._column = header, rows, column
-        self._units: dict[int, str] = {}
-        self.controls: list[int] = []
-        worded = {cell for cell in {table.rows[i][column] for i in rows} if not cell[-1].isdigit()}
-        parts = {cell: _WITH_UNIT.fullmatch(cell) for cell in worded if len(cell) < 60}
-        bare: dict[int, str] = {}
-        for i in rows if parts else ():
-            cell = table.rows[i][column]
-            if match := parts.get(cell):
-                bare[i], self._units[i] = type(cell)(match[1]), match[2]
-            elif cell in parts and _CONTROL.fullmatch(cell):
-                bare[i] = "0"
-                self.controls.append(i)
-        self.table = replace(table, rows=list(table.rows)) if bare else table
-        for i, cell in bare.items():
-            self.table.rows[i] = [*table.rows[i][:column], cell, *table.rows[i][column + 1 :]]
-
-    def read(self, decimal: str) -> tuple[Array, list[str]]:
-        """The doses, and notes on how they were read."""
-        try:
-            dose = read_numbers(self.table, self._rows, [self._column], decimal=decimal, fractions=True)[:, 0]
-        except InputError as error:
-            raise InputError(f"{error} For an untreated control, write 0.") from error
-        notes = []
-        if self.controls:
-            if dose.min() < 0 or words.is_logged(self._header.names[self._column]):
-                raise InputError(controls_among_logs(self.table.row_numbers[self.controls[0]]))
-            notes.append(f"Controls, read as dose 0: {listed_rows(self.table, self.controls)}.")
-        treated = [self._rows[k] for k in np.flatnonzero(dose)]
-        if self._units:
-            unit = self._one_unit({i: self._units.get(i, "") for i in treated})
-            notes += [f"Doses are in {unit}."] if unit else []
-        for j, name in enumerate(self._header.names):
-            if words.names_dose_unit(name):
-                units = {i: self.table.rows[i][j] for i in treated if self.table.rows[i][j]}
-                if any(map(words.DOSE_UNIT.fullmatch, set(units.values()))):
-                    self._one_unit(units)
-        return dose, notes
-
-    def _one_unit(self, units: dict[int, str]) -> str:
-        first_rows: dict[str, int] = {}
-        for i, unit in units.items():
-            first_rows.setdefault(normalize("NFKC", unit).casefold().replace("μ", "u"), i)
-        if len(first_rows) > 1:
-            one, other, *_ = (
-                f"row {self.table.row_numbers[i]} has {quoted(units[i]) if units[i] else 'none'}"
-                for i in first_rows.values()
-            )
-            raise InputError(f"The doses differ in their unit: {one}, and {other}. Convert them to one unit.")
-        return next(iter(units.values()), "")
+def _bare(cell: str) -> tuple[str, str]:
+    """The number and its unit."""
+    if match := _WITH_UNIT.fullmatch(cell[:80]):
+        return type(cell)(match[1]), match[2]
+    return ("0", "") if _CONTROL.fullmatch(cell) else (cell, "")
 
 
-def controls_among_logs(row_number: int) -> str:
-    return (
-        f"Row {row_number} is a control, but the doses are logarithms, and dose 0 has none. "
-        "Give the doses themselves, with 0 for the control, and choose log dose."
-    )
+def rough_dose(cell: str) -> float:
+    return rough_number(_bare(cell)[0])
+
+
+def is_dilution_series(values: Array) -> bool:
+    """Whether four or more doses rise by much the same multiple, as no response does."""
+    doses = np.unique(values[values > 0])
+    ratios = doses[1:] / doses[:-1]
+    return len(doses) > 3 and ratios.min() > max(1.4, ratios.max() ** 0.4) and min(values) >= 0
+
+
+def with_bare_doses(sheet: Sheet, j: int) -> tuple[Sheet, list[int], list[str]]:
+    """The sheet with plain numbers for "2 mg" and "Control", the rows of such controls, and notes."""
+    cells = sheet.table.rows
+    worded = {cell: _bare(cell) for cell in {cells[i][j] for i in sheet.rows} if not cell[-1:].isdigit()}
+    found = {i: worded[cells[i][j]] for i in sheet.rows if cells[i][j] in worded} if worded else {}
+    controls = [i for i, parts in found.items() if parts == ("0", "")]
+    notes = [f"Controls, read as dose 0: {sheet.where(controls)}."] if controls else []
+    units = [{i: found.get(i, ("", ""))[1] for i in sheet.rows}] if any(u for _, u in worded.values()) else []
+    for k in (k for k in sheet.columns if words.names_dose_unit(sheet.name(k))):
+        if any(map(words.DOSE_UNIT.fullmatch, set(sheet.table.cells(sheet.rows, k)))):
+            units.append({i: cells[i][k] for i in sheet.rows if cells[i][k]})
+    for each in units:
+        treated = {i: unit for i, unit in each.items() if abs(rough_dose(cells[i][j])) > 0}
+        notes += [f"Doses are in {unit}."] if (unit := _one_unit(sheet, treated)) else []
+    return sheet.with_cells({(i, j): number for i, (number, _) in found.items()}), controls, notes
+
+
+def _one_unit(sheet: Sheet, units: dict[int, str]) -> str:
+    first_rows: dict[str, int] = {}
+    for i, unit in units.items():
+        first_rows.setdefault(normalize("NFKC", unit).casefold().replace("μ", "u"), i)
+    if len(first_rows) > 1:
+        one, other, *_ = (
+            f"{sheet.where([i])} has {quoted(units[i]) if units[i] else 'none'}" for i in first_rows.values()
+        )
+        raise InputError(f"The doses differ in their unit: {one}, and {other}. Convert them to one unit.")
+    return next(iter(units.values()), "")
+
+
+def unlogged(dose: Array, is_named: Array, label: str, choices: Choices) -> Array | None:
+    """The real doses, if there are controls among logarithms. No logarithm can stand for dose 0."""
+    if not (choices.logged_base or words.mentions(label, words.LOGGED) or dose.min() < 0):
+        return None
+    is_control, levels = is_named.astype(bool), np.unique(dose)
+    gaps = np.abs(np.diff(levels if levels[-1] == 0 else levels[::-1]))
+    is_apart = 0 in levels[[0, -1]] and len(gaps) > 1 and gaps[-1] > 1.5 * gaps[:-1].max()
+    if choices.zero_dose == "control":
+        is_control = dose == 0
+    elif is_apart and not is_control.any() and not choices.zero_dose:
+        raise ChoiceNeeded(
+            f"The doses in {quoted(label)} look like logarithms, but 0 lies far from the others. It may "
+            "stand for the untreated control, or be the logarithm of dose 1.",
+            "zero_dose",
+            {"control": "0 is the control", "log": "0 is the logarithm of 1"},
+        )
+    if not is_control.any():
+        return None
+    if not (base := words.BASES.get(choices.logged_base or "") or words.logged_base(label)):
+        message = f"There are controls among the doses in {quoted(label)}, which look like logarithms."
+        raise ChoiceNeeded(f"{message} Choose their base.", "logged_base", words.BASES)
+    if np.abs(dose).max() > 100:
+        raise InputError(f"{quoted(label)} holds {np.abs(dose).max():g}, which is too large for a logarithm.")
+    return np.where(is_control, 0, base**dose)

@@ -1,161 +1,149 @@
-"""Replicates side by side in columns, as Prism keeps them, turned into one row a value."""
+"""Columns of responses side by side: which belong together, and which only sum up the others."""
 
 import re
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from mcmc_lab.readers.doses.choices import MEASUREMENTS, NONE, SIDE_BY_SIDE
-from mcmc_lab.readers.doses.columns import ColumnFinder
-from mcmc_lab.readers.doses.header import ROW_NAME, Header
-from mcmc_lab.readers.doses.words import (
-    PERCENT,
-    PLAIN,
-    is_bookkeeping,
-    is_measurement,
-    is_summary,
-    role_of,
-    words_of,
-)
-from mcmc_lab.readers.numbers import is_missing, looks_numeric
-from mcmc_lab.readers.table import ChoiceNeeded, Table, check_rows, listed
+import numpy as np
 
+from mcmc_core.base import Array, InputError
+from mcmc_lab.readers.doses import words
+from mcmc_lab.readers.doses.choices import NONE, Choices
+from mcmc_lab.readers.doses.sheet import Sheet
+from mcmc_lab.readers.table import ChoiceNeeded, listed
+
+COMPANIONS = ("n", "non-responders", "responders", "sd", "sem")
 _NUMBERED = re.compile(r"(.*?)(?:(?<![a-z])(rep|replicate|[ry]))?[\s_.:#-]*(\d{1,3})", re.IGNORECASE)
+_MOST_SUMMARIES = 5
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class _Stacked(Table):
-    """The last two columns are new: a value's group, and the value."""
+@dataclass(frozen=True)
+class Series:
+    """A column of responses, the name of its curve, and the columns that go with it, by role."""
 
-    origins: list[int]  # for each row, the number of the file's column that its value came from
-
-    def place(self, row: int, column: int) -> str:
-        number = self.column_numbers[column] or self.origins[row]
-        return f"Row {self.row_numbers[row]}, column {number}"
+    column: int
+    curve: str
+    companions: dict[str, list[int]]
 
 
-def response_columns(finder: ColumnFinder, rows: list[int]) -> dict[int, str]:
-    """Each column of responses with its group's name, or nothing if the table has one such column."""
-    names, choices, chosen = finder.header.names, finder.choices, finder.chosen("responses")
-    if len(chosen) == 1:
-        return {}
-    placed = [finder.dose(), *finder.chosen("n"), *finder.chosen("group")]
-    measured = choices.responses_are == MEASUREMENTS
-    free = [j for j, name in enumerate(names) if j not in placed and not _has_own_role(name, measured)]
-    columns = sorted(chosen) or finder.numeric(rows, free)
-    if not chosen and len(columns) < 2:
-        return {}
-    sets = _replicate_sets(finder, columns)
-    if choices.side_by_side == "replicates":
-        return dict.fromkeys(columns, "")
-    if sets and (choices.side_by_side is None or len(set(sets.values())) > 1):
-        # Beside a column of subjects, it is unclear whether that counts one replicate or all.
-        return sets if choices.responses or measured or not (finder.named("n") or choices.n) else {}
-    if choices.side_by_side == "groups":
-        return {j: names[j] for j in columns}
-    if choices.responses:
-        raise ChoiceNeeded(
-            f"Choose what the columns {listed([names[j] for j in columns])} are: replicates of one curve, or "
-            "groups with a curve each.",
-            "side_by_side",
-            SIDE_BY_SIDE,
-        )
-    return {}
+def replicate_sets(sheet: Sheet) -> dict[int, tuple[str, ...]]:
+    """The columns whose headings repeat, are merged or count from 1, each with the headings of its set."""
+    sets: dict[tuple[str, ...], dict[int, int]] = defaultdict(dict)
+    marked = set()
+    for j, (*titles, name) in enumerate(sheet.headings):
+        match = _NUMBERED.fullmatch(re.sub(r"\s*[(\[].*[)\]]$", "", name))
+        stem = match[1].strip(" _.:#-") if match else name
+        if match and (match[2] or not stem or _names_values(stem)):
+            marked.add((*titles, stem))
+        sets[(*titles, stem)][j] = int(match[3]) if match else 0
+    found: dict[int, tuple[str, ...]] = {}
+    for key, numbers in sets.items():
+        is_numbered = len(numbers) > 1 and sorted(numbers.values()) == list(range(1, len(numbers) + 1))
+        is_condition = words.says_only(key[-1], words.COVARIATE) or words.role_of(key[-1]) == ("group", 3)
+        # On their own, "clone 1, clone 2" need not be replicates, but "A 1, A 2, B 1, B 2" are.
+        has_peer = any(other != key and sets[other].keys() and 2 in sets[other].values() for other in sets)
+        if is_numbered and (key in marked or (has_peer and not is_condition)):
+            found |= dict.fromkeys(numbers, key)
+        elif key not in marked:
+            names = [sheet.headings[j] for j in numbers]
+            found |= {j: name for j, name in zip(numbers, names, strict=True) if names.count(name) > 1}
+    return {j: key for j, key in found.items() if sheet.header.rows}
 
 
-def _has_own_role(name: str, measured: bool) -> bool:
-    """Among measurements, "treated" is a series like any other, and counts no subjects."""
-    is_n = name.casefold() == "n" if measured else role_of(name) == ("n", PLAIN)
-    return is_n or role_of(name)[0] == "dose" or is_summary(name) or name == ROW_NAME
+def _names_values(stem: str) -> bool:
+    is_outcome = words.role_of(stem) in (("responses", words.PLAIN), ("n", words.PLAIN))
+    return is_outcome or words.mentions(stem, words.REPLICATE) or words.is_measurement(stem)
 
 
-def _replicate_sets(finder: ColumnFinder, columns: list[int]) -> dict[int, str]:
-    """Each column's group, if the headers mark all as replicates: repeated, merged or numbered from 1."""
-    table, row = finder.table, finder.header.row
-    if row < 0:
-        return {}
-    above = table.rows[row - 1] if row and not table.rows[row - 1][0][:1].isdigit() else None
-    sets: dict[str, list[tuple[int, str]]] = {}
-    top = name = ""
+def summaries(sheet: Sheet, columns: Sequence[int]) -> list[int]:
+    """Those of these columns that are the mean, SD, SEM or sum of the others under the same title."""
+    blocks = defaultdict(list)
     for j in columns:
-        top, name = (above and above[j]) or top, table.rows[row][j] or name
-        sets.setdefault(top, []).append((j, name))
-    groups: dict[int, str] = {}
-    for top, headed in sets.items():
-        found = _by_repeats(headed) or _by_numbers(headed, is_titled=len(sets) > 1)
-        if not found:
-            return {}
-        groups |= {j: f"{top} {stem}".strip() if len(sets) > 1 else stem for j, stem in found.items()}
-    return groups
+        blocks[sheet.headings[j][:-1]].append(j)
+    found = []
+    for block in (block[::way] for block in blocks.values() for way in (1, -1)):
+        for size in range(max(2, len(block) - _MOST_SUMMARIES), len(block)):
+            statistics = _statistics(sheet.numbers[block[:size]])
+            if matches := [j for j in block[size:] if any(_rounds(s, sheet.numbers[j]) for s in statistics)]:
+                found += matches
+                break
+    return sorted(set(found))
 
 
-def _by_repeats(headed: list[tuple[int, str]]) -> dict[int, str]:
-    names = [name for _, name in headed]
-    is_repeated = all(name and names.count(name) > 1 for name in names)
-    # "rep 1, rep 2, rep 1, rep 2" are two groups whose names are missing.
-    return dict(headed) if is_repeated and names == sorted(names, key=names.index) else {}
+def _statistics(values: Array) -> list[Array]:
+    n = np.isfinite(values).sum(axis=0)
+    n, total = np.where(n > 0, n, np.nan), np.nansum(values, axis=0)
+    sd = np.sqrt(np.nansum((values - total / n) ** 2, axis=0) / np.where(n > 1, n - 1, np.nan))
+    return [total / n, sd, sd / np.sqrt(n), total + 0 * n]
 
 
-def _by_numbers(headed: list[tuple[int, str]], *, is_titled: bool) -> dict[int, str]:
-    """ "A 1, A 2, B 1, B 2" are two groups. On their own, "drug 1, drug 2" need not be replicates."""
-    stems: dict[int, str] = {}
-    numbers: dict[str, list[int]] = {}
-    for j, name in headed:
-        if not (match := _NUMBERED.fullmatch(re.sub(r"\s*[(\[].*[)\]]$", "", name[:200]))):
-            return {}
-        stems[j] = match[1].strip(" _.:#-")
-        numbers.setdefault(stems[j], []).append(int(match[3]))
-    if any(len(each) < 2 or sorted(each) != list(range(1, len(each) + 1)) for each in numbers.values()):
-        return {}
-    stem, *others = numbers
-    says_so = bool(match and match[2]) or not stem or is_bookkeeping(stem) or _names_response(stem)
-    return stems if others or is_titled or says_so else {}
+def _rounds(exact: Array, written: Array) -> bool:
+    both = np.isfinite(exact) & np.isfinite(written)
+    exact, written = exact[both], written[both]
+    places = next((k for k in range(6) if np.allclose(written.round(k), written, rtol=0, atol=1e-9)), 6)
+    step = 10.0**-places
+    return len(written) > 2 and np.ptp(written) > 3 * step and bool((abs(exact - written) <= step).all())
 
 
-def _names_response(name: str) -> bool:
-    return role_of(name)[0] in ("responses", "others") or is_measurement(name)
+def series_of(sheet: Sheet, roles: dict[int, str], choices: Choices) -> list[Series]:
+    columns = sorted(j for j, role in roles.items() if role == "responses")
+    beside = {role: sorted(j for j in roles if roles[j] == role) for role in COMPANIONS}
+    own = [{role: _own(sheet, j, columns, found) for role, found in beside.items() if found} for j in columns]
+    names = _curve_names(sheet, columns, choices, any(len(found) > 1 for found in beside.values()))
+    return list(map(Series, columns, names, own))
 
 
-def stacked(finder: ColumnFinder, rows: list[int], groups: dict[int, str]) -> tuple[ColumnFinder, list[str]]:
-    """A finder for the table in long form, every row of which holds data; and notes on how it was made."""
-    table, names, choices = finder.table, finder.header.names, finder.choices
-    notes = [f"Responses side by side: {listed([names[j] for j in groups])}."]
-    if (
-        not any(looks_numeric(table.rows[rows[0]][j]) for j in groups)
-        and not table.rows[rows[0]][finder.dose()]
-    ):
-        notes.append(f"Row {table.row_numbers[rows[0]]} was read as part of the header.")
-        rows = rows[1:]
-    check_rows(len(rows) * len(groups))
-    kept = [j for j in range(len(names)) if j not in groups]
-    values = [(i, j) for i in rows for j in groups if not is_missing(table.rows[i][j])]
-    if gaps := len(rows) * len(groups) - len(values):
-        i, j = next((i, j) for i in rows for j in groups if is_missing(table.rows[i][j]))
-        notes.append(f"Cells with no value: {gaps:,}, the first in {table.place(i, j).lower()}.")
-    long = _Stacked(
-        rows=[[*(table.rows[i][k] for k in kept), groups[j], table.rows[i][j]] for i, j in values],
-        row_numbers=[table.row_numbers[i] for i, _ in values],
-        widths=[len(kept) + 2] * len(values),
-        column_numbers=[*(table.column_numbers[k] for k in kept), 0, 0],
-        origins=[table.column_numbers[j] for _, j in values],
-        delimiter=table.delimiter,
-        sheet=table.sheet,
+def _own(sheet: Sheet, j: int, columns: list[int], beside: list[int]) -> list[int]:
+    """Which of the columns `beside` go with the responses in `j`: by their headings, or else in order."""
+    if len(columns) == 1 or len(beside) == 1:
+        return beside
+    if len(alike := [k for k in beside if _title(sheet, k) == _title(sheet, j)]) == 1:
+        return alike
+    if len(beside) != len(columns):
+        raise InputError(
+            f"It is not clear which of {sheet.names(beside)} goes with {sheet.names([j])}. Give each "
+            "column of responses one such column, or give those that do not count the role unused."
+        )
+    return [beside[columns.index(j)]]
+
+
+def _title(sheet: Sheet, j: int) -> tuple[str, ...]:
+    """The column's headings without the one that says what it holds."""
+    headings = list(sheet.headings[j])
+    headings.remove(sheet.label(j))
+    return tuple(headings)
+
+
+def _curve_names(sheet: Sheet, columns: list[int], choices: Choices, in_blocks: bool) -> list[str]:
+    if len(columns) == 1 or choices.side_by_side == "replicates" or choices.says("group", NONE):
+        return [""] * len(columns)
+    sets, titles = replicate_sets(sheet), [_title(sheet, j) for j in columns]
+    are_batches = all(
+        words.says_only(re.sub(r"\d+", " rep", " ".join(title)), words.REPLICATE) for title in titles
     )
-    heading, response = (
-        _unlike(name, [names[k] for k in kept]) for name in ("heading", _name(names, groups))
+    has_titles = all(titles) and len(set(titles)) == len(titles) and not are_batches
+    if all(j in sets for j in columns) and (choices.side_by_side or not in_blocks or any(titles)):
+        headed = _short([sets[j] for j in columns])
+        if choices.side_by_side != "groups" or len(set(headed)) > 1:
+            return headed
+    if has_titles:
+        return _short(titles)
+    if choices.side_by_side == "groups":
+        return [sheet.name(j) for j in columns]
+    headed = _short([sheet.headings[j][:-1] for j in columns])
+    if choices.side_by_side:
+        return headed
+    message = (
+        f"The columns {sheet.names(columns)} may be replicates of one curve, or groups with a curve each."
     )
-    group = choices.columns("group")
-    if len(set(groups.values())) > 1 and NONE not in map(str.casefold, group):
-        group = (heading, *group)
-    choices = replace(choices, dose=names[finder.dose()], responses=response, group=group or None)
-    return ColumnFinder(long, Header(-1, (*(names[k] for k in kept), heading, response)), choices), notes
+    options = {"replicates": "replicates of one curve", "groups": "a curve for each column"}
+    if 1 < len(set(headed)) < len(headed):
+        options = {"headings": f"a curve for each of {listed(list(dict.fromkeys(headed)))}"} | options
+    raise ChoiceNeeded(message, "side_by_side", options)
 
 
-def _name(names: tuple[str, ...], groups: dict[int, str]) -> str:
-    """What the stacked values are called. A per cent sign in their headers must not get lost."""
-    stem, *others = set(groups.values())
-    name = stem if not others and _names_response(stem) else "response"
-    is_percent = any(PERCENT.intersection(words_of(names[j])) for j in groups)
-    return f"{name} (%)" if is_percent and PERCENT.isdisjoint(words_of(name)) else name
-
-
-def _unlike(name: str, taken: list[str]) -> str:
-    return f"{name}, side by side" if name.casefold() in map(str.casefold, taken) else name
+def _short(headings: list[tuple[str, ...]]) -> list[str]:
+    """Each as one name, without the parts that all have in common."""
+    shared = set.intersection(*map(set, headings))
+    return [" ".join(part for part in parts if part and part not in shared) for parts in headings]

@@ -9,7 +9,6 @@ import numpy as np
 from mcmc_core.base import InputError, Notice
 from mcmc_core.dose_response import CurveFit, Fit, MeasuredFit, fit, fit_measured
 from mcmc_lab.readers.doses import DoseTable
-from mcmc_lab.readers.doses.dose_column import controls_among_logs
 from mcmc_lab.readers.doses.words import words_of
 from mcmc_lab.readers.table import ChoiceNeeded, quoted
 from mcmc_lab.tools.draws.export import draws_csv
@@ -124,8 +123,8 @@ def fit_table(
             f"The header {quoted(table.dose_label)} says that the doses are already logged. "
             "Do not take their logarithm again, or else rename the column."
         )
-    if logged_base and table.named_controls:
-        raise InputError(controls_among_logs(table.named_controls[0]))
+    if table.unlogged:
+        log_dose, logged_base = True, None
     options |= {"group": table.group, "logged_base": logged_base}
     if table.control_groups:
         options |= {"shared_controls": True} if len(table.treated_groups) > 1 else {"group": None}

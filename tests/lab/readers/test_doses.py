@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from mcmc_core.base import InputError
 from mcmc_lab.readers.cells import read_table
 from mcmc_lab.readers.doses import MISSING, Choices, read_doses
+from mcmc_lab.readers.roles import Overrides, answered
 from mcmc_lab.readers.table import ChoiceNeeded
 from tests.spreadsheets import BUDWORMS, EUROPEAN_MIGRAINE, MIGRAINE, grouped_csv, workbook
 
@@ -18,6 +19,19 @@ THREE_OUTCOMES = "conc,Live,Moribund,Dead\n2,22,2,1\n4,16,6,3\n8,8,9,8\n32,0,3,2
 
 def read(source, **choices):
     return read_doses(read_table(source, comments=False), Choices(**choices))
+
+
+def question(source, **choices):
+    with pytest.raises(ChoiceNeeded) as asked:
+        read(source, **choices)
+    assert asked.value.roles
+    return asked.value
+
+
+def answering(source, option, **choices):
+    """The table, once the question that it raises has been given this answer."""
+    (answer,) = (each for each in question(source, **choices).answers if each.option == option)
+    return read(source, **answered(choices, answer))
 
 
 def rows(source, **choices):
@@ -107,8 +121,8 @@ def test_outcomes_with_their_frequencies(text):
 def test_groups_and_logged_doses():
     assert read(grouped_csv(BUDWORMS)).group == ["male"] * 6 + ["female"] * 6
     assert read(grouped_csv(BUDWORMS), group="none").group is None
-    similar = read(grouped_csv({"Aa": [1, 2], "aa": [3, 4]}))
-    assert [warning.code for warning in similar.warnings] == ["similar_groups"]
+    similar = grouped_csv({"Aa": [1, 2], "aa": [3, 4]})
+    assert [answering(similar, case).treated_groups for case in ("keep", "ignore")] == [["Aa", "aa"], ["Aa"]]
     headers = ("log10(dose)", "ln conc", "log2dose", "log dose", "-log10 conc", "log10(dose + 1)")
     assert [read(f"{name},n,dead{BODY}").logged_base for name in headers] == [10, math.e, 2, None, None, None]
 
@@ -171,30 +185,66 @@ def test_merged_group_cells_are_not_pooled_and_subtotals_are_left_out():
     assert "rows 4, 7" in " ".join(table.account)
 
 
-@pytest.mark.parametrize(
-    ("column", "choices", "codes"),
-    [
-        ("time (h)", {}, ["rows_pooled"]),
-        ("time (h)", {"group": "time (h)"}, []),
-        ("time (h)", {"group": "none"}, []),
-        ("replicate", {}, []),
-    ],
-)
-def test_series_that_differ_are_not_added_up_in_silence(column, choices, codes):
-    table = read(f"dose,{column},n,dead\n1,24,9,1\n2,24,9,5\n1,48,9,4\n2,48,9,8", **choices)
-    assert [warning.code for warning in table.warnings] == codes
+def test_series_that_may_differ_are_added_up_only_if_they_are_replicates():
+    text = "dose,time (h),n,dead\n1,24,9,1\n2,24,9,5\n1,48,9,4\n2,48,9,8"
+    assert '"time (h)"' in str(question(text))
+    assert answering(text, "2=group").treated_groups == ["24", "48"]
+    assert answering(text, "2=unused").group is None
+    assert read(text, group="none").group is None
+    assert read(text.replace("time (h)", "replicate")).group is None
+
+
+def test_a_subject_twice_at_one_dose_is_asked_about():
+    assert len(rows("Patient ID,dose,response\n1,1,0\n2,1,0\n1,2,1\n2,2,1")) == 4
+    twice = "Patient ID,dose,response\n1,1,0\n2,2,1\n1,1,0\n2,2,1"
+    assert "rows 2, 4" in str(question(twice))
+    assert len(answering(twice, "1=unused").dose) == 4
+
+
+def test_a_code_among_the_doses_is_asked_about():
+    text = "dose,response\n1,0\n-99,0\n2,1"
+    assert answering(text, "missing").dose.tolist() == [1, 2]
+    assert answering(text, "numbers").dose.tolist() == [1, -99, 2]
+
+
+def test_any_role_can_be_overridden_and_rows_left_out():
+    text = "Trial\n\nn,dose,dead,alive\n0.5,7,1,20\n2,7,7,20\n4,7,0,20\n8,7,15,20\nTotal,,23,80"
+    overrides = Overrides(role={1: "dose", 2: "unused", 4: "n"}, skip_rows=frozenset({6}))
+    assert rows(text, overrides=overrides) == CLEAN
+    roles = read(text, overrides=overrides).roles
+    assert [column.role for column in roles.columns] == ["dose", "unused", "responses", "n"]
+    assert (roles.header_rows, roles.left_out) == ((3,), (1, 6, 8))
 
 
 @pytest.mark.parametrize(
-    ("body", "codes"),
+    "header",
     [
-        ("1,1,0\n2,1,0\n1,2,1\n2,2,1", []),
-        ("1,1,0\n2,2,1\n1,1,0\n2,2,1", ["repeated_subjects"]),
-        ("1,1,0\n2,-99,0\n3,2,1", ["missing_code"]),
+        ",male,,female,\ndose,n,dead,n,dead",
+        "dose,male,,female,\n,total,killed,total,killed",
+        "dose,male n,male dead,female n,female dead",
+        "dose,n male,dead male,n female,dead female",
     ],
 )
-def test_doubtful_subjects_are_warned_of(body, codes):
-    assert [warning.code for warning in read(f"Patient ID,dose,response\n{body}").warnings] == codes
+def test_counts_side_by_side_each_have_their_own_subjects(header):
+    table = read(header + "\n1,20,1,40,0\n2,20,4,40,2\n4,20,9,39,6")
+    assert table.group == ["male", "female"] * 3
+    assert (table.n.tolist(), table.responses.tolist()) == ([20, 40, 20, 40, 20, 39], [1, 0, 4, 2, 9, 6])
+
+
+def test_counts_side_by_side_are_paired_by_their_headings_and_not_their_order():
+    table = read(",n,,dead,\ndose,f,m,m,f\n1,40,20,1,0\n2,40,20,4,2")
+    assert (table.group[:2], table.n[:2].tolist()) == (["m", "f"], [20, 40])
+
+
+@pytest.mark.parametrize("header", ["dose,n,dead,n,dead", ",Run 1,,Run 2,\ndose,n,dead,n,dead"])
+def test_counts_side_by_side_with_no_names_may_be_replicates(header):
+    assert question(header + "\n1,20,1,40,0\n2,20,4,40,2").setting == "side_by_side"
+
+
+@pytest.mark.parametrize("doses", [("10^-2", "10^-1", "10^0"), ("1:100", "1:10", "1:1")])
+def test_dilutions(doses):
+    text = "Dilution,Positive wells,Negative wells\n{},1,7\n{},5,3\n{},8,0".format(*doses)
+    assert rows(text) == [(0.01, 8, 1), (0.1, 8, 5), (1, 8, 8)]
 
 
 def test_a_chosen_column_of_subjects_that_mirrors_the_responses_is_questioned():
@@ -204,26 +254,25 @@ def test_a_chosen_column_of_subjects_that_mirrors_the_responses_is_questioned():
     assert read(text, n="swimming", n_counts="non-responders").n.tolist() == [30, 29, 30, 30]
 
 
-@pytest.mark.parametrize(
-    ("text", "codes"),
-    [
-        ("dose,dead,alive,limp\n1,1,90,2\n2,9,20,6\n4,50,8,3", ["counts_left_out"]),
-        ("dose,n,dead,swimming,limp\n1,20,1,17,2\n2,20,9,5,6\n4,20,15,2,3", ["counts_left_out"]),
-        ("dose,dead,alive,temperature\n1,1,19,21\n2,9,11,22\n4,15,5,23", []),
-        ("dose,n,dead,swimming\n1,20,1,19\n2,20,9,11\n4,20,15,5", []),
-    ],
-)
-def test_a_column_that_may_be_a_third_outcome_is_warned_of(text, codes):
-    assert [warning.code for warning in read(text).warnings] == codes
+def test_a_column_that_may_be_a_third_outcome_is_asked_about():
+    assert answering("dose,dead,alive,limp\n1,1,90,2\n2,9,20,6\n4,50,8,3", "responders").n[0] == 93
+    text = "dose,n,dead,limp,swimming\n1,20,1,2,17\n2,20,9,6,5\n4,20,15,3,2"
+    assert answering(text, "4=responders").responses.tolist() == [3, 15, 18]
+    assert rows("dose,dead,alive,temperature\n0.5,1,19,21\n2,7,13,22\n8,15,5,24") == CLEAN
+    assert rows("dose,n,dead,swimming\n0.5,20,1,19\n2,20,7,13\n8,20,15,5") == CLEAN
 
 
-def test_a_second_factor_is_warned_of_even_at_other_doses_and_can_join_the_first():
+def test_a_second_factor_is_asked_about_even_at_other_doses_and_can_join_the_first():
     cases = [("A", "lab", 1), ("A", "field", 10), ("B", "lab", 1.5), ("B", "field", 15)]
     lines = [f"{agent},{strain},{dose * 2**k},20,{5 * k}" for agent, strain, dose in cases for k in range(3)]
     text = "\n".join(["agent,strain,dose,total,dead", *lines])
-    (warning,) = read(text, group="strain").warnings
-    assert (warning.code, '"agent"' in warning.message) == ("rows_pooled", True)
     both = read(text, group=("agent", "strain"))
+    assert answering(text, "1=group", group="strain").group[::3] == [
+        "lab, A",
+        "field, A",
+        "lab, B",
+        "field, B",
+    ]
     assert (both.group[::3], both.warnings) == (["A, lab", "A, field", "B, lab", "B, field"], ())
 
 
@@ -238,8 +287,10 @@ def test_the_row_of_units_joins_the_header():
 
 
 def test_dead_and_alive_must_add_up_to_the_total():
-    (warning,) = read("dose,n,dead,alive\n1,9,1,8\n2,9,5,2").warnings
-    assert (warning.code, "in row 3." in warning.message) == ("counts_disagree", True)
+    text = "dose,n,dead,alive\n1,9,1,8\n2,9,5,2"
+    assert "in row 3." in str(question(text))
+    assert answering(text, "4=unused").n.tolist() == [9, 9]
+    assert answering(text, "4=non-responders 2=unused").n.tolist() == [9, 7]
 
 
 def test_a_table_with_no_header_is_read_by_column_numbers():
@@ -251,25 +302,25 @@ def test_a_table_with_no_header_is_read_by_column_numbers():
 def test_skipped_rows_are_named_in_a_warning():
     (warning,) = read("dose,n,dead\n1,9,1\n2,9,NA\n3,,2\n4,9,8", missing="skip").warnings
     assert warning.code == "rows_left_out"
-    assert "rows 3, 4" in warning.message
+    assert "rows 3-4" in warning.message
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("Trial\n\ndose,n,dead\n1,5,1\n2,5,6", r"Row 5 has more responses \(6\) than subjects \(5\)"),
+        ("Trial\n\ndose,n,dead\n1,5,1\n2,5,6", r"Row 5 .* more responses \(6\) than subjects \(5\)"),
         ("dose,n,dead\n1,5,1\n2,5,-1", "Row 3.*negative"),
         ("dose,n,dead\n1,5,1\n2,five,2", 'Row 3.*"five"'),
         ("dose,n,dead\n1,5,1\n#N/A,5,2\n3,5,3", "Row 3 has no value"),
         ("dose,n,dead\n1,5,1\n#2,5,2\n3,5,3", 'Row 3.*"#2"'),
-        ("log dose,n,dead\nplacebo,5,1\n2,5,2", "Row 2 is a control.*logarithms"),
-        ("dose,n,dead\n-1,5,2\nControl,5,1", "Row 3 is a control.*logarithms"),
+        ("log dose,n,dead\nplacebo,5,1\n2,5,2", "controls among.*logarithms"),
+        ("dose,n,dead\n-1,5,2\nControl,5,1", "controls among.*logarithms"),
         ("dose,n,dead\npositive control,5,5\n2,5,2", "Row 2.*not a number"),
         ("dose,n,dead\n500 µg,5,1\n2 mg,5,2", 'row 2 has "µg", and row 3 has "mg"'),
         ("dose,n,dead\n500,5,1\n2 mg,5,2", "row 2 has none"),
         ("dose,unit,n,dead\n500,nM,5,1\n2,µM,5,2", 'row 2 has "nM", and row 3 has "µM"'),
         ("dose,n,dead\n1,5,1 (20%)\n2,5,2 (40%)", "Row 2.*not a number"),
-        ("dose,dead/total\n1,1/5\n2,6/5", "Row 3 has more responses"),
+        ("dose,dead/total\n1,1/5\n2,6/5", "Row 3 .* more responses"),
         ("dose,n,dead,notes\n1,20,1,\n2,5,4,1,", "Row 3 has 5 cells"),
         ("dose,outcome\n1,cured\n1,died\n2,not cured", 'Row 3 holds "died"'),
         ("dose,rep,n,dead\n1,1,9,1\n1,2,9,2\n1,Total,18,3\n2,1,9,5", 'Row 4 is called "Total"'),
