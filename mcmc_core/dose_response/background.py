@@ -5,19 +5,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from mcmc_core.base import Array
+from mcmc_core.dose_response.curves import log_cauchy
 from mcmc_core.dose_response.logistic import LogisticPosterior, expit, log_one_plus_exp
 
 
 @dataclass(frozen=True, eq=False)
 class BackgroundPosterior:
-    """Points are (β₁, β₂, logit c), with c ~ Uniform(0, 1). Controls respond with probability c.
+    """Points are (β₁, β₂, logit c), with c ~ Beta(½, ½). Controls respond with probability c.
 
-    `plain` holds the treated rows and the prior of β.
+    `plain` holds the treated rows and the normal prior of β. A Cauchy density multiplies that of β₂.
     """
 
     plain: LogisticPosterior
     controls: float
     control_responses: float
+    cauchy_scale: float
 
     def log_density(self, points: Array) -> Array:
         """P = (c + exp η) / (1 + exp η) and 1 − P = (1 − c) / (1 + exp η).
@@ -29,10 +31,11 @@ class BackgroundPosterior:
         log_c = -np.logaddexp(0, -logit)
         log_not_c = log_c - logit
         gains = log_one_plus_exp(log_c[:, None] - beta @ self.plain.design) @ responses
-        # The uniform prior, seen on the logit scale, counts as one more response and one more failure.
-        failures = (n - responses).sum() + self.controls - self.control_responses + 1
+        # The prior of c, seen on the logit scale, counts as half a response and half a failure.
+        failures = (n - responses).sum() + self.controls - self.control_responses + 0.5
+        of_c = (self.control_responses + 0.5) * log_c + failures * log_not_c
         return np.asarray(
-            self.plain.log_density(beta) + gains + (self.control_responses + 1) * log_c + failures * log_not_c
+            self.plain.log_density(beta) + log_cauchy(beta[:, 1] / self.cauchy_scale) + gains + of_c
         )
 
     def gradient(self, points: Array) -> Array:
@@ -40,7 +43,8 @@ class BackgroundPosterior:
         p, slopes = self._probability_and_slopes(points)
         gradient: Array = np.einsum("pjr,pr->pj", slopes, responses - n * p)
         gradient[:, :2] -= (points[:, :2] - self.plain.prior_mean) @ self.plain.prior_precision
-        gradient[:, 2] += self.control_responses + 1 - (self.controls + 2) * expit(points[:, 2])
+        gradient[:, 1] -= 2 * points[:, 1] / (self.cauchy_scale**2 + points[:, 1] ** 2)
+        gradient[:, 2] += self.control_responses + 0.5 - (self.controls + 1) * expit(points[:, 2])
         return gradient
 
     def information(self, point: Array) -> Array:
@@ -48,7 +52,8 @@ class BackgroundPosterior:
         (p,), (slopes,) = self._probability_and_slopes(point[None])
         information: Array = (slopes * self.plain.counts.n * p * (1 - p)) @ slopes.T
         information[:2, :2] += self.plain.prior_precision
-        information[2, 2] += (self.controls + 2) * expit(point[2]) * expit(-point[2])
+        information[1, 1] += 2 / (self.cauchy_scale**2 + point[1] ** 2)
+        information[2, 2] += (self.controls + 1) * expit(point[2]) * expit(-point[2])
         return information
 
     def _probability_and_slopes(self, points: Array) -> tuple[Array, Array]:

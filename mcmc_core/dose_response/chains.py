@@ -11,41 +11,39 @@ from mcmc_core.dose_response.condense import Condensed, LogDensity, condense, fo
 from mcmc_core.dose_response.grid_proposal import grid_proposal
 from mcmc_core.dose_response.hill_model import HillModel
 from mcmc_core.dose_response.interpolation import interpolated
-from mcmc_core.dose_response.logistic import Counts, Laplace, LogisticPosterior, laplace_approximation
-from mcmc_core.dose_response.posterior import highest_mode, in_blocks, joined
-from mcmc_core.dose_response.proposal import mixture_proposal
+from mcmc_core.dose_response.logistic import Counts, LogisticPosterior, laplace_approximation
+from mcmc_core.dose_response.posterior import in_blocks, joined
+from mcmc_core.dose_response.progress import counted
 from mcmc_core.dose_response.sharing import sample_shared
 from mcmc_core.dose_response.yes_no_model import YesNoModel
-from mcmc_core.samplers import Independence, run_chains
+from mcmc_core.inference.modes import Laplace, highest_mode
+from mcmc_core.inference.proposal import fitted_proposal
+from mcmc_core.samplers import Independence, Source, run_chains
 
 CHAINS = 4
 WARMUP = 50  # the chains forget their start at the first accepted move
 INTERPOLATE_ABOVE = 10  # distinct doses
 CONDENSE_ABOVE = 200  # distinct doses
+_PILOT_DRAWS = (2000, 8000)  # the fewest and the most in a round
+_PILOT_CELLS = 500_000  # draws × doses
 
 FastPosterior = LogisticPosterior | BackgroundPosterior
-Progress = Callable[[float], None] | None
 
 
-def sample_model(
-    model: YesNoModel | HillModel, draws: int, rng: np.random.Generator, progress: Progress = None
-) -> Trace:
+def sample_model(model: YesNoModel | HillModel, draws: int, rng: np.random.Generator) -> Trace:
     """At least `draws` draws of the model's free parameters."""
     if isinstance(model, YesNoModel) and model.link == "logistic" and not model.overdispersed:
-        return _sample_logistic(model, draws, rng, progress)
-    return _trace_of(model, sample_coordinates(model, draws, rng, progress))
+        return _sample_logistic(model, draws, rng)
+    return _trace_of(model, sample_coordinates(model, draws, rng))
 
 
-def sample_coordinates(
-    model: YesNoModel | HillModel, draws: int, rng: np.random.Generator, progress: Progress = None
-) -> Trace:
+def sample_coordinates(model: YesNoModel | HillModel, draws: int, rng: np.random.Generator) -> Trace:
     """Draws in the coordinates of `model.posterior()`."""
     posterior, (guesses, scales) = model.posterior(), model.guesses()
-    peak = highest_mode(posterior, guesses, scales)
+    log_density = _reporting(posterior.log_density, len(posterior.weights), draws)
+    peak = highest_mode(log_density, guesses, scales)
     wide = Laplace(peak.mode, np.diag(np.maximum(scales / 2, 2 * np.linalg.norm(peak.factor, axis=1))))
-    return _independence_chains(
-        posterior.log_density, len(posterior.weights), peak, wide, draws, rng, progress
-    )
+    return _independence_chains(log_density, len(posterior.weights), peak, wide, draws, rng)
 
 
 def sample_together(
@@ -86,6 +84,11 @@ def _converted(run: Trace, names: tuple[str, ...], raw: Callable[[Array], Array]
     )
 
 
+def _reporting(log_density: LogDensity, doses: int, draws: int) -> LogDensity:
+    """Small blocks of points bound the memory, and the time between reports of progress."""
+    return in_blocks(counted(log_density, 3 * draws), doses)
+
+
 def _independence_chains(
     log_density: LogDensity,
     doses: int,
@@ -93,39 +96,43 @@ def _independence_chains(
     wide: Laplace,
     draws: int,
     rng: np.random.Generator,
-    progress: Progress,
 ) -> Trace:
     """The chains start apart, from a normal that is wider than the posterior."""
-    grid = None
+    proposal: Source | None = None
     if len(peak.mode) == 2:
         log_density = interpolated(log_density, peak) if doses > INTERPOLATE_ABOVE else log_density
-        grid = grid_proposal(log_density, peak)
-    proposal = grid or mixture_proposal(log_density, peak, wide, draws, rng)
+        proposal = grid_proposal(log_density, peak)
+    if proposal is None:
+        # A long pilot is not worth it for a short run, nor for a long table, whose posterior is near normal.
+        pilot = int(np.clip(min(draws // 2, _PILOT_CELLS // doses), *_PILOT_DRAWS))
+        # Two parameters nearly always have a log-concave posterior, which hides no second mode.
+        hiding = len(peak.mode) > 2
+        proposal = fitted_proposal(
+            log_density, peak, rng, wide=wide, may_hide_modes=hiding, pilot=pilot
+        ).source
     starts = peak.mode + 1.5 * rng.standard_normal((16 * CHAINS, len(peak.mode))) @ peak.factor.T
     run = run_chains(
         Independence(Target(log_density, start=peak.mode.tolist()), proposal),
         draws=WARMUP + -(-draws // CHAINS),
         start=starts[np.isfinite(log_density(starts))][:CHAINS],
         seed=rng,
-        progress=progress,
         reports=1,
     )
-    return replace(
-        run, warmup=run.draws[:, :WARMUP], draws=run.draws[:, WARMUP:]
-    )  # nothing is tuned in warm-up
+    # Nothing is tuned in warm-up, so it is only the first draws.
+    return replace(run, warmup=run.draws[:, :WARMUP], draws=run.draws[:, WARMUP:])
 
 
-def _sample_logistic(model: YesNoModel, draws: int, rng: np.random.Generator, progress: Progress) -> Trace:
+def _sample_logistic(model: YesNoModel, draws: int, rng: np.random.Generator) -> Trace:
     peak, short = located(model)
 
     def density_of(rows: Counts) -> LogDensity:
-        return in_blocks(_posterior(model, rows).log_density, len(rows.x))
+        return _reporting(_posterior(model, rows).log_density, len(rows.x), draws)
 
     rows = model.standardised
     log_density = density_of(rows) if short is None else for_any_slope(density_of, rows, short)
-    run = _independence_chains(log_density, len(rows.x), peak, _widest(model, peak), draws, rng, progress)
+    run = _independence_chains(log_density, len(rows.x), peak, _widest(model, peak), draws, rng)
     sign = -1 if model.falls_from_background else 1  # from the curve of the non-responders
-    return _converted(run, model.names, lambda points: model.raw(sign * points))
+    return _converted(run, model.all_names, lambda points: model.raw(sign * points))
 
 
 def located(model: YesNoModel) -> tuple[Laplace, Condensed | None]:
@@ -149,7 +156,9 @@ def _posterior(model: YesNoModel, counts: Counts) -> FastPosterior:
         counts = counts._replace(responses=counts.n - counts.responses)
         control_responses = controls - control_responses
     plain = LogisticPosterior(counts, model.prior_whitening)
-    return BackgroundPosterior(plain, controls, control_responses) if model.has_background else plain
+    if not model.has_background:
+        return plain
+    return BackgroundPosterior(plain, controls, control_responses, model.cauchy_scale)
 
 
 def _peak(posterior: FastPosterior) -> Laplace:

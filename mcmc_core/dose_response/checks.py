@@ -83,15 +83,15 @@ def outliers(standardised: Array, gradient: Array) -> dict[int, float]:
     return found
 
 
-def lack_of_fit(dose: Array, standardised: Array, parameters: float) -> float:
-    """The F test of the doses' mean residuals against the scatter of replicates. NaN without replicates."""
-    _, level, n = np.unique(dose, return_inverse=True, return_counts=True)
-    means = np.bincount(level, standardised) / n
-    within = float(((standardised - means[level]) ** 2).sum())
-    df_between, df_within = len(n) - parameters, len(dose) - len(n)
+def lack_of_fit(n: Array, misses: Array, within: float, parameters: float) -> float:
+    """The F test of each dose's mean residual against the sum of squares `within` the doses' replicates.
+
+    Both are standardised. Without replicates it is NaN.
+    """
+    df_between, df_within = len(n) - parameters, float(n.sum()) - len(n)
     if df_between < 0.5 or within < 1e-12:
         return math.nan
-    return f_tail(float(n @ means**2) / df_between / (within / df_within), df_between, df_within)
+    return f_tail(float(n @ misses**2) / df_between / (within / df_within), df_between, df_within)
 
 
 def scatter_grows(fitted: Array, residual: Array, tests: int) -> bool:

@@ -1,26 +1,25 @@
 """The models that suit a table, side by side, ranked by how well each predicts a row that it has not seen."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from mcmc_core.base import Array, InputError
-from mcmc_core.dose_response.table import MAX_DOSES
+from mcmc_core.base import Array
+from mcmc_core.dose_response.hill_model import HillModel
+from mcmc_core.dose_response.progress import report
+from mcmc_core.dose_response.yes_no_model import YesNoModel
 from mcmc_core.inference.leave_one_out import PARETO_K_LIMIT, psis_loo
 
-if TYPE_CHECKING:
-    from mcmc_core.dose_response.result import CurveFit
-
-_MOST_DRAWS = 16_000
+Result = TypeVar("Result")
 
 
-class Candidate(NamedTuple):
+class Candidate(NamedTuple, Generic[Result]):
     """`elpd` is the expected log predictive density, and `difference` how far it is below the best one."""
 
     label: str
     options: Mapping[str, Any]  # the keyword arguments that choose this model
-    fit: "CurveFit[Any]"
+    fit: Result
     is_current: bool
     elpd: float
     se: float
@@ -34,54 +33,44 @@ class Candidate(NamedTuple):
         return self.difference < max(4, 2 * self.difference_se)
 
 
-def compare(current: "CurveFit[Any]") -> tuple[Candidate, ...]:
-    if sum(len(curve._model.observations[1]) for curve in _curves(current)) > MAX_DOSES:
-        raise InputError(f"Models are compared on tables of at most {MAX_DOSES:,} different rows.")
-    scored = []
-    for options in current._alternatives():
-        is_current = all(current.options.get(key, _default(key)) == value for key, value in options.items())
-        fit = current if is_current else current._fit_with(**options, draws=min(current.draws, _MOST_DRAWS))
-        if not is_current and current._group is not None:
-            fit = fit.groups[current._group]
-        scored.append((options, fit, *leave_one_out(fit)))
-    scored.sort(key=lambda each: -each[2] @ each[4])
-    best = scored[0][2]
+class Scored(NamedTuple, Generic[Result]):
+    """A candidate before it is ranked. `pointwise` is from `leave_one_out`."""
+
+    label: str
+    options: Mapping[str, Any]
+    fit: Result
+    is_current: bool
+    pointwise: Array
+
+
+def ranked(models: Sequence[Scored[Result]]) -> tuple[Candidate[Result], ...]:
+    ordered = sorted(models, key=lambda each: -each.pointwise[0] @ each.pointwise[2])
+    best = ordered[0].pointwise[0]
     return tuple(
         Candidate(
-            fit.label,
+            label,
             options,
             fit,
-            fit is current,
+            is_current,
             *_total(elpd, counts),
             *_total(best - elpd, counts),
             int(counts[~(k <= PARETO_K_LIMIT)].sum()),
         )
-        for options, fit, elpd, k, counts in scored
+        for label, options, fit, is_current, (elpd, k, counts) in ordered
     )
 
 
-def leave_one_out(fit: "CurveFit[Any]") -> tuple[Array, Array, Array]:
-    """For each observation: its log predictive density, its Pareto k, and how many times it occurs."""
+def leave_one_out(
+    model: YesNoModel | HillModel, raw: Array, relative_ess: float, with_controls: bool
+) -> Array:
+    """Three rows: each observation's log predictive density, its Pareto k, and how many times it occurs."""
+    observations, counts = model.observations
     results = []
-    for turn, curve in enumerate(_curves(fit)):
-        points, stats = curve._thinned(_MOST_DRAWS), [curve.summary.parameters[n] for n in curve.trace.names]
-        ess = np.mean([each.ess_bulk for each in stats])
-        relative_ess = float(ess / len(curve._points)) if np.isfinite(ess) else 1.0
-        for observation, count in zip(*curve._model.observations, strict=True):
-            if turn and fit.shared_controls and observation[0] == 0:
-                continue  # counted with the first group
-            log_likelihood = curve._model.log_likelihood(points, observation[None])[0]
-            results.append((*psis_loo(log_likelihood, relative_ess), count))
-    elpd, k, counts = np.array(results).T
-    return elpd, k, counts
-
-
-def _curves(fit: "CurveFit[Any]") -> "list[CurveFit[Any]]":
-    return list(fit.groups.values()) or [fit]
-
-
-def _default(option: str) -> object:
-    return {"curve": "logistic", "hill": None}.get(option, False)
+    for turn, (observation, count) in enumerate(zip(observations, counts, strict=True)):
+        report(turn / len(counts))
+        if with_controls or observation[0] != 0:
+            results.append((*psis_loo(model.log_likelihood(raw, observation[None])[0], relative_ess), count))
+    return np.array(results).T
 
 
 def _total(values: Array, counts: Array) -> tuple[float, float]:

@@ -84,6 +84,11 @@ def probabilities(
     return background + (1 - background) * p, (1 - background) * q
 
 
+def log_cauchy(x: Array) -> Array:
+    """The standard Cauchy's log density, up to a constant."""
+    return -np.log1p(x**2)
+
+
 @dataclass(frozen=True, eq=False)
 class YesNoCurve:
     """The parameters are η at x = 0, its slope in x, and the logit of any background rate."""
@@ -95,6 +100,7 @@ class YesNoCurve:
     is_control: Flags
     prior_sds: Array  # of η at `prior_x`, and of the slope
     prior_x: Array
+    cauchy_scale: Array  # of a second factor in the slope's prior, if there is a background rate
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -108,7 +114,8 @@ class YesNoCurve:
         background = None
         if self.has_background:
             background = expit(theta[2])
-            log_priors.append(np.log(background * expit(-theta[2])))  # uniform, times the logit's Jacobian
+            log_priors[1] += log_cauchy(slope / self.cauchy_scale)
+            log_priors.append(np.log(background * expit(-theta[2])) / 2)  # Beta(½, ½) times the Jacobian
         return probabilities(
             self.link, level + slope * self.x, self.is_control, background, self.falls
         ), log_priors

@@ -7,7 +7,7 @@ import numpy as np
 
 from mcmc_core.base import Array
 from mcmc_core.dose_response.condense import LogDensity
-from mcmc_core.dose_response.logistic import Laplace
+from mcmc_core.inference.modes import Laplace
 
 _CELLS = 48  # along each axis
 _BEND = 3.0  # half of the cells along an axis lie within this many sds of the mode

@@ -1,23 +1,26 @@
 """Sampling a table's groups, apart or together, and then all its rows as one curve."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 
-from mcmc_core.base import Indices, InputError, Trace
-from mcmc_core.dose_response.chains import Progress, sample_coordinates, sample_model, sample_together
+from mcmc_core.base import Array, Indices, InputError, NoAnswerError, Notice, Trace
+from mcmc_core.dose_response import table
+from mcmc_core.dose_response.chains import sample_coordinates, sample_model, sample_together
 from mcmc_core.dose_response.checks import Parallelism, parallelism
 from mcmc_core.dose_response.hill_model import HillModel
-from mcmc_core.dose_response.result import ENOUGH_DRAWS, CurveFit
+from mcmc_core.dose_response.options import DEFAULT_DRAWS, MAX_DRAWS
+from mcmc_core.dose_response.progress import stage
+from mcmc_core.dose_response.result import CurveFit
+from mcmc_core.dose_response.warnings import has_converged
 from mcmc_core.dose_response.yes_no_model import YesNoModel
 
 Result = TypeVar("Result", bound=CurveFit[Any])
 Curve = tuple[YesNoModel | HillModel, Indices]  # a model, and the places of its rows in the input
 
-MAX_DRAWS = 4_000_000  # over all groups
 _PILOT_DRAWS = 4000
 
 
@@ -30,17 +33,53 @@ class _Together:
     control_weight: float
     apart: Sequence[Trace]
     seed: int
-    _widened: dict[float, list[Trace]] = field(default_factory=dict)
+    _widened: dict[tuple[float, int], list[Trace]] = field(default_factory=dict)
 
     def sample(self, draws: int, widening: float = 1.0) -> list[Trace]:
         models = [replace(model, widening=widening) for model in self.models]
         rng = np.random.default_rng([self.seed, 4])
         return sample_together(models, self.shared, self.control_weight, self.apart, draws, rng)
 
-    def widened(self, turn: int, widening: float) -> Trace:
-        if widening not in self._widened:
-            self._widened[widening] = self.sample(ENOUGH_DRAWS // 2, widening)
-        return self._widened[widening][turn]
+    def widened(self, turn: int, widening: float, draws: int) -> Trace:
+        if (widening, draws) not in self._widened:
+            self._widened[widening, draws] = self.sample(draws // 2, widening)  # these draws cost far more
+        return self._widened[widening, draws][turn]
+
+
+def members_of(
+    group: Iterable[object] | None, doses: Array, log_dose: bool, options: Mapping[str, Any]
+) -> tuple[Iterable[object] | None, dict[str, Indices]]:
+    """The group of each row, in a form that can be read again, and the rows of each group."""
+    is_shared = (doses == 0) & ("shared_controls" in options)
+    if "shared_controls" in options and not (log_dose and is_shared.any()):
+        raise InputError("Shared controls need rows at dose 0, and a fit on the log of the dose.")
+    labels = list(group) if group is not None and np.iterable(group) and not isinstance(group, str) else group
+    members = {} if labels is None else table.rows_by_group(labels, is_shared)
+    if len(members) < 2 and ("shared_controls" in options or "shared_slope" in options):
+        raise InputError("Sharing controls or a slope needs two or more groups. Name the column of groups.")
+    return labels, members
+
+
+def subject_of(group: str) -> str:
+    return f"Group “{group[:40]}”"
+
+
+def checked_run(run: Callable[[int], Result], draws: int | None, groups: int) -> Result:
+    """A run of the length that was asked for, or else the shortest default one that passes its checks."""
+    if draws is not None:
+        return run(int(draws))
+    for length in (DEFAULT_DRAWS, 4 * DEFAULT_DRAWS, 16 * DEFAULT_DRAWS):
+        if length * groups <= MAX_DRAWS:
+            result = run(length)
+            curves = {subject_of(name): each for name, each in result.groups.items()} | {"The table": result}
+            if not (failed := [name for name, each in curves.items() if not has_converged(each.summary)]):
+                return result
+    message = (
+        f"{failed[0]} has a posterior that the chains did not explore in {result.draws:,} draws. That "
+        "happens when the data leave the curve nearly free. Choose a simpler model, or test more doses. Set "
+        "the number of draws to see the figures anyway."
+    )
+    raise NoAnswerError([Notice("not_converged", message)], curves[failed[0]].trace)
 
 
 def fit_groups(
@@ -50,7 +89,6 @@ def fit_groups(
     options: Mapping[str, Any],
     draws: int,
     seed: int,
-    progress: Progress,
 ) -> Result:
     if draws * len(groups) > MAX_DRAWS:
         raise InputError(f"With {len(groups)} groups, draws can be at most {MAX_DRAWS // len(groups):,}.")
@@ -60,7 +98,8 @@ def fit_groups(
 
     def sampled(sample: Callable[..., Trace], model: YesNoModel | HillModel, draws: int, turn: int) -> Trace:
         rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(turn,)))
-        return sample(model, draws, rng, progress and (lambda share: progress((turn + share) / stages)))
+        with stage(turn, stages):
+            return sample(model, draws, rng)
 
     check = None
     if shared:
@@ -68,7 +107,8 @@ def fit_groups(
         # Every group holds all the shared controls, and together they count once.
         control_weight = 1 / len(models) if "shared_controls" in options else 1.0
         together = _Together(models, shared, control_weight, apart, seed)
-        traces = together.sample(draws)
+        with stage(len(models), stages):
+            traces = together.sample(draws)
         widened = [partial(together.widened, turn) for turn in range(len(models))]
         check = _parallelism(groups, apart) if "shared_slope" in options else None
     else:
@@ -111,5 +151,5 @@ def _parallelism(groups: Mapping[str, Curve], apart: Sequence[Trace]) -> Paralle
     return parallelism(slopes, on_log_scale=any(isinstance(model, HillModel) for model, _ in groups.values()))
 
 
-def _widened(model: YesNoModel | HillModel, seed: int, widening: float) -> Trace:
-    return sample_model(replace(model, widening=widening), ENOUGH_DRAWS, np.random.default_rng([seed, 3]))
+def _widened(model: YesNoModel | HillModel, seed: int, widening: float, draws: int) -> Trace:
+    return sample_model(replace(model, widening=widening), draws, np.random.default_rng([seed, 3]))

@@ -13,18 +13,32 @@ from mcmc_core.dose_response.logistic import expit
 from mcmc_core.dose_response.posterior import CurvePosterior, per_dose
 
 PLATEAU_PRIOR_SD = 2.0  # times the range of the responses
-LOG_HILL_PRIOR = (0.5, 1.0)  # mean and sd: the size of hill is from 0.23 to 12 with probability 0.95
+LOG_HILL_PRIOR_SD = 1.0
+_LOGITS_OVER_DOSES = 8.0  # doses are chosen to span the curve, and from 2% to 98% is 8 on the logit scale
 
 
 class Measurements(NamedTuple):
+    """Each row is the mean of `n` measurements with the sample sd `sd`. A single one has 1 and 0."""
+
     x: Array  # the dose, as in the table
     response: Array
+    n: Array
+    sd: Array
+
+    @property
+    def squares(self) -> Array:
+        """The sum of squares of each row's measurements about their mean."""
+        return (self.n - 1) * self.sd**2
+
+    @property
+    def root_mean_square(self) -> float:
+        return float(np.sqrt((self.n @ self.response**2 + self.squares.sum()) / self.n.sum()))
 
 
 def trend(rows: Measurements) -> float:
     """Positive if the responses rise with the rank of the dose."""
     ranks = np.unique(rows.x, return_inverse=True)[1]
-    return float((ranks - ranks.mean()) @ rows.response)
+    return float((ranks - np.average(ranks, weights=rows.n)) @ (rows.n * rows.response))
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,11 +85,21 @@ class HillModel:
 
     @cached_property
     def by_dose(self) -> tuple[Array, Array, Array]:
-        """The number of rows at each dose, their average, and their sum of squares about it."""
-        level = np.searchsorted(self.doses, self.rows.x)
-        n = np.bincount(level).astype(float)
-        average = np.bincount(level, self.rows.response) / n
-        return n, average, np.bincount(level, (self.rows.response - average[level]) ** 2).astype(float)
+        """The number of measurements at each dose, their average, and their sum of squares about it."""
+        rows, level = self.rows, np.searchsorted(self.doses, self.rows.x)
+        n = np.bincount(level, rows.n).astype(float)
+        average = np.bincount(level, rows.n * rows.response) / n
+        squares = rows.squares + rows.n * (rows.response - average[level]) ** 2
+        return n, average, np.bincount(level, squares).astype(float)
+
+    @property
+    def has_means(self) -> bool:
+        return bool((self.rows.n > 1).any())
+
+    @property
+    def typical_hill(self) -> float:
+        """The prior's median: the curve spans the doses, or has a slope of 1 if they reach further."""
+        return max(_LOGITS_OVER_DOSES / float(np.ptp(self.x_range)), 1.0)
 
     @cached_property
     def response_range(self) -> tuple[float, float]:
@@ -87,8 +111,8 @@ class HillModel:
     def prior(self) -> tuple[Array, Array]:
         """The means and sds of HILL_PARAMETERS."""
         middle, width = self.response_range
-        means = [middle, middle, self.x_range.mean(), LOG_HILL_PRIOR[0]]
-        sds = [PLATEAU_PRIOR_SD * width] * 2 + [max(np.ptp(self.x_range), 1), LOG_HILL_PRIOR[1]]
+        means = [middle, middle, self.x_range.mean(), np.log(self.typical_hill)]
+        sds = [PLATEAU_PRIOR_SD * width] * 2 + [max(np.ptp(self.x_range), 1), LOG_HILL_PRIOR_SD]
         means = [mean if value is None else value for mean, value in zip(means, self._values, strict=True)]
         return np.array(means), self.widening * np.array(sds)
 
@@ -139,7 +163,7 @@ class HillModel:
             )
         scatter = [np.log(width / 10), 0.0][: len(self._scatter.names)]
         low, high = self.x_range
-        slopes = np.log([0.5, 1.5, 5]) if self._free[3] else [0.0]
+        slopes = means[3] + np.array([-1.2, 0, 1.2]) if self._free[3] else [0.0]
         grid = [[first, last, x, slope, *scatter] for x in np.linspace(low, high, 9) for slope in slopes]
         free = np.append(self._free, [True] * len(scatter))
         return np.array(grid)[:, free], np.append(sds / self.widening, [1.0] * len(scatter))[free]
@@ -205,5 +229,5 @@ class HillModel:
 
     def log_likelihood(self, raw: Array, observations: Array) -> Array:
         """`(observation, point)`."""
-        mean = self.mean(raw, observations[:, 0])
-        return scatters.normal(1, (observations[:, 1:] - mean) ** 2, self.variance(raw, mean))
+        mean, (response, n, sd) = self.mean(raw, observations[:, 0]), observations.T[1:, :, None]
+        return scatters.normal(n, (n - 1) * sd**2 + n * (response - mean) ** 2, self.variance(raw, mean))

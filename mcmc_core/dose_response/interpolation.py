@@ -5,7 +5,7 @@ from numpy.polynomial import chebyshev
 
 from mcmc_core.base import Array
 from mcmc_core.dose_response.condense import LogDensity
-from mcmc_core.dose_response.logistic import Laplace
+from mcmc_core.inference.modes import Laplace
 
 _REACH = 5.0  # standard deviations from the mode
 _TOLERANCE = 1e-6  # in the log density, and so the relative error of the density

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mcmc_core.base import Array, InputError
+from mcmc_core.inference.modes import Laplace
 
 NAMES = ("intercept", "slope")
 
@@ -120,13 +121,6 @@ class Smooth(Protocol):
     def log_density(self, points: Array) -> Array: ...
     def gradient(self, points: Array) -> Array: ...
     def information(self, point: Array) -> Array: ...
-
-
-class Laplace(NamedTuple):
-    """The Laplace approximation: a normal at the mode, with the covariance `factor @ factor.T`."""
-
-    mode: Array
-    factor: Array
 
 
 def laplace_approximation(posterior: Smooth, start: Array) -> Laplace:

@@ -11,8 +11,9 @@ from functools import cached_property
 import numpy as np
 
 from mcmc_core.base import Array, Target, Truth
-from mcmc_core.dose_response.logistic import NAMES, Counts, Laplace, LogisticPosterior, laplace_approximation
+from mcmc_core.dose_response.logistic import NAMES, Counts, LogisticPosterior, laplace_approximation
 from mcmc_core.dose_response.published import TABLES
+from mcmc_core.inference.modes import Laplace
 from mcmc_core.numerics.piecewise import Piecewise
 
 _NEGLIGIBLE = 18.0  # below the highest log density

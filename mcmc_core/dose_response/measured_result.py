@@ -36,20 +36,31 @@ class MeasuredFit(CurveFit[HillModel]):
         return self._model.fixed
 
     @property
+    def measurements(self) -> int:
+        return int(self._model.rows.n.sum())
+
+    @property
     def growing_scatter(self) -> bool:
         return self._model.growing_scatter
 
     @cached_property
     def suggests_growing_scatter(self) -> bool:
-        curves = [each.rows for each in self.groups.values() or [self]]
-        grows = (checks.scatter_grows(rows.fitted, rows.residual, len(curves)) for rows in curves)
-        return not self.growing_scatter and any(grows)
+        curves = [each._misses for each in self._curves]
+        return not self.growing_scatter and any(checks.scatter_grows(*each, len(curves)) for each in curves)
+
+    @property
+    def _misses(self) -> tuple[Array, Array]:
+        """Each row's fitted value, and the root mean square distance of its measurements from that."""
+        given, rows = self._model.rows, self._own_rows
+        return rows.fitted, np.sqrt(rows.residual**2 + given.squares / given.n)
 
     @cached_property
     def outliers(self) -> tuple[Outlier, ...]:
         """Rows further from the curve than the scatter of the others allows. They stay in the fit."""
         if self.groups:
             found = {each.index: each for group in self.groups.values() for each in group.outliers}
+        elif self._model.has_means:  # the test is for single measurements
+            found = {}
         else:
             index, dose, observed, fitted, _, standardised = (column.tolist() for column in self.rows)
             found = {
@@ -63,9 +74,11 @@ class MeasuredFit(CurveFit[HillModel]):
     @cached_property
     def fit_p_value(self) -> float:
         """The lack-of-fit F test, which compares the curve's misses with the scatter of replicates."""
-        return checks.lack_of_fit(
-            self._model.rows.x, self._own_rows.standardised, float(self._leverage.sum())
-        )
+        n, average, squares = self._model.by_dose
+        fitted = self._fitted_by_dose
+        variance = self._model.variance(np.median(self._points, axis=0, keepdims=True), fitted)
+        misses, within = (average - fitted) / np.sqrt(variance), float((squares / variance).sum())
+        return checks.lack_of_fit(n, misses, within, float(n @ self._leverage))
 
     @property
     def _gradient(self) -> Array:
@@ -76,14 +89,13 @@ class MeasuredFit(CurveFit[HillModel]):
 
     @cached_property
     def _leverage(self) -> Array:
-        """How far each row pulls the curve to itself: the curve's posterior variance over the scatter's."""
+        """How far one measurement at each dose pulls the curve: its posterior variance over the scatter's."""
         points = self._thinned(2000)
         mean = self._model.mean(points, self.dose)
         ratios = ((mean - mean.mean(axis=1, keepdims=True)) ** 2 / self._model.variance(points, mean)).mean(
             axis=1
         )
-        by_dose: Array = np.minimum(ratios, 0.95 / self._model.by_dose[0])
-        return by_dose[np.searchsorted(self.dose, self._model.rows.x)]
+        return np.asarray(np.minimum(ratios, 0.95 / self._model.by_dose[0]))
 
     def _own_warnings(self) -> Iterator[Notice]:
         yield from measured_warnings.about_the_curve(self._model, self._thinned(ENOUGH_DRAWS))
@@ -100,11 +112,11 @@ class MeasuredFit(CurveFit[HillModel]):
 
     def _observed_and_sd(self, fitted: Array) -> tuple[Array, Array]:
         typical = np.median(self._points, axis=0, keepdims=True)
-        return self._model.rows.response, np.sqrt(self._model.variance(typical, fitted))
+        return self._model.rows.response, np.sqrt(self._model.variance(typical, fitted) / self._model.rows.n)
 
     def _alternatives(self) -> list[dict[str, Any]]:
         slopes = list(dict.fromkeys([None] if self.shared_slope else [None, 1.0, self._model.hill]))
-        fewest_rows = min(len(each.rows.dose) for each in self.groups.values() or [self])
+        fewest_rows = min(each._model.rows.n.sum() for each in self._curves)
         if fewest_rows <= 4 - len(self.fixed.keys() - {"hill"}):  # too few to free the slope
             del slopes[0]
         return [{"hill": hill, "growing_scatter": grows} for grows in (False, True) for hill in slopes]

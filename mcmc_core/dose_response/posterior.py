@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields, replace
-from itertools import combinations
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,13 +9,11 @@ import numpy as np
 from mcmc_core.base import Array
 from mcmc_core.dose_response.condense import LogDensity
 from mcmc_core.dose_response.curves import HillCurve, YesNoCurve
-from mcmc_core.dose_response.logistic import Laplace
 from mcmc_core.dose_response.scatters import BetaBinomialScatter, BinomialScatter, NormalScatter
 
 Part = TypeVar("Part", bound=Any)
 
 _CELLS_AT_ONCE = 12_000  # points × doses
-_STEP_LENGTHS = np.array([4, 2, 1, 1 / 2, 1 / 8, 1 / 64, 1 / 4096, 0])[:, None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +40,7 @@ class CurvePosterior:
     def log_density(self, points: Array) -> Array:
         """For a single group: `(point, parameter)` -> `(point,)`."""
         with np.errstate(all="ignore"):
-            return in_blocks(lambda block: self.by_group(block.T.copy()[:, None])[0], len(self.weights))(
-                points
-            )
+            return self.by_group(points.T.copy()[:, None])[0]
 
 
 def in_blocks(log_density: LogDensity, doses: int) -> LogDensity:
@@ -86,40 +81,3 @@ def _side_by_side(arrays: Sequence[Array], padding: Any) -> Array:
     longest = max(map(len, arrays))
     padded = [np.pad(a, [(0, longest - len(a))] + [(0, 0)] * (a.ndim - 1), padding) for a in arrays]
     return np.concatenate(padded, axis=-2)
-
-
-def highest_mode(posterior: CurvePosterior, guesses: Array, scales: Array) -> Laplace:
-    """The Laplace approximation at the best mode that Newton's method finds from the best few guesses."""
-    best = np.argsort(-posterior.log_density(guesses), kind="stable")[:3]
-    found = [_newton(posterior, guess, np.diag(scales / 100)) for guess in guesses[best]]
-    heights = posterior.log_density(np.array([each.mode for each in found]))
-    # Searches that end at one mode differ by rounding, which must not choose among them.
-    return found[int(np.argmax(heights > heights.max() - 0.01))]
-
-
-def _newton(posterior: CurvePosterior, point: Array, factor: Array) -> Laplace:
-    """Derivatives are differences along the axes of the last approximation, so units do not matter."""
-    dim, h = len(point), 0.02
-    axes, pairs = np.eye(dim), np.array(list(combinations(range(dim), 2))).T
-    offsets = h * np.vstack([axes, axes[pairs[0]] + axes[pairs[1]]])
-    stencil = np.vstack([np.zeros(dim), offsets, -offsets])
-    for _ in range(200):
-        values = posterior.log_density(point + stencil @ factor.T)
-        if not np.isfinite(values).all():  # at a bound
-            break
-        ahead, behind = (values[1:] - values[0]).reshape(2, -1)
-        curvatures = -(ahead + behind) / h**2
-        information = np.diag(curvatures[:dim])
-        information[*pairs] = information[*pairs[::-1]] = (
-            curvatures[dim:] - curvatures[pairs].sum(axis=0)
-        ) / 2
-        eigenvalues, vectors = np.linalg.eigh(information)
-        # Absolute values make the step go uphill where the density is not log-concave.
-        rescaling = vectors / np.sqrt(np.maximum(np.abs(eigenvalues), 0.04)) @ vectors.T
-        factor, pull = factor @ rescaling, rescaling @ (ahead - behind)[:dim] / (2 * h)
-        candidates = point + _STEP_LENGTHS * (factor @ pull)
-        best = posterior.log_density(candidates).argmax()
-        point = candidates[best]
-        if eigenvalues.min() > 0.04 and (pull @ pull < 1e-3 or not _STEP_LENGTHS[best]):
-            break
-    return Laplace(point, factor)

@@ -33,13 +33,11 @@ def predict(model: YesNoModel, raw: Array, rng: np.random.Generator) -> tuple[Pr
     # Past a thousand doses, close neighbours are simulated together at their mean.
     cells = np.union1d(bins, np.arange(0, len(dose), -(-len(dose) // _MAX_CELLS)))
     cell_n = np.add.reduceat(n, cells)[:, None]
-    p = model.probability(raw, _mean_doses(model, cells))
+    p = model.mean(raw, _mean_doses(model, cells))
     bin_of_cells = np.searchsorted(cells, bins)
     expected = np.add.reduceat(cell_n * p, bin_of_cells)
-    if model.overdispersed:
-        simulated = _simulated_batches(model, raw, dose[bins], rng)
-    else:
-        simulated = np.add.reduceat(rng.binomial(cell_n.astype(np.int64), np.minimum(p, 1)), bin_of_cells)
+    p = _with_batch_scatter(model, p, raw[:, -1], cells, rng) if model.overdispersed else np.minimum(p, 1)
+    simulated = np.add.reduceat(rng.binomial(cell_n.astype(np.int64), p), bin_of_cells)
 
     subjects, observed = np.add.reduceat(n, bins), np.add.reduceat(responses, bins)
     no_better = _deviance(simulated, expected, subjects) >= _deviance(observed[:, None], expected, subjects)
@@ -48,12 +46,20 @@ def predict(model: YesNoModel, raw: Array, rng: np.random.Generator) -> tuple[Pr
     return predicted, float(no_better.mean())
 
 
-def _simulated_batches(model: YesNoModel, raw: Array, bin_doses: Array, rng: np.random.Generator) -> Indices:
-    """Each batch draws a probability of its own. Counts are added up in bins that start at `bin_doses`."""
-    dose, n, _ = (column[np.argsort(model.rows.x)] for column in model.rows)
-    p, total = np.clip(model.probability(raw, dose), 1e-12, 1 - 1e-12), 1 / raw[:, -1] - 1 + 1e-12
-    counts = rng.binomial(n[:, None].astype(np.int64), rng.beta(total * p, total * (1 - p)))
-    return np.add.reduceat(counts, np.searchsorted(dose, bin_doses))
+def _with_batch_scatter(
+    model: YesNoModel, p: Array, rho: Array, cells: Indices, rng: np.random.Generator
+) -> Array:
+    """A random probability for each cell, which gives its count the variance of the sum of its batches.
+
+    The cell's correlation is rho times the share of its pairs of subjects that are in one batch.
+    """
+    dose, n, _ = model.rows
+    cell = np.searchsorted(model.doses[cells], dose, side="right") - 1
+    subjects = np.bincount(cell, n)
+    together = np.bincount(cell, n * (n - 1)) / np.maximum(subjects * (subjects - 1), 1)
+    total = 1 / np.clip(np.outer(together, rho), 1e-12, 1 - 1e-12) - 1
+    p = np.clip(p, 1e-12, 1 - 1e-12)
+    return rng.beta(total * p, total * (1 - p))
 
 
 def _bin_starts(model: YesNoModel) -> Indices:

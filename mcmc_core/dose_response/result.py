@@ -13,19 +13,23 @@ from numpy.typing import ArrayLike
 
 from mcmc_core.base import Array, Indices, InputError, Notice, Trace
 from mcmc_core.diagnostics import Summary, summarise
+from mcmc_core.diagnostics.chains import ess_mean
 from mcmc_core.diagnostics.summary import ParameterSummary
 from mcmc_core.dose_response import wording
 from mcmc_core.dose_response.checks import Parallelism
-from mcmc_core.dose_response.comparison import Candidate, compare
+from mcmc_core.dose_response.comparison import Candidate, Scored, leave_one_out, ranked
 from mcmc_core.dose_response.hill_model import HillModel
+from mcmc_core.dose_response.progress import stage
 from mcmc_core.dose_response.quantiles import Band, Interval, interval, quantiles
 from mcmc_core.dose_response.records import Potency, Ratio, Rows, Sensitivity
-from mcmc_core.dose_response.warnings import not_parallel
+from mcmc_core.dose_response.table import MAX_DOSES
+from mcmc_core.dose_response.warnings import has_converged, not_parallel
 from mcmc_core.dose_response.yes_no_model import YesNoModel
 
 ModelType = TypeVar("ModelType", YesNoModel, HillModel)
 
 ENOUGH_DRAWS = 16_000  # for a band or a second opinion
+_MOST_REFITTED_DRAWS = 4 * ENOUGH_DRAWS
 _PRIOR_FACTOR = 4.0
 
 
@@ -39,7 +43,7 @@ class CurveFit(ABC, Generic[ModelType]):
 
     trace: Trace = field(repr=False)
     groups: Mapping[str, Self]
-    options: Mapping[str, Any]  # the model's keyword arguments that are not at their defaults
+    options: Mapping[str, Any]  # the keyword arguments that give this model again
     draws: int
     seed: int
     parallelism: Parallelism | None = None
@@ -47,7 +51,7 @@ class CurveFit(ABC, Generic[ModelType]):
     _is_joint: bool = False  # whether the groups were sampled together
     _model: ModelType = field(repr=False)
     _index: Indices = field(repr=False)
-    _sample_widened: Callable[[float], Trace] = field(repr=False)
+    _sample_widened: Callable[[float, int], Trace] = field(repr=False)
     _fit_with: Callable[..., Self] = field(repr=False)
 
     @property
@@ -95,6 +99,11 @@ class CurveFit(ABC, Generic[ModelType]):
         both = {**sampled.parameters, **fixed}
         return replace(sampled, parameters={name: both[name] for name in self._model.all_names})
 
+    @property
+    def converged(self) -> bool:
+        """Whether the chains of every curve pass the checks of R-hat and effective sample size."""
+        return all(has_converged(curve.summary) for curve in self._curves)
+
     @cached_property
     def falls(self) -> bool:
         """Whether the curve falls with dose, in most draws."""
@@ -105,15 +114,12 @@ class CurveFit(ABC, Generic[ModelType]):
         return self.ed(50)
 
     def ed(self, percent: float) -> Interval:
-        """Yes/no: the dose at which `percent` of subjects respond, leaving aside any background rate.
+        """The dose of a `percent` effect: that much of the way from the level at no dose to the far limit."""
+        if not isinstance(percent, Real) or not 0 < float(percent) < 100:
+            raise InputError("EDp needs a percentage between 0 and 100, such as 90 for ED90.")
+        return self._doses(self._effective_x(float(percent) / 100))
 
-        Measured: the dose that goes `percent` of the way from the control's level to the far plateau.
-        """
-        return self._doses(self._model.effective_x(self._points, share_of(percent)))
-
-    def effect_dose(self, percent: float) -> Interval:
-        """The dose of a `percent` effect, counted from the control whichever way the curve runs."""
-        return self.ed(percent)
+    effect_dose = ed
 
     def dose_at(self, value: float) -> Interval:
         """The dose at which the curve crosses `value`. It is infinite for draws that never get there."""
@@ -167,30 +173,69 @@ class CurveFit(ABC, Generic[ModelType]):
         return self._own_rows
 
     @cached_property
+    def _fitted_by_dose(self) -> Array:
+        return self._band(self.dose, min(ENOUGH_DRAWS, max(4_000_000 // len(self.dose), 25))).q50
+
+    @cached_property
     def _own_rows(self) -> Rows:
         dose = self._model.rows.x
-        medians = self._band(self.dose, min(ENOUGH_DRAWS, max(4_000_000 // len(self.dose), 25))).q50
-        fitted = medians[np.searchsorted(self.dose, dose)]
+        fitted = self._fitted_by_dose[np.searchsorted(self.dose, dose)]
         observed, sd = self._observed_and_sd(fitted)
         return Rows(self._index, dose, observed, fitted, observed - fitted, (observed - fitted) / sd)
 
     @cached_property
     def sensitivity(self) -> tuple[Sensitivity, ...]:
         """The answer under a narrower prior, under this one, and under a wider one."""
-        results = []
-        for label, factor in {
-            "narrower": 1 / _PRIOR_FACTOR,
-            "as fitted": 1.0,
-            "wider": _PRIOR_FACTOR,
-        }.items():
-            fit = self if factor == 1 else replace(self, trace=self._sample_widened(factor))
-            results.append(Sensitivity(label, factor, fit.ed50, interval(fit._slopes)))
-        return tuple(results)
+        with stage(0, 2):
+            narrower = self._under_prior("narrower", 1 / _PRIOR_FACTOR)
+        with stage(1, 2):
+            wider = self._under_prior("wider", _PRIOR_FACTOR)
+        return narrower, Sensitivity("as fitted", 1.0, self.ed50, interval(self._slopes)), wider
+
+    def _under_prior(self, label: str, factor: float) -> Sensitivity:
+        """The intervals are NaN if the chains fail their checks, even in a longer run."""
+        for draws in (ENOUGH_DRAWS, _MOST_REFITTED_DRAWS):
+            fit = replace(self, trace=self._sample_widened(factor, draws))
+            if fit.converged:
+                return Sensitivity(label, factor, fit.ed50, interval(fit._slopes))
+        unknown = Interval(np.nan, np.nan, np.nan)
+        return Sensitivity(label, factor, unknown, unknown)
 
     @cached_property
-    def comparison(self) -> tuple[Candidate, ...]:
-        """The models that suit the table, by leave-one-out cross-validation, best first."""
-        return compare(self)
+    def comparison(self) -> tuple[Candidate[Self], ...]:
+        """The models that suit the table, by leave-one-out cross-validation, best first.
+
+        If this fit's chains passed their checks, a model whose chains fail them is left out.
+        """
+        if sum(len(curve._model.observations[1]) for curve in self._curves) > MAX_DOSES:
+            raise InputError(f"Models are compared on tables of at most {MAX_DOSES:,} different rows.")
+        alternatives, scored = self._alternatives(), []
+        for turn, options in enumerate(alternatives):
+            with stage(2 * turn, 2 * len(alternatives)):
+                fit = self._with(options)
+            if fit.converged or not self.converged:
+                with stage(2 * turn + 1, 2 * len(alternatives)):
+                    scored.append(Scored(fit.label, options, fit, fit is self, fit._leave_one_out()))
+        return ranked(scored)
+
+    def _with(self, options: Mapping[str, Any]) -> Self:
+        ours = {"curve": "logistic", "hill": None, "growing_scatter": False, **self.options}
+        if all(ours[key] == value for key, value in options.items()):
+            return self
+        fit = self._fit_with(**options, draws=min(self.draws, _MOST_REFITTED_DRAWS))
+        return fit if self._group is None else fit.groups[self._group]
+
+    def _leave_one_out(self) -> Array:
+        parts = []
+        for turn, curve in enumerate(self._curves):
+            ess = np.mean([ess_mean(chains) for chains in np.moveaxis(curve.trace.draws, 2, 0)])
+            relative_ess = float(ess / len(curve._points)) if np.isfinite(ess) else 1.0
+            with_controls = not (turn and self.shared_controls)  # shared ones count with the first group
+            with stage(turn, len(self._curves)):
+                parts.append(
+                    leave_one_out(curve._model, curve._thinned(ENOUGH_DRAWS), relative_ess, with_controls)
+                )
+        return np.hstack(parts)
 
     @cached_property
     def ed50_ratios(self) -> tuple[Ratio, ...]:
@@ -233,6 +278,10 @@ class CurveFit(ABC, Generic[ModelType]):
     def _alternatives(self) -> list[dict[str, Any]]:
         """The options of each model that suits the table, this one included."""
 
+    @property
+    def _curves(self) -> list[Self]:
+        return list(self.groups.values()) or [self]
+
     @cached_property
     def _points(self) -> Array:
         """The draws of all the model's parameters, fixed ones included."""
@@ -246,12 +295,11 @@ class CurveFit(ABC, Generic[ModelType]):
     def _slopes(self) -> Array:
         return self._points[:, self._model.all_names.index(self._model.slope_name)]
 
-    @cached_property
-    def _x50(self) -> Array:
-        return self._model.effective_x(self._points, 0.5)
+    def _effective_x(self, effect: float) -> Array:
+        return self._model.effective_x(self._points, effect)
 
     def _ed50_ratio(self, numerator: str, denominator: str) -> Interval:
-        above, below = self.groups[numerator]._x50, self.groups[denominator]._x50
+        above, below = (self.groups[name]._effective_x(0.5) for name in (numerator, denominator))
         if self.log_dose or self.logged_base:  # a ratio of doses is a difference of their logs
             return Interval(*map(self.real_dose, self._doses(above - below)))
         return interval(above / below)
@@ -270,9 +318,3 @@ class CurveFit(ABC, Generic[ModelType]):
     def _rng(self, part: int) -> np.random.Generator:
         """Each lazy part has its own stream, so the order in which they are asked for changes nothing."""
         return np.random.default_rng([self.seed, part])
-
-
-def share_of(percent: object) -> float:
-    if not isinstance(percent, Real) or not 0 < float(percent) < 100:
-        raise InputError("EDp needs a percentage between 0 and 100, such as 90 for ED90.")
-    return float(percent) / 100

@@ -1,11 +1,13 @@
 """The scatters: how responses vary about a curve. Arrays are laid out as in `curves`."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_core.dose_response.logistic import expit
+from mcmc_core.dose_response.condense import tally
+from mcmc_core.dose_response.logistic import Counts, expit
 from mcmc_core.numerics.special_functions import log_gamma
 
 LOGIT_RHO_PRIOR = (-4.0, 1.25)  # mean and sd: rho is from 0.002 to 0.18 with probability 0.95
@@ -22,7 +24,7 @@ def binomial(n: Array, responses: Array, p: Array, q: Array) -> Array:
 
 def beta_binomial(n: Array, responses: Array, p: Array, q: Array, rho: Array) -> Array:
     """The same when each batch has its own probability, with mean p and variance rho × p × q."""
-    total = 1 / np.clip(rho, 1e-8, 1 - 1e-8) - 1  # beyond these, the differences below lose their digits
+    total = _beta_total(rho)
     a, b = total * p + _TINY, total * q + _TINY
     return (
         log_gamma(a + responses)
@@ -30,6 +32,41 @@ def beta_binomial(n: Array, responses: Array, p: Array, q: Array, rho: Array) ->
         + (log_gamma(b + (n - responses)) - log_gamma(b))
         - (log_gamma(total + n) - log_gamma(total))
     )
+
+
+def _beta_total(rho: Array) -> Array:
+    """a + b of the beta distribution. Beyond these bounds, differences of log Γ lose their digits."""
+    return np.asarray(1 / np.clip(rho, 1e-8, 1 - 1e-8) - 1)
+
+
+class GammaTerms(NamedTuple):
+    """`beta_binomial` summed over a table is the sum of weight × log Γ(of_a × a + of_b × b + count)."""
+
+    dose: Array
+    of_a: Array
+    of_b: Array
+    count: Array  # type: ignore[assignment]
+    weight: Array
+
+
+def gamma_terms(rows: Counts) -> GammaTerms:
+    """Batches with the same count share a term, so the cost of a fit hardly grows with their number."""
+    parts = []
+
+    def add(dose: float, of_a: int, of_b: int, counts: Array, sign: int) -> None:
+        if len(counts := counts[counts > 0]):
+            values, weights = np.append(tally(counts), [[0], [-len(counts)]], axis=1)
+            parts.append(np.broadcast_arrays(dose, of_a, of_b, values, sign * weights))
+
+    order = np.argsort(rows.x, kind="stable")
+    doses, firsts = np.unique(rows.x[order], return_index=True)
+    for dose, index in zip(doses, np.split(order, firsts[1:]), strict=True):
+        add(dose, 1, 0, rows.responses[index], 1)
+        add(dose, 0, 1, rows.n[index] - rows.responses[index], 1)
+    # a + b is the same at every dose. Dose 0 keeps its own terms, since groups may share their controls.
+    add(0.0, 1, 1, rows.n[rows.x == 0], -1)
+    add(doses[doses != 0][0], 1, 1, rows.n[rows.x != 0], -1)
+    return GammaTerms(*np.hstack(parts))
 
 
 def normal(n: Array | float, squares: Array, variance: Array) -> Array:
@@ -50,16 +87,21 @@ class BinomialScatter:
 
 @dataclass(frozen=True, eq=False)
 class BetaBinomialScatter:
-    """The parameter is the logit of rho, the correlation between two subjects of one batch."""
+    """The parameter is the logit of rho, the correlation between two subjects of one batch.
 
-    n: Array
-    responses: Array
+    In place of doses, it has one entry for each of the `GammaTerms`.
+    """
+
+    of_a: Array
+    of_b: Array
+    count: Array
     prior_sd: float
     names = ("rho",)
 
     def evaluate(self, theta: Array, p: Array, q: Array) -> tuple[Array, list[Array]]:
         log_prior = -(((theta[0] - LOGIT_RHO_PRIOR[0]) / self.prior_sd) ** 2) / 2
-        return beta_binomial(self.n, self.responses, p, q, expit(theta[0])), [log_prior]
+        shapes = _beta_total(expit(theta[0])) * (self.of_a * p + self.of_b * q)
+        return log_gamma(shapes + (self.count + _TINY)), [log_prior]
 
 
 @dataclass(frozen=True, eq=False)

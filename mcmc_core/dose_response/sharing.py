@@ -11,6 +11,7 @@ import numpy as np
 
 from mcmc_core.base import Array, Indices
 from mcmc_core.dose_response.posterior import CurvePosterior
+from mcmc_core.dose_response.progress import report
 from mcmc_core.samplers import StudentSource
 
 _WARMUP_CHAINS = 48
@@ -52,7 +53,7 @@ def sample_shared(
     positions = normal.positions(z)
     with np.errstate(all="ignore"):
         for window in range(_MOST_WINDOWS):
-            path, _ = sampler.run(normal, positions, _WINDOW)
+            path, _ = sampler.run(normal, positions, _WINDOW, is_warmup=True)
             positions, previous = path[-1], normal
             normal = _refitted(normal, np.concatenate(path[_WINDOW // 4 :], axis=-1))
             if window >= 3 and np.abs(normal.standardised(previous.means[..., None])).max() < 0.4:
@@ -67,7 +68,9 @@ class _Sampler(NamedTuple):
     shared: int
     rng: np.random.Generator
 
-    def run(self, normal: GroupNormals, start: Array, steps: int) -> tuple[Array, float]:
+    def run(
+        self, normal: GroupNormals, start: Array, steps: int, is_warmup: bool = False
+    ) -> tuple[Array, float]:
         """The positions `(step, group, parameter, chain)`, and the acceptance rate."""
 
         def log_density(z: Array) -> Array:
@@ -88,6 +91,7 @@ class _Sampler(NamedTuple):
                 z, current = np.where(accepted[:, None], proposed, z), np.where(accepted, density, current)
                 moves += np.count_nonzero(accepted) / accepted.size
             path[step] = z
+            report(0 if is_warmup else step / steps)
         return normal.positions(path), moves / (2 * steps)
 
 

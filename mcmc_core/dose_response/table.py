@@ -36,13 +36,24 @@ def checked_rows(dose: ArrayLike, n: ArrayLike, responses: ArrayLike, *, log_dos
     return rows
 
 
-def checked_measurements(dose: ArrayLike, response: ArrayLike, *, log_dose: bool) -> Measurements:
-    rows = Measurements(_column("dose", dose), _column("response", response))
-    if len(rows.x) != len(rows.response):
+def checked_measurements(
+    dose: ArrayLike, response: ArrayLike, n: ArrayLike | None, sd: ArrayLike | None, *, log_dose: bool
+) -> Measurements:
+    x, responses = _column("dose", dose), _column("response", response)
+    if len(x) != len(responses):
         raise InputError(
-            f"dose and response must have one entry a row, but their lengths are {len(rows.x)} and "
-            f"{len(rows.response)}."
+            f"dose and response must have one entry a row, but their lengths are {len(x)} and "
+            f"{len(responses)}."
         )
+    if n is None and sd is None:
+        n, sd = np.ones(len(x)), np.zeros(len(x))
+    if n is None or sd is None:
+        raise InputError("A table of means needs both n and sd.")
+    rows = Measurements(x, responses, _column("n", n), _column("sd", sd))
+    if not len(rows.n) == len(rows.sd) == len(x):
+        raise InputError("n and sd must have one entry for each mean.")
+    _refuse((rows.n < 1) | (rows.n > MAX_SUBJECTS) | (rows.n % 1 > 0), "n is not a number of replicates.")
+    _refuse((rows.sd < 0) | (rows.sd > _DOSE_SIZES[1]), "sd is negative, or beyond 1e30.")
     _check_doses(rows.x, log_dose)
     _refuse(np.abs(rows.response) > _DOSE_SIZES[1], "the response is beyond 1e30. Use other units.")
     return rows
@@ -69,14 +80,12 @@ def check_two_doses(distinct_doses: Array, log_dose: bool, subject: str) -> None
         )
 
 
-def rises_by_multiples(doses: ArrayLike) -> bool:
-    """Whether the doses span at least eightfold, and are more evenly spaced on a log scale than as given."""
-    distinct = np.unique(np.asarray(doses, dtype=float))
-    positive = distinct[distinct > 0]
-    if len(positive) < 3 or distinct[0] < 0 or positive[-1] < 8 * positive[0]:
-        return False
-    with_rank = np.corrcoef([np.arange(len(positive)), positive / positive[-1], np.log(positive)])[0]
-    return bool(with_rank[2] > with_rank[1])
+def check_dose_count(doses: Array) -> None:
+    if len(doses) > MAX_DOSES:
+        raise InputError(
+            f"The table has {len(doses):,} doses, and this model takes {MAX_DOSES:,}. Round the doses. "
+            "Only the plain logistic model takes more."
+        )
 
 
 def merged(rows: Counts, *, log_dose: bool, subject: str = "The table") -> Counts:
@@ -113,13 +122,13 @@ def rows_by_group(group: Iterable[object], is_shared: Flags) -> dict[str, Indice
 
 
 def _column(name: str, values: ArrayLike) -> Array:
-    mend = InputError(f"{name} must be a list of numbers, one a row.")
+    not_a_list = InputError(f"{name} must be a list of numbers, one a row.")
     try:
         column = np.array(values, dtype=float)
     except (TypeError, ValueError, OverflowError):
-        raise mend from None
+        raise not_a_list from None
     if column.ndim != 1:
-        raise mend
+        raise not_a_list
     _refuse(~np.isfinite(column), f"{name} is missing or infinite. Fill it in, or remove the row.")
     return column
 

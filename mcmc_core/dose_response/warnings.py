@@ -8,7 +8,6 @@ from mcmc_core.base import Array, Notice
 from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT, Summary
 from mcmc_core.dose_response.checks import SIGNIFICANT, Parallelism, replicate_heterogeneity
 from mcmc_core.dose_response.hill_model import HillModel
-from mcmc_core.dose_response.table import rises_by_multiples
 from mcmc_core.dose_response.yes_no_model import YesNoModel
 
 OUTSIDE_LIMIT = 0.25  # the chance that ED50 is beyond the doses
@@ -17,20 +16,13 @@ _SEE_PRIORS = "Compare the results under the wider and the narrower prior"
 
 
 def yes_no_warnings(
-    model: YesNoModel, raw: Array, summary: Summary, fit_p_value: float, is_logged: bool
+    model: YesNoModel, raw: Array, summary: Summary, fit_p_value: float, strays: bool
 ) -> Iterator[Notice]:
     yield from _set_by_prior(model, raw)
-    yield from _direction(summary)
+    yield from _no_clear_effect(summary)
     yield from extrapolation(model, raw)
     yield from _overdispersed(model)
-    yield from _poor_fit(model, fit_p_value)
-    if not (model.log_dose or is_logged) and rises_by_multiples(model.doses):
-        yield Notice(
-            "doses_in_multiples",
-            "The doses rise by multiples, but are modelled on a linear scale. There the highest doses "
-            "dominate the curve, and a low EDp can come out negative. Use log dose, unless you have a reason "
-            "for the linear scale.",
-        )
+    yield from _poor_fit(fit_p_value, strays)
     yield from not_converged(summary)
 
 
@@ -91,7 +83,7 @@ def prior_pull(log_prior: Array, values: Array) -> float:
     return float((np.abs(pulls) / np.maximum(values.std(axis=0), 1e-300)).max())
 
 
-def _direction(summary: Summary) -> Iterator[Notice]:
+def _no_clear_effect(summary: Summary) -> Iterator[Notice]:
     slope = summary.parameters["slope"]
     if slope.q025 <= 0 <= slope.q975:
         yield Notice(
@@ -99,13 +91,6 @@ def _direction(summary: Summary) -> Iterator[Notice]:
             f"There is no clear effect of dose: the slope's 95% interval, {slope.q025:.3g} to "
             f"{slope.q975:.3g}, includes zero. ED50 means little while the direction is in doubt. Report the "
             "slope, and test more subjects or a wider range of doses.",
-        )
-    elif slope.q975 < 0:
-        yield Notice(
-            "falling_curve",
-            "The response falls with dose, as it does when survivors are counted. ED90 is then the dose at "
-            "which 90% still respond, which is a 10% effect. Report the dose of a given effect, or count the "
-            "other outcome. ED50 is the dose of a 50% effect either way.",
         )
 
 
@@ -128,21 +113,24 @@ def _overdispersed(model: YesNoModel) -> Iterator[Notice]:
         yield Notice(
             "overdispersed",
             f"Replicates at the same dose differ more than chance allows: their variance is {factor:.1f} "
-            f"times the binomial one, so the intervals are about {factor**0.5:.1f} times too narrow. Fit the "
-            "overdispersed (beta-binomial) model, which lets tanks or litters differ.",
+            f"times the binomial one, so the intervals are about {factor**0.5:.1f} times too narrow. Do not "
+            "ask for binomial counts: the beta-binomial model lets tanks or litters differ.",
         )
 
 
-def _poor_fit(model: YesNoModel, p_value: float) -> Iterator[Notice]:
+def _poor_fit(p_value: float, strays: bool) -> Iterator[Notice]:
+    advice = "Compare predicted with observed counts, and look for a plateau, a wrong row or another curve."
     if p_value < SIGNIFICANT:
-        offer = model.has_batches and not model.overdispersed
-        hint = " If batches differ, fit the overdispersed (beta-binomial) model." if offer else ""
         yield Notice(
             "poor_fit",
             f"The curve fits poorly: under {SIGNIFICANT:.0%} of tables simulated from it stray as far as "
-            "this one, so the intervals are too narrow or in the wrong place. Compare predicted with "
-            "observed counts, and look for a plateau, a wrong row or another curve."
-            f"{hint}",
+            f"this one, so the intervals are too narrow or in the wrong place. {advice}",
+        )
+    elif strays:
+        yield Notice(
+            "poor_fit",
+            "The intervals allow for counts that stray from the curve. But with one batch a dose, the cause "
+            f"may be the curve's shape, and not the batches. {advice}",
         )
 
 
@@ -156,8 +144,14 @@ def not_parallel(check: Parallelism | None) -> Iterator[Notice]:
         )
 
 
+def has_converged(summary: Summary) -> bool:
+    """A fixed parameter has an sd of 0, and nothing to check."""
+    sampled = [each for each in summary.parameters.values() if each.sd != 0 or each.undefined]
+    return all(each.rhat <= RHAT_LIMIT and min(each.ess_bulk, each.ess_tail) >= ESS_LIMIT for each in sampled)
+
+
 def not_converged(summary: Summary) -> Iterator[Notice]:
-    if summary.warnings:
+    if not has_converged(summary):
         yield Notice(
             "not_converged",
             f"The chains have not converged: R-hat should be at most {RHAT_LIMIT} and the effective sample "

@@ -5,12 +5,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from mcmc_core.base import Trace
+from mcmc_core.base.wording import listed
 from mcmc_core.dose_response import scatters
 from mcmc_core.dose_response.curves import LINKS
 from mcmc_core.dose_response.hill_model import PLATEAU_PRIOR_SD, HillModel
 from mcmc_core.dose_response.yes_no_model import YesNoModel
-
-_NEGLIGIBLE_BACKGROUND = 0.01
 
 
 def label(model: YesNoModel | HillModel) -> str:
@@ -33,11 +32,7 @@ def model_text(model: YesNoModel | HillModel, options: Mapping[str, Any]) -> str
     ]
     if shared and (isinstance(model, HillModel) or model.overdispersed):
         shared.append("their scatter")
-    return text + (f" The groups share {_listed(shared)}." if shared else "")
-
-
-def _listed(words: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+    return text + (f" The groups share {listed(shared)}." if shared else "")
 
 
 def _logarithm(base: float) -> str:
@@ -55,41 +50,28 @@ def _yes_no_text(model: YesNoModel, logged_base: float | None) -> str:
     times_curve = curve.removeprefix("1 ") if model.link == "logistic" else f"× {curve}"
     seen = f" {responded} of the {controls} controls responded"
     if not model.has_background:
-        note = _no_background_text(model.controls[0]) if model.controls[0] else ""
+        assumed = (
+            f" None of the {controls} controls responded and, as asked, the background rate is taken as 0."
+        )
+        note = assumed if model.controls[0] else ""
     elif model.falls_from_background:
         curve = f"c {times_curve}"
         note = (
-            f"{seen}, more than at the higher doses, so the curve falls from a background rate c, the "
-            "probability at dose 0. EDp is the dose at which the response is p% of c."
+            f"{seen}, and the curve falls from a background rate c, the probability at dose 0. EDp is the "
+            "dose that lowers the response by p% of c."
         )
     else:
         curve = f"c + (1 − c) {times_curve}"
-        if model.controls[1]:
-            cause = f"{seen}, so"
-        elif model.always_background:
-            cause = f" None of the {controls} controls responded but, as asked,"
-        else:
-            cause = " Controls of another group responded, so"
         note = (
-            f"{cause} the model has a background rate c, the probability at dose 0. EDp counts only subjects "
-            "who would not have responded anyway."
+            f"{seen if model.controls[0] else ' Another group has controls'}, and the curve rises from a "
+            "background rate c, the probability at dose 0. EDp counts only subjects who would not have "
+            "responded anyway."
         )
     if not model.overdispersed:
         return f"Each subject responds independently with probability {curve}, where x is {x}.{note}"
     return (
         f"The mean probability of a response is {curve}, where x is {x}.{note} Each row is a batch with a "
         "probability of its own, so its count is beta-binomial, and rho is the correlation within a batch."
-    )
-
-
-def _no_background_text(controls: float) -> str:
-    text = f" None of the {controls:,.0f} controls responded, so the background rate is assumed to be 0."
-    highest = 1 - 0.05 ** (1 / controls)  # the rate at which no control responds one time in twenty
-    if highest < _NEGLIGIBLE_BACKGROUND:
-        return text
-    return (
-        f"{text} That many cannot rule out a rate of up to {highest:.0%}. To estimate the rate, use the "
-        "background option (--background)."
     )
 
 
@@ -103,7 +85,7 @@ def _hill_text(model: HillModel) -> str:
     if model.logged_base is not None:
         text += f" The table gives each dose as its {_logarithm(model.logged_base)}."
     fixed = [f"{name} at {value:g}" for name, value in model.fixed.items()]
-    return text + (f" The model fixes {_listed(fixed)}." if fixed else "")
+    return text + (f" The model fixes {listed(fixed)}." if fixed else "")
 
 
 def prior_text(model: YesNoModel | HillModel, options: Mapping[str, Any]) -> str:
@@ -123,7 +105,9 @@ def _yes_no_prior(model: YesNoModel) -> str:
     else:
         text = f"The priors are independent N(0, {model.prior_sd:g}²) on the intercept and the slope."
     if model.has_background:
-        text += " The background rate is Uniform(0, 1)."
+        text += " The background rate is Beta(0.5, 0.5)."
+    if math.isfinite(model.cauchy_scale):
+        text += f" The slope's prior is multiplied by a Cauchy(0, {model.cauchy_scale:g}) density."
     if model.overdispersed:
         text += " The logit of rho is N({:g}, {:g}²).".format(*scatters.LOGIT_RHO_PRIOR).replace("-", "−")
     return text
@@ -138,9 +122,9 @@ def _hill_prior(model: HillModel) -> str:
         else "log sigma"
     )
     priors = [
-        *([f"N({middle:.4g}, {PLATEAU_PRIOR_SD * width:.4g}²) on {_listed(plateaus)}"] if plateaus else []),
+        *([f"N({middle:.4g}, {PLATEAU_PRIOR_SD * width:.4g}²) on {listed(plateaus)}"] if plateaus else []),
         f"N({means[2]:.4g}, {sds[2]:.4g}²) on log ED50",
-        *([f"N({means[3]:g}, {sds[3]:g}²) on log |hill|"] if model.hill is None else []),
+        *([f"N({means[3]:.4g}, {sds[3]:g}²) on log |hill|"] if model.hill is None else []),
         f"N({math.log(width / 10):.4g}, {scatters.LOG_SIGMA_PRIOR_SD:g}²) on {scatter}",
     ]
     if model.growing_scatter:
@@ -148,7 +132,7 @@ def _hill_prior(model: HillModel) -> str:
             f"N(0, {scatters.LOGIT_GROWTH_PRIOR_SD:g}²) on the logit of cv's share of that variance"
         )
     return (
-        f"The priors are {_listed(priors)}, with natural logarithms. They are set from the ranges of the "
+        f"The priors are {listed(priors)}, with natural logarithms. They are set from the ranges of the "
         "doses and the responses, so the answer does not depend on the units."
     )
 

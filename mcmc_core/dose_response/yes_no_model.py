@@ -8,7 +8,8 @@ import numpy as np
 
 from mcmc_core.base import Array, Flags
 from mcmc_core.dose_response import scatters
-from mcmc_core.dose_response.curves import LINKS, YesNoCurve, logit, probabilities
+from mcmc_core.dose_response.curves import LINKS, YesNoCurve, log_cauchy, logit, probabilities
+from mcmc_core.dose_response.defaults import has_batches
 from mcmc_core.dose_response.logistic import NAMES, Counts, expit
 from mcmc_core.dose_response.posterior import CurvePosterior, per_dose
 from mcmc_core.numerics.special_functions import log_gamma
@@ -20,7 +21,7 @@ Background = Literal["none", "floor", "ceiling"]
 class YesNoModel:
     """x is the dose or its log, and z is x standardised over the treated subjects.
 
-    Raw points hold `names`: the intercept and slope in x, any background rate, and any rho. The logistic
+    Raw points hold `all_names`: the intercept and slope in x, any background rate, and any rho. The logistic
     fast path samples the log odds at z = 0, their slope in z, and the logit of the background rate.
     """
 
@@ -50,8 +51,7 @@ class YesNoModel:
 
     @cached_property
     def has_batches(self) -> bool:
-        """Whether rows are batches of subjects. In a list of subjects, or of frequencies, none is mixed."""
-        return bool(((self.rows.responses > 0) & (self.rows.responses < self.rows.n)).any())
+        return has_batches(self.rows)
 
     @cached_property
     def is_treated(self) -> Flags:
@@ -77,26 +77,28 @@ class YesNoModel:
 
     @cached_property
     def background(self) -> Background:
-        """A floor, unless controls respond clearly more than the higher doses, as they do for survival."""
+        """A floor for a curve that rises, or a ceiling for one that falls, as survival does.
+
+        The controls are compared with the higher doses. The nearer the controls are to 0, the clearer a
+        fall must be, and the nearer to 1, the clearer a rise. So either outcome may be the one counted.
+        """
         if self.given_background:
             return self.given_background
         if not self.controls[1]:
-            return "floor" if self.always_background else "none"
+            return "floor" if self.always_background and self.controls[0] else "none"
         x, n, responses = self.treated
         controls, control_responses = self.controls
         high = x >= self.centre
         high_n, high_responses = n[high].sum(), responses[high].sum()
         rate = (control_responses + high_responses) / (controls + high_n)
         noise = np.sqrt(rate * (1 - rate) * (1 / controls + 1 / high_n))
-        return "ceiling" if control_responses / controls - high_responses / high_n > 2.5 * noise else "floor"
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        return (*NAMES, *["background"] * self.has_background, *["rho"] * self.overdispersed)
+        at_control = control_responses / controls
+        fall = at_control - high_responses / high_n
+        return "ceiling" if fall >= 2.5 * (1 - 2 * at_control) * noise else "floor"
 
     @property
     def all_names(self) -> tuple[str, ...]:
-        return self.names
+        return (*NAMES, *["background"] * self.has_background, *["rho"] * self.overdispersed)
 
     @property
     def fixed(self) -> dict[str, float]:
@@ -127,6 +129,17 @@ class YesNoModel:
         return LINKS[self.link].prior_sd
 
     @property
+    def cauchy_scale(self) -> float:
+        """Of a Cauchy density that multiplies the default prior of the slope in z. Infinite if there is none.
+
+        A background rate can explain the responses at low doses, so the data seldom rule out a sudden step.
+        A prior that is flat in the slope then favours steps, and ED50 comes out too high and too sure.
+        The logistic's scale, 2.5, is that of Gelman, Jakulin, Pittau and Su (2008).
+        """
+        is_used = self.has_background and self.prior_sd is None
+        return self.widening * self.default_prior_sd / 4 if is_used else np.inf
+
+    @property
     def prior_whitening(self) -> Array:
         """The matrix that makes the sampler's first two coordinates standard normal under the prior."""
         root = np.eye(2) / self.default_prior_sd if self.prior_sd is None else self._to_raw / self.prior_sd
@@ -143,8 +156,19 @@ class YesNoModel:
         raw[..., 2:] = expit(points[..., 2:])
         return raw
 
+    @cached_property
+    def gamma_terms(self) -> scatters.GammaTerms:
+        return scatters.gamma_terms(self.rows)
+
     def posterior(self, control_weight: float = 1.0) -> CurvePosterior:
-        dose, n, responses = self.rows if self.overdispersed else self.table
+        scatter: scatters.BinomialScatter | scatters.BetaBinomialScatter
+        if self.overdispersed:
+            dose, of_a, of_b, count, weights = self.gamma_terms
+            rho_sd = self.widening * scatters.LOGIT_RHO_PRIOR[1]
+            scatter = scatters.BetaBinomialScatter(per_dose(of_a), per_dose(of_b), per_dose(count), rho_sd)
+        else:
+            dose, weights = self.doses, np.ones(len(self.doses))
+            scatter = scatters.BinomialScatter(per_dose(self.table.n), per_dose(self.table.responses))
         is_control = (dose == 0) & self.log_dose
         default = self.prior_sd is None
         sds = self.default_prior_sd / np.array([1, self.spread]) if default else np.full(2, self.prior_sd)
@@ -156,14 +180,9 @@ class YesNoModel:
             is_control=per_dose(is_control),
             prior_sds=per_dose(self.widening * sds),
             prior_x=per_dose(0.0 if default else -self.centre),
+            cauchy_scale=per_dose(self.cauchy_scale / self.spread),
         )
-        counts, rho_sd = (per_dose(n), per_dose(responses)), self.widening * scatters.LOGIT_RHO_PRIOR[1]
-        scatter = (
-            scatters.BetaBinomialScatter(*counts, rho_sd)
-            if self.overdispersed
-            else scatters.BinomialScatter(*counts)
-        )
-        return CurvePosterior(curve, scatter, per_dose(np.where(is_control, control_weight, 1.0)))
+        return CurvePosterior(curve, scatter, per_dose(weights * np.where(is_control, control_weight, 1.0)))
 
     def guesses(self) -> tuple[Array, Array]:
         """Points from which to seek the mode of `posterior`, and a rough scale for each coordinate."""
@@ -183,8 +202,11 @@ class YesNoModel:
 
     def prior_draws(self, rng: np.random.Generator, n: int) -> Array:
         """Of the curve alone."""
-        points = np.linalg.solve(self.prior_whitening, rng.standard_normal((2, n))).T.astype(float)
-        return self.raw(np.column_stack([points, rng.logistic(size=n)]) if self.has_background else points)
+        points = np.linalg.solve(self.prior_whitening, rng.standard_normal((2, 40 * n))).T.astype(float)
+        kept = points[rng.random(40 * n) < np.exp(log_cauchy(points[:, 1] / self.cauchy_scale))][:n]
+        return self.raw(
+            np.column_stack([kept, logit(rng.beta(0.5, 0.5, n))]) if self.has_background else kept
+        )
 
     def x_of(self, dose: Array) -> Array:
         return np.log(dose) if self.log_dose else dose
@@ -218,7 +240,8 @@ class YesNoModel:
     def observations(self) -> tuple[Array, Array]:
         """What leave-one-out leaves out, and how many times each occurs: batches, or else single subjects."""
         if self.has_batches:
-            return np.column_stack(self.rows), np.ones(len(self.rows.x))
+            batches, times = np.unique(np.column_stack(self.rows), axis=0, return_counts=True)
+            return batches, times.astype(float)
         dose, n, responses = self.table
         subjects = np.column_stack([np.tile(dose, 2), np.ones(2 * len(dose)), np.repeat([1, 0], len(dose))])
         counts = np.append(responses, n - responses)

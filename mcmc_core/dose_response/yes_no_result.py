@@ -11,9 +11,10 @@ from numpy.typing import ArrayLike
 from mcmc_core.base import Array, InputError, Notice
 from mcmc_core.dose_response.checks import SIGNIFICANT, replicate_heterogeneity
 from mcmc_core.dose_response.curves import CURVES
+from mcmc_core.dose_response.defaults import Default
 from mcmc_core.dose_response.prediction import Predicted, predict
 from mcmc_core.dose_response.quantiles import Band, Interval
-from mcmc_core.dose_response.result import ENOUGH_DRAWS, CurveFit, share_of
+from mcmc_core.dose_response.result import ENOUGH_DRAWS, CurveFit
 from mcmc_core.dose_response.warnings import yes_no_warnings
 from mcmc_core.dose_response.yes_no_model import YesNoModel
 
@@ -23,6 +24,9 @@ _SIMULATED_TABLES = 2000
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Fit(CurveFit[YesNoModel]):
     """Made by `fit`. `trace` holds the draws of `intercept`, `slope`, and any `background` and `rho`."""
+
+    chosen: tuple[Default, ...] = ()  # what `fit` chose for the options that were not given
+    _strays: bool = False  # whether its counts were too far from the binomial curve, which was tried first
 
     @property
     def n(self) -> Array:
@@ -42,10 +46,6 @@ class Fit(CurveFit[YesNoModel]):
         return self._model.prior_sd
 
     @property
-    def curve_name(self) -> str:
-        return self._model.link
-
-    @property
     def overdispersed(self) -> bool:
         return self._model.overdispersed
 
@@ -57,9 +57,8 @@ class Fit(CurveFit[YesNoModel]):
         """The chance of a response at a dose, or at each of several."""
         return self.mean_response(dose)
 
-    def effect_dose(self, percent: float) -> Interval:
-        """The dose of a `percent` effect. On a falling curve, such as survival, a 10% effect is ED90."""
-        return self.ed(100 - 100 * share_of(percent) if self.falls else percent)
+    def _effective_x(self, effect: float) -> Array:
+        return super()._effective_x(1 - effect if self.falls else effect)
 
     def dose_at(self, value: float) -> Interval:
         """The dose at which the chance of a response is `value`, any background rate included."""
@@ -79,10 +78,10 @@ class Fit(CurveFit[YesNoModel]):
         return self._prediction[1]
 
     @cached_property
-    def suggests_overdispersion(self) -> bool:
+    def _suggests_overdispersion(self) -> bool:
         """Whether batches scatter more than a binomial allows, about each other or about the curve."""
         if self.groups:
-            return any(group.suggests_overdispersion for group in self.groups.values())
+            return any(group._suggests_overdispersion for group in self.groups.values())
         if self.overdispersed or not self._model.has_batches:
             return False
         return self.fit_p_value < SIGNIFICANT or replicate_heterogeneity(self._model) is not None
@@ -92,8 +91,9 @@ class Fit(CurveFit[YesNoModel]):
         return predict(self._model, self._thinned(_SIMULATED_TABLES), self._rng(2))
 
     def _own_warnings(self) -> Iterator[Notice]:
-        points, is_logged = self._thinned(ENOUGH_DRAWS), self.logged_base is not None
-        return yes_no_warnings(self._model, points, self.summary, self.fit_p_value, is_logged)
+        return yes_no_warnings(
+            self._model, self._thinned(ENOUGH_DRAWS), self.summary, self.fit_p_value, self._strays
+        )
 
     def _observed_and_sd(self, fitted: Array) -> tuple[Array, Array]:
         _, n, responses = self._model.rows
@@ -101,5 +101,5 @@ class Fit(CurveFit[YesNoModel]):
         return responses / n, np.sqrt(np.maximum(fitted * (1 - fitted), 1e-300) * (1 + (n - 1) * rho) / n)
 
     def _alternatives(self) -> list[dict[str, Any]]:
-        scatters = (False, True) if self.overdispersed or self.suggests_overdispersion else (False,)
+        scatters = (False, True) if self.overdispersed or self._suggests_overdispersion else (False,)
         return [{"curve": curve, "overdispersed": scatter} for scatter in scatters for curve in CURVES]

@@ -3,12 +3,16 @@
 import argparse
 import sys
 import textwrap
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from mcmc_core.dose_response import CURVES, DEFAULT_DRAWS, Fit
+from mcmc_core.dose_response import CURVES, Fit, reporting_to
 from mcmc_lab.cli import fit_reading, output
 from mcmc_lab.cli.choices import naming_flags
+from mcmc_lab.readers.doses import DoseTable
 from mcmc_lab.tools import saving
 from mcmc_lab.tools.dose_response import sentences, tables
 from mcmc_lab.tools.dose_response.analysis import BASES, NAMES, USUAL_PERCENTS, Analysis, AnyFit, fit_table
@@ -18,6 +22,15 @@ _FIGURE_KINDS = {".svg": saving.SVG, ".png": saving.PNG}
 _MOST_REFITTED_GROUPS = 12  # the check of the prior fits each group twice more
 _YES_NO_OPTIONS = ("curve", "background", "overdispersed", "prior_sd")
 _MEASURED_OPTIONS = ("top", "bottom", "hill", "growing_scatter")
+_FLAGS = {  # for each value of the options that a fit chooses itself
+    ("log_dose", True): "--log-dose",
+    ("log_dose", False): "--linear-dose",
+    ("background", True): "--background",
+    ("background", False): "--no-background",
+    ("overdispersed", True): "--overdispersed",
+    ("overdispersed", False): "--binomial",
+}
+_PROGRESS_SECONDS = 0.2
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,21 +38,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "file", type=Path, metavar="FILE", help="dose,n,responses or dose,response: CSV or xlsx"
     )
     scale = parser.add_mutually_exclusive_group()
-    scale.add_argument("--log-dose", action="store_true", help="model the natural log of the dose")
+    _add_choice(scale, "log_dose", "model the natural log of the dose", "model the dose as it is given")
     scale.add_argument("--logged-base", choices=BASES, help="the doses are already logs, to this base")
     add = parser.add_argument
-    add("--draws", type=int, default=DEFAULT_DRAWS, metavar="N", help="kept draws, over all four chains")
+    add("--draws", type=int, metavar="N", help="kept draws, over all four chains; by default, enough")
     add("--seed", type=output.seed_number, default=0, metavar="N", help="the same seed repeats a run")
     _add_model_arguments(parser)
     _add_output_arguments(parser)
     fit_reading.add_arguments(parser)
 
 
+def _add_choice(group: argparse._MutuallyExclusiveGroup, option: str, if_true: str, if_false: str) -> None:
+    for value, purpose in ((True, if_true), (False, if_false)):
+        group.add_argument(
+            _FLAGS[option, value], dest=option, action="store_const", const=value, help=purpose
+        )
+
+
 def _add_model_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("yes/no outcomes").add_argument
+    group = parser.add_argument_group("yes/no outcomes", "The table decides what no flag does.")
+    add, one_of = group.add_argument, group.add_mutually_exclusive_group
     add("--curve", choices=CURVES, help="logistic unless given")
-    add("--background", action="store_true", default=None, help="estimate the rate at dose 0 in any case")
-    add("--overdispersed", action="store_true", default=None, help="beta-binomial, for rows that differ")
+    _add_choice(one_of(), "background", "estimate the rate at dose 0", "take it as 0 if no control responded")
+    _add_choice(one_of(), "overdispersed", "beta-binomial: batches may differ", "batches are all alike")
     add("--prior-sd", type=float, metavar="S", help="N(0, S^2) priors on the raw intercept and slope")
     group = parser.add_argument_group("measured responses")
     add = group.add_argument
@@ -60,7 +81,7 @@ def _add_output_arguments(parser: argparse.ArgumentParser) -> None:
     output.add_force_flag(parser)
     add = parser.add_argument_group("results").add_argument
     repeatable: dict[str, Any] = {"type": float, "action": "append", "default": []}
-    add("--ed", metavar="P", help="also report EDp and the dose of a p%% effect; repeatable", **repeatable)
+    add("--ed", metavar="P", help="also report EDp, the dose of a p%% effect; repeatable", **repeatable)
     add("--at", metavar="DOSE", help="report the probability or mean response here", **repeatable)
     add("--crosses", metavar="VALUE", help="report the dose at which the curve has this value", **repeatable)
     add("--name", type=str.upper, choices=NAMES, default=NAMES[0], help="what to call ED50")
@@ -85,26 +106,44 @@ def run(args: argparse.Namespace) -> None:
     figures = [(path, _FIGURE_KINDS[path.suffix.lower()]) for path in (*args.figure, *args.residuals)]
     files = (args.out, saving.DRAWS), (args.report, saving.REPORT), (args.script, saving.SCRIPT)
     saving.check_outputs(*files, *figures, inputs=[args.file], force=args.force)
-    table = fit_reading.read(args, _given(args, _MEASURED_OPTIONS), _given(args, _YES_NO_OPTIONS))
+    # The reader refuses these for measurements, by the names of their flags.
+    yes_no = [
+        _FLAGS.get((option, value), option).removeprefix("--")
+        for option, value in _given(args, _YES_NO_OPTIONS).items()
+    ] + ["linear-dose"] * (args.log_dose is False)
+    table = fit_reading.read(args, _given(args, _MEASURED_OPTIONS), yes_no)
     if not args.json:
         print(*map(output.printable, table.account), "", sep="\n", file=sys.stderr)
+    with _showing_progress():
+        analysis = _analyse(table, args)
+        answers = tables.answers(analysis)  # refuses a bad --ed or --at before any file is saved
+        _save(analysis, args)
+        shown = _as_json(analysis) if args.json else [*answers, *_checks(analysis)]
+    if isinstance(shown, dict):
+        output.print_json(shown)
+    else:
+        _print_tables(analysis, shown)
+    output.print_warnings(analysis.warnings)
+    for option, reason in sentences.offers(analysis).items():
+        print(f"hint: {reason} Try --{option.replace('_', '-')}.", file=sys.stderr)
+
+
+def _analyse(table: DoseTable, args: argparse.Namespace) -> Analysis:
     with naming_flags():
         fit = fit_table(
             table,
             log_dose=args.log_dose,
-            logged_base=None if args.log_dose else BASES.get(args.logged_base, table.logged_base),
+            logged_base=BASES.get(args.logged_base),
             shared_controls=args.shared_controls,
             shared_slope=args.shared_slope,
             draws=args.draws,
             seed=args.seed,
-            progress=_show_progress if sys.stderr.isatty() else None,
             **_given(args, _MEASURED_OPTIONS + _YES_NO_OPTIONS),
         )
-    percents = tuple(sorted({*USUAL_PERCENTS, *args.ed}))
-    analysis = Analysis(
+    return Analysis(
         table,
         fit,
-        percents,
+        tuple(sorted({*USUAL_PERCENTS, *args.ed})),
         tuple(args.at),
         tuple(args.crosses),
         args.name,
@@ -112,23 +151,29 @@ def run(args: argparse.Namespace) -> None:
         args.x_title,
         args.y_title,
     )
-    answers = tables.answers(analysis)  # refuses a bad --ed or --at before any file is saved
-    _save(analysis, args)
-    if args.json:
-        output.print_json(_as_json(analysis))
-    else:
-        _print_tables(analysis, answers)
-    output.print_warnings(analysis.warnings)
-    for option, reason in sentences.offers(analysis).items():
-        print(f"hint: {reason} Try --{option.replace('_', '-')}.", file=sys.stderr)
 
 
 def _given(args: argparse.Namespace, names: tuple[str, ...]) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(args, name)) is not None}
 
 
-def _show_progress(fraction: float) -> None:
-    print("\r" + (f"sampling {fraction:4.0%}" if fraction < 1 else " " * 13), end="\r", file=sys.stderr)
+@contextmanager
+def _showing_progress() -> Iterator[None]:
+    """On a terminal, a line that is rubbed out at the end."""
+    is_terminal, last = sys.stderr.isatty(), time.monotonic()
+
+    def show(share: float) -> None:
+        nonlocal last
+        if time.monotonic() - last > _PROGRESS_SECONDS:
+            last = time.monotonic()
+            print(f"sampling {share:4.0%}", end="\r", file=sys.stderr)
+
+    try:
+        with reporting_to(show if is_terminal else None):
+            yield
+    finally:
+        if is_terminal:
+            print(" " * 13, end="\r", file=sys.stderr)
 
 
 def _save(analysis: Analysis, args: argparse.Namespace) -> None:
@@ -148,18 +193,28 @@ def _save(analysis: Analysis, args: argparse.Namespace) -> None:
         saving.save(args.report, html_report(analysis, args.file.name))
 
 
-def _print_tables(analysis: Analysis, answers: list[tables.TextTable]) -> None:
-    checks = [tables.coefficients(analysis), tables.predicted(analysis)]
-    is_refitted = len(analysis.curves) <= _MOST_REFITTED_GROUPS
-    checks += [tables.sensitivity(analysis)] if is_refitted else []
-    print(*map(output.printable, sentences.headline(analysis)), sep="\n")
-    print("", textwrap.fill(output.printable(" ".join(sentences.model_and_prior(analysis))), 100), sep="\n")
-    for table in (*answers, *([tables.comparison(analysis)] if analysis.compare else []), *checks):
+def _checks(analysis: Analysis) -> list[tables.TextTable]:
+    makers = {
+        tables.comparison: analysis.compare,
+        tables.coefficients: True,
+        tables.predicted: True,
+        tables.sensitivity: len(analysis.curves) <= _MOST_REFITTED_GROUPS,
+    }
+    return [make(analysis) for make, is_wanted in makers.items() if is_wanted]
+
+
+def _print_tables(analysis: Analysis, shown: list[tables.TextTable]) -> None:
+    print(*map(output.printable, sentences.headline(analysis)), sep="\n", end="\n\n")
+    for option, value, reason in analysis.chosen:
+        print(f"{reason} To override: {_FLAGS[option, not value]}")
+    model = textwrap.fill(output.printable(" ".join(sentences.model_and_prior(analysis))), 100)
+    print("\n" * bool(analysis.chosen) + model)
+    for table in shown:
         if table.rows:
             print(f"\n{table.title}")
             output.print_table(table.headings, table.rows)
             print(textwrap.fill(output.printable(table.note), 100))
-    if not is_refitted:
+    if len(analysis.curves) > _MOST_REFITTED_GROUPS:
         print("\nWith this many groups, only --report has the answers under other priors.")
 
 
@@ -167,6 +222,9 @@ def _as_json(analysis: Analysis) -> dict[str, Any]:
     fit = analysis.fit
     result = _curve_json(analysis, fit) | {"read": analysis.table.account, "warnings": analysis.warnings}
     result["model"] = fit.label
+    result["chosen"] = [
+        each._asdict() | {"override": _FLAGS[each.option, not each.value]} for each in analysis.chosen
+    ]
     if fit.groups:
         result["groups"] = {name: _curve_json(analysis, group) for name, group in analysis.curves.items()}
         result["ed50_ratios"] = [ratio._asdict() for ratio in fit.ed50_ratios]
@@ -192,12 +250,13 @@ def _curve_json(analysis: Analysis, fit: AnyFit) -> dict[str, Any]:
     else:
         keys = ("row", "dose", "observed", "fitted")
         outliers = [{key: getattr(each, key) for key in keys} for each in fit.outliers]
-        particular = {"measurements": len(fit.rows.dose), "mean_response": heights, "outliers": outliers}
+        particular = {"measurements": fit.measurements, "mean_response": heights, "outliers": outliers}
+    doses = [{"percent": p, **fit.ed(p)._asdict()} for p in analysis.percents]
     return {
         **output.summary_json(fit.summary),
         "ed50": fit.ed50._asdict(),
-        "ed": [{"percent": p, **fit.ed(p)._asdict()} for p in analysis.percents],
-        "effect_doses": [{"percent": p, **fit.effect_dose(p)._asdict()} for p in analysis.percents],
+        "ed": doses,
+        "effect_doses": doses,
         "crossings": [{"value": value, **fit.dose_at(value)._asdict()} for value in analysis.crossings],
         **particular,
         "warnings": fit.warnings,

@@ -74,7 +74,7 @@ def on_page(tab):
     [
         (RYEGRASS_CSV, ["--measured"], [3.058]),
         (MUSTARD_CSV, ["--measured"], [62.05, 29.26]),
-        (SELENATE_CSV, ["--log-dose", "--overdispersed"], [252.3]),
+        (SELENATE_CSV, ["--log-dose"], [252.3]),
     ],
     ids=["ryegrass", "mustard", "selenate"],
 )
@@ -82,9 +82,8 @@ def test_from_upload_to_figure_and_report_with_the_commands_numbers(
     tab, table, flags, reference, tmp_path, capsys
 ):
     upload(tab, "table.csv", table, REPORT)
-    if "--overdispersed" in flags:
+    if "--log-dose" in flags:
         tab.choose("Dose scale", "Log of the dose")
-        tab.press("Allow for rows that differ (beta-binomial)")
         shows(tab, "logistic, beta-binomial")
     shown = on_page(tab)
     assert [median for median, _, _ in shown] == pytest.approx(reference, rel=0.05)
@@ -108,7 +107,8 @@ def test_a_european_export_on_a_phone_gives_a_script_that_agrees(visit, tmp_path
     upload(tab, "Migräne.csv", EUROPEAN_MIGRAINE, "517 subjects, 99 responses")
     shows(tab, "the doses rise by multiples")
     tab.choose("Dose scale", "Dose as given")
-    shows(tab, "You chose the scale")
+    expect(tab.page.get_by_text("the doses rise by multiples")).to_have_count(0)
+    tab.settle()
     (shown,) = on_page(tab)
     assert shown == pytest.approx([282.5, 204.2, 510.2], rel=0.04)  # by quadrature
     assert "133" not in tab.page.url
@@ -154,7 +154,7 @@ def test_a_mended_table_keeps_its_choices_and_an_unrelated_one_gets_the_defaults
     tab.choose("Dose scale", "Log of the dose")
     tab.open_section("Prior and sampler")
     tab.page.get_by_label("Prior sd", exact=True).fill("5")
-    chosen = "dose, n, responses, log_dose=True, prior_sd=5.0, draws=16000, seed=0"
+    chosen = "dose, n, responses, log_dose=True, prior_sd=5.0, overdispersed=False, draws=16000, seed=0"
     assert call() == ("[2, 9, 17, 18]", chosen)
     upload(tab, "data (1).csv", table.replace("18", "19"), "47 responses")
     assert call() == ("[2, 9, 17, 19]", chosen)
@@ -162,7 +162,10 @@ def test_a_mended_table_keeps_its_choices_and_an_unrelated_one_gets_the_defaults
     assert call() == ("[2, 9, 17, 18]", chosen)
     tab.open_section("Prior and sampler")  # closed, it must still be reset
     upload(tab, "data.csv", "dose,n,dead\n1,20,3\n2,20,11\n3,20,16", "30 responses")
-    assert call() == ("[3, 11, 16]", "dose, n, responses, draws=16000, seed=0")
+    assert call() == (
+        "[3, 11, 16]",
+        "dose, n, responses, log_dose=False, overdispersed=False, draws=16000, seed=0",
+    )
 
 
 def test_a_table_just_typed_outlives_an_example_a_change_of_page_and_a_reload(tab):

@@ -5,10 +5,10 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from mcmc_core.base import InputError
+from mcmc_core.base import InputError, NoAnswerError
 from mcmc_lab.dashboard import display
 from mcmc_lab.dashboard.own_data.downloads import draw_downloads
-from mcmc_lab.dashboard.own_data.model import draw_model, fitted
+from mcmc_lab.dashboard.own_data.model import draw_model, fitted, showing_progress
 from mcmc_lab.dashboard.own_data.reading import draw_reading
 from mcmc_lab.dashboard.own_data.results import draw_results
 from mcmc_lab.dashboard.own_data.source import draw_source
@@ -27,7 +27,7 @@ def own_data_section() -> None:
             draw_source(work)
         try:
             _draw_analysis(work)
-        except InputError as error:
+        except (InputError, NoAnswerError) as error:
             st.error(display.plain(str(error)))
 
 
@@ -40,9 +40,9 @@ def _draw_analysis(work: Work) -> None:
         return
     with _step("3. Model"):
         options = draw_model(work, table)
-    with _step("4. Results"), st.spinner("Fitting…", show_time=True):
+    with _step("4. Results"), st.spinner("Fitting…", show_time=True), showing_progress():
         analysis = draw_results(work, table, fitted(work, table, options))
-    with _step("5. Take away"), st.spinner("Writing the file…", show_time=True):
+    with _step("5. Take away"), st.spinner("Writing the file…", show_time=True), showing_progress():
         draw_downloads(analysis, work.source.name)
 
 

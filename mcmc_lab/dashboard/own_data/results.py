@@ -7,6 +7,7 @@ import streamlit as st
 
 from mcmc_core.base import InputError
 from mcmc_lab.dashboard import display
+from mcmc_lab.dashboard.own_data.model import CHOICE_LABELS
 from mcmc_lab.dashboard.own_data.work import Work
 from mcmc_lab.readers.doses import DoseTable
 from mcmc_lab.scene import Panel
@@ -15,7 +16,6 @@ from mcmc_lab.tools.dose_response.analysis import NAMES, USUAL_PERCENTS, Analysi
 
 _OFFERS = {  # a button's label, and the setting that it chooses
     "log_dose": ("Use log dose", ("scale", "log")),
-    "overdispersed": ("Allow for rows that differ (beta-binomial)", ("overdispersed", True)),
     "growing_scatter": ("Let the scatter grow with the mean", ("growing_scatter", True)),
 }
 _MAX_ROWS = 500
@@ -28,6 +28,11 @@ def draw_results(work: Work, table: DoseTable, fit: AnyFit) -> Analysis:
     with st.container():
         st.markdown("  \n".join(f"**{display.plain(line)}**" for line in sentences.headline(analysis)))
         st.caption(display.plain(sentences.meaning(analysis)))
+        if analysis.chosen:
+            lines = (
+                f"{each.reason} Change this under “{CHOICE_LABELS[each.option]}”." for each in analysis.chosen
+            )
+            st.caption("  \n".join(lines))
         for warning in analysis.fit_warnings:
             st.warning(display.plain(warning.message))
         offers = sentences.offers(analysis)

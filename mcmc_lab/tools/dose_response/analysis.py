@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mcmc_core.base import InputError, Notice
-from mcmc_core.dose_response import CurveFit, Fit, MeasuredFit, fit, fit_measured
+from mcmc_core.dose_response import CurveFit, Default, Fit, MeasuredFit, fit, fit_measured
 from mcmc_lab.readers.doses import DoseTable
 from mcmc_lab.readers.doses.words import words_of
 from mcmc_lab.readers.table import ChoiceNeeded, quoted
@@ -52,9 +52,9 @@ class Analysis:
         return {name: curve for name, curve in self.curves.items() if isinstance(curve, Fit)}
 
     @property
-    def has_effect_doses(self) -> bool:
-        """On a falling yes/no curve, ED10 is the dose of a 90% effect, so the effect gets its own table."""
-        return any(curve.falls for curve in self.yes_no_curves.values())
+    def chosen(self) -> tuple[Default, ...]:
+        """What the fit chose for the options that were not given."""
+        return self.fit.chosen if isinstance(self.fit, Fit) else ()
 
     @property
     def is_compared(self) -> bool:
@@ -66,10 +66,8 @@ class Analysis:
 
     @property
     def fit_warnings(self) -> tuple[Notice, ...]:
-        looks_logged = self.table.is_logged or self.table.dose.min() < 0
-        needs_base = self.fit.groups and looks_logged and self.fit.logged_base is None
-        warnings = [w for w in self.fit.warnings if not (looks_logged and w.code == "doses_in_multiples")]
-        named = (Notice(warning.code, self.named(warning.message)) for warning in warnings)
+        needs_base = self.fit.groups and looks_logged(self.table) and self.fit.logged_base is None
+        named = (Notice(warning.code, self.named(warning.message)) for warning in self.fit.warnings)
         return (*([_RATIO_OF_LOGS] if needs_base else []), *named)
 
     @property
@@ -77,8 +75,8 @@ class Analysis:
         return (*self.table.warnings, *self.fit_warnings)
 
     def named(self, text: str) -> str:
-        """The text with the user's name for ED50. LC10 always means a 10% effect, which ED10 may not."""
-        return re.sub(r"\bED(?=50\b)" if self.has_effect_doses else r"\bED(?=\d|p\b)", self.name[:2], text)
+        """The text with the user's name for ED50, and so for ED10 and EDp."""
+        return re.sub(r"\bED(?=\d|p\b)", self.name[:2], text)
 
     @property
     def x_title(self) -> str:
@@ -105,12 +103,21 @@ def curves_of(fit: CurveFit[Any]) -> dict[str, Any]:
     return dict(fit.groups) or {"": fit}
 
 
+def looks_logged(table: DoseTable) -> bool:
+    return table.is_logged or bool(table.dose.min() < 0)
+
+
 def fit_table(
-    table: DoseTable, *, log_dose: bool = False, logged_base: float | None = None, **options: Any
+    table: DoseTable, *, log_dose: bool | None = None, logged_base: float | None = None, **options: Any
 ) -> AnyFit:
-    """`fit` or `fit_measured`, with refusals that name the file's own rows and columns."""
+    """`fit` or `fit_measured`, with refusals that name the file's own rows and columns.
+
+    Unless a scale is given, a header that says that the doses are logarithms settles it.
+    """
+    if log_dose is None and logged_base is None and table.is_logged:
+        log_dose, logged_base = False, table.logged_base
     negative = np.flatnonzero(table.dose < 0)
-    if table.measured and logged_base is None and (table.is_logged or negative.size):
+    if table.measured and logged_base is None and looks_logged(table):
         message = f"The doses in {quoted(table.dose_label)} look like logarithms. Choose their base."
         raise ChoiceNeeded(message, "logged_base", BASES)
     if log_dose and negative.size:
@@ -129,5 +136,6 @@ def fit_table(
     if table.control_groups:
         options |= {"shared_controls": True} if len(table.treated_groups) > 1 else {"group": None}
     if table.measured:
+        options |= {} if table.sd is None else {"n": table.n, "sd": table.sd}
         return fit_measured(table.dose, table.responses, row_numbers=table.row_numbers, **options)
     return fit(table.dose, table.n, table.responses, log_dose=log_dose, **options)

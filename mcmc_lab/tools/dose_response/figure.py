@@ -177,6 +177,8 @@ def _draw_curve(axes: Axes, series: Series, style: int, place: Callable[[Array],
         axes.fill_between(where, low, high, color=colour, alpha=0.14, linewidth=0)
         axes.plot(where, np.broadcast_to(median, where.shape), **_line(style))
     _scatter(axes, place(series.dose), series.observed, style)
+    if series.sd is not None:
+        axes.errorbar(place(series.dose), series.observed, series.sd, fmt="none", color=colour, linewidth=0.8)
     first, last = series.curve_doses[[0, -1]]
     if first <= series.ed50.q50 <= last:
         start, middle, end = place(np.clip(series.ed50, first, last))

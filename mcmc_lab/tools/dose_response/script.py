@@ -33,9 +33,6 @@ for group, curve in (result.groups or {"All rows": result}).items():
     for percent in percents:
         show(f"ED{percent:g}", *curve.ed(percent))
 """
-_EFFECTS = """\
-        show(f"Dose of a {percent:g}% effect", *curve.effect_dose(percent))
-"""
 _HEIGHTS = """\
     for at in doses_of_interest:
         show(f"Curve at dose {at:g}", *(ends[0] for ends in curve.mean_response([at])))
@@ -69,7 +66,9 @@ def python_script(analysis: Analysis) -> str:
     fit, function = analysis.fit, "fit_measured" if analysis.table.measured else "fit"
     columns, groups = _data(analysis)
     lines = [_assignment(name, values) for name, values in columns.items()]
-    arguments = [f"{name}={name}" if name == "row_numbers" else name for name in columns]
+    arguments = [
+        f"{name}={name}" if analysis.table.measured and i > 1 else name for i, name in enumerate(columns)
+    ]
     if fit.groups:
         lines += [
             "groups = [",
@@ -97,7 +96,6 @@ def python_script(analysis: Analysis) -> str:
     ]
     parts = {
         _CURVES: True,
-        _EFFECTS: analysis.has_effect_doses,
         _HEIGHTS: analysis.doses,
         _CROSSINGS: analysis.crossings,
         _RATIOS: fit.groups,
@@ -106,8 +104,7 @@ def python_script(analysis: Analysis) -> str:
         _WARNINGS: True,
     }
     results = analysis.named("".join(part for part, is_wanted in parts.items() if is_wanted))
-    if not analysis.has_effect_doses:
-        results = results.replace("ED{percent", analysis.name[:2] + "{percent")
+    results = results.replace("ED{percent", analysis.name[:2] + "{percent")
     return _OPENING.format(version=__version__, function=function) + "\n".join(lines) + "\n" + results
 
 
@@ -120,7 +117,7 @@ def _data(analysis: Analysis) -> tuple[dict[str, list[float]], list[str]]:
             "dose": table.dose,
             "response": table.responses,
             "row_numbers": np.array(table.row_numbers),
-        }
+        } | ({} if table.sd is None else {"n": table.n, "sd": table.sd})
         return {name: values.tolist() for name, values in numbers.items()}, groups
     rows = np.column_stack([table.dose, table.n, table.responses]).tolist()
     if len(rows) > _MOST_SINGLE_SUBJECTS and is_one_outcome_a_row(analysis) and not analysis.is_compared:

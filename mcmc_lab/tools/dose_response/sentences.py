@@ -4,13 +4,13 @@ import re
 
 import numpy as np
 
+from mcmc_core.diagnostics import ess_text, rhat_text
 from mcmc_core.dose_response import Fit
 from mcmc_lab import __version__
 from mcmc_lab.readers.table import quoted
-from mcmc_lab.tools.dose_response.analysis import Analysis
+from mcmc_lab.tools.dose_response.analysis import Analysis, looks_logged
 from mcmc_lab.tools.dose_response.formats import interval_cells
 from mcmc_lab.tools.dose_response.series import is_one_outcome_a_row
-from mcmc_lab.tools.draws.summary import format_number
 
 NO_WARNINGS = "No warnings: the effect is clear, ED50 is within the doses, the curve fits, the chains agree."
 RESIDUALS = (
@@ -69,10 +69,6 @@ def offers(analysis: Analysis) -> dict[str, str]:
             "On the linear scale, the curve has an effect of over 10% at dose 0, so the dose of a 10% effect "
             "is negative. On log dose, which most guidelines ask for, an effect starts from nothing."
         )
-    if isinstance(fit, Fit) and fit.suggests_overdispersion:
-        found["overdispersed"] = (
-            "The rows scatter more than binomial counts do. A beta-binomial model allows for that."
-        )
     if not isinstance(fit, Fit) and fit.suggests_growing_scatter:
         found["growing_scatter"] = (
             "The replicates scatter more where the response is larger. A growing scatter allows for that."
@@ -82,13 +78,12 @@ def offers(analysis: Analysis) -> dict[str, str]:
 
 def _has_effect_before_any_dose(analysis: Analysis) -> bool:
     fit, table = analysis.fit, analysis.table
-    if fit.log_dose or fit.logged_base or table.is_logged or table.dose.min() < 0:
+    if fit.log_dose or fit.logged_base or looks_logged(table):
         return False
-    said = {"no_clear_effect", "doses_in_multiples"}
     return any(
         len(curve.dose[curve.dose > 0]) > 1
-        and said.isdisjoint(warning.code for warning in curve.warnings)
-        and curve.effect_dose(10).q50 < 0
+        and all(warning.code != "no_clear_effect" for warning in curve.warnings)
+        and curve.ed(10).q50 < 0
         for curve in analysis.curves.values()
     )
 
@@ -98,8 +93,10 @@ def figure_caption(analysis: Analysis) -> str:
     points = "the proportion that responded " + (
         "at each dose" if is_one_outcome_a_row(analysis) else "in each row"
     )
+    if analysis.table.measured:
+        points = "single measurements" if analysis.table.sd is None else "means ± one standard deviation"
     text = (
-        f"Points are {'single measurements' if analysis.table.measured else points}, with any ties side by "
+        f"Points are {points}, with any ties side by "
         f"side. Lines are posterior median curves ({analysis.fit.label}), with 95% credible bands. The "
         f"horizontal bar and the numbers in brackets are the 95% credible interval (CrI) of {analysis.name}."
     )
@@ -143,11 +140,9 @@ def data_size(analysis: Analysis) -> str:
 def methods(analysis: Analysis) -> str:
     """A paragraph for a paper."""
     fit, measured = analysis.fit, analysis.table.measured
-    stats = [
-        curve.summary.parameters[name] for curve in analysis.curves.values() for name in curve.trace.names
-    ]
-    rhat = format_number(np.max([each.rhat for each in stats]), ".3f")
-    ess = format_number(np.min([each.ess_bulk for each in stats]), ",.0f")
+    summaries = [curve.summary for curve in analysis.curves.values()]
+    rhat = rhat_text(max(each.highest_rhat for each in summaries))
+    ess = ess_text(min(each.least_ess for each in summaries))
     how = "jointly in" if fit.shared_controls or fit.shared_slope else "separately in each of"
     each = f", {how} {len(fit.groups)} groups" if fit.groups else ""
     check = "by its residuals" if measured else "against tables simulated from the posterior"
@@ -157,9 +152,10 @@ def methods(analysis: Analysis) -> str:
             f"A Bayesian dose-response model ({fit.label}) was fitted to "
             f"{'' if measured else 'the yes/no outcomes of '}{data_size(analysis)} at {len(fit.dose):,} "
             f"doses{each}, with MCMC Lab {__version__}.",
+            *(each.reason for each in analysis.chosen),
             *model_and_prior(analysis),
             fit.sampler_text,
-            f"The largest rank-normalised split R-hat was {rhat}, and the smallest bulk effective sample "
+            f"The largest rank-normalised split R-hat was {rhat}, and the smallest effective sample "
             f"size {ess} (Vehtari et al., 2021). Fit was checked {check}, and the prior by fitting again "
             "under a narrower and a wider one.",
             *compared,

@@ -20,6 +20,7 @@ class Series:
     dose: Array
     observed: Array
     residuals: Array
+    sd: Array | None  # where the points are means
     is_share: bool
     curve_doses: Array
     curve: Band
@@ -39,6 +40,7 @@ def is_one_outcome_a_row(analysis: Analysis) -> bool:
 
 
 def _series(analysis: Analysis, name: str, curve: AnyFit) -> Series:
+    sd = None
     if isinstance(curve, Fit) and is_one_outcome_a_row(analysis):
         dose, n, seen, expected, _, _ = curve.predicted
         observed = seen / n
@@ -46,6 +48,7 @@ def _series(analysis: Analysis, name: str, curve: AnyFit) -> Series:
     else:
         rows, own = curve.rows, _own_rows(analysis, name, curve)
         dose, observed, residuals = rows.dose[own], rows.observed[own], rows.standardised[own]
+        sd = None if analysis.table.sd is None else analysis.table.sd[rows.index[own]]
     low, high = curve.curve_doses[[0, -1]]
     points = 100 if len(analysis.curves) <= 6 else 40
     margin = (high / low) ** _MARGIN if curve.log_dose else 1
@@ -56,6 +59,7 @@ def _series(analysis: Analysis, name: str, curve: AnyFit) -> Series:
         dose=dose,
         observed=observed,
         residuals=residuals,
+        sd=sd,
         is_share=isinstance(curve, Fit),
         curve_doses=doses,
         curve=curve.mean_response(doses),

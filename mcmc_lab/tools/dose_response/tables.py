@@ -29,7 +29,7 @@ class TextTable:
 
 def answers(analysis: Analysis) -> list[TextTable]:
     """Those of the results that this analysis has."""
-    makers = (effect_doses, effective_doses, crossings, heights, potencies, ratios)
+    makers = (effective_doses, crossings, heights, potencies, ratios)
     return [table for make in makers if (table := make(analysis)).rows]
 
 
@@ -41,7 +41,11 @@ def effective_doses(analysis: Analysis) -> TextTable:
             "plateau. It is not the dose at which the response equals p."
         )
     else:
-        note = "EDp is the dose at which p% of subjects respond, in the table's own units."
+        note = "EDp is the dose of a p% effect, in the table's own units: "
+        if any(curve.falls for curve in curves):
+            note += "where the response falls with dose, ED10 takes it from 100% to 90%."
+        else:
+            note += "at ED10, 10% of subjects respond."
     if any(curve.has_background for curve in analysis.yes_no_curves.values()):
         note += " With a background rate, it leaves aside what would happen at dose 0."
     is_negative = any(c.dose[0] >= 0 > c.ed(p).q50 for c in curves for p in analysis.percents)
@@ -52,18 +56,6 @@ def effective_doses(analysis: Analysis) -> TextTable:
         return {analysis.named(f"ED{percent:g}"): curve.ed(percent) for percent in analysis.percents}
 
     return _doses(analysis, "Effective doses", "", doses, analysis.named(note))
-
-
-def effect_doses(analysis: Analysis) -> TextTable:
-    def doses(curve: AnyFit) -> dict[str, Interval]:
-        label = "{0:g}% effect" + (f" ({analysis.name[:2]}{{0:g}})" if analysis.name != "ED50" else "")
-        return {label.format(p): curve.effect_dose(p) for p in analysis.percents if analysis.has_effect_doses}
-
-    note = (
-        "An effect is counted from the controls. Where the response falls with dose, as survival does, a 10% "
-        "effect leaves 90% of their response, so its dose is ED90 in the next table."
-    )
-    return _doses(analysis, "Doses of an effect", "", doses, note)
 
 
 def crossings(analysis: Analysis) -> TextTable:
@@ -140,11 +132,8 @@ def comparison(analysis: Analysis) -> TextTable:
 def coefficients(analysis: Analysis) -> TextTable:
     def rows(curve: AnyFit) -> Iterable[list[str]]:
         for name, value, *cells in summary_rows(curve.summary):
-            yield [
-                name,
-                value,
-                *(cells if name in curve.trace.names else ["fixed", *[""] * (len(cells) - 1)]),
-            ]
+            is_sampled = name in curve.trace.names
+            yield [name, value, *(cells if is_sampled else ["fixed", *[""] * (len(cells) - 1)])]
 
     note = (
         "MCSE is the mean's Monte Carlo error, and ESS how many independent draws the run is worth. "
@@ -174,7 +163,9 @@ def predicted(analysis: Analysis) -> TextTable:
 def sensitivity(analysis: Analysis) -> TextTable:
     def rows(curve: AnyFit) -> Iterable[list[str]]:
         for each in curve.sensitivity:
-            yield [each.label, f"× {each.factor:.3g}", interval_text(each.ed50), interval_text(each.slope)]
+            answers = [interval_text(each.ed50), interval_text(each.slope)]
+            failed = math.isnan(each.slope.q50)
+            yield [each.label, f"× {each.factor:.3g}", *(["not converged"] * 2 if failed else answers)]
 
     note = "The same data under other priors. If the rows agree, the data set the answer, and not the prior."
     slope = "hill" if analysis.table.measured else "slope"
@@ -197,6 +188,8 @@ def data(analysis: Analysis) -> TextTable:
         fitted = analysis.fit.rows
         columns.insert(0, ("row", list(map(str, table.row_numbers))))
         columns.append((table.response_label, [f"{value:.10g}" for value in table.responses]))
+        if table.sd is not None:
+            columns += [("SD", [f"{sd:.4g}" for sd in table.sd]), ("n", [f"{n:.0f}" for n in table.n])]
         columns.append(("fitted", [f"{value:.4g}" for value in fitted.fitted]))
         columns.append(("standardised residual", [f"{value:.2f}" for value in fitted.standardised]))
     else:

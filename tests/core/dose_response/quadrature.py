@@ -51,9 +51,10 @@ def background_moments(dose, n, y, size=110):
     dose, n, y = (np.asarray(column, dtype=float) for column in (dose, n, y))
     centre, spread = standardise(np.log(dose[1:]), n[1:])
     axis = np.sinh(np.linspace(-np.arcsinh(45), np.arcsinh(45), size))  # fine near zero
-    a, b, c = np.meshgrid(axis, axis, (np.arange(60) + 0.5) / 60, indexing="ij", sparse=True)
+    rates = np.sin(np.pi / 2 * (np.arange(60) + 0.5) / 60) ** 2  # evenly spaced quantiles of Beta(½, ½)
+    a, b, c = np.meshgrid(axis, axis, rates, indexing="ij", sparse=True)
     values = y[0] * np.log(c) + (n[0] - y[0]) * np.log(1 - c) - (a**2 + b**2) / 200
-    values = values + np.log(np.hypot(1, a) * np.hypot(1, b))
+    values = values + np.log(np.hypot(1, a) * np.hypot(1, b) / (2.5**2 + b**2))
     for z, subjects, responses in zip((np.log(dose[1:]) - centre) / spread, n[1:], y[1:], strict=True):
         eta = a + b * z
         values += responses * np.log(c + (1 - c) * expit(eta))

@@ -8,11 +8,11 @@ from scipy.special import expit, ndtr
 
 from benchmarks.dose_response import STUDIES, outcome
 from mcmc_core import fit, fit_measured
-from mcmc_core.dose_response.comparison import leave_one_out
 from mcmc_core.dose_response.grid_proposal import grid_proposal
 from mcmc_core.dose_response.interpolation import interpolated
-from mcmc_core.dose_response.logistic import Counts, Laplace, LogisticPosterior, laplace_approximation
+from mcmc_core.dose_response.logistic import Counts, LogisticPosterior, laplace_approximation
 from mcmc_core.dose_response.posterior import joined
+from mcmc_core.inference.modes import Laplace
 from tests.core.dose_response.quadrature import standardise
 from tests.core.dose_response.tables import ROTENONE, RYEGRASS, SELENATE
 
@@ -80,10 +80,9 @@ def test_the_beta_binomial_matches_quadrature_and_widens_selenate():
     plain, wide = (fit(dose, n, dead, log_dose=True, overdispersed=flag) for flag in (False, True))
     assert_moments(draws_of(wide, "slope"), b / spread, logs)
     assert_moments(draws_of(wide, "rho"), expit(logit_rho), logs)
-    assert (
-        2.2 < np.ptp(wide.ed50) / np.ptp(plain.ed50) < 3.2
-    )  # Pearson's χ² says 2.5, and is itself uncertain
-    assert (plain.suggests_overdispersion, wide.suggests_overdispersion, wide.warnings) == (True, False, ())
+    # Pearson's χ² says 2.5, and is itself uncertain.
+    assert 2.2 < np.ptp(wide.ed50) / np.ptp(plain.ed50) < 3.2
+    assert ([notice.code for notice in plain.warnings], wide.warnings) == (["poor_fit"], ())
 
 
 def test_the_hill_posterior_matches_quadrature_where_the_top_is_not_reached():
@@ -99,7 +98,9 @@ def test_the_hill_posterior_matches_quadrature_where_the_top_is_not_reached():
     pull = design @ r / variance[:, None]
     logs = (pull * np.linalg.solve(precision, pull[..., None])[..., 0]).sum(axis=1) / 2 - r @ r / variance / 2
     logs += -np.linalg.slogdet(precision)[1] / 2 - len(y) * log_sigma
-    logs += stats.norm.logpdf(log_ed50, np.log(4), np.log(16)) + stats.norm.logpdf(log_h, 0.5, 1)
+    logs += stats.norm.logpdf(log_ed50, np.log(4), np.log(16)) + stats.norm.logpdf(
+        log_h, np.log(8 / np.log(16)), 1
+    )
     logs += stats.norm.logpdf(log_sigma, np.log(width / 10), 2.5)
     result = fit_measured(dose, y, draws=40_000)
     assert_moments(draws_of(result, "log_ed50"), log_ed50, logs)
@@ -156,7 +157,9 @@ def test_groups_of_unequal_length_join_with_their_shared_controls_counted_once()
         wanted += stats.norm.logpdf(y[rows, None], top * expit(np.exp(h) * (ed - x)), np.exp(log_sigma)).sum(
             0
         )
-        wanted += stats.norm.logpdf(ed, (x[0] + x[-1]) / 2, np.ptp(x)) + stats.norm.logpdf(h, 0.5, 1)
+        wanted += stats.norm.logpdf(ed, (x[0] + x[-1]) / 2, np.ptp(x)) + stats.norm.logpdf(
+            h, np.log(8 / np.ptp(x)), 1
+        )
     wanted += stats.norm.logpdf(top, 5, 20) + stats.norm.logpdf(log_sigma, 0, 2.5)
     theta = np.array([[top, top], [ed_a, ed_b], [h_a, h_b], [log_sigma, log_sigma]])
     assert np.ptp(posterior.by_group(theta).sum(axis=0) - wanted) < 1e-6
@@ -170,7 +173,7 @@ def pointwise(result, table):
             share = expit(at["hill"] * (np.log(table[0]) - at["log_ed50"]))
         return stats.norm.logpdf(table[1], at["bottom"] + (at["top"] - at["bottom"]) * share, at["sigma"])
     dose, n, dead = table
-    p = CDFS[result.curve_name](at["intercept"] + at["slope"] * np.log(dose))
+    p = CDFS[result.options.get("curve", "logistic")](at["intercept"] + at["slope"] * np.log(dose))
     if "rho" not in at:
         return stats.binom.logpmf(dead, n, p)
     return stats.betabinom.logpmf(dead, n, p * (1 / at["rho"] - 1), (1 - p) * (1 / at["rho"] - 1))
@@ -184,14 +187,14 @@ def in_arviz(result, table):
 @pytest.mark.filterwarnings("ignore:Estimated shape parameter")
 def test_leave_one_out_agrees_with_arviz_row_by_row():
     result = fit_measured(*RYEGRASS, draws=4000)
-    theirs, (elpd, k, _) = az.loo(in_arviz(result, RYEGRASS), pointwise=True), leave_one_out(result)
+    theirs, (elpd, k, _) = az.loo(in_arviz(result, RYEGRASS), pointwise=True), result._leave_one_out()
     assert elpd == pytest.approx(theirs.loo_i.values, abs=1e-6)
     assert k == pytest.approx(theirs.pareto_k.values, abs=1e-6)
 
 
 @pytest.mark.filterwarnings("ignore:Estimated shape parameter")
 def test_the_comparison_agrees_with_arviz():
-    candidates = fit(*SELENATE, log_dose=True, draws=4000).comparison
+    candidates = fit(*SELENATE, log_dose=True, overdispersed=False, draws=4000).comparison
     theirs = az.compare({each.label: in_arviz(each.fit, SELENATE) for each in candidates})
     assert [each.label for each in candidates] == list(theirs.index)
     ours = [(each.elpd, each.se, each.difference, each.difference_se) for each in candidates]
@@ -215,9 +218,9 @@ def test_ryegrass_is_close_to_least_squares_and_prefers_a_free_slope():
 
 
 def test_a_small_part_of_the_coverage_study():
-    """Of 65 intervals, 56 or fewer would cover once in 200 runs. `make bench` has the whole study."""
-    results = [outcome(name, number).covered for name in STUDIES for number in range(5)]
-    assert sum(results) > 56
+    """Of 44 intervals, 37 or fewer would cover once in 170 runs. `make bench` has the whole study."""
+    results = [outcome(name, number).covered for name in STUDIES for number in range(2)]
+    assert sum(results) > 37
 
 
 def test_the_grid_proposal_draws_from_the_density_that_it_states():

@@ -2,10 +2,11 @@
 
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import optimize, stats
 
 from mcmc_core import InputError, fit, fit_measured
-from mcmc_core.dose_response import checks, rises_by_multiples
+from mcmc_core.dose_response import checks
+from tests.core.dose_response.tables import published
 
 DOSE = np.repeat([0, 0.1, 0.3, 1, 3, 10, 30, 100], 3)
 # Scatter with an sd near 1 that almost cancels within each dose, so that no test rests on a lucky draw.
@@ -136,47 +137,38 @@ def test_shared_controls_give_every_group_one_background():
     assert a.sd == pytest.approx(np.sqrt(0.1 * 0.9 / 40_000), rel=0.1)
 
 
-def test_tanks_that_differ_are_warned_of_but_subjects_and_frequencies_are_not():
-    dose = np.repeat([1, 2, 4, 8], 3)
-    tanks = fit(dose, [20] * 12, [0, 8, 1, 2, 14, 5, 19, 7, 13, 20, 12, 19], log_dose=True)
-    assert (codes(tanks), tanks.suggests_overdispersion) == (["overdispersed"], True)
-    alike = fit(dose, [20] * 12, [2, 4, 3, 6, 8, 7, 14, 12, 13, 18, 16, 17], log_dose=True)
-    frequencies = fit(
-        [1, 2, 4, 8] * 2, [9, 21, 39, 51, 51, 39, 21, 9], [9, 21, 39, 51, 0, 0, 0, 0], log_dose=True
+@pytest.mark.parametrize("growing_scatter", [False, True])
+def test_means_with_their_sd_and_n_give_what_the_measurements_give(growing_scatter):
+    y = (hill(2) * (1 + 0.05 * NOISE) + NOISE).reshape(-1, 3)
+    single = quick(y.ravel(), growing_scatter=growing_scatter)
+    means = quick(
+        y.mean(axis=1), DOSE[::3], n=[3] * 8, sd=y.std(axis=1, ddof=1), growing_scatter=growing_scatter
     )
-    for result in (alike, frequencies):
-        assert (codes(result), result.suggests_overdispersion, result.ed50) == ([], False, tanks.ed50)
+    for name, wanted in single.summary.parameters.items():
+        found, width = means.summary.parameters[name], wanted.q975 - wanted.q025
+        assert (found.q025, found.q975) == pytest.approx((wanted.q025, wanted.q975), abs=0.1 * width)
+    assert means.fit_p_value == pytest.approx(single.fit_p_value, abs=0.02)
+    assert (means.measurements, means.suggests_growing_scatter) == (24, single.suggests_growing_scatter)
+
+
+def test_a_steep_curve_over_a_narrow_range_of_doses_is_not_held_back_by_the_prior():
+    """Bliss's beetles, as percentages. Their doses span 1.6-fold."""
+    log_dose, n, dead = published("beetles")
+    dose, y = 10**log_dose, 100 * dead / n
+    (_, log_ed50), covariance = optimize.curve_fit(
+        lambda d, h, m: 100 / (1 + (np.exp(m) / d) ** h), dose, y, [15, 4.1]
+    )
+    half_width = stats.t.ppf(0.975, 6) * np.sqrt(covariance[1, 1])
+    result = quick(y, dose, top=100, bottom=0)
+    wanted = log_ed50 + half_width * np.array([-1, 0, 1])
+    assert np.log(result.ed50) == pytest.approx(wanted, abs=0.15 * half_width)
+    assert "prior_sensitive" not in codes(result)
 
 
 def test_the_test_of_outliers_is_the_studentised_residual_of_a_linear_model():
     y = np.append(NOISE[:11], 9)
     t = (9 - NOISE[:11].mean()) / (NOISE[:11].std(ddof=1) * np.sqrt(12 / 11))
     assert checks.outliers(y - y.mean(), np.ones((12, 1))) == {11: pytest.approx(24 * stats.t.sf(t, 10))}
-
-
-@pytest.mark.parametrize(
-    ("doses", "answer"),
-    [
-        ([0, 1, 2, 4, 8, 16], True),
-        ([100, 1, 10, 1], True),
-        ([0.1, 0.2, 0.5, 1, 2, 5], True),
-        (range(30), False),
-        ([1, 2, 4], False),
-        ([1, 100], False),
-        ([-1, 1, 10, 100], False),
-        ([], False),
-    ],
-)
-def test_doses_that_rise_by_multiples(doses, answer):
-    assert rises_by_multiples(doses) is answer
-
-
-def test_multiples_are_warned_of_on_a_linear_scale_only():
-    table = [0, 1, 2, 4, 8, 16], [20] * 6, [0, 2, 5, 10, 15, 19]
-    found = [
-        "doses_in_multiples" in codes(fit(*table, **k)) for k in ({}, {"log_dose": True}, {"logged_base": 2})
-    ]
-    assert found == [True, False, False]
 
 
 @pytest.mark.parametrize(
@@ -197,6 +189,9 @@ def test_multiples_are_warned_of_on_a_linear_scale_only():
         ({"hill": 1, "shared_slope": True}, "not both"),
         ({"shared_slope": True}, "two or more groups"),
         ({"dose": [1, 2, 3, 4, 5], "shared_controls": True}, "rows at dose 0"),
+        ({"n": [3] * 5}, "both n and sd"),
+        ({"n": [3] * 5, "sd": [1, 1, -1, 1, 1]}, "Row 3: sd is negative"),
+        ({"n": [3, 2.5, 3, 3, 3], "sd": [1] * 5}, "Row 2: n is not"),
         ({"row_numbers": [1]}, "row_numbers"),
     ],
 )
@@ -211,7 +206,7 @@ def test_bad_measurements_are_refused_with_their_cause(changes, cause):
         ({"curve": "weibull"}, "logistic, probit, cloglog"),
         ({"overdispersed": "yes"}, "True or False"),
         ({"overdispersed": True, "responses": [0, 5, 5]}, "one row a batch"),
-        ({"shared_slope": True}, "log scale"),
+        ({"shared_slope": True, "log_dose": False}, "log scale"),
     ],
 )
 def test_bad_choices_of_model_are_refused(changes, cause):

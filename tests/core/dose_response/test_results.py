@@ -53,8 +53,8 @@ def test_a_huge_table_gives_back_its_curve():
     assert codes(result) == []
 
 
-def test_controls_that_do_not_respond_count_but_add_no_background():
-    result = fit([0, *DOSE], [20, *N], [0, *DEAD], log_dose=True)
+def test_controls_still_count_when_the_background_is_taken_as_0():
+    result = fit([0, *DOSE], [20, *N], [0, *DEAD], background=False)
     assert (result.has_background, result.subjects, codes(result)) == (False, 140, [])
     assert result.probability(0).q975 == 0
 
@@ -106,8 +106,8 @@ def test_single_subjects_are_binned_without_losing_any():
 @pytest.mark.parametrize("prior_sd", [None, 100])
 @pytest.mark.parametrize("name", REFERENCE)
 def test_of_the_published_tables_only_migraine_gets_a_warning(name, prior_sd):
-    wanted = ["extrapolation", "doses_in_multiples"] if name == "migraine" else []
-    assert codes(fit(*published(name), prior_sd=prior_sd)) == wanted
+    wanted = ["extrapolation"] if name == "migraine" else []
+    assert codes(fit(*published(name), log_dose=False, prior_sd=prior_sd)) == wanted
 
 
 def test_sound_simulated_trials_are_seldom_warned_of():

@@ -36,7 +36,7 @@ def run(tmp_path, capsys, monkeypatch):
 
 
 def test_the_migraine_trial_matches_quadrature_in_any_spelling(run):
-    status, out, err = run(MIGRAINE_CSV, "--prior-sd", "100", "--json")
+    status, out, err = run(MIGRAINE_CSV, "--linear-dose", "--prior-sd", "100", "--json")
     result = json.loads(out)
     assert (status, result["subjects"]) == (0, 517)
     for name, mean, sd in (("intercept", -1.7728, 0.1472), ("slope", 0.006265, 0.001574)):
@@ -44,9 +44,9 @@ def test_the_migraine_trial_matches_quadrature_in_any_spelling(run):
         assert stats["mean"] == pytest.approx(mean, abs=4 * stats["mcse_mean"])
         assert stats["sd"] == pytest.approx(sd, rel=0.03)
     assert result["ed50"] == pytest.approx({"q025": 204.2, "q50": 282.5, "q975": 510.2}, rel=0.04)
-    assert [warning["code"] for warning in result["warnings"]] == ["extrapolation", "doses_in_multiples"]
+    assert [warning["code"] for warning in result["warnings"]] == ["extrapolation"]
     assert "extrapolation" in err
-    european = json.loads(run(EUROPEAN_MIGRAINE, "--prior-sd", "100", "--json")[1])
+    european = json.loads(run(EUROPEAN_MIGRAINE, "--linear-dose", "--prior-sd", "100", "--json")[1])
     assert european | {"read": None} == result | {"read": None}
 
 
@@ -69,15 +69,33 @@ def test_a_header_that_names_its_logarithm_gives_unlogged_doses_too(run):
     assert run("dose,n,dead\n" + rows, "--logged-base", "2")[1] == named
 
 
-def test_doses_that_rise_by_multiples_are_warned_of_on_a_linear_scale_only(run):
-    def is_warned(table, *flags):
-        return '"doses_in_multiples"' in json.dumps(json.loads(run(table, "--json", *flags)[1])["warnings"])
+def test_the_command_says_what_it_chose_and_each_flag_that_it_names_overrides_that(run):
+    table = "dose,n,dead\n0,20,0\n" + "1,20,3\n2,20,8\n4,20,13\n8,20,17\n" * 2
 
-    table = "dose,n,dead\n0,20,0\n1,20,3\n2,20,8\n4,20,13\n8,20,17\n16,20,19"
-    assert is_warned(table)
-    assert not is_warned(table, "--log-dose")
-    assert not is_warned(table.replace("dose", "log dose"))
-    assert not is_warned("dose,n,dead\n0,20,1\n5,20,8\n10,20,17")
+    def fitted(*flags):
+        return json.loads(run(table, "--json", "--draws", "2000", *flags)[1])
+
+    usual, text = fitted(), run(table, "--draws", "2000")[1]
+    assert list(usual["parameters"]) == ["intercept", "slope", "background", "rho"]
+    scale, background, scatter = (each["override"] for each in usual["chosen"])
+    assert all(f"{each['reason']} To override: {each['override']}" in text for each in usual["chosen"])
+    assert list(fitted(background)["parameters"]) == ["intercept", "slope", "rho"]
+    assert list(fitted(scatter)["parameters"]) == ["intercept", "slope", "background"]
+    linear = fitted(scale, scatter)
+    # Maximum likelihood gives 3.554 on the doses as given, and 2.711 on their logs.
+    assert (linear["chosen"], linear["ed50"]["q50"]) == ([], pytest.approx(3.554, rel=0.03))
+
+
+def test_doses_whose_header_says_log_are_not_logged_again(run):
+    result = json.loads(run("log dose,n,dead\n1,20,3\n2,20,7\n4,20,13\n8,20,19", "--json")[1])
+    assert [each["option"] for each in result["chosen"]] == ["overdispersed"]
+    assert result["ed50"]["q50"] == pytest.approx(3.173, rel=0.03)  # by maximum likelihood
+
+
+def test_chains_that_fail_give_status_3_and_no_estimates(run, monkeypatch, tmp_path):
+    monkeypatch.setattr("mcmc_core.dose_response.groups.DEFAULT_DRAWS", 16)
+    status, out, _ = run(MIGRAINE_CSV, "--json", "--out", "draws.csv")
+    assert (status, list(json.loads(out)), (tmp_path / "draws.csv").exists()) == (3, ["warnings"], False)
 
 
 # The expected values are least-squares or maximum-likelihood fits, computed with scipy.
@@ -124,31 +142,16 @@ def test_probit_and_the_comparison_of_curves(run):
     assert (current["model"], current["ed50"]) == (result["model"], result["ed50"])
 
 
-def test_a_background_rate_that_no_control_showed_is_offered(run):
-    table = "dose,n,dead\n0,20,0\n1,20,3\n2,20,9\n4,20,17"
-    assert "(--background)" in run(table, "--log-dose")[1].replace("-\n", "-")
-    assert "background" in json.loads(run(table, "--log-dose", "--background", "--json")[1])["parameters"]
-
-
-def test_the_beta_binomial_is_offered_for_selenate_and_widens_its_interval(run):
-    assert "Try --overdispersed" in run(SELENATE_CSV, "--log-dose", "--json")[2]
-    _, out, err = run(SELENATE_CSV, "--log-dose", "--overdispersed", "--json")
-    ed50 = json.loads(out)["ed50"]
+def test_selenate_gets_the_beta_binomial_which_widens_its_interval(run):
+    ed50 = json.loads(run(SELENATE_CSV, "--log-dose", "--json")[1])["ed50"]
     assert ed50["q975"] - ed50["q025"] > 2 * (280.9 - 226.6)
-    assert "Try --overdispersed" not in err
 
 
-def test_on_a_falling_curve_lc10_is_the_low_dose_and_ed10_keeps_its_meaning(run):
-    _, out, err = run(SURVIVAL_CSV, "--log-dose", "--name", "LC50")
-    medians = {line[:17].strip(): line for line in out.splitlines()}
-    lc10 = float(medians["10% effect (LC10)"].split()[3])
-    ed = {
-        line.split()[0]: float(line.split()[1])
-        for line in out.splitlines()
-        if line[:4] in ("ED10", "ED90") and line[5] == " "
-    }
-    assert lc10 == ed["ED90"] < 2 < 8 < ed["ED10"]
-    assert "falls" in err
+def test_on_a_falling_curve_lc10_is_the_low_dose(run):
+    _, out, err = run(SURVIVAL_CSV, "--name", "LC50")
+    lc10, lc90 = (float(out.split(f"\n{name} ")[1].split()[0]) for name in ("LC10", "LC90"))
+    assert lc10 < 2 < 8 < lc90
+    assert "warning" not in err
 
 
 def test_an_outlier_is_named_by_its_row_in_the_file(run):
@@ -203,6 +206,8 @@ def test_saved_draws_are_those_summarised_and_hold_no_formula(run, tmp_path):
         (RYEGRASS_CSV, [], "Use --measured"),
         ("dose,offspring\n0,31\n1,22\n10,4", [], "Use --measured or --responses-are counts"),
         (RYEGRASS_CSV, ["--measured", "--curve", "probit"], "--curve is for yes/no"),
+        (RYEGRASS_CSV, ["--measured", "--binomial"], "--binomial is for yes/no"),
+        (RYEGRASS_CSV, ["--measured", "--linear-dose"], "--linear-dose is for yes/no"),
         (RYEGRASS_CSV, ["--top", "1", "--bottom", "2"], "bottom must be below top"),
         ("log conc,signal\n-9,1.5\n-8,2.5\n-7,8.5", ["--measured"], "--logged-base 10"),
         (MIGRAINE_CSV, ["--shared-slope", "--log-dose"], "two or more groups"),

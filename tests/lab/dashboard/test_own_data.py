@@ -45,19 +45,29 @@ def test_each_kind_of_example_gives_its_answer_in_every_view(app, label, start):
         assert not app.error
 
 
-def test_log_dose_is_picked_only_for_doses_that_rise_by_multiples(app):
-    paste(app, MIGRAINE_CSV)
-    assert app.selectbox("dose:scale").value == "log"
-    assert any("rise by multiples" in caption.value for caption in app.caption)
-    assert paste(app, SELENATE_CSV).selectbox("dose:scale").value == "given"
+def test_the_page_says_what_it_chose_until_the_visitor_chooses(app):
+    def says(text):
+        return any(text in caption.value for caption in app.caption)
+
+    logged = answer(paste(app, MIGRAINE_CSV))
+    assert says("log dose, because the doses rise by multiples")
+    assert answer(app.selectbox("dose:scale").set_value("log").run()) == logged
+    assert not says("rise by multiples") and not says("beta-binomial")
+    app.selectbox("dose:overdispersed").set_value("yes").run()
+    assert says("logistic, beta-binomial")
 
 
-def test_selenate_is_led_to_log_dose_and_then_to_the_beta_binomial(app):
+def test_selenate_is_led_to_log_dose_where_it_gets_the_beta_binomial(app):
     paste(app, SELENATE_CSV)
     assert "negative" in app.info[0].value and not app.success
-    assert answer(press(app, "Use log dose")).startswith("**ED50 = 252.")
-    press(app, "Allow for rows that differ")
-    assert app.success and not app.info
+    press(app, "Use log dose")
+    assert any("Counts are beta-binomial" in caption.value for caption in app.caption) and not app.info
+
+
+def test_chains_that_fail_give_no_answer(app, monkeypatch):
+    monkeypatch.setattr("mcmc_core.dose_response.groups.DEFAULT_DRAWS", 16)
+    assert answer(paste(app, MIGRAINE_CSV)) is None
+    assert "No answer" in app.error[0].value
 
 
 def test_a_table_and_its_settings_outlive_the_page_but_reach_no_other_visitor(app):

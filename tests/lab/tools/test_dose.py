@@ -35,11 +35,9 @@ SUBJECTS = "dose,response\n" + "".join(
 )
 
 
-def analyse(text, log_dose=False, **options):
+def analyse(text, **options):
     table = read_doses(read_table(text), Choices())
-    return Analysis(
-        table, fit_table(table, log_dose=log_dose, draws=2000, **options), doses=(3.0,), crossings=(0.6,)
-    )
+    return Analysis(table, fit_table(table, draws=2000, **options), doses=(3.0,), crossings=(0.6,))
 
 
 class Page(HTMLParser):
@@ -60,16 +58,16 @@ class Page(HTMLParser):
 @pytest.mark.parametrize(
     ("text", "options"),
     [
-        (MIGRAINE_CSV, {"log_dose": True, "seed": 7}),
+        (MIGRAINE_CSV, {"log_dose": False, "seed": 7}),
         (SUBJECTS, {"prior_sd": 1e5}),
         (HOSTILE_TABLE, {"logged_base": 2.0}),
         (SURVIVAL_CSV, {"log_dose": True, "curve": "cloglog"}),
         (SELENATE_CSV + "200,99,50", {"curve": "probit", "overdispersed": True}),
-        ("dose,n,dead\n0,20,0\n1,20,3\n2,20,9\n4,20,17", {"log_dose": True, "background": True}),
+        ("dose,n,dead\n0,20,0\n1,20,3\n2,20,9\n4,20,17", {}),
         (RYEGRASS_CSV, {"bottom": 0.0, "growing_scatter": True}),
         (MUSTARD_CSV, {"shared_slope": True, "shared_controls": True}),
     ],
-    ids=["background", "subjects", "hostile", "falling", "batches", "asked", "measured", "shared"],
+    ids=["linear", "subjects", "hostile", "falling", "batches", "chosen", "measured", "shared"],
 )
 def test_the_script_repeats_every_draw(text, options, tmp_path, capsys):
     analysis = analyse(text, **options)
@@ -81,6 +79,11 @@ def test_the_script_repeats_every_draw(text, options, tmp_path, capsys):
     for name, curve in analysis.curves.items():
         np.testing.assert_array_equal(repeated.groups.get(name, repeated).trace.draws, curve.trace.draws)
     assert "1" not in capsys.readouterr().out.splitlines()
+
+
+def test_the_script_pins_what_was_chosen():
+    script = python_script(analyse("dose,n,dead\n0,20,0\n1,20,3\n2,20,9\n4,20,17"))
+    assert all(part in script for part in ("log_dose=True", "background=True", "overdispersed=False"))
 
 
 def test_a_script_of_the_first_release_still_runs(tmp_path, capsys):
@@ -109,7 +112,7 @@ def test_the_report_of_a_measured_fit_holds_every_replicate_and_the_comparison()
 
 
 def test_the_report_holds_what_a_reviewer_asks_for_and_links_to_nothing():
-    analysis = analyse(MIGRAINE_CSV, seed=11)
+    analysis = analyse(MIGRAINE_CSV, log_dose=False, seed=11)
     page, fit = Page(html_report(analysis, "trial.csv")), analysis.fit
     text = " ".join(page.texts)
     for part in (fit.model_text, fit.prior_text, fit.warnings[0].message, "seed 11", __version__, "R-hat"):
@@ -198,7 +201,7 @@ def test_text_stays_text_in_the_figure(more):
     ("text", "options", "wanted"),
     [
         (SELENATE_CSV, {}, ["log_dose"]),
-        (SELENATE_CSV, {"log_dose": True}, ["overdispersed"]),
+        (SELENATE_CSV, {"log_dose": True}, []),
         ("dose,n,alive\n1,99,72\n2,99,62\n3,99,50\n4,99,38", {}, ["log_dose"]),
         ("dose,n,dead\n1,20,2\n2,20,9\n3,20,17", {}, []),
         ("log dose,n,dead\n1,99,27\n2,99,37\n3,99,49\n4,99,61", {}, []),

@@ -13,25 +13,20 @@ DOSE, N, DEAD = np.array([0, 1, 2, 4, 8, 16.0]), np.full(6, 20), np.array([0, 3,
 
 
 @pytest.mark.parametrize(("curve", "prior_sd"), [("logistic", 10), ("cloglog", 7)])
-def test_a_background_that_is_asked_for_matches_quadrature(curve, prior_sd):
+def test_a_background_that_no_control_showed_matches_quadrature(curve, prior_sd):
     x = np.log(DOSE[1:])
     centre, spread = standardise(x, N[1:])
-    a, b, logit_c = grid((-9, 1.5, 90), (0, 8, 70), (-12, 0.5, 40))
+    a, b, logit_c = grid((-9, 1.5, 80), (0, 8, 60), (-26, 0.5, 70))
     c = expit(logit_c)
     p = c[:, None] + (1 - c[:, None]) * CDFS[curve](a[:, None] + b[:, None] * (x - centre) / spread)
     logs = stats.binom.logpmf(DEAD[1:], N[1:], p).sum(axis=1) + stats.binom.logpmf(0, 20, c)
-    logs += np.log(c * (1 - c)) - (a**2 + b**2) / (2 * prior_sd**2)
-    result = fit(DOSE, N, DEAD, log_dose=True, curve=curve, background=True)
+    logs += (
+        np.log(c * (1 - c)) / 2 + stats.cauchy.logpdf(b, 0, prior_sd / 4) - (a**2 + b**2) / (2 * prior_sd**2)
+    )
+    result = fit(DOSE, N, DEAD, curve=curve)
     assert_moments(draws_of(result, "background"), c, logs)
     assert_moments(draws_of(result, "slope"), b / spread, logs)
-    assert "as asked" in result.model_text and f"N(0, {prior_sd}²)" in result.prior_text
-
-
-def test_the_default_says_what_its_controls_cannot_rule_out():
-    few, many = (fit(DOSE, [n, *N[1:]], DEAD, log_dose=True, draws=4000) for n in (20, 400))
-    assert (few.has_background, few.warnings) == (False, ())
-    assert f"up to {stats.beta.ppf(0.95, 1, 20):.0%}" in few.model_text  # Clopper and Pearson's bound
-    assert "assumed to be 0" in many.model_text and "--background" not in many.model_text
+    assert f"N(0, {prior_sd}²)" in result.prior_text
 
 
 def test_asking_changes_nothing_where_a_control_responded():
@@ -56,7 +51,7 @@ def test_a_background_needs_controls(rows, log_dose):
 @pytest.mark.parametrize("curve", ["probit", "cloglog"])
 def test_every_default_prior_expects_curves_as_steep_as_the_logistic_does(curve):
     def median_distance_between_quartiles(name):
-        model = fit(DOSE, N, DEAD, curve=name, draws=16)._model
+        model = fit(DOSE, N, DEAD, curve=name, background=False, draws=16)._model
         points = model.prior_draws(np.random.default_rng(0), 1000)
         return np.median(np.abs(model.effective_x(points, 0.75) - model.effective_x(points, 0.25)))
 
