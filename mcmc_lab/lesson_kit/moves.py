@@ -50,12 +50,10 @@ def proposal_layers(chain: Chain, place: Callable[[Array], Array] | None = None)
     """The chain, and the fate of each proposal. Points lie where `place` puts them, or else its stage."""
     place, accepted = place or chain.stage.place, chain.records["accepted"]
     path, proposed, moves = place(chain.path), place(chain.records["proposed"]), move_ticks(accepted)
-    # A row for tick 0 makes these the captions' columns too, and equal columns are sent once.
-    (x, y), (x2, y2) = np.vstack([path[0], path[:-1]]).T, np.vstack([path[0], proposed]).T
-    ticks = np.arange(len(path))
+    (x2, y2), ticks = proposed.T, chain.steps
     return [
-        Layer("segments", "proposal", x, y, x2=x2, y2=y2, tick=ticks, show=1, dash=True, size=1.5),
-        *fate_marks(proposed.T, chain.steps, accepted),
+        Layer("segments", "proposal", *path[:-1].T, x2=x2, y2=y2, tick=ticks, show=1, dash=True, size=1.5),
+        *fate_marks(proposed.T, ticks, accepted),
         chain_layer(path[moves], moves),
     ]
 

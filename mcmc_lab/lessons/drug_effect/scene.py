@@ -9,7 +9,7 @@ import numpy as np
 from mcmc_core.base import Array, Indices
 from mcmc_core.dose_response.logistic import expit
 from mcmc_core.dose_response.quantiles import quantiles
-from mcmc_lab.lesson_kit import panels
+from mcmc_lab.lesson_kit import number, panels
 from mcmc_lab.lesson_kit.layers import CIRCLE, frames
 from mcmc_lab.lesson_kit.moves import metropolis_panel, move_ticks, proposal_layers
 from mcmc_lab.lesson_kit.views import Draws
@@ -111,21 +111,19 @@ def _curves(trial: Trial, points: Array, role: Role, **style: Any) -> Layer:
 
 
 def _step_in_words(walk: Walk) -> Caption:
-    path, records = walk.path, walk.records
-    proposed = np.concatenate([path[:1], records["proposed"]])
+    (b1, b2), accepted = walk.records["proposed"].T, walk.records["accepted"]
     place = "Proposed β₁ = {b1}, β₂ = {b2}, where the posterior is "
-    height, ratio = place + "{ratio} times as high. ", np.exp(np.minimum(records["log_alpha"], 700))
-    hopeless = (ratio < 1e-4) & ~records["accepted"]
-    return Caption(
+    height, ratio = place + "{ratio} times as high. ", np.exp(np.minimum(walk.records["log_alpha"], 700))
+    return Caption.of_steps(
+        "The chain starts at β₁ = {}, β₂ = {}.".format(*map(number, walk.path[0])),
         [
-            "The chain starts at β₁ = {b1}, β₂ = {b2}.",
             height + "α = {ratio}, u = {u}: rejected, the chain stays.",
             height + "α = {ratio}, u = {u}: accepted, the chain moves.",
             height + "α = 1, u = {u}: accepted, the chain moves.",
             place + "under 0.0001 times as high. α is nearly 0, u = {u}: rejected, the chain stays.",
         ],
-        {"b1": proposed[:, 0], "b2": proposed[:, 1], "ratio": np.r_[1, ratio], "u": np.r_[0, records["u"]]},
-        case=np.r_[0, np.select([hopeless, ratio >= 1, records["accepted"]], [4, 3, 2], 1)],
+        {"b1": b1, "b2": b2, "ratio": ratio, "u": walk.records["u"]},
+        case=np.select([ratio >= 1, accepted, ratio < 1e-4], [2, 1, 3], 0),
     )
 
 

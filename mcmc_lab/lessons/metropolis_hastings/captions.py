@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mcmc_core.base import Array
+from mcmc_core.numerics.distributions import Normal
 from mcmc_lab.lessons.metropolis_hastings.walk import SYMMETRIC, Walk
 from mcmc_lab.scene import Caption
 
@@ -23,12 +23,8 @@ def pseudo_code(walk: Walk) -> list[str]:
 
 
 def step_in_words(walk: Walk) -> Caption:
-    path, records = walk.path, walk.records
-    before = np.concatenate([path[:1], path[:-1]])
-    proposed = np.concatenate([path[:1], records["proposed"]])
-    log_here = walk.target.log_density(before)
-    log_there = np.r_[log_here[0], records["proposed_log_density"]]
-    log_hastings = np.r_[0, records["log_hastings"]]
+    before, proposed, log_hastings = walk.path[:-1], walk.records["proposed"], walk.records["log_hastings"]
+    log_here, log_there = walk.target.log_density(before), walk.records["proposed_log_density"]
     columns = {
         **{f"x{i}": column for i, column in enumerate(before.T)},
         **{f"y{i}": column for i, column in enumerate(proposed.T)},
@@ -37,15 +33,13 @@ def step_in_words(walk: Walk) -> Caption:
         "hastings": np.exp(np.minimum(log_hastings, 700)),
         "log_ratio": log_there - log_here,
         "log_hastings": log_hastings,
-        "alpha": np.r_[1, walk.alpha],
-        "u": np.r_[0, records["u"]],
+        "alpha": walk.alpha,
+        "u": walk.records["u"],
     }
     plain, logged = "{there} / {here}", "exp({log_ratio})"
     if walk.proposal == "independent":
-        columns |= {
-            "q_here": _independent_density(walk, before),
-            "q_there": _independent_density(walk, proposed),
-        }
+        q = Normal(walk.medians, walk.step_size)
+        columns |= {"q_here": q.pdf(before).prod(axis=1), "q_there": q.pdf(proposed).prod(axis=1)}
         plain += " × Hastings term {q_here} / {q_there}"
     elif walk.proposal == "multiplicative":
         plain += " × Hastings term {hastings}"
@@ -63,14 +57,5 @@ def step_in_words(walk: Walk) -> Caption:
         for ratio in ([plain, logged] if in_logs.any() else [plain])
         for fate in ("accepted, the chain moves.", "rejected, the chain stays.")
     ]
-    return Caption(
-        [f"The chain starts at {x}.", *templates],
-        columns,
-        case=np.r_[0, np.where(records["accepted"], 1, 2) + 2 * in_logs[1:]],
-        lines=[(), *[(0, 1, 2, 3), (0, 1, 2, 4)] * 2],
-    )
-
-
-def _independent_density(walk: Walk, points: Array) -> Array:
-    z = (points - walk.medians) / walk.step_size
-    return np.asarray((np.exp(-(z**2) / 2) / (np.sqrt(2 * np.pi) * walk.step_size)).prod(axis=1))
+    case, lines = np.where(walk.records["accepted"], 0, 1) + 2 * in_logs, [(0, 1, 2, 3), (0, 1, 2, 4)] * 2
+    return Caption.of_steps(f"The chain starts at {x}.", templates, columns, case=case, lines=lines)
