@@ -67,7 +67,7 @@ def rises_by_multiples(doses: ArrayLike) -> bool:
 
 def scatter(curves: Iterable[Counts]) -> Default:
     """From each curve's rows. Only batches at the same dose show whether batches differ."""
-    if any(map(_repeats_batches, curves)):
+    if any(map(repeats_batches, curves)):
         reason = "Counts are beta-binomial, because batches are repeated at a dose, and batches may differ."
         return Default("overdispersed", True, reason)
     return Default("overdispersed", False, "Counts are binomial, because no dose has repeated batches.")
@@ -78,7 +78,7 @@ def has_batches(rows: Counts) -> bool:
     return bool(((rows.responses > 0) & (rows.responses < rows.n)).any())
 
 
-def _repeats_batches(rows: Counts) -> bool:
+def repeats_batches(rows: Counts) -> bool:
     # Two kinds of control, such as water and solvent, do not make a replicated design.
     doses = rows.x[(rows.n > 1) & (rows.x != 0)]
     return has_batches(rows) and len(np.unique(doses)) < len(doses)

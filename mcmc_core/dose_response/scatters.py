@@ -10,7 +10,6 @@ from mcmc_core.dose_response.condense import tally
 from mcmc_core.dose_response.logistic import Counts, expit
 from mcmc_core.numerics.special_functions import log_gamma
 
-LOGIT_RHO_PRIOR = (-4.0, 1.25)  # mean and sd: rho is from 0.002 to 0.18 with probability 0.95
 LOG_SIGMA_PRIOR_SD = 2.5
 LOGIT_GROWTH_PRIOR_SD = 3.0
 _SMALLEST_SIGMA = 1e-4  # of the prior's median. Without a floor, a perfect fit would send sigma to 0
@@ -95,11 +94,12 @@ class BetaBinomialScatter:
     of_a: Array
     of_b: Array
     count: Array
-    prior_sd: float
+    prior_mean: Array
+    prior_sd: Array
     names = ("rho",)
 
     def evaluate(self, theta: Array, p: Array, q: Array) -> tuple[Array, list[Array]]:
-        log_prior = -(((theta[0] - LOGIT_RHO_PRIOR[0]) / self.prior_sd) ** 2) / 2
+        log_prior = -(((theta[0] - self.prior_mean) / self.prior_sd) ** 2) / 2
         shapes = _beta_total(expit(theta[0])) * (self.of_a * p + self.of_b * q)
         return log_gamma(shapes + (self.count + _TINY)), [log_prior]
 

@@ -109,7 +109,7 @@ def _yes_no_prior(model: YesNoModel) -> str:
     if math.isfinite(model.cauchy_scale):
         text += f" The slope's prior is multiplied by a Cauchy(0, {model.cauchy_scale:g}) density."
     if model.overdispersed:
-        text += " The logit of rho is N({:g}, {:g}²).".format(*scatters.LOGIT_RHO_PRIOR).replace("-", "−")
+        text += " The logit of rho is N({:g}, {:g}²).".format(*model.logit_rho_prior).replace("-", "−")
     return text
 
 

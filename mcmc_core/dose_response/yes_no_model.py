@@ -9,7 +9,7 @@ import numpy as np
 from mcmc_core.base import Array, Flags
 from mcmc_core.dose_response import scatters
 from mcmc_core.dose_response.curves import LINKS, YesNoCurve, log_cauchy, logit, probabilities
-from mcmc_core.dose_response.defaults import has_batches
+from mcmc_core.dose_response.defaults import has_batches, repeats_batches
 from mcmc_core.dose_response.logistic import NAMES, Counts, expit
 from mcmc_core.dose_response.posterior import CurvePosterior, per_dose
 from mcmc_core.numerics.special_functions import log_gamma
@@ -140,6 +140,15 @@ class YesNoModel:
         return self.widening * self.default_prior_sd / 4 if is_used else np.inf
 
     @property
+    def logit_rho_prior(self) -> tuple[float, float]:
+        """The mean and sd. Repeated batches show rho themselves, so its prior is wide.
+
+        With one batch a dose, only the misses of the curve show it, and those are few. The prior then holds
+        it from 0.002 to 0.18 with probability 0.95.
+        """
+        return (-3.5, 3.0) if repeats_batches(self.rows) else (-4.0, 1.25)
+
+    @property
     def prior_whitening(self) -> Array:
         """The matrix that makes the sampler's first two coordinates standard normal under the prior."""
         root = np.eye(2) / self.default_prior_sd if self.prior_sd is None else self._to_raw / self.prior_sd
@@ -164,8 +173,10 @@ class YesNoModel:
         scatter: scatters.BinomialScatter | scatters.BetaBinomialScatter
         if self.overdispersed:
             dose, of_a, of_b, count, weights = self.gamma_terms
-            rho_sd = self.widening * scatters.LOGIT_RHO_PRIOR[1]
-            scatter = scatters.BetaBinomialScatter(per_dose(of_a), per_dose(of_b), per_dose(count), rho_sd)
+            mean, sd = self.logit_rho_prior
+            scatter = scatters.BetaBinomialScatter(
+                *map(per_dose, (of_a, of_b, count, mean, self.widening * sd))
+            )
         else:
             dose, weights = self.doses, np.ones(len(self.doses))
             scatter = scatters.BinomialScatter(per_dose(self.table.n), per_dose(self.table.responses))
@@ -188,7 +199,7 @@ class YesNoModel:
         """Points from which to seek the mode of `posterior`, and a rough scale for each coordinate."""
         controls, responded = self.controls
         rest = [float(logit(np.array((responded + 1) / (controls + 2))))] * self.has_background
-        rest += [scatters.LOGIT_RHO_PRIOR[0]] * self.overdispersed
+        rest += [self.logit_rho_prior[0]] * self.overdispersed
         curves = [(0.0, 0.0)] + [(-b * z, b / self.spread) for b in (1, -1, 4, -4) for z in (-1, 0, 1)]
         return np.array([[*curve, *rest] for curve in curves]), np.array(
             [1, 1 / self.spread] + [1] * len(rest)
