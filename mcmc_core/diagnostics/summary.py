@@ -285,12 +285,16 @@ def _some(names: Sequence[str]) -> str:
     return listed(names, _NAMES_SHOWN)
 
 
-def ess_text(ess: float) -> str:
+def ess_text(ess: float | None) -> str:
     """Rounded down, so that an ESS that falls short of a limit never reads as the limit."""
+    if ess is None:
+        return "–"
     return f"{math.floor(round(ess, 6)):,}" if math.isfinite(ess) else "undefined"
 
 
-def rhat_text(rhat: float) -> str:
+def rhat_text(rhat: float | None) -> str:
+    if rhat is None:
+        return "–"
     if math.isnan(rhat):
         return "undefined"
     return f"{rhat:.3f}" if rhat < 100 else f"{rhat:.3g}"

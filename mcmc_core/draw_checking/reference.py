@@ -3,13 +3,14 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from mcmc_core.base import Array, Distribution, InputError, Target, Trace, Truth
 from mcmc_core.diagnostics import ess_text, summarise
+from mcmc_core.diagnostics.exact_modes import missed_mode, modes_in_a_plane, modes_on_a_line
 from mcmc_core.formulas import Factor, FormulaTarget, possible_priors
 from mcmc_core.inference.sampling import sample
 from mcmc_core.numerics.piecewise import Piecewise
@@ -48,6 +49,17 @@ class Reference:
             if self.method == "quadrature" and not (isinstance(marginal, Tabulated) and marginal.moments < 2)
         }
 
+    def missed_mode(self, draws: Array) -> tuple[str, float] | None:
+        """A mode of the exact answer that none of `draws` has reached: its description, and its mass."""
+        if self.method != "quadrature":
+            return None
+        if self.target and (mode := missed_mode(modes_in_a_plane(self.target), draws)):
+            return mode.described(self.names), mode.mass
+        for i, marginal in enumerate(self.marginals):
+            if mode := missed_mode(modes_on_a_line(marginal), draws[..., i]):
+                return mode.described([self.names[i]]), mode.mass
+        return None
+
     def of(self, names: Sequence[str]) -> "Reference":
         """The same for some of its parameters."""
         if list(names) == list(self.names):
@@ -82,7 +94,7 @@ def from_long_run(
         places = np.quantile(points, [0.01, 0.5, 0.99], axis=0).T
         with suppress(InputError):  # the run itself is then the reference
             truth = quadrature_truth(target, lambda i, at: np.tile(places[i], (len(at), 1)))
-            return from_quadrature(target, truth, priors)
+            return from_quadrature(replace(target, truth=truth), truth, priors)
     summary = summarise(trace)
     ess = float(np.min([(stats.ess_bulk, stats.ess_tail) for stats in summary.parameters.values()]))
     if not ess >= _LEAST_ESS:

@@ -17,6 +17,7 @@ from mcmc_core.draw_checking.rejections import judge_rejections, walks_without_r
 
 Verdict = Literal["agrees", "disagrees", "too_short"]
 
+_DRAWS_DUE = 8  # a right sampler misses a mode where this many effective draws belong once in 3,000 runs
 _SUSPECTED = (
     "their distribution is close, but they move as a Metropolis random walk does and never repeat a point. "
     "Unless the chain was thinned, rejected steps were not recorded: store the point again after each."
@@ -119,7 +120,14 @@ def _examine(draws: Array, reference: Reference, *, seek_mistakes: bool) -> _Fin
     early, kept = list(warmup_effects(draws, warmup, reference))[:1], draws[:, warmup:]
     checks = run_checks(kept, reference)
     later = _clearest(failed(checks)) or list(outlier_effects(kept, reference))
-    found = _Findings(checks, early + later, inconclusive=_too_few(kept))
+    ess = float(np.min([size(x) for x in np.moveaxis(kept, 2, 0) for size in (ess_bulk, ess_tail)]))
+    found = _Findings(checks, early + later, inconclusive=_too_few(ess))
+    if missed := reference.missed_mode(kept):
+        mode, mass = missed
+        if found.differences or mass * ess > _DRAWS_DUE:
+            found.differences.insert(0, f"they never reach {mode}")
+        else:
+            found.inconclusive = f"they have not yet reached {mode}. Run for longer, or with larger steps."
     if not seek_mistakes:
         return found
     if early:
@@ -149,8 +157,7 @@ def _clearest(checks: Sequence[Check]) -> list[str]:
     return texts
 
 
-def _too_few(draws: Array) -> str:
-    ess = np.min([size(draws[:, :, i]) for i in range(draws.shape[2]) for size in (ess_bulk, ess_tail)])
+def _too_few(ess: float) -> str:
     if ess >= ESS_LIMIT:
         return ""
     worth = "they are too few, or never move" if np.isnan(ess) else f"their ESS is {ess_text(ess)}"

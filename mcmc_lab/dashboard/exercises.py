@@ -24,6 +24,7 @@ def draw_exercises(lesson: Lesson[Any], settings: Settings, outcome: Outcome[Any
         "sheet": exercise_sheet(lesson.route, solutions=me.solutions),
         "hideSolutions": not me.solutions,
         "checked": checked,
+        "run": str(hash(tuple(settings.items()))),
     }
     components.show("exercises", key=f"exercises-{lesson.route}", data=data, check=_ask_for_check)
     me.checking = ""

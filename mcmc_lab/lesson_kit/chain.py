@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from mcmc_core.base import Array, Indices, Target
 from mcmc_core.samplers import Kernel, Run, acceptance_probability, run_chains
-from mcmc_lab.lesson_kit.estimates import Estimate, estimate_centre
+from mcmc_lab.lesson_kit.estimates import Estimate, estimate_centre, with_plane
 from mcmc_lab.lesson_kit.stage import Stage, distributions_of
 from mcmc_lab.lesson_kit.views import Draws
 from mcmc_lab.scene import Layer
@@ -67,7 +67,13 @@ class Chain:
 
     def estimate(self, i: int = 0, name: str = "") -> Estimate:
         draws = self.draws(i)
-        return estimate_centre(name or draws.name, draws.kept, distributions_of(self.target)[i])
+        found = estimate_centre(name or draws.name, draws.kept, distributions_of(self.target)[i])
+        return with_plane(found, self.target, self.run.draws[0]) if i == 0 and self.may_miss_a_mode else found
+
+    @property
+    def may_miss_a_mode(self) -> bool:
+        """False spares the search for modes, where the target is known to have just one."""
+        return True
 
     def footprints(
         self, ticks: Indices | None = None, *, size: float = 1.3, alpha: float = 0.4

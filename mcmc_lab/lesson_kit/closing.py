@@ -5,9 +5,10 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from mcmc_core.diagnostics import ess_text, rhat_text
 from mcmc_lab.lesson_kit.blocks import Block, Code, Message, Note, Table
 from mcmc_lab.lesson_kit.controls import Settings
-from mcmc_lab.lesson_kit.estimates import Estimate, number, rhat_text, to_its_error
+from mcmc_lab.lesson_kit.estimates import Estimate, number, to_its_error
 from mcmc_lab.lesson_kit.lesson import Lesson, Outcome
 
 CLOSING_NAMES = ("maths", "code", "exercises", "downloads", "reading")
@@ -35,7 +36,7 @@ def _estimates(estimates: Sequence[Estimate]) -> tuple[Table, str]:
     if any(e.ess is not None for e in estimates):
         header.append("ESS")
         for row, e in zip(rows, estimates, strict=True):
-            row.append(number(e.ess, 2))
+            row.append(ess_text(e.ess))
         terms += " ESS, the effective sample size, is how many independent draws the run is worth."
     if any(e.rhat is not None for e in estimates):
         header.append("R-hat")

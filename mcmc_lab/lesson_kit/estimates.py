@@ -9,7 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mcmc_core import diagnostics
-from mcmc_core.base import Array, Distribution
+from mcmc_core.base import Array, Distribution, Target
+from mcmc_core.diagnostics import ess_text, rhat_text
+from mcmc_core.diagnostics.exact_modes import Mode, missed_mode, modes_in_a_plane, modes_on_a_line
 from mcmc_core.numerics.quadrature import Tabulated
 
 # In Monte Carlo errors. A sound estimate lands past NEAR once in 22 runs, and past FAR_OFF once in 700.
@@ -27,7 +29,10 @@ _APART = 1.1
 
 @dataclass(frozen=True)
 class Estimate:
-    """NaN is "undefined" and None is "does not apply". `misfit` says where the draws miss the target."""
+    """NaN is "undefined" and None is "does not apply".
+
+    `missed` describes a mode that no draw has reached, and `misfit` any other way of missing the target.
+    """
 
     name: str
     value: float
@@ -37,6 +42,7 @@ class Estimate:
     ess: float | None = None
     rhat: float | None = None
     chains: int = 1
+    missed: str = ""
     misfit: str = ""
 
     @property
@@ -126,7 +132,17 @@ def estimate_centre(
     misfit = _misfit(name, draws, distribution, found.ess) or _too_narrow(
         name, draws, distribution, found.ess
     )
-    return replace(found, misfit=misfit)
+    return replace(found, misfit=misfit, missed=missed(modes_on_a_line(distribution), draws, [name]))
+
+
+def with_plane(estimate: Estimate, target: Target, draws: Array) -> Estimate:
+    """With any mode that `draws` miss in the plane of a `target` in two parameters."""
+    return replace(estimate, missed=missed(modes_in_a_plane(target), draws, target.names) or estimate.missed)
+
+
+def missed(modes: Sequence[Mode], draws: Array, names: Sequence[str]) -> str:
+    mode = missed_mode(modes, draws)
+    return mode.described(names) if mode else ""
 
 
 def _with_diagnostics(name: str, draws: Array, value: float, mcse: float, exact: float | None) -> Estimate:
@@ -178,6 +194,9 @@ def judge(estimates: Sequence[Estimate]) -> Verdict:
             sign = _sign(e.rhat, diagnostics.RHAT_LIMIT)
             return Verdict(False, f"Do not trust this run: the chains disagree on the {e.name} ({sign}).")
     for e in estimates:
+        if e.missed:
+            return Verdict(False, f"Do not trust this run: it never reaches {e.missed}.")
+    for e in estimates:
         if math.isinf(e.errors_off):
             return Verdict(False, f"Do not trust this run: the {e.name} is stuck at a wrong value.")
         if e.errors_off > FAR_OFF:
@@ -187,7 +206,7 @@ def judge(estimates: Sequence[Estimate]) -> Verdict:
             return Verdict(False, f"Do not trust this run: {e.misfit}.")
     for e in estimates:
         if e.ess is not None and e.ess < (wanted := ESS_PER_CHAIN * e.chains):
-            worth = f"the draws are worth only {math.floor(e.ess)} independent ones (aim for {wanted:.0f})"
+            worth = f"the draws are worth only {ess_text(e.ess)} independent ones (aim for {wanted:.0f})"
             return Verdict(False, f"Too early to trust: for the {e.name}, {worth}.")
     for e in estimates:
         limit = diagnostics.RHAT_LIMIT if e.chains > 1 else _RHAT_LIMIT_FOR_ONE_CHAIN
@@ -213,10 +232,6 @@ def _gap(estimate: Estimate) -> str:
 
 def _sign(rhat: float, limit: float) -> str:
     return f"R-hat {rhat_text(rhat)}; aim for {limit} or less"
-
-
-def rhat_text(rhat: float | None) -> str:
-    return f"{rhat:.3f}" if rhat is not None and rhat < 100 else number(rhat)
 
 
 def number(value: float | None, figures: int = 3) -> str:

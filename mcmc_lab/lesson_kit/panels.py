@@ -3,6 +3,7 @@
 import numpy as np
 
 from mcmc_core.base import Distribution, Indices, Target
+from mcmc_core.diagnostics.exact_modes import bulk_range
 from mcmc_lab.scene import Layer, contours
 
 Window = tuple[float, float]
@@ -14,10 +15,9 @@ def keyframes(first: int, last: int, count: int = 40) -> Indices:
 
 
 def window(distribution: Distribution, *also: float) -> Window:
-    """A range that shows the distribution's mass, short of heavy tails, and the points in `also`."""
-    far_low, low, high, far_high = distribution.ppf(np.array([0.001, 0.05, 0.95, 0.999]))
-    reach = 0.6 * (high - low)
-    low, high = min([max(far_low, low - reach), *also]), max([min(far_high, high + reach), *also])
+    """A range that shows the mass and the modes, short of heavy tails, and the points in `also`."""
+    ends = [*bulk_range(distribution), *also]
+    low, high = min(ends), max(ends)
     return float(low - 0.05 * (high - low)), float(high + 0.05 * (high - low))
 
 

@@ -43,6 +43,11 @@ function faultOf({ answers, accepted = [0, 0], whyWrong }, given) {
   return `Too ${values[values.length - 1] > high ? "high" : "low"}. ${whyWrong}`;
 }
 
+/** @param {HTMLFormElement} form */
+function clearMark(form) {
+  Object.assign(part(form, ".reason"), { innerHTML: "", className: "reason" });
+}
+
 class Exercises {
   /**
    * @param {Sheet} sheet
@@ -52,6 +57,7 @@ class Exercises {
     this.root = fromHtml(SHEET_HTML);
     this.sheet = sheet;
     this.options = options;
+    this.run = "";
     /** @type {Record<string, Attempt>} */
     this.attempts = recall("answers")?.[sheet.route]?.exercises ?? {};
     this.forms = new Map(sheet.exercises.map((exercise) => [exercise.id, this.formFor(exercise)]));
@@ -62,7 +68,7 @@ class Exercises {
       remember("answers", (this.attempts = {}));
       for (const form of this.forms.values()) {
         form.reset();
-        Object.assign(part(form, ".reason"), { innerHTML: "", className: "reason" });
+        clearMark(form);
       }
       this.showProgress();
     };
@@ -118,6 +124,16 @@ class Exercises {
     this.showProgress();
   }
 
+  /** A task's mark is about one run, and goes when the settings change. @param {string} run */
+  showRun(run) {
+    if (run === this.run) return;
+    this.run = run;
+    for (const { id, task } of this.sheet.exercises) {
+      if (task) clearMark(/** @type {HTMLFormElement} */ (this.forms.get(id)));
+    }
+    this.showProgress();
+  }
+
   /** @returns {Record<string, AnsweredLesson>} every lesson's answers, with this one's unanswered questions */
   store() {
     const { route, title, place } = this.sheet;
@@ -135,8 +151,9 @@ class Exercises {
     const solved = exercises.filter(({ id }) => this.attempts[id]?.right);
     setText(part(this.root, ".count"), `${solved.length} of ${exercises.length} solved.`);
     for (const exercise of exercises) {
-      const heading = `${exercise.kind}.${solved.includes(exercise) ? " ✓ Solved." : ""}`;
-      setText(part(/** @type {HTMLElement} */ (this.forms.get(exercise.id)), ".prompt strong"), heading);
+      const form = /** @type {HTMLElement} */ (this.forms.get(exercise.id));
+      const mark = exercise.task && !part(form, ".reason.right") ? " ✓ Solved earlier." : " ✓ Solved.";
+      setText(part(form, ".prompt strong"), `${exercise.kind}.${solved.includes(exercise) ? mark : ""}`);
     }
   }
 }

@@ -38,7 +38,7 @@ def test_answers_outlive_a_reload_and_download_with_the_runs_behind_them(visit, 
     exercise(me, "alpha").get_by_role("textbox").fill("<img src=x>")
 
     me.go(LESSON)
-    expect(exercise(me, "tune")).to_contain_text("✓ Solved.")
+    expect(exercise(me, "tune")).to_contain_text("✓ Solved earlier.")
     expect(exercise(me, "repeat").get_by_role("radio").first).to_be_checked()
     expect(exercise(me, "alpha").get_by_role("textbox")).to_have_value("<img src=x>")
     expect(check(exercise(me, "tune"))).to_contain_text("Not yet. Choose the target")
@@ -53,6 +53,16 @@ def test_answers_outlive_a_reload_and_download_with_the_runs_behind_them(visit, 
     expect(repeat).to_contain_text("Answer: Only to keep the run's length fixed. (not yet right)")
     link = tune.get_by_role("link").get_attribute("href")
     assert "target=two-modes" in link and "seed=3" in link
+
+
+def test_a_tasks_mark_goes_when_the_settings_change(visit):
+    me = visit(f"{LESSON}&target=two-modes&size=5&steps=5000")
+    box = exercise(me, "tune")
+    expect(check(box)).to_contain_text("Right.")
+    with me.new_run():
+        me.press("New random run")
+    expect(box.get_by_role("status")).to_be_empty()
+    expect(box).to_contain_text("✓ Solved earlier.")
 
 
 def test_an_instructors_link_hides_the_worked_solutions_in_every_lesson(visit):

@@ -69,6 +69,15 @@ def test_every_scenario_and_section_shows_under_a_sub_path(visit, folder):
         server.shutdown()
 
 
+def test_an_open_section_describes_the_chosen_scenario(visit, folder):
+    page = visit(f"{(folder / 'diagnostics.html').as_uri()}?view=explore&open=rhat", wait=False).page
+    lesson = load("diagnostics")
+    for scenario in lesson.scenarios[:3]:
+        page.get_by_label("Scenario").select_option(scenario.id)
+        rhat = lesson.run(lesson.settings(scenario.values)).estimates[0].rhat
+        expect(page.locator("#rhat")).to_contain_text(f"R-hat is {rhat:.3f}")
+
+
 def test_an_address_holds_its_beat_or_step_and_embed_shows_the_story_alone(visit, folder):
     address, story = (folder / "metropolis_hastings.html").as_uri(), story_of("metropolis_hastings")
     me = visit(f"{address}?embed=1&beat=2", wait=False, viewport={"width": 900, "height": 600})

@@ -4,8 +4,8 @@
 const sheets = new WeakMap();
 const recorded = new Set();
 
-/** @param {Component<{sheet: Sheet, hideSolutions: boolean, checked: {id: string, fault: string | null, click: string} | null}>} component */
-export default function ({ data: { sheet, hideSolutions, checked }, parentElement, setTriggerValue }) {
+/** @param {Component<{sheet: Sheet, hideSolutions: boolean, run: string, checked: {id: string, fault: string | null, click: string} | null}>} component */
+export default function ({ data: { sheet, hideSolutions, run, checked }, parentElement, setTriggerValue }) {
   const element = part(parentElement, ".host");
   let exercises = sheets.get(element);
   if (!exercises || exercises.options.hideSolutions !== hideSolutions) {
@@ -17,6 +17,7 @@ export default function ({ data: { sheet, hideSolutions, checked }, parentElemen
     sheets.set(element, exercises);
     element.replaceChildren(exercises.root);
   }
+  exercises.showRun(run);
   if (checked && !recorded.has(checked.click)) exercises.record(checked.id, checked.fault);
   recorded.add(checked?.click);
 }

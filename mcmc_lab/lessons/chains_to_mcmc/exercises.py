@@ -22,8 +22,6 @@ def _never_rejects(settings: Settings, outcome: Outcome[Design]) -> str | None:
     rejected = outcome.detail.distribution @ (outcome.detail.chain.matrix - proposal).diagonal()
     if rejected > 1e-9:
         return f"In the long run, {100 * rejected:.3g}% of the proposals are rejected. Even out the flows."
-    if not outcome.verdict.trusted:
-        return "No move is rejected, but this run misses its target. Run for longer, or try another seed."
     return None
 
 

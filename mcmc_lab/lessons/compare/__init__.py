@@ -4,7 +4,8 @@ from mcmc_core.base import Distribution, Target
 from mcmc_core.samplers.catalogue import SAMPLERS
 from mcmc_core.teaching.catalogue import TARGETS
 from mcmc_core.teaching.targets import normal_nd
-from mcmc_lab.lesson_kit import Choice, Estimate, Lesson, Outcome, Scale, Settings, Slider, estimate_centre
+from mcmc_lab.lesson_kit import Choice, Estimate, Lesson, Outcome, Scale, Settings, Slider
+from mcmc_lab.lesson_kit.chain import Chain
 from mcmc_lab.lesson_kit.estimates import Centre
 from mcmc_lab.lesson_kit.own_target import chosen_target, target_controls
 from mcmc_lab.lesson_kit.stage import Stage, distributions_of
@@ -80,15 +81,13 @@ def _race(settings: Settings, target: Target) -> Outcome[list[Runner]]:
 def _close_up(settings: Settings, target: Target) -> Outcome[list[Runner]]:
     name, steps = settings["view"], settings["steps"]
     run = watch(name, target, steps=steps, seed=settings["seed"])
-    draws, distributions = run.draws[:1], distributions_of(target)
+    draws = run.draws[:1]
     remarks = ["This is one short chain, to show the mechanism. The race measures the samplers."]
     if draws.shape[1] < steps:
         remarks.append(f"Its steps are long here, so it stops after {draws.shape[1]}.")
     return Outcome(
         scene=mechanism_scene(name, Stage(target), run),
-        estimates=[
-            estimate_centre(x, draws[..., i], distributions[i]) for i, x in enumerate(target.names[:2])
-        ],
+        estimates=[Chain(Stage(target), run).estimate(i) for i in range(min(target.dim, 2))],
         draws=draws,
         names=target.names,
         detail=[],

@@ -9,10 +9,10 @@ def _finds_both_modes(settings: Settings, outcome: Outcome[list[Runner]]) -> str
     if settings["view"] != "race" or settings["target"] != "separated-modes":
         return "Show the race, on the target “Well-separated modes”."
     ranked = [runner for runner in standings.finished(outcome.detail) if not runner.starved]
+    if ranked and ranked[0].error < 10:
+        return None
     if not ranked or ranked[0].biased:
         return "None of these samplers gives both modes their due. Try one that can cross the gap."
-    if ranked[0].error < 10:  # the exact answer decides: no budget on offer brings R-hat to 1.01 here
-        return None
     return f"{ranked[0].label} crosses, but its error is still {number(ranked[0].error, 2)}. Give it longer."
 
 
@@ -24,7 +24,7 @@ def _beats_hmc(settings: Settings, outcome: Outcome[list[Runner]]) -> str | None
     best = [runner.name for runner in standings.winners(outcome.detail)]
     if not best or "hmc" in best:
         return "Nothing beats HMC outright. Seek a sampler whose every evaluation can be a fresh draw."
-    return None if outcome.verdict.trusted else outcome.verdict.text
+    return None
 
 
 EXERCISES = (

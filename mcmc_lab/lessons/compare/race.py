@@ -8,6 +8,7 @@ import numpy as np
 
 from mcmc_core import diagnostics
 from mcmc_core.base import Array, Distribution, Indices, Target
+from mcmc_core.diagnostics.exact_modes import missed_mode, modes_in_a_plane, modes_on_a_line
 from mcmc_core.samplers import Gibbs, run_chains
 from mcmc_core.samplers.catalogue import SAMPLERS
 from mcmc_lab.lesson_kit import Settings
@@ -36,6 +37,7 @@ class Runner:
     checkpoints: Indices
     misses: Array
     means_are_off: bool
+    misses_a_mode: bool
     distributions: Sequence[Distribution]  # of the watched parameters
     budget: int
     direct: bool  # Gibbs in one dimension, whose only conditional is the exact answer
@@ -72,8 +74,10 @@ class Runner:
     def overlooks(self) -> bool:
         """Whether the runs miss a small, far region, which need not move the quantiles."""
         parameters = np.moveaxis(self.draws, -1, 0)
-        return self.means_are_off or any(
-            map(_leaves_a_gap, parameters, self.distributions, self._ess_and_rhat[0])
+        return (
+            self.means_are_off
+            or self.misses_a_mode
+            or any(map(_leaves_a_gap, parameters, self.distributions, self._ess_and_rhat[0]))
         )
 
     @property
@@ -132,6 +136,7 @@ def enter(name: str, target: Target, budget: int, seed: int) -> Runner:
         checkpoints=cost[first_kept + counts - 1],
         misses=_misses(draws, distributions, counts),
         means_are_off=draws.shape[1] >= FEWEST_DRAWS and _means_are_off(draws, distributions),
+        misses_a_mode=draws.shape[1] >= FEWEST_DRAWS and _misses_a_mode(draws, target),
         distributions=[distributions[i] for i in watched(target)],
         budget=budget,
         direct=isinstance(kernel, Gibbs) and target.dim == 1,
@@ -164,6 +169,11 @@ def _means_are_off(draws: Array, distributions: Sequence[Distribution]) -> bool:
         if distribution.mean is not None and distribution.sd is not None
     ]
     return bool(misses) and _one_sided(np.transpose(misses), 0.05)
+
+
+def _misses_a_mode(draws: Array, target: Target) -> bool:
+    modes = modes_on_a_line(distributions_of(target)[0]) if target.dim == 1 else modes_in_a_plane(target)
+    return missed_mode(modes, draws) is not None
 
 
 def _leaves_a_gap(draws: Array, distribution: Distribution, ess: float) -> bool:

@@ -7,21 +7,18 @@ from mcmc_lab.lessons.diagnostics.chains import Chains
 def _burn_in_fault(settings: Settings, outcome: Outcome[Chains]) -> str | None:
     if (settings["target"], settings["starts"]) != ("normal", "one-side") or settings["distance"] < 50:
         return "Choose the scenario “Burn-in too short”, and leave its target and starts as they are."
+    if outcome.verdict.trusted:
+        return None
     if outcome.detail.kept.max() > 5:
         return "Part of the walk in from the starts is still kept. Lengthen the burn-in."
-    if not outcome.verdict.trusted:
-        return "The walk in is gone, but what is left does not pass the checks. Keep more draws."
-    return None
+    return f"The walk in is gone. {outcome.verdict.text}"
 
 
 def _exposure_fault(settings: Settings, outcome: Outcome[Chains]) -> str | None:
     if settings["target"] != "separated-modes":
         return "Choose the scenario “All in one mode”, and keep its target."
-    sides = set((outcome.detail.kept[:, -1] > 0).tolist())
-    if len(sides) < 2:
-        return (
-            "All four chains end in the same mode, so they have nothing to disagree about. Move the starts."
-        )
+    if len(set((outcome.detail.kept[:, -1] > 0).tolist())) < 2:
+        return "All four chains end in the same mode, so R-hat cannot show the other. Move the starts."
     if not (outcome.estimates[0].rhat or 0) > 1.1:
         return "The chains reach both modes, but R-hat is not above 1.1. Go back to the scenario's step size."
     return None
@@ -58,7 +55,8 @@ EXERCISES = (
     Task(
         id="expose",
         kind="try",
-        prompt="Choose the scenario “All in one mode”. Make R-hat expose the problem: get it above 1.1.",
+        prompt="Choose the scenario “All in one mode”. Get R-hat above 1.1, with chains that end in "
+        "different modes.",
         hint="A longer run changes nothing. Where do the chains begin?",
         fault=_exposure_fault,
         solved_by={"target": "separated-modes", "starts": "scattered"},

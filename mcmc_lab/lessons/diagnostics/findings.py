@@ -6,7 +6,7 @@ from mcmc_core import diagnostics
 from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT
 from mcmc_core.samplers.starts import scale_of
 from mcmc_lab.lesson_kit import Estimate, Verdict, estimate_centre, judge, number
-from mcmc_lab.lesson_kit.estimates import FAR_OFF
+from mcmc_lab.lesson_kit.estimates import FAR_OFF, with_plane
 from mcmc_lab.lessons.diagnostics.chains import CHAINS, Chains
 
 _TAILS = (0.05, 0.95)
@@ -20,7 +20,7 @@ def estimates(chains: Chains) -> list[Estimate]:
     centre, tail_ess = estimate_centre(chains.name, kept, chains.distribution), diagnostics.ess_tail(kept)
     quantiles = zip(_TAILS, np.quantile(kept, _TAILS), chains.distribution.ppf(np.array(_TAILS)), strict=True)
     return [
-        centre,
+        with_plane(centre, chains.target, chains.run.draws),
         *(
             Estimate(
                 f"{p:.0%} quantile of {chains.name}",
@@ -88,7 +88,7 @@ def remarks(chains: Chains, found: list[Estimate]) -> list[str]:
     ]
     if failed := alarms(chains, found):
         return [*said, f"Without the exact answer, these would warn you: {', '.join(failed)}."]
-    if _stray(chains) is not None or any(estimate.errors_off > FAR_OFF for estimate in found):
+    if _stray(chains) is not None or any(e.errors_off > FAR_OFF or e.missed or e.misfit for e in found):
         return [
             *said,
             "Every check passes, and only the exact answer shows the error: the checks are fooled.",

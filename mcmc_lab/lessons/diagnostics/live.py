@@ -6,7 +6,7 @@ import numpy as np
 
 from mcmc_core import diagnostics
 from mcmc_core.base import Array, Indices
-from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT
+from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT, ess_text, rhat_text
 from mcmc_lab.lesson_kit import Outcome, Settings, panels
 from mcmc_lab.lesson_kit.estimates import Centre
 from mcmc_lab.lesson_kit.views import Draws
@@ -173,7 +173,7 @@ def _checks_caption(kept: Progress, everything: Progress) -> Caption:
     ticks = np.concatenate([[0], everything.ticks[early], kept.ticks])
     rhat = np.concatenate([[np.nan], everything.rhat[early], kept.rhat])
     ess = np.concatenate([[np.nan], everything.ess[early], kept.ess])
-    figures = "R-hat is {rhat:4} and ESS is {ess:2}"
+    figures = "R-hat is {rhat} and ESS is {ess}"
     cases = {
         "R-hat and ESS need a few draws from each chain.": ticks == 0,
         "R-hat and ESS are undefined: no chain has moved.": np.isnan(rhat),
@@ -182,6 +182,5 @@ def _checks_caption(kept: Progress, everything: Progress) -> Caption:
         f"{figures}: the chains agree, but are worth too few draws.": ess < ESS_LIMIT,
         f"{figures}: both checks pass.": ess >= ESS_LIMIT,
     }
-    return Caption(
-        list(cases), {"rhat": rhat, "ess": ess}, case=np.argmax([*cases.values()], axis=0), tick=ticks
-    )
+    columns = {"rhat": [*map(rhat_text, rhat)], "ess": [*map(ess_text, ess)]}
+    return Caption(list(cases), columns, case=np.argmax([*cases.values()], axis=0), tick=ticks)

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from mcmc_core import diagnostics
-from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT
+from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT, ess_text, rhat_text
 from mcmc_lab.lesson_kit import Outcome, Settings, number, section, section_without_run
 from mcmc_lab.lesson_kit.blocks import Block, Figures, LinkTo, Slot, Table
-from mcmc_lab.lesson_kit.estimates import rhat_text
 from mcmc_lab.lessons.compare.scenarios import SCENARIOS as RACES
 from mcmc_lab.lessons.diagnostics import pictures, studies
 from mcmc_lab.lessons.diagnostics.chains import Chains
@@ -69,8 +68,8 @@ def ess(outcome: Outcome[Chains], settings: Settings) -> Iterator[Block]:
     bulk, tail = diagnostics.ess_bulk(kept), diagnostics.ess_tail(kept)
     yield _advice(
         f"bulk and tail ESS above {ESS_LIMIT}. Believe them only once R-hat passes.",
-        f"{kept.size:,} draws have a bulk ESS of {number(bulk, 2)} (τ = {number(kept.size / bulk, 2)}) and a "
-        f"tail ESS of {number(tail, 2)}, with R-hat {number(diagnostics.rhat(kept), 4)}.",
+        f"{kept.size:,} draws have a bulk ESS of {ess_text(bulk)} (τ = {number(kept.size / bulk, 2)}) and a "
+        f"tail ESS of {ess_text(tail)}, with R-hat {rhat_text(diagnostics.rhat(kept))}.",
         "run for longer: twice the run should give twice the ESS. If it does not, change the sampler.",
     )
 
@@ -86,7 +85,7 @@ def rhat(outcome: Outcome[Chains], settings: Settings) -> Iterator[Block]:
     yield Figures([pictures.halves_plot(chains.kept, chains.name)])
     yield _advice(
         f"R-hat of {RHAT_LIMIT} or less, for every parameter, with four chains from scattered starts.",
-        f"R-hat is {number(diagnostics.rhat(chains.kept), 4)}.",
+        f"R-hat is {rhat_text(diagnostics.rhat(chains.kept))}.",
         "see which bars differ. First halves against second: discard more. One chain against another: run "
         "for longer, or suspect several modes.",
     )
@@ -134,7 +133,7 @@ def gallery(settings: Settings) -> Iterator[Block]:
         yield f"**{scenario.label}.** {scenario.note}"
         yield Figures(exhibit.panels, height=260)
         rows = [
-            [e.name, number(e.value), number(e.exact), rhat_text(e.rhat), number(e.ess, 2)]
+            [e.name, number(e.value), number(e.exact), rhat_text(e.rhat), ess_text(e.ess)]
             for e in exhibit.estimates
         ]
         yield Table(["", "Estimate", "Exact", "R-hat", "ESS"], rows, label=scenario.label)

@@ -1,11 +1,8 @@
 """Exercises on the drug lesson."""
 
-from mcmc_lab.lesson_kit import Answer, Outcome, Quantity, Question, Settings, Task, number
+from mcmc_core.diagnostics import ess_text
+from mcmc_lab.lesson_kit import Answer, Outcome, Quantity, Question, Settings, Task
 from mcmc_lab.lessons.drug_effect.walk import Walk
-
-
-def _distrust(outcome: Outcome[Walk]) -> str | None:
-    return None if outcome.verdict.trusted else "Nearly, but the run fails a check. Try a longer one."
 
 
 def _round_steps_mix(settings: Settings, outcome: Outcome[Walk]) -> str | None:
@@ -15,11 +12,11 @@ def _round_steps_mix(settings: Settings, outcome: Outcome[Walk]) -> str | None:
         return "A longer run always helps. Do it in 2,000 steps or fewer."
     ess = outcome.estimates[1].ess
     if ess is not None and ess > 150:
-        return _distrust(outcome)
+        return None
     advice = "No round step suits a ridge this thin: change the ridge."
     if settings["centred"]:
         advice = "The posterior is now nearly round. Use all 2,000 steps, each about two widths long."
-    return f"The ESS of β₂ is {number(ess, 2)}. {advice}"
+    return f"The ESS of β₂ is {ess_text(ess)}. {advice}"
 
 
 def _prior_drags_slope(settings: Settings, outcome: Outcome[Walk]) -> str | None:
@@ -29,11 +26,11 @@ def _prior_drags_slope(settings: Settings, outcome: Outcome[Walk]) -> str | None
         return "That prior does not look vague. Keep both standard deviations at 10 or more."
     slope = outcome.detail.trial.exact.mean[1]
     if slope < 30:
-        return _distrust(outcome)
+        return None
     why = "This prior leaves the data alone."
     if settings["centred"]:
         why = "With the dose centred, β₁ is near 0 already: switch the centring off."
-    return f"The exact mean of β₂ is still {slope:.1f}. {why}"
+    return f"The exact mean of β₂ is still {slope:.2f}. {why}"
 
 
 EXERCISES = (
@@ -62,7 +59,8 @@ EXERCISES = (
     Task(
         id="prior",
         kind="try",
-        prompt="The beetles' slope β₂ is about 34. Find a prior that looks vague and yet drags it below 30.",
+        prompt="The beetles' slope β₂ is about 34. Find a prior that looks vague, with no standard "
+        "deviation below 10, and yet drags its exact mean below 30.",
         hint="Look at the size of the intercept β₁.",
         solution="N(0, 10²) on both. The data want β₁ near −61, six of the prior's standard deviations "
         "from zero. β₂ is tied to β₁, so it falls to 27. Whether a prior is weak depends on the units and "

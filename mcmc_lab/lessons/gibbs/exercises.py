@@ -2,21 +2,22 @@
 
 import numpy as np
 
+from mcmc_core.diagnostics import ess_text
 from mcmc_core.teaching.normal_blocks import sweep_autocorrelation
-from mcmc_lab.lesson_kit import Answer, Outcome, Quantity, Question, Settings, Task, number
+from mcmc_lab.lesson_kit import Answer, Outcome, Quantity, Question, Settings, Task
 from mcmc_lab.lessons.gibbs.sweeps import Sweeps, is_correlated
 
 
 def _mixes_on_the_ridge(settings: Settings, outcome: Outcome[Sweeps]) -> str | None:
-    if not is_correlated(settings) or abs(settings["rho"]) < 0.98:
+    if not is_correlated(settings) or settings["rho"] < 0.98:
         return "Choose the correlated normal, with ρ at 0.98 or more."
     ess = outcome.estimates[0].ess
     if ess is not None and ess > 500:
-        return None if outcome.verdict.trusted else outcome.verdict.text
+        return None
     cause = (
         "The run is too short" if outcome.detail.blocked else "Moves along the axes cannot travel this ridge"
     )
-    return f"The ESS is only {number(ess, 2)}. {cause}."
+    return f"The ESS is only {ess_text(ess)}. {cause}."
 
 
 EXERCISES = (

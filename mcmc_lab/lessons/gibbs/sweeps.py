@@ -54,6 +54,10 @@ class Sweeps(Chain):
         return self.target.names if self.target.dim == 2 else PUMP_SYMBOLS
 
     @property
+    def may_miss_a_mode(self) -> bool:
+        return not is_correlated(self.settings)
+
+    @property
     def blocked(self) -> bool:
         return self.turns == 1
 

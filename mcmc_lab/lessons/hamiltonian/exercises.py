@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mcmc_core.diagnostics import ess_text
 from mcmc_core.samplers.integrator import leapfrog
 from mcmc_core.teaching.targets import normal
 from mcmc_lab.lesson_kit import Answer, Outcome, Quantity, Question, Settings, Task
@@ -18,12 +19,10 @@ def _position_after_one_step() -> float:
 def _cheap_and_good(settings: Settings, outcome: Outcome[Glide]) -> str | None:
     if settings["target"] != "correlated":
         return "Choose the target “Correlated normal”."
-    if (cost := outcome.detail.gradients_a_step) > 3:
-        return f"A step costs {cost:.3g} gradients. Bring that down to 3."
-    if not outcome.verdict.trusted:
-        return outcome.verdict.text
-    share = min(estimate.ess or 0 for estimate in outcome.estimates) / outcome.draws.shape[1]
-    return None if share >= 0.6 else f"The ESS is {share:.1%} of the number of draws, short of 60%."
+    if (longest := int(outcome.detail.run.records["n_leapfrog"].max())) > 3:
+        return f"The longest trajectory has {longest} leapfrog steps. Bring that down to 3."
+    ess, draws = np.min([estimate.ess or 0 for estimate in outcome.estimates]), outcome.draws.shape[1]
+    return None if ess >= 0.6 * draws else f"The ESS is {ess_text(ess)}, short of 60% of the {draws:,} draws."
 
 
 def _no_divergences(settings: Settings, outcome: Outcome[Glide]) -> str | None:
@@ -57,8 +56,8 @@ EXERCISES = (
     Task(
         id="cheap",
         kind="try",
-        prompt="On “Correlated normal”, get an ESS of at least 60% of the draws, with at most 3 leapfrog "
-        "steps in each trajectory.",
+        prompt="On “Correlated normal”, get an ESS of at least 60% of the draws for both x and y, with at "
+        "most 3 leapfrog steps in each trajectory.",
         hint="The ridge's narrow width limits the step size. What would make the ridge round?",
         solution="A learnt, dense mass matrix, with three leapfrog steps of size 0.6. A diagonal one cannot "
         "help, because the ridge does not lie along an axis.",
@@ -71,7 +70,7 @@ EXERCISES = (
         prompt="In “Once round and back”, nearly every proposal is accepted, yet the ESS is tiny. Why?",
         hint="Step through a few trajectories, and see where each one ends.",
         solution="In a normal's bowl every swing takes the same time, 6.28, however hard the flick. These "
-        "trajectories last 25 × 0.25 = 6.25. A shorter trajectory mends it, and so does jitter or NUTS.",
+        "trajectories last 25 × 0.25 = 6.25. A shorter trajectory corrects it, and so does jitter or NUTS.",
         answers=(
             Answer("The steps are too short to go anywhere.", "The puck crosses the whole bowl each time."),
             Answer("The energy error is too large.", "Then proposals would be rejected, and few are."),

@@ -13,7 +13,7 @@ def _is_precise(settings: Settings, outcome: Outcome[Inversion]) -> str | None:
         return "Choose the distribution “Exponential”."
     if (error := outcome.estimates[0].mcse) >= 0.02:
         return f"With {settings['steps']:,} draws the error is still {number(error, 2)}."
-    return None if outcome.verdict.trusted else outcome.verdict.text
+    return None
 
 
 def _is_positive_with_mean_4(settings: Settings, outcome: Outcome[Inversion]) -> str | None:
@@ -22,14 +22,13 @@ def _is_positive_with_mean_4(settings: Settings, outcome: Outcome[Inversion]) ->
         return "Choose the distribution “Your own formula”."
     if (negative := distribution.cdf(np.zeros(1))[0]) > 1e-12:
         return (
-            f"A share {number(negative, 2)} of its area lies below 0. Multiply by a condition such "
-            "as `(x>0)`."
+            f"A share {number(negative, 2)} of its area lies below 0. Multiply by a condition such as (x>0)."
         )
     if distribution.mean is None:
         return "Its tail is so heavy that it has no mean."
     if abs(distribution.mean - 4) >= 0.005:
         return f"Its exact mean is {number(distribution.mean, 4)}, not 4."
-    return None if outcome.verdict.trusted else outcome.verdict.text
+    return None
 
 
 EXERCISES = (

@@ -19,8 +19,6 @@ def _mostly_in_first_state(settings: Settings, outcome: Outcome[Journey]) -> str
     if abs(share - 0.75) > 0.005:
         advice = "less" if share < 0.75 else "more"
         return f"The first state's long-run share is {share:.3f}. Make the chain leave it {advice} often."
-    if not outcome.verdict.trusted:
-        return "The matrix is right, but this run does not show it. Run for longer, or try another seed."
     return None
 
 

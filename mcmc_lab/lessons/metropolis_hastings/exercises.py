@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from mcmc_core.diagnostics import ess_text
 from mcmc_core.teaching.catalogue import TARGETS
-from mcmc_lab.lesson_kit import Answer, Outcome, Quantity, Question, Settings, Task, number
+from mcmc_lab.lesson_kit import Answer, Outcome, Quantity, Question, Settings, Task
 from mcmc_lab.lessons.metropolis_hastings.walk import Walk
 
 
@@ -13,23 +14,22 @@ def _alpha_from_0_to_1() -> float:
 
 
 def _mixes_between_modes(settings: Settings, outcome: Outcome[Walk]) -> str | None:
-    if settings["target"] != "two-modes" or settings["side_by_side"]:
-        return "Choose the target “Two modes”, with one step size on show."
+    if settings["target"] != "two-modes":
+        return "Choose the target “Two modes”."
     if settings["steps"] > 5000:
         return "A longer run always helps. Do it in 5,000 steps or fewer."
-    ess = outcome.estimates[0].ess
-    if ess is not None and ess > 500:
-        trusted, verdict = outcome.verdict
-        return (
-            None
-            if trusted
-            else f"The ESS is {number(ess, 2)}, but an ESS cannot see a missed mode. {verdict}"
-        )
-    if settings["steps"] < 5000:
-        return f"The ESS is {number(ess, 2)}. Use all 5,000 steps, then work on the step size."
-    timid = outcome.detail.run.acceptance > 0.3
-    cause = "too timid to cross the valley often" if timid else "rejected too often"
-    return f"The ESS is {number(ess, 2)}: the proposals are {cause}."
+    estimate, run = outcome.estimates[1 if settings["side_by_side"] else 0], outcome.detail.run
+    ess, kept = estimate.ess or 0, run.draws.shape[1]
+    found = f"The ESS is {ess_text(ess)}"
+    if estimate.missed:
+        return f"{found}, but the run never reaches {estimate.missed}. Try a longer step."
+    if ess > 500:
+        return None
+    if ess / kept * 4900 > 500:  # as a full run with a short burn-in would be
+        advice = "Use all 5,000 steps" if settings["steps"] < 5000 else "Shorten the burn-in"
+        return f"{found}. The step suits the target, but only {kept:,} draws are kept. {advice}."
+    cause = "too timid to cross the valley often" if run.acceptance > 0.3 else "rejected too often"
+    return f"{found}: the proposals are {cause}."
 
 
 EXERCISES = (
@@ -49,8 +49,8 @@ EXERCISES = (
     Task(
         id="tune",
         kind="try",
-        prompt="The target “Two modes” has two peaks, or modes. On it, get an ESS above 500 in at "
-        "most 5,000 steps.",
+        prompt="The target “Two modes” has two peaks, or modes. Visit both, and get an ESS above 500, in "
+        "at most 5,000 steps.",
         hint="A step has to be about as long as the gap between the modes.",
         solution="Run 5,000 steps with a step size near 5. Most proposals are then rejected, but those that "
         "pass jump between the modes, which is what counts.",

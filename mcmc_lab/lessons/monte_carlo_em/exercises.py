@@ -1,7 +1,7 @@
 """Exercises on Monte Carlo EM."""
 
 from mcmc_core.teaching.em import Linkage, exact_em
-from mcmc_lab.lesson_kit import Answer, Outcome, Quantity, Question, Settings, Task
+from mcmc_lab.lesson_kit import Answer, Outcome, Quantity, Question, Settings, Task, number
 from mcmc_lab.lessons.monte_carlo_em.runs import Runs
 
 
@@ -11,11 +11,9 @@ def _precise_on_a_budget(settings: Settings, outcome: Outcome[Runs]) -> str | No
     runs = outcome.detail
     if (draws := runs.growing.sizes.sum()) > 2000:
         return f"The run with growing m used {draws:,} draws. Use fewer iterations, or a smaller first m."
-    if runs.distance(runs.exact[-1]) > 1e-4:
-        return "Even exact EM is not at the top yet. Allow a few more iterations."
-    if (noise := runs.growing.noise[0]) >= 0.0012:
-        return f"Its error is still {noise:.4f}. The last m decides that: spend more of the draws at the end."
-    return None if outcome.verdict.trusted else outcome.verdict.text
+    if (error := runs.growing.noise[0]) >= 0.0012:
+        return f"Its error is still {number(error, 2)}. The last m decides that: spend more draws at the end."
+    return None
 
 
 EXERCISES = (
@@ -48,7 +46,7 @@ EXERCISES = (
             Answer(
                 "How uncertain θ is, given the data.", "The scatter shrinks when m grows, with no new data."
             ),
-            Answer("How far the run still has to climb.", "It is as wide after 50 iterations as after 10."),
+            Answer("The distance left to the maximum.", "It is as wide after 50 iterations as after 10."),
             Answer("Only the noise of the simulated E-step."),
         ),
         hint="Raise m, and watch the scatter. Did the data change?",

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from mcmc_core.diagnostics import ess_text
 from mcmc_core.direct import Weighted, importance_sample, pole, rejection_sample
 from mcmc_lab.lesson_kit import (
     Choice,
@@ -115,8 +116,8 @@ def run(settings: Settings) -> Outcome[Sample]:
     if sample.log_m is None:
         draws, names = np.column_stack([sample.x, sample.w / sample.w.mean()]), [sample.name, "weight"]
         remark = (
-            f"The {len(sample.x):,} uneven weights are worth {sample.worth:,.0f} equal ones. The heaviest "
-            f"point holds {sample.w.max() / sample.w.sum():.2%} of all the weight."
+            f"The {len(sample.x):,} uneven weights are worth {ess_text(sample.worth)} equal ones. The "
+            f"heaviest point holds {sample.w.max() / sample.w.sum():.2%} of all the weight."
         )
     else:
         draws, names = sample.x[sample.w > 0, None], [sample.name]

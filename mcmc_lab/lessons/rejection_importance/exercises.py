@@ -15,7 +15,7 @@ def _wastes_few_proposals(settings: Settings, outcome: Outcome[Sample]) -> str |
         return "The envelope does not cover the target, so the draws follow the wrong distribution."
     if (share := run.long_run_yield) <= 0.65:
         return f"In the long run only {share:.1%} are accepted. Look for empty room under the envelope."
-    return None if outcome.verdict.trusted else outcome.verdict.text
+    return None
 
 
 EXERCISES = (

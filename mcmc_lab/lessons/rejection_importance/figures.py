@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from mcmc_core import direct
+from mcmc_core.diagnostics import ess_text
 from mcmc_core.direct.proposal import Proposal
 from mcmc_core.numerics.distributions import LOG_ROOT_2PI, Normal, StudentT
 from mcmc_core.teaching import targets
@@ -26,7 +27,7 @@ def method_rows(run: Sample) -> list[list[str]]:
         other = draw_sample({**run.settings, "method": method})
         e = other.estimate
         value, exact = to_its_error(e.value, e.mcse), to_its_error(e.exact, e.mcse)
-        rows.append([label, value, f"± {number(e.mcse, 2)}", exact, f"{other.worth:,.0f}"])
+        rows.append([label, value, f"± {number(e.mcse, 2)}", exact, ess_text(other.worth)])
     return rows
 
 

@@ -7,11 +7,12 @@ import numpy as np
 
 from mcmc_core import direct
 from mcmc_core.base import Array, Distribution, Indices, Target
+from mcmc_core.diagnostics.exact_modes import modes_on_a_line
 from mcmc_core.direct.proposal import Proposal
 from mcmc_core.numerics.distributions import Normal, StudentT, Uniform
 from mcmc_core.numerics.quadrature import Tabulated
 from mcmc_lab.lesson_kit import Estimate, Settings, estimate_centre, panels
-from mcmc_lab.lesson_kit.estimates import Centre
+from mcmc_lab.lesson_kit.estimates import Centre, missed
 from mcmc_lab.lesson_kit.own_target import chosen_target
 from mcmc_lab.lesson_kit.stage import distributions_of
 from mcmc_lab.lesson_kit.views import Draws
@@ -108,7 +109,9 @@ class Sample:
         value, error = np.nan, np.nan
         if self.w.any():
             value, error = (self.weighted.mean if centre.word == "mean" else self.weighted.median)(self.x)
-        return Estimate(centre.label(self.name), value, error if self.worth >= 2 else np.nan, centre.exact)
+        error = error if self.worth >= 2 else np.nan
+        unreached = missed(modes_on_a_line(self.distribution), self.x, [self.name])
+        return Estimate(centre.label(self.name), value, error, centre.exact, missed=unreached)
 
     def running_estimate(self) -> Array:
         """The estimate after each proposal. It is NaN until there is a draw."""

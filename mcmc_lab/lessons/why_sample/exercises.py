@@ -10,8 +10,8 @@ def _persuades_the_sceptic(settings: Settings, outcome: Outcome[Trial]) -> str |
     if settings["not_recovered"] < 3:
         return "The three patients who did not recover still count: keep at least 3."
     if (chance := outcome.detail.exact_share) <= 0.95:
-        return f"The exact chance is only {chance:.3f}. The sceptic needs to see more patients recover."
-    return None if outcome.verdict.trusted else outcome.verdict.text
+        return f"The exact chance is only {chance:.4f}. The sceptic needs to see more patients recover."
+    return None
 
 
 EXERCISES = (

@@ -19,6 +19,8 @@ from mcmc_lab.scene import Panel, Scene
 from mcmc_lab.scene.wire import encode
 from mcmc_lab.standalone import markup
 
+_LARGEST_DOWNLOAD = 200_000  # characters or bytes: a file is embedded once for each scenario
+
 
 def _mathml(latex: str, options: dict[str, Any]) -> str:
     return convert(latex, display="block" if options["display_mode"] else "inline")
@@ -78,7 +80,8 @@ class BlockWriter:
             case kinds.LinkTo():
                 return self._link(block)
             case kinds.Download():
-                content = block.make()
+                if len(content := block.make()) > _LARGEST_DOWNLOAD:
+                    return self.needs_python(f"“{block.label}”")
                 data = base64.b64encode(content.encode() if isinstance(content, str) else content).decode()
                 target = (
                     f'download="{escape(block.file_name)}" href="data:application/octet-stream;base64,{data}"'

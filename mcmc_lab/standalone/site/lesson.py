@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from html import escape
 from typing import Any
 
-from mcmc_lab.lesson_kit import Lesson, Outcome, Scenario, Settings
+from mcmc_lab.lesson_kit import Lesson, Outcome, Scenario, Section, Settings
 from mcmc_lab.lesson_kit.closing import code_blocks, result_blocks
 from mcmc_lab.lessons import SYLLABUS, exercise_sheet, load
 from mcmc_lab.standalone import markup
@@ -18,14 +18,15 @@ _DEFAULTS = Scenario("default", "The usual settings", {}, "")
 def lesson_files(route: str, app_url: str) -> Iterator[tuple[str, str]]:
     lesson = load(route)
     settings = lesson.settings()
-    outcome = lesson.run(settings)
     for scenario in [_DEFAULTS, *lesson.scenarios]:
         chosen = lesson.settings(scenario.values)
-        run = outcome if chosen == settings else lesson.run(chosen)
-        yield _piece(f"{route}/run-{scenario.id}", _run(lesson, chosen, run, scenario, app_url))
-    for section in lesson.sections:
-        writer = BlockWriter(lesson, settings, app_url, section.name)
-        yield _piece(f"{route}/section-{section.name}", writer.write(section.blocks(outcome, settings)))
+        outcome = lesson.run(chosen)
+        yield _piece(f"{route}/run-{scenario.id}", _run(lesson, chosen, outcome, scenario, app_url))
+        for section in lesson.sections:
+            if section.needs_run or scenario is _DEFAULTS:
+                writer = BlockWriter(lesson, chosen, app_url, section.name)
+                html = writer.write(section.blocks(outcome, chosen))
+                yield _piece(f"{route}/section-{section.name}" + f"-{scenario.id}" * section.needs_run, html)
     yield f"{route}.html", page(route, story_element(route) + _explore(lesson, settings, app_url))
 
 
@@ -46,6 +47,11 @@ def _run(
     )
 
 
+def _place_for(route: str, section: Section) -> str:
+    """A section about the run has a piece for each scenario."""
+    return f'<div data-piece="{route}/section-{section.name}"{" data-of-run" * section.needs_run}></div>'
+
+
 def _explore(lesson: Lesson[Any], settings: Settings, app_url: str) -> str:
     route, writer = lesson.route, BlockWriter(lesson, settings, app_url)
     options = "".join(
@@ -54,10 +60,7 @@ def _explore(lesson: Lesson[Any], settings: Settings, app_url: str) -> str:
     no_tasks = BlockWriter(lesson, settings, app_url, "exercises").needs_python("Checking a run of your own")
     sheet = escape(json.dumps({"sheet": exercise_sheet(route, solutions=True), "noTasks": no_tasks}))
     folded = [
-        *(
-            (each.name, each.title, f'<div data-piece="{route}/section-{each.name}"></div>')
-            for each in lesson.sections
-        ),
+        *((each.name, each.title, _place_for(route, each)) for each in lesson.sections),
         ("maths", "The maths", typeset(lesson.maths)),
         ("code", "The code that runs", writer.write(code_blocks(lesson, settings))),
         ("exercises", "Exercises", f'<div data-exercises="{sheet}"></div>'),
@@ -71,5 +74,5 @@ def _explore(lesson: Lesson[Any], settings: Settings, app_url: str) -> str:
         f'<div id="explore" hidden><p>{escape(SYLLABUS[route].question)} Choose a run, and press Play.</p>'
         f'<p class="lab"><label>Scenario <select id="scenario">{options}</select></label> '
         f'<button id="to-story">Story</button></p><div id="run"></div>'
-        f'<p class="note">The sections describe the usual settings.</p>{sections}</div>'
+        f"{sections}</div>"
     )

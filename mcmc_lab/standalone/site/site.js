@@ -87,19 +87,33 @@ function followAddress() {
   else if (part(document, "#story")) showStory(beat);
 }
 
+/** An open section describes the chosen scenario's run. @param {HTMLDetailsElement} section */
+async function fillSection(section) {
+  const body = part(section, "[data-piece]");
+  if (!body || !section.open) return;
+  const name = body.dataset.piece + ("ofRun" in body.dataset ? `-${part(document, "#scenario").value}` : "");
+  if (name === body.dataset.shown) return;
+  body.dataset.shown = name;
+  every(".host", body).forEach(unmount);
+  body.replaceChildren();
+  const html = await loadPiece(name);
+  if (name !== body.dataset.shown) return; // another choice was made meanwhile
+  body.innerHTML = html;
+  every(".host", body).forEach((host) => showEmbedded(host));
+}
+
 function prepareExplore() {
   const menu = part(document, "#scenario");
   menu.value = opened.get("scenario") ?? "";
   menu.value ||= "default";
-  menu.onchange = () => showExplore(null);
+  const sections = /** @type {HTMLDetailsElement[]} */ (every("#explore > details"));
+  menu.onchange = () => {
+    showExplore(null);
+    sections.forEach(fillSection);
+  };
   part(document, "#to-story").onclick = () => showStory(null);
-  for (const section of /** @type {HTMLDetailsElement[]} */ (every("#explore > details"))) {
-    const body = part(section, "[data-piece]");
-    const fill = async () => {
-      body.innerHTML = await loadPiece(body.dataset.piece);
-      every(".host", body).forEach((host) => showEmbedded(host));
-    };
-    if (body) section.addEventListener("toggle", fill, { once: true });
+  for (const section of sections) {
+    section.addEventListener("toggle", () => fillSection(section));
     section.open = (opened.get("open") ?? "").split(" ").includes(section.id);
   }
   const place = part(document, "[data-exercises]");

@@ -2,11 +2,13 @@
 
 import math
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from mcmc_core.base import Array, Distribution
+from mcmc_core.diagnostics.exact_modes import bulk_range, short_of_tails
 from mcmc_core.draw_checking import Comparison
 from mcmc_lab.scene import Axis, Layer, Panel
 from mcmc_lab.tools.draws.summary import HEADINGS, NONE, format_number
@@ -48,16 +50,7 @@ def comparison_json(comparison: Comparison) -> dict[str, Any]:
 def bins(draws: Array, exact: Distribution, count: int) -> tuple[Array, Array, Array]:
     """Edges that span both the draws and the exact distribution, and the share of each in every bin."""
     finite = draws[np.abs(draws) < 1e300]
-    levels = np.array([0.002, 0.05, 0.95, 0.998])
-    ends = []
-    for far_low, low, high, far_high in [
-        exact.ppf(levels),
-        *([np.quantile(finite, levels)] if finite.size else []),
-    ]:
-        ends += [
-            max(far_low, 1.6 * low - 0.6 * high),
-            min(far_high, 1.6 * high - 0.6 * low),
-        ]  # short of heavy tails
+    ends = [*bulk_range(exact), *(short_of_tails(partial(np.quantile, finite)) if finite.size else ())]
     edges = np.linspace(min(ends), max(ends), count + 1)
     return edges, np.histogram(finite, edges)[0] / draws.size, np.diff(exact.cdf(edges))
 

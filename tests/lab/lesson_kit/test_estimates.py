@@ -78,8 +78,8 @@ def test_a_median_says_why_it_stands_in_for_the_mean(formula, reason):
 
 
 def test_a_chain_that_misses_two_small_distant_modes_is_not_trusted():
-    (marginal,) = target_from_formula("dnorm(x) + 0.005*dnorm(x, 40) + 0.005*dnorm(x, -40)").truth.marginals
+    (marginal,) = target_from_formula("dnorm(x) + 0.002*dnorm(x, 60) + 0.002*dnorm(x, -60)").truth.marginals
     rng = np.random.default_rng(0)
     verdict = judge([estimate_centre("x", rng.normal(size=1000), marginal)])
-    assert not verdict.trusted and "where it should be 4.1" in verdict.text  # √(1 + 16/1.01)
-    assert judge([estimate_centre("x", marginal.ppf(rng.random(1000)), marginal)]).trusted
+    assert not verdict.trusted and "where it should be 3.9" in verdict.text  # √(1 + 14.4/1.004)
+    assert judge([estimate_centre("x", marginal.ppf(rng.random(5000)), marginal)]).trusted

@@ -99,8 +99,8 @@ def test_the_default_run_is_trusted_and_its_last_keyframe_is_arvizs():
     outcome = run()
     columns = outcome.scene.captions[1].columns
     assert outcome.verdict.trusted
-    assert columns["rhat"][-1] == pytest.approx(az.rhat(outcome.draws[:, :, 0]))
-    assert columns["ess"][-1] == pytest.approx(az.ess(outcome.draws[:, :, 0]))
+    assert columns["rhat"][-1] == f"{az.rhat(outcome.draws[:, :, 0]):.3f}"
+    assert columns["ess"][-1] == f"{int(az.ess(outcome.draws[:, :, 0])):,}"
 
 
 def test_on_arrival_the_burn_in_is_what_removes_the_bias():

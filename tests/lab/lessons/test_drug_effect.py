@@ -211,15 +211,6 @@ def test_a_start_that_is_no_point_is_refused(text):
         run(start="chosen", start_at=text)
 
 
-@pytest.mark.parametrize(
-    "changes", [{"prior": "sd-10", "size": 0.05}, {"prior": "normal", "sd_slope": 0.1, "steps": 5000}]
-)
-def test_the_prior_task_takes_neither_a_bad_run_nor_a_narrow_prior(changes):
-    task, settings = LESSON.exercises[2], LESSON.settings({"data": "beetles", **changes})
-    outcome = LESSON.run(settings)
-    assert outcome.estimates[1].exact < 30 and task.fault(settings, outcome)
-
-
 def beat(name):
     return next(each for each in story_of("drug_effect") if each.id == name)
 

@@ -163,7 +163,7 @@ def test_the_tuning_exercise_refuses_a_trapped_chain():
     )
     outcome, task = LESSON.run(settings), next(e for e in LESSON.exercises if e.id == "tune")
     assert outcome.estimates[0].ess > 500
-    assert "missed mode" in task.fault(settings, outcome)
+    assert "never reaches the mode" in task.fault(settings, outcome)
 
 
 def test_the_slider_shows_the_step_that_a_formula_runs_with():

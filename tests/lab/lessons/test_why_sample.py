@@ -92,11 +92,6 @@ def test_a_hundred_independent_draws_seldom_raise_an_alarm():
     assert all(e.ess is None and e.rhat is None for e in outcomes[0].estimates)
 
 
-def test_the_task_refuses_a_run_that_is_not_trusted():
-    settings = LESSON.settings({"prior": "sceptical", "recovered": 100})
-    assert "cannot say how near" in LESSON.exercises[1].fault(settings, LESSON.run(settings))
-
-
 @pytest.mark.parametrize("changes", [{}, {"recovered": 100, "not_recovered": 100}, {"threshold": 0.33}])
 def test_the_threshold_can_be_dragged_either_way_within_the_picture(changes):
     pile = run(**changes).scene.panels[1]
