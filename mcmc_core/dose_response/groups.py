@@ -64,13 +64,20 @@ def subject_of(group: str) -> str:
     return f"Group “{group[:40]}”"
 
 
-def checked_run(run: Callable[[int], Result], draws: int | None, groups: int) -> Result:
+def checked_fit(
+    made: Callable[..., Result],
+    pooled: Curve,
+    groups: Mapping[str, Curve],
+    options: Mapping[str, Any],
+    draws: int | None,
+    seed: int,
+) -> Result:
     """A run of the length that was asked for, or else the shortest default one that passes its checks."""
     if draws is not None:
-        return run(int(draws))
+        return _fit_groups(made, pooled, groups, options, int(draws), seed)
     for length in (DEFAULT_DRAWS, 4 * DEFAULT_DRAWS, 16 * DEFAULT_DRAWS):
-        if length * groups <= MAX_DRAWS:
-            result = run(length)
+        if length * len(groups) <= MAX_DRAWS:
+            result = _fit_groups(made, pooled, groups, options, length, seed)
             curves = {subject_of(name): each for name, each in result.groups.items()} | {"The table": result}
             if not (failed := [name for name, each in curves.items() if not has_converged(each.summary)]):
                 return result
@@ -82,7 +89,7 @@ def checked_run(run: Callable[[int], Result], draws: int | None, groups: int) ->
     raise NoAnswerError([Notice("not_converged", message)], curves[failed[0]].trace)
 
 
-def fit_groups(
+def _fit_groups(
     result: Callable[..., Result],
     pooled: Curve,
     groups: Mapping[str, Curve],

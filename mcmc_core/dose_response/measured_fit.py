@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from mcmc_core.base import Indices, InputError
 from mcmc_core.dose_response import table
-from mcmc_core.dose_response.groups import checked_run, fit_groups, members_of, subject_of
+from mcmc_core.dose_response.groups import checked_fit, members_of, subject_of
 from mcmc_core.dose_response.hill_model import HillModel, Measurements, trend
 from mcmc_core.dose_response.measured_result import MeasuredFit
 from mcmc_core.dose_response.options import check_options, given_options
@@ -96,9 +96,7 @@ def fit_measured(
         MeasuredFit, _fit_with=partial(fit_measured, rows.x, rows.response, **given), _row_numbers=numbers
     )
     with reporting_to(progress):
-        result = checked_run(
-            partial(fit_groups, made, pooled, groups, options, seed=int(seed)), draws, len(groups)
-        )
+        result = checked_fit(made, pooled, groups, options, draws, int(seed))
         report(1)
     return result
 

@@ -13,7 +13,7 @@ from mcmc_core.dose_response import defaults, table
 from mcmc_core.dose_response.checks import SIGNIFICANT
 from mcmc_core.dose_response.curves import CURVES
 from mcmc_core.dose_response.defaults import Default
-from mcmc_core.dose_response.groups import checked_run, fit_groups, members_of, subject_of
+from mcmc_core.dose_response.groups import checked_fit, members_of, subject_of
 from mcmc_core.dose_response.logistic import Counts
 from mcmc_core.dose_response.options import check_options, given_options
 from mcmc_core.dose_response.progress import report, reporting_to
@@ -76,27 +76,22 @@ def fit(
         raise InputError("A shared slope gives a relative potency only on a log scale. Use log dose.")
     labels, members = members_of(group, rows.x, log_dose, options)
     curves = [_rows_at(rows, index)[0] for index in members.values() or [np.arange(len(rows.x))]]
-    has_controls = [log_dose and (each.x == 0).any() for each in curves]
-    if background is None and any(has_controls):
-        if all(has_controls):  # True would demand controls in every group
-            options["background"] = True
-        if any(
-            c and not each.responses[each.x == 0].any() for c, each in zip(has_controls, curves, strict=True)
-        ):
-            chosen.append(defaults.BACKGROUND)
+    controls = [each.responses[each.x == 0] for each in curves] if log_dose and background is None else []
+    if any(len(each) and not each.any() for each in controls):  # otherwise there is nothing to choose
+        chosen.append(defaults.BACKGROUND)
+    if controls and all(map(len, controls)):  # as an argument, True demands controls in every group
+        options["background"] = True
 
-    def run(more: list[Default]) -> Callable[[int], Fit]:
-        settled = {"log_dose": log_dose} | options | {each.option: each.value for each in more}
+    def run(*scatter: Default) -> Fit:
+        settled = {"log_dose": log_dose} | options | {each.option: each.value for each in scatter}
         again = partial(fit, *rows, group=labels, seed=seed, **settled)
-        result = partial(Fit, chosen=(*chosen, *more), _fit_with=again)
-        return partial(fit_groups, result, *_yes_no_models(rows, members, settled), settled, seed=int(seed))
+        made = partial(Fit, chosen=(*chosen, *scatter), _fit_with=again)
+        return checked_fit(made, *_yes_no_models(rows, members, settled), settled, draws, int(seed))
 
     with reporting_to(progress):
-        result = checked_run(
-            run([defaults.scatter(curves)] if overdispersed is None else []), draws, len(members)
-        )
+        result = run(defaults.scatter(curves)) if overdispersed is None else run()
         if overdispersed is None and (straying := _straying(result)):
-            result = checked_run(run([defaults.HETEROGENEITY]), draws, len(members))
+            result = run(defaults.HETEROGENEITY)
             groups = {name: replace(each, _strays=name in straying) for name, each in result.groups.items()}
             result = replace(result, groups=groups, _strays=True)
         report(1)
@@ -148,9 +143,8 @@ def _yes_no_models(
     if pooled.link != "logistic" or is_joint:
         table.check_dose_count(pooled.doses)
     if is_joint:
-        groups = {
-            name: (replace(m, given_background=pooled.background), i) for name, (m, i) in groups.items()
-        }
+        common = pooled.background
+        groups = {name: (replace(m, given_background=common), i) for name, (m, i) in groups.items()}
     return (pooled, index), groups
 
 

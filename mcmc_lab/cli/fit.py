@@ -13,9 +13,10 @@ from mcmc_core.dose_response import CURVES, Fit, reporting_to
 from mcmc_lab.cli import fit_reading, output
 from mcmc_lab.cli.choices import naming_flags
 from mcmc_lab.readers.doses import DoseTable
+from mcmc_lab.readers.doses.words import BASES
 from mcmc_lab.tools import saving
 from mcmc_lab.tools.dose_response import sentences, tables
-from mcmc_lab.tools.dose_response.analysis import BASES, NAMES, USUAL_PERCENTS, Analysis, AnyFit, fit_table
+from mcmc_lab.tools.dose_response.analysis import NAMES, USUAL_PERCENTS, Analysis, AnyFit, fit_table
 from mcmc_lab.tools.dose_response.script import python_script
 
 _FIGURE_KINDS = {".svg": saving.SVG, ".png": saving.PNG}

@@ -10,7 +10,8 @@ import streamlit as st
 from mcmc_core.dose_response import CURVES, DEFAULT_DRAWS, reporting_to
 from mcmc_lab.dashboard.own_data.work import Work
 from mcmc_lab.readers.doses import DoseTable
-from mcmc_lab.tools.dose_response.analysis import BASES, NAMES, AnyFit, fit_table, looks_logged
+from mcmc_lab.readers.doses.words import BASES
+from mcmc_lab.tools.dose_response.analysis import NAMES, AnyFit, fit_table, looks_logged
 
 # The label of the box for each option that a fit chooses itself.
 CHOICE_LABELS = {"log_dose": "Dose scale", "background": "Background rate", "overdispersed": "Counts"}

@@ -9,7 +9,7 @@ import numpy as np
 from mcmc_core.base import InputError, Notice
 from mcmc_core.dose_response import CurveFit, Default, Fit, MeasuredFit, fit, fit_measured
 from mcmc_lab.readers.doses import DoseTable
-from mcmc_lab.readers.doses.words import words_of
+from mcmc_lab.readers.doses.words import BASES, words_of
 from mcmc_lab.readers.table import ChoiceNeeded, quoted
 from mcmc_lab.tools.draws.export import draws_csv
 
@@ -17,7 +17,6 @@ AnyFit = Fit | MeasuredFit
 
 USUAL_PERCENTS = (10.0, 50.0, 90.0)
 NAMES = ("ED50", "EC50", "IC50", "LC50", "LD50")
-BASES = {"10": 10.0, "2": 2.0, "e": float(np.e)}
 _OUTCOMES = {
     **{word: word for word in ("dead", "killed", "alive", "affected", "immobile", "cured")},
     **dict.fromkeys(("survived", "surviving", "survivors", "survival"), "surviving"),
