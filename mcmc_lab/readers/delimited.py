@@ -100,17 +100,12 @@ def _delimiter_of(lines: list[str]) -> str:
             for line in lines
         ]
         split = [row for row in rows if len(row) > 1]
-        if not split:
+        if not split or (len(split) < min(len(rows), 3) and 2 * len(split) < len(rows)):
             return False, 0, delimiter == ",", 0
         numbers = median(sum(_cell_merit(cell.strip()) for cell in row[:12]) for row in split)
         agreeing = max(Counter(map(len, split)).values())
         # Commas and spaces also occur inside numbers and names, so they lose a tie.
-        return (
-            len(split) >= min(len(rows), 3) or 2 * len(split) >= len(rows),
-            numbers,
-            delimiter in "\t;|",
-            agreeing,
-        )
+        return True, numbers, delimiter in "\t;|", agreeing
 
     return max(_DELIMITERS, key=merit)
 

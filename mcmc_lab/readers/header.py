@@ -120,7 +120,8 @@ class _Shape:
         self.numeric = [j for j, c in enumerate(columns) if sum(map(_is_number, c)) > sum(map(_is_word, c))]
         plain = [row for row in body if not any(_is_word(row[j]) for j in self.numeric)]
         texts = (j for j in range(len(columns)) if j not in self.numeric)
-        self.labels = {j: {row[j] for row in plain} - {""} for j in texts}
+        labels = {j: {row[j] for row in plain if not is_missing(row[j])} for j in texts}
+        self.labels = {j: found for j, found in labels.items() if found}
         filled = sorted(map(_filled, body or self.top))
         self.usual = filled[len(filled) // 2] if body else filled[-1]
 
@@ -148,7 +149,7 @@ class _Shape:
         """Whether the row belongs with the headings just below it, and is not a title."""
         row, below = self.top[i], self.top[i + 1]
         if _is_units(below) and _filled(row) >= max(_filled(below), min(2, len(row))):
-            return not _is_units(row) or i == 0 or all(map(_DASHES.fullmatch, filter(None, below)))
+            return True
         if self.table.row_numbers[i] + 1 < self.table.row_numbers[i + 1] or row[0].endswith(":"):
             return False
         if not row[0]:
@@ -166,7 +167,7 @@ class _Shape:
     def is_note(self, row: list[str]) -> bool:
         if len(row) < 2 or not self.numeric or any(is_value(cell) for cell in row if cell):
             return False
-        return not self._has_label(row) and (_filled(row) == 1 or not any(self.labels.values()))
+        return not self._has_label(row) and (_filled(row) == 1 or not self.labels)
 
     def _is_full(self, row: list[str]) -> bool:
         """A lone cell at the left is a title."""

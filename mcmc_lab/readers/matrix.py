@@ -16,7 +16,7 @@ from mcmc_lab.readers.numbers import any_number, looks_numeric, parse_number, re
 from mcmc_lab.readers.roles import UNUSED, Overrides, Roles
 from mcmc_lab.readers.table import ChoiceNeeded, Table, quoted, showing
 
-ROLES = {"entries": "Chances of a move", "names": "Names of the states", UNUSED: "Not used"}
+ROLES = {"entries": "Chance", "names": "State", UNUSED: "Not used"}
 
 _SAMPLE = 20  # cells enough to tell a line of numbers from a line of words
 _FINE_ROUNDING, _COARSE_ROUNDING = 1e-5, 0.025  # row sums of entries printed to 6 and to 2 decimals
@@ -135,28 +135,33 @@ def _header_and_rows(table: Table) -> tuple[Header, range]:
         if 2 * counts[i] > usual or (counts[i] and filled[i] in (counts[i], max(filled)))
     ]
     rows = range(found[0], found[-1] + 1) if found else header.data
-    if len(rows) > 2 and _holds_sums(table, rows):
-        rows = rows[:-1]
-    if not any(header.own[1:]) and rows and _names_states(table, rows):
-        return header_in(table, rows[:1], rows.stop), rows[1:]
+    if rows and not all(header.own[1:]) and _names_states(table, rows):
+        top = header.rows.start if header.rows.stop == rows.start else rows.start
+        header, rows = header_in(table, range(top, rows.start + 1), rows.stop), rows[1:]
+    rows = _without_sums(table, rows)
     if not header.rows and rows and rows[0] and all(table.rows[rows[0] - 1][1:]):  # states called NA and None
         header = header_in(table, range(rows[0] - 1, rows[0]), rows.stop)
     return header, rows
 
 
-def _holds_sums(table: Table, rows: range) -> bool:
-    """Whether the last row adds up the columns. The row of a state cannot, whatever it is called."""
+def _without_sums(table: Table, rows: range) -> range:
+    """Less a last row that adds up the columns. The row of a state cannot, whatever it is called."""
+    if len(rows) < 3:
+        return rows
     last = table.rows[rows[-1]]
     columns = [j for j in range(1, len(last)) if looks_numeric(last[j])][-_SAMPLE:]
     above, sums = np.split(_roughly(table, rows, columns), [-1])
     total = np.nansum(_roughly(table, rows[-1:], range(len(last))))
-    return bool(total > 1.5 and np.allclose(np.nansum(above, axis=0), sums, rtol=0.01, atol=_COARSE_ROUNDING))
+    are_sums = np.allclose(np.nansum(above, axis=0), sums, rtol=0.01, atol=_COARSE_ROUNDING)
+    return rows[:-1] if total > 1.5 and are_sums else rows
 
 
 def _names_states(table: Table, rows: range) -> bool:
     """Whether the first row is one too many for a square, and holds numbers that may name the states."""
-    first, below = table.rows[rows[0]], rows[1:]
+    first, below = table.rows[rows[0]], _without_sums(table, rows[1:])
     names = [cell for cell in first[not looks_numeric(first[0]) :] if cell]
+    if len(names) == len(below) + 1 and not looks_numeric(names[-1]):  # above a column of totals
+        names.pop()
     repeated_beside = set(names) == set(table.cells(below, 0)) and len(first) > len(names)
     return len(below) == len(names) > 1 and (repeated_beside or _could_be_names(names, expected=not first[0]))
 

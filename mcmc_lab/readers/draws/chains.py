@@ -80,7 +80,7 @@ class Rows:
         else:
             chains = [self._chain(label, positions) for label, positions in members.items()]
         if len(chains) == 1 and self.numbers is None:
-            chains = [self._with_empty_rows(chains[0])]
+            chains = self._with_empty_rows(chains[0])
         return Chains(names, chains, tuple(self.notes))
 
     def _flags(self, role: str) -> Flags:
@@ -185,8 +185,8 @@ class Rows:
                 ],
             )
 
-    def _with_empty_rows(self, chain: Chain) -> Chain:
-        """Empty rows may part chains. In a lone column, one between two draws is a missing draw."""
+    def _with_empty_rows(self, chain: Chain) -> list[Chain]:
+        """Empty rows part equal blocks into chains. In a lone column, one between two draws is a missing draw."""
         numbers = np.array(self.table.row_numbers[self.rows.start : self.rows.stop])
         others = sorted([*self.table.skipped, *(number for number, _ in self.table.comments)])
         places = numbers - np.searchsorted(others, numbers)
@@ -195,19 +195,16 @@ class Rows:
         )  # double spacing is harmless
         sizes = np.diff([0, *(np.flatnonzero(np.diff(places) > 1) + 1), len(places)])
         if len(sizes) > 1 and sizes.min() == sizes.max() >= 10 and not self.columns.layout.chain_count:
-            raise ChoiceNeeded(
-                f"Empty rows divide the draws into {len(sizes)} blocks of {sizes[0]:,}. These may be "
-                f"{len(sizes)} chains, or one.",
-                "stacked",
-                {str(len(sizes)): "each block is a chain", "1": "they are one chain"},
-            )
+            self.notes.append("Empty rows were read as parting the chains.")
+            blocks = np.arange(len(places)).reshape(len(sizes), -1)
+            return [self._chain(f"chain {k}", block) for k, block in enumerate(blocks, 1)]
         if len(sizes) == 1 or len(self.table.column_numbers) > 1:
-            return chain
+            return [chain]
         check_rows(places[-1] + 1)
         values = np.full((places[-1] + 1, 1), np.nan)
         values[places] = chain.values
         self.notes.append("Empty rows among the draws were read as missing draws.")
-        return Chain(chain.label, values, np.zeros((len(values), 2), dtype=bool))
+        return [Chain(chain.label, values, np.zeros((len(values), 2), dtype=bool))]
 
 
 def _groups(labels: Iterable[Key]) -> dict[Key, list[int]]:

@@ -37,6 +37,7 @@ class Columns:
         self.table, self.header, self.rows, self.layout = table, header, rows, layout
         self.names = _names(header)
         self.roles = [UNUSED] * len(self.names)
+        self.unless_chains_agree: ChoiceNeeded | None = None  # about a column that may not name chains
         self.given = table.given_roles(layout.overrides, ROLES)
         self.given |= {self._find(name): "parameter" for name in layout.parameter}
         if layout.chain_column not in (None, NONE):
@@ -127,7 +128,9 @@ class Columns:
         """Of several counters, one called "draw" or the like comes first, and one with no name last."""
         has_chains = self.layout.chain_column or "chain" in self.given.values()
         for j in self._free("chain")[0 if has_chains else 1 :]:
-            self.roles[j] = UNUSED if self._is_text(j) else "parameter"
+            labels = [PAIR.sub(r"\1", cell) for cell in self._sample(self.every("chain")[0])]
+            is_copy = j != self.first("chain") and self._sample(j) == labels
+            self.roles[j] = UNUSED if is_copy or self._is_text(j) else "parameter"
         for role in ("draw", "names", "warmup", "divergent"):
             columns = self.every(role)
             if len(columns) > 1:
@@ -166,9 +169,9 @@ class Columns:
         repeats = self._repeated(keys) if labels and "draw" in self.roles else []
         for j in labels:
             if repeats and self._tells_apart(j, repeats):
-                self.roles[j] = self._role_of_label(j, is_clear=True)
                 keys.append(j)
                 repeats = self._repeated(keys)
+                self.roles[j] = self._role_of_label(j, is_clear=not repeats or "names" in self.roles)
             elif not repeats and (sizes := self._shares(j)):
                 self.roles[j] = self._role_of_label(j, is_clear=len(set(sizes)) == 1)
 
@@ -228,7 +231,11 @@ class Columns:
             f"The column {quoted(name or self.header.names[j])} divides the rows into "
             f"{len(set(self.cells(j))):,} groups. They may be {kinds}."
         )
-        raise ChoiceNeeded(message, answers[0].setting, answers)
+        question = ChoiceNeeded(message, answers[0].setting, answers)
+        if is_divided or not is_clear:
+            raise question
+        self.unless_chains_agree = question
+        return "chain"
 
     def _check_parameters(self) -> None:
         table, rows, parameters = self.table, self.rows, self.every("parameter")
@@ -277,6 +284,10 @@ def _names(header: Header) -> list[str]:
         " ".join(filter(None, headings)) if own and uses[own] > 1 else own
         for own, headings in zip(header.own, header.headings, strict=True)
     ]
+    if header.headings[0][0] == "label" and len(header.headings[0]) > 1:  # ArviZ's levels of headings
+        names = [
+            name if top == "label" else top for name, (top, *_) in zip(names, header.headings, strict=True)
+        ]
     # An apostrophe keeps a spreadsheet from running a name as a formula.
     return ["" if name == ROW_NAME else re.sub(r"^'(?=[-+=@])", "", name) for name in names]
 

@@ -91,6 +91,8 @@ def _chains(columns: Columns, coda_names: list[str] | None, variables: Sequence[
         part = weights.with_weights(rows.chains(coda_names), columns, MAX_CELLS // files)
         part = side_by_side.side_by_side(part, columns, variables, alone=files == 1 and not coda_names)
     check_count(len(part.names))
+    if columns.unless_chains_agree:
+        side_by_side.check_agreement(part, columns.unless_chains_agree)
     if not layout.chain_count and "chain" not in columns.roles:
         side_by_side.check_turns(part)
     return part.noting("Saved warm-up was left out.") if columns.rows != columns.header.data else part

@@ -8,15 +8,15 @@ NONE = "none"
 COLUMN_READINGS = ("chains", "parameters")
 ROW_READINGS = ("chains", "parameters", "draws")
 ROLES = {
-    "parameter": "Draws of a parameter",
-    "chain": "Names the chain",
-    "draw": "Numbers the draws",
-    "names": "Names the parameter",
-    "index": "Index of a parameter",
+    "parameter": "Parameter",
+    "chain": "Chain",
+    "draw": "Draw number",
+    "names": "Parameter's name",
+    "index": "Index",
     "weight": "Weight",
-    "log-weight": "Log of the weight",
-    "warmup": "Marks warm-up",
-    "divergent": "Marks divergences",
+    "log-weight": "Log weight",
+    "warmup": "Warm-up flag",
+    "divergent": "Divergent",
     "treedepth": "Tree depth",
     UNUSED: "Not used",
 }

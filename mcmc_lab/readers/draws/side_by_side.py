@@ -11,7 +11,7 @@ from mcmc_core.base import Array
 from mcmc_core.diagnostics import autocorrelation, ranks, rhat
 from mcmc_core.formulas import plain_name
 from mcmc_lab.readers.draws.chains import Chain, Chains
-from mcmc_lab.readers.draws.columns import Columns
+from mcmc_lab.readers.draws.columns import PAIR, Columns
 from mcmc_lab.readers.numbers import read_numbers
 from mcmc_lab.readers.roles import UNUSED, Answer, spans
 from mcmc_lab.readers.table import ChoiceNeeded, listed, quoted
@@ -44,8 +44,8 @@ class _Grid(NamedTuple):
 def lies_sideways(columns: Columns) -> bool:
     """Whether the rows are too few to be draws, and the columns are many and only numbered."""
     names, rows = columns.names[2:], len(columns.rows)
-    stems = {name.rstrip("0123456789") for name in names}
-    return rows < _FEWEST_DRAWS and len(names) >= max(30, 4 * rows) and len(stems) == 1
+    is_wide = rows < _FEWEST_DRAWS and len(names) >= max(30, 4 * rows)
+    return (is_wide and _differ_by_number(names)) or (len(names) > 1 and all(map(PAIR.fullmatch, names)))
 
 
 def rows_as_columns(columns: Columns, variables: Sequence[str]) -> Chains:
@@ -57,11 +57,16 @@ def rows_as_columns(columns: Columns, variables: Sequence[str]) -> Chains:
     if label is not None and len(set(columns.cells(label))) == len(values):
         names = columns.cells(label)
     part = Chains(names, [Chain("", values.T, np.zeros((values.shape[1], 2), dtype=bool))])
+    if all(PAIR.fullmatch(columns.names[j]) for j in draws):
+        labels = np.array([PAIR.sub(r"chain \1", columns.names[j]) for j in draws])
+        whole = part.chains[0]
+        chains = [Chain(c, whole.values[labels == c], whole.troubles[labels == c]) for c in np.unique(labels)]
+        return Chains(names, chains)
     if given is None and len(values) > 1:
         tagged = _grid(map(_chain_and_parameter, names))
         if tagged:
             return _split(part, tagged)
-        is_named = len({name.rstrip("0123456789") for name in names}) > 1
+        is_named = not _differ_by_number(names)
         may_be = _may_be_chains(values.T, anywhere=not is_named)
         if "chain" in columns.roles or (not is_named and len(variables) < 2 and _may_be_chains(values.T)):
             given = "chains"
@@ -104,7 +109,7 @@ def side_by_side(part: Chains, columns: Columns, variables: Sequence[str], *, al
         raise _rows_question(
             f"There are {len(names):,} columns and {len(values):,} rows", ("chains", "draws")
         )
-    of_target = len(variables) == 1 and len({name.rstrip("0123456789") for name in names}) == 1
+    of_target = len(variables) == 1 and _differ_by_number(names)
     if of_target and rhat(values[~np.isnan(values).any(axis=1)].T) < _SAME_QUANTITY:
         return _split(part, grids[-1])
     if grid := grids[-1] if of_target else next(likely, None):
@@ -116,6 +121,14 @@ def side_by_side(part: Chains, columns: Columns, variables: Sequence[str], *, al
             {"chains": "they are chains side by side", "parameters": "each is a parameter"},
         )
     return part
+
+
+def check_agreement(part: Chains, question: ChoiceNeeded) -> None:
+    """Groups that only may be chains are pooled if they agree, since their figures are then the same."""
+    length = min(len(chain.values) for chain in part.chains)
+    for j in range(min(len(part.names), 50)):
+        if not rhat(np.array([chain.values[:length, j] for chain in part.chains])) < _SAME_QUANTITY:
+            raise question
 
 
 def check_turns(part: Chains) -> None:
@@ -178,6 +191,10 @@ def _may_be_chains(values: Array, *, anywhere: bool = False) -> bool:
     is_near = np.abs(centre[:, None] - centre) <= 2 * np.minimum(spread[:, None], spread)
     is_alike = is_near & (spread[:, None] <= 2 * spread) & (spread <= 2 * spread[:, None])
     return bool(is_alike.sum(axis=1).max() >= max(2, len(spread) - 1))
+
+
+def _differ_by_number(names: Sequence[str]) -> bool:
+    return len({re.sub(r"\d+", "", name) for name in names}) == 1
 
 
 def _chain_and_parameter(name: str) -> tuple[str, str] | None:

@@ -291,6 +291,7 @@ def test_an_index_beside_a_list_of_parameters():
 
 def test_a_column_that_may_name_chains_or_parts_is_asked_about():
     schools = FRAME.rename(columns={"chain": "school"})
+    assert read(schools[schools.school < 3]).trace.draws.shape == (2, 60, 2)  # these two agree
     assert questions(schools) == {"chain_column": ("school", "1=index", "1=parameter")}
     assert read(schools, overrides=Overrides(role={1: "index"})).trace.draws.shape == (1, 60, 6)
 
@@ -303,10 +304,12 @@ def test_log_weights_are_asked_about_and_move_the_mean():
     assert read(table, weights=".log_weight").trace.draws.mean() == pytest.approx(mean, abs=0.02)
 
 
-def test_a_code_among_draws_and_blocks_between_empty_rows_are_asked_about():
+def test_a_code_among_draws_is_asked_about():
     coded = FRAME.assign(mu=FRAME.mu.mask(FRAME.index == 7, -999))
     assert questions(coded) == {"codes": ("missing", "numbers")}
     assert np.isnan(read(coded, overrides=Overrides(codes="missing")).trace.draws[0, 7, 0])
+
+
+def test_empty_rows_between_equal_blocks_part_the_chains():
     blocks = "\n\n".join("\n".join(map(str, chain)) for chain in DRAWS[:, :, 0])
-    assert questions(blocks) == {"stacked": ("3", "1")}
-    assert_array_equal(read(blocks, stacked="3").trace.draws, DRAWS[:, :, :1])
+    assert_array_equal(read(blocks).trace.draws, DRAWS[:, :, :1])
