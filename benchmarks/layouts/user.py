@@ -34,7 +34,7 @@ def save(rng, rows, *, margins=True):
 
 
 def outcome(read, is_right, truths):
-    """`read` takes the settings so far. `truths` are the (setting, option) pairs that are true of the table."""
+    """`read` takes the settings so far. `truths` are the (setting, option) pairs that are true."""
     settings = {}
     for questions in range(MOST_QUESTIONS):
         try:

@@ -32,7 +32,6 @@ def run(args: argparse.Namespace) -> None:
         matrix = read_matrix(
             args.file, sheet=args.sheet, decimal=args.decimal, rounded=args.rounded, overrides=overrides(args)
         )
-    print_roles(matrix.roles)
     for note in matrix.notes:
         print(note, file=sys.stderr)
     states = matrix.states
@@ -45,6 +44,7 @@ def run(args: argparse.Namespace) -> None:
             | ({} if power is None else {"power": power})
         )
         return
+    print_roles(matrix.roles)
     print(*findings(chain), sep="\n")
     _print("", class_table(chain))
     _print("", state_table(chain))

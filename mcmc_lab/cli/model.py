@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> None:
     with choices.naming_flags():
         settings = choices.model_table_settings(args)
         columns = args.table and read_columns(args.table, text, overrides=choices.overrides(args), **settings)
-        if columns:
+        if columns and not args.json:
             choices.print_roles(columns.roles)
         progress = _show_progress if sys.stderr.isatty() else None
         fit = fit_model(text, columns, **options.arguments(), progress=progress)

@@ -48,6 +48,8 @@ def read_columns(
         columns.settle_totals(totals)
         columns.settle_gaps(missing, overrides.codes)
         columns.settle_spellings(spellings)
+    if left_out := columns.roles.left_out:
+        columns.notes += (f"Not used: {numbered('row', left_out)}.",)
     return columns
 
 

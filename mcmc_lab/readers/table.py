@@ -145,7 +145,7 @@ def describe(roles: Roles) -> list[str]:
     for role in roles.allowed:
         if columns := [column for column in roles.columns if column.role == role]:
             where = numbered("column", [column.number for column in columns])
-            names = list(dict.fromkeys(column.name for column in columns if column.name))
+            names = list(dict.fromkeys(c.name for c in columns if c.name != f"column {c.number}"))
             lines.append(f"Role {role}: {where}{f' ({listed(names)})' if names else ''}.")
     return lines + [f"Left out: {numbered('row', roles.left_out)}."] * bool(roles.left_out)
 

@@ -44,6 +44,7 @@ SIGNATURES = {
 def test_the_public_names():
     assert set(mcmc_core.__all__) == {
         *SIGNATURES,
+        "Columns",
         "Trace",
         "Fit",
         "MeasuredFit",

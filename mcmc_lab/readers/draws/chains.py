@@ -186,7 +186,7 @@ class Rows:
             )
 
     def _with_empty_rows(self, chain: Chain) -> list[Chain]:
-        """Empty rows part equal blocks into chains. In a lone column, one between two draws is a missing draw."""
+        """Empty rows part equal blocks into chains. Otherwise, in a lone column, they are missing draws."""
         numbers = np.array(self.table.row_numbers[self.rows.start : self.rows.stop])
         others = sorted([*self.table.skipped, *(number for number, _ in self.table.comments)])
         places = numbers - np.searchsorted(others, numbers)

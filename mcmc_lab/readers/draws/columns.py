@@ -212,7 +212,7 @@ class Columns:
 
     def _role_of_label(self, j: int, *, is_clear: bool) -> str:
         name, cell = self.names[j], self.table.rows[self.rows[0]][j]
-        values = [k for k in self.every("parameter") if k != j]
+        values = [k for k in self.every("parameter") if k != j and not self._is_whole(k)]
         is_value_column = len(values) == 1 and _plain(self.names[values[0]]) in ("value", "values")
         part = "names" if is_value_column and self._is_text(j) and "names" not in self.roles else "index"
         is_divided = "chain" in self.roles or self.layout.chain_count or self.layout.chain_column
