@@ -31,6 +31,11 @@ class Mode(NamedTuple):
     height: float  # the log density there
     is_smooth: bool  # whether the curvature there could be measured
 
+    @property
+    def log_mass(self) -> float:
+        """The log of the mass near the mode, by Laplace's method, up to a constant."""
+        return self.height + float(np.log(self.laplace.factor.diagonal()).sum())
+
 
 def find_mode(
     function: ValueAndGradient,
@@ -38,7 +43,7 @@ def find_mode(
     basis: Array,
     *,
     blocks: Sequence[slice] = (),
-    reparameterise: Callable[[Array], Array] = lambda point: point,
+    reparameterise: Callable[[Array], Array] | None = None,
     rounds: int = _ROUNDS,
 ) -> Mode:
     """The mode uphill from `point`. The columns of `basis` are a first guess at the axes of the density.
@@ -46,9 +51,11 @@ def find_mode(
     `blocks` are the last coordinates, in sets whose members hardly interact. `reparameterise` is called
     before each round: it may change the coordinates of `function`, and gives the same point in the new ones.
     """
+    if not len(point):
+        return Mode(Laplace(point, basis), float(function(point[None])[0][0]), True)
     idle = 0
     for _ in range(rounds):
-        point = reparameterise(point)
+        point = reparameterise(point) if reparameterise else point
         basis, settled = _whitening_by_block(function, point, basis, blocks)
         point, height, gain = _lbfgs(function, point, basis, steps=6 + min(len(point), 40))
         idle = 0 if gain > 0.01 else idle + 1

@@ -18,6 +18,7 @@ from mcmc_core.samplers import Source, StudentSource
 
 _DEGREES = 4
 _MOST_ROUNDS = 16
+_FIRST_PARTS = 16  # of a mixture that is fitted to particles
 _SHORT_PILOT = 1000
 _LARGEST_WEIGHT = 15  # times the mean: beyond it, the proposal is too thin somewhere
 _HOPELESS, _GOOD, _GOOD_MIXTURE, _EXCELLENT = 0.03, 0.4, 0.55, 0.8  # relative ESS of the importance weights
@@ -99,12 +100,14 @@ def fitted_proposal(
     may_hide_modes: bool = False,
     pilot: int = 8000,
     normal_rest: int = 0,
+    particles: Array | None = None,
 ) -> FittedProposal:
     """Refit until the importance weights are even, or else give the best proposal that was tried.
 
     One t is tried first, unless the target `may_hide_modes`. It grows into a mixture, with `pilot` draws a
     round, only if `wide` is given: a normal as wide as the target can be. The target may have `normal_rest`
-    more coordinates than `peak`, which are nearly standard normal and are not fitted.
+    more coordinates than `peak`, which are nearly standard normal and are not fitted. `particles` are points
+    spread over the target's mass, to which the first mixture is fitted.
     """
     dim = len(peak.mode)
 
@@ -128,6 +131,7 @@ def fitted_proposal(
         return best
 
     core = StudentMixture.of(core.parts[0].centre, core.parts[0].cholesky)
+    core = core if particles is None else _covering(particles, rng)
     for round_ in range(_MOST_ROUNDS):
         source, points, log_weights = trial(_defensive(core, wide), pilot)
         score, weights = relative_ess(log_weights), _tempered(log_weights)
@@ -154,6 +158,19 @@ def _moments(points: Array, weights: Array, peak: Laplace) -> tuple[Array, Array
     centre = weights @ points
     z = np.linalg.solve(peak.factor, (points - centre).T)
     return centre, peak.factor @ np.linalg.cholesky((weights * z) @ z.T + 0.02 * np.eye(len(centre)))
+
+
+def _covering(points: Array, rng: np.random.Generator) -> StudentMixture:
+    """Each part begins at a point that is likely to be far from the parts before it, as in k-means++."""
+    sds, centres, squared = points.std(axis=0), [], np.full(len(points), 1e300)
+    for _ in range(_FIRST_PARTS):
+        centres.append(points[rng.choice(len(points), p=squared / squared.sum())])
+        squared = np.minimum(squared, np.square((points - centres[-1]) / sds).sum(axis=1).clip(1e-9, 25))
+    parts = tuple(StudentSource(centre, np.diag(sds / 3), _DEGREES) for centre in centres)
+    mixture = StudentMixture(np.full(_FIRST_PARTS, 1 / _FIRST_PARTS), parts)
+    for _ in range(10):
+        mixture = _refit(mixture, points, np.full(len(points), 1 / len(points)))
+    return mixture
 
 
 def _defensive(core: StudentMixture, wide: Laplace) -> StudentMixture:

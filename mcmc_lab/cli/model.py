@@ -4,10 +4,11 @@ import argparse
 import sys
 from pathlib import Path
 
-from mcmc_core.base import InputError
+from mcmc_core.base import InputError, NoAnswerError
 from mcmc_core.samplers.catalogue import SAMPLERS
 from mcmc_core.typed_models.fitting import fit_model
 from mcmc_core.typed_models.fitting.run import MAX_CHAINS
+from mcmc_core.typed_models.language import read_model
 from mcmc_core.typed_models.language.posterior import FORMS
 from mcmc_core.typed_models.language.syntax import MAX_LENGTH
 from mcmc_lab.cli import choices, model_files, output
@@ -49,7 +50,14 @@ def run(args: argparse.Namespace) -> None:
         if columns and not args.json:
             choices.print_roles(columns.roles)
         progress = _show_progress if sys.stderr.isatty() else None
-        fit = fit_model(text, columns, **options.arguments(), progress=progress)
+        try:
+            fit = fit_model(text, columns, **options.arguments(), progress=progress)
+        except NoAnswerError:
+            model_files.save_translations(args, read_model(text, columns))
+            raise
+        finally:
+            if progress:
+                print("\r            \r", end="", file=sys.stderr)
     model_files.save(args, fit, options)
     if args.json:
         facts = ("divergences", "acceptance", "density_evaluations", "gradient_evaluations")
@@ -68,6 +76,7 @@ def run(args: argparse.Namespace) -> None:
         )
     else:
         print(*map(output.printable, [*words.account(fit.model), words.run_line(fit)]), "", sep="\n")
+        print(f"The {words.subject(fit.model)}")
         output.print_summary(fit.summary)
         print(f"\n{words.verdict(fit)}")
     output.print_warnings(fit.warnings)
@@ -88,4 +97,4 @@ def read_model_text(path: Path) -> str:
 
 
 def _show_progress(share: float) -> None:
-    print(f"\rfitting {share:4.0%}" if share < 1 else "\r            \r", end="", file=sys.stderr)
+    print(f"\rfitting {share:4.0%}", end="", file=sys.stderr)

@@ -1,35 +1,36 @@
 """`fit_model`: from a typed model and its table to draws, a summary and warnings."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
-from mcmc_core.base import Array, InputError, Notice, Trace
+from mcmc_core.base import InputError, NoAnswerError, Notice, Trace
 from mcmc_core.diagnostics import Summary, summarise
 from mcmc_core.samplers.catalogue import SAMPLERS
-from mcmc_core.typed_models.fitting.approximation import Approximation, find_modes, fitted_to_edges, in_form
+from mcmc_core.typed_models.fitting import diagnosis
+from mcmc_core.typed_models.fitting.approximation import Approximation, fitted_to_edges, in_form
 from mcmc_core.typed_models.fitting.clock import Clock
-from mcmc_core.typed_models.fitting.identification import missed_modes, posterior_warnings
-from mcmc_core.typed_models.fitting.run import MAX_CHAINS, Attempt, Runner
+from mcmc_core.typed_models.fitting.conflict import pressed_limits, prior_conflict
+from mcmc_core.typed_models.fitting.confounding import confounded, unidentified
+from mcmc_core.typed_models.fitting.propriety import refuse_if_improper
+from mcmc_core.typed_models.fitting.run import MAX_CHAINS, Attempt, Runner, is_annealed
+from mcmc_core.typed_models.fitting.search import MOST_MODES, find_modes, first_mode
+from mcmc_core.typed_models.fitting.whitened import Whitened
 from mcmc_core.typed_models.language import Model, Posterior, read_model
 from mcmc_core.typed_models.language.posterior import Form, split_by_name
 from mcmc_core.typed_models.language.structure import has_jumps
 
-_WHY_STOPPED = {
-    "max_draws": "it reached the most draws that it takes unasked",
-    "max_gradients": "it reached the most gradient evaluations that it spends unasked",
-    "stopped": "it reached its time limit",
-}
+_GLIMPSE = 400  # draws
 
 
 @dataclass(frozen=True, eq=False)
 class ModelFit:
     """`trace` and `summary` hold the parameters as written, and the names defined from them alone.
 
-    `warnings` holds those of `summary`, after any about the model itself, unless its figures mean nothing.
+    `warnings` holds those of `summary`, after any about the model itself.
     `sampler` made the draws. `model` is private, and may change.
     """
 
@@ -55,8 +56,9 @@ def fit_model(
     """Fit a model written as in docs/models.md. `data` maps names to columns: a dict or a pandas frame.
 
     By default the sampler and the number of chains are chosen to suit the posterior, and the run goes on
-    until bulk and tail ESS reach 400 and R-hat 1.01, or a warning says why it stopped. `draws` asks for
-    that many kept draws over all chains, rounded up to fill them equally.
+    until bulk and tail ESS reach 400 and R-hat 1.01. One that cannot pass raises `NoAnswerError`. `draws`
+    asks for that many kept draws over all chains, rounded up to fill them equally, and they are returned
+    with warnings even if they fail. An improper posterior raises `InputError`.
 
     `form` is how hierarchical parameters are sampled: "auto", "centred" or "non-centred". `progress` is
     told the share that is done several times a second, and may raise to stop the fit. `max_seconds` limits
@@ -67,35 +69,48 @@ def fit_model(
     posterior = Posterior(read_model(text, data), form)
     model, rng = posterior.model, np.random.default_rng(seed)
     with np.errstate(all="ignore"):  # an overflow or a NaN is a density of zero
-        modes = find_modes(posterior if posterior.form == "auto" else Posterior(model), rng, clock)
-        warnings = posterior_warnings(modes[0], rng, clock)
-        is_improper = any(warning.code == "improper_posterior" for warning in warnings)
-        approximation = modes[0] if is_improper else _starting_point(modes[0], posterior, rng)
-        runner = Runner(approximation, None if is_improper else draws, chains, rng, clock, not warnings)
-        attempt = runner.brief() if is_improper else runner.best(sampler)
-        trace = _as_written(
-            attempt, lambda u: approximation.posterior.reported(approximation.points(u)), model
-        )
-        summary = summarise(trace)
-        if not is_improper:
-            kept = trace.draws.reshape(-1, len(trace.names))
-            warnings += missed_modes(modes, split_by_name(model, kept[:: 1 + len(kept) // 4000]))
-            warnings += _stopped_early(attempt, draws, summary)
-    warnings += (Notice("doubtful_table", doubt) for doubt in dict.fromkeys(model.columns.doubts))
-    if not is_improper:  # or they would advise a longer run
-        warnings += summary.warnings
+        searched = posterior if posterior.form == "auto" else Posterior(model)
+        modes, warnings = _examined(searched, sampler is None and is_annealed(posterior), rng, clock)
+        if posterior.form != "auto" and modes[0].posterior.standardised:
+            modes = [in_form(mode, posterior, rng) for mode in modes]
+        if len(modes) > MOST_MODES:
+            warnings.append(diagnosis.too_many_modes(modes))
+            if not draws:  # no length of run makes up for the modes that are left out
+                near_one = Whitened(modes[:1], clock)
+                glimpse = Runner(near_one, _GLIMPSE, chains, rng).best("adaptive")
+                raise NoAnswerError(warnings, _as_written(glimpse, near_one))
+        whitened = Whitened(modes[:MOST_MODES], clock)
+        attempt = Runner(whitened, draws, chains, rng).best(sampler)
+        trace = _as_written(attempt, whitened)
+        summary = diagnosis.allowing_for_chance(summarise(trace))
+        if model.observations:
+            warnings += pressed_limits(posterior, split_by_name(model, np.concatenate(trace.draws)))
+        warnings += filter(None, [diagnosis.missed_mode(whitened, attempt)])
+        warnings += diagnosis.of_length(attempt, draws, summary)
     clock.finish()
-    return ModelFit(summary, trace, tuple(warnings), attempt.sampler, model)
+    fit = ModelFit(summary, trace, (*warnings, *summary.warnings), attempt.sampler, model)
+    if not draws and diagnosis.has_failed(fit.warnings, trace):
+        raise NoAnswerError(fit.warnings, trace)
+    return fit
 
 
-def _starting_point(best: Approximation, posterior: Posterior, rng: np.random.Generator) -> Approximation:
-    if (has_jumps(posterior.model) or not best.is_smooth) and posterior.dim * posterior.work < 1_000_000:
-        best = fitted_to_edges(best)
-    return in_form(best, posterior, rng) if posterior.form != "auto" and best.posterior.standardised else best
+def _examined(
+    posterior: Posterior, needs_one_mode: bool, rng: np.random.Generator, clock: Clock
+) -> tuple[list[Approximation], list[Notice]]:
+    """The modes to sample, and the warnings about the model. An improper posterior is refused."""
+    modes = [first_mode(posterior, rng, clock)] if needs_one_mode else find_modes(posterior, rng, clock)
+    alike, unseen = confounded(modes[0], rng, clock)
+    refuse_if_improper(modes[0], unseen, clock)
+    conflict = prior_conflict(modes[0], clock)
+    if conflict and not needs_one_mode:  # prior and data may each have a mode, even in a linear model
+        modes = find_modes(posterior, rng, clock, also_from=conflict.preferred)
+    if (has_jumps(posterior.model) or not modes[0].is_smooth) and posterior.dim * posterior.work < 1_000_000:
+        modes[0] = fitted_to_edges(modes[0])
+    return modes, list(filter(None, [conflict and conflict.notice, unidentified(posterior, alike)]))
 
 
-def _as_written(attempt: Attempt, reported: Callable[[Array], Array], model: Model) -> Trace:
-    run = attempt.run
+def _as_written(attempt: Attempt, whitened: Whitened) -> Trace:
+    run, model, reported = attempt.run, whitened.posterior.model, whitened.reported
     return Trace(
         names=tuple(model.names),
         draws=reported(run.draws),
@@ -108,20 +123,6 @@ def _as_written(attempt: Attempt, reported: Callable[[Array], Array], model: Mod
         gradient_evaluations=run.gradient_evaluations,
         derived=tuple(name for v in model.reported if not v.family for name in v.names),
     )
-
-
-def _stopped_early(attempt: Attempt, draws: int | None, summary: Summary) -> Iterator[Notice]:
-    fell_short = (
-        attempt.stopped == "stopped" if draws else attempt.stopped != "converged" and summary.warnings
-    )
-    if fell_short:
-        yield Notice(
-            "stopped_early",
-            f"The run stopped early, after {attempt.run.draws[..., 0].size:,} draws, because "
-            f"{_WHY_STOPPED[attempt.stopped]}. A posterior this hard to sample often means that the data say "
-            "little about some parameter. Make the priors more informative, or ask the command for more "
-            "draws.",
-        )
 
 
 def _check_options(

@@ -1,25 +1,18 @@
 """The Laplace approximation, whose coordinates make most posteriors nearly a round normal."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any
 
 import numpy as np
 
-from mcmc_core.base import Array, InputError, Target
-from mcmc_core.expressions.distributions import Family
+from mcmc_core.base import Array
 from mcmc_core.inference.modes import find_mode
 from mcmc_core.typed_models.fitting.clock import Clock
+from mcmc_core.typed_models.fitting.coordinates import blocks_of
 from mcmc_core.typed_models.language import Posterior
-from mcmc_core.typed_models.language.model import Variable
-from mcmc_core.typed_models.language.simulate import draw_from, forwards
-from mcmc_core.typed_models.language.structure import is_linear, why_impossible
 
-_CANDIDATES = 64
-_RESTARTS = 6
 _SPARSE_FROM = 80  # parameters, from which skipping the zeros of the factor pays
-_RESTARTS_UP_TO = 300_000  # numbers computed for one gradient
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +25,14 @@ class Approximation:
     height: float  # the log density at the mode
     is_smooth: bool  # whether the curvature there could be measured
 
+    @cached_property
+    def log_volume(self) -> float:
+        return float(np.log(self.factor.diagonal()).sum())
+
     @property
     def log_mass(self) -> float:
         """The log of the posterior's mass near this mode, up to a constant."""
-        return self.height + float(np.log(self.factor.diagonal()).sum())
+        return self.height + self.log_volume
 
     @cached_property
     def _split(self) -> tuple[Array, Array] | None:
@@ -55,7 +52,7 @@ class Approximation:
             moves = flat.dot(self.factor.T)
         return np.asarray(self.mode + moves).reshape(whitened.shape)
 
-    def _whitened_gradient(self, slopes: Array) -> Array:
+    def whitened_gradient(self, slopes: Array) -> Array:
         if not self._split:
             return np.asarray(slopes.dot(self.factor))
         columns, diagonal = self._split
@@ -63,41 +60,43 @@ class Approximation:
         result[:, : columns.shape[1]] = slopes.dot(columns)
         return result
 
+    @cached_property
+    def whitening(self) -> Array:
+        return np.asarray(np.linalg.inv(self.factor), dtype=float)
+
     def whitened(self, points: Array) -> Array:
-        return np.asarray(np.linalg.solve(self.factor, (points - self.mode).T).T, dtype=float)
-
-    def target(self, clock: Clock) -> Target:
-        """The exact posterior, in coordinates where the approximation is a standard normal."""
-
-        def log_density(whitened: Array) -> Array:
-            clock.tick()
-            return self.posterior.log_density(self.points(whitened))
-
-        def value_and_gradient(whitened: Array) -> tuple[Array, Array]:
-            clock.tick()
-            values, slopes = self.posterior.value_and_gradient(self.points(whitened))
-            return values, self._whitened_gradient(slopes)
-
-        start, scale = [0.0] * len(self.mode), [1.0] * len(self.mode)
-        return Target(log_density, start=start, scale=scale, value_and_gradient=value_and_gradient)
+        return (points - self.mode) @ self.whitening.T
 
 
-def find_modes(posterior: Posterior, rng: np.random.Generator, clock: Clock) -> list[Approximation]:
-    """One from each start, that with the most mass first. Only a nonlinear model gets several starts."""
-    found = [approximate(posterior.copy(), start, clock) for start in _starts(posterior, rng, clock)]
-    highest = max(each.height for each in found)
-    # Far below the top, a great width is that of a plateau, where the normal approximation means nothing.
-    return sorted(found, key=lambda each: (each.height < highest - 5, -each.log_mass))
-
-
-def approximate(posterior: Posterior, point: Array, clock: Clock) -> Approximation:
-    function = clock.watching(posterior.for_search)
-    blocks = [place for place in posterior.places.values() if place.stop - place.start > 1]
+def approximate(posterior: Posterior, point: Array, clock: Clock, *, retune: bool = True) -> Approximation:
+    """At the mode uphill from `point`. With `retune`, the posterior's coordinates are changed to suit it."""
     (mode, factor), _, is_smooth = find_mode(
-        function, point, np.eye(posterior.dim), blocks=blocks, reparameterise=partial(_retuned, posterior)
+        clock.watching(posterior.for_search),
+        point,
+        np.eye(posterior.dim),
+        blocks=blocks_of(posterior),
+        reparameterise=partial(_retuned, posterior) if retune else None,
     )
     height = float(posterior.log_density(mode[None])[0])
     return Approximation(posterior, mode, _without_noise(factor, posterior.single), height, is_smooth)
+
+
+def near_the_top(approximation: Approximation, whitened: Array) -> Array:
+    """The points at these whitened coordinates, drawn in until their density is not absurdly low."""
+    return approximation.points(
+        drawn_in(lambda z: approximation.posterior.log_density(approximation.points(z)), whitened)
+    )
+
+
+def drawn_in(log_density: Callable[[Array], Array], whitened: Array) -> Array:
+    """Whitened points, each halved until its density is not absurdly far below that at 0."""
+    points, dim = whitened.copy(), whitened.shape[1]
+    lowest = log_density(np.zeros((1, dim)))[0] - 20 - 3 * dim
+    for _ in range(300):
+        if not (far := ~(log_density(points) > lowest)).any():
+            break
+        points[far] /= 2
+    return points
 
 
 def _without_noise(factor: Array, single: int) -> Array:
@@ -113,16 +112,21 @@ def fitted_to_edges(approximation: Approximation) -> Approximation:
 
     Each direction is scaled to where the log density has fallen by 1, and the centre moves off any limit.
     """
-    posterior, mode, factor = approximation.posterior, approximation.mode, approximation.factor.copy()
-    lengths = 2.0 ** np.arange(-300, 12)  # with no curvature, a direction can be absurdly long
-    for direction in factor.T:
-        height = posterior.log_density(mode[None])[0]
-        sides = [posterior.log_density(mode + np.outer(sign * lengths, direction)) for sign in (1, -1)]
-        ahead, behind = (lengths[side > height - 1].max(initial=0) for side in sides)
-        if min(ahead, behind) < max(ahead, behind) / 8:
-            moved = mode + direction * (ahead - behind) / 2
-            mode = moved if np.isfinite(posterior.log_density(moved[None])[0]) else mode
-        direction *= max(ahead, behind) or 1
+    posterior, mode = approximation.posterior, approximation.mode
+    # With no curvature, a direction can be absurdly long, and another lost to rounding.
+    directions = approximation.factor / approximation.factor.diagonal()
+    directions = np.where(np.abs(directions).max(axis=0) < 1e12, directions, np.eye(len(mode)))
+    lengths = 2.0 ** np.arange(-150, 150)
+    for _ in range(2):  # at a corner, some directions have no room until the centre has moved
+        factor = directions.copy()
+        for direction in factor.T:
+            height = posterior.log_density(mode[None])[0]
+            sides = [posterior.log_density(mode + np.outer(sign * lengths, direction)) for sign in (1, -1)]
+            ahead, behind = (lengths[side > height - 1].max(initial=0) for side in sides)
+            if min(ahead, behind) < max(ahead, behind) / 8:
+                moved = mode + direction * (ahead - behind) / 2
+                mode = moved if np.isfinite(posterior.log_density(moved[None])[0]) else mode
+            direction *= max(ahead, behind) or 1
     return replace(approximation, mode=mode, factor=factor)
 
 
@@ -154,37 +158,3 @@ def _retuned(posterior: Posterior, point: Array) -> Array:
         else:
             posterior.information[name], posterior.estimate[name] = old
     return point
-
-
-def _starts(posterior: Posterior, rng: np.random.Generator, clock: Clock) -> Iterator[Array]:
-    """The centre of the prior if it is possible, and then the likeliest of some random points."""
-    model = posterior.model
-    typical = forwards(model, 1, lambda _, family, args: family.typical(*args))
-    usual = np.vstack([posterior.coordinates_of(typical), np.zeros(posterior.dim)])
-    wanted = 1 if is_linear(model) or posterior.work > _RESTARTS_UP_TO or posterior.dim > 100 else _RESTARTS
-    found = _likeliest(posterior, usual, 1)
-    yield from found
-
-    def from_prior(_: Variable, family: Family, args: list[Array]) -> Any:
-        return draw_from(rng, family, args) if family.draw else np.nan
-
-    for reach in (2.0, 5.0, 30.0, 1e3, 1e6):
-        if len(found) >= wanted:
-            return
-        clock.tick()
-        spread = rng.uniform(-reach, reach, (_CANDIDATES, posterior.dim))
-        prior = posterior.coordinates_of(forwards(model, _CANDIDATES, from_prior))
-        prior = np.where(np.isfinite(prior), prior, spread[::-1])
-        count = wanted - len(found)
-        more = _likeliest(posterior, prior, count - count // 2) + _likeliest(posterior, spread, count // 2)
-        more = more or _likeliest(posterior, spread, count)
-        found += more
-        yield from more
-    if not found:
-        raise InputError(why_impossible(model, typical))
-
-
-def _likeliest(posterior: Posterior, points: Array, count: int) -> list[Array]:
-    values, slopes = posterior.value_and_gradient(points)
-    usable = np.flatnonzero(np.isfinite(values) & np.isfinite(slopes).all(axis=1))
-    return list(points[usable[np.argsort(-values[usable])][:count]])

@@ -37,7 +37,7 @@ class Clock:
         if time.monotonic() >= self._next_report:
             self._next_report = time.monotonic() + _INTERVAL
             if self._progress:
-                self._progress(self._share)
+                self._progress(max(self._share, min(self.seconds / self._limit, 0.99)))
             if self.seconds > _GRACE * self._limit:
                 raise self.too_slow()
 
@@ -48,10 +48,15 @@ class Clock:
 
         return watched
 
-    def advance(self, share: float) -> None:
-        """A run may be repeated with other settings, so the share never falls, and stays below 1."""
-        self._share = max(self._share, min(share, 0.98))
-        self.tick()
+    def stage(self, weight: float) -> Callable[[float], None]:
+        """Takes the progress of one stage of the fit, which is given this share of what is left."""
+        before = self._share
+
+        def advance(share: float) -> None:
+            self._share = max(self._share, before + (0.99 - before) * weight * share)
+            self.tick()
+
+        return advance
 
     def finish(self) -> None:
         if self._progress:

@@ -7,24 +7,24 @@ prior is what identifies them.
 
 import numpy as np
 
-from mcmc_core.base import Array, Flags
+from mcmc_core.base import Array, Flags, Notice
 from mcmc_core.expressions.gradient import gradient
 from mcmc_core.expressions.graph import Value, total, value
-from mcmc_core.typed_models.fitting.approximation import Approximation
+from mcmc_core.typed_models.fitting.approximation import Approximation, near_the_top
 from mcmc_core.typed_models.fitting.clock import Clock
-from mcmc_core.typed_models.fitting.coordinates import coordinates_where
+from mcmc_core.typed_models.fitting.coordinates import coordinates_where, flat_coordinates, listed
 from mcmc_core.typed_models.language import Posterior
-from mcmc_core.typed_models.language.structure import steps
+from mcmc_core.typed_models.language.structure import effects_by_row, steps
+from mcmc_core.typed_models.language.syntax import shown
 
 _MOST_WORK = 2e9  # numbers computed, beyond which only single parameters are examined
 _PRIOR_RULES = 20  # marginal over conditional standard deviation
 
 
-def confounded(
-    approximation: Approximation, flat: Flags, rng: np.random.Generator, clock: Clock
-) -> tuple[Flags, Flags]:
-    """The coordinates in any such move, and those in a move of `flat` coordinates alone."""
+def confounded(approximation: Approximation, rng: np.random.Generator, clock: Clock) -> tuple[Flags, Flags]:
+    """The coordinates in any such move, and those in a move of coordinates with flat priors alone."""
     posterior, model = approximation.posterior, approximation.posterior.model
+    flat = flat_coordinates(posterior)
     if not model.observations:
         return np.zeros_like(flat), flat
     # An argument of a prior that is neither its location nor its scale has no gradient here, nor has a step.
@@ -38,7 +38,7 @@ def confounded(
     single = coordinates_where(posterior, lambda p: p.size == 1)
     if fixed.sum() * (posterior.work + 10 * model.rows) > _MOST_WORK:
         fixed &= single
-    point = approximation.points(0.3 * rng.standard_normal((1, posterior.dim)))
+    point = near_the_top(approximation, 0.3 * rng.standard_normal((1, posterior.dim)))
     jacobian = _jacobian_rows(posterior, point, int(fixed.sum()) + 5, rng, clock)
     found = _in_null_space(jacobian, fixed)
     if (found & ~single).any():
@@ -48,6 +48,32 @@ def confounded(
         if np.median((marginal / conditional)[found]) < _PRIOR_RULES:
             found = _in_null_space(jacobian, fixed & single)
     return found, _in_null_space(jacobian, fixed & flat)
+
+
+def unidentified(posterior: Posterior, alike: Flags) -> Notice | None:
+    """The warning for a proper posterior. `alike` is the first result of `confounded`."""
+    model = posterior.model
+    if alike.any():
+        names = listed(posterior, alike)
+        return Notice(
+            "unidentified",
+            f"The data cannot tell {names} apart: a change in one is undone by a change in the rest, so only "
+            "the priors separate them. Remove a term, or define and report the combination that matters."
+            if alike.sum() > 1
+            else f"The data say nothing about {names}, so its posterior is only its prior. Use it in the "
+            "line of an observed column, or remove it.",
+        )
+    for line, effects in effects_by_row(model):
+        others = [arg for other in model.observations if other is not line for arg in other.args]
+        has_unknown_spread = model.needs_of(*effects.args[-1:]).parameters
+        if has_unknown_spread and effects.name not in model.needs_of(*others).parameters:
+            return Notice(
+                "unidentified",
+                f"The model has both an effect for each row, {shown(effects.name)}, and a residual sd for "
+                f"{shown(line.name)}. The data cannot tell them apart. Use a column whose groups have "
+                "several rows, or take the residual sd from a column of known standard errors.",
+            )
+    return None
 
 
 def _jacobian_rows(

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mcmc_core.base import Flags
+from mcmc_core.base import Flags, wording
 from mcmc_core.typed_models.language import Posterior
 from mcmc_core.typed_models.language.model import Variable
 from mcmc_core.typed_models.language.syntax import shown
@@ -14,8 +14,15 @@ def coordinates_where(posterior: Posterior, test: Callable[[Variable], object]) 
     return np.concatenate([np.full(p.size, bool(test(p))) for p in posterior.parameters])
 
 
+def flat_coordinates(posterior: Posterior) -> Flags:
+    return coordinates_where(posterior, lambda p: p.family and p.family.is_flat)
+
+
+def blocks_of(posterior: Posterior) -> list[slice]:
+    """The coordinates of each parameter that has a value in every group."""
+    return [place for place in posterior.places.values() if place.stop - place.start > 1]
+
+
 def listed(posterior: Posterior, which: Flags) -> str:
     every = [name for parameter in posterior.parameters for name in parameter.names]
-    names = [shown(every[i]) for i in np.flatnonzero(which)]
-    names = names if len(names) <= 5 else [*names[:4], f"{len(names) - 4} more"]
-    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
+    return wording.listed([shown(every[i]) for i in np.flatnonzero(which)], 4)

@@ -6,8 +6,9 @@ import numpy as np
 
 from mcmc_core.base import Array
 from mcmc_core.expressions.graph import value
-from mcmc_core.typed_models.fitting.approximation import find_modes, fitted_to_edges
+from mcmc_core.typed_models.fitting.approximation import fitted_to_edges
 from mcmc_core.typed_models.fitting.clock import Clock
+from mcmc_core.typed_models.fitting.search import find_modes
 from mcmc_core.typed_models.language import Model, Posterior
 from mcmc_core.typed_models.language.expressions import Evaluator
 from mcmc_core.typed_models.language.structure import has_jumps

@@ -1,26 +1,43 @@
 """Choose a sampler and its settings, and run it until its draws can be trusted."""
 
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from mcmc_core.base import Array, InputError
+from mcmc_core.inference.annealing import annealed_particles
 from mcmc_core.inference.modes import Laplace
-from mcmc_core.inference.proposal import fitted_proposal
+from mcmc_core.inference.proposal import FittedProposal, fitted_proposal
 from mcmc_core.inference.stopping import StopReason, run_until_converged
 from mcmc_core.samplers import Independence, Kernel, Run
 from mcmc_core.samplers.catalogue import SAMPLERS
 from mcmc_core.samplers.gradient_kernel import GradientKernel
 from mcmc_core.samplers.nuts import NoUTurn
-from mcmc_core.typed_models.fitting.approximation import Approximation
-from mcmc_core.typed_models.fitting.clock import Clock
-from mcmc_core.typed_models.language.structure import has_jumps
+from mcmc_core.typed_models.fitting.approximation import drawn_in
+from mcmc_core.typed_models.fitting.search import prior_points
+from mcmc_core.typed_models.fitting.whitened import Whitened
+from mcmc_core.typed_models.language import Posterior
+from mcmc_core.typed_models.language.structure import has_jumps, steps
 
 MAX_VALUES = 20_000_000  # steps × chains × reported quantities: 160 MB
 MAX_CHAINS = 256
+CHANCE_DIVERGENCES = 3  # a long run may have a few even with the smallest steps, and is no worse for them
 _MAX_LEAPFROG_STEPS = 250_000  # of one chain
 _MOST_FITTED = 12  # coordinates whose mean and covariance a pilot can estimate
+_SMALL_WORK = 20_000  # numbers computed for one gradient, up to which long pilots are affordable
 _TARGET_ACCEPTS = (0.8, 0.95, 0.99)  # tried in turn while there are divergences
+_BEYOND_SMALLER_STEPS = 0.02  # a rate of divergences that another fall in the step size will not cure
+
+
+def is_annealed(posterior: Posterior) -> bool:
+    """A change point makes many modes with no curvature, which particles find better than an optimiser."""
+    return bool(steps(posterior.model)) and posterior.form == "auto" and _is_small(posterior)
+
+
+def _is_small(posterior: Posterior) -> bool:
+    return posterior.dim <= _MOST_FITTED and posterior.work <= _SMALL_WORK
 
 
 @dataclass(frozen=True)
@@ -34,86 +51,136 @@ class Attempt:
 class Runner:
     """`draws` and `chains` are the user's, or None where the choice is ours."""
 
-    approximation: Approximation
+    whitened: Whitened
     draws: int | None
     chains: int | None
     rng: np.random.Generator
-    clock: Clock
-    is_sound: bool = True  # a model that is known to need mending is not worth a long run
 
     def best(self, sampler: str | None) -> Attempt:
-        """Independent proposals where the posterior is nearly normal, since they need no loop over steps."""
-        posterior = self.approximation.posterior
-        if sampler == "independence" or (sampler is None and posterior.form == "auto"):
-            attempt = self._independence()
-            if attempt and (sampler or self.draws or attempt.stopped in ("converged", "stopped")):
-                return attempt
-        if sampler is None and has_jumps(posterior.model) and posterior.dim <= 20:
-            sampler = "adaptive"  # a gradient cannot see a jump
-        kernel = SAMPLERS[sampler or "nuts"].kernel.on(self.approximation.target(self.clock))
-        if isinstance(kernel, NoUTurn):
-            return self._nuts(kernel)
-        if isinstance(kernel, GradientKernel):
-            return self._run(
-                str(sampler), kernel, chains=self._many_chains, warmup=300, least=4000, most=100_000
-            )
-        return self._run(str(sampler), kernel, chains=4, warmup=1000, least=4000, most=400_000, block=200)
+        """The first attempt that passes, or else the last that was not cut short."""
+        best = None
+        try:
+            for attempt in self._attempts(sampler):
+                best = best if best and attempt.stopped == "stopped" else attempt
+                is_long_enough = self.draws or attempt.stopped == "converged"
+                if attempt.stopped == "stopped" or (is_long_enough and not attempt.run.divergences):
+                    break
+        except InputError:
+            if not (best and self.whitened.clock.is_up()):
+                raise
+        assert best
+        return best
 
-    def brief(self) -> Attempt:
-        """For an improper posterior, on which no length of run would help."""
-        kernel = replace(NoUTurn.on(self.approximation.target(self.clock)), max_tree_depth=4)
-        return self._run("nuts", kernel, chains=4, warmup=50, least=400, most=400)
+    def _attempts(self, sampler: str | None) -> Iterator[Attempt]:
+        """Independent proposals come first, since they need no loop over steps."""
+        posterior = self.whitened.posterior
+        is_our_choice = sampler is None and posterior.form == "auto"
+        if sampler is None and is_annealed(posterior):
+            yield self._independence(self._mixture(anneal=True), most=400_000, least=60_000)
+            return
+        if (sampler == "independence" or is_our_choice) and (proposal := self._single_t()).is_good:
+            yield self._independence(proposal, most=24_000)
+            if sampler:
+                return
+        jumps = has_jumps(posterior.model) and posterior.dim <= 20  # which a gradient cannot see
+        name = sampler or ("adaptive" if jumps else "nuts")
+        kernel = SAMPLERS[name].kernel.on(self.whitened.target)
+        if isinstance(kernel, NoUTurn):
+            yield from self._nuts(kernel, may_change_sampler=is_our_choice and _is_small(posterior))
+        elif isinstance(kernel, GradientKernel):
+            yield self._run(name, kernel, chains=self._many_chains, warmup=300, least=4000, most=100_000)
+        else:
+            yield self._run(name, kernel, chains=4, warmup=1000, least=4000, most=400_000, block=200)
+
+    def _nuts(self, kernel: NoUTurn, may_change_sampler: bool) -> Iterator[Attempt]:
+        chains = self._many_chains
+        is_kept_centred = self.whitened.posterior.form == "centred"  # to see its divergences
+        for target_accept in _TARGET_ACCEPTS:
+            is_first, is_last = target_accept == _TARGET_ACCEPTS[0], target_accept == _TARGET_ACCEPTS[-1]
+            attempt = self._run(
+                "nuts",
+                replace(kernel, target_accept=target_accept),
+                chains=chains,
+                warmup=150,
+                least=200 * chains,
+                most=40_000,
+                max_divergences=CHANCE_DIVERGENCES if is_last or is_kept_centred else 0,
+            )
+            yield attempt
+            # Without gradients, a wall or a narrow neck is no obstacle if the proposal covers it.
+            if is_first and may_change_sampler and (proposal := self._mixture()).is_good:
+                yield self._independence(proposal, most=100_000)
+            run = attempt.run
+            is_curable = is_first or run.divergences < _BEYOND_SMALLER_STEPS * run.draws[..., 0].size
+            is_too_slow = attempt.stopped in ("hopeless", "max_gradients")
+            if not run.divergences or not is_curable or is_too_slow or is_kept_centred:
+                return
+
+    @property
+    def _work(self) -> int:
+        """Numbers computed for one gradient."""
+        posterior = self.whitened.posterior
+        return len(self.whitened.modes) * (posterior.work + posterior.dim**2 // 8)
 
     @property
     def _many_chains(self) -> int:
         """numpy's cost is per call, so on a small model more chains cost little more time."""
-        posterior = self.approximation.posterior
-        work = posterior.work + posterior.dim**2 // 8
-        return 16 if work < 10_000 else 8 if work < 40_000 else 4
+        return 16 if self._work < 10_000 else 8 if self._work < 40_000 else 4
 
-    def _independence(self) -> Attempt | None:
-        target, posterior = self.approximation.target(self.clock), self.approximation.posterior
-        fitted = min(posterior.single or target.dim, _MOST_FITTED)
+    def _single_t(self) -> FittedProposal:
+        target = self.whitened.target
+        fitted = min(self.whitened.posterior.single or target.dim, _MOST_FITTED)
         peak = Laplace(np.zeros(fitted), np.eye(fitted))
-        proposal = fitted_proposal(target.log_density, peak, self.rng, normal_rest=target.dim - fitted)
-        if not proposal.is_good:
-            return None
-        block = int(np.clip(3e6 // posterior.work, 10, 1000))
-        kernel = Independence(target, proposal.source)
-        return self._run("independence", kernel, chains=4, warmup=24, least=4000, most=24_000, block=block)
+        return fitted_proposal(target.log_density, peak, self.rng, normal_rest=target.dim - fitted)
 
-    def _nuts(self, kernel: NoUTurn) -> Attempt:
-        chains, attempt = self._many_chains, None
-        targets, most = (_TARGET_ACCEPTS, 40_000) if self.is_sound else (_TARGET_ACCEPTS[:1], 8000)
-        for target_accept in targets:
-            tried = replace(kernel, target_accept=target_accept)
-            try:
-                latest = self._run("nuts", tried, chains=chains, warmup=150, least=200 * chains, most=most)
-            except InputError:
-                if attempt and self.clock.is_up():
-                    return attempt
-                raise
-            if attempt and latest.stopped == "stopped":
-                return attempt
-            attempt, run = latest, latest.run
-            is_worth_retrying = target_accept == 0.8 or run.divergences < 0.005 * run.draws[..., 0].size
-            is_kept_centred = self.approximation.posterior.form == "centred"  # to see its divergences
-            if (
-                not run.divergences
-                or not is_worth_retrying
-                or is_kept_centred
-                or attempt.stopped in ("stopped", "max_gradients")
-            ):
-                break
-        assert attempt
-        return attempt
+    def _mixture(self, anneal: bool = False) -> FittedProposal:
+        """Some of its proposals range over the prior."""
+        first, dim = self.whitened.modes[0], self.whitened.posterior.dim
+        low, centre, high = np.quantile(
+            prior_points(first.posterior, 400, self.rng), [0.16, 0.5, 0.84], axis=0
+        )
+        is_known = np.isfinite(high - low) & (high > low)
+        widths = np.where(is_known, (high - low) / 2, 10 * np.linalg.norm(first.factor, axis=1))
+        wide = Laplace(first.whitened(np.where(is_known, centre, first.mode)), first.whitening * widths)
+        return fitted_proposal(
+            self._in_blocks,
+            Laplace(np.zeros(dim), np.eye(dim)),
+            self.rng,
+            wide=wide,
+            may_hide_modes=True,
+            particles=annealed_particles(self._in_blocks, wide, self.rng) if anneal else None,
+        )
+
+    def _in_blocks(self, points: Array) -> Array:
+        blocks = np.array_split(points, -(-len(points) // (4 * self._block)))
+        return np.concatenate([self.whitened.target.log_density(block) for block in blocks])
+
+    @property
+    def _block(self) -> int:
+        """Independent proposals for one chain that are few enough to bound memory."""
+        return int(np.clip(3e6 // self._work, 10, 1000))
+
+    def _independence(self, proposal: FittedProposal, most: int, least: int = 4000) -> Attempt:
+        kernel = Independence(self.whitened.target, proposal.source)
+        return self._run(
+            "independence", kernel, chains=4, warmup=24, least=least, most=most, block=self._block
+        )
 
     def _run(
-        self, name: str, kernel: Kernel, *, chains: int, warmup: int, least: int, most: int, block: int = 10
+        self,
+        name: str,
+        kernel: Kernel,
+        *,
+        chains: int,
+        warmup: int,
+        least: int,
+        most: int,
+        block: int = 10,
+        max_divergences: float = math.inf,
     ) -> Attempt:
         """`least` and `most` count kept draws over all chains."""
-        posterior, chains = self.approximation.posterior, self.chains or chains
-        room = MAX_VALUES // (len(posterior.model.names) * chains) - warmup
+        clock, chains, dim = self.whitened.clock, self.chains or chains, kernel.target.dim
+        room = MAX_VALUES // (len(self.whitened.posterior.model.names) * chains) - warmup
         shortest, longest = (-(-(self.draws or count) // chains) for count in (least, most))
         if not self.draws:
             shortest, longest = min(max(shortest, least // 20), room), min(max(longest, most // 40), room)
@@ -121,39 +188,24 @@ class Runner:
             raise InputError(
                 f"This run would hold over {MAX_VALUES:,} numbers. Ask for fewer draws or chains."
             )
+        # Starts are wider than the approximation, so that R-hat can tell whether the chains have met.
+        starts = self.rng.standard_normal((chains, dim)) * (1 + 1 / np.sqrt(dim))
         run, stopped = run_until_converged(
             kernel,
             warmup=warmup,
             chains=chains,
-            start=self._starts(kernel, chains),
+            start=drawn_in(kernel.target.log_density, starts),
             seed=self.rng,
             min_draws=shortest,
             max_draws=longest,
-            max_gradients=None if self.draws else chains * _MAX_LEAPFROG_STEPS,
-            reported=self._checked,
-            progress=self.clock.advance,
-            should_stop=self.clock.is_up,
+            max_gradients=math.inf if self.draws else chains * _MAX_LEAPFROG_STEPS,
+            max_divergences=max_divergences,
+            # A run of a set length has no use for a full check.
+            reported=(lambda draws: draws[..., :1]) if self.draws else self.whitened.reported,
+            progress=clock.stage(0.6 if isinstance(kernel, NoUTurn | Independence) else 1.0),
+            should_stop=clock.is_up,
             block=block,
         )
         if stopped == "stopped" and run.draws.shape[1] < min(20, shortest):
-            raise self.clock.too_slow()
+            raise clock.too_slow()
         return Attempt(name, run, stopped)
-
-    def _checked(self, draws: Array) -> Array:
-        """The quantities that decide when to stop. A run of a set length needs no full check."""
-        return (
-            draws[..., :1]
-            if self.draws
-            else self.approximation.posterior.reported(self.approximation.points(draws))
-        )
-
-    def _starts(self, kernel: Kernel, chains: int) -> Array:
-        """Wider than the approximation, so that R-hat can tell whether the chains have met."""
-        target = kernel.target
-        starts: Array = self.rng.standard_normal((chains, target.dim)) * (1 + 1 / np.sqrt(target.dim))
-        lowest = target.log_density(np.zeros((1, target.dim)))[0] - 20 - 3 * target.dim
-        for _ in range(60):
-            if not (far := ~(target.log_density(starts) > lowest)).any():
-                break
-            starts[far] /= 2
-        return starts

@@ -32,7 +32,6 @@ class Columns:
     """
 
     notes: tuple[str, ...] = ()  # what a reader of files did not take as it stood
-    doubts: tuple[str, ...] = ()  # about how the table was read, which a fit repeats as warnings
 
     def __init__(self, data: Any = None, *, as_written: bool = False) -> None:
         if data is not None and not (hasattr(data, "keys") and hasattr(data, "__getitem__")):

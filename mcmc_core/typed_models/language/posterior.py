@@ -15,7 +15,7 @@ from mcmc_core.typed_models.language import transforms
 from mcmc_core.typed_models.language.expressions import Evaluator
 from mcmc_core.typed_models.language.likelihood import log_density, log_likelihood
 from mcmc_core.typed_models.language.model import Model, Observation, Variable
-from mcmc_core.typed_models.language.structure import effects_by_row
+from mcmc_core.typed_models.language.structure import saturated_lines
 
 # How hierarchical parameters are sampled. They are always reported as written.
 Form = Literal["auto", "centred", "non-centred"]
@@ -68,7 +68,7 @@ class Posterior:
         self.log_posterior = sum(self.log_priors.values(), log_likelihood(self.evaluator))
         self._density = self.program([self.log_posterior], [1])
         self._both = self._with_gradient(self.log_posterior)
-        widths = [self._log_width(line) for line in dict(effects_by_row(model))]
+        widths = [self._log_width(line) for line in saturated_lines(model)]
         self._for_search = self._with_gradient(sum(widths, self.log_posterior)) if widths else self._both
         self.calls, self.work = self._both.calls, self._both.work
 
@@ -139,7 +139,7 @@ class Posterior:
     def for_search(self, points: Array) -> tuple[Array, Array]:
         """The value and gradient for the optimiser, which are nearly always the posterior's.
 
-        With an effect for every row, the density has a spike of no mass at a scatter of 0. This has none.
+        With a parameter for every row, the density has a spike of no mass at a scatter of 0. This has none.
         """
         both = self._for_search(self.inputs(points))
         return without_nan(both[:, 0]), both[:, 1:]

@@ -44,12 +44,21 @@ def has_jumps(model: Model) -> bool:
     return bool(steps(model)) or any(line.family.support == "between" for line in model.observations)
 
 
-def effects_by_row(model: Model) -> list[tuple[Observation, Variable]]:
-    """Lines of unknown scatter whose mean has a parameter for every row, and so can fit them exactly."""
+def saturated_lines(model: Model) -> list[Observation]:
+    """Lines of unknown scatter whose mean has as many parameters as rows, and so may fit them exactly."""
     return [
-        (line, effects)
+        line
         for line in model.observations
         if line.family.has_location_and_scale and model.needs[line.args[-1]].parameters
+        if sum(model.variables[name].size for name in model.needs[line.args[-2]].parameters) >= line.size
+    ]
+
+
+def effects_by_row(model: Model) -> list[tuple[Observation, Variable]]:
+    """Those of the saturated lines that have one effect for every row, with those effects."""
+    return [
+        (line, effects)
+        for line in saturated_lines(model)
         for effects in model.parameters
         if effects.size == line.size > 1 and effects.name in model.needs[line.args[-2]].parameters
     ]

@@ -45,7 +45,7 @@ def show_own_model() -> None:
     try:
         model = work.model()
         if wants_fit:
-            fitting.fit_of(work, status)
+            fitting.outcome_of(work, status)
     except InputError as error:
         problem = error
 
@@ -61,7 +61,7 @@ def show_own_model() -> None:
             st.info("The model, table or options have changed. Press Fit for new results.")
     with st.container():
         if has_fit:
-            results.draw_fit(work, fitting.fit_of(work, status))
+            results.draw_outcome(work, fitting.outcome_of(work, status))
     with st.container():
         if work.entry.files:
             st.header("How your table was read", anchor=False)

@@ -9,7 +9,7 @@ from collections.abc import Callable
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from mcmc_core.base import InputError
+from mcmc_core.base import InputError, NoAnswerError
 from mcmc_core.typed_models.fitting import ModelFit, fit_model
 from mcmc_core.typed_models.fitting.export_hints import ExportHints, export_hints
 from mcmc_lab.dashboard.own_model.work import Work
@@ -24,12 +24,18 @@ _MAX_VALUES = 8_000_000  # draws × reported names, which stay in the visitor's 
 _FITS_AT_ONCE = threading.BoundedSemaphore(2)
 
 
-def fit_of(work: Work, status: DeltaGenerator) -> ModelFit:
+def outcome_of(work: Work, status: DeltaGenerator) -> ModelFit | NoAnswerError:
     """The fit of what is on the screen, run now if need be. Any click stops it at its next report."""
     return work.remember("fit", work.fit_inputs, lambda: _run(work, status))
 
 
-def _run(work: Work, status: DeltaGenerator) -> ModelFit:
+def fit_of(work: Work, status: DeltaGenerator) -> ModelFit:
+    if isinstance(outcome := outcome_of(work, status), NoAnswerError):
+        raise InputError("The run gave no answer, so there are no estimates or draws to download.")
+    return outcome
+
+
+def _run(work: Work, status: DeltaGenerator) -> ModelFit | NoAnswerError:
     model, began = work.model(), time.monotonic()
     if (work.options.draws or 0) * len(model.names) > _MAX_VALUES:
         raise InputError(
@@ -47,9 +53,11 @@ def _run(work: Work, status: DeltaGenerator) -> ModelFit:
     while not _FITS_AT_ONCE.acquire(timeout=0.3):
         bar.progress(0.0, "Waiting for other visitors' fits to end…")
     try:
-        fit = fit_model(
+        outcome: ModelFit | NoAnswerError = fit_model(
             model.text, model.columns, **work.options.arguments(), progress=report, max_seconds=MAX_SECONDS
         )
+    except NoAnswerError as error:
+        outcome = error.with_traceback(None)  # whose frames would keep the whole run in the session
     except InputError:
         work.is_fitting = False
         status.empty()
@@ -58,7 +66,7 @@ def _run(work: Work, status: DeltaGenerator) -> ModelFit:
         _FITS_AT_ONCE.release()
     work.is_fitting = False
     status.empty()
-    return fit
+    return outcome
 
 
 def files(work: Work, status: DeltaGenerator) -> list[tuple[str, str, Callable[[], str | bytes]]]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from mcmc_core.base import NoAnswerError, Trace
 from mcmc_core.typed_models.fitting import ModelFit
 from mcmc_core.typed_models.language import Model
 from mcmc_core.typed_models.language.simulate import flat_parameters
@@ -53,14 +54,29 @@ def draw_understanding(work: Work, model: Model) -> None:
             )
 
 
-def draw_fit(work: Work, fit: ModelFit) -> None:
-    st.header("The posterior", anchor=False)
-    (st.warning if fit.warnings else st.success)(display.plain(words.verdict(fit)))
+def draw_outcome(work: Work, outcome: ModelFit | NoAnswerError) -> None:
+    if isinstance(outcome, ModelFit):
+        _draw_fit(work, outcome)
+        return
+    st.header("No answer", anchor=False)
+    st.error("The run failed its checks, so it gives no estimates. The chains below may show why.")
+    for warning in outcome.warnings:
+        st.warning(display.plain(warning.message))
+    _draw_chains(work, outcome.trace, None)
+
+
+def _draw_fit(work: Work, fit: ModelFit) -> None:
+    subject = words.subject(fit.model)
+    st.header(f"The {subject}", anchor=False)
+    show = st.warning if fit.warnings else st.success if fit.model.observations else st.info
+    show(display.plain(words.verdict(fit)))
     for warning in fit.warnings:
         st.warning(display.plain(warning.message))
     rows = summary_rows(fit.summary)
     display.table(
-        HEADINGS, rows[: _ROWS_SHOWN if len(rows) > _ROWS_SHOWN + 4 else None], label="Posterior summary"
+        HEADINGS,
+        rows[: _ROWS_SHOWN if len(rows) > _ROWS_SHOWN + 4 else None],
+        label=f"{subject.capitalize()} summary",
     )
     if len(rows) > _ROWS_SHOWN + 4:
         with st.expander(f"The other {len(rows) - _ROWS_SHOWN:,} rows"):
@@ -68,7 +84,7 @@ def draw_fit(work: Work, fit: ModelFit) -> None:
     for note in fit.summary.notes:
         st.caption(display.plain(note))
     st.caption(
-        f"{words.run_line(fit)} 95% of the posterior lies between the 2.5% and 97.5% columns. MCSE is the "
+        f"{words.run_line(fit)} 95% of the {subject} lies between the 2.5% and 97.5% columns. MCSE is the "
         "Monte Carlo error of the mean."
     )
     pictures = work.remember(
@@ -77,7 +93,7 @@ def draw_fit(work: Work, fit: ModelFit) -> None:
         lambda: [*panels.interval_panels(fit), *simulations.posterior_data_panels(fit)],
     )
     _in_pairs(pictures)
-    _draw_chains(work, fit)
+    _draw_chains(work, fit.trace, fit)
 
 
 def _in_pairs(pictures: Sequence[Panel]) -> None:
@@ -89,9 +105,9 @@ def _in_pairs(pictures: Sequence[Panel]) -> None:
 
 
 @st.fragment
-def _draw_chains(work: Work, fit: ModelFit) -> None:
+def _draw_chains(work: Work, trace: Trace, fit: ModelFit | None) -> None:
     st.subheader("A closer look", anchor=False)
-    names, (left, right) = fit.trace.names, st.columns(2)
+    names, (left, right) = trace.names, st.columns(2)
     key = f"own_model:shown:{hash(names)}"
     first = left.selectbox("Parameter", names, key=f"{key}:first")
     others = [_NOTHING, *names]
@@ -100,9 +116,10 @@ def _draw_chains(work: Work, fit: ModelFit) -> None:
     )
     shown = list(dict.fromkeys([first, others[second] if second else first]))
     inputs = work.fit_inputs, shown
-    _in_pairs(
-        work.remember("priors", inputs, lambda: [panels.prior_posterior_panel(fit, name) for name in shown])
-    )
+    if fit and fit.model.observations:
+        _in_pairs(
+            work.remember("priors", inputs, lambda: [panels.prior_posterior_panel(fit, n) for n in shown])
+        )
     show_player(
-        work.remember("scene", inputs, lambda: encode(panels.chain_scene(fit, *shown))), key="own_model"
+        work.remember("scene", inputs, lambda: encode(panels.chain_scene(trace, *shown))), key="own_model"
     )

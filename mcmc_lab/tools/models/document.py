@@ -20,22 +20,22 @@ def html_report(fit: ModelFit, options: Options, source: str) -> str:
     report.listing(model.text)
     report.table("What each name is", words.ROLE_HEADINGS, words.roles(model))
     report.say(" ".join(words.account(model)))
-    report.section("Results")
+    subject = words.subject(model)
+    report.section(f"The {subject}")
     report.figures(*panels.interval_panels(fit))
-    report.table("Posterior summary", HEADINGS, summary_rows(fit.summary))
+    report.table(f"{subject.capitalize()} summary", HEADINGS, summary_rows(fit.summary))
     report.say(*fit.summary.notes, style="note")
     if model.observations:
         report.section("Does the model fit?")
         report.figures(*simulations.posterior_data_panels(fit))
-    report.section("What did the priors say?")
-    report.figures(*simulations.prior_data_panels(model))
-    singles = [variable.name for variable in model.reported if variable.size == 1 and not variable.groups]
-    report.figures(
-        *(panels.prior_posterior_panel(fit, name) for name in (singles or model.names)[:_MOST_PRIORS])
-    )
+        report.section("What did the priors say?")
+        report.figures(*simulations.prior_data_panels(model))
+        singles = [variable.name for variable in model.reported if variable.size == 1 and not variable.groups]
+        shown = (singles or model.names)[:_MOST_PRIORS]
+        report.figures(*(panels.prior_posterior_panel(fit, name) for name in shown))
     report.section("Method")
     report.say(words.method(fit))
     worst = max(fit.summary.parameters, key=lambda name: fit.summary.parameters[name].rhat)
-    report.figures(panels.chain_scene(fit, worst).panels[0])
+    report.figures(panels.chain_scene(fit.trace, worst).panels[0])
     report.script(python_script(model, options), "repeat_model.py")
     return report.html()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mcmc_core.base import Array, Indices
+from mcmc_core.base import Array, Indices, Trace
 from mcmc_core.expressions.distributions import within
 from mcmc_core.expressions.graph import value
 from mcmc_core.typed_models.fitting import ModelFit
@@ -13,14 +13,15 @@ from mcmc_core.typed_models.language.likelihood import log_density
 from mcmc_core.typed_models.language.simulate import draw_prior
 from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Scene
 from mcmc_lab.tools.models.simulations import padded
+from mcmc_lab.tools.models.words import subject
 
 _MOST_NAMED = 30
 _MOST_POINTS = 6400  # in the player
 
 
-def draws_of(fit: ModelFit, name: str) -> Array:
+def draws_of(trace: Trace, name: str) -> Array:
     """Finite, so that they can be drawn. Any that were not have a warning of their own."""
-    return np.nan_to_num(fit.trace.draws[..., fit.trace.names.index(name)]).clip(-1e150, 1e150)
+    return np.nan_to_num(trace.draws[..., trace.names.index(name)]).clip(-1e150, 1e150)
 
 
 def interval_panels(fit: ModelFit) -> list[Panel]:
@@ -37,7 +38,7 @@ def _some(names: Sequence[str]) -> str:
 
 def _by_size(fit: ModelFit, names: Sequence[str]) -> list[list[str]]:
     """Up to three sets, so that no interval is a speck on an axis that a much larger one has stretched."""
-    ends = {name: np.quantile(draws_of(fit, name), [0.025, 0.975]) for name in names}
+    ends = {name: np.quantile(draws_of(fit.trace, name), [0.025, 0.975]) for name in names}
     sets: list[list[str]] = []
     for name in sorted(names, key=lambda name: -np.ptp(ends[name])):
         is_speck = sets and 50 * np.ptp(ends[name]) < np.ptp([ends[other] for other in [*sets[-1], name]])
@@ -48,7 +49,7 @@ def _by_size(fit: ModelFit, names: Sequence[str]) -> list[list[str]]:
 
 
 def _intervals(fit: ModelFit, title: str, names: Sequence[str]) -> Panel:
-    draws = np.stack([draws_of(fit, name) for name in names], axis=-1)
+    draws = np.stack([draws_of(fit.trace, name) for name in names], axis=-1)
     low, lower, median, upper, high = np.quantile(draws, [0.025, 0.25, 0.5, 0.75, 0.975], axis=(0, 1))
     is_named = len(names) <= _MOST_NAMED
     y = np.arange(len(names))[::-1] if is_named else np.argsort(np.argsort(median))
@@ -60,13 +61,14 @@ def _intervals(fit: ModelFit, title: str, names: Sequence[str]) -> Panel:
     labels = [name[:28] for name in reversed(names)] if is_named else []
     rows = Axis("" if is_named else "in order of their medians", -0.7, len(names) - 0.3, names=labels)
     words = (
-        "Each thin line holds 95% of a parameter's posterior, and its thick part 50%. The dot is the median."
+        f"Each thin line holds 95% of a parameter's {subject(fit.model)}, and its thick part 50%. "
+        "The dot is the median."
     )
     return Panel(title, Axis("value", *padded(low, high)), rows, layers, words)
 
 
 def prior_posterior_panel(fit: ModelFit, name: str) -> Panel:
-    draws = draws_of(fit, name).ravel()
+    draws = draws_of(fit.trace, name).ravel()
     low, high = padded(np.quantile(draws, [0.005, 0.995]))
     prior = _prior_draws(fit, name)
     if prior.size:  # show the prior's bulk too, as far as the posterior stays visible
@@ -117,13 +119,13 @@ def _prior_density(fit: ModelFit, name: str, x: Array) -> Array | None:
     return np.where(within(variable.family.support, x), density, 0.0)
 
 
-def chain_scene(fit: ModelFit, first: str, second: str | None = None) -> Scene:
+def chain_scene(trace: Trace, first: str, second: str | None = None) -> Scene:
     """The kept draws of one or two parameters, step by step. Every divergence is marked by the end."""
-    chains, length, _ = fit.trace.draws.shape
+    chains, length, _ = trace.draws.shape
     steps = min(length, max(_MOST_POINTS // chains, 20), 1000)
     names = [first] if second in (None, first) else [first, str(second)]
-    paths = [draws_of(fit, name) for name in names]
-    diverged = np.zeros((chains, length), bool) if fit.trace.diverged is None else fit.trace.diverged
+    paths = [draws_of(trace, name) for name in names]
+    diverged = np.zeros((chains, length), bool) if trace.diverged is None else trace.diverged
     when, which = np.nonzero(diverged.T)
     axes = [
         Axis(name, *padded(np.quantile(path, [0.001, 0.999]), path[which, when]))
@@ -165,9 +167,5 @@ def chain_scene(fit: ModelFit, first: str, second: str | None = None) -> Scene:
         cloud += crosses(marked[0], marked[1], when.clip(max=steps - 1))
         words = "Each dot is a draw. Crosses, if any, mark where a trajectory diverged."
         panels.insert(0, Panel(f"{names[1]} against {first}", axes[0], axes[1], cloud, words))
-    columns = {"n": chains * (ticks + 1), "all": chains * length, "name": first}
-    mean = np.cumsum(shown[0].mean(axis=1)) / (ticks + 1)
-    caption = Caption(
-        ["From {n} of the {all} draws, the mean of {name} is {mean}."], {**columns, "mean": mean}
-    )
-    return Scene(steps - 1, panels, [caption])
+    columns = {"n": chains * (ticks + 1), "all": chains * length}
+    return Scene(steps - 1, panels, [Caption(["Showing {n} of the {all} draws."], columns)])

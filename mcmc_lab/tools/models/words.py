@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT, ess_text, rhat_text
 from mcmc_core.samplers.catalogue import SAMPLERS
 from mcmc_core.typed_models.fitting import ModelFit
+from mcmc_core.typed_models.fitting.diagnosis import has_failed
 from mcmc_core.typed_models.language import Model
 from mcmc_core.typed_models.language.model import Variable
 from mcmc_core.typed_models.language.syntax import shown
@@ -17,11 +18,11 @@ _RANGES = {
     "unit": "between 0 and 1",
     "between": "between its limits",
 }
-_MODEL_TROUBLE = {
-    "improper_posterior": "Do not use these numbers: the posterior is improper.",
-    "improper_tail": "Take care: the posterior is improper far from its peak.",
+_CAUTIONS = {
+    "prior_conflict": "Take care: the prior and the data conflict, so these numbers may mislead.",
     "unidentified": "Take care: the data do not determine every parameter.",
-    "several_modes": "Take care: the posterior has more than one mode, and the draws show only one.",
+    "divergences": "Take care: a few steps diverged, so the far tails may be a little off.",
+    "missing_draws": "Take care: a defined name has no value in some draws.",
 }
 
 
@@ -66,12 +67,18 @@ def account(model: Model) -> list[str]:
     return [*lines, *dict.fromkeys(model.columns.notes)]
 
 
+def subject(model: Model) -> str:
+    """What the draws are from."""
+    return "posterior" if model.observations else "prior"
+
+
 def verdict(fit: ModelFit) -> str:
-    codes = [warning.code for warning in fit.warnings if warning.code != "doubtful_table"]
-    if trouble := next((_MODEL_TROUBLE[code] for code in codes if code in _MODEL_TROUBLE), None):
-        return trouble
-    if codes:
-        return "Do not rely on these numbers yet: the sampler failed a check."
+    if has_failed(fit.warnings, fit.trace):
+        return "Do not rely on these numbers: the run failed its checks."
+    if caution := next((_CAUTIONS[each.code] for each in fit.warnings if each.code in _CAUTIONS), None):
+        return caution
+    if not fit.model.observations:
+        return "Nothing was fitted: no line observes data, so these numbers describe the prior alone."
     rhat, least = rhat_text(fit.summary.highest_rhat), ess_text(fit.summary.least_ess)
     return (
         f"The draws can be trusted: the chains agree (R-hat at most {rhat}; the limit is {RHAT_LIMIT}), "
@@ -92,7 +99,7 @@ def run_line(fit: ModelFit) -> str:
 def method(fit: ModelFit) -> str:
     how = {
         "independence": (
-            "Proposals came from a t distribution fitted to the posterior, and each was accepted or rejected "
+            "Proposals came from t distributions fitted to the target, and each was accepted or rejected "
             f"by the Metropolis-Hastings rule ({fit.trace.acceptance:.0%} were accepted). "
         ),
         "nuts": "The No-U-Turn sampler used exact gradients, and tuned its step size and mass matrix. ",

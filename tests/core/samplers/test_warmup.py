@@ -106,9 +106,11 @@ def test_a_run_says_why_it_ended_early():
     options = {"warmup": 20, "chains": 2, "start": [[-4, -4], [4, 4]], "max_draws": 150}
     run, reason = run_until_converged(kernel, **options)
     assert (reason, run.draws.shape[1]) == ("max_draws", 150)
-    run, reason = run_until_converged(kernel, **options, max_gradients=300)
+    run, reason = run_until_converged(kernel, **options | {"max_draws": 1000})
+    assert (reason, run.draws.shape[1]) == ("hopeless", 300)
+    run, reason = run_until_converged(kernel, **options, max_gradients=30)
     assert reason == "max_gradients"
-    assert 300 <= run.gradient_evaluations < 3000
+    assert 30 <= run.gradient_evaluations < 300
     run, reason = run_until_converged(kernel, **options, should_stop=lambda: True)
     assert (reason, run.draws.size) == ("stopped", 0)
 

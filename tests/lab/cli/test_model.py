@@ -44,11 +44,29 @@ def test_every_output_holds_the_same_fit(files, capsys):
 
 def test_a_bad_fit_is_not_called_trustworthy(files, capsys):
     (files / "flat.txt").write_text("a ~ half_flat()")
-    assert main(["model", "flat.txt", "--report", "r.html"]) == 0
+    assert main(["model", "flat.txt"]) == 2
     printed = capsys.readouterr()
-    assert "Do not use these numbers" in printed.out and "warning: The posterior is improper" in printed.err
+    assert not printed.out and "The posterior is improper" in printed.err
     assert main(["model", "model.txt", "table.csv", "--draws", "80"]) == 0
     assert "Do not rely" in capsys.readouterr().out
+
+
+def test_no_answer_is_status_3_with_no_estimates(files, capsys):
+    (files / "signs.txt").write_text("se ~ normal(m[school]^2, 0.3); m[school] ~ normal(0, 3)")
+    words = "model signs.txt table.csv --json --out d.csv --report r.html --stan m.stan"
+    assert main(words.split()) == 3
+    printed = capsys.readouterr()
+    assert list(json.loads(printed.out)) == ["warnings"] and "several_modes" in printed.out
+    assert "No answer" in printed.err and "16 modes" in printed.err
+    assert [(files / name).exists() for name in ("d.csv", "r.html", "m.stan")] == [False, False, True]
+
+
+def test_a_model_that_observes_nothing_is_headed_the_prior(files, capsys):
+    (files / "prior.txt").write_text("y ~ normal(m, 1); m ~ normal(0, 1)")
+    assert main(["model", "prior.txt", "--report", "r.html"]) == 0
+    report = (files / "r.html").read_text(encoding="utf-8").partition("<main>")[2]
+    for shown in (capsys.readouterr().out, report):
+        assert "The prior" in shown and "The posterior" not in shown and "can be trusted" not in shown
 
 
 @pytest.mark.parametrize(

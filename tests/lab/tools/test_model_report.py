@@ -33,7 +33,7 @@ def fit_of(name, **options):
 
 def pictures(fit):
     names = fit.trace.names
-    encode(panels.chain_scene(fit, names[0], names[-1]))
+    encode(panels.chain_scene(fit.trace, names[0], names[-1]))
     drawn = [*panels.interval_panels(fit), *simulations.posterior_data_panels(fit)]
     drawn += [panels.prior_posterior_panel(fit, name) for name in (names[0], names[-1])]
     for panel in drawn:
@@ -52,7 +52,7 @@ def test_an_example_is_right_and_has_its_pictures(name):
 @pytest.mark.parametrize(
     "text",
     [
-        "y ~ normal(a, s); a ~ flat(); s ~ half_flat(); unused ~ half_flat()",
+        "y ~ normal(a, s); a ~ flat(); s ~ half_flat(); unused ~ half_cauchy(1e100)",
         "k ~ poisson(exp(a[g])); a[g] ~ normal(0, 1000)",
         "k ~ bernoulli(p); p ~ beta(0.5, 0.5); undefined = log(-p)",
         "y ~ cauchy(a, s); a ~ cauchy(0, 1); s ~ inv_gamma(0.001, 0.001)",
@@ -78,9 +78,9 @@ def test_every_divergence_is_marked():
     fit = fit_of("eight_schools", draws=8000)
     diverged = np.random.default_rng(0).random((4, 2000)) < 0.01
     fit = replace(fit, trace=replace(fit.trace, diverged=diverged))
-    crosses = panels.chain_scene(fit, "tau", "mu").panels[0].layers[-1]
+    crosses = panels.chain_scene(fit.trace, "tau", "mu").panels[0].layers[-1]
     assert crosses.label == "divergence"
-    assert sorted(crosses.x) == sorted(panels.draws_of(fit, "tau")[fit.trace.diverged])
+    assert sorted(crosses.x) == sorted(panels.draws_of(fit.trace, "tau")[fit.trace.diverged])
 
 
 def test_the_echo():

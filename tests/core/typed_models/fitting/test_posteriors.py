@@ -152,8 +152,15 @@ def test_a_funnel_with_no_table():
 
 
 def test_a_limit_that_the_data_press_against():
-    fit = fit_model("y ~ uniform(0, top); top ~ half_flat()", {"y": [10, 200, 350, 80, 41]})
-    assert_follows(fit, "top", stats.pareto(4, scale=350))
+    fit = fit_model("y ~ uniform(0, top); top ~ half_flat()", {"y": [1.2, 3.4, 2.2, 0.7]})
+    assert fit.warnings == ()
+    assert_follows(fit, "top", stats.pareto(3, scale=3.4))
+
+
+def test_two_limits_whose_mode_is_a_corner():
+    y = [1.2, 3.4, 2.2, 0.7, 5, 3]
+    fit = fit_model("y ~ uniform(a, b); a ~ flat(); b ~ flat(); cover = 4.3/(b - a)", {"y": y})
+    assert_follows(fit, "cover", stats.beta(4, 2))
 
 
 def calibration_p_value(repeats):

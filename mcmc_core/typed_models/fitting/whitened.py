@@ -1,0 +1,98 @@
+"""The target that the samplers run on: the posterior, with every mode moved onto one standard normal.
+
+Each mode's Laplace approximation maps a whitened point z to a point x of the posterior. The density of z is
+the sum, over the modes, of the density at x, the map's Jacobian, and that mode's share of x. Choosing a mode
+in proportion to those terms turns a draw of z into an exact draw of x, so no chain has to cross between modes
+(the Warp-U transformation of Wang, Jones and Meng, 2022).
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mcmc_core.base import Array, Indices, Target
+from mcmc_core.typed_models.fitting.approximation import Approximation
+from mcmc_core.typed_models.fitting.clock import Clock
+from mcmc_core.typed_models.language import Posterior
+
+_POINTS_AT_ONCE = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Whitened:
+    modes: Sequence[Approximation]  # all in the coordinates of one posterior
+    clock: Clock
+
+    @property
+    def posterior(self) -> Posterior:
+        return self.modes[0].posterior
+
+    @property
+    def target(self) -> Target:
+        start, scale = [0.0] * self.posterior.dim, [1.0] * self.posterior.dim
+        return Target(
+            self._log_density, start=start, scale=scale, value_and_gradient=self._value_and_gradient
+        )
+
+    def reported(self, draws: Array) -> Array:
+        """Whitened draws `(chain, draw, dim)`, as the model's reported names."""
+        z = draws.reshape(-1, self.posterior.dim)
+        points, chosen = np.empty(z.shape), self.chosen_modes(z)
+        for k, mode in enumerate(self.modes):
+            points[chosen == k] = mode.points(z[chosen == k])
+        return self.posterior.reported(points.reshape(draws.shape))
+
+    def chosen_modes(self, z: Array) -> Indices:
+        """The mode that each point goes to.
+
+        The far digits of z serve as the uniform number, so the draws that pass a check are those reported.
+        """
+        chosen = np.zeros(len(z), dtype=np.intp)
+        for start in range(0, len(z) if len(self.modes) > 1 else 0, _POINTS_AT_ONCE):
+            part = slice(start, start + _POINTS_AT_ONCE)
+            below = _shares(self._log_terms(z[part])).cumsum(axis=0)[:-1]
+            chosen[part] = (below < 1e6 * z[part].sum(axis=1) % 1).sum(axis=0)
+        return chosen
+
+    def _log_density(self, z: Array) -> Array:
+        self.clock.tick()
+        if len(self.modes) == 1:
+            return self.posterior.log_density(self.modes[0].points(z))
+        return np.asarray(np.logaddexp.reduce(self._log_terms(z)))
+
+    def _log_terms(self, z: Array) -> Array:
+        terms = []
+        for k, mode in enumerate(self.modes):
+            x = mode.points(z)
+            terms.append(self.posterior.log_density(x) + mode.log_volume + self._log_shares(x)[0][k])
+        return np.fmax(terms, -np.inf)
+
+    def _value_and_gradient(self, z: Array) -> tuple[Array, Array]:
+        self.clock.tick()
+        if len(self.modes) == 1:
+            values, slopes = self.posterior.value_and_gradient(self.modes[0].points(z))
+            return values, self.modes[0].whitened_gradient(slopes)
+        terms, gradients = np.empty((len(self.modes), len(z))), np.empty((len(self.modes), *z.shape))
+        for k, mode in enumerate(self.modes):
+            x = mode.points(z)
+            (values, slopes), (log_shares, whitened) = (
+                self.posterior.value_and_gradient(x),
+                self._log_shares(x),
+            )
+            pulls = np.exp(log_shares)[..., None] * whitened
+            slopes = slopes + sum(pull @ each.whitening for pull, each in zip(pulls, self.modes, strict=True))
+            terms[k] = np.fmax(values + mode.log_volume + log_shares[k], -np.inf)
+            gradients[k] = mode.whitened_gradient(slopes) - z
+        shares = _shares(terms)[..., None]
+        return np.logaddexp.reduce(terms), np.where(shares > 0, shares * gradients, 0).sum(axis=0)
+
+    def _log_shares(self, x: Array) -> tuple[Array, Array]:
+        """Each mode's share of the points, by Laplace's method; and the points as each whitens them."""
+        whitened = np.array([mode.whitened(x) for mode in self.modes])
+        logs = np.array([[mode.height] for mode in self.modes]) - np.vecdot(whitened, whitened) / 2
+        return logs - np.logaddexp.reduce(logs), whitened
+
+
+def _shares(log_terms: Array) -> Array:
+    return np.asarray(np.exp(log_terms - np.logaddexp.reduce(log_terms)))
