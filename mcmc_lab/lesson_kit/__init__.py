@@ -11,6 +11,7 @@ from mcmc_lab.lesson_kit.controls import (
     Slider,
     Text,
     Toggle,
+    chosen,
     run_length,
 )
 from mcmc_lab.lesson_kit.estimates import (
@@ -47,6 +48,7 @@ __all__ = [
     "Text",
     "Toggle",
     "Verdict",
+    "chosen",
     "estimate_centre",
     "estimate_independent",
     "estimate_mean",

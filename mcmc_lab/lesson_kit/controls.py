@@ -131,6 +131,11 @@ class Private(Control):
 SEED = Number("seed", "Seed", 1, 0, 2**32 - 1, help="The same seed repeats the same random run.")
 
 
+def chosen(key: str, *options: str) -> Callable[[Settings], bool]:
+    """For a control's `when`: whether the choice `key` is one of these."""
+    return lambda settings: settings[key] in options
+
+
 def run_length(default: int, most: int = 10_000, *, label: str = "Run length (steps)") -> Scale:
     usual = (50, 100, 200, 500, 1000, 2000, 3000, 5000, 10_000, 20_000, 50_000)
     return Scale("steps", label, default, sorted({default, most, *(n for n in usual if n < most)}))

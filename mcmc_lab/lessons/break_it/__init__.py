@@ -1,6 +1,5 @@
 """Break it: one wrong line, and the distribution that the sampler then settles on."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -18,6 +17,7 @@ from mcmc_lab.lesson_kit import (
     Slider,
     Toggle,
     Verdict,
+    chosen,
     estimate_mean,
     judge,
     run_length,
@@ -30,15 +30,10 @@ from mcmc_lab.lessons.break_it.scene import gibbs_scene, states_scene
 from mcmc_lab.lessons.break_it.story import story
 from mcmc_lab.lessons.break_it.trial import HEAVIEST, PROPOSALS, STATES, Trial, try_sampler
 
-
-def _for(*mistakes: str) -> Callable[[Settings], bool]:
-    return lambda settings: settings["mistake"] in mistakes
-
-
 CONTROLS = (
     Choice("mistake", "Mistake", "no-hastings", {name: case.label for name, case in CASES.items()}),
     *(
-        Toggle(case.switch, case.switch_label, False, place="page", when=_for(name))
+        Toggle(case.switch, case.switch_label, False, place="page", when=chosen("mistake", name))
         for name, case in CASES.items()
     ),
     Choice(
@@ -47,7 +42,7 @@ CONTROLS = (
         "lopsided",
         {name: label for name, (label, _) in PROPOSALS.items()},
         help="The chance of proposing each state, wherever the chain is.",
-        when=_for("no-hastings"),
+        when=chosen("mistake", "no-hastings"),
     ),
     Slider(
         "weight",
@@ -56,9 +51,9 @@ CONTROLS = (
         1,
         HEAVIEST,
         place="more",
-        when=_for("no-hastings", "dropped-rejections"),
+        when=chosen("mistake", "no-hastings", "dropped-rejections"),
     ),
-    Slider("rho", "Correlation", 0.9, -0.95, 0.95, 0.05, when=_for("stale-gibbs")),
+    Slider("rho", "Correlation", 0.9, -0.95, 0.95, 0.05, when=chosen("mistake", "stale-gibbs")),
     run_length(1500, 5000),
 )
 
@@ -140,5 +135,4 @@ LESSON = Lesson(
     source=_source,
     exercises=EXERCISES,
     reading=sections.READING,
-    on_drag=lambda settings, name, value: {name: int(value)},
 )

@@ -4,7 +4,7 @@ from mcmc_core.base import Distribution, Target
 from mcmc_core.samplers.catalogue import SAMPLERS
 from mcmc_core.teaching.catalogue import TARGETS
 from mcmc_core.teaching.targets import normal_nd
-from mcmc_lab.lesson_kit import Choice, Estimate, Lesson, Outcome, Scale, Settings, Slider
+from mcmc_lab.lesson_kit import Choice, Estimate, Lesson, Outcome, Scale, Settings, Slider, chosen
 from mcmc_lab.lesson_kit.chain import Chain
 from mcmc_lab.lesson_kit.estimates import Centre
 from mcmc_lab.lesson_kit.own_target import chosen_target, target_controls
@@ -33,7 +33,7 @@ CONTROLS = (
         {"race": "The race", **{name: f"Close up: {_LABELS[name]}" for name in CLOSE_UPS}},
     ),
     *target_controls(TARGETS, "correlated"),
-    Slider("dim", "Dimensions", 10, 2, 50, when=lambda settings: settings["target"] == "normal-nd"),
+    Slider("dim", "Dimensions", 10, 2, 50, when=chosen("target", "normal-nd")),
     Choice("first", "First sampler", "random-walk", _LABELS, when=_racing),
     Choice("second", "Second sampler", "gibbs", _LABELS, when=_racing),
     Choice("third", "Third sampler", "hmc", _OR_NONE, when=_racing),

@@ -16,6 +16,7 @@ from mcmc_lab.lesson_kit import (
     Slider,
     Text,
     Toggle,
+    chosen,
     run_length,
 )
 from mcmc_lab.lesson_kit.moves import BURN_IN
@@ -28,13 +29,11 @@ from mcmc_lab.lessons.drug_effect.story import story
 from mcmc_lab.lessons.drug_effect.trial import DATA, FIRST_ROWS, PRIORS, chosen_trial
 from mcmc_lab.lessons.drug_effect.walk import PROPOSALS, STARTS, STEP_SIZES, Walk, read_point, take_walk
 
-
-def _is_simulated(settings: Settings) -> bool:
-    return bool(settings["data"] == "simulated")
+_is_simulated = chosen("data", "simulated")
 
 
 def _prior_number(key: str, label: str, default: float, low: float, high: float) -> Number:
-    return Number(key, label, default, low, high, 0.1, place="page", when=lambda s: s["prior"] == "normal")
+    return Number(key, label, default, low, high, 0.1, place="page", when=chosen("prior", "normal"))
 
 
 CONTROLS = (
@@ -77,7 +76,7 @@ CONTROLS = (
         60,
         read_point,
         place="more",
-        when=lambda s: s["start"] == "chosen",
+        when=chosen("start", "chosen"),
     ),
     Toggle("centred", "Centre the dose: measure x from its mean", False, place="page"),
     Slider("hand_middle", "ED50, as a percentage of the way across the doses", 70, -50, 200, 1, place="page"),

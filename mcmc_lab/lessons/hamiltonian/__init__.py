@@ -18,6 +18,7 @@ from mcmc_lab.lesson_kit import (
     Slider,
     Toggle,
     Verdict,
+    chosen,
     run_length,
 )
 from mcmc_lab.lesson_kit.chain import Chain
@@ -50,7 +51,7 @@ CONTROLS = (
         _STEP_SIZES,
         help="The time that one leapfrog step covers. Longer steps go further, until they diverge.",
     ),
-    Slider("leapfrog", "Leapfrog steps", 16, 1, 40, when=lambda settings: settings["sampler"] == "hmc"),
+    Slider("leapfrog", "Leapfrog steps", 16, 1, 40, when=chosen("sampler", "hmc")),
     Choice(
         "mass",
         "Mass matrix",

@@ -9,6 +9,7 @@ from mcmc_lab.lesson_kit import (
     Scenario,
     Settings,
     Slider,
+    chosen,
     estimate_centre,
     run_length,
 )
@@ -22,9 +23,7 @@ from mcmc_lab.lessons.inverse_transform.story import story
 CONTROLS = (
     Choice("target", "Distribution", "exponential", DISTRIBUTIONS),
     *OWN_CONTROLS,
-    Slider(
-        "peak", "Peak at", 0.3, 0.05, 0.95, 0.05, when=lambda settings: settings["target"] == "triangular"
-    ),
+    Slider("peak", "Peak at", 0.3, 0.05, 0.95, 0.05, when=chosen("target", "triangular")),
     Slider(
         "tail",
         "The tail starts at",
@@ -32,7 +31,7 @@ CONTROLS = (
         -30,
         30,
         help="The standard normal is cut to the interval from here to one unit above.",
-        when=lambda settings: settings["target"] == "tail",
+        when=chosen("target", "tail"),
     ),
     run_length(1000, label="Number of draws"),
 )

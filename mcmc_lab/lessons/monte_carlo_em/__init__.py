@@ -16,6 +16,7 @@ from mcmc_lab.lesson_kit import (
     Settings,
     Slider,
     Verdict,
+    chosen,
     judge,
     number,
 )
@@ -36,14 +37,6 @@ from mcmc_lab.lessons.monte_carlo_em.story import story
 _FEWEST_DRAWS = 100
 
 
-def _is_linkage(settings: Settings) -> bool:
-    return bool(settings["model"] == "linkage")
-
-
-def _is_logistic(settings: Settings) -> bool:
-    return not _is_linkage(settings)
-
-
 CONTROLS = (
     Choice("model", "Model", "linkage", {name: problem.label for name, problem in PROBLEMS.items()}),
     Scale(
@@ -55,9 +48,11 @@ CONTROLS = (
     ),
     Slider("growth", "Growth of m (% an iteration)", 25, 0, 100, 5),
     Scale("steps", "Run length (iterations)", 25, (3, 5, 10, 15, 20, 25, 30, 40, 50)),
-    Slider("start_theta", "Start at θ", 0.1, 0.05, 0.95, 0.05, when=_is_linkage),
-    Slider("start_beta", "Start at β", 2.0, 0, 12, 0.5, when=_is_logistic),
-    Slider("start_sigma", "Start at σ", 2.5, 0.5, 3, 0.25, when=_is_logistic, place="more"),
+    Slider("start_theta", "Start at θ", 0.1, 0.05, 0.95, 0.05, when=chosen("model", "linkage")),
+    Slider("start_beta", "Start at β", 2.0, 0, 12, 0.5, when=chosen("model", "random-intercept")),
+    Slider(
+        "start_sigma", "Start at σ", 2.5, 0.5, 3, 0.25, when=chosen("model", "random-intercept"), place="more"
+    ),
 )
 
 SCENARIOS = (

@@ -15,6 +15,7 @@ from mcmc_lab.lesson_kit import (
     Settings,
     Slider,
     Verdict,
+    chosen,
     number,
     run_length,
 )
@@ -58,7 +59,7 @@ CONTROLS = (
         1.0,
         ENVELOPES,
         help="At 1, the envelope is just high enough to cover the target, its farthest tails aside.",
-        when=lambda settings: settings["method"] == "rejection",
+        when=chosen("method", "rejection"),
     ),
     run_length(2000, label="Number of proposals"),
     Slider(
