@@ -6,11 +6,11 @@ from mcmc_core.diagnostics import ess_bulk, mcse_mean
 from mcmc_core.samplers import Metropolis
 from mcmc_core.teaching.broken import NoHastings
 from mcmc_lab.lesson_kit import judge
-from mcmc_lab.lessons import story_of
 from mcmc_lab.lessons.break_it import LESSON
 from mcmc_lab.lessons.break_it.cases import CASES
 from mcmc_lab.lessons.break_it.predictions import guesses
 from mcmc_lab.lessons.break_it.story import EARLY, LEAN, LeansLow, chains
+from tests.lessons import beats_of
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_what_the_story_says_of_the_forgotten_hastings_term():
 
 
 def test_what_the_story_says_of_the_other_two_mistakes():
-    beats = {beat.id: beat for beat in story_of(LESSON.route)}
+    beats = beats_of(LESSON.route)
     assert_allclose(beats["dropped"].scene.panels[1].layers[0].y[-1], [44.4, 33.3, 22.2], atol=4)
     cloud = beats["stale"].scene.panels[1].layers[0]
     assert_allclose(np.cov(cloud.x, cloud.y), np.eye(2), atol=0.25)

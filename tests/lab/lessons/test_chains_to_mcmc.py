@@ -8,26 +8,25 @@ from numpy.testing import assert_allclose
 from mcmc_core.base import InputError
 from mcmc_core.markov import walk
 from mcmc_lab.lesson_kit.states.grid import Grid
-from mcmc_lab.lessons import story_of
 from mcmc_lab.lessons.chains_to_mcmc import LESSON
 from mcmc_lab.lessons.chains_to_mcmc.editing import add_state
 from mcmc_lab.lessons.chains_to_mcmc.story import MATRIX, RIGHT_WEIGHTS, WEIGHTS, proposals
+from tests.lessons import beats_of, runs_of
 
 SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
 
 
-def run(**changes):
-    return LESSON.run(LESSON.settings(changes))
+run = runs_of(LESSON)
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_every_scenario_keeps_the_target_and_only_a_sweep_breaks_the_balance(name):
     balance = "fails" if name == "systematic-scan" else "holds"
-    assert f"the target is stationary, and detailed balance {balance}" in run(**SCENARIOS[name]).remarks[-1]
+    assert f"the target is stationary, and detailed balance {balance}" in run(name).remarks[-1]
 
 
 def test_the_constant_cancels():
-    assert_allclose(run(**SCENARIOS["constant"]).detail.chain.matrix, run().detail.chain.matrix)
+    assert_allclose(run("constant").detail.chain.matrix, run().detail.chain.matrix)
 
 
 def test_the_diagonal_is_told_as_rejected_mass():
@@ -79,7 +78,7 @@ def test_an_added_state_that_nothing_proposes_is_named(scenario):
 
 
 def test_ten_islands_get_visits_in_proportion_and_two_more_fit():
-    outcome = run(**SCENARIOS["islands"])
+    outcome = run("islands")
     assert_allclose([e.exact for e in outcome.estimates], np.arange(1, 11) / 55)
     assert outcome.verdict.trusted and outcome.draws.dtype.kind == "i"
     settings = LESSON.settings(SCENARIOS["islands"])
@@ -113,7 +112,7 @@ def test_the_storys_sums():
     p = np.array([0.5, 0.7, 0.9])
     assert_allclose(WEIGHTS, 100 * (p / 0.7) ** 7 * ((1 - p) / 0.3) ** 3, atol=0.5)
     assert_allclose(MATRIX, [[0.5, 0.5, 0], [0.22, 0.67, 0.11], [0, 0.5, 0.5]])
-    beats = {beat.id: beat for beat in story_of(LESSON.route)}
+    beats = beats_of(LESSON.route)
     bars = {name: np.atleast_2d(beat.scene.panels[-1].layers[0].y)[-1] for name, beat in beats.items()}
     assert_allclose(bars["coin"], 100 / 3, atol=2)
     assert_allclose(bars["flows"], [72, 33, 61])

@@ -7,13 +7,13 @@ from scipy import stats
 from mcmc_lab.lessons import hamiltonian
 from mcmc_lab.lessons.compare import LESSON
 from mcmc_lab.lessons.compare.mechanisms import CLOSE_UPS
+from tests.lessons import runs_of
 
 SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
 PRECISION = np.linalg.inv([[1, 0.9], [0.9, 1]])  # of the default target
 
 
-def close_up(**values):
-    return LESSON.run(LESSON.settings(values))
+close_up = runs_of(LESSON)
 
 
 def drawn(outcome, label, panel=0):

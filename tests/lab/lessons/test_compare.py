@@ -10,18 +10,16 @@ from mcmc_core.samplers import RandomWalk
 from mcmc_core.samplers.catalogue import SAMPLERS, SamplerEntry
 from mcmc_core.teaching.targets import correlated
 from mcmc_lab.lesson_kit import links
-from mcmc_lab.lessons import story_of
 from mcmc_lab.lessons.compare import LESSON, standings
 from mcmc_lab.lessons.compare.dimension import DIMENSIONS, efficiencies
 from mcmc_lab.lessons.compare.race import RUNS, enter
 from mcmc_lab.lessons.compare.sections import all_draws_csv
+from tests.lessons import beats_of, runs_of
 
-SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
 WINNERS = {"modes": "tempering", "fifty": "hmc", "drug": "independence", "pumps": "gibbs", "funnel": "slice"}
 
 
-def run(scenario=None, **changes):
-    return LESSON.run(LESSON.settings({**SCENARIOS.get(scenario, {}), **changes}))
+run = runs_of(LESSON)
 
 
 def winners(runners):
@@ -162,7 +160,7 @@ def test_the_key_view_names_the_story_as_well_as_a_close_up():
 
 @pytest.fixture(scope="module")
 def beats():
-    return {beat.id: beat for beat in story_of(LESSON.route)}
+    return beats_of(LESSON.route)
 
 
 def lines(panel):

@@ -10,13 +10,12 @@ from mcmc_lab.lessons.diagnostics import LESSON, pictures, studies
 from mcmc_lab.lessons.diagnostics.findings import alarms, unvisited
 from mcmc_lab.lessons.diagnostics.story import WARMUP, patients_chains, two_mode_chains
 from tests.core.diagnostics.series import ar1
+from tests.lessons import runs_of
 
-SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
 every_seed = pytest.mark.parametrize("seed", range(1, 6))
 
 
-def run(scenario=None, **changes):
-    return LESSON.run(LESSON.settings({**SCENARIOS.get(scenario, {}), **changes}))
+run = runs_of(LESSON)
 
 
 def failure(scenario, seed):

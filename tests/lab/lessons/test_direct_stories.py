@@ -8,22 +8,14 @@ import pytest
 from scipy import stats
 
 from mcmc_core.direct import importance_sample
-from mcmc_lab.lessons import story_of
 from mcmc_lab.lessons.rejection_importance.story_panels import FLAT, treatments
+from tests.lessons import beats_of, columns
 
 POSTERIOR = stats.beta(8, 4)
 BEST_THETA = 0.6268214979
 
 
 @cache
-def beats(route):
-    return {beat.id: beat for beat in story_of(route)}
-
-
-def layer(panel, label):
-    return next(each for each in panel.layers if each.label == label).columns()
-
-
 def right_guess(beat):
     return next(guess.text for guess in beat.action.guesses if guess.right)
 
@@ -37,17 +29,17 @@ def words(scene):
 
 
 def test_the_typical_trials_match_the_likelihood_above_them():
-    story = beats("why_sample")
+    story = beats_of("why_sample")
     for p, scene in dragged(story["likelihood"]).items():
-        curve, marked = layer(scene.panels[0], "likelihood"), layer(scene.panels[1], "seven, like ours")
+        curve, marked = columns(scene.panels[0], "likelihood"), columns(scene.panels[1], "seven, like ours")
         np.testing.assert_allclose(curve["y"], stats.binom.pmf(7, 10, curve["x"]), atol=1e-12)
         assert len(marked["x"]) == pytest.approx(20 * stats.binom.pmf(7, 10, p), abs=1)
-    marked = layer(story["patients"].scene.panels[1], "seven, like ours")
+    marked = columns(story["patients"].scene.panels[1], "seven, like ours")
     assert f"{len(marked['x'])} trials in 20" in story["patients"].text
 
 
 def test_the_count_is_of_the_dark_blocks_and_near_the_area():
-    for threshold, scene in dragged(beats("why_sample")["count"]).items():
+    for threshold, scene in dragged(beats_of("why_sample")["count"]).items():
         blocks, exact = scene.panels[0].layers[0].columns(), POSTERIOR.sf(threshold)
         above = blocks["x"] > threshold
         np.testing.assert_array_equal(blocks["alpha"] > 0.5, above)
@@ -56,7 +48,7 @@ def test_the_count_is_of_the_dark_blocks_and_near_the_area():
 
 
 def test_a_hundred_times_the_draws_buy_a_digit_and_leave_the_posterior_as_wide():
-    beat = beats("why_sample")["why"]
+    beat = beats_of("why_sample")["why"]
     told, exact = beat.scene.captions[0].columns, POSTERIOR.sf(0.5)
     assert told["n"][[0, -1]].tolist() == [100, 10_000] and right_guess(beat) == "The error, 10 times"
     assert told["error"][[0, -1]] == pytest.approx(np.sqrt(exact * (1 - exact) / told["n"][[0, -1]]), rel=0.3)
@@ -67,12 +59,12 @@ def test_a_hundred_times_the_draws_buy_a_digit_and_leave_the_posterior_as_wide()
 
 
 def test_a_dragged_u_lands_on_its_quantile():
-    for u, scene in dragged(beats("inverse_transform")["backwards"]).items():
-        assert layer(scene.panels[1], "the draw")["x"] == pytest.approx([POSTERIOR.ppf(u)])
+    for u, scene in dragged(beats_of("inverse_transform")["backwards"]).items():
+        assert columns(scene.panels[1], "the draw")["x"] == pytest.approx([POSTERIOR.ppf(u)])
 
 
 def test_the_steep_stretch_catches_more_than_the_high_one():
-    beat = beats("inverse_transform")["inverse"]
+    beat = beats_of("inverse_transform")["inverse"]
     steep, high, _, blocks = (each.columns() for each in beat.scene.panels[1].layers)
     counts = [np.sum((zone["x"] < blocks["x"]) & (blocks["x"] < zone["x2"])) for zone in (steep, high)]
     assert steep["x2"] - steep["x"] == pytest.approx(high["x2"] - high["x"])
@@ -83,24 +75,24 @@ def test_the_steep_stretch_catches_more_than_the_high_one():
 
 @pytest.mark.parametrize("route", ["inverse_transform", "rejection_importance"])
 def test_the_pile_is_the_posterior(route):
-    draws = layer(beats(route)["pile"].scene.panels[1], "draws")["x"]
+    draws = columns(beats_of(route)["pile"].scene.panels[1], "draws")["x"]
     assert stats.kstest(draws, POSTERIOR.cdf).pvalue > 1e-3
 
 
 def test_the_accepted_points_are_those_under_the_target():
-    beat = beats("rejection_importance")["pile"]
+    beat = beats_of("rejection_importance")["pile"]
     for label in "accepted", "rejected":
-        points = layer(beat.scene.panels[0], label)
+        points = columns(beat.scene.panels[0], label)
         under = points["y"] < POSTERIOR.pdf(points["x"]) / POSTERIOR.pdf(0.7)
         assert np.all(under == (label == "accepted"))
     assert f"only {3000 - len(under):,} of these 3,000" in beat.text
 
 
 def test_a_low_envelope_flattens_the_pile_and_a_high_one_wastes():
-    beat = beats("rejection_importance")["envelope"]
+    beat = beats_of("rejection_importance")["envelope"]
     assert words(beat.scene).startswith("Too low")
     for level, scene in dragged(beat).items():
-        bars = layer(scene.panels[1], "draws")
+        bars = columns(scene.panels[1], "draws")
         peak = bars["y"][np.abs(bars["x"] - 0.7) < 0.08].mean() / POSTERIOR.pdf(0.7)
         assert words(scene).startswith("Too low") == (level < 1)
         if level <= 0.4:
@@ -111,13 +103,13 @@ def test_a_low_envelope_flattens_the_pile_and_a_high_one_wastes():
 
 
 def test_the_weighted_pile_is_the_posterior():
-    bars = layer(beats("rejection_importance")["weights"].scene.panels[1], "weighted proposals")
+    bars = columns(beats_of("rejection_importance")["weights"].scene.panels[1], "weighted proposals")
     for cut in 0.5, 0.7, 0.85:
         assert np.average(bars["x"] < cut, weights=bars["y"]) == pytest.approx(POSTERIOR.cdf(cut), abs=0.04)
 
 
 def test_the_losses_multiply_and_nearby_proposals_escape_them():
-    story, share = beats("rejection_importance"), 1 / POSTERIOR.pdf(0.7)
+    story, share = beats_of("rejection_importance"), 1 / POSTERIOR.pdf(0.7)
     for unknowns, count in enumerate(story["rejection"].scene.captions[0].columns["count"], 1):
         assert stats.binomtest(count, 1000, share**unknowns).pvalue > 1e-3
     assert right_guess(story["rejection"]) == f"About 1 in {round(share**-10, -4):,.0f}"
@@ -127,8 +119,8 @@ def test_the_losses_multiply_and_nearby_proposals_escape_them():
 
 
 def test_the_shaded_patch_holds_the_target_and_the_walk_covers_it():
-    panel = beats("rejection_importance")["walk"].scene.panels[1]
-    patch, walked = layer(panel, "good values"), layer(panel, "accepted")
+    panel = beats_of("rejection_importance")["walk"].scene.panels[1]
+    patch, walked = columns(panel, "good values"), columns(panel, "accepted")
     inside = POSTERIOR.pdf(patch["x"]) * (POSTERIOR.cdf(patch["y2"]) - POSTERIOR.cdf(patch["y"]))
     assert np.trapezoid(inside, patch["x"]) == pytest.approx(0.95, abs=0.02)
     for name in "xy":
@@ -142,19 +134,19 @@ def test_with_ten_unknowns_nearly_all_weights_are_tiny():
 
 @pytest.mark.parametrize(("beat", "within"), [("exact", 5e-4), ("simulated", 0.03)])
 def test_em_climbs_to_the_published_maximum(beat, within):
-    guesses = layer(beats("monte_carlo_em")[beat].scene.panels[1], "each guess")["x"]
+    guesses = columns(beats_of("monte_carlo_em")[beat].scene.panels[1], "each guess")["x"]
     assert guesses[0] == 0.05 and guesses[-1] == pytest.approx(BEST_THETA, abs=within)
 
 
 def test_the_jitter_outlasts_the_iterations_and_is_far_narrower_than_the_posterior():
-    beat = beats("monte_carlo_em")["em"]
+    beat = beats_of("monte_carlo_em")["em"]
     path = beat.scene.panels[0].layers[0].y
     assert path[-90:].std() == pytest.approx(path[10:100].std(), rel=0.3) and path[10:].std() < 0.051 / 5
     assert right_guess(beat) == "No: each E-step adds fresh noise"
 
 
 def test_more_draws_calm_the_jitter():
-    story = beats("monte_carlo_em")
+    story = beats_of("monte_carlo_em")
     drag = story["size"].action
     assert np.polyfit(np.log(drag.x), np.log(drag.y), 1)[0] == pytest.approx(-0.5, abs=0.05)
     lines = story["grow"].scene.panels[0].layers

@@ -8,6 +8,7 @@ from mcmc_core.base import InputError
 from mcmc_lab.lessons import story_of
 from mcmc_lab.lessons.drug_effect import LESSON, figures
 from mcmc_lab.lessons.drug_effect.story import BURN_IN, TRIAL
+from tests.lessons import layer, runs_of
 
 SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
 # By independent quadrature, with N(0, 100²) priors: the means of β₁ and β₂, and ED50's quantiles as doses.
@@ -21,12 +22,7 @@ POSTERIORS = {
 BIOASSAY_X, BIOASSAY_RESPONSES = np.array([-0.86, -0.30, -0.05, 0.73]), np.array([0, 1, 3, 5])
 
 
-def run(**changes):
-    return LESSON.run(LESSON.settings(changes))
-
-
-def layer(panel, label):
-    return next(each for each in panel.layers if each.label == label)
+run = runs_of(LESSON)
 
 
 def bioassay_likelihood(intercept, slope):
@@ -50,7 +46,7 @@ def test_each_published_table_gives_its_posterior(data):
 
 
 def test_a_prior_that_looks_vague_drags_the_beetles_slope():
-    assert run(**SCENARIOS["strong-prior"]).estimates[1].exact == pytest.approx(26.89, abs=0.01)
+    assert run("strong-prior").estimates[1].exact == pytest.approx(26.89, abs=0.01)
     slopes = [row[1] for row in figures.prior_table(run(data="beetles", steps=100).detail)]
     assert slopes[1:] == ["34.5 ± 2.9", "26.9 ± 2.1"]
 
@@ -98,7 +94,7 @@ def test_centring_changes_neither_the_slope_nor_ed50_under_the_weak_prior():
 
 
 def test_the_contours_of_a_thin_ridge_are_level():
-    outcome = run(**SCENARIOS["beetles"] | {"steps": 100})
+    outcome = run("beetles", steps=100)
     ends, posterior = layer(outcome.scene.panels[0], "posterior").columns(), outcome.detail.trial.posterior
     heights = posterior.log_density(np.column_stack([ends["x"], ends["y"]])[np.isfinite(ends["x"])])
     below_peak = posterior.log_density(np.array([[-60.717, 34.270]])) - heights
@@ -108,7 +104,7 @@ def test_the_contours_of_a_thin_ridge_are_level():
 
 
 def test_round_steps_fail_on_the_ridge_that_shaped_steps_follow():
-    round_steps, shaped = run(**SCENARIOS["round"]), run(**SCENARIOS["round"] | {"proposal": "shaped"})
+    round_steps, shaped = run("round"), run(**SCENARIOS["round"] | {"proposal": "shaped"})
     assert not round_steps.verdict.trusted
     assert round_steps.estimates[1].ess < 20 < 100 < shaped.estimates[1].ess
 
@@ -188,7 +184,7 @@ def test_a_correlated_prior_gives_the_posterior_of_a_plain_grid():
     p = special.expit(points[:, :1] + points[:, 1:] * BIOASSAY_X)
     prior = stats.multivariate_normal([0, 10], [[4, 12], [12, 100]]).pdf(points)
     means = np.average(points, axis=0, weights=prior * stats.binom.pmf(BIOASSAY_RESPONSES, 5, p).prod(axis=1))
-    outcome = run(**SCENARIOS["correlated-prior"])
+    outcome = run("correlated-prior")
     for estimate, mean in zip(outcome.estimates, means, strict=False):
         assert estimate.exact == pytest.approx(mean, rel=1e-3)
         assert estimate.value == pytest.approx(mean, abs=4 * estimate.mcse)

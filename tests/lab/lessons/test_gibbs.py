@@ -9,14 +9,14 @@ from mcmc_core.diagnostics import ess_bulk
 from mcmc_core.teaching.pumps import FAILURES, TIMES
 from mcmc_lab.lessons.gibbs import LESSON, figures
 from mcmc_lab.lessons.gibbs.story import CODE, Ridge
+from tests.lessons import runs_of
 
 SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
 # The correlated normal with ρ = 0.5, typed, and moved far from the origin.
 TYPED = {"target": "own", "formula": "exp(-((x-500)^2 - (x-500)*y + y^2) / 1.5)"}
 
 
-def run(**changes):
-    return LESSON.run(LESSON.settings(changes))
+run = runs_of(LESSON)
 
 
 def layers(panel, label):
@@ -137,7 +137,7 @@ def test_the_pumps_caption_gives_the_conditional_at_the_newest_values():
     ("scenario", "trusted"), [("independent", True), ("ridge", False), ("blocked", True), ("trapped", False)]
 )
 def test_scenarios_end_as_their_notes_say(scenario, trusted):
-    assert run(**SCENARIOS[scenario]).verdict.trusted == trusted
+    assert run(scenario).verdict.trusted == trusted
 
 
 @pytest.mark.parametrize("changes", [{}, {"blocked": True}, {"target": "pumps"}])

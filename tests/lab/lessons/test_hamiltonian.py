@@ -5,15 +5,11 @@ import re
 import numpy as np
 import pytest
 
-from mcmc_lab.lessons import story_of
 from mcmc_lab.lessons.hamiltonian import LESSON
 from mcmc_lab.lessons.hamiltonian.sections import against_a_walk, step_size_panel
+from tests.lessons import beats_of, runs_of
 
-SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
-
-
-def run(scenario=None, **changes):
-    return LESSON.run(LESSON.settings({**SCENARIOS.get(scenario, {}), **changes}))
+run = runs_of(LESSON)
 
 
 def drawn(scene, label, panel=0):
@@ -101,7 +97,7 @@ def test_dragging_the_start_moves_the_chain():
 
 @pytest.fixture(scope="module")
 def beats():
-    return {beat.id: beat for beat in story_of(LESSON.route)}
+    return beats_of(LESSON.route)
 
 
 def test_the_walk_covers_under_half_of_the_ridge(beats):

@@ -5,6 +5,7 @@ from scipy import stats
 from mcmc_core.base import InputError
 from mcmc_lab.lesson_kit.sketch import KNOTS, write_heights
 from mcmc_lab.lessons.inverse_transform import LESSON, figures
+from tests.lessons import layer, runs_of
 
 DISTRIBUTIONS = [
     ({"target": "exponential"}, stats.expon()),
@@ -24,12 +25,7 @@ DISTRIBUTIONS = [
 ]
 
 
-def run(**changes):
-    return LESSON.run(LESSON.settings(changes))
-
-
-def layer(panel, label):
-    return next(each for each in panel.layers if each.label == label)
+run = runs_of(LESSON)
 
 
 @pytest.mark.parametrize(("changes", "distribution"), DISTRIBUTIONS)

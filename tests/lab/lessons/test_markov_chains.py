@@ -5,13 +5,11 @@ from numpy.testing import assert_allclose
 from mcmc_lab.lesson_kit.blocks import Download, Table
 from mcmc_lab.lesson_kit.states import balance
 from mcmc_lab.lesson_kit.states.layout import read_places
-from mcmc_lab.lessons import story_of
 from mcmc_lab.lessons.markov_chains import LESSON, editing, futures, presets, sections
 from mcmc_lab.lessons.markov_chains.story import CHANCES, CROWD_STEPS
+from tests.lessons import beats_of, runs_of
 
-
-def run(**changes):
-    return LESSON.run(LESSON.settings(changes))
+run = runs_of(LESSON)
 
 
 @pytest.mark.parametrize(
@@ -141,7 +139,7 @@ def test_removing_a_state_keeps_the_start_the_end_and_the_places(removed, start,
 
 
 def test_what_the_story_says_of_visits_and_crowds():
-    beats = {beat.id: beat for beat in story_of(LESSON.route)}
+    beats = beats_of(LESSON.route)
     bars = {name: beat.scene.panels[-1].layers[0].y for name, beat in beats.items()}
     for name in "settle", "chain", "whole":
         assert_allclose(bars[name][-1], [20, 30, 50], atol=2)

@@ -12,6 +12,7 @@ from mcmc_lab.lessons import story_of
 from mcmc_lab.lessons.metropolis_hastings import LESSON
 from mcmc_lab.lessons.metropolis_hastings.scene import constant_panel
 from mcmc_lab.lessons.metropolis_hastings.story import CODE, walk
+from tests.lessons import layer, runs_of
 
 SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
 GAMMA = stats.gamma(3)
@@ -24,12 +25,7 @@ PROPOSALS = {
 }
 
 
-def run(**changes):
-    return LESSON.run(LESSON.settings(changes))
-
-
-def layer(panel, label):
-    return next(each for each in panel.layers if each.label == label)
+run = runs_of(LESSON)
 
 
 @pytest.mark.parametrize("proposal", PROPOSALS)
@@ -99,7 +95,7 @@ def test_a_constant_changes_the_heights_and_nothing_else(target, constant):
 
 
 def test_the_middle_of_three_step_sizes_wins():
-    outcome = run(**SCENARIOS["side-by-side"])
+    outcome = run("side-by-side")
     small, right, large = (estimate.ess for estimate in outcome.estimates)
     assert right > 5 * max(small, large)
     moves = [outcome.scene.captions[0].columns[f"moves{i}"][-1] / 2000 for i in range(3)]
@@ -108,7 +104,7 @@ def test_the_middle_of_three_step_sizes_wins():
 
 
 def test_burn_in_sets_the_far_start_aside():
-    whole, trimmed = (run(**SCENARIOS["far-start"] | {"burn_in": n}) for n in (0, 200))
+    whole, trimmed = (run("far-start", burn_in=n) for n in (0, 200))
     np.testing.assert_array_equal(trimmed.draws, whole.draws[:, 200:])
     np.testing.assert_array_equal(
         layer(trimmed.scene.panels[2], "draws").columns()["x"], trimmed.draws.ravel()

@@ -2,16 +2,9 @@ import numpy as np
 import pytest
 
 from mcmc_lab.lessons.monte_carlo_em import LESSON, figures
+from tests.lessons import columns, runs_of
 
-SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
-
-
-def run(**changes):
-    return LESSON.run(LESSON.settings(changes))
-
-
-def layer(panel, label):
-    return next(layer for layer in panel.layers if layer.label == label).columns()
+run = runs_of(LESSON)
 
 
 def test_linkage_ends_at_the_published_maximum_and_growth_cuts_the_noise():
@@ -24,7 +17,7 @@ def test_linkage_ends_at_the_published_maximum_and_growth_cuts_the_noise():
 
 
 def test_the_logistic_model_ends_at_the_published_maximum():
-    outcome = run(**SCENARIOS["logistic"])
+    outcome = run("logistic")
     beta, sigma = outcome.estimates[2:]
     assert (beta.exact, sigma.exact**2) == pytest.approx((6.132, 1.766), abs=5e-4)
     assert max(beta.errors_off, sigma.errors_off) < 4
@@ -33,13 +26,13 @@ def test_the_logistic_model_ends_at_the_published_maximum():
 
 @pytest.mark.parametrize(("scenario", "reason"), [("never-settles", "jitter"), ("early", "more iterations")])
 def test_a_run_that_has_not_settled_is_not_trusted(scenario, reason):
-    trusted, text = run(**SCENARIOS[scenario]).verdict
+    trusted, text = run(scenario).verdict
     assert not trusted and reason in text
 
 
 def test_each_m_step_goes_to_the_top_of_the_hill_that_is_drawn():
     outcome = run(size=1, steps=5)
-    hills = layer(outcome.scene.panels[1], "hill from the draws")
+    hills = columns(outcome.scene.panels[1], "hill from the draws")
     for k in range(1, 6):
         x, y = (hills[name][hills["tick"] == 2 * k - 1] for name in "xy")
         assert x[y.argmax()] == pytest.approx(outcome.detail.growing.path[k, 0], abs=0.006)
@@ -47,7 +40,7 @@ def test_each_m_step_goes_to_the_top_of_the_hill_that_is_drawn():
 
 def test_the_last_e_step_fills_its_exact_distribution():
     panel = run(size=100, growth=100, steps=10).scene.panels[0]
-    bars, distribution = layer(panel, "m draws"), layer(panel, "their exact distribution")
+    bars, distribution = columns(panel, "m draws"), columns(panel, "their exact distribution")
     assert bars["y"][bars["tick"] == 19] == pytest.approx(
         distribution["y"][distribution["tick"] == 19], abs=0.016
     )
@@ -59,7 +52,7 @@ def test_the_table_holds_the_published_iterates():
 
 
 def test_the_floor_falls_as_one_over_root_m():
-    floor = layer(figures.noise_floor_panel(run().detail), "200 runs")
+    floor = columns(figures.noise_floor_panel(run().detail), "200 runs")
     assert np.polyfit(np.log(floor["x"]), np.log(floor["y"]), 1)[0] == pytest.approx(-0.5, abs=0.05)
 
 
@@ -84,6 +77,6 @@ def test_the_download_holds_every_run_on_the_screen():
 def test_a_dragged_start_sets_the_controls_within_their_limits():
     (handle,) = run().scene.panels[1].handles
     assert LESSON.on_drag(LESSON.settings(), handle.name, 0.9) == {"start_theta": 0.9}
-    (handle,) = run(**SCENARIOS["early"]).scene.panels[1].handles
+    (handle,) = run("early").scene.panels[1].handles
     assert (handle.x, handle.y) == (2, 2.5)
     assert LESSON.dragged(LESSON.settings(), handle.name, [7.5, 0]) == {"start_beta": 7.5, "start_sigma": 0.5}

@@ -6,14 +6,9 @@ from mcmc_lab.lesson_kit import judge
 from mcmc_lab.lesson_kit.sketch import KNOTS, write_heights
 from mcmc_lab.lessons.rejection_importance import LESSON, figures
 from mcmc_lab.lessons.rejection_importance.sample import METHODS, NEGLIGIBLE, draw_sample
+from tests.lessons import runs_of
 
-
-def run(**values):
-    return LESSON.run(LESSON.settings(values))
-
-
-def scenario(name, **values):
-    return run(**{**next(s.values for s in LESSON.scenarios if s.id == name), **values})
+run = runs_of(LESSON)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -94,7 +89,7 @@ def test_the_weights_have_finite_variance_only_when_q_is_wide_enough(sd, worth):
 
 @pytest.mark.parametrize("name", ["uncovered", "thin-tails"])
 def test_the_failures_are_called_failures_whatever_the_seed(name):
-    assert not any(scenario(name, seed=seed).verdict.trusted for seed in range(3))
+    assert not any(run(name, seed=seed).verdict.trusted for seed in range(3))
 
 
 def test_no_mean_is_claimed_for_a_cauchy():

@@ -4,14 +4,9 @@ from scipy import stats
 
 from mcmc_core.numerics.distributions import Beta
 from mcmc_lab.lessons.why_sample import LESSON, figures
+from tests.lessons import columns, runs_of
 
-
-def run(**changes):
-    return LESSON.run(LESSON.settings(changes))
-
-
-def layer(panel, label):
-    return next(layer for layer in panel.layers if layer.label == label).columns()
+run = runs_of(LESSON)
 
 
 def test_exact_answers_are_those_of_the_beta_posterior():
@@ -31,7 +26,7 @@ def test_the_stated_errors_are_the_spread_of_repeated_runs():
 
 def test_the_pile_fills_the_posterior():
     pile = run(steps=10_000).scene.panels[1]
-    x, y = (np.concatenate([layer(pile, side)[name] for side in ("below", "above")]) for name in "xy")
+    x, y = (np.concatenate([columns(pile, side)[name] for side in ("below", "above")]) for name in "xy")
     assert len(x) == 10_000
     assert np.mean(y / stats.beta.pdf(x, 11, 7) < 0.5) == pytest.approx(0.5, abs=0.02)
 
@@ -48,7 +43,7 @@ def test_an_event_that_no_draw_meets_is_not_given_an_error_of_zero():
 
 
 def test_the_error_falls_as_one_over_root_n():
-    typical = layer(figures.error_panel(run().detail), "typical error")
+    typical = columns(figures.error_panel(run().detail), "typical error")
     assert np.polyfit(np.log(typical["x"]), np.log(typical["y"]), 1)[0] == pytest.approx(-0.5, abs=0.04)
 
 
@@ -58,7 +53,7 @@ def test_one_cell_of_a_grid_misses_a_triangle_by_a_quarter():
 
 def test_a_grid_wins_with_few_unknowns_and_loses_with_many():
     panel = figures.equal_budget_panel(run().detail)
-    grid, draws = layer(panel, "grid")["y"], layer(panel, "draws")["y"]
+    grid, draws = columns(panel, "grid")["y"], columns(panel, "draws")["y"]
     assert np.all(grid[:2] < draws[:2]) and np.all(grid[5:] > draws[5:])
 
 
