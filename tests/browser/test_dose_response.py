@@ -33,23 +33,15 @@ def editor(tab):
     return tab.page.get_by_role("textbox", name="Paste cells")
 
 
-def shows(tab, text):
-    expect(tab.page.get_by_text(text).first).to_be_visible()
-    tab.settle()
-
-
 def upload(tab, name, content, then):
-    content = content.encode() if isinstance(content, str) else content
-    tab.page.locator("input[type=file]").set_input_files(
-        {"name": name, "mimeType": "text/csv", "buffer": content}
-    )
-    shows(tab, then)
+    tab.upload({name: content})
+    tab.shows(then)
 
 
 def paste(tab, text, then):
     editor(tab).fill(text)
     tab.press("Read the table")
-    shows(tab, then)
+    tab.shows(then)
 
 
 def open_offline(tab, report):
@@ -84,7 +76,7 @@ def test_from_upload_to_figure_and_report_with_the_commands_numbers(
     upload(tab, "table.csv", table, REPORT)
     if "--log-dose" in flags:
         tab.choose("Dose scale", "Log of the dose")
-        shows(tab, "logistic, beta-binomial")
+        tab.shows("logistic, beta-binomial")
     shown = on_page(tab)
     assert [median for median, _, _ in shown] == pytest.approx(reference, rel=0.05)
     tab.page.get_by_label("Title of the dose axis").fill("Dose, $ per ha$")
@@ -105,7 +97,7 @@ def test_from_upload_to_figure_and_report_with_the_commands_numbers(
 def test_a_european_export_on_a_phone_gives_a_script_that_agrees(visit, tmp_path):
     tab = visit("dose_response", wait=False, viewport={"width": 390, "height": 800})
     upload(tab, "Migräne.csv", EUROPEAN_MIGRAINE, "517 subjects, 99 responses")
-    shows(tab, "the doses rise by multiples")
+    tab.shows("the doses rise by multiples")
     tab.choose("Dose scale", "Dose as given")
     expect(tab.page.get_by_text("the doses rise by multiples")).to_have_count(0)
     tab.settle()
@@ -137,12 +129,12 @@ def test_a_download_is_the_fit_of_what_was_just_typed(tab, tmp_path):
     tab.page.on("download", lambda download: saved.append(download))
     editor(tab).fill(TABLE + "\n4,20,21")
     tab.press(SCRIPT)
-    shows(tab, "Row 5 has more responses")
+    tab.shows("Row 5 has more responses")
     paste(tab, TABLE, REPORT)
     assert not saved
 
 
-def test_a_mended_table_keeps_its_choices_and_an_unrelated_one_gets_the_defaults(tab, tmp_path):
+def test_a_corrected_table_keeps_its_choices_and_an_unrelated_one_gets_the_defaults(tab, tmp_path):
     def call():
         return re.search(
             r"responses = (.*)[^$]*fit\((.*)\)", tab.download(SCRIPT, tmp_path / "a.py").read_text()
@@ -171,22 +163,22 @@ def test_a_mended_table_keeps_its_choices_and_an_unrelated_one_gets_the_defaults
 def test_a_table_just_typed_outlives_an_example_a_change_of_page_and_a_reload(tab):
     editor(tab).fill(TABLE)
     tab.press("Example: a migraine trial")
-    shows(tab, "517 subjects")
-    tab.press("Undo: back to my last table")
+    tab.shows("517 subjects")
+    tab.press("Undo the example")
     expect(editor(tab)).to_have_value(TABLE)
-    shows(tab, "60 subjects")
+    tab.shows("60 subjects")
 
     editor(tab).fill(TABLE + "\n4,20,19")
     tab.page.get_by_role("link", name="Workshop and glossary").click()
     expect(editor(tab)).to_have_count(0)
     tab.page.go_back()
-    shows(tab, "80 subjects")
+    tab.shows("80 subjects")
     expect(editor(tab)).to_have_value(TABLE + "\n4,20,19")
 
     asked = []
     tab.page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
     tab.page.evaluate("location.reload()")
-    shows(tab, "80 subjects")
+    tab.shows("80 subjects")
     assert asked == ["beforeunload"]
 
 

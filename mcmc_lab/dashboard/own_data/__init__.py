@@ -1,5 +1,6 @@
 """The dose-response page, step by step. All it holds lives in the visitor's own session."""
 
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
@@ -9,17 +10,17 @@ from mcmc_core.base import InputError, NoAnswerError
 from mcmc_lab.dashboard import display
 from mcmc_lab.dashboard.own_data.downloads import draw_downloads
 from mcmc_lab.dashboard.own_data.model import draw_model, fitted, showing_progress
-from mcmc_lab.dashboard.own_data.reading import draw_reading
 from mcmc_lab.dashboard.own_data.results import draw_results
-from mcmc_lab.dashboard.own_data.source import draw_source
-from mcmc_lab.dashboard.own_data.work import Work, work_of_visitor
+from mcmc_lab.dashboard.own_data.table import draw_reading, draw_source
+from mcmc_lab.dashboard.table_input import Work, work_of_visitor
 from mcmc_lab.dashboard.unsaved import warn_before_leaving
+from mcmc_lab.readers.cells import read_table
 
 _STYLE = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
 
 
 def own_data_section() -> None:
-    work = work_of_visitor()
+    work = work_of_visitor(Work("dose", partial(read_table, comments=False)))
     st.html(f"<style>{_STYLE}</style>")
     warn_before_leaving(work.holds_own_table)
     with st.container(key="dose-steps"):
@@ -32,7 +33,7 @@ def own_data_section() -> None:
 
 
 def _draw_analysis(work: Work) -> None:
-    if work.source is None:
+    if not work.entry.files:
         return
     with _step("2. What was read"):
         table = draw_reading(work)
@@ -43,7 +44,7 @@ def _draw_analysis(work: Work) -> None:
     with _step("4. Results"), st.spinner("Fitting…", show_time=True), showing_progress():
         analysis = draw_results(work, table, fitted(work, table, options))
     with _step("5. Take away"), st.spinner("Writing the file…", show_time=True), showing_progress():
-        draw_downloads(analysis, work.source.name)
+        draw_downloads(analysis, work.source_name)
 
 
 def _step(title: str) -> DeltaGenerator:

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from mcmc_core.dose_response import CURVES, DEFAULT_DRAWS, reporting_to
-from mcmc_lab.dashboard.own_data.work import Work
+from mcmc_lab.dashboard.table_input import Work
 from mcmc_lab.readers.doses import DoseTable
 from mcmc_lab.readers.doses.words import BASES
 from mcmc_lab.tools.dose_response.analysis import NAMES, AnyFit, fit_table, looks_logged

@@ -8,7 +8,7 @@ import streamlit as st
 from mcmc_core.base import InputError
 from mcmc_lab.dashboard import display
 from mcmc_lab.dashboard.own_data.model import CHOICE_LABELS
-from mcmc_lab.dashboard.own_data.work import Work
+from mcmc_lab.dashboard.table_input import Work
 from mcmc_lab.readers.doses import DoseTable
 from mcmc_lab.scene import Panel
 from mcmc_lab.tools.dose_response import panels, sentences, tables

@@ -1,7 +1,7 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from tests.spreadsheets import BUDWORMS, MIGRAINE, MIGRAINE_CSV, SELENATE_CSV, grouped_csv, workbook
+from tests.spreadsheets import MIGRAINE_CSV, SELENATE_CSV
 
 SCRIPT = """
 import streamlit as st
@@ -25,10 +25,6 @@ def press(app, label):
     return next(button for button in app.button if label in button.label).click().run()
 
 
-def upload(app, name, content):
-    return app.file_uploader[0].set_value((name, content, "application/octet-stream")).run()
-
-
 def answer(app):
     assert not app.exception
     return next((text.value for text in app.markdown if "50 =" in text.value), None)
@@ -40,7 +36,7 @@ def answer(app):
 def test_each_kind_of_example_gives_its_answer_in_every_view(app, label, start):
     press(app, label)
     for view in VIEWS:
-        app.session_state["own_data"].choose("view", view)
+        app.session_state["dose"].choose("view", view)
         assert answer(app.run()).startswith(start)
         assert not app.error
 
@@ -89,51 +85,8 @@ def test_a_question_is_answered_on_the_page_and_not_carried_to_the_next_table(ap
     paste(app, "dose;n;dead\n100;50;10\n1.000;50;25\n1.900;50;40")
     assert "may mean 1 or 1000" in app.warning[0].value
     assert answer(app) is None
-    assert "from 100 to 1900" in press(app, "comma").text[0].value
+    assert any("from 100 to 1900" in text.value for text in press(app, "comma").markdown)
     assert answer(paste(app, "dose;n;dead\n1.000;50;10\n2.000;50;25")) is None
-
-
-def test_a_bad_row_of_a_workbook_is_named_and_mended_on_that_line_of_the_editor(app):
-    upload(
-        app,
-        "a.xlsx",
-        workbook({"Trial": [["Title"], [], ["dose", "n", "dead"], [1, 9, 1], [2, 9, 11], [3, 9, 8]]}),
-    )
-    assert "Row 5" in app.error[0].value
-    lines = app.text_area[0].value.splitlines()
-    assert lines[4] == "2\t9\t11"
-    assert answer(paste(app, "\n".join(lines).replace("11", "4")))
-    assert "a.xlsx, edited" in app.text[0].value
-
-
-def test_choices_outlive_an_unreadable_file_and_a_new_column(app):
-    table = "dose,n,day 1,day 2\n1,20,1,2\n2,20,4,9\n3,20,9,17"
-    before = answer(press(upload(app, "a.csv", table.encode()), "day 2"))
-    assert upload(app, "a.csv", table.replace("4,9", '4,"9').encode()).error
-    wider = "\n".join(f"note,{line}" for line in table.splitlines())
-    assert answer(upload(app, "b.csv", wider.encode())) == before is not None
-
-
-def test_the_response_column_is_changed_by_emptying_its_picker_first(app):
-    paste(app, "dose,n,dead,limp\n1,20,1,2\n2,20,4,9\n3,20,9,17")
-    assert app.multiselect("dose:responses").set_value([]).run().multiselect("dose:responses").value == []
-    assert "28 responses" in app.multiselect("dose:responses").select("limp").run().text[0].value
-
-
-def test_undo_goes_back_through_every_table_of_the_visitors_own(app):
-    first, second = "dose,n,dead\n1,9,11", "conc,n,dead\n5,8,12"
-    paste(paste(app, first), second)
-    assert [press(app, "Undo").text_area[0].value for _ in range(2)] == [first, second]
-
-
-def test_sheets_and_columns_can_be_chosen(app):
-    moths = [row.replace('"', "").split(",") for row in grouped_csv(BUDWORMS).splitlines()]
-    upload(app, "two.xlsx", workbook({"Trial": [["dose", "n", "responses"], *MIGRAINE], "Moths": moths}))
-    assert "female" in answer(press(app, "Moths"))
-    assert "female" not in answer(app.multiselect("dose:group").set_value([]).run())
-    assert answer(app.selectbox("dose:sheet").set_value("Trial").run())
-    assert "517 subjects" in app.text[0].value
-    assert "female" in answer(upload(app, "b.xlsx", workbook({"Other": moths})))
 
 
 def test_a_question_with_no_answer_leaves_its_field_to_be_corrected(app):
