@@ -1,8 +1,10 @@
 """Imports point down the list in docs/architecture.md, never up."""
 
 import ast
+import re
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 
@@ -73,6 +75,18 @@ def test_the_core_needs_numpy_alone_and_scipy_for_its_numerics(pairs):
     allowed = {"numpy", *DEPTH, *sys.stdlib_module_names}
     others = {(user, used) for user, used in pairs if user.startswith("mcmc_core") and used not in allowed}
     assert others == {("mcmc_core.numerics", "scipy")}
+
+
+def test_no_two_classes_in_the_core_share_a_name():
+    texts = [path.read_text(encoding="utf-8") for path in (ROOT / "mcmc_core").rglob("*.py")]
+    names = Counter(name for text in texts for name in re.findall(r"(?m)^ *class (\w+)[(:]", text))
+    assert "Target" in names
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_no_code_branches_on_the_name_of_a_distribution():
+    comparison = re.compile(r"family\.name (==|!=|in|not in) |family\.name\]|\.get\([\w.]*family\.name")
+    assert [path.name for path in SOURCES if comparison.search(path.read_text(encoding="utf-8"))] == []
 
 
 def test_nothing_calls_eval_or_exec():

@@ -22,7 +22,7 @@ LogDensity = Callable[[Array], Array]
 
 
 @dataclass(frozen=True, eq=False)
-class Mode:
+class ExactMode:
     """`points` `(n, dim)` lie in it, the highest first. It holds the share `mass` of the distribution."""
 
     points: Array
@@ -49,13 +49,13 @@ class Mode:
         return f"the mode near {place}, which holds about {100 * self.mass:.2g}% of the mass"
 
 
-def missed_mode(modes: Sequence[Mode], draws: Array) -> Mode | None:
+def missed_mode(modes: Sequence[ExactMode], draws: Array) -> ExactMode | None:
     """The heaviest mode that none of the `draws`, `(..., dim)`, has reached."""
     missed = [mode for mode in modes if not mode.is_reached_by(draws.reshape(-1, mode.points.shape[1]))]
     return max(missed, key=lambda mode: mode.mass, default=None)
 
 
-def modes_on_a_line(distribution: Distribution) -> list[Mode]:
+def modes_on_a_line(distribution: Distribution) -> list[ExactMode]:
     """No modes are listed for a distribution with just one."""
 
     def log_density(points: Array) -> Array:
@@ -67,7 +67,7 @@ def modes_on_a_line(distribution: Distribution) -> list[Mode]:
     return list(_modes(points, np.column_stack([each[:-1], each[1:]]), log_density))
 
 
-def modes_in_a_plane(target: Target) -> list[Mode]:
+def modes_in_a_plane(target: Target) -> list[ExactMode]:
     """The same for two parameters, whose marginals can both hide a mode. Other targets give none."""
     if target.dim != 2 or target.truth is None:
         return []
@@ -83,7 +83,7 @@ class _Plane:
 
 
 @lru_cache(maxsize=32)
-def _modes_in(plane: _Plane) -> list[Mode]:
+def _modes_in(plane: _Plane) -> list[ExactMode]:
     points = plane.truth.draw(np.random.default_rng(0), _POINTS_IN_A_PLANE)
     lower, middle, upper = np.quantile(points, [0.25, 0.5, 0.75], axis=0)
     x, y = ((points - middle) / (upper - lower)).T
@@ -112,7 +112,7 @@ def short_of_tails(quantiles: Callable[[Array], Array]) -> tuple[float, float]:
     return max(far_low, low - reach), min(far_high, high + reach)
 
 
-def _modes(points: Array, pairs: Indices, log_density: LogDensity) -> Iterator[Mode]:
+def _modes(points: Array, pairs: Indices, log_density: LogDensity) -> Iterator[ExactMode]:
     heights = log_density(points)
     passes = _lowest_between(points[pairs[:, 0]], points[pairs[:, 1]], log_density, 5)
     groups = [_Group([i], height) for i, height in enumerate(heights.tolist())]
@@ -120,11 +120,11 @@ def _modes(points: Array, pairs: Indices, log_density: LogDensity) -> Iterator[M
     def is_distinct(group: _Group, level: float) -> bool:
         return len(group.members) >= LEAST_MASS * len(points) and group.peak > level + _LEAST_DIP
 
-    def as_modes(apart: Sequence[_Group]) -> Iterator[Mode]:
+    def as_modes(apart: Sequence[_Group]) -> Iterator[ExactMode]:
         for group in apart:
             if not group.is_listed:
                 members = sorted(group.members, key=lambda i: -heights[i])
-                yield Mode(points[members], len(members) / len(points), log_density)
+                yield ExactMode(points[members], len(members) / len(points), log_density)
                 group.is_listed = True
 
     order = np.argsort(-passes)

@@ -11,7 +11,7 @@ import numpy as np
 from mcmc_core import diagnostics
 from mcmc_core.base import Array, Distribution, Target
 from mcmc_core.diagnostics import ess_text, rhat_text
-from mcmc_core.diagnostics.exact_modes import Mode, missed_mode, modes_in_a_plane, modes_on_a_line
+from mcmc_core.diagnostics.exact_modes import ExactMode, missed_mode, modes_in_a_plane, modes_on_a_line
 from mcmc_core.numerics.quadrature import Tabulated
 
 # In Monte Carlo errors. A sound estimate lands past NEAR once in 22 runs, and past FAR_OFF once in 700.
@@ -140,7 +140,7 @@ def with_plane(estimate: Estimate, target: Target, draws: Array) -> Estimate:
     return replace(estimate, missed=missed(modes_in_a_plane(target), draws, target.names) or estimate.missed)
 
 
-def missed(modes: Sequence[Mode], draws: Array, names: Sequence[str]) -> str:
+def missed(modes: Sequence[ExactMode], draws: Array, names: Sequence[str]) -> str:
     mode = missed_mode(modes, draws)
     return mode.described(names) if mode else ""
 
