@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Collection
 from dataclasses import fields
+from typing import Any
 
 from mcmc_core.base import InputError
 from mcmc_lab.cli.choices import add_table_arguments, naming_flags, overrides
@@ -46,7 +47,7 @@ def read(
         raise InputError(f"--{other[0].replace('_', '-')} is for yes/no outcomes, and not for measurements.")
     if measured and args.responses_are not in (None, MEASUREMENTS):
         raise InputError(f"The responses cannot be both measurements and {args.responses_are}. Choose one.")
-    given = vars(args) | {"overrides": overrides(args)}
+    given: dict[str, Any] = vars(args) | {"overrides": overrides(args)}
     chosen = {field.name: given[field.name] for field in fields(Choices)}
     chosen |= {role: tuple(chosen[role]) for role in ("responses", "group") if chosen[role]}
     chosen |= {"responses_are": MEASUREMENTS} if measured else {}

@@ -1,7 +1,7 @@
 """Dose tables: counts of subjects and responses, one outcome a subject, measurements, or their means.
 
-The shape comes first (`sheet`, `across`, `rows`). Headings then suggest a role for each column (`words`,
-`columns`, `side_by_side`), and the numbers check that reading (`checks`). A check that fails is a question.
+`layout` finds the shape, and a role for each column as its heading suggests. `entries` reads the numbers.
+`pooled` and `left_out` then check the reading by those numbers, and a check that fails is a question.
 """
 
 from mcmc_lab.readers.doses.choices import (

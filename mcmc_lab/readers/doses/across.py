@@ -6,11 +6,11 @@ import numpy as np
 
 from mcmc_core.base import InputError
 from mcmc_lab.readers.doses import words
-from mcmc_lab.readers.doses.choices import Choices
-from mcmc_lab.readers.doses.dose_column import is_dilution_series, rough_dose
+from mcmc_lab.readers.doses.choices import ROLES, Choices
+from mcmc_lab.readers.doses.dose_column import is_dilution_series, is_monotone, rough_dose
 from mcmc_lab.readers.doses.sheet import Sheet
 from mcmc_lab.readers.header import header_in
-from mcmc_lab.readers.roles import UNUSED
+from mcmc_lab.readers.roles import UNUSED, Column, Roles
 from mcmc_lab.readers.table import ChoiceNeeded, Table
 
 
@@ -41,8 +41,7 @@ def transposed(sheet: Sheet, choices: Choices, given: dict[int, str]) -> Sheet |
 
 def _runs_across(sheet: Sheet, choices: Choices, top: int, labels: list[int], cells: list[str]) -> bool:
     doses = np.array([rough_dose(cell) for cell in cells])
-    steps = np.diff(doses[doses != 0])  # the control may stand at either end
-    if len(set(doses)) < 3 or not ((steps >= 0).all() or (steps <= 0).all()):
+    if len(set(doses)) < 3 or not is_monotone(doses[doses != 0]):  # the control may stand at either end
         return False
     if choices.doses_run:
         return True
@@ -91,4 +90,19 @@ def _transpose(sheet: Sheet, top: int, labels: list[int], values: list[int]) -> 
         sheet=table.sheet,
     )
     header = header_in(turned, range(len(lines) - len(values)), len(lines))
-    return replace(sheet, table=turned, header=header, rows=header.data, row_noun="column")
+    return replace(sheet, table=turned, header=header, rows=header.data, is_transposed=True)
+
+
+def roles_as_written(table: Table, turned: Sheet, roles: list[str]) -> Roles:
+    """The reading of the user's `table`, from the roles of the transposed one's columns, if found."""
+    top, *below = turned.table.column_numbers
+    left_out = {*table.row_numbers, *table.skipped} - {top, *below}
+    left_out |= {row for row, role in zip(below, roles[1:], strict=False) if role == UNUSED}
+    found = {n: "responses" if i in turned.rows else "group" for i, n in enumerate(turned.table.row_numbers)}
+    cells = zip(table.column_numbers, table.rows[table.row_numbers.index(top)], strict=True)
+    return Roles(
+        header_rows=(top,),
+        columns=tuple(Column(number, cell, found.get(number, UNUSED)) for number, cell in cells),
+        allowed={role: ROLES[role] for role in ("responses", "group", UNUSED)},
+        left_out=tuple(sorted(left_out)),
+    )

@@ -5,7 +5,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from mcmc_core.base import Array, InputError
+from mcmc_core.base import Array, Flags, InputError
 from mcmc_lab.readers.doses import words
 from mcmc_lab.readers.doses.choices import Choices
 from mcmc_lab.readers.doses.sheet import Sheet, rough_number
@@ -25,6 +25,10 @@ def _bare(cell: str) -> tuple[str, str]:
 
 def rough_dose(cell: str) -> float:
     return rough_number(_bare(cell)[0])
+
+
+def is_monotone(values: Array) -> bool:
+    return bool((np.diff(values) >= 0).all() or (np.diff(values) <= 0).all())
 
 
 def is_dilution_series(values: Array) -> bool:
@@ -63,18 +67,21 @@ def _one_unit(sheet: Sheet, units: dict[int, str]) -> str:
     return next(iter(units.values()), "")
 
 
-def unlogged(dose: Array, is_named: Array, label: str, choices: Choices) -> Array | None:
+def unlogged(dose: Array, is_named: Flags, label: str, choices: Choices) -> Array | None:
     """The real doses, if there are controls among logarithms. No logarithm can stand for dose 0."""
     if not (choices.logged_base or words.mentions(label, words.LOGGED) or dose.min() < 0):
         return None
-    is_control, levels = is_named.astype(bool), np.unique(dose)
+    is_control, levels = is_named, np.unique(dose)
     gaps = np.abs(np.diff(levels if levels[-1] == 0 else levels[::-1]))
     is_apart = 0 in levels[[0, -1]] and len(gaps) > 1 and gaps[-1] > 1.5 * gaps[:-1].max()
+    if len(levels) > 3 and levels[0] < 0 and 0 in dose[[0, -1]]:  # or it stands out of turn in the table
+        in_turn = np.array(list(dict.fromkeys(dose.tolist())))
+        is_apart |= is_monotone(in_turn[in_turn != 0]) and not is_monotone(in_turn)
     if choices.zero_dose == "control":
         is_control = dose == 0
     elif is_apart and not is_control.any() and not choices.zero_dose:
         raise ChoiceNeeded(
-            f"The doses in {quoted(label)} look like logarithms, but 0 lies far from the others. It may "
+            f"The doses in {quoted(label)} look like logarithms, but 0 stands apart from the others. It may "
             "stand for the untreated control, or be the logarithm of dose 1.",
             "zero_dose",
             {"control": "0 is the control", "log": "0 is the logarithm of 1"},

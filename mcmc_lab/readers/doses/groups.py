@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from unicodedata import normalize
 
-from mcmc_core.base import InputError
+from mcmc_core.base import Array, InputError
 from mcmc_lab.readers.doses.choices import NONE, Choices
 from mcmc_lab.readers.doses.columns import question
 from mcmc_lab.readers.doses.sheet import Sheet, rough_number
-from mcmc_lab.readers.table import Answer, ChoiceNeeded, quoted
+from mcmc_lab.readers.roles import Answer, spans
+from mcmc_lab.readers.table import ChoiceNeeded, quoted
 
 
 def group_columns(sheet: Sheet, choices: Choices, dose: int, roles: dict[int, str]) -> list[int]:
@@ -60,20 +61,21 @@ def group_names(parts: list[list[str]], letter_case: str | None) -> list[str]:
     return [names[row] for row in rows]
 
 
-def control_groups(dose: list[float], group: list[str] | None, row_numbers: list[int]) -> list[str]:
+def control_groups(dose: Array, group: list[str] | None, row_numbers: list[int]) -> list[str]:
     """The groups that have dose 0 alone. Every other group needs two different doses."""
-    if min(dose) == max(dose):
+    if dose.min() == dose.max():
         raise InputError(
             f"Every row from row {row_numbers[0]} on has the same dose, {dose[0]:g}. "
             "A curve needs at least two different doses."
         )
     levels: dict[str, set[float]] = defaultdict(set)
-    for name, value in zip(group or (), dose, strict=False):
+    for name, value in zip(group or (), dose.data, strict=False):
         levels[name].add(value)
-    controls = [name for name, values in levels.items() if values == {0} and min(dose) == 0]
+    controls = [name for name, values in levels.items() if values == {0}] if dose.min() == 0 else []
     for name, values in levels.items():
         if group and len(values) < 2 and name not in controls:
-            rows = ",".join(str(row) for row, each in zip(row_numbers, group, strict=True) if each == name)
+            own = {row for row, each in zip(row_numbers, group, strict=True) if each == name}
+            rows = ",".join(spans(sorted(own)))
             raise ChoiceNeeded(
                 f"The group {quoted(name)} (row {row_numbers[group.index(name)]}) has a single dose level, "
                 "and a curve needs two. Check its spelling, or choose.",

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mcmc_core.base import Array, InputError
+from mcmc_core.base import Array, Indices, InputError
 from mcmc_lab.readers.doses import words
 from mcmc_lab.readers.doses.choices import MEASUREMENTS, RESPONSE_FORMS, Choices
 from mcmc_lab.readers.doses.columns import question
@@ -33,12 +33,16 @@ class Responses:
     meaning: str  # how the column of responses was read
     sd: Array | None = None
 
+    def take(self, k: Indices) -> "Responses":
+        return Responses(self.n[k], self.values[k], self.meaning, None if self.sd is None else self.sd[k])
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, kw_only=True)
 class ResponseReader:
     values: Variable
     label: str  # its heading, as far as that says what it holds
     beside: dict[str, list[Variable]]  # by role
+    trial: list[Variable]  # the dose and the groups
     choices: Choices
     spare: list[int]  # the unused columns that could count subjects
     n_is_given: bool  # by its role, which is obeyed without a question
@@ -148,7 +152,7 @@ class ResponseReader:
                 raise question(sheet, "n", cause, [n.column])
         if is_words or is_frequency:
             return "outcomes"
-        trials = list(zip(*(each.cells for each in self.beside["trial"]), strict=True))
+        trials = list(zip(*(each.cells for each in self.trial), strict=True))
         if n.counts().max() > 1 and len(set(zip(trials, self.values.cells, strict=True))) > len(set(trials)):
             raise self._ask("holds only 0 and 1.", ["counts", "outcomes"])
         return "counts"

@@ -1,5 +1,6 @@
 """Which rows of a dose table hold data."""
 
+import math
 import re
 from collections.abc import Sequence
 from itertools import pairwise
@@ -7,6 +8,7 @@ from itertools import pairwise
 from mcmc_core.base import InputError
 from mcmc_core.base.missing import is_missing, missing_labels
 from mcmc_lab.readers.delimited import is_comment
+from mcmc_lab.readers.doses.dose_column import rough_dose
 from mcmc_lab.readers.doses.sheet import Sheet
 from mcmc_lab.readers.doses.words import OUTCOMES
 from mcmc_lab.readers.header import check_widths
@@ -33,6 +35,12 @@ def data_rows(sheet: Sheet, dose: int) -> list[int]:
     if not rows:
         raise InputError("The table has a header but no data. Add a row for each dose or each subject.")
     check_rows(len(rows))
+    for i in (i for i in rows if cells[i].count("") == len(cells[i]) - 1 and not is_missing(cells[i][dose])):
+        if math.isnan(rough_dose(cells[i][dose])):
+            raise InputError(
+                f"{sheet.where([i]).capitalize()} holds only {quoted(cells[i][dose])}. If that heads the "
+                "rows below it, give the groups a column of their own. Or else leave it out."
+            )
     check_widths(sheet.table, sheet.header, rows)
     return rows
 

@@ -14,7 +14,8 @@ from mcmc_core.base.missing import is_missing
 from mcmc_lab.readers.doses import words
 from mcmc_lab.readers.header import Header
 from mcmc_lab.readers.numbers import any_number, check_codes, looks_numeric, read_numbers
-from mcmc_lab.readers.table import Answer, Table, listed, numbered, quoted
+from mcmc_lab.readers.roles import Answer
+from mcmc_lab.readers.table import Table, listed, numbered, quoted
 
 _SAMPLE_ROWS = 200  # enough to tell what kind of column it is, and how it goes with the others
 _MAX_COUNT = 10**9
@@ -27,7 +28,7 @@ class Sheet:
     table: Table
     header: Header
     rows: Sequence[int]
-    row_noun: str = "row"  # "column" if the table was transposed
+    is_transposed: bool = False
 
     @property
     def columns(self) -> range:
@@ -40,7 +41,9 @@ class Sheet:
         return listed([self.name(j) for j in columns])
 
     def where(self, rows: Iterable[int]) -> str:
-        return numbered(self.row_noun, sorted({self.table.row_numbers[i] for i in rows}))
+        return numbered(
+            "column" if self.is_transposed else "row", sorted({self.table.row_numbers[i] for i in rows})
+        )
 
     def answer(self, label: str, *roles: tuple[Iterable[int], str]) -> Answer:
         """The answer that gives these columns these roles."""
@@ -71,10 +74,10 @@ class Sheet:
         cells = [cell for cell in self.table.cells(self.sample, j) if not is_missing(cell)]
         return 2 * len(self.values(j)) > len(cells) or 2 * sum(map(looks_numeric, cells)) > len(cells)
 
-    def follows(self, j: int, x: Array) -> bool:
-        """Whether the column rises or falls with the ranks of `x`, by more than chance."""
-        ranks = np.unique(x, return_inverse=True)[1] + 0 * x
-        return correlation(ranks, self.numbers[j]) ** 2 > min(0.5, 11 / max(len(self.values(j)), 1))
+    def trend(self, j: int, x: Array) -> int:
+        """1 or -1 if the column rises or falls with the ranks of `x` by more than chance, and otherwise 0."""
+        r = correlation(np.unique(x, return_inverse=True)[1] + 0 * x, self.numbers[j])
+        return int(np.sign(r)) * (r**2 > min(0.5, 11 / max(len(self.values(j)), 1)))
 
     def is_whole(self, j: int) -> bool:
         return self.is_numeric(j) and not (self.values(j) % 1).any() and not (self.values(j) < 0).any()

@@ -1,19 +1,22 @@
 """Columns of responses side by side: which belong together, and which only sum up the others."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
 from mcmc_core.base import Array, InputError
+from mcmc_core.dose_response.table import MAX_GROUPS
 from mcmc_lab.readers.doses import words
 from mcmc_lab.readers.doses.choices import NONE, Choices
+from mcmc_lab.readers.doses.differences import DOUBTFUL, p_alike
 from mcmc_lab.readers.doses.sheet import Sheet
 from mcmc_lab.readers.table import ChoiceNeeded, listed
 
-COMPANIONS = ("n", "non-responders", "responders", "sd", "sem")
+_COMPANIONS = ("n", "non-responders", "responders", "sd", "sem")
 _NUMBERED = re.compile(r"(.*?)(?:(?<![a-z])(rep|replicate|[ry]))?[\s_.:#-]*(\d{1,3})", re.IGNORECASE)
 _MOST_SUMMARIES = 5
 
@@ -30,7 +33,7 @@ class Series:
 def replicate_sets(sheet: Sheet) -> dict[int, tuple[str, ...]]:
     """The columns whose headings repeat, are merged or count from 1, each with the headings of its set."""
     sets: dict[tuple[str, ...], dict[int, int]] = defaultdict(dict)
-    marked = set()
+    marked, uses = set(), Counter(sheet.headings)
     for j, (*titles, name) in enumerate(sheet.headings):
         match = _NUMBERED.fullmatch(re.sub(r"\s*[(\[].*[)\]]$", "", name))
         stem = match[1].strip(" _.:#-") if match else name
@@ -38,17 +41,19 @@ def replicate_sets(sheet: Sheet) -> dict[int, tuple[str, ...]]:
             marked.add((*titles, stem))
         sets[(*titles, stem)][j] = int(match[3]) if match else 0
     found: dict[int, tuple[str, ...]] = {}
+    numbered_sets = sum(2 in numbers.values() for numbers in sets.values())
     for key, numbers in sets.items():
         is_numbered = len(numbers) > 1 and sorted(numbers.values()) == list(range(1, len(numbers) + 1))
-        is_condition = words.says_only(key[-1], words.COVARIATE) or words.role_of(key[-1]) == ("group", 3)
+        is_condition = words.says_only(key[-1], words.COVARIATE) or words.role_of(key[-1]) == (
+            "group",
+            words.PLAIN,
+        )
         # On their own, "clone 1, clone 2" need not be replicates, but "A 1, A 2, B 1, B 2" are.
-        has_peer = any(other != key and sets[other].keys() and 2 in sets[other].values() for other in sets)
-        if is_numbered and (key in marked or (has_peer and not is_condition)):
+        if is_numbered and (key in marked or (numbered_sets > 1 and not is_condition)):
             found |= dict.fromkeys(numbers, key)
         elif key not in marked:
-            names = [sheet.headings[j] for j in numbers]
-            found |= {j: name for j, name in zip(numbers, names, strict=True) if names.count(name) > 1}
-    return {j: key for j, key in found.items() if sheet.header.rows}
+            found |= {j: sheet.headings[j] for j in numbers if uses[sheet.headings[j]] > 1}
+    return found if sheet.header.rows else {}
 
 
 def _names_values(stem: str) -> bool:
@@ -83,29 +88,53 @@ def _rounds(exact: Array, written: Array) -> bool:
     exact, written = exact[both], written[both]
     places = next((k for k in range(6) if np.allclose(written.round(k), written, rtol=0, atol=1e-9)), 6)
     step = 10.0**-places
-    return len(written) > 2 and np.ptp(written) > 3 * step and bool((abs(exact - written) <= step).all())
+    return bool(len(written) > 2 and np.ptp(written) > 3 * step and (abs(exact - written) <= step).all())
 
 
-def series_of(sheet: Sheet, roles: dict[int, str], choices: Choices) -> list[Series]:
-    columns = sorted(j for j, role in roles.items() if role == "responses")
-    beside = {role: sorted(j for j in roles if roles[j] == role) for role in COMPANIONS}
-    own = [{role: _own(sheet, j, columns, found) for role, found in beside.items() if found} for j in columns]
-    names = _curve_names(sheet, columns, choices, any(len(found) > 1 for found in beside.values()))
-    return list(map(Series, columns, names, own))
+def are_curves(sheet: Sheet, dose: int, columns: list[int]) -> bool:
+    """Whether the columns show themselves to be groups: they span the same responses, but at other doses."""
+    x, curves = sheet.numbers[dose], sheet.numbers[columns]
+    names = [name for name in map(sheet.name, columns) if name.casefold() not in ("control", "treated")]
+    is_open = not any(_names_values(name) or words.is_bookkeeping(name) for name in names)
+    if not (1 < len(columns) <= MAX_GROUPS and is_open and np.isfinite([x, *curves]).all()):
+        return False
+    ranges = np.ptp(curves, axis=1)
+    if abs(sum(sheet.trend(j, x) for j in columns)) < len(columns) or ranges.min() < ranges.max() / 2:
+        return False
+    if min(np.ptp(curves[:, end]) for end in (x.argmin(), x.argmax())) > ranges.max() / 4:
+        return False
+    labels, n = np.repeat([0, 1], len(x)), np.ones(2 * len(x))
+    neighbours = pairwise(curves[np.argsort(curves.mean(axis=1))])
+    return all(
+        p_alike(np.tile(x, 2), np.append(*two), n, labels, shares=False) < DOUBTFUL for two in neighbours
+    )
 
 
-def _own(sheet: Sheet, j: int, columns: list[int], beside: list[int]) -> list[int]:
-    """Which of the columns `beside` go with the responses in `j`: by their headings, or else in order."""
+def series_of(sheet: Sheet, dose: int, roles: dict[int, str], choices: Choices) -> list[Series]:
+    having = {role: sorted(j for j in roles if roles[j] == role) for role in ("responses", *_COMPANIONS)}
+    columns = having.pop("responses")
+    paired = {role: _paired(sheet, columns, beside) for role, beside in having.items() if beside}
+    if not (paired or choices.side_by_side) and are_curves(sheet, dose, columns):
+        choices = replace(choices, side_by_side="groups")
+    names = _curve_names(sheet, columns, choices, any(len(beside) > 1 for beside in having.values()))
+    return [
+        Series(j, names[k], {role: own[k] for role, own in paired.items()}) for k, j in enumerate(columns)
+    ]
+
+
+def _paired(sheet: Sheet, columns: list[int], beside: list[int]) -> list[list[int]]:
+    """Which of `beside` go with each column of responses: by the words of their headings, or else in order."""
     if len(columns) == 1 or len(beside) == 1:
-        return beside
-    if len(alike := [k for k in beside if _title(sheet, k) == _title(sheet, j)]) == 1:
-        return alike
-    if len(beside) != len(columns):
+        return [beside] * len(columns)
+    said = {j: set(words.words_of(" ".join(sheet.headings[j]))) for j in columns + beside}
+    nearest = [min(beside, key=lambda k: len(said[k] ^ said[j])) for j in columns]
+    is_titled = all(_title(sheet, j) == _title(sheet, k) != () for j, k in zip(columns, nearest, strict=True))
+    if not (is_titled or len(beside) == len(columns)):
         raise InputError(
-            f"It is not clear which of {sheet.names(beside)} goes with {sheet.names([j])}. Give each "
-            "column of responses one such column, or give those that do not count the role unused."
+            f"It is not clear which of {sheet.names(beside)} goes with which of {sheet.names(columns)}. "
+            "Give each column of responses one such column, or give the others the role unused."
         )
-    return [beside[columns.index(j)]]
+    return [[k] for k in (nearest if is_titled or len(set(nearest)) == len(nearest) else beside)]
 
 
 def _title(sheet: Sheet, j: int) -> tuple[str, ...]:

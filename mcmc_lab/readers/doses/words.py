@@ -19,7 +19,7 @@ MEAN = _set("mean average avg mittelwert moyenne")
 LOGGED = _set("log log10 log2 ln loge lg logdose ldose lndose log10dose log2dose logconc log10conc")
 REPLICATE = _set(
     "rep replicate replicates replica wdh wiederholung block batch run trial tank vial cage dish plate well "
-    "beaker jar litter"
+    "beaker jar litter experiment exp"
 )
 SUBJECT = _set("id subject subjid usubjid patient participant animal")
 COVARIATE = _set("age day days week weeks year h hour hours dropouts missing lost untreated controls")

@@ -231,9 +231,10 @@ def test_counts_side_by_side_each_have_their_own_subjects(header):
     assert (table.n.tolist(), table.responses.tolist()) == ([20, 40, 20, 40, 20, 39], [1, 0, 4, 2, 9, 6])
 
 
-def test_counts_side_by_side_are_paired_by_their_headings_and_not_their_order():
-    table = read(",n,,dead,\ndose,f,m,m,f\n1,40,20,1,0\n2,40,20,4,2")
-    assert (table.group[:2], table.n[:2].tolist()) == (["m", "f"], [20, 40])
+@pytest.mark.parametrize("header", [",n,,dead,\ndose,f,m,m,f", "dose,n f,n m,dead m,dead f"])
+def test_counts_side_by_side_are_paired_by_their_headings_and_not_their_order(header):
+    table = read(header + "\n1,40,20,1,0\n2,40,20,4,2", side_by_side="groups")
+    assert ([name[-1] for name in table.group[:2]], table.n[:2].tolist()) == (["m", "f"], [20, 40])
 
 
 @pytest.mark.parametrize("header", ["dose,n,dead,n,dead", ",Run 1,,Run 2,\ndose,n,dead,n,dead"])
@@ -352,6 +353,7 @@ def test_skipped_rows_are_named_in_a_warning():
         ("dose,n,response\n1,30,12.5\n2,30,18.1", "yes/no outcomes"),
         (grouped_csv({"a": [1, 2], "b": [3]}), r'"b" \(row 4\) has a single dose'),
         ("dose,n,dead", "no data"),
+        ("dose,r1,r2\n1,9.5,9.1\n2,5.5,5.1\nDrug B,,\n1,8.5,8.1", 'Row 4 holds only "Drug B"'),
     ],
 )
 def test_refusals_name_the_row_and_the_cause(text, cause):

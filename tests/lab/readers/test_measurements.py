@@ -148,6 +148,15 @@ def test_a_group_may_have_any_name(names):
     assert [[y for _, y in points(table, name)] for name in names] == [A.ravel().tolist(), B.ravel().tolist()]
 
 
+def test_columns_that_differ_as_curves_do_are_groups():
+    assert read(csv("dose,WT,KO", DOSES, A[:, 0], B[:, 0])).treated_groups == ["WT", "KO"]
+    assert "all" in question(csv("dose,WT,KO", DOSES, A[:, :2])).options
+
+
+def test_a_curve_called_high_dose_is_not_the_dose():
+    assert question(csv("Menge,Vehicle,High dose", range(0, 80, 10), A[:, 0], B[:, 0])).options[0] == "Menge"
+
+
 def test_columns_headed_as_replicates_must_look_alike():
     text = csv("dose,rep 1,rep 2,rep 3", DOSES, A[:, :2], B[:, 0])
     assert '"rep 3"' in str(question(text))
@@ -186,6 +195,9 @@ def test_an_unused_column_must_not_split_the_rows_or_follow_the_dose():
     assert answering(numbered, "3=group").treated_groups == ["1.0", "2.0"]
     alike = csv("dose,response,plate", doses, np.append(A, curve(10, 3)), np.repeat([1, 2], 24))
     assert read(alike).group is None
+    merged = np.where(np.arange(48) % 24, "", named)
+    assert '"Linie"' in str(question(csv("dose,response,Linie", doses, values, merged)))
+    assert '"treated"' in str(question(csv("dose,response,treated", doses, values, np.repeat([0, 1], 24))))
     assert '"other"' in str(question(csv("dose,response,other", DOSES, A[:, 0], B[:, 0])))
 
 
@@ -220,6 +232,7 @@ def test_a_zero_among_logarithms_may_be_the_control():
     assert answering(text, "log").dose.tolist() == [0, -9, -8, -7]
     for table in (answering(text, "control"), read(text.replace("\n0,", "\nVehicle,"))):
         assert (table.dose.tolist(), table.is_logged) == (pytest.approx([0, 1e-9, 1e-8, 1e-7], abs=0), False)
+    assert question("log10 conc,signal\n0,1.5\n-2,1.6\n-1,4.5\n1,8.5").setting == "zero_dose"
     assert read("log10 conc,signal\n-2,1.6\n-1,4.5\n0,8.5").is_logged
 
 
