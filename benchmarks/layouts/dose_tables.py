@@ -48,7 +48,6 @@ class Column:
 class Written:
     """A file and the truth about it. A point is a dose, n, the responses and any SD."""
 
-    layout: str
     curves: list[list[tuple]]
     columns: list[Column]
     answers: dict[str, str]  # the true value of each setting that a reader may ask for
@@ -309,8 +308,7 @@ LAYOUTS = [
 
 
 def write(rng):
-    layout = rng.choice(LAYOUTS)
-    written = Written(layout.__name__, *layout(Experiment(rng)))
+    written = Written(*rng.choice(LAYOUTS)(Experiment(rng)))
     columns = written.columns
     header = [[column.name for column in columns]]
     if any(column.title for column in columns):
@@ -330,3 +328,23 @@ def write(rng):
     rows = [*above, *header, *zip(*(column.cells for column in columns), strict=True)]
     written.text = "\n".join(delimiter.join(map(cell, row)) for row in rows)
     return written
+
+
+def plain_tables(rng):
+    """Sound replicates under plain headings: the kind of each table, its text and its settings."""
+    lab = Experiment(rng)
+    lab.names, measured = lab.names[:1], {"responses_are": "measurements"}
+    (values,), trials = lab.measurements(), lab.trials(lab.replicates)
+    wide = [[dose, *ys] for dose, ys in zip(lab.doses, values, strict=True)]
+    long = [[dose, r + 1, y] for dose, *ys in wide for r, y in enumerate(ys)]
+    header = ["dose", *(f"rep {r + 1}" for r in range(lab.replicates))]
+    n = rng.choice([10, 20, 50])
+    tanks = [[dose, r + 1, n, lab.dead(0, dose, n)] for _, dose, r in trials]
+    uneven = [[dose, r + 1, n, lab.dead(0, dose * rng.lognormvariate(0, 0.5), n)] for _, dose, r in trials]
+    for kind, rows, settings in [
+        ("replicates side by side", [header, *wide], measured),
+        ("numbered replicates", [["dose", "rep", "response"], *long], measured),
+        ("tanks", [["dose", "tank", "n", "dead"], *tanks], {}),
+        ("overdispersed tanks", [["dose", "tank", "n", "dead"], *uneven], {}),
+    ]:
+        yield kind, "\n".join(",".join(map(str, row)) for row in rows), settings

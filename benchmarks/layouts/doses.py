@@ -1,53 +1,54 @@
-"""Dose tables in random layouts, read by a user who answers every question truthfully."""
+"""Dose tables in random layouts. Run as a module, it counts the needless questions about plain tables."""
+
+import random
+from dataclasses import dataclass
 
 import numpy as np
 
-from benchmarks.layouts.dose_tables import write
-from mcmc_core.base import InputError
+from benchmarks.layouts.dose_tables import Written, plain_tables, write
+from benchmarks.layouts.user import outcome
+from benchmarks.measure import print_table
 from mcmc_lab.readers.cells import read_table
 from mcmc_lab.readers.doses import Choices, read_doses
-from mcmc_lab.readers.roles import Overrides, answered
+from mcmc_lab.readers.doses.layout import Layout
+from mcmc_lab.readers.roles import Overrides
 from mcmc_lab.readers.table import ChoiceNeeded
 
-MOST_QUESTIONS = 6
+PLAIN_TRIALS = 2000
 
 
 def trial(rng):
-    return outcome(write(rng))[0]
-
-
-def outcome(written):
-    """ "right", "asked" (and right once answered), "refused" or "misread"; and the messages on the way."""
+    written = write(random.Random(int(rng.integers(2**32))))
+    table = read_table(written.text, comments=False)
     # The command fits measurements only with --measured, so that is no question.
-    is_measured = written.answers["responses_are"] == "measurements"
-    settings, messages = {"responses_are": "measurements"} if is_measured else {}, []
-    while len(messages) <= MOST_QUESTIONS:
-        try:
-            table = read_doses(read_table(written.text, comments=False), Choices(**settings))
-        except InputError as error:
-            messages.append(str(error))
-            offered = error.answers if isinstance(error, ChoiceNeeded) else ()
-            if not (true := [answer for answer in offered if is_true(answer, written, error.roles)]):
-                break
-            settings = answered(settings, true[0])
-        else:
-            is_right = same_curves(curves_of(table), written.curves)
-            return "misread" if not is_right else "asked" if messages else "right", messages
-    return "refused", messages
+    flags = {"responses_are": "measurements"} if written.answers["responses_are"] == "measurements" else {}
+    return outcome(
+        lambda **settings: read_doses(table, Choices(**flags | settings)),
+        lambda found: same_curves(curves_of(found), written.curves),
+        Truths(written, Layout(table, Choices()).as_roles().columns),
+    )
 
 
-def is_true(answer, written, found):
-    roles = {number: column.role for number, column in enumerate(written.columns, 1)}
-    given = Overrides().answered(answer.setting, answer.option)
-    if answer.setting == "role":
-        return all(roles[number] == role for number, role in given.role.items())
-    if answer.setting == "skip_rows":
-        return given.skip_rows == {written.first_row + k for k in written.foreign_rows}
-    if answer.setting not in ("dose", "n", "responses", "group"):
-        return written.answers.get(answer.setting) == answer.option
-    wanted = ("n", "non-responders") if answer.setting == "n" else (answer.setting,)
-    names = [column.name for column in found.columns if roles[column.number] in wanted]
-    return answer.option == ("none" if not names else names[0] if len(names) == 1 else "all")
+@dataclass
+class Truths:
+    """Holds each pair of a setting and an option that is true of the table."""
+
+    written: Written
+    columns: tuple  # with the names that the reader gives them
+
+    def __contains__(self, answer):
+        written, (setting, option) = self.written, answer
+        roles = {number: column.role for number, column in enumerate(written.columns, 1)}
+        given = Overrides().answered(setting, option)
+        if setting == "role":
+            return all(roles[number] == role for number, role in given.role.items())
+        if setting == "skip_rows":
+            return given.skip_rows == {written.first_row + k for k in written.foreign_rows}
+        if setting not in ("dose", "n", "responses", "group"):
+            return written.answers.get(setting) == option
+        wanted = ("n", "non-responders") if setting == "n" else (setting,)
+        names = [column.name for column in self.columns if roles[column.number] in wanted]
+        return option == ("none" if not names else names[0] if len(names) == 1 else "all")
 
 
 def curves_of(table):
@@ -66,4 +67,24 @@ def same_curves(found, known):
     pairs = zip(found, known, strict=False)
     return len(found) == len(known) and all(
         np.shape(a) == np.shape(b) and np.allclose(a, b) for a, b in pairs
+    )
+
+
+def false_alarms(trials):
+    """For each kind of plain table, how many of them raise a question."""
+    asked = {}
+    for seed in range(trials):
+        for kind, text, settings in plain_tables(random.Random(seed)):
+            asked.setdefault(kind, 0)
+            try:
+                read_doses(read_table(text), Choices(**settings))
+            except ChoiceNeeded:
+                asked[kind] += 1
+    return asked
+
+
+if __name__ == "__main__":
+    counts = [[kind, str(count)] for kind, count in false_alarms(PLAIN_TRIALS).items()]
+    print_table(
+        f"Needless questions in {PLAIN_TRIALS:,} plain tables of each kind", ["Kind", "Asked"], counts
     )

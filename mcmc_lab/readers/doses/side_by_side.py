@@ -123,7 +123,7 @@ def series_of(sheet: Sheet, dose: int, roles: dict[int, str], choices: Choices) 
 
 
 def _paired(sheet: Sheet, columns: list[int], beside: list[int]) -> list[list[int]]:
-    """Which of `beside` go with each column of responses: by the words of their headings, or else in order."""
+    """Which of `beside` go with each column of responses: by their headings, or else in order."""
     if len(columns) == 1 or len(beside) == 1:
         return [beside] * len(columns)
     said = {j: set(words.words_of(" ".join(sheet.headings[j]))) for j in columns + beside}

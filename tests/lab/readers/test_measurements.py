@@ -197,7 +197,8 @@ def test_an_unused_column_must_not_split_the_rows_or_follow_the_dose():
     assert read(alike).group is None
     merged = np.where(np.arange(48) % 24, "", named)
     assert '"Linie"' in str(question(csv("dose,response,Linie", doses, values, merged)))
-    assert '"treated"' in str(question(csv("dose,response,treated", doses, values, np.repeat([0, 1], 24))))
+    coded = csv("dose,response,treated", doses, values, np.repeat([0, 1], 24))
+    assert "3=group" in question(coded, responses_are="measurements").options
     assert '"other"' in str(question(csv("dose,response,other", DOSES, A[:, 0], B[:, 0])))
 
 
