@@ -15,7 +15,7 @@ quick: .venv/.test
 	$(BIN)/python -m pytest -n 2 --dist loadfile @tests/quick.txt $(ARGS)
 
 test: .venv/.test
-	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/.test
 	$(BIN)/ruff check .

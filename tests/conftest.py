@@ -6,6 +6,9 @@ import pytest
 
 from tests.installs import ROOT
 
+# Workers already fill the cores, and BLAS threads that wait for one spin.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 
 @pytest.fixture(scope="session")
 def wheel(tmp_path_factory):

@@ -7,6 +7,7 @@ import os
 import shutil
 import sys
 from contextlib import ExitStack
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -17,6 +18,7 @@ from tests.installs import install
 from tests.servers import QUIET_CHROMIUM, free_port, serving
 
 expect.set_options(timeout=60_000)
+NO_CSS_ANIMATIONS = Path(__file__).with_name("no_css_animations.js")
 
 
 @pytest.fixture(scope="session")
@@ -76,6 +78,7 @@ def visit(browser, site, fresh_site):  # fresh servers must outlive their visito
     def start(address, *, wait=True, **options):
         context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **options})
         context.set_default_timeout(60_000)
+        context.add_init_script(path=NO_CSS_ANIMATIONS)
         visits.append(opened := Visit(context.new_page(), site))
         context.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", None), opened.block)
         return opened.go(address, wait=wait)
