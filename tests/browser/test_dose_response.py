@@ -141,8 +141,9 @@ def test_a_corrected_table_keeps_its_choices_and_an_unrelated_one_gets_the_defau
         ).groups()
 
     table = "dose,n,day 1,day 2\n1,20,1,2\n2,20,4,9\n3,20,9,17\n4,20,12,18"
-    upload(tab, "data.csv", table, "Choose the column that holds the responses")
-    tab.press("day 2")
+    upload(tab, "data.csv", table, "More reading choices")
+    tab.page.get_by_role("button", name="day 2").first.click()
+    tab.shows("46 responses")
     tab.choose("Dose scale", "Log of the dose")
     tab.open_section("Prior and sampler")
     tab.page.get_by_label("Prior sd", exact=True).fill("5")
@@ -150,8 +151,8 @@ def test_a_corrected_table_keeps_its_choices_and_an_unrelated_one_gets_the_defau
     assert call() == ("[2, 9, 17, 18]", chosen)
     upload(tab, "data (1).csv", table.replace("18", "19"), "47 responses")
     assert call() == ("[2, 9, 17, 19]", chosen)
-    editor(tab).fill(table.replace("day 2", "48 h"))
-    assert call() == ("[2, 9, 17, 18]", chosen)
+    editor(tab).fill(table.replace("18", "19").replace("day 2", "48 h"))
+    assert call() == ("[2, 9, 17, 19]", chosen)
     tab.open_section("Prior and sampler")  # closed, it must still be reset
     upload(tab, "data.csv", "dose,n,dead\n1,20,3\n2,20,11\n3,20,16", "30 responses")
     assert call() == (

@@ -51,9 +51,7 @@ def test_an_ambiguous_file_is_asked_about(visit):
     tab = visit(ADDRESS)
     upload(tab, lone="".join(f"0,{n}\n" for n in np.random.default_rng(0).integers(10, 99, 40)))
     expect(tab.page.get_by_text("one with a decimal comma")).to_be_visible()
-    tab.page.get_by_role("combobox", name="Decimal mark").scroll_into_view_if_needed()
-    tab.settle()
-    tab.choose("Decimal mark", "comma")
+    tab.press("One number")
     expect(tab.page.get_by_text("Read 1 chain of 40 draws, with 1 parameter")).to_be_visible()
 
 
@@ -63,14 +61,14 @@ def test_chains_of_unequal_length_get_a_message(visit):
     expect(tab.page.get_by_text("The chains are of unequal length")).to_be_visible()
 
 
-def test_a_picker_settles_whether_columns_are_chains(visit):
+def test_a_question_settles_whether_columns_are_chains(visit):
     draws = ar1(0.5, (2, 500)) + np.array([[0], [3]])
     tab = visit(ADDRESS)
     upload(tab, wide="V1,V2\n" + "".join(f"{a},{b}\n" for a, b in draws.T))
-    expect(tab.page.get_by_text("they may be chains of one")).to_be_visible()
-    tab.page.get_by_role("combobox", name="The chains are").scroll_into_view_if_needed()
-    tab.settle()
-    tab.choose("The chains are", "Side by side: a column for each")
+    answers = tab.page.locator("[class*=st-key-question-]").get_by_role("button")
+    expect(answers).to_have_count(2)
+    expect(your_draws(tab)).to_have_count(0)
+    answers.filter(has_text="chains").click()
     expect(your_draws(tab)).to_contain_text(f"{az.rhat(draws):.3f}")
 
 

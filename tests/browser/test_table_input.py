@@ -91,7 +91,7 @@ def test_another_experiment_on_the_same_doses_inherits_nothing(visit):
 
 def test_a_second_file_of_the_same_name_replaces_the_first(visit):
     tab = visit("diagnostics?open=own-draws")
-    tab.page.get_by_label("Target density, up to a constant (optional)", exact=True).fill(FORMULA)
+    tab.type("Target density, up to a constant (optional)", FORMULA)
     tab.upload({"homework.csv": submission("no_hastings")})
     tab.shows("The Hastings term or Jacobian is missing")
     size = tab.page.get_by_text(re.compile(r"Read \d+ chains? of"))

@@ -90,7 +90,8 @@ def unlogged(dose: Array, is_named: Flags, label: str, choices: Choices) -> Arra
         return None
     if not (base := words.BASES.get(choices.logged_base or "") or words.logged_base(label)):
         message = f"There are controls among the doses in {quoted(label)}, which look like logarithms."
-        raise ChoiceNeeded(f"{message} Choose their base.", "logged_base", words.BASES)
+        bases = {base: f"base {base}" for base in words.BASES}
+        raise ChoiceNeeded(f"{message} Choose their base.", "logged_base", bases)
     if np.abs(dose).max() > 100:
         raise InputError(f"{quoted(label)} holds {np.abs(dose).max():g}, which is too large for a logarithm.")
     return np.where(is_control, 0, base**dose)

@@ -89,6 +89,22 @@ def test_a_question_is_answered_on_the_page_and_not_carried_to_the_next_table(ap
     assert answer(paste(app, "dose;n;dead\n1.000;50;10\n2.000;50;25")) is None
 
 
+def test_an_upload_that_cannot_be_split_is_corrected_in_the_paste_box(app):
+    faulty = 'dose,n,dead\n1,20,2\n2,20,"9\n3,20,17'
+    assert (
+        "Row 3" in app.file_uploader[0].set_value(("a.csv", faulty.encode(), "text/csv")).run().error[0].value
+    )
+    assert press(app, "Correct it").text_area[0].value == faulty
+    assert answer(paste(app, faulty.replace('"', "")))
+
+
+def test_questions_follow_one_another_until_the_table_is_read(app):
+    rows = zip((0, -9, -8, -7, -6, -5, -4), (100, 99, 92, 51, 9, 2, 1), strict=True)
+    paste(app, "log conc,signal\n" + "\n".join(f"{x},{y + e}" for x, y in rows for e in (-0.6, 0.7)))
+    assert answer(press(app, "0 is the control")) is None
+    assert float(answer(press(app, "Base 10")).split()[2].strip(",")) == pytest.approx(1e-7, rel=0.1)
+
+
 def test_a_question_with_no_answer_leaves_its_field_to_be_corrected(app):
     paste(app, SELENATE_CSV).number_input("dose:percent").set_value(100).run()
     assert "between 0 and 100" in app.error[0].value
