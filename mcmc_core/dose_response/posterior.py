@@ -40,7 +40,7 @@ class CurvePosterior:
     def log_density(self, points: Array) -> Array:
         """For a single group: `(point, parameter)` -> `(point,)`."""
         with np.errstate(all="ignore"):
-            return self.by_group(points.T.copy()[:, None])[0]
+            return np.asarray(self.by_group(points.T.copy()[:, None])[0])
 
 
 def in_blocks(log_density: LogDensity, doses: int) -> LogDensity:

@@ -59,7 +59,7 @@ def _with_batch_scatter(
     together = np.bincount(cell, n * (n - 1)) / np.maximum(subjects * (subjects - 1), 1)
     total = 1 / np.clip(np.outer(together, rho), 1e-12, 1 - 1e-12) - 1
     p = np.clip(p, 1e-12, 1 - 1e-12)
-    return rng.beta(total * p, total * (1 - p))
+    return np.asarray(rng.beta(total * p, total * (1 - p)))
 
 
 def _bin_starts(model: YesNoModel) -> Indices:

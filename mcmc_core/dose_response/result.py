@@ -196,13 +196,13 @@ class CurveFit(ABC, Generic[ModelType]):
         """The intervals are NaN if the chains fail their checks, even in a longer run."""
         for draws in (ENOUGH_DRAWS, _MOST_REFITTED_DRAWS):
             fit = replace(self, trace=self._sample_widened(factor, draws))
-            if fit.converged:
+            if has_converged(fit.summary):
                 return Sensitivity(label, factor, fit.ed50, interval(fit._slopes))
         unknown = Interval(np.nan, np.nan, np.nan)
         return Sensitivity(label, factor, unknown, unknown)
 
     @cached_property
-    def comparison(self) -> tuple[Candidate[Self], ...]:
+    def comparison(self) -> tuple[Candidate["CurveFit[Any]"], ...]:
         """The models that suit the table, by leave-one-out cross-validation, best first.
 
         If this fit's chains passed their checks, a model whose chains fail them is left out.
@@ -218,7 +218,7 @@ class CurveFit(ABC, Generic[ModelType]):
                     scored.append(Scored(fit.label, options, fit, fit is self, fit._leave_one_out()))
         return ranked(scored)
 
-    def _with(self, options: Mapping[str, Any]) -> Self:
+    def _with(self, options: Mapping[str, Any]) -> "CurveFit[Any]":
         ours = {"curve": "logistic", "hill": None, "growing_scatter": False, **self.options}
         if all(ours[key] == value for key, value in options.items()):
             return self
@@ -231,10 +231,9 @@ class CurveFit(ABC, Generic[ModelType]):
             ess = np.mean([ess_mean(chains) for chains in np.moveaxis(curve.trace.draws, 2, 0)])
             relative_ess = float(ess / len(curve._points)) if np.isfinite(ess) else 1.0
             with_controls = not (turn and self.shared_controls)  # shared ones count with the first group
+            points = curve._thinned(ENOUGH_DRAWS)
             with stage(turn, len(self._curves)):
-                parts.append(
-                    leave_one_out(curve._model, curve._thinned(ENOUGH_DRAWS), relative_ess, with_controls)
-                )
+                parts.append(leave_one_out(curve._model, points, relative_ess, with_controls))
         return np.hstack(parts)
 
     @cached_property

@@ -83,7 +83,9 @@ def fit(
         options["background"] = True
 
     def run(*scatter: Default) -> Fit:
-        settled = {"log_dose": log_dose} | options | {each.option: each.value for each in scatter}
+        settled: dict[str, Any] = (
+            {"log_dose": log_dose} | options | {each.option: each.value for each in scatter}
+        )
         again = partial(fit, *rows, group=labels, seed=seed, **settled)
         made = partial(Fit, chosen=(*chosen, *scatter), _fit_with=again)
         return checked_fit(made, *_yes_no_models(rows, members, settled), settled, draws, int(seed))
