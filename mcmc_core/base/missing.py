@@ -11,8 +11,8 @@ _MARKS = _DASHES | {
     *("", ".", "..", "?", "--", "na", "n/a", "n.a.", "#n/a", "<na>"),
     *("nan", "-nan", "nat", "null", "none", "missing"),
 }
-_LONG_CODES = np.array([99, 99.9, 99.99, 777, 888, 998, 999, 999.9, 7777, 8888, 9998, 9999, 99999, 999999])
-_CODES = np.concatenate([[-1, -9], _LONG_CODES, -_LONG_CODES])
+_LONG_CODES = {99, 99.9, 99.99, 777, 888, 998, 999, 999.9, 7777, 8888, 9998, 9999, 99999, 999999}
+_CODES = {-1, -9, *_LONG_CODES, *(-code for code in _LONG_CODES)}
 _FEWEST_OTHERS = 8  # among fewer values, a wide gap is nothing unusual
 
 
@@ -29,13 +29,17 @@ def missing_labels(labels: Iterable[str]) -> set[str]:
 
 def missing_codes(values: Array) -> Flags:
     """Which values of a column are codes such as -999, and lie far from all its other values."""
-    coded: Flags = np.isin(values, _CODES)
-    others = values[~coded & np.isfinite(values)] if coded.any() else values[:0]
+    finite = values[np.isfinite(values)]
+    if not len(finite) or _CODES.isdisjoint([finite.min(), finite.max()]):
+        return np.zeros(len(values), dtype=bool)
+    coded: Flags = np.isin(values, list(_CODES))
+    others = values[~coded & np.isfinite(values)]
     if not len(others):
         return np.zeros_like(coded)
     low, high, many = others.min(), others.max(), len(others) >= _FEWEST_OTHERS
-    far_below = np.where(
-        values < -9, values < 2 * min(low, 0), many & (low - values > high - low) & (0 < low < high)
-    )
+    # -1 and -9 are ordinary numbers, except among values that are all well above 0.
+    below_positives = many & (0 < low < high) & (low - values > high - low)
+    far_below = np.where(values < -9, values < 2 * min(low, 0), below_positives & (values < 0))
     far_above = (many | (values > 100)) & (values > 0) & (values - high > 3 * (high - low))
-    return coded & (far_below | far_above)
+    flags: Flags = coded & (far_below | far_above)
+    return flags

@@ -8,7 +8,6 @@ from statistics import median_high
 import numpy as np
 
 from mcmc_core.base import Array, InputError
-from mcmc_core.base.missing import is_missing
 from mcmc_core.markov import MAX_STATES, check_matrix, check_size
 from mcmc_lab.readers.cells import Source, decode, is_workbook, read_file, read_table
 from mcmc_lab.readers.header import Header, find_header, header_in, roles_of
@@ -20,7 +19,6 @@ ROLES = {"entries": "Chance", "names": "State", UNUSED: "Not used"}
 
 _SAMPLE = 20  # cells enough to tell a line of numbers from a line of words
 _FINE_ROUNDING, _COARSE_ROUNDING = 1e-5, 0.025  # row sums of entries printed to 6 and to 2 decimals
-_TOTAL = re.compile(r"((row|column|grand)[ _]?)?(total|sum)s?:?|Σ", re.IGNORECASE)
 _DIRECTION = re.compile(r"^(from|to)[ _:.]+", re.IGNORECASE)
 _NUMBERED = re.compile(r"(?:V|X|col(?:umn)? ?|\[,?)?(\d+)(?:,?\])?", re.IGNORECASE)
 _TO_FROM = re.compile(r"to\W+from\W*", re.IGNORECASE)  # in the corner, rows come first
@@ -64,7 +62,11 @@ def read_matrix(
     found = roles_of(table, header, roles, ROLES, rows)
     notes: list[str] = []
     with showing(lambda: found):
-        values = read_numbers(table, rows, columns, decimal=decimal, fractions=True)
+        values = read_numbers(table, rows, columns, decimal=decimal, fractions=True, finite=False)
+        for i, j in np.argwhere(np.isnan(values))[:1]:
+            raise InputError(
+                f"{table.place(rows[i], columns[j])} has no value. Write 0 for a move that cannot happen."
+            )
         values = _rescaled(values, row_names or column_names, rounded, notes)
     return Matrix(*check_matrix(values, row_names or column_names), tuple(notes), found)
 
@@ -111,7 +113,7 @@ def _check_width(top: Table) -> None:
     values = (parse_number(cell, fractions=True) for cell in top.rows[-1])
     probabilities = sum(value is not None and 0 <= value <= 1 for value in values)
     if probabilities > MAX_STATES:
-        check_size(probabilities - any(_TOTAL.fullmatch(row[-1]) for row in top.rows))
+        check_size(probabilities - (parse_number(top.rows[-1][-1], fractions=True) == 1))  # less any total
 
 
 def _header_and_rows(table: Table) -> tuple[Header, range]:
@@ -150,10 +152,11 @@ def _without_sums(table: Table, rows: range) -> range:
         return rows
     last = table.rows[rows[-1]]
     columns = [j for j in range(1, len(last)) if looks_numeric(last[j])][-_SAMPLE:]
+    if np.nansum(_roughly(table, rows[-1:], range(len(last)))) < 1.5:
+        return rows
     above, sums = np.split(_roughly(table, rows, columns), [-1])
-    total = np.nansum(_roughly(table, rows[-1:], range(len(last))))
     are_sums = np.allclose(np.nansum(above, axis=0), sums, rtol=0.01, atol=_COARSE_ROUNDING)
-    return rows[:-1] if total > 1.5 and are_sums else rows
+    return rows[:-1] if are_sums else rows
 
 
 def _names_states(table: Table, rows: range) -> bool:
@@ -193,7 +196,7 @@ def _column_roles(table: Table, header: Header, rows: range, given: dict[int, st
 
 def _follows_entries(table: Table, rows: range, columns: list[int]) -> bool:
     """Whether the last of these columns is a total or a count, after a square whose rows sum to 1."""
-    values = _roughly(table, rows[:_SAMPLE], columns)
+    values = _roughly(table, rows[:5], columns)
     is_complete = np.allclose(values[:, :-1].sum(axis=1), 1, rtol=0, atol=_COARSE_ROUNDING)
     return bool(is_complete and (values[:, -1] > 1 - _COARSE_ROUNDING).all())
 
@@ -234,11 +237,6 @@ def _check_shape(table: Table, rows: range, columns: Sequence[int]) -> None:
             "Give one row and one column for each state. If numbers name the states, put them both above "
             "and beside the matrix."
         )
-    for i in rows:
-        cells = table.rows[i]
-        gap = next((j for j in columns if is_missing(cells[j])), None)
-        if gap is not None:
-            raise InputError(f"{table.place(i, gap)} has no value. Write 0 for a move that cannot happen.")
 
 
 def _check_direction(header: Header, row_names: list[str], column_names: list[str]) -> None:

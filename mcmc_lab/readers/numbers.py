@@ -181,12 +181,14 @@ def read_numbers(
 
     Unless `finite`, a missing value (an empty cell, NA) is NaN and inf is allowed.
     """
-    decimal = decimal or decimal_mark(table, rows, columns)
     values = np.empty((len(rows), len(columns)))
+    if not columns:
+        return values
+    decimal = decimal or decimal_mark(table, rows, columns)
     value_of = lru_cache(_BLOCK, typed=True)(
         partial(_value, decimal=decimal, fractions=fractions, dilutions=dilutions, finite=finite)
     )
-    height = _BLOCK // len(columns) + 1 if columns else 1
+    height = _BLOCK // len(columns) + 1
     for top in range(0, len(rows), height):
         block = rows[top : top + height]
         cells = [row[j] for row in map(table.rows.__getitem__, block) for j in columns]

@@ -121,6 +121,8 @@ class Columns:
             return True
         if _DRAW.fullmatch(plain):
             return _is_counter(self.cells(j))
+        if 100 * len(set(top := self.table.cells(self.rows[:20_000], j))) < len(top):  # too few values
+            return False
         counts = Counter(self.cells(j))  # no parameter takes many values, each exactly as often
         return len(counts) > _SAMPLE and len(set(counts.values())) == 1 and counts_rows(_in_order(counts))
 

@@ -163,8 +163,8 @@ def test_what_a_console_prints_around_a_matrix_names_no_state(printed, states):
     assert (matrix.states, matrix.values.tolist()) == (states, TWO_STATES)
 
 
-@pytest.mark.parametrize(("last", "cause"), [("state", "1,001 states"), ("Total", "must be square")])
+@pytest.mark.parametrize(("last", "cause"), [(0.001, "1,001 states"), (1, "must be square")])
 def test_a_workbook_with_too_many_states_is_refused_on_its_first_rows(last, cause):
-    rows = [[*(f"s{i}" for i in range(1000)), last], *[[0.001] * 1000 + [1]] * 2]
+    rows = [[*(f"s{i}" for i in range(1001))], *[[0.001] * 1000 + [last]] * 2]
     with pytest.raises(InputError, match=cause):
         read_matrix(workbook({"a": rows}))
