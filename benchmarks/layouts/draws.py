@@ -112,6 +112,14 @@ def chain_to_a_row(rng):
     return rows, draws, None, {("rows_are", "chains")}
 
 
+def parameter_to_a_row(rng):
+    """With names, since alike rows that have none are taken for chains."""
+    draws = known_draws(rng, 1, rng.integers(2, 5))
+    names = ["mu", "step", "b[1]", "tau"][: draws.shape[2]]
+    rows = [[name, *row] for name, row in zip(names, draws[0].T.tolist(), strict=True)]
+    return rows, draws, names, {("rows_are", "parameters")}
+
+
 def tagged(rng):
     draws = known_draws(rng, rng.integers(2, 5), rng.integers(2, 4))
     names, tag = ["mu", "step", "tau"][: draws.shape[2]], pick(rng, TAGS)
@@ -163,6 +171,7 @@ LAYOUTS = (
     *[one_chain] * 3,
     chain_to_a_column,
     chain_to_a_row,
+    parameter_to_a_row,
     tagged,
     indexed,
     paired,

@@ -11,7 +11,7 @@ from mcmc_core.base.missing import missing_labels
 from mcmc_core.typed_models.language.columns import MAX_ROWS, Columns, usual_spellings
 from mcmc_core.typed_models.language.names import column_candidates
 from mcmc_lab.readers.cells import Source, read_table
-from mcmc_lab.readers.header import Header, check_widths, find_header, roles_of
+from mcmc_lab.readers.header import Header, check_widths, find_header, roles_of, with_decimal_commas_joined
 from mcmc_lab.readers.numbers import check_codes, looks_numeric, read_numbers
 from mcmc_lab.readers.roles import UNUSED, Answer, Overrides, Roles
 from mcmc_lab.readers.table import ChoiceNeeded, Table, numbered, quoted, showing
@@ -38,9 +38,8 @@ def read_columns(
     last rows that seem to sum up the others.
     """
     overrides = overrides or Overrides()
-    columns = TableColumns(
-        read_table(source, sheet=sheet).without(overrides.skip_rows), model_text, overrides
-    )
+    table = with_decimal_commas_joined(read_table(source, sheet=sheet).without(overrides.skip_rows), decimal)
+    columns = TableColumns(table, model_text, overrides)
     columns.as_written = overrides.codes == "numbers" or spellings == "different"
     with showing(lambda: columns.roles):
         columns.check_names()
@@ -147,16 +146,21 @@ class TableColumns(Columns):
     def settle_totals(self, totals: str | None) -> None:
         count = len(self._rows)
         first = next((k for k in range(max(count - 4, 1), count) if self._sums_up(k)), None)
-        if first is None or totals == "keep":
-            return
-        if totals is None:
-            where = numbered("row", [self.table.row_numbers[i] for i in self._rows[first:]])
+        sums = np.arange(count) >= (count if first is None else first)
+        for j, label in enumerate(self.table.rows[self._rows[-1]]):
+            if _SUMMARY.fullmatch(label):  # a total for each group, unless a whole group has this name
+                same = np.array([cell == label for cell in self.table.cells(self._rows, j)])
+                sums |= same & ~(same[1:] & same[:-1]).any() & (3 * same.sum() < count)
+        if totals is None and sums.any():
             raise ChoiceNeeded(
-                f"The end of the table ({where}) may sum up the rows above it, or be data.",
+                f"The table has either sums or means of its other rows in {self._where(sums)}, or more data.",
                 "totals",
                 {"skip": "leave it out", "keep": "it is data"},
             )
-        self._keep(np.arange(count) < first)
+        self._keep(~sums | (totals == "keep"))
+
+    def _where(self, flags: Flags) -> str:
+        return numbered("row", [self.table.row_numbers[self._rows[k]] for k in np.flatnonzero(flags)])
 
     def _sums_up(self, k: int) -> bool:
         """Whether the row is called a total, holds the sums of those above, or their means beside a word."""
@@ -184,12 +188,10 @@ class TableColumns(Columns):
                 marks = missing_labels(cells := self.cells(name))
                 gaps[name] = np.array([cell in marks for cell in cells])
         for name in (name for name in gaps if gaps[name].any() and missing != "skip"):
-            where = numbered(
-                "row", [self.table.row_numbers[self._rows[k]] for k in np.flatnonzero(gaps[name])]
-            )
             mark = self.cells(name)[gaps[name].argmax()]
+            instead = mark and f", but only {quoted(mark)}"
             raise ChoiceNeeded(
-                f"The column {name} has no value in {where}{mark and f', but only {quoted(mark)}'}. "
+                f"The column {name} has no value in {self._where(gaps[name])}{instead}. "
                 "Fill the gaps, or leave out the rows that have one.",
                 "missing",
                 {"skip": "leave out rows with a gap"},

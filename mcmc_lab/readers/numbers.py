@@ -10,8 +10,7 @@ from unicodedata import normalize
 import numpy as np
 
 from mcmc_core.base import Array, Flags, InputError
-from mcmc_core.base.missing import is_missing as is_missing
-from mcmc_core.base.missing import missing_codes
+from mcmc_core.base.missing import is_missing, missing_codes
 from mcmc_lab.readers.table import UNSAVED_FORMULA, ChoiceNeeded, StoredNumber, Table, numbered, quoted
 
 DECIMALS = ("point", "comma")

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from mcmc_lab.readers.draws.layout import NONE, ROLES, Layout
 from mcmc_lab.readers.header import ROW_NAME, Header, roles_of
 from mcmc_lab.readers.numbers import counts_rows, is_value, looks_numeric
 from mcmc_lab.readers.roles import UNUSED, Answer, Roles
-from mcmc_lab.readers.table import ChoiceNeeded, Table, listed, quoted
+from mcmc_lab.readers.table import Table, listed, quoted
 
 MAX_PARAMETERS = 5000
 PAIR = re.compile(r"\((\d+), ?(\d+)\)")  # ArviZ labels a row (chain, draw)
@@ -20,12 +19,11 @@ TRUE = {"1", "1.0", "true", "warmup", "warm-up", "burnin", "burn-in"}
 
 _SAMPLE = 20
 _NUMBER = r"(id|no|nr|num|number|index)?"
-_CHAIN = re.compile(rf"(chain|walker)s?{_NUMBER}")
-_RUN = re.compile(rf"(chain|walker|run|seed|rep|replicate|thread|kette|cha[iî]ne|cadena|ch|c)s?{_NUMBER}\d*")
-_DRAW = re.compile(rf"(draw|iter|iteration|step|sample)s?{_NUMBER}")
+CHAIN = re.compile(rf"(chain|walker)s?{_NUMBER}")
+DRAW = re.compile(rf"(draw|iter|iteration|step|sample)s?{_NUMBER}")
 _WARMUP = re.compile(r"(is)?(warmup|burnin|tune)")
 _DIVERGENT = re.compile(r"(samplestats)?diverg(ent|ing|ed)|numericalerror")
-_MARKED = re.compile(r".*__$|\W*sample_?stats|\('(?!posterior')\w+', '")  # by Stan or ArviZ, as no parameter
+MARKED = re.compile(r".*__$|\W*sample_?stats|\('(?!posterior')\w+', '")  # by Stan or ArviZ, as no parameter
 _WHOLE = re.compile(r"(-?\d+([.,]0+)?|[1-9]\d{0,2}([\s,.'’]\d{3})+|[\d.]+[eE]\+\d+)?")
 _FLAGS = TRUE | {"0", "0.0", "false"}
 
@@ -37,7 +35,6 @@ class Columns:
         self.table, self.header, self.rows, self.layout = table, header, rows, layout
         self.names = _names(header)
         self.roles = [UNUSED] * len(self.names)
-        self.unless_chains_agree: ChoiceNeeded | None = None  # about a column that may not name chains
         self.given = table.given_roles(layout.overrides, ROLES)
         self.given |= {self._find(name): "parameter" for name in layout.parameter}
         if layout.chain_column not in (None, NONE):
@@ -71,10 +68,6 @@ class Columns:
             return
         self._keep_one_of_each()
         self._leave_out_settings()
-        self._find_labels()
-        for j in self._free("parameter") if self.layout.parameter else ():
-            self.roles[j] = UNUSED
-        self._check_parameters()
 
     def _find(self, name: str) -> int:
         names = self.names if name in self.names else list(self.header.names)
@@ -82,35 +75,35 @@ class Columns:
             raise InputError(f"There is no column {quoted(name)}. The columns are {listed(names)}.")
         return names.index(name)
 
-    def _free(self, *roles: str) -> list[int]:
+    def free(self, *roles: str) -> list[int]:
         return [j for j in self.every(*roles) if j not in self.given]
 
     def _sample(self, column: int) -> list[str]:
         return self.table.cells(self.rows[:: len(self.rows) // _SAMPLE + 1], column)
 
-    def _is_whole(self, column: int) -> bool:
+    def is_whole(self, column: int) -> bool:
         return all(map(_WHOLE.fullmatch, self._sample(column)))
 
-    def _is_text(self, column: int) -> bool:
+    def is_text(self, column: int) -> bool:
         return not any(is_value(cell) for cell in self._sample(column) if cell)
 
     def _suggested(self, j: int) -> str:
         name, cells = self.names[j], self._sample(j)
-        plain = _plain(name)
-        if all(map(PAIR.fullmatch, cells)) and not _MARKED.match(name):
+        plain = bare(name)
+        if all(map(PAIR.fullmatch, cells)) and not MARKED.match(name):
             return "chain"
-        if _CHAIN.fullmatch(plain) and not any(looks_numeric(c) and not _WHOLE.fullmatch(c) for c in cells):
+        if CHAIN.fullmatch(plain) and not any(looks_numeric(c) and not _WHOLE.fullmatch(c) for c in cells):
             return "chain"
         are_flags = all(cell.lower() in _FLAGS for cell in cells)
         if are_flags and (_WARMUP.fullmatch(plain) or _DIVERGENT.fullmatch(plain)):
             return "warmup" if _WARMUP.fullmatch(plain) else "divergent"
-        if _MARKED.match(name):
+        if MARKED.match(name):
             return "treedepth" if name == "treedepth__" else UNUSED
-        if self._is_text(j) and any(self.cells(j)):
-            if any(_WARMUP.fullmatch(_plain(cell)) for cell in cells) and len(set(cells)) == 2:
+        if self.is_text(j) and any(self.cells(j)):
+            if any(_WARMUP.fullmatch(bare(cell)) for cell in cells) and len(set(cells)) == 2:
                 return "warmup"
             return "names" if plain in ("parameter", "variable", "param") else UNUSED
-        if len(self.names) > 1 and self._is_whole(j) and self._numbers_draws(j, plain):
+        if len(self.names) > 1 and self.is_whole(j) and self._numbers_draws(j, plain):
             return "draw"
         return "parameter" if name or any(self.cells(j)) else UNUSED
 
@@ -119,7 +112,7 @@ class Columns:
             return True
         if (j == 0 or len(self.rows) > _SAMPLE) and counts_rows(self.table.cells(self.rows[:50], j)):
             return True
-        if _DRAW.fullmatch(plain):
+        if DRAW.fullmatch(plain):
             return _is_counter(self.cells(j))
         if 100 * len(set(top := self.table.cells(self.rows[:20_000], j))) < len(top):  # too few values
             return False
@@ -129,10 +122,10 @@ class Columns:
     def _keep_one_of_each(self) -> None:
         """Of several counters, one called "draw" or the like comes first, and one with no name last."""
         has_chains = self.layout.chain_column or "chain" in self.given.values()
-        for j in self._free("chain")[0 if has_chains else 1 :]:
+        for j in self.free("chain")[0 if has_chains else 1 :]:
             labels = [PAIR.sub(r"\1", cell) for cell in self._sample(self.every("chain")[0])]
             is_copy = j != self.first("chain") and self._sample(j) == labels
-            self.roles[j] = UNUSED if is_copy or self._is_text(j) else "parameter"
+            self.roles[j] = UNUSED if is_copy or self.is_text(j) else "parameter"
         for role in ("draw", "names", "warmup", "divergent"):
             columns = self.every(role)
             if len(columns) > 1:
@@ -141,108 +134,27 @@ class Columns:
                 self.roles[j] = UNUSED
 
     def _precedence(self, j: int) -> tuple[bool, bool, bool]:
-        plain = _plain(self.names[j])
-        return j not in self.given, not _DRAW.fullmatch(plain), plain in ("", "unnamed0")
+        plain = bare(self.names[j])
+        return j not in self.given, not DRAW.fullmatch(plain), plain in ("", "unnamed0")
 
     def _leave_out_settings(self) -> None:
         """A sampler that records divergences moves every parameter, so what stays fixed is a setting."""
         divergent, chain = self.first("divergent"), self.first("chain")
-        if divergent is None or _MARKED.match(
-            self.names[divergent]
-        ):  # Stan and ArviZ mark their settings too
+        if divergent is None or MARKED.match(self.names[divergent]):  # Stan and ArviZ mark their settings too
             return
         labels = [""] * len(self.rows) if chain is None else self.cells(chain)
-        free, chains = self._free("parameter"), len(set(labels))
+        free, chains = self.free("parameter"), len(set(labels))
         fixed = [j for j in free if len(set(zip(labels, self.cells(j), strict=True))) == chains]
         for j in fixed if len(fixed) < len(self.every("parameter")) else ():
             self.roles[j] = UNUSED
 
-    def _find_labels(self) -> None:
-        """Find the columns that share the rows out among chains, or among the parts of a parameter."""
-        free = [j for j in self._free(UNUSED, "parameter") if not _MARKED.match(self.names[j])]
-        labels = [
-            j
-            for j in free
-            if self._is_text(j) or self._is_whole(j) or _CHAIN.fullmatch(_plain(self.names[j]))
-        ]
-        if labels and self.every("parameter") == labels[-1:]:
-            labels.pop()
-        keys = self.every("chain", "draw", "names", "index")
-        repeats = self._repeated(keys) if labels and "draw" in self.roles else []
-        for j in labels:
-            if repeats and self._tells_apart(j, repeats):
-                keys.append(j)
-                repeats = self._repeated(keys)
-                self.roles[j] = self._role_of_label(j, is_clear=not repeats or "names" in self.roles)
-            elif not repeats and (sizes := self._shares(j)):
-                self.roles[j] = self._role_of_label(j, is_clear=len(set(sizes)) == 1)
-
-    def _repeated(self, keys: list[int]) -> list[list[int]]:
-        """For a few draws, the rows that these columns do not tell apart. Empty unless each has several."""
-        known = list(zip(*map(self.cells, keys), strict=True))
-        found: dict[tuple[str, ...], list[int]] = {key: [] for key in known[:: len(known) // 7 + 1]}
-        for i, key in zip(self.rows, known, strict=True):
-            if key in found:
-                found[key].append(i)
-        return [rows for rows in found.values() if len(rows) > 1]
-
-    def _tells_apart(self, j: int, repeats: list[list[int]]) -> bool:
-        """Whether the column takes the same few values among the rows of every draw."""
-        seen = [set(self.table.cells(rows, j)) for rows in repeats]
-        every = set(self.cells(j))
-        return min(map(len, seen)) > 1 and len(every) <= max(map(len, seen)) + ("names" in self.roles)
-
-    def _shares(self, j: int) -> list[int]:
-        """The sizes of the groups, if the column divides a chain's rows in blocks or in strict turns."""
-        chain, draw = self.first("chain"), self.first("draw")
-        is_divided = chain is not None or self.layout.chain_count or self.layout.chain_column
-        if is_divided and draw is not None and _DRAW.fullmatch(_plain(self.names[draw])):
-            return []
-        if self.layout.chain_count or self.layout.chain_column == NONE or self.layout.columns_are:
-            return []
-        if len(set(self.table.cells(self.rows[:2000], j))) > 70 and chain is not None:
-            return []
-        cells = self.cells(j)
-        if chain is not None:
-            chains = self.cells(chain)
-            cells = [cell for cell, label in zip(cells, chains, strict=True) if label == chains[0]]
-        sizes = list(Counter(cells).values())
-        count = len(sizes)
-        if count < 2 or len(cells) < count * max(count, 4) or (is_divided and len(set(sizes)) > 1):
-            return []
-        return sizes if sum(1 for _ in groupby(cells)) == count or cells[count:] == cells[:-count] else []
-
-    def _role_of_label(self, j: int, *, is_clear: bool) -> str:
-        name, cell = self.names[j], self.table.rows[self.rows[0]][j]
-        values = [k for k in self.every("parameter") if k != j and not self._is_whole(k)]
-        is_value_column = len(values) == 1 and _plain(self.names[values[0]]) in ("value", "values")
-        part = "names" if is_value_column and self._is_text(j) and "names" not in self.roles else "index"
-        is_divided = "chain" in self.roles or self.layout.chain_count or self.layout.chain_column
-        if is_divided and "draw" in self.roles:
-            return "names" if len(values) == 1 and _plain(name) in ("name", "key", "term") else part
-        is_run = _RUN.fullmatch(_plain(name)) or _CHAIN.match(_plain(cell)) or not self.header.own[j]
-        if is_clear and is_run and not is_divided:
-            return "chain"
-        answers = [
-            Answer("chain_column", name or self.header.names[j], "each group is a chain"),
-            self.answer(j, part, "each group has parameters of its own"),
-            self.answer(j, self.roles[j], "it divides nothing"),
-        ][bool(is_divided) :]
-        kinds = "parts of a parameter, or mean nothing" if is_divided else "chains, or parts of a parameter"
-        message = (
-            f"The column {quoted(name or self.header.names[j])} divides the rows into "
-            f"{len(set(self.cells(j))):,} groups. They may be {kinds}."
-        )
-        question = ChoiceNeeded(message, answers[0].setting, answers)
-        if is_divided or not is_clear:
-            raise question
-        self.unless_chains_agree = question
-        return "chain"
-
-    def _check_parameters(self) -> None:
+    def settle_parameters(self) -> None:
+        """Keep those that the user asked for, and see that each has a name of its own."""
+        for j in self.free("parameter") if self.layout.parameter else ():
+            self.roles[j] = UNUSED
         table, rows, parameters = self.table, self.rows, self.every("parameter")
         if not parameters:
-            text = [j for j in self.every(UNUSED) if self._is_text(j) and table.rows[rows[0]][j]][-1:]
+            text = [j for j in self.every(UNUSED) if self.is_text(j) and table.rows[rows[0]][j]][-1:]
             held = "".join(
                 f" {table.place(rows[0], j)} holds {quoted(table.rows[rows[0]][j])}." for j in text
             )
@@ -274,7 +186,7 @@ def check_count(parameters: int) -> None:
 
 
 def is_log(name: str) -> bool:
-    return _plain(name).startswith(("log", "ln", "lw"))
+    return bare(name).startswith(("log", "ln", "lw"))
 
 
 def _names(header: Header) -> list[str]:
@@ -320,5 +232,5 @@ def _in_order(numbers: Counter[str]) -> list[str]:
     return sorted(numbers, key=lambda cell: (len(cell), cell))
 
 
-def _plain(name: str) -> str:
+def bare(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower())

@@ -1,9 +1,8 @@
 """The chains of one file or several, joined into one array."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -13,16 +12,15 @@ from mcmc_lab.readers.cells import Source, read_table
 from mcmc_lab.readers.draws import coda, side_by_side, stan, weights
 from mcmc_lab.readers.draws.chains import Chains, Rows
 from mcmc_lab.readers.draws.columns import Columns, check_count
+from mcmc_lab.readers.draws.labels import find_labels
 from mcmc_lab.readers.draws.layout import Layout
-from mcmc_lab.readers.header import find_header
-from mcmc_lab.readers.numbers import counts_rows
+from mcmc_lab.readers.header import find_header, with_decimal_commas_joined
 from mcmc_lab.readers.roles import Roles
-from mcmc_lab.readers.table import MAX_BYTES, MAX_CELLS, ChoiceNeeded, Table, quoted, showing
+from mcmc_lab.readers.table import MAX_BYTES, MAX_CELLS, Table, quoted, showing
 
 MAX_FILES = 32
 MAX_TOTAL_BYTES = 4 * MAX_BYTES
 _MAX_INDEX_BYTES = 200_000
-_COMMA_DECIMAL = re.compile(r"[-+−]?\d+,(\d+([eE][-+]?\d+)?)?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +65,7 @@ def read_draws(
 
 
 def _columns(table: Table, layout: Layout) -> Columns:
-    table = _with_decimal_commas_joined(table.without(layout.overrides.skip_rows), layout.decimal)
+    table = with_decimal_commas_joined(table.without(layout.overrides.skip_rows), layout.decimal)
     header = find_header(table)
     if not header.data:
         raise InputError("There are no draws here. Give one row a draw, with a column for each parameter.")
@@ -86,36 +84,18 @@ def _chains(columns: Columns, coda_names: list[str] | None, variables: Sequence[
         if not layout.parameter:
             check_count(len(columns.names) // 4)  # refuse a hopeless table before looking at each column
         columns.assign(sideways=False)
+        presumed = find_labels(columns)
+        columns.settle_parameters()
         rows = Rows(columns)
         weights.check_for_weights(columns, rows.values)
         part = weights.with_weights(rows.chains(coda_names), columns, MAX_CELLS // files)
+        if presumed:
+            side_by_side.check_agreement(part, presumed)
         part = side_by_side.side_by_side(part, columns, variables, alone=files == 1 and not coda_names)
     check_count(len(part.names))
-    if columns.unless_chains_agree:
-        side_by_side.check_agreement(part, columns.unless_chains_agree)
     if not layout.chain_count and "chain" not in columns.roles:
         side_by_side.check_turns(part)
     return part.noting("Saved warm-up was left out.") if columns.rows != columns.header.data else part
-
-
-def _with_decimal_commas_joined(table: Table, decimal: str | None) -> Table:
-    """A lone column such as 0,52 arrives as two, because no other delimiter shows what its comma is."""
-    if table.delimiter != "," or len(table.column_numbers) != 2 or decimal == "point":
-        return table
-    header = find_header(table)
-    rows = header.data[:50]
-    if header.own[1] or not all(_COMMA_DECIMAL.fullmatch(",".join(table.rows[i])) for i in rows):
-        return table
-    if not rows or counts_rows(table.cells(rows, 0)):
-        return table
-    if not header.data.start and decimal is None:
-        raise ChoiceNeeded(
-            f"Row {table.row_numbers[rows[0]]} may hold two whole numbers, or one with a decimal comma.",
-            "decimal",
-            {"point": "two whole numbers", "comma": "one number"},
-        )
-    joined = [[",".join(filter(None, row))] for row in table.rows]
-    return replace(table, rows=joined, widths=[1] * len(joined), column_numbers=[1], delimiter=";")
 
 
 def _without_index(

@@ -12,6 +12,7 @@ from mcmc_core.diagnostics import autocorrelation, ranks, rhat
 from mcmc_core.formulas import plain_name
 from mcmc_lab.readers.draws.chains import Chain, Chains
 from mcmc_lab.readers.draws.columns import PAIR, Columns
+from mcmc_lab.readers.draws.layout import ROW_READINGS
 from mcmc_lab.readers.numbers import read_numbers
 from mcmc_lab.readers.roles import UNUSED, Answer, spans
 from mcmc_lab.readers.table import ChoiceNeeded, listed, quoted
@@ -67,10 +68,11 @@ def rows_as_columns(columns: Columns, variables: Sequence[str]) -> Chains:
         if tagged:
             return _split(part, tagged)
         is_named = not _differ_by_number(names)
-        may_be = _may_be_chains(values.T, anywhere=not is_named)
-        if "chain" in columns.roles or (not is_named and len(variables) < 2 and _may_be_chains(values.T)):
+        # One odd row among two or three is as likely another parameter as a stray chain.
+        are_alike = _may_be_chains(values.T) and (len(values) > 3 or rhat(values) < _SAME_QUANTITY)
+        if "chain" in columns.roles or (are_alike and not is_named and len(variables) < 2):
             given = "chains"
-        elif may_be or not is_named:
+        elif not is_named or _may_be_chains(values.T):
             raise _rows_question(f"The draws run along the {len(values)} rows", ("chains", "parameters"))
     if given == "chains":
         return _split(part, _each_a_chain(names)).noting("Each row was read as a chain.")
@@ -79,7 +81,9 @@ def rows_as_columns(columns: Columns, variables: Sequence[str]) -> Chains:
 
 def _rows_question(seen: str, readings: Sequence[str]) -> ChoiceNeeded:
     labels = {reading: f"each row is a {reading[:-1]}" for reading in readings}
-    return ChoiceNeeded(f"{seen}. The rows may be {' or '.join(readings)}.", "rows_are", labels)
+    return ChoiceNeeded(
+        f"{seen}. The rows may be {', '.join(readings[:-1])} or {readings[-1]}.", "rows_are", labels
+    )
 
 
 def side_by_side(part: Chains, columns: Columns, variables: Sequence[str], *, alone: bool) -> Chains:
@@ -105,10 +109,9 @@ def side_by_side(part: Chains, columns: Columns, variables: Sequence[str], *, al
         or columns.every("divergent", "index", "names")
     ):
         return part
-    if unnamed and layout.rows_are is None and len(names) >= 2 * len(values) and _may_be_chains(values.T):
-        raise _rows_question(
-            f"There are {len(names):,} columns and {len(values):,} rows", ("chains", "draws")
-        )
+    is_wide = unnamed and layout.rows_are is None and len(names) >= 2 * len(values) >= _FEWEST_DRAWS
+    if is_wide and (_may_be_chains(values.T) or _may_be_chains(values, anywhere=True)):
+        raise _rows_question(f"There are {len(names):,} columns and {len(values):,} rows", ROW_READINGS)
     of_target = len(variables) == 1 and _differ_by_number(names)
     if of_target and rhat(values[~np.isnan(values).any(axis=1)].T) < _SAME_QUANTITY:
         return _split(part, grids[-1])
@@ -170,12 +173,11 @@ def _holds_chains(values: Array, names: list[str], grid: _Grid, unnamed: bool) -
 
 
 def _may_be_chains(values: Array, *, anywhere: bool = False) -> bool:
-    """Whether the columns move independently, and all or all but one are alike.
+    """Whether the columns move independently, and are alike: all, all but one, or in pairs of one spread.
 
     With `anywhere`, they need be alike only in the size of their steps, as chains in different modes are.
     """
-    draws = values[-4000:, :64]
-    draws = draws[np.isfinite(draws).all(axis=1)] if np.isfinite(values[-1]).all() else values[:0]
+    draws = values[np.isfinite(values[:, :64]).all(axis=1), :64][-4000:]
     if len(draws) < _FEWEST_DRAWS:
         return False
     steps = np.diff(draws, axis=0)
@@ -190,7 +192,9 @@ def _may_be_chains(values: Array, *, anywhere: bool = False) -> bool:
     centre = np.median(late, axis=0) * (not anywhere)
     is_near = np.abs(centre[:, None] - centre) <= 2 * np.minimum(spread[:, None], spread)
     is_alike = is_near & (spread[:, None] <= 2 * spread) & (spread <= 2 * spread[:, None])
-    return bool(is_alike.sum(axis=1).max() >= max(2, len(spread) - 1))
+    company = is_alike.sum(axis=1)
+    in_two_modes = len(company) <= 8 and company.min() > 1 and spread.max() <= 2 * spread.min()
+    return bool(company.max() >= max(2, len(company) - 1) or in_two_modes)
 
 
 def _differ_by_number(names: Sequence[str]) -> bool:

@@ -253,6 +253,12 @@ def test_parameters_that_move_together_or_differ_get_no_question():
         assert read(pd.DataFrame(values, columns=["V1", "V2", "V3"])).trace.draws.shape == (1, 300, 3)
 
 
+def test_lettered_chains_in_two_modes_or_of_unequal_length_are_asked_about():
+    table = pd.DataFrame(RNG.normal(size=(200, 4)), columns=list("ABCD"))
+    assert "columns_are" in questions(table + np.array([0, 0, 9, 9]))
+    assert "columns_are" in questions(table.assign(D=table.D[:150]))
+
+
 @pytest.mark.parametrize("saving", [{"header": False, "index": False}, {}])
 def test_a_chain_to_a_row(saving):
     assert_array_equal(read(pd.DataFrame(DRAWS[:, :, 0]).to_csv(**saving)).trace.draws, DRAWS[:, :, :1])

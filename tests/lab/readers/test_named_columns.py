@@ -44,7 +44,7 @@ def test_a_table_as_people_save_it(table, note):
         (CLEAN.replace("\n1,", "\n,"), "site has no value in row 3"),
         (CLEAN.replace("2.25", "2,25"), "Row 3 has 4 cells, but the table has 3"),
         ("site age mass\n2 1 1.5\n1 2.25\n2 3 4\n", "Row 3 has 2 cells"),
-        (CLEAN + "Total,6,-0.25\n", "(row 5) may sum up"),
+        (CLEAN + "Total,6,-0.25\n", "other rows in row 5"),
         (CLEAN + "#3,6,0.5\n", "Row 5 begins with #"),
         ("site,age,mass,age\n1,2,3,4\n", 'Two columns are called "age"'),
         ("1,2,3\n4,5,6\n", "no header"),
@@ -74,6 +74,17 @@ def test_a_row_of_data_is_not_taken_for_the_header():
 
 def test_an_accent_is_one_group_however_it_is_encoded():
     assert len(read("site,age,mass\nM\u00e1laga,1,2\nMa\u0301laga,2,3\n").names) == 2
+
+
+def test_a_lone_column_with_decimal_commas():
+    assert read_columns("y\n1,5\n7\n3,25", "y ~ normal(a, 1)").numbers("y").tolist() == [1.5, 7, 3.25]
+
+
+def test_a_total_for_each_group_is_asked_about():
+    table = "site,age,mass\n" + "".join(f"{g},1,2\n{g},2,4\n{g},4,5\nTotal,7,11\n" for g in "ab")
+    with pytest.raises(ChoiceNeeded, match="rows 5, 9"):
+        read(table)
+    assert read(table, totals="skip").rows == 6
 
 
 def test_yes_and_no():
