@@ -61,7 +61,7 @@ def test_an_upload_outlives_a_stray_key_and_an_edit_keeps_the_other_sheets(visit
     paste_box(tab).fill(text_of(other))
     tab.press("Read the table")
     tab.shows("13 responses")
-    tab.press("Undo the typing")
+    tab.press("Undo the paste")
     tab.shows("48 responses")
 
 

@@ -75,14 +75,17 @@ def _read(
 def _draw_submissions(
     work: Work, warmup: int, reference: Reference | None, downloads: DeltaGenerator
 ) -> None:
+    # Each file's last inputs and verdict, so that an answer about one file checks no other again.
+    known: dict[str, tuple[object, submissions.Submission]] = work.remember(
+        "submissions", (work.uploads_taken, warmup, reference), dict
+    )
+
     def check(file: File) -> submissions.Submission:
         choices = work.entry.choices if file == work.entry.file else file.choices
-        read = partial(_read, work, [file], choices, warmup, reference)
-        return work.remember(
-            f"submission {file.name}",
-            (file, choices, warmup, reference),
-            lambda: submissions.check_submission(file.name, read, reference),
-        )
+        if file.name not in known or known[file.name][0] != (file, choices):
+            read = partial(_read, work, [file], choices, warmup, reference)
+            known[file.name] = (file, choices), submissions.check_submission(file.name, read, reference)
+        return known[file.name][1]
 
     with st.container(), st.spinner("Checking each file…", show_time=True):
         checked = list(map(check, work.entry.files))

@@ -12,6 +12,8 @@ from mcmc_lab.readers.table import Table
 
 def with_cell(table: Table, row: int, column: int, text: str) -> Table:
     """A copy with one cell changed. Both numbers are the file's, and a row that is not there is added."""
+    if column not in table.column_numbers or not 0 < row <= table.row_numbers[-1] + 1:
+        raise InputError("The table has no such cell.")
     lines = dict(zip(table.row_numbers, zip(table.rows, table.widths, strict=True), strict=True))
     cells, width = lines.get(row, ([""] * len(table.column_numbers), table.widths[-1]))
     cells = cells.copy()
@@ -45,6 +47,8 @@ def is_correction(old: Table, new: Table) -> bool:
     Nothing looser will do. Every file is a data.csv of dose, n and dead, and two experiments on the same
     doses share their controls, their top doses and, with one row a subject, most of their rows.
     """
+    if old.column_numbers != new.column_numbers:
+        return False
     top = _rows_in_common(old.rows, new.rows)
     bottom = _rows_in_common(old.rows[top:][::-1], new.rows[top:][::-1])
     changed = sorted(len(table.rows) - top - bottom for table in (old, new))
@@ -53,6 +57,8 @@ def is_correction(old: Table, new: Table) -> bool:
 
 def rows_in_place(old: Table, new: Table, numbers: frozenset[int]) -> frozenset[int]:
     """Those of these rows that hold what they held."""
+    if not numbers:
+        return numbers
     before, after = (dict(zip(table.row_numbers, table.rows, strict=True)) for table in (old, new))
     return frozenset(n for n in numbers if n in before and n in after and _same(before[n], after[n]))
 

@@ -183,7 +183,7 @@ def _act(work: Work, actions: list[Mapping[str, Any]] | None) -> None:
         if action["id"] > work.last_action:
             work.last_action = action["id"]
             if action["table"] == work.tables_taken:
-                with suppress(InputError):  # emptying the last cell
+                with suppress(InputError):  # such as emptying the table's only cell
                     _apply(work, action)
 
 

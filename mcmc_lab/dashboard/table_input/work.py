@@ -95,7 +95,7 @@ class Work(PageState):
         if self.entry.uploads and not _may_be_table(text):
             self.entry = replace(self.entry, pasted=text)
         else:
-            self._take("the typing", uploads=(), pasted=text)
+            self._take("the paste", uploads=(), pasted=text)
 
     def show_file(self, name: str | None, *, has_own_choices: bool) -> None:
         entry = replace(self.entry, shown=name or "")
