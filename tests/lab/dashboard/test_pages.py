@@ -6,6 +6,7 @@ from streamlit.testing.v1 import AppTest
 from mcmc_lab.lesson_kit import links
 from mcmc_lab.lessons import PAGES, SYLLABUS, load
 from tests.installs import ROOT
+from tests.outcomes import assert_sound
 from tests.pages import sections
 
 
@@ -25,11 +26,14 @@ def settings_of(app, route):
 
 
 @pytest.mark.parametrize("route", SYLLABUS)
-def test_every_section_opens_in_every_scenario(route):
+def test_every_scenario_runs_and_opens_every_section(route):
     lesson = load(route)
     for values in [{}, *(scenario.values for scenario in lesson.scenarios)]:
         app = visit(route, open=" ".join(sections(route)), **links.write_changes(lesson, values))
         assert not app.error
+        (_, settings), outcome = app.session_state["visitor"].last_run
+        assert dict(settings) == lesson.settings(values)
+        assert_sound(outcome)
         assert all(len(section.children) for section in app.main.expander if section.proto.expanded)
 
 

@@ -1,14 +1,15 @@
 """What holds for each lesson in the syllabus."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 import pytest
 
 from mcmc_core import InputError
-from mcmc_lab.figures import to_plotly
 from mcmc_lab.lesson_kit import Choice, Quantity, Question, Task, Toggle
 from mcmc_lab.lessons import SYLLABUS, load
+from tests.outcomes import assert_sound
 
 LESSONS = [load(route) for route in SYLLABUS]
 every_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=list(SYLLABUS))
@@ -25,27 +26,16 @@ def exercises(kind):
     return each(lambda lesson: [e for e in lesson.exercises if isinstance(e, kind)], lambda e: e.id)
 
 
-def shows_something(panel):
-    for layer in panel.layers:
-        x = layer.columns()["x"]
-        if layer.mark not in ("segments", "rects", "text") and np.isfinite(x).any():
-            low, high = sorted((panel.x.low, panel.x.high))
-            if np.any((low <= x) & (x <= high)):
-                return True
-    return any(layer.mark == "text" for layer in panel.layers)  # a matrix is all text
+def run(lesson, settings):
+    """Many tests ask for the default run, or for the same end of a control."""
+    return _run(lesson.route, tuple(settings.items()))
 
 
-def assert_sound(outcome):
-    assert outcome.encoded_scene and outcome.verdict.text and outcome.estimates
-    assert outcome.draws.ndim == 3 and outcome.draws.shape[2] == len(outcome.names)
-    assert outcome.scene.last >= 1 and outcome.scene.captions
-    for panel in outcome.scene.panels:
-        assert panel.title and panel.description
-        for axis in (panel.x, panel.y):
-            assert np.isfinite([axis.low, axis.high]).all() and axis.low != axis.high, panel.title
-            assert not axis.log or axis.low > 0, panel.title
-        assert shows_something(panel), panel.title
-        assert to_plotly(panel)["data"], panel.title
+@lru_cache(maxsize=64)
+def _run(route, settings):
+    outcome = load(route).run(dict(settings))
+    assert_sound(outcome)
+    return outcome
 
 
 def showing(lesson, control):
@@ -60,19 +50,17 @@ def showing(lesson, control):
 def run_or_explain(lesson, settings):
     """Whether the settings ran. Those that cannot must say why."""
     try:
-        outcome = lesson.run(settings)
+        run(lesson, settings)
     except InputError as error:
         assert len(str(error).split()) >= 5
         return False
-    assert_sound(outcome)
     return True
 
 
 @every_lesson
 def test_arrival_is_small_and_meaningful(lesson):
     settings = lesson.settings()
-    outcome = lesson.run(settings)
-    assert_sound(outcome)
+    outcome = run(lesson, settings)
     assert len(outcome.scene.panels) <= (5 if lesson.route == "drug_effect" else 4)
     assert sum(control.place == "main" and control.when(settings) for control in lesson.controls) <= 6
     assert any(estimate.exact is not None for estimate in outcome.estimates)
@@ -87,11 +75,11 @@ def test_a_seed_repeats_a_run_and_another_changes_it(lesson):
 
 
 @each(lambda lesson: lesson.scenarios, lambda scenario: scenario.id)
-def test_scenarios_run_and_keep_to_the_limits(lesson, thing):
+def test_scenarios_keep_to_the_limits(lesson, thing):
+    """They are run in dashboard/test_pages.py."""
     for key, value in thing.values.items():
         control = lesson.by_key[key]
         assert control.parse(control.format(value)) == value
-    assert_sound(lesson.run(lesson.settings(thing.values)))
 
 
 @each(lambda lesson: [c for c in lesson.by_key.values() if c.extremes()], lambda control: control.key)
@@ -142,8 +130,8 @@ def test_a_quantity_takes_the_value_in_its_solution_and_no_other(lesson, thing):
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_a_task_is_unsolved_on_arrival_and_can_be_solved(lesson, thing, seed):
     arrival, solved = lesson.settings({"seed": seed}), lesson.settings({"seed": seed, **thing.solved_by})
-    assert thing.fault(arrival, lesson.run(arrival))
-    assert thing.fault(solved, lesson.run(solved)) is None
+    assert thing.fault(arrival, run(lesson, arrival))
+    assert thing.fault(solved, run(lesson, solved)) is None
     for key, value in thing.solved_by.items():
         assert lesson.by_key[key].parse(lesson.by_key[key].format(value)) == value
 
@@ -151,7 +139,7 @@ def test_a_task_is_unsolved_on_arrival_and_can_be_solved(lesson, thing, seed):
 @every_lesson
 def test_each_handle_sets_controls_within_their_limits(lesson):
     settings = lesson.settings()
-    for panel in lesson.run(settings).scene.panels:
+    for panel in run(lesson, settings).scene.panels:
         for handle in panel.handles:
             ends = (
                 [handle.stops.values[0], handle.stops.values[-1]]
