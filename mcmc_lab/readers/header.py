@@ -113,7 +113,9 @@ def _without_units(lines: list[list[str]], width: int) -> tuple[list[list[str]],
     levels, units = lines[:1], [""] * width
     for line in lines[1:]:
         is_named = [any(level[j] for level in levels) for j in range(width)]
-        all_units = is_units(line) and all(named for named, cell in zip(is_named, line, strict=True) if cell)
+        all_units = is_units(line) and all(
+            named or not cell or DASHES.fullmatch(cell) for named, cell in zip(is_named, line, strict=True)
+        )
         level = list(line)
         for j, cell in enumerate(line):
             if all_units or (is_named[j] and BRACKETED.fullmatch(cell)):

@@ -160,7 +160,9 @@ class TableColumns(Columns):
         self._keep(~sums | (totals == "keep"))
 
     def _where(self, flags: Flags) -> str:
-        return numbered("row", [self.table.row_numbers[self._rows[k]] for k in np.flatnonzero(flags)])
+        return numbered(
+            "row", [self.table.row_numbers[self._rows[k]] for k in np.flatnonzero(flags).tolist()]
+        )
 
     def _sums_up(self, k: int) -> bool:
         """Whether the row is called a total, holds the sums of those above, or their means beside a word."""

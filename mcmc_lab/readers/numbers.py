@@ -52,8 +52,8 @@ def parse_number(
         return float(text.translate(_FOR_FLOAT[decimal]))
     if dilutions and (dilution := _DILUTION.fullmatch(text)):
         # Nobody dilutes 1:1.000, so three digits after a mark are thousands under either convention.
-        parts = parse_number(re.sub(r"[.,](?=\d{3}(?!\d))", "", dilution[1]), decimal)
-        return 1 / parts if parts else None
+        volumes = parse_number(re.sub(r"[.,](?=\d{3}(?!\d))", "", dilution[1]), decimal)
+        return 1 / volumes if volumes else None
     if dilutions:  # elsewhere, a raised digit may mark a footnote
         text = _RAISED.sub(lambda raised: "^" + normalize("NFKC", raised[0]).replace("−", "-"), text)
     return _power(text, decimal)
@@ -99,7 +99,7 @@ def check_codes(
     """Which of a column's `values` are codes for a missing one. `codes` is the user's answer, if any."""
     coded = missing_codes(values) & (codes != "numbers")
     if codes is None and coded.any():
-        where = numbered("row", [table.row_numbers[rows[k]] for k in np.flatnonzero(coded)])
+        where = numbered("row", [table.row_numbers[rows[k]] for k in np.flatnonzero(coded).tolist()])
         code = quoted(table.rows[rows[int(coded.argmax())]][column])
         raise ChoiceNeeded(
             f"The column {quoted(name)} holds {code} in {where}, far from its other values. That may be a "

@@ -100,7 +100,7 @@ class Columns:
         if MARKED.match(name):
             return "treedepth" if name == "treedepth__" else UNUSED
         if self.is_text(j) and any(self.cells(j)):
-            if any(_WARMUP.fullmatch(bare(cell)) for cell in cells) and len(set(cells)) == 2:
+            if any(_WARMUP.fullmatch(bare(cell)) for cell in cells) and len(set(self.cells(j))) == 2:
                 return "warmup"
             return "names" if plain in ("parameter", "variable", "param") else UNUSED
         if len(self.names) > 1 and self.is_whole(j) and self._numbers_draws(j, plain):

@@ -42,7 +42,7 @@ def at_max_depth(table: Table, depths: Array) -> Flags:
     given = _settings(table).get("max_depth", "")
     # A file that has lost its comments had a higher limit if any tree went past the default.
     unstated = math.inf if (depths > _DEFAULT_MAX_DEPTH).any() else _DEFAULT_MAX_DEPTH
-    return np.any(depths >= (int(given) if given.isdecimal() else unstated), axis=1)
+    return np.asarray((depths >= (int(given) if given.isdecimal() else unstated)).any(axis=1))
 
 
 def _settings(table: Table) -> dict[str, str]:

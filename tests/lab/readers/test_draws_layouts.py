@@ -261,7 +261,9 @@ def test_lettered_chains_in_two_modes_or_of_unequal_length_are_asked_about():
 
 @pytest.mark.parametrize("saving", [{"header": False, "index": False}, {}])
 def test_a_chain_to_a_row(saving):
-    assert_array_equal(read(pd.DataFrame(DRAWS[:, :, 0]).to_csv(**saving)).trace.draws, DRAWS[:, :, :1])
+    four = np.vstack([DRAWS[:1, :, 1], DRAWS[:, :, 0]])  # the last has strayed
+    assert_array_equal(read(pd.DataFrame(four).to_csv(**saving)).trace.draws[..., 0], four)
+    assert "rows_are" in questions(pd.DataFrame(four[1:]).to_csv(**saving))
 
 
 def test_a_parameter_to_a_row():
