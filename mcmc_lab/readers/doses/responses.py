@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,6 +14,7 @@ from mcmc_lab.readers.doses.choices import MEASUREMENTS, RESPONSE_FORMS, Choices
 from mcmc_lab.readers.doses.columns import question
 from mcmc_lab.readers.doses.sheet import Variable
 from mcmc_lab.readers.numbers import looks_numeric, parse_number
+from mcmc_lab.readers.roles import Answer
 from mcmc_lab.readers.table import ChoiceNeeded, quoted
 
 _FRACTION = re.compile(r"[0-9]{1,9} ?/ ?[0-9]{1,9}")
@@ -138,8 +139,13 @@ class ResponseReader:
 
     def _ask_for_subjects(self, cause: str) -> None:
         if self.spare and self.choices.n is None:
-            cause += " Counts need totals, and measurements none."
-            raise question(self.values.sheet, "n", cause, self.spare)
+            asked = question(
+                self.values.sheet, "n", f"{cause} They may be measurements, or counts.", self.spare
+            )
+            counts = [replace(each, label=f"counts, beside {each.label}") for each in asked.answers[:-1]]
+            raise ChoiceNeeded(
+                str(asked), "n", [Answer("responses_are", MEASUREMENTS, MEASUREMENTS), *counts]
+            )
 
     def _outcomes_beside(self, n: Variable, is_words: bool) -> str:
         """Beside a column of subjects, 0 and 1 are small counts, or outcomes with their frequencies."""
@@ -190,7 +196,7 @@ class ResponseReader:
             return Responses(responses + self._sum("non-responders"), responses, "counts")
         if self._n:
             return self._from_shares(form, self._n.counts())
-        self._ask_for_subjects(f"{quoted(self.values.name)} has no column of subjects.")
+        self._ask_for_subjects(f"The numbers in {quoted(self.values.name)} have no totals.")
         raise InputError(
             "Yes/no outcomes need the number of subjects, since 7 of 20 says far less than 700 of 2,000. "
             "Add a column n."

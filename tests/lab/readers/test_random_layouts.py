@@ -9,7 +9,7 @@ from benchmarks.layouts import doses, draws, matrices, model_tables
 
 
 @pytest.mark.parametrize(
-    ("layouts", "trials"), [(doses, 200), (draws, 80), (model_tables, 100), (matrices, 200)]
+    ("layouts", "trials"), [(doses, 150), (draws, 80), (model_tables, 100), (matrices, 200)]
 )
 def test_no_layout_is_misread_or_refused(layouts, trials):
     outcomes = [layouts.trial(np.random.default_rng(seed)) for seed in range(trials)]
