@@ -21,7 +21,6 @@ from mcmc_core.typed_models.fitting.search import MOST_MODES, find_modes, first_
 from mcmc_core.typed_models.fitting.whitened import Whitened
 from mcmc_core.typed_models.language import Model, Posterior, read_model
 from mcmc_core.typed_models.language.posterior import Form, split_by_name
-from mcmc_core.typed_models.language.structure import has_jumps
 
 _GLIMPSE = 400  # draws
 
@@ -104,8 +103,7 @@ def _examined(
     conflict = prior_conflict(modes[0], clock)
     if conflict and not needs_one_mode:  # prior and data may each have a mode, even in a linear model
         modes = find_modes(posterior, rng, clock, also_from=conflict.preferred)
-    if (has_jumps(posterior.model) or not modes[0].is_smooth) and posterior.dim * posterior.work < 1_000_000:
-        modes[0] = fitted_to_edges(modes[0])
+    modes[0] = fitted_to_edges(modes[0], clock)
     return modes, list(filter(None, [conflict and conflict.notice, unidentified(posterior, alike)]))
 
 

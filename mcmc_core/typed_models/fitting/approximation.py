@@ -11,7 +11,9 @@ from mcmc_core.inference.modes import find_mode
 from mcmc_core.typed_models.fitting.clock import Clock
 from mcmc_core.typed_models.fitting.coordinates import blocks_of
 from mcmc_core.typed_models.language import Posterior
+from mcmc_core.typed_models.language.structure import has_jumps
 
+_EDGES_UP_TO = 1_000_000  # parameters × numbers computed for one gradient
 _SPARSE_FROM = 80  # parameters, from which skipping the zeros of the factor pays
 
 
@@ -107,12 +109,16 @@ def _without_noise(factor: Array, single: int) -> Array:
     return factor
 
 
-def fitted_to_edges(approximation: Approximation) -> Approximation:
-    """For a mode at a jump or a limit, where the curvature says nothing of the width.
+def fitted_to_edges(approximation: Approximation, clock: Clock) -> Approximation:
+    """Corrects a mode at a jump or a limit, where the curvature says nothing of the width.
 
     Each direction is scaled to where the log density has fallen by 1, and the centre moves off any limit.
     """
     posterior, mode = approximation.posterior, approximation.mode
+    if (
+        approximation.is_smooth and not has_jumps(posterior.model)
+    ) or posterior.dim * posterior.work > _EDGES_UP_TO:
+        return approximation
     # With no curvature, a direction can be absurdly long, and another lost to rounding.
     directions = approximation.factor / approximation.factor.diagonal()
     directions = np.where(np.abs(directions).max(axis=0) < 1e12, directions, np.eye(len(mode)))
@@ -120,6 +126,7 @@ def fitted_to_edges(approximation: Approximation) -> Approximation:
     for _ in range(2):  # at a corner, some directions have no room until the centre has moved
         factor = directions.copy()
         for direction in factor.T:
+            clock.tick()
             height = posterior.log_density(mode[None])[0]
             sides = [posterior.log_density(mode + np.outer(sign * lengths, direction)) for sign in (1, -1)]
             ahead, behind = (lengths[side > height - 1].max(initial=0) for side in sides)

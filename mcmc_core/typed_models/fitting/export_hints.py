@@ -11,7 +11,6 @@ from mcmc_core.typed_models.fitting.clock import Clock
 from mcmc_core.typed_models.fitting.search import find_modes
 from mcmc_core.typed_models.language import Model, Posterior
 from mcmc_core.typed_models.language.expressions import Evaluator
-from mcmc_core.typed_models.language.structure import has_jumps
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,11 +25,10 @@ class ExportHints:
 
 
 def export_hints(model: Model, max_seconds: float | None = None) -> ExportHints:
-    posterior = Posterior(model)
+    posterior, clock = Posterior(model), Clock(None, max_seconds)
     with np.errstate(all="ignore"):
-        best = find_modes(posterior, np.random.default_rng(0), Clock(None, max_seconds))[0]
-        if has_jumps(model) or not best.is_smooth:  # a start on a limit of the support may round past it
-            best = fitted_to_edges(best)
+        best = find_modes(posterior, np.random.default_rng(0), clock)[0]
+        best = fitted_to_edges(best, clock)  # a start on a limit of the support may round past it
         values = best.posterior.by_name(best.mode[None])
         start = {p.name: values[p.name] for p in model.parameters}
         evaluator = Evaluator(model, {name: value(point) for name, point in start.items()})

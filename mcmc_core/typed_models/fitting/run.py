@@ -76,7 +76,8 @@ class Runner:
         posterior = self.whitened.posterior
         is_our_choice = sampler is None and posterior.form == "auto"
         if sampler is None and is_annealed(posterior):
-            yield self._independence(self._mixture(anneal=True), most=400_000, least=60_000)
+            for _ in range(2):  # a proposal can be poor by bad luck, and a random walk would miss modes
+                yield self._independence(self._mixture(anneal=True), most=400_000, least=60_000)
             return
         if (sampler == "independence" or is_our_choice) and (proposal := self._single_t()).is_good:
             yield self._independence(proposal, most=24_000)

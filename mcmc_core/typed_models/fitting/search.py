@@ -1,6 +1,7 @@
 """The search for every mode that matters: from several starts, and then along each axis through each mode."""
 
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -39,37 +40,54 @@ def find_modes(
     has_heavy_prior = any(p.family and p.family.heavy_tailed and _is_real(p) for p in posterior.parameters)
     if is_linear(posterior.model) and also_from is None and not has_heavy_prior:
         return [first_mode(posterior, rng, clock)]
-    count = _STARTS_IF_LARGE if posterior.work > _LARGE or posterior.dim > 100 else _STARTS
-    found = [approximate(posterior.copy(), start, clock) for start in _starts(posterior, count, rng, clock)]
-    # Where only a product or a square is seen, the mirror image of a mode is another.
-    best = _ranked(found)[0].posterior.by_name(_ranked(found)[0].mode[None])
-    mirrored = {p.name: best[p.name] * (-1 if _is_real(p) else 1) for p in posterior.parameters}
-    for values in filter(None, [mirrored, also_from]):
-        starts = _likeliest(posterior, posterior.coordinates_of(values), 1)
-        found += [approximate(posterior.copy(), start, clock) for start in starts]
-
-    first, *others = _ranked(found)
-    shared, modes = first.posterior, [first]
-
-    def add(start: Array) -> None:
-        if np.isfinite(shared.log_density(start[None])[0]) and _is_apart(shared, start, modes):
-            mode = approximate(shared, start, clock, retune=False)
-            mode = mode if mode.is_smooth and not has_jumps(shared.model) else fitted_to_edges(mode)
-            if _is_apart(shared, mode.mode, modes):
-                modes.append(mode)
-
+    first, *others = _from_several_starts(posterior, rng, clock, also_from)
+    modes = [first]
     for other in others:
-        if other.height > first.height - 30 - shared.dim:
-            add(shared.coordinates_of(other.posterior.by_name(other.mode[None]))[0])
+        if other.height > first.height - 30 - posterior.dim:
+            start = first.posterior.coordinates_of(other.posterior.by_name(other.mode[None]))[0]
+            modes += _new_mode(start, modes, clock)
     scanned: list[Approximation] = []
-    while waiting := [mode for mode in _that_matter(modes) if mode not in scanned]:
+    while not _is_in_a_funnel(first) and (waiting := [m for m in _that_matter(modes) if m not in scanned]):
         scanned.append(waiting[0])
-        peaks = (peak for peak in _peaks_along_axes(waiting[0], rng, clock) if _is_apart(shared, peak, modes))
-        for _, peak in zip(range(_PEAKS_TRIED), peaks, strict=False):
-            add(peak)
+        peaks = (peak for peak in _peaks_along_axes(waiting[0], rng, clock) if _is_apart(peak, modes, clock))
+        for peak in islice(peaks, _PEAKS_TRIED):
+            modes += _new_mode(peak, modes, clock)
         if len(_that_matter(modes)) > MOST_MODES and _that_matter(modes)[0] in scanned:
             break
     return _that_matter(modes)
+
+
+def _from_several_starts(
+    posterior: Posterior, rng: np.random.Generator, clock: Clock, also_from: Mapping[str, Array] | None
+) -> list[Approximation]:
+    """The greatest first, each in coordinates of its own."""
+    is_large, found = posterior.work > _LARGE or posterior.dim > 100, []
+    for start in _starts(posterior, _STARTS_IF_LARGE if is_large else _STARTS, rng, clock):
+        found.append(approximate(posterior.copy(), start, clock))
+        if is_large and _is_in_a_funnel(found[0]):
+            break
+    # Where only a product or a square is seen, the mirror image of a mode is another.
+    best = _ranked(found)[0]
+    values = best.posterior.by_name(best.mode[None])
+    mirrored = {p.name: values[p.name] * (-1 if _is_real(p) else 1) for p in posterior.parameters}
+    for guess in filter(None, [mirrored, also_from]):
+        starts = _likeliest(posterior, posterior.coordinates_of(guess), 1)
+        found += [approximate(posterior.copy(), start, clock) for start in starts]
+    return _ranked(found)
+
+
+def _new_mode(start: Array, modes: list[Approximation], clock: Clock) -> list[Approximation]:
+    """The mode uphill from `start`, or nothing if it is among `modes`."""
+    posterior = modes[0].posterior
+    if not (np.isfinite(posterior.log_density(start[None])[0]) and _is_apart(start, modes, clock)):
+        return []
+    mode = fitted_to_edges(approximate(posterior, start, clock, retune=False), clock)
+    return [mode] if _is_apart(mode.mode, modes, clock) else []
+
+
+def _is_in_a_funnel(mode: Approximation) -> bool:
+    """There the optimiser stalls wherever it is put, so every peak along an axis would pass for a mode."""
+    return bool(mode.posterior.standardised) and not mode.is_smooth and not has_jumps(mode.posterior.model)
 
 
 def prior_points(posterior: Posterior, n: int, rng: np.random.Generator) -> Array:
@@ -102,11 +120,11 @@ def _that_matter(modes: list[Approximation]) -> list[Approximation]:
     ]
 
 
-def _is_apart(posterior: Posterior, point: Array, modes: list[Approximation]) -> bool:
+def _is_apart(point: Array, modes: list[Approximation], clock: Clock) -> bool:
     """Whether the density dips on the straight way from `point` to every one of the modes."""
     shares = np.concatenate([[0], 2.0 ** np.arange(-9, -3), np.linspace(1 / 8, 1, 15)])[:, None]
     for mode in modes:
-        heights = posterior.log_density(point + shares * (mode.mode - point))
+        heights = clock.watching(mode.posterior.log_density)(point + shares * (mode.mode - point))
         if heights.min() > min(heights[0], heights[-1]) - 1 and heights[0] < mode.height + 1:
             return False
     return True
