@@ -29,10 +29,12 @@ def missing_labels(labels: Iterable[str]) -> set[str]:
 
 def missing_codes(values: Array) -> Flags:
     """Which values of a column are codes such as -999, and lie far from all its other values."""
+    values = np.ascontiguousarray(values)  # a column of a wide table is slow to pass over
     finite = values[np.isfinite(values)]
-    if not len(finite) or _CODES.isdisjoint([finite.min(), finite.max()]):
+    least, most = finite.min(initial=np.inf), finite.max(initial=-np.inf)
+    if _CODES.isdisjoint([least, most]):
         return np.zeros(len(values), dtype=bool)
-    coded: Flags = np.isin(values, list(_CODES))
+    coded: Flags = np.isin(values, [code for code in _CODES if least <= code <= most])
     others = values[~coded & np.isfinite(values)]
     if not len(others):
         return np.zeros_like(coded)

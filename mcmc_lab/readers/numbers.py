@@ -4,7 +4,8 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
-from itertools import pairwise
+from itertools import chain, pairwise
+from operator import itemgetter
 from unicodedata import normalize
 
 import numpy as np
@@ -70,6 +71,8 @@ def _power(text: str, decimal: str) -> float | None:
 
 def looks_numeric(cell: str) -> bool:
     """Whether the cell is a number, a fraction or a percentage under either decimal mark."""
+    if len(cell) <= _MAX_LENGTH and _PATTERNS["point"].fullmatch(cell):  # as most cells are
+        return True
     readings = (parse_number(cell, decimal, fractions=True) for decimal in DECIMALS)
     return cell == UNSAVED_FORMULA or any(value is not None for value in readings)
 
@@ -187,10 +190,11 @@ def read_numbers(
     value_of = lru_cache(_BLOCK, typed=True)(
         partial(_value, decimal=decimal, fractions=fractions, dilutions=dilutions, finite=finite)
     )
-    height = _BLOCK // len(columns) + 1
+    height, pick = _BLOCK // len(columns) + 1, itemgetter(*columns)
     for top in range(0, len(rows), height):
         block = rows[top : top + height]
-        cells = [row[j] for row in map(table.rows.__getitem__, block) for j in columns]
+        picked = map(pick, map(table.rows.__getitem__, block))
+        cells = list(chain.from_iterable(picked) if len(columns) > 1 else picked)
         numbers = _plain_numbers(cells, decimal)
         if numbers is None and fractions:
             numbers = _plain_fractions(cells, decimal)

@@ -33,7 +33,7 @@ class Columns:
 
     def __init__(self, table: Table, header: Header, rows: range, layout: Layout) -> None:
         self.table, self.header, self.rows, self.layout = table, header, rows, layout
-        self.names = _names(header)
+        self.names = _names(header) if any(header.own) else _default_names(table, rows)
         self.roles = [UNUSED] * len(self.names)
         self.given = table.given_roles(layout.overrides, ROLES)
         self.given |= {self._find(name): "parameter" for name in layout.parameter}
@@ -56,6 +56,10 @@ class Columns:
 
     def answer(self, column: int, role: str, label: str) -> Answer:
         return Answer("role", f"{self.table.column_numbers[column]}={role}", label)
+
+    def is_laid_out(self) -> bool:
+        """Whether the chains are named, or a known sampler wrote the table. Then none is hidden in it."""
+        return bool(self.every("chain", "divergent")) or any(map(MARKED.match, self.names))
 
     def assign(self, *, sideways: bool) -> None:
         """In a table that lies `sideways`, only the first columns can be anything but draws."""
@@ -161,9 +165,6 @@ class Columns:
             raise InputError(
                 f"No column holds the draws of a parameter.{held} Give each a column of plain numbers."
             )
-        if not any(self.header.own):
-            for k, j in enumerate(parameters, 1):
-                self.names[j] = f"x{k}" if len(parameters) > 1 else "x"
         for j in (j for j in parameters if not self.names[j]):
             if j not in self.given:
                 i = next(i for i in rows if table.rows[i][j])
@@ -191,8 +192,6 @@ def is_log(name: str) -> bool:
 
 def _names(header: Header) -> list[str]:
     """A name that is used twice takes the headings above it, such as its chain's."""
-    if not any(header.own):
-        return [f"x{number}" for number in range(1, len(header.own) + 1)]
     uses = Counter(header.own)
     names = [
         " ".join(filter(None, headings)) if own and uses[own] > 1 else own
@@ -204,6 +203,12 @@ def _names(header: Header) -> list[str]:
         ]
     # An apostrophe keeps a spreadsheet from running a name as a formula.
     return ["" if name == ROW_NAME else re.sub(r"^'(?=[-+=@])", "", name) for name in names]
+
+
+def _default_names(table: Table, rows: range) -> list[str]:
+    counter = [""] * (len(table.column_numbers) > 1 and counts_rows(table.cells(rows[:50], 0)))
+    count = len(table.column_numbers) - len(counter)
+    return counter + (["x"] if count == 1 else [f"x{k + 1}" for k in range(count)])
 
 
 def _is_counter(cells: list[str]) -> bool:

@@ -89,11 +89,12 @@ def _chains(columns: Columns, coda_names: list[str] | None, variables: Sequence[
         rows = Rows(columns)
         weights.check_for_weights(columns, rows.values)
         part = weights.with_weights(rows.chains(coda_names), columns, MAX_CELLS // files)
+        del rows  # the chains have their own copy of its values
         if presumed:
             side_by_side.check_agreement(part, presumed)
         part = side_by_side.side_by_side(part, columns, variables, alone=files == 1 and not coda_names)
     check_count(len(part.names))
-    if not layout.chain_count and "chain" not in columns.roles:
+    if not layout.chain_count and not columns.is_laid_out():
         side_by_side.check_turns(part)
     return part.noting("Saved warm-up was left out.") if columns.rows != columns.header.data else part
 

@@ -101,13 +101,9 @@ def side_by_side(part: Chains, columns: Columns, variables: Sequence[str], *, al
         return _split(part, next(likely, grids[0]))
     if len({tag[0] for tag in tags if tag}) > 1:
         raise _stray_columns(columns, [name for name, tag in zip(names, tags, strict=True) if not tag])
-    is_named = {*map(plain_name, variables)} & {*map(plain_name, names)} or "chain" in columns.roles
-    if (
-        not alone
-        or is_named
-        or len(names) in (1, len(variables))
-        or columns.every("divergent", "index", "names")
-    ):
+    of_variables = len(names) == len(variables) or {*map(plain_name, variables)} & {*map(plain_name, names)}
+    is_settled = columns.is_laid_out() or columns.every("index", "names") or not columns.free("parameter")
+    if not alone or len(names) == 1 or of_variables or is_settled:
         return part
     is_wide = unnamed and layout.rows_are is None and len(names) >= 2 * len(values) >= _FEWEST_DRAWS
     if is_wide and (_may_be_chains(values.T) or _may_be_chains(values, anywhere=True)):
@@ -177,7 +173,8 @@ def _may_be_chains(values: Array, *, anywhere: bool = False) -> bool:
 
     With `anywhere`, they need be alike only in the size of their steps, as chains in different modes are.
     """
-    draws = values[np.isfinite(values[:, :64]).all(axis=1), :64][-4000:]
+    draws = values[max(len(values) // 2 - 2000, 0) :][:4000, :64]
+    draws = draws[np.isfinite(draws).all(axis=1)]
     if len(draws) < _FEWEST_DRAWS:
         return False
     steps = np.diff(draws, axis=0)

@@ -19,16 +19,13 @@ def check_for_weights(columns: Columns, values: Array) -> None:
     parameters = columns.every("parameter")
     if columns.layout.weights or columns.every("weight", "log-weight") or len(parameters) < 2:
         return
-    for j, column in zip(parameters, values.T, strict=True):
-        name, column = columns.names[j], column[~np.isnan(column)]
-        is_named = _WEIGHT.fullmatch(name) and (is_log(name) or (column >= 0).all())
-        is_normalised = (
-            len(column) >= 20
-            and (column >= 0).all()
-            and abs(column.sum() - 1) < 1e-3
-            and 0 < column.max() < 1
-        )
-        if j not in columns.given and (is_named or is_normalised):
+    with np.errstate(all="ignore"):
+        totals = values.sum(axis=0)
+    for j, column, total in zip(parameters, values.T, totals, strict=True):
+        name = columns.names[j]
+        is_normalised = abs(total - 1) < 1e-3 and len(column) >= 20 and column.max() < 1
+        is_suspect = j not in columns.given and (is_normalised or _WEIGHT.fullmatch(name))
+        if is_suspect and ((is_log(name) and not is_normalised) or not (column < 0).any()):
             raise ChoiceNeeded(
                 f"The column {quoted(name)} may hold the weights of the draws, or be a parameter.",
                 "weights",

@@ -246,6 +246,14 @@ def test_alike_parameters_beside_a_column_of_chains_get_no_question(chains):
         assert_array_equal(read(draws_csv(draws, names)).trace.draws, draws)
 
 
+def test_alike_columns_that_the_user_or_stan_calls_parameters_get_no_question():
+    table = pd.DataFrame(RNG.normal(size=(100, 3)), columns=["z.1", "z.2", "z.3"])
+    assert questions(table) and not questions(table.assign(lp__=0.5))
+    trace = read(table.to_csv(header=False), parameter=("x2", "x3")).trace
+    assert trace.names == ("x2", "x3")
+    assert_array_equal(trace.draws[0], table.values[:, 1:])
+
+
 def test_parameters_that_move_together_or_differ_get_no_question():
     draws = RNG.normal(size=(300, 3))
     stays = np.maximum.accumulate(np.arange(300) * (RNG.random(300) < 0.4))  # as Metropolis rejects
