@@ -15,7 +15,7 @@ from mcmc_lab.lesson_kit import Settings, links
 from mcmc_lab.lesson_kit.states.grid import MAX_ROWS, Grid
 from mcmc_lab.lessons.markov_chains import LESSON
 from mcmc_lab.lessons.markov_chains.sections import analysis
-from mcmc_lab.readers.matrix import Matrix, matrix_cells, read_matrix
+from mcmc_lab.readers.matrix import ROLES, Matrix, matrix_cells, read_matrix
 from mcmc_lab.tools.chains import states_csv
 
 
@@ -50,7 +50,7 @@ def own_matrix(settings: Settings) -> None:
     def read() -> Matrix:
         return work.attempt("matrix", work.table_inputs, lambda: read_matrix(work.cells(), **work.reading))
 
-    if matrix := table_input.draw_reading(work, read, plots.matrix_squares):
+    if matrix := table_input.draw_reading(work, read, plots.matrix_squares, ROLES):
         with st.container(), st.spinner("Analysing…", show_time=True):
             chain = work.attempt("chain", matrix, lambda: analyse_chain(matrix.values, states=matrix.states))
         _show(chain, matrix.notes, settings, buttons)

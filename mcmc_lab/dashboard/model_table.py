@@ -1,7 +1,7 @@
 """The table of a typed model, on each page that takes one."""
 
-from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from mcmc_core.base import InputError
 from mcmc_core.typed_models.language import Model, read_model
@@ -22,17 +22,25 @@ def model_of(work: Work, text: str) -> Model:
 
 def draw_model_reading(work: Work, text: str, *, fault: str = "") -> bool:
     """Whether the table could be read."""
-    return bool(draw_reading(work, lambda: _columns(work, text), lambda _: _strips(work, text), fault=fault))
+    read = partial(_columns, work, text)
+    return bool(draw_reading(work, read, lambda _: _strips(work, text), _roles(text), fault=fault))
+
+
+def _roles(text: str) -> dict[str, str]:
+    """A column's role is the model's name for it."""
+    try:
+        names = [name for candidates in column_candidates(text) for name in candidates]
+    except InputError:  # reading the model will say what is wrong with it
+        names = []
+    return {name: name for name in names} | {UNUSED: "Not used"}
 
 
 def _columns(work: Work, text: str) -> TableColumns:
     def read() -> TableColumns:
-        overrides, names = work.entry.choices.overrides, {UNUSED}
-        with suppress(InputError):  # reading the model will say what is wrong with it
-            names.update(*column_candidates(text))
-        # A role is a name in the model, and lapses if that name is edited away.
-        overrides = replace(overrides, role={j: name for j, name in overrides.role.items() if name in names})
-        return read_columns(work.cells(), text, **{**work.reading, "overrides": overrides})
+        overrides, roles = work.entry.choices.overrides, _roles(text)
+        given = {j: name for j, name in overrides.role.items() if name in roles}  # others were edited away
+        settings = {**work.reading, "overrides": replace(overrides, role=given)}
+        return read_columns(work.cells(), text, **settings)
 
     return work.attempt("columns", (text, work.table_inputs), read)
 

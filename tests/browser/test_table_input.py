@@ -164,8 +164,10 @@ def test_a_large_table_is_shown_in_a_window_that_goes_to_its_fault(visit):
     tab = visit("diagnostics?open=own-draws")
     tab.upload({"draws.csv": text_of(rows)})
     expect(cell(tab, 2501, 2)).to_have_text("1.5x")
+    expect(role(tab, 2)).to_be_visible()
     expect(tab.page.get_by_role("gridcell")).to_have_count(100 * 20)
     edit(tab, 2501, 2, "1.5\n")
+    tab.press("Each is a parameter")
     tab.shows("Read 1 chain of 3,000 draws, with 30 parameters")
 
     tab.press("Later columns")

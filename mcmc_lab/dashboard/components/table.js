@@ -33,12 +33,13 @@ class OwnTable {
     this.data = data;
     /** @type {HTMLTableSectionElement} */
     this.body = part(this.root, "tbody");
-    /** The actions that the server has not yet seen. @type {{id: number}[]} */
+    /** The actions that the server has not yet seen. @type {{id: number, table: number}[]} */
     this.unseen = [];
     /** @type {(actions: object[]) => void} */
     this.report = () => {};
     this.shape = "";
     this.lastTicked = 0;
+    this.wantedRow = 0;
     this.body.onclick = (event) => this.click(event);
     this.body.onkeydown = (event) => this.press(event);
     for (const way of /** @type {const} */ (["down", "across"])) {
@@ -51,13 +52,13 @@ class OwnTable {
       );
     }
     const goTo = part(this.root, ".down input");
-    goTo.onchange = () => this.send({ goTo: Number(goTo.value.replace(/\D/g, "")) });
+    goTo.onchange = () => this.send({ goTo: (this.wantedRow = Number(goTo.value.replace(/\D/g, ""))) });
   }
 
   /** @param {object} action */
   send(action) {
     const id = Math.max(Date.now(), this.data.seen + 1, (this.unseen.at(-1)?.id ?? 0) + 1);
-    this.unseen.push({ ...action, ...{ table: this.data.table }, id });
+    this.unseen.push({ ...action, table: this.data.table, id });
     this.report([...this.unseen]);
   }
 
@@ -67,22 +68,25 @@ class OwnTable {
     if (this.unseen.length && data.table === this.data.table) return;
     const isNewPage = data.table !== this.data.table || data.rows[0]?.number !== this.data.rows[0]?.number;
     const isNewFault = !this.shape || data.faultyRow !== this.data.faultyRow;
+    const wanted = this.wantedRow || (isNewFault && data.faultyRow);
+    this.wantedRow = 0;
     this.data = structuredClone(data);
     const shape = JSON.stringify([data.roles, data.columns.map(({ number }) => number)]);
     if (shape !== this.shape) this.build();
     this.shape = shape;
     this.fill();
-    const [frame, faulty] = [part(this.root, ".frame"), part(this.body, ".faulty")];
-    if (isNewPage) frame.scrollTop = 0;
-    if (faulty && isNewFault) frame.scrollTop = faulty.offsetTop - frame.clientHeight / 2;
+    const frame = part(this.root, ".frame");
+    const line = wanted && this.body.rows[data.rows.findIndex(({ number }) => number >= wanted)];
+    if (line) frame.scrollTop = line.offsetTop - frame.clientHeight / 2;
+    else if (isNewPage) frame.scrollTop = 0;
   }
 
   build() {
     const heads = this.data.columns.map(({ number }, j) => {
       const head = fromHtml(`<th scope="col"><select></select><small></small></th>`);
       const picker = part(head, "select");
-      picker.append(...this.data.roles.map(([role, label]) => new Option(label, role)));
-      picker.hidden = !this.data.roles.length;
+      const unknown = Object.assign(new Option("Choose", ""), { disabled: true, hidden: true });
+      picker.append(unknown, ...this.data.roles.map(([role, label]) => new Option(label, role)));
       picker.onchange = () => {
         Object.assign(this.data.columns[j], { role: picker.value, detail: "" });
         this.send({ column: number, role: picker.value });
@@ -109,7 +113,7 @@ class OwnTable {
     /** @type {(cell: HTMLElement, j: number) => void} */
     const tint = (cell, j) => {
       cell.style.setProperty("--tint", tints[j]);
-      cell.classList.toggle("unused", roles.length > 0 && !tints[j]);
+      cell.classList.toggle("unused", columns[j].role === "unused");
     };
     columns.forEach(({ number, name, role, detail }, j) => {
       const head = part(this.root, "thead tr").cells[j + 1];

@@ -8,6 +8,7 @@ from mcmc_lab.dashboard import display, table_input
 from mcmc_lab.dashboard.table_input import Work, plots
 from mcmc_lab.dashboard.table_input.entry import Choices, Entry
 from mcmc_lab.readers import doses
+from mcmc_lab.readers.doses.choices import DOSES_RUN, ROLES
 from mcmc_lab.readers.doses.words import BASES
 from mcmc_lab.readers.numbers import DECIMALS
 from mcmc_lab.readers.table import describe
@@ -30,6 +31,7 @@ Add a column such as `group` for one curve a group. Controls have dose 0.
 _BEYOND_ROLES = {  # what no column's role can say
     "responses_are": ("The responses are", doses.RESPONSE_FORMS),
     "side_by_side": ("Columns side by side are", doses.SIDE_BY_SIDE),
+    "doses_run": ("The doses run", DOSES_RUN),
     "decimal": ("Decimal mark", DECIMALS),
     "missing": ("Rows with a missing value", doses.MISSING),
 }
@@ -63,7 +65,7 @@ def draw_reading(work: Work) -> doses.DoseTable | None:
         return doses.read_doses(work.cells(), doses.Choices(**reading))
 
     table = table_input.draw_reading(
-        work, lambda: work.attempt("table", (work.table_inputs, reading), read), plots.dose_points
+        work, lambda: work.attempt("table", (work.table_inputs, reading), read), plots.dose_points, ROLES
     )
     with st.container():
         if table:

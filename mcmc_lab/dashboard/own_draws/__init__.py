@@ -19,11 +19,13 @@ from mcmc_lab.dashboard.unsaved import warn_before_leaving
 from mcmc_lab.lessons.diagnostics.pictures import trace_plot
 from mcmc_lab.readers.draws import Draws, Layout, read_draws
 from mcmc_lab.readers.draws.files import MAX_TOTAL_BYTES
+from mcmc_lab.readers.draws.layout import COLUMN_READINGS, ROLES, ROW_READINGS
 from mcmc_lab.readers.table import MAX_ROWS
 from mcmc_lab.scene import Panel
 from mcmc_lab.tools.draws import submissions
 
 MOST_SUBMISSIONS = 300
+_READINGS = {"columns_are": ("The columns are", COLUMN_READINGS), "rows_are": ("The rows are", ROW_READINGS)}
 _UNMARKED_CHAINS = {"stacked": "Chains one below another", "interleaved": "Chains that take turns by row"}
 
 
@@ -115,8 +117,11 @@ def _draw_reading(work: Work, inputs: Inputs, reference: Reference | None) -> Dr
     files = sorted(entry.files, key=lambda file: file != entry.file)[: 1 if inputs.each else None]
     read = partial(_read, work, files, entry.choices, inputs.warmup, reference)
     said = files, entry.choices, inputs.warmup, reference and reference.names
-    draws = table_input.draw_reading(work, lambda: work.attempt("draws", said, read), _traces)
+    draws = table_input.draw_reading(work, lambda: work.attempt("draws", said, read), _traces, ROLES)
     with st.expander("Chains that no column marks"), st.container(horizontal=True):
+        for setting, (label, options) in _READINGS.items():
+            bound = work.bind_answer(setting, label)
+            st.selectbox(options=options, index=None, placeholder="As the file shows", **bound)
         for setting, label in _UNMARKED_CHAINS.items():
             bound = work.bind_answer(setting, label, int)
             st.number_input(min_value=1, max_value=MAX_ROWS, value=None, placeholder="How many?", **bound)

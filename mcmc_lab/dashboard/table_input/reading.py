@@ -13,7 +13,7 @@ from mcmc_core.base import InputError
 from mcmc_lab.dashboard import components, display
 from mcmc_lab.dashboard.table_input.work import Work
 from mcmc_lab.readers.cells import decode
-from mcmc_lab.readers.roles import UNUSED, Answer, Roles
+from mcmc_lab.readers.roles import Answer, Roles
 from mcmc_lab.readers.table import ChoiceNeeded, Table
 from mcmc_lab.scene import Panel
 
@@ -33,10 +33,16 @@ Read = TypeVar("Read", bound=_Read)
 
 
 def draw_reading(
-    work: Work, read: Callable[[], Read], plot: Callable[[Read], Panel | None], *, fault: str = ""
+    work: Work,
+    read: Callable[[], Read],
+    plot: Callable[[Read], Panel | None],
+    allowed: Mapping[str, str],
+    *,
+    fault: str = "",
 ) -> Read | None:
     """What `read` gives, or None while a question or a fault stands in its way.
 
+    The `allowed` roles are offered even if no reading is found, as one of them may be the way out.
     `fault` is a message that the page shows elsewhere. The row that it names is marked too.
     """
     cells, result, problem = None, None, None
@@ -53,7 +59,7 @@ def draw_reading(
     with left:
         if cells:
             _go_to_fault(work, cells, str(problem or fault))
-            data = _window(work, cells)
+            data = _window(work, cells, work.view.roles or Roles(header_rows=(), columns=(), allowed=allowed))
             components.show("table", key=f"table-{work.name}", data=data, actions=partial(_act, work))
         _draw_choices(work, cells)
     with right:
@@ -134,10 +140,9 @@ def _go_to_row(work: Work, cells: Table, number: int) -> None:
     work.view.row = position - position % _ROWS_SHOWN
 
 
-def _window(work: Work, cells: Table) -> dict[str, Any]:
+def _window(work: Work, cells: Table, roles: Roles) -> dict[str, Any]:
     """What table.js draws."""
     view, overrides = work.view, work.entry.choices.overrides
-    roles = view.roles or Roles(header_rows=(), columns=(), allowed={})
     rows, columns = slice(view.row, view.row + _ROWS_SHOWN), slice(view.column, view.column + _COLUMNS_SHOWN)
     found = {column.number: column for column in roles.columns}
     states = dict.fromkeys(roles.left_out, "unread") | dict.fromkeys(roles.header_rows, "header")
@@ -146,7 +151,7 @@ def _window(work: Work, cells: Table) -> dict[str, Any]:
     def column(number: int) -> dict[str, Any]:
         known = found.get(number)
         given = overrides.role.get(number, "")
-        role = given if given in roles.allowed else known.role if known else UNUSED
+        role = given if given in roles.allowed else known.role if known else ""
         name, detail = (known.name, known.detail * (role == known.role)) if known else ("", "")
         return {
             "number": number,
