@@ -129,7 +129,7 @@ def test_a_download_is_the_fit_of_what_was_just_typed(tab, tmp_path):
     tab.page.on("download", lambda download: saved.append(download))
     editor(tab).fill(TABLE + "\n4,20,21")
     tab.press(SCRIPT)
-    tab.shows("Row 5 has more responses")
+    tab.shows("has more responses (21) than subjects")
     paste(tab, TABLE, REPORT)
     assert not saved
 
