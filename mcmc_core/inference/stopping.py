@@ -62,7 +62,8 @@ def run_until_converged(
         for _ in running.draw_blocks(warmup + planned, block):
             if reason := interruption():
                 return running.run(), reason
-            if running.observer.gradients > gradients + max_gradients / _CHECKS_A_BUDGET:
+            is_due = running.observer.gradients > gradients + max_gradients / _CHECKS_A_BUDGET
+            if is_due or (running.steps > warmup + shortest and running.divergences > max_divergences):
                 break
         run, length = running.run(), running.draws.shape[1]
         if run.divergences > max_divergences:

@@ -75,6 +75,7 @@ class Chains:
                 self.start = checked_starts(target, start, chains)
             self._state = self.kernel.init(self.start)
         self.clock, self.steps, self.warmup_steps = 0.0, 0, 0
+        self.divergences = 0  # among the kept steps
         self._gradient_cost = gradient_cost
         self._pace = math.inf if gradient_cost else 1.0  # how far one step moves the clock
         self._longest = max(_POINTS_A_BLOCK // len(self.start), 16)
@@ -126,6 +127,7 @@ class Chains:
         while self.clock < until:
             made = self._advance(self.kernel, min(block, self._longest, until - self.clock), tuning=False)
             self._kept_records.append(made.records)
+            self.divergences += int(np.count_nonzero(made.records.get("diverged", False)))
             yield
 
     def reserve(self, steps: int) -> None:
@@ -143,7 +145,7 @@ class Chains:
             draws=self.draws,
             warmup=self._positions[:, : self.warmup_steps],
             acceptance=float(kept["accepted"].mean()) if kept else 0.0,
-            divergences=int(np.count_nonzero(kept.get("diverged", False))),
+            divergences=self.divergences,
             diverged=kept.get("diverged"),
             max_tree_depth_hits=int(np.count_nonzero(kept.get("hit_max_tree_depth", False))),
             density_evaluations=self.observer.densities,

@@ -73,6 +73,21 @@ def test_a_typed_option_reaches_a_download(tool, tmp_path):
     assert len(tool.download("Draws (CSV)", tmp_path / "draws.csv").read_text().splitlines()) == 1 + 1000
 
 
+def test_no_answer_and_the_prior_are_not_shown_as_a_posterior(tool):
+    box(tool, "Model").fill("distance ~ normal(m[speed]^2, 1)\nm[speed] ~ normal(0, 9)")
+    tool.press("Fit")
+    tool.shows("more than 16 modes")
+    expect(tool.page.get_by_role("heading", name="No answer")).to_be_visible()
+    expect(tool.page.get_by_role("region", name="Posterior summary")).to_have_count(0)
+    tool.press("Report")
+    tool.shows("there are no estimates or draws to download")
+    box(tool, "Model").fill("height ~ normal(170, 10)")
+    box(tool, "Table").fill("")
+    tool.press("Fit")
+    expect(tool.page.get_by_role("heading", name="The prior")).to_be_visible()
+    expect(tool.page.get_by_test_id("stAlertContentSuccess")).to_have_count(0)
+
+
 def test_a_fit_can_be_stopped(tool):
     box(tool, "Model").fill(
         "distance ~ normal(a*b*c*speed, 0.1)\na ~ cauchy(0, 9); b ~ cauchy(0, 9); c ~ cauchy(0, 9)"
