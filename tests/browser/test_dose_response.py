@@ -136,9 +136,8 @@ def test_a_download_is_the_fit_of_what_was_just_typed(tab, tmp_path):
 
 def test_a_corrected_table_keeps_its_choices_and_an_unrelated_one_gets_the_defaults(tab, tmp_path):
     def call():
-        return re.search(
-            r"responses = (.*)[^$]*fit\((.*)\)", tab.download(SCRIPT, tmp_path / "a.py").read_text()
-        ).groups()
+        script = " ".join(tab.download(SCRIPT, tmp_path / "a.py").read_text().split())
+        return re.search(r"responses = (\[.*?\]).* fit\((.*?)\)", script).groups()
 
     table = "dose,n,day 1,day 2\n1,20,1,2\n2,20,4,9\n3,20,9,17\n4,20,12,18"
     upload(tab, "data.csv", table, "More reading choices")

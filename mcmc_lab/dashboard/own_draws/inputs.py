@@ -52,19 +52,15 @@ def draw_inputs(draws: Work, table: Work) -> Inputs:
             **_kept("warmup"),
         )
         each = st.checkbox("Each file is a separate submission", **_kept("each"))
+    kind = left.radio(
+        "Compare with the exact answer of", [_FORMULA, _MODEL], horizontal=True, **_kept("kind")
+    )
+    if kind == _MODEL:
+        example = "y ~ normal(mu, 2)\nmu ~ normal(0, 10)"
+        model = left.text_area("Model", placeholder=example, **_kept("model"))
+        _draw_table_source(table)
+        return Inputs(warmup, each, model=model.strip())
     with left:
-        kind = st.radio(
-            "Compare with the exact answer of", [_FORMULA, _MODEL], horizontal=True, **_kept("kind")
-        )
-        if kind == _MODEL:
-            example = "y ~ normal(mu, 2)\nmu ~ normal(0, 10)"
-            model = st.text_area("Model", placeholder=example, **_kept("model"))
-            table_input.draw_uploader(table, "The model's table")
-            with right:
-                table_input.draw_paste_box(table, "y\n2.3\n4.1", "Or paste the model's table", height=100)
-                with st.container(horizontal=True):
-                    table_input.draw_buttons(table, "the model's table")
-            return Inputs(warmup, each, model=model.strip())
         formula = st.text_input(
             "Target density, up to a constant (optional)",
             max_chars=MAX_LENGTH,
@@ -80,6 +76,16 @@ def draw_inputs(draws: Work, table: Work) -> Inputs:
             **_kept("bounds"),
         )
     return Inputs(warmup, each, formula.strip(), bounds)
+
+
+def _draw_table_source(table: Work) -> None:
+    left, right = st.columns(2, gap="medium")
+    with left:
+        table_input.draw_uploader(table, "The model's table")
+        with st.container(horizontal=True):
+            table_input.draw_buttons(table, "the model's table")
+    with right:
+        table_input.draw_paste_box(table, "y\n2.3\n4.1", "Or paste the model's table")
 
 
 def _kept(name: str) -> dict[str, Any]:

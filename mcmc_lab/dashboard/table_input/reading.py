@@ -18,6 +18,7 @@ from mcmc_lab.readers.table import ChoiceNeeded, Table
 from mcmc_lab.scene import Panel
 
 _ROWS_SHOWN, _COLUMNS_SHOWN = 100, 20
+_FEW_ROWS = 6
 _LONGEST_CELL = 200
 _LONGEST_TEXT = 200_000
 _MOST_BUTTONS = 6
@@ -68,7 +69,7 @@ def draw_reading(
         elif problem:
             st.error(display.plain(str(problem)))
         elif result and (panel := work.remember("raw plot", result, lambda: plot(result))):
-            display.figures(panel, height=380)
+            display.figures(panel, height=380 if cells and len(cells.rows) > _FEW_ROWS else 280)
     return result
 
 
