@@ -59,6 +59,7 @@ def sample_shared(
             if window >= 3 and np.abs(normal.standardised(previous.means[..., None])).max() < 0.4:
                 break
         path, acceptance = sampler.run(normal, positions[..., :chains], steps)
+    path[:, :, : sampler.shared] = path[:, :1, : sampler.shared]  # the groups' copies differ by rounding
     return path[:, :, sampler.restore].transpose(1, 3, 0, 2), acceptance
 
 
