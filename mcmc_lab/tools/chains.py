@@ -5,6 +5,7 @@ import io
 from collections.abc import Sequence
 
 from mcmc_core.base import Array
+from mcmc_core.base.wording import first_few
 from mcmc_core.markov import ChainAnalysis
 from mcmc_lab.tools.draws.export import spreadsheet_text
 
@@ -23,7 +24,7 @@ def findings(chain: ChainAnalysis) -> list[str]:
 
 def class_table(chain: ChainAnalysis) -> dict[str, list[str]]:
     return {
-        "states": [_listed(each.states) for each in chain.classes],
+        "states": [first_few(each.states, str, 8) for each in chain.classes],
         "class": [str(number) for number, _ in enumerate(chain.classes, 1)],
         "kind": ["closed" if each.recurrent else "transient" for each in chain.classes],
         "period": [str(each.period or "no return") for each in chain.classes],
@@ -75,7 +76,7 @@ def _digits(values: Array, figures: int) -> list[str]:
 
 
 def _class_name(states: tuple[str, ...]) -> str:
-    return states[0] if len(states) == 1 else "{" + _listed(states, most=3) + "}"
+    return states[0] if len(states) == 1 else "{" + first_few(states, str, 3) + "}"
 
 
 def _structure(chain: ChainAnalysis) -> str:
@@ -99,8 +100,3 @@ def _long_run(chain: ChainAnalysis) -> str:
         "Each closed class has a stationary distribution, so the long run depends on the start: "
         "no common limit."
     )
-
-
-def _listed(states: tuple[str, ...], most: int = 8) -> str:
-    more = f" and {len(states) - most} more" if len(states) > most else ""
-    return ", ".join(states[:most]) + more

@@ -37,7 +37,7 @@ class Runner:
     checkpoints: Indices
     misses: Array
     means_are_off: bool
-    misses_a_mode: bool
+    target: Target
     distributions: Sequence[Distribution]  # of the watched parameters
     budget: int
     direct: bool  # Gibbs in one dimension, whose only conditional is the exact answer
@@ -76,7 +76,7 @@ class Runner:
         parameters = np.moveaxis(self.draws, -1, 0)
         return (
             self.means_are_off
-            or self.misses_a_mode
+            or _misses_a_mode(self.draws, self.target)
             or any(map(_leaves_a_gap, parameters, self.distributions, self._ess_and_rhat[0]))
         )
 
@@ -136,7 +136,7 @@ def enter(name: str, target: Target, budget: int, seed: int) -> Runner:
         checkpoints=cost[first_kept + counts - 1],
         misses=_misses(draws, distributions, counts),
         means_are_off=draws.shape[1] >= FEWEST_DRAWS and _means_are_off(draws, distributions),
-        misses_a_mode=draws.shape[1] >= FEWEST_DRAWS and _misses_a_mode(draws, target),
+        target=target,
         distributions=[distributions[i] for i in watched(target)],
         budget=budget,
         direct=isinstance(kernel, Gibbs) and target.dim == 1,

@@ -58,3 +58,9 @@ def test_odds_have_a_median_but_no_mean(seed):
     assert p.mean == pytest.approx(8 / 9, abs=4 * p.mcse_mean)
     assert fit.warnings == ()
     assert "No mean or sd is given for odds" in fit.summary.notes[0]
+
+
+def test_a_typed_cauchy_is_sampled_far_enough_out_to_lose_its_mean():
+    x = fit_model("x ~ cauchy(0, 1)", seed=5).summary.parameters["x"]
+    assert np.isnan(x.mean)
+    assert stats.cauchy.cdf([x.q025, x.q975]) == pytest.approx([0.025, 0.975], abs=0.01)
