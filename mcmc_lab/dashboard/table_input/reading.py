@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
@@ -78,7 +79,7 @@ def _ask(work: Work, question: ChoiceNeeded) -> None:
 
     def take(position: int) -> None:
         if table == work.tables_taken:  # or else another table was typed just before the click
-            work.answer(answers[position])
+            work.answer(_by_number(answers[position], question.roles))
 
     with st.container(key=f"question-{work.name}", gap="xsmall"):
         st.warning(display.plain(str(question)))
@@ -94,6 +95,15 @@ def _ask(work: Work, question: ChoiceNeeded) -> None:
             )
 
 
+def _by_number(answer: Answer, roles: Roles | None) -> Answer:
+    """A column that is chosen for a role stays chosen when its heading is corrected."""
+    numbers = {column.name: str(column.number) for column in roles.columns} if roles else {}
+    number = numbers.get(answer.option)
+    if roles and answer.setting in roles.allowed and number and number not in numbers:  # a name comes first
+        return replace(answer, option=number)
+    return answer
+
+
 def _worded(answer: Answer) -> str:
     """A label that is only the option, such as a sheet's name, stays as the visitor wrote it."""
     return answer.label if answer.label == answer.option else answer.label[:1].upper() + answer.label[1:]
@@ -102,8 +112,9 @@ def _worded(answer: Answer) -> str:
 def _draw_choices(work: Work, cells: Table | None) -> None:
     """The choices that the table itself cannot show."""
     choices = work.entry.choices
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        if cells and len(cells.sheets) > 1:
+    has_sheets = cells and len(cells.sheets) > 1
+    with st.container(horizontal=True, vertical_alignment="bottom" if has_sheets else "center"):
+        if cells and has_sheets:
             st.selectbox(
                 "Sheet", cells.sheets, width=230, **work.tie("sheet", cells.sheet, work.choose_sheet)
             )
