@@ -9,9 +9,9 @@ import numpy as np
 from mcmc_core.base import Array
 from mcmc_core.inference.modes import find_mode
 from mcmc_core.typed_models.fitting.clock import Clock
-from mcmc_core.typed_models.fitting.coordinates import blocks_of
+from mcmc_core.typed_models.fitting.coordinates import blocks_of, coordinates_where
 from mcmc_core.typed_models.language import Posterior
-from mcmc_core.typed_models.language.structure import has_jumps
+from mcmc_core.typed_models.language.structure import has_jumps, steps
 
 _EDGES_UP_TO = 1_000_000  # parameters × numbers computed for one gradient
 _SPARSE_FROM = 80  # parameters, from which skipping the zeros of the factor pays
@@ -122,6 +122,10 @@ def fitted_to_edges(approximation: Approximation, clock: Clock) -> Approximation
     # With no curvature, a direction can be absurdly long, and another lost to rounding.
     directions = approximation.factor / approximation.factor.diagonal()
     directions = np.where(np.abs(directions).max(axis=0) < 1e12, directions, np.eye(len(mode)))
+    # A difference across a step makes up correlations for the parameters that place it.
+    in_steps = posterior.model.needs_of(*steps(posterior.model)).parameters
+    alone = coordinates_where(posterior, lambda p: p.name in in_steps)
+    directions = np.where(alone | alone[:, None], np.eye(len(mode)), directions)
     lengths = 2.0 ** np.arange(-150, 150)
     for _ in range(2):  # at a corner, some directions have no room until the centre has moved
         factor = directions.copy()
