@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 
@@ -95,7 +96,8 @@ def dose_column(sheet: Sheet, given: dict[int, str]) -> int:
 
 def _dose_candidates(sheet: Sheet, free: list[int]) -> list[int]:
     """Unless a heading is plain, doses show by rising in multiples, and by coming first or recurring."""
-    read = {j: np.array([rough_dose(cell) for cell in sheet.table.cells(sheet.sample, j)]) for j in free}
+    number = cache(rough_dose)
+    read = {j: np.array(list(map(number, sheet.table.cells(sheet.sample, j)))) for j in free}
     doses = {j: x[np.isfinite(x)] for j, x in read.items() if 2 * np.isfinite(x).sum() > np.isnan(x).sum()}
     found = without_copies(sheet, named(sheet, "dose", doses))
     series = [j for j, x in doses.items() if is_dilution_series(x)]

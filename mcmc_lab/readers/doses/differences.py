@@ -18,29 +18,32 @@ def p_alike(dose: Array, y: Array, n: Array, labels: Indices, *, shares: bool) -
     fitted. As in Tukey's test for non-additivity, each label's deviations from the doses' means are regressed
     on functions of those means, which leaves an estimate of the scatter even without replicates.
     """
-    level = np.unique(dose, return_inverse=True)[1]
+    _, first, level = np.unique(dose, return_index=True, return_inverse=True)
     means = np.bincount(level, n * y) / np.bincount(level, n)
     variance = means * (1 - means) if shares else np.ones(len(means))
-    weight = np.sqrt(np.divide(n, variance[level], out=np.zeros(len(n)), where=variance[level] > 0))
-    residual = (y - means[level]) * weight
-    df = int(np.count_nonzero(weight) - np.count_nonzero(variance))
-    is_split = np.bincount(level, labels != labels[np.unique(level, return_index=True)[1]][level]) > 0
-    compared = [np.flatnonzero(is_split[level] & (labels == label)) for label in np.unique(labels)]
+    precision = np.divide(n, variance[level], out=np.zeros(len(n)), where=variance[level] > 0)
+    deviation = y - means[level]
+    total, df = float(precision @ deviation**2), int(np.count_nonzero(precision) - np.count_nonzero(variance))
+    # From here on, the rows of one label at one dose are one cell. Only doses with several labels count.
+    rows = (np.bincount(level, labels != labels[first][level]) > 0)[level]
+    cells, cell = np.unique(labels[rows] * len(means) + level[rows], return_inverse=True)
+    weight, sums = (np.bincount(cell, x[rows]) for x in (precision, precision * deviation))
+    _, starts, label = np.unique(cells // len(means), return_index=True, return_inverse=True)
     p_values = []
-    for shape in _shapes(means):
-        fitted, ranks = np.zeros(len(y)), []
-        for rows in compared:
-            basis = shape[level[rows]]
-            effect, _, rank, _ = np.linalg.lstsq(basis * weight[rows, None], residual[rows])
-            fitted[rows] = basis @ effect
-            ranks.append(int(rank))
-        explained, used = float(((fitted * weight) ** 2).sum()), sum(ranks) - max(ranks)
+    for shape in _shapes(means) if len(cells) else ():
+        basis = shape[cells % len(means)]
+        gram = np.add.reduceat(np.einsum("c,ci,cj->cij", weight, basis, basis), starts)
+        moments = np.add.reduceat(sums[:, None] * basis, starts)
+        inverse = np.linalg.pinv(gram, 1e-10, hermitian=True)
+        effects = np.einsum("lij,lj->li", inverse, moments)
+        ranks = np.einsum("lij,lji->l", inverse, gram).round()
+        explained, used = float((effects * moments).sum()), int(ranks.sum() - ranks.max())
         if used == 0 or df - used < 2:
             continue
-        error = max(float(residual @ residual) - explained, 1e-12 * explained, 1e-300) / (df - used)
+        error = max(total - explained, 1e-12 * explained, 1e-300) / (df - used)
         statistic = explained / used / (max(error, 1) if shares else error)
         # The first condition spares most tables the import of scipy.
-        matters = statistic > 3 and np.ptp(fitted) > _MATTERS * np.ptp(means)
+        matters = statistic > 3 and np.ptp((basis * effects[label]).sum(axis=1)) > _MATTERS * np.ptp(means)
         p_values.append(f_tail(statistic, used, df - used + shares * _BINOMIAL_DF) if matters else 1.0)
     return min(1.0, len(p_values) * min(p_values)) if p_values else 1.0
 

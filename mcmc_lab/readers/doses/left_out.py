@@ -16,7 +16,7 @@ from mcmc_lab.readers.table import ChoiceNeeded
 
 def check_left_out(layout: Layout, entries: Entries) -> None:
     sheet, spare = layout.sheet, spare_counts(layout.sheet, layout.unused)
-    numeric = list(filter(sheet.is_numeric, layout.unused))
+    numeric = [j for j in layout.unused if sheet.is_numeric(j) and sheet.values(j).size]
     if not numeric and not layout.having("non-responders"):
         return
     is_replicated = len(np.unique(entries.trials)) < len(entries.dose)
@@ -27,7 +27,7 @@ def check_left_out(layout: Layout, entries: Entries) -> None:
     elif entries.responses.meaning == "counts" and len(layout.series) == 1 and layout.having("n"):
         _outcomes_add_up(layout, spare)
     summing_up = summaries(sheet, sorted([*layout.having("responses"), *numeric]))
-    for j in numeric:
+    for j in (j for j in numeric if np.ptp(sheet.values(j))):
         _holds_no_doses(layout, j)
         is_mean = is_replicated and words.says_only(sheet.label(j), words.MEAN)
         if not (layout.choices.responses or is_mean or j in summing_up) and (entries.measured or j in spare):

@@ -2,20 +2,20 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import takewhile
 
 import numpy as np
 
 from mcmc_core.base import Array, Flags, InputError
-from mcmc_core.base.missing import is_missing
 from mcmc_lab.readers.doses import words
 from mcmc_lab.readers.header import Header
-from mcmc_lab.readers.numbers import any_number, check_codes, looks_numeric, read_numbers
+from mcmc_lab.readers.numbers import any_number, check_codes, is_value, read_numbers
 from mcmc_lab.readers.roles import Answer
-from mcmc_lab.readers.table import Table, listed, numbered, quoted
+from mcmc_lab.readers.table import UNSAVED_FORMULA, Table, listed, numbered, quoted
 
 _SAMPLE_ROWS = 200  # enough to tell what kind of column it is, and how it goes with the others
 _MAX_COUNT = 10**9
@@ -65,14 +65,26 @@ class Sheet:
     @cached_property
     def numbers(self) -> Array:
         """The sample as `(column, row)`, with NaN for what is no number. It only serves to find the roles."""
-        return np.array([[rough_number(cell) for cell in self.table.rows[i]] for i in self.sample]).T
+        number = cache(rough_number)
+        return np.array([list(map(number, self.table.rows[i])) for i in self.sample]).T
 
     def values(self, j: int) -> Array:
         return np.asarray(self.numbers[j][np.isfinite(self.numbers[j])])
 
     def is_numeric(self, j: int) -> bool:
-        cells = [cell for cell in self.table.cells(self.sample, j) if not is_missing(cell)]
-        return 2 * len(self.values(j)) > len(cells) or 2 * sum(map(looks_numeric, cells)) > len(cells)
+        return self._are_numeric[j]
+
+    @cached_property
+    def _are_numeric(self) -> list[bool]:
+        """Whether most of what each column holds is numbers."""
+        found = []
+        for j in self.columns:
+            others = Counter(
+                self.table.rows[self.sample[k]][j] for k in np.flatnonzero(np.isnan(self.numbers[j])).data
+            )
+            texts = sum(count for cell, count in others.items() if not is_value(cell))
+            found.append(len(self.values(j)) + others[UNSAVED_FORMULA] > texts)
+        return found
 
     def trend(self, j: int, x: Array) -> int:
         """1 or -1 if the column rises or falls with the ranks of `x` by more than chance, and otherwise 0."""
@@ -109,7 +121,11 @@ class Sheet:
         return self._labels[j]
 
     def hint(self, j: int) -> str | None:
-        return words.role_of(self.label(j))[0]
+        return self._hints[j]
+
+    @cached_property
+    def _hints(self) -> list[str | None]:
+        return [words.role_of(label)[0] for label in self._labels]
 
     @cached_property
     def _labels(self) -> list[str]:

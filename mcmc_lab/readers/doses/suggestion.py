@@ -42,7 +42,7 @@ class Suggestion:
         if n and not self._having("sd", "sem"):
             self._add_spreads(responses, n, spreads)
         elif not (n or self.choices.n or self._is_measured):
-            living = [k for k in self._free if any(self._are_opposites(j, k) for j in responses)]
+            living = self._opposites(responses, self._free)
             roles |= dict.fromkeys(living if len(living) == len(responses) else [], "non-responders")
 
     def _having(self, *roles: str) -> list[int]:
@@ -80,10 +80,16 @@ class Suggestion:
 
         return named(sheet, "n", filter(may_count, (j for j in self._free if sheet.hint(j) == "n")))
 
-    def _are_opposites(self, j: int, k: int) -> bool:
+    def _opposites(self, responses: list[int], columns: list[int]) -> list[int]:
+        """Those of the columns that count the subjects who gave none of these responses."""
         sheet = self.sheet
-        are_counts = sheet.is_whole(j) and sheet.is_whole(k) and self._trend(j) * self._trend(k) <= 0
-        return are_counts and words.are_opposites(sheet.label(j), sheet.label(k))
+
+        def are_opposites(j: int, k: int) -> bool:
+            are_named = words.are_opposites(sheet.label(j), sheet.label(k))
+            return are_named and sheet.is_whole(j) and self._trend(j) * self._trend(k) <= 0
+
+        living = [k for k in columns if sheet.hint(k) == "non-responders" or sheet.label(k).lower() == "no"]
+        return [k for k in living if sheet.is_whole(k) and any(are_opposites(j, k) for j in responses)]
 
     def _may_respond(self, j: int) -> bool:
         """Whether the column holds numbers that are neither labels nor the doses over again."""
@@ -101,7 +107,7 @@ class Suggestion:
             return given
         free = [j for j in self._free if j not in n]
         values = list(filter(self._may_respond, free))
-        living = [k for k in values if any(self._are_opposites(j, k) for j in values + given)]
+        living = self._opposites(values + given, values)
         values = [j for j in values if self._is_measured or j not in living]
         summing_up = summaries(sheet, sorted(values + given))
         values = [j for j in values if j in self._sets or j not in summing_up]
@@ -133,7 +139,8 @@ class Suggestion:
         """Responses go by the name of the effect ("pain-free"), so no list of words can hold them all."""
         sheet = self.sheet
         texts = [j for j in free if not sheet.is_numeric(j) and not words.is_bookkeeping(sheet.name(j))]
-        texts = [j for j in texts if sheet.hint(j) == "responses" or not (values or sheet.hint(j))]
+        unnamed = () if values else (None, "non-responders")
+        texts = [j for j in texts if sheet.hint(j) in ("responses", *unnamed)]
         texts = [j for j in texts if not values or words.role_of(sheet.label(j))[1] != 2]
         found = without_copies(sheet, named(sheet, "responses", sorted(values + texts)))
         found = found or [j for j in values if words.mentions(sheet.label(j), words.MEAN) and len(values) < 3]
