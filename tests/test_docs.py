@@ -12,7 +12,8 @@ from tests.installs import ROOT
 from tests.spreadsheets import BUDWORMS, grouped_csv, workbook
 
 DOCS = {
-    path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    path: path.read_text(encoding="utf-8")
+    for path in [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 }
 EXAMPLES = {path.name: re.findall(r"```python\n(.*?)```", text, re.DOTALL) for path, text in DOCS.items()}
 
