@@ -131,9 +131,10 @@ def fitted_proposal(
         return best
 
     core = StudentMixture.of(core.parts[0].centre, core.parts[0].cholesky)
-    core = core if particles is None else _covering(particles, rng)
+    cover = None if particles is None else _covering(particles, rng)
+    core = cover or core
     for round_ in range(_MOST_ROUNDS):
-        source, points, log_weights = trial(_defensive(core, wide), pilot)
+        source, points, log_weights = trial(_defensive(core, wide, cover), pilot)
         score, weights = relative_ess(log_weights), _tempered(log_weights)
         # A pilot can miss a small mode by luck, so the first few are not trusted to have seen them all.
         if not may_hide_modes or round_ >= 5:
@@ -173,10 +174,13 @@ def _covering(points: Array, rng: np.random.Generator) -> StudentMixture:
     return mixture
 
 
-def _defensive(core: StudentMixture, wide: Laplace) -> StudentMixture:
+def _defensive(core: StudentMixture, wide: Laplace, cover: StudentMixture | None) -> StudentMixture:
     """Small components get a larger share, and some draws go far afield: both keep the weights bounded."""
     main = core.parts[core.shares.argmax()]
     levelled = StudentMixture(0.85 * core.shares + 0.15 / len(core.shares), core.parts)
+    if cover:  # refitting loses a small mode that one pilot happens to miss
+        shares = np.append(0.6 * levelled.shares, 0.2 * cover.shares + 0.2 / len(cover.shares))
+        levelled = StudentMixture(shares, levelled.parts + cover.parts)
     return levelled.plus(0.06, main.centre, 4 * main.cholesky).plus(0.08, *wide)
 
 
