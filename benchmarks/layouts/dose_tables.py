@@ -317,6 +317,7 @@ def write(rng):
             header[0][0], header[1][0] = header[1][0], ""
     above = [["Dose response, second run"], []] if rng.random() < 0.2 else []
     delimiter = rng.choice(",;\t")
+    written.answers["codes"] = "numbers"  # a measurement may come out as -99
     written.answers["decimal"] = "comma" if delimiter == ";" else "point"
     written.first_row = len(above) + len(header) + 1
 

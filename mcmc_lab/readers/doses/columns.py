@@ -101,12 +101,12 @@ def _dose_candidates(sheet: Sheet, free: list[int]) -> list[int]:
     doses = {j: x[np.isfinite(x)] for j, x in read.items() if 2 * np.isfinite(x).sum() > np.isnan(x).sum()}
     found = without_copies(sheet, named(sheet, "dose", doses))
     series = [j for j, x in doses.items() if is_dilution_series(x)]
-    if not any(words.role_of(sheet.label(j))[1] == words.PLAIN or j in series for j in found):
+    if not any(words.role_of(sheet.label(j))[1] == words.PLAIN for j in found):
         labels = [j for j in doses if sheet.is_serial(j) or words.is_bookkeeping(sheet.name(j))]
         first = [j for j in doses if j in found or j not in labels][:1]
         recur = [j for j in series if len(series) == 1 and 2 * len(set(doses[j])) <= len(doses[j])]
         # "High dose" may head a curve, to the right of the doses.
-        likely = {*recur, *(j for j in first if j in series or found)}
+        likely = series if set(first) & set(series) else {*recur, *first * bool(set(found) - set(series))}
         found[:0] = [j for j in sorted(likely) if sheet.hint(j) in (None, "group")]
     return found or [j for j in named(sheet, "dose", free) if words.role_of(sheet.label(j))[1] != 2]
 
@@ -116,7 +116,8 @@ def spare_counts(sheet: Sheet, unused: list[int]) -> list[int]:
 
     def is_spare(j: int) -> bool:
         is_label = sheet.hint(j) in ("dose", "group") or words.is_bookkeeping(sheet.name(j))
-        return not is_label and sheet.values(j).any() and not (sheet.is_serial(j) and np.ptp(sheet.values(j)))
+        is_label |= sheet.is_serial(j) and len(set(sheet.values(j))) > 1
+        return not is_label and bool(sheet.values(j).any())
 
     return list(filter(is_spare, filter(sheet.is_whole, unused)))
 

@@ -54,7 +54,7 @@ def group_names(parts: list[list[str]], letter_case: str | None) -> list[str]:
     names = {row: normalize("NFC", ", ".join(filter(None, row))) for row in dict.fromkeys(rows)}
     spellings: dict[str, str] = {}
     for row, name in names.items() if letter_case != "keep" else ():
-        names[row] = spellings.setdefault(name.casefold(), name)
+        names[row] = spellings.setdefault(normalize("NFKC", name).casefold().rstrip("."), name)
         if names[row] != name and not letter_case:  # the genotypes Aa and aa do differ
             message = f"{quoted(names[row])} and {quoted(name)} may be one group, or two."
             raise ChoiceNeeded(message, "letter_case", {"ignore": "one group", "keep": "two groups"})

@@ -51,7 +51,7 @@ class Pooled:
             if 1 < len(different) <= MAX_GROUPS:
                 self._makes_no_difference(j, cells, is_complete="" not in different)
                 if cells[0] and "" in different and len(different) > 2:  # the cells may be merged
-                    filled = accumulate(cells, lambda above, cell: cell or above)
+                    filled: Iterator[str] = accumulate(cells, lambda above, cell: cell or above)
                     self._makes_no_difference(j, list(filled), is_complete=False)
         if not choices.zero_dose:
             self._controls_are_alike()

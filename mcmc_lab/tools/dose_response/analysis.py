@@ -118,7 +118,7 @@ def fit_table(
     negative = np.flatnonzero(table.dose < 0)
     if table.measured and logged_base is None and looks_logged(table):
         message = f"The doses in {quoted(table.dose_label)} look like logarithms. Choose their base."
-        raise ChoiceNeeded(message, "logged_base", BASES)
+        raise ChoiceNeeded(message, "logged_base", list(BASES))
     if log_dose and negative.size:
         raise InputError(
             f"Row {table.row_numbers[negative[0]]} has the dose {table.dose[negative[0]]:g}, which has no "

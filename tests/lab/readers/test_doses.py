@@ -123,6 +123,7 @@ def test_groups_and_logged_doses():
     assert read(grouped_csv(BUDWORMS), group="none").group is None
     similar = grouped_csv({"Aa": [1, 2], "aa": [3, 4]})
     assert [answering(similar, case).treated_groups for case in ("keep", "ignore")] == [["Aa", "aa"], ["Aa"]]
+    assert question(grouped_csv({"Aa": [1, 2], "Aa.": [3, 4]})).setting == "letter_case"
     headers = ("log10(dose)", "ln conc", "log2dose", "log dose", "-log10 conc", "log10(dose + 1)")
     assert [read(f"{name},n,dead{BODY}").logged_base for name in headers] == [10, math.e, 2, None, None, None]
 
