@@ -126,16 +126,13 @@ def _header_and_rows(table: Table) -> tuple[Header, range]:
     counts = [sum(map(looks_numeric, row[:_SAMPLE])) for row in table.rows]
     if not any(counts):
         raise InputError("The table holds no numbers. Give a square matrix of transition probabilities.")
-    usual = median_high(filter(None, counts))
     header = find_header(table)
     if header.rows and set(table.rows[header.rows[-1]]) == {"0", "1"}:  # as good a first row as any
         header = header_in(table, range(header.rows[-1], header.rows[-1]), header.data.stop)
     filled = [sum(map(bool, row[:_SAMPLE])) for row in table.rows]
-    found = [
-        i
-        for i in header.data
-        if 2 * counts[i] > usual or (counts[i] and filled[i] in (counts[i], max(filled)))
-    ]
+    usual = median_high(width for width, count in zip(filled, counts, strict=True) if count)
+    # A title or a note may hold numbers among its words.
+    found = [i for i in header.data if 2 * counts[i] > filled[i] or (counts[i] and filled[i] == usual)]
     rows = range(found[0], found[-1] + 1) if found else header.data
     if rows and not all(header.own[1:]) and _names_states(table, rows):
         top = header.rows.start if header.rows.stop == rows.start else rows.start

@@ -34,8 +34,7 @@ class ChoiceNeeded(InputError):
             each if isinstance(each, Answer) else Answer(setting, each, labels.get(each, each))
             for each in options
         )
-        self.labels = {answer.option: answer.label for answer in self.answers}
-        self.options = tuple(self.labels)
+        self.options = tuple(answer.option for answer in self.answers)
 
 
 @contextmanager

@@ -3,19 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 
 from mcmc_core.base import InputError
 from mcmc_lab.readers.draws.layout import NONE, ROLES, Layout
 from mcmc_lab.readers.header import ROW_NAME, Header, roles_of
-from mcmc_lab.readers.numbers import counts_rows, is_value, looks_numeric
+from mcmc_lab.readers.numbers import counts_rows, is_value
 from mcmc_lab.readers.roles import UNUSED, Answer, Roles
 from mcmc_lab.readers.table import Table, listed, quoted
 
 MAX_PARAMETERS = 5000
 PAIR = re.compile(r"\((\d+), ?(\d+)\)")  # ArviZ labels a row (chain, draw)
-TRUE = {"1", "1.0", "true", "warmup", "warm-up", "burnin", "burn-in"}
+_WARMUP_LABELS = {"warmup", "warm-up", "burnin", "burn-in"}
+TRUE = {"1", "1.0", "true", *_WARMUP_LABELS}
 
 _SAMPLE = 20
 _NUMBER = r"(id|no|nr|num|number|index)?"
@@ -96,15 +98,15 @@ class Columns:
         plain = bare(name)
         if all(map(PAIR.fullmatch, cells)) and not MARKED.match(name):
             return "chain"
-        if CHAIN.fullmatch(plain) and not any(looks_numeric(c) and not _WHOLE.fullmatch(c) for c in cells):
-            return "chain"
+        if CHAIN.fullmatch(plain) and (self.is_text(j) or self.is_whole(j)):
+            return "parameter" if plain.endswith("s") and _is_count(self.cells(j)) else "chain"
         are_flags = all(cell.lower() in _FLAGS for cell in cells)
         if are_flags and (_WARMUP.fullmatch(plain) or _DIVERGENT.fullmatch(plain)):
             return "warmup" if _WARMUP.fullmatch(plain) else "divergent"
         if MARKED.match(name):
             return "treedepth" if name == "treedepth__" else UNUSED
         if self.is_text(j) and any(self.cells(j)):
-            if any(_WARMUP.fullmatch(bare(cell)) for cell in cells) and len(set(self.cells(j))) == 2:
+            if any(cell.lower() in _WARMUP_LABELS for cell in cells) and len(set(self.cells(j))) == 2:
                 return "warmup"
             return "names" if plain in ("parameter", "variable", "param") else UNUSED
         if len(self.names) > 1 and self.is_whole(j) and self._numbers_draws(j, plain):
@@ -209,6 +211,12 @@ def _default_names(table: Table, rows: range) -> list[str]:
     counter = [""] * (len(table.column_numbers) > 1 and counts_rows(table.cells(rows[:50], 0)))
     count = len(table.column_numbers) - len(counter)
     return counter + (["x"] if count == 1 else [f"x{k + 1}" for k in range(count)])
+
+
+def _is_count(cells: list[str]) -> bool:
+    """Chains lie in blocks or are about equally long. The values of a count are scattered and uneven."""
+    sizes = Counter(cells).values()
+    return max(sizes) > 2 * min(sizes) and sum(1 for _ in groupby(cells)) > 2 * len(sizes)
 
 
 def _is_counter(cells: list[str]) -> bool:

@@ -10,6 +10,7 @@ from mcmc_lab.readers.roles import UNUSED, Answer
 from mcmc_lab.readers.table import ChoiceNeeded, quoted
 
 _RUN = re.compile(r"(chain|walker|run|seed|rep|replicate|thread|kette|cha[iî]ne|cadena)s?(id|no|nr|number)?")
+_LISTS_NAMES = ("name", "key", "term")
 
 
 def find_labels(columns: Columns) -> ChoiceNeeded | None:
@@ -27,7 +28,7 @@ def find_labels(columns: Columns) -> ChoiceNeeded | None:
     for j in labels:
         if repeats and _tells_apart(columns, j, repeats):
             repeats = [same for rows in repeats for same in _repeats(columns, rows, [j])]
-            if _has_chains(columns):
+            if _has_chains(columns) or bare(columns.names[j]) in _LISTS_NAMES:
                 columns.roles[j] = _kind_of_part(columns, j)
                 continue
             is_clear = not repeats or "names" in columns.roles
@@ -100,7 +101,7 @@ def _shares(columns: Columns, j: int) -> list[int]:
 def _kind_of_part(columns: Columns, j: int) -> str:
     """Beside one column of values, words may be the parameters' whole names."""
     values = [bare(columns.names[k]) for k in columns.every("parameter") if not columns.is_whole(k)]
-    says_so = values in (["value"], ["values"]) or bare(columns.names[j]) in ("name", "key", "term")
+    says_so = values in (["value"], ["values"]) or bare(columns.names[j]) in _LISTS_NAMES
     return (
         "names"
         if says_so and len(values) < 2 and columns.is_text(j) and "names" not in columns.roles

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mcmc_core.base import Array
+from mcmc_core.base import Array, Flags
 from mcmc_core.diagnostics import autocorrelation, ranks, rhat
 from mcmc_core.formulas import plain_name
 from mcmc_lab.readers.draws.chains import Chain, Chains
@@ -171,7 +171,7 @@ def _holds_chains(values: Array, names: list[str], grid: _Grid, unnamed: bool) -
 def _may_be_chains(values: Array, *, anywhere: bool = False) -> bool:
     """Whether the columns move independently, and are alike: all, all but one, or in pairs of one spread.
 
-    With `anywhere`, they need be alike only in the size of their steps, as chains in different modes are.
+    With `anywhere`, they need be alike only in scale, as chains in different modes are.
     """
     draws = values[max(len(values) // 2 - 2000, 0) :][:4000, :64]
     draws = draws[np.isfinite(draws).all(axis=1)]
@@ -185,13 +185,19 @@ def _may_be_chains(values: Array, *, anywhere: bool = False) -> bool:
         if np.abs(np.triu(moves.T @ moves, 1)).max() > 0.1 + 5 / np.sqrt(len(steps)):
             return False
     late = draws[len(draws) // 4 :]  # chains differ while they warm up
-    spread = np.abs(steps).mean(axis=0) if anywhere else late.std(axis=0)
-    centre = np.median(late, axis=0) * (not anywhere)
+    spread, step, centre = late.std(axis=0), np.abs(steps).mean(axis=0), np.median(late, axis=0)
+    # Chains that mix slowly share only their steps, and chains that were tuned apart only their spread.
+    of_one_scale = _are_close(step) | _are_close(spread)
     is_near = np.abs(centre[:, None] - centre) <= 2 * np.minimum(spread[:, None], spread)
-    is_alike = is_near & (spread[:, None] <= 2 * spread) & (spread <= 2 * spread[:, None])
-    company = is_alike.sum(axis=1)
-    in_two_modes = len(company) <= 8 and company.min() > 1 and spread.max() <= 2 * spread.min()
+    company = (of_one_scale & (is_near | anywhere)).sum(axis=1)
+    in_two_modes = len(company) <= 8 and company.min() > 1 and of_one_scale.all()
     return bool(company.max() >= max(2, len(company) - 1) or in_two_modes)
+
+
+def _are_close(sizes: Array) -> Flags:
+    """For each pair, whether neither is more than 1.4 times the other."""
+    is_within = sizes[:, None] <= 1.4 * sizes
+    return is_within & is_within.T
 
 
 def _differ_by_number(names: Sequence[str]) -> bool:
