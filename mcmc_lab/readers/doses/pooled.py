@@ -145,6 +145,8 @@ class Pooled:
         is_suspect = is_complete and not _numbers_replicates(sheet.name(j), names, self.entries.measured)
         is_suspect &= not is_numeric or (len(names) <= _MOST_CONDITIONS and sheet.hint(j) != "n")
         for k, p in self._p_values(labels):
+            if p >= DOUBTFUL and not is_suspect:
+                continue
             treated = k[dose[k] != 0] if len(np.unique(dose[k])) > 2 else k
             is_split = splits(zip(labels[treated].data, dose[treated].data, strict=True))
             if is_split and layout.choices.says("group", NONE):
