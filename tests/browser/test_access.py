@@ -29,11 +29,11 @@ def test_a_page_fits_a_phone_and_axe_finds_no_serious_fault_in_either_theme(visi
         pytest.skip("no axe-core: run `npm install`")
     me = open_whole(visit, route)
     me.page.add_script_tag(path=AXE)
-    for theme in ("light", "dark"):
+    for theme, rules in ("light", None), ("dark", "cat.color"):  # a theme changes only colours
         me.page.emulate_media(color_scheme=theme)
         expect(me.page.get_by_test_id("stApp")).to_have_css("color-scheme", theme)
         me.settle()
-        assert me.page.evaluate(AXE_FAULTS) == []
+        assert me.page.evaluate(AXE_FAULTS, rules) == []
     for picture in me.page.locator(".player [role=img]").all():
         title, _, description = picture.get_attribute("aria-label").partition(". ")
         assert title and len(description) > 20
