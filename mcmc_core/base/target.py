@@ -36,6 +36,11 @@ class Truth:
     covariance: Array | None = None
     doubts: Sequence[str] = ()
 
+    @classmethod
+    def on_a_line(cls, distribution: Distribution) -> "Truth":
+        covariance = None if distribution.sd is None else np.array([[distribution.sd**2]])
+        return cls((distribution,), lambda rng, n: distribution.ppf(rng.random((n, 1))), covariance)
+
 
 @dataclass(frozen=True, eq=False)
 class Target:
@@ -109,13 +114,13 @@ class Target:
 def _numbers(field: str, given: object, entry_shape: tuple[int, ...], example: str) -> Array | None:
     if given is None:
         return None
-    mend = InputError(f"{field} must hold one entry for each parameter, such as {example} for two.")
+    error = InputError(f"{field} must hold one entry for each parameter, such as {example} for two.")
     try:
         numbers = np.array(given, dtype=float, ndmin=1 + len(entry_shape))
     except (TypeError, ValueError):
-        raise mend from None
+        raise error from None
     if numbers.shape[1:] != entry_shape or not numbers.size:
-        raise mend
+        raise error
     return numbers
 
 

@@ -1,1 +1,1 @@
-"""Distributions and quadrature. Only this part uses scipy, imported where it is called."""
+"""Quadrature, mixtures and special functions. Only this part uses scipy, imported where it is called."""

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mcmc_core.base import Array
-from mcmc_core.numerics.distributions import Density, Normal, Real
+from mcmc_core.base import Array, Real
+from mcmc_core.numerics.special_functions import LOG_ROOT_2PI, normal_cdf, normal_quantile
 
 
 @dataclass(frozen=True, eq=False)
-class NormalMixture(Density):
+class NormalMixture:
     """Components lie along the last axis. `weights` sum to 1 there; leading axes make a batch."""
 
     weights: Array
@@ -26,18 +26,23 @@ class NormalMixture(Density):
         return np.sqrt((self.weights * (self.scales**2 + offsets**2)).sum(axis=-1))
 
     def logpdf(self, x: Array) -> Array:
-        parts = Normal(self.locs, self.scales).logpdf(np.expand_dims(x, -1))
+        parts = -0.5 * self._standardised(x) ** 2 - np.log(self.scales) - LOG_ROOT_2PI
         top = parts.max(axis=-1)
         with np.errstate(divide="ignore"):
             return np.asarray(top + np.log((self.weights * np.exp(parts - top[..., None])).sum(axis=-1)))
 
+    def pdf(self, x: Array) -> Array:
+        return np.exp(self.logpdf(x))
+
     def cdf(self, x: Array) -> Array:
-        parts = Normal(self.locs, self.scales).cdf(np.expand_dims(x, -1))
-        return np.asarray((self.weights * parts).sum(axis=-1))
+        return np.asarray((self.weights * normal_cdf(self._standardised(x))).sum(axis=-1))
+
+    def _standardised(self, x: Array) -> Array:
+        return (np.expand_dims(x, -1) - self.locs) / self.scales
 
     def ppf(self, u: Array) -> Array:
         """Newton's method, which falls back on bisection between the components' own quantiles."""
-        quantiles = Normal(self.locs, self.scales).ppf(np.expand_dims(np.clip(u, 1e-300, 1 - 1e-16), -1))
+        quantiles = self.locs + self.scales * normal_quantile(np.clip(u, 1e-300, 1 - 1e-16))[..., None]
         low, high = quantiles.min(axis=-1), quantiles.max(axis=-1)
         x: Array = (self.weights * quantiles).sum(axis=-1)
         for _ in range(200):

@@ -4,8 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mcmc_core.base import Array, Indices
-from mcmc_core.numerics.distributions import Real
+from mcmc_core.base import Array, Indices, Real
 
 
 class Piecewise:

@@ -113,8 +113,7 @@ def quadrature_truth(target: Target, landmarks: Landmarks | None = None) -> Trut
         name=target.names[0],
         grid=_FINE_GRID,
     )
-    covariance = None if distribution.sd is None else np.array([[distribution.sd**2]])
-    return Truth((distribution,), lambda rng, n: distribution.ppf(rng.random((n, 1))), covariance)
+    return Truth.on_a_line(distribution)
 
 
 def without_moment(truth: Truth, i: int, order: int, name: str, reason: str) -> Truth:

@@ -6,6 +6,8 @@ import numpy as np
 
 from mcmc_core.base import Array
 
+LOG_ROOT_2PI = 0.5 * float(np.log(2 * np.pi))
+
 
 def special() -> Any:
     import scipy.special

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mcmc_core.base import Array, InputError
-from mcmc_core.numerics.distributions import Beta
+from mcmc_core.expressions.distributions import counts
+from mcmc_core.teaching.distributions import Beta
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +31,4 @@ class BetaBinomial:
     def predictive(self, trials: int) -> Array:
         """The chances of 0, 1, ..., `trials` successes in that many further trials."""
         a, b = self.posterior.a, self.posterior.b
-        k = np.arange(trials)
-        log_ratios = np.log((trials - k) * (a + k) / ((k + 1) * (b + trials - k - 1)))
-        log_chances = np.append(0.0, log_ratios.cumsum())
-        chances = np.exp(log_chances - log_chances.max())
-        return np.asarray(chances / chances.sum())
+        return np.exp(counts.beta_binomial.logpdf(np.arange(trials + 1), trials, a, b))

@@ -7,6 +7,7 @@ import numpy as np
 
 from mcmc_core.base import Array, Target, Truth
 from mcmc_core.markov import acceptance, analyse_chain, with_rejections
+from mcmc_core.numerics.piecewise import Piecewise
 from mcmc_core.samplers import Gibbs, Metropolis
 from mcmc_core.samplers.kernel import Record, State
 
@@ -60,46 +61,14 @@ def distribution_without_rejections(weights: Array, proposal: Array) -> Array:
 # The kernels move on the line, so a distribution on a few states becomes a staircase: state i is [i, i + 1).
 
 
-@dataclass(frozen=True, eq=False)
-class Staircase:
-    """The distribution on the line that spreads `chances[i]` evenly over [i, i + 1)."""
-
-    chances: Array
-
-    @property
-    def mean(self) -> float:
-        return float(self.chances @ (self._edges[:-1] + 0.5))
-
-    @property
-    def sd(self) -> float:
-        return float(np.sqrt(self.chances @ (self._edges[:-1] + 0.5 - self.mean) ** 2 + 1 / 12))
-
-    @cached_property
-    def _edges(self) -> Array:
-        return np.arange(len(self.chances) + 1.0)
-
-    @cached_property
-    def _below(self) -> Array:
-        return np.concatenate([[0], self.chances.cumsum()])
-
-    def pdf(self, x: Array) -> Array:
-        return np.pad(self.chances, 1)[self._edges.searchsorted(x, side="right")]
-
-    def cdf(self, x: Array) -> Array:
-        return np.interp(x, self._edges, self._below)
-
-    def ppf(self, u: Array) -> Array:
-        return np.interp(u, self._below, self._edges)
-
-
 def staircase_target(weights: Array) -> Target:
-    distribution = Staircase(weights / weights.sum())
     log_weights = np.concatenate([[-np.inf], np.log(weights), [-np.inf]])
     edges = np.arange(len(weights) + 1.0)
+    distribution = Piecewise(edges.repeat(2)[1:-1], weights.repeat(2))
     return Target(
         lambda points: log_weights[edges.searchsorted(points[:, 0], side="right")],
         start=[0.5],
-        truth=Truth([distribution], lambda rng, n: distribution.ppf(rng.random((n, 1)))),
+        truth=Truth.on_a_line(distribution),
     )
 
 

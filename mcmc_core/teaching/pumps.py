@@ -7,8 +7,8 @@ independent, so one integral over β gives the whole posterior.
 import numpy as np
 
 from mcmc_core.base import Array, Distribution, Target, Truth
-from mcmc_core.numerics.distributions import Gamma
 from mcmc_core.numerics.quadrature import tabulate
+from mcmc_core.teaching.distributions import Gamma
 
 FAILURES = np.array([5, 1, 5, 14, 3, 19, 1, 1, 4, 22], dtype=float)
 # In thousands of hours.

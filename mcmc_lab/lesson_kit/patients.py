@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mcmc_core.base import Array, Target, Truth
-from mcmc_core.numerics.distributions import Beta
+from mcmc_core.teaching.distributions import Beta
 from mcmc_lab.lesson_kit.views import Draws
 from mcmc_lab.scene import Axis, Layer, Panel
 
@@ -28,7 +28,7 @@ TARGET = Target(
     lambda points: RECOVERED * np.log(points[:, 0]) + NOT_RECOVERED * np.log1p(-points[:, 0]),
     names=["p"],
     bounds=[(0, 1)],
-    truth=Truth([POSTERIOR], lambda rng, n: POSTERIOR.ppf(rng.random((n, 1)))),
+    truth=Truth.on_a_line(POSTERIOR),
 )
 
 

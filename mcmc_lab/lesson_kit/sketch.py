@@ -52,5 +52,5 @@ def sketched_target(text: str) -> Target:
         scale=[(high - low) / 1.349],
         gradient=gradient,
         conditional=lambda i, points: distribution,
-        truth=Truth([distribution], lambda rng, n: distribution.ppf(rng.random((n, 1)))),
+        truth=Truth.on_a_line(distribution),
     )

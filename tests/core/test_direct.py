@@ -4,7 +4,7 @@ from scipy import integrate, stats
 
 from mcmc_core import direct
 from mcmc_core.base import InputError
-from mcmc_core.numerics.distributions import Normal, StudentT, Uniform
+from mcmc_core.teaching.distributions import Discrete, Normal, StudentT, Uniform, normal_between
 from mcmc_core.teaching.targets import gamma, normal, normal_nd, two_modes
 
 N = 50_000
@@ -18,7 +18,7 @@ def rng():
 @pytest.mark.parametrize("side", [1, -1])
 def test_a_far_tail_of_the_normal_stays_in_range(rng, side):
     low, high = sorted([10 * side, 11 * side])
-    distribution = direct.normal_between(low, high)
+    distribution = normal_between(low, high)
     _, x = direct.inverse_transform(distribution, rng, N)
     assert low <= x.min() and x.max() <= high
     assert distribution.mean == pytest.approx(10.098 * side, abs=5e-4)
@@ -26,7 +26,7 @@ def test_a_far_tail_of_the_normal_stays_in_range(rng, side):
 
 
 def test_a_discrete_inverse_takes_the_smallest_value_that_reaches_u():
-    distribution = direct.Discrete(np.array([1.0, 2, 3, 4]), np.array([0.25, 0, 0.5, 0.25]))
+    distribution = Discrete(np.array([1.0, 2, 3, 4]), np.array([0.25, 0, 0.5, 0.25]))
     assert distribution.ppf(np.array([0.1, 0.25, 0.2500001, 0.75, 1])).tolist() == [1, 1, 3, 3, 4]
     assert distribution.cdf(np.array([0.5, 1, 2.5, 3, 9])).tolist() == [0, 0.25, 0.25, 0.75, 1]
     assert distribution.pdf(np.array([3, 3.5])).tolist() == [0.5, 0]

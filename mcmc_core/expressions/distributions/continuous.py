@@ -6,8 +6,7 @@ import numpy as np
 
 from mcmc_core.expressions.distributions.rows import FAMILIES, Family, RDensity, Shapes, family
 from mcmc_core.expressions.graph import Value, apply, log, log1m, softplus, square, value
-from mcmc_core.numerics.distributions import Beta, Gamma, Normal, StudentT, Uniform
-from mcmc_core.numerics.special_functions import special
+from mcmc_core.numerics.special_functions import normal_cdf, special
 
 _LOG_2, _LOG_PI = math.log(2), math.log(math.pi)
 
@@ -20,7 +19,7 @@ def _log_power(log_base: Value, exponent: Value) -> Value:
 @family(
     "real",
     {"mean": "real", "sd": "positive"},
-    cdf=lambda x, mean, sd: Normal(mean, sd).cdf(x),
+    cdf=lambda x, mean, sd: normal_cdf((x - mean) / sd),
     draw=lambda rng, mean, sd: rng.normal(mean, sd),
     r=[RDensity("dnorm(mean=0, sd=1)")],
     stan="normal({}, {})",
@@ -36,7 +35,7 @@ def normal(x: Value, mean: Value, sd: Value) -> Value:
 @family(
     "real",
     {"df": "positive", "location": "real", "scale": "positive"},
-    cdf=lambda x, df, location, scale: StudentT(df, location, scale).cdf(x),
+    cdf=lambda x, df, location, scale: special().stdtr(df, (x - location) / scale),
     draw=lambda rng, df, location, scale: location + scale * rng.standard_t(df),
     r=[RDensity("dt(df)", lambda df: (df, 0, 1), ["positive"])],
     stan="student_t({}, {}, {})",
@@ -147,7 +146,7 @@ def exponential(x: Value, rate: Value) -> Value:
 @family(
     "positive",
     {"shape": "positive", "rate": "positive"},
-    cdf=lambda x, shape, rate: Gamma(shape, rate).cdf(x),
+    cdf=lambda x, shape, rate: special().gammainc(shape, rate * x),
     draw=lambda rng, shape, rate: rng.gamma(shape, 1 / rate),
     r=[
         RDensity("dgamma(shape, rate=1)", support="nonnegative"),
@@ -181,7 +180,7 @@ def inv_gamma(x: Value, shape: Value, scale: Value) -> Value:
 @family(
     "positive",
     {"log_mean": "real", "log_sd": "positive"},
-    cdf=lambda x, log_mean, log_sd: Normal(log_mean, log_sd).cdf(np.log(x)),
+    cdf=lambda x, log_mean, log_sd: normal_cdf((np.log(x) - log_mean) / log_sd),
     draw=lambda rng, log_mean, log_sd: rng.lognormal(log_mean, log_sd),
     r=[RDensity("dlnorm(meanlog=0, sdlog=1)")],
     stan="lognormal({}, {})",
@@ -227,7 +226,7 @@ def f(x: Value, df1: Value, df2: Value) -> Value:
 @family(
     "between",
     {"low": "real", "high": "real"},
-    cdf=lambda x, low, high: Uniform(low, high).cdf(x),
+    cdf=lambda x, low, high: (x - low) / (high - low),
     draw=lambda rng, low, high: low + (high - low) * rng.random(low.shape),
     r=[RDensity("dunif(min=0, max=1)")],
     stan="uniform({}, {})",
@@ -241,7 +240,7 @@ def uniform(x: Value, low: Value, high: Value) -> Value:
 @family(
     "unit",
     {"a": "positive", "b": "positive"},
-    cdf=lambda x, a, b: Beta(a, b).cdf(x),
+    cdf=lambda x, a, b: special().betainc(a, b, x),
     draw=lambda rng, a, b: rng.beta(a, b),
     r=[RDensity("dbeta(shape1, shape2)", support="probability")],
     stan="beta({}, {})",

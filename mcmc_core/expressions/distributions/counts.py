@@ -108,8 +108,7 @@ def neg_binomial_2(k: Value, mean: Value, phi: Value) -> Value:
 @np.vectorize
 def _beta_binomial_cdf(k: float, n: float, a: float, b: float) -> float:
     """It has no closed form, so it is a sum."""
-    logs = beta_binomial.log_density(value(np.arange(k + 1.0)), value(n), value(a), value(b))
-    return float(np.exp(logs.array).sum())
+    return float(np.exp(beta_binomial.logpdf(np.arange(k + 1), n, a, b)).sum())
 
 
 @family(

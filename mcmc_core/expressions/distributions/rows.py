@@ -4,8 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from mcmc_core.base import Array
 from mcmc_core.expressions.distributions.supports import Support
-from mcmc_core.expressions.graph import Value
+from mcmc_core.expressions.graph import Value, value
 
 
 class RDensity(NamedTuple):
@@ -87,6 +90,11 @@ class Family:
     @property
     def is_binary(self) -> bool:
         return self.at_most == 1
+
+    def logpdf(self, *operands: Any) -> Array:
+        """`log_density` of arrays that broadcast: x, and then the arguments."""
+        zeros = np.zeros(np.broadcast(*operands).shape)
+        return np.reshape(zeros + self.log_density(*map(value, operands)).array, zeros.shape)
 
     def largest(self, args: Sequence[Any]) -> Any:
         """`at_most` for these arguments."""

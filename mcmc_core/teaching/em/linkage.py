@@ -4,11 +4,10 @@ Four counts have probabilities 1/2 + θ/4, (1 − θ)/4, (1 − θ)/4 and θ/4. 
 of the first count belong to its θ/4 part.
 """
 
-import math
-
 import numpy as np
 
 from mcmc_core.base import Array
+from mcmc_core.expressions.distributions.counts import binomial
 
 MERGED, WITHOUT_THETA, WITH_THETA = 125, 18 + 20, 34
 
@@ -34,6 +33,4 @@ class Linkage:
 
     def missing_distribution(self, theta: Array) -> Array:
         """The chances of z = 0, 1, ..., 125 given each θ, `(run, 126)`."""
-        z, p = np.arange(MERGED + 1), theta / (2 + theta)
-        ways = np.array([math.comb(MERGED, k) for k in range(MERGED + 1)], dtype=float)
-        return np.asarray(ways * p**z * (1 - p) ** (MERGED - z))
+        return np.exp(binomial.logpdf(np.arange(MERGED + 1), MERGED, theta / (2 + theta)))

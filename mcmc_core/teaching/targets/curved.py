@@ -3,9 +3,9 @@
 import numpy as np
 
 from mcmc_core.base import Array, Target, Truth
-from mcmc_core.numerics.distributions import Normal
 from mcmc_core.numerics.mixture import NormalMixture
 from mcmc_core.numerics.quadrature import Tabulated, tabulate
+from mcmc_core.teaching.distributions import Normal
 
 # Trapezoids are accurate to rounding for a smooth function that dies away, such as a normal density.
 _Z = np.linspace(-9, 9, 241)

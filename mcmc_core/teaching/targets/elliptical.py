@@ -3,7 +3,7 @@
 import numpy as np
 
 from mcmc_core.base import Array, InputError, Target, Truth
-from mcmc_core.numerics.distributions import Normal, StudentT
+from mcmc_core.teaching.distributions import Normal, StudentT
 
 MAX_DIM = 50
 

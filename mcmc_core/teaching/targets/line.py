@@ -3,7 +3,7 @@
 import numpy as np
 
 from mcmc_core.base import Target, Truth
-from mcmc_core.numerics.distributions import Gamma, Normal
+from mcmc_core.teaching.distributions import Gamma, Normal
 
 
 def normal() -> Target:

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_core.numerics.distributions import Normal
 from mcmc_core.samplers import acceptance_probability
+from mcmc_core.teaching.distributions import Normal
 from mcmc_lab.lesson_kit import panels
 from mcmc_lab.lesson_kit.handles import knob
 from mcmc_lab.lesson_kit.layers import chain_layer, ellipses

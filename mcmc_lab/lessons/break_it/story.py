@@ -6,9 +6,9 @@ import numpy as np
 
 from mcmc_core.base import Array, Indices
 from mcmc_core.markov import metropolis_matrix
-from mcmc_core.numerics.distributions import Beta
 from mcmc_core.samplers import IndependentDraw, Metropolis
 from mcmc_core.teaching import broken
+from mcmc_core.teaching.distributions import Beta
 from mcmc_core.teaching.targets import correlated
 from mcmc_lab.lesson_kit import panels, patients
 from mcmc_lab.lesson_kit.patients import GRID, P_AXIS, POSTERIOR

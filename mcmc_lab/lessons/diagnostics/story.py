@@ -7,9 +7,9 @@ import numpy as np
 
 from mcmc_core.base import Array, Distribution, Target
 from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT, ess_bulk, ess_text, rhat, rhat_text
-from mcmc_core.numerics.distributions import Beta
 from mcmc_core.numerics.mixture import NormalMixture
 from mcmc_core.samplers import Metropolis, NormalStep, run_chains
+from mcmc_core.teaching.distributions import Beta
 from mcmc_lab.lesson_kit import number
 from mcmc_lab.lesson_kit.layers import counted_bars
 from mcmc_lab.lesson_kit.patients import P_AXIS

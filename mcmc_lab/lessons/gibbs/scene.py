@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from mcmc_core.base import Array, Indices
-from mcmc_core.numerics.distributions import Gamma
 from mcmc_core.teaching import pumps
+from mcmc_core.teaching.distributions import Gamma
 from mcmc_lab.lesson_kit.handles import start_handle
 from mcmc_lab.lesson_kit.layers import chain_layer
 from mcmc_lab.lesson_kit.stage import distributions_of

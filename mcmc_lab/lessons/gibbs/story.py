@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from mcmc_core.base import Array, Target, Truth
-from mcmc_core.numerics.distributions import Normal
+from mcmc_core.teaching.distributions import Normal
 from mcmc_lab.lesson_kit.layers import ellipses, track
 from mcmc_lab.lesson_kit.views import Draws
 from mcmc_lab.lessons import settings_of

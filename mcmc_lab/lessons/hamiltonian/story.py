@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_core.numerics.distributions import Normal
 from mcmc_core.samplers import Metropolis, NormalStep
 from mcmc_core.samplers.nuts import NoUTurn
+from mcmc_core.teaching.distributions import Normal
 from mcmc_core.teaching.targets import normal_nd
 from mcmc_lab.lesson_kit.chain import Chain
 from mcmc_lab.lesson_kit.layers import accepted_and_rejected, chain_layer

@@ -1,7 +1,8 @@
 """Inverse transform: X = F⁻¹(U)."""
 
-from mcmc_core.direct import Cauchy, Discrete, Exponential, Triangular, inverse_transform
+from mcmc_core.direct import inverse_transform
 from mcmc_core.numerics.mixture import NormalMixture
+from mcmc_core.teaching.distributions import Cauchy, Discrete, Exponential, Triangular
 from mcmc_lab.lesson_kit import (
     Choice,
     Lesson,

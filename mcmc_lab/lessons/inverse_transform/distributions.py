@@ -6,11 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from mcmc_core.base import Array, Distribution
-from mcmc_core.direct import Cauchy, Discrete, Exponential, Triangular, inverse_transform, normal_between
+from mcmc_core.direct import inverse_transform
 from mcmc_core.numerics.piecewise import Piecewise
+from mcmc_core.teaching.distributions import Cauchy, Discrete, Exponential, Triangular, normal_between
 from mcmc_lab.lesson_kit import Settings, panels
 from mcmc_lab.lesson_kit.own_target import OWN_OPTIONS, chosen_target, is_own
 from mcmc_lab.lesson_kit.patients import POSTERIOR
+from mcmc_lab.lesson_kit.stage import distributions_of
 from mcmc_lab.lesson_kit.views import Draws
 
 DISTRIBUTIONS = {
@@ -72,6 +74,4 @@ def _distribution_and_rule(settings: Settings, name: str) -> tuple[Distribution,
             return _GAP, "x = the smallest value with F(x) ≥ u"
         case "die":
             return DIE, "x = the smallest face with F(x) ≥ u"
-    truth = chosen_target(settings, dim=1).truth
-    assert truth is not None
-    return truth.marginals[0], numerically
+    return distributions_of(chosen_target(settings, dim=1))[0], numerically

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mcmc_core.direct import Exponential
+from mcmc_core.teaching.distributions import Exponential
 from mcmc_lab.lesson_kit import Answer, Outcome, Quantity, Question, Settings, Task, number
 from mcmc_lab.lesson_kit.own_target import OWN, is_typed
 from mcmc_lab.lessons.inverse_transform.distributions import Inversion

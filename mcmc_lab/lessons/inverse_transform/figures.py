@@ -3,8 +3,8 @@
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_core.numerics.distributions import Normal
 from mcmc_core.teaching.catalogue import TARGETS
+from mcmc_core.teaching.distributions import Normal
 from mcmc_lab.lesson_kit.layers import stems
 from mcmc_lab.lesson_kit.stage import Stage, distributions_of
 from mcmc_lab.lessons.inverse_transform.distributions import DIE, Inversion

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mcmc_core.numerics.distributions import Normal
+from mcmc_core.teaching.distributions import Normal
 from mcmc_lab.lessons.metropolis_hastings.walk import SYMMETRIC, Walk
 from mcmc_lab.scene import Caption
 

@@ -7,8 +7,9 @@ import numpy as np
 from mcmc_core import direct
 from mcmc_core.diagnostics import ess_text
 from mcmc_core.direct.proposal import Proposal
-from mcmc_core.numerics.distributions import LOG_ROOT_2PI, Normal, StudentT
+from mcmc_core.numerics.special_functions import LOG_ROOT_2PI
 from mcmc_core.teaching import targets
+from mcmc_core.teaching.distributions import Normal, StudentT
 from mcmc_lab.lesson_kit import number
 from mcmc_lab.lesson_kit.estimates import to_its_error
 from mcmc_lab.lessons.rejection_importance.sample import METHODS, Sample, draw_sample

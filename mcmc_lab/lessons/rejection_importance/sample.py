@@ -9,8 +9,8 @@ from mcmc_core import direct
 from mcmc_core.base import Array, Distribution, Indices, Target
 from mcmc_core.diagnostics.exact_modes import modes_on_a_line
 from mcmc_core.direct.proposal import Proposal
-from mcmc_core.numerics.distributions import Normal, StudentT, Uniform
 from mcmc_core.numerics.quadrature import Tabulated
+from mcmc_core.teaching.distributions import Normal, StudentT, Uniform
 from mcmc_lab.lesson_kit import Estimate, Settings, estimate_centre, panels
 from mcmc_lab.lesson_kit.estimates import Centre, missed
 from mcmc_lab.lesson_kit.own_target import chosen_target

@@ -6,8 +6,8 @@ import numpy as np
 
 from mcmc_core.base import Array, Flags, Target
 from mcmc_core.direct import Proposals, rejection_sample
-from mcmc_core.numerics.distributions import Uniform
 from mcmc_core.samplers import Metropolis, NormalStep
+from mcmc_core.teaching.distributions import Uniform
 from mcmc_lab.lesson_kit import patients
 from mcmc_lab.lesson_kit.chain import Chain
 from mcmc_lab.lesson_kit.layers import accepted_and_rejected, counted_bars, stems

@@ -1,12 +1,12 @@
 """Still pictures for the sections of the first lesson."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_core.numerics.distributions import Beta
+from mcmc_core.expressions.distributions.counts import binomial
+from mcmc_core.teaching.distributions import Beta
 from mcmc_lab.lesson_kit import number
 from mcmc_lab.lesson_kit.patients import P_AXIS
 from mcmc_lab.lessons.why_sample.trial import NEXT_PATIENTS, PRIORS, Trial
@@ -61,7 +61,7 @@ def error_panel(trial: Trial) -> Panel:
 
 def prediction_panel(trial: Trial) -> Panel:
     counts, mean = np.arange(NEXT_PATIENTS + 1), trial.model.posterior.mean
-    sure = [math.comb(NEXT_PATIENTS, k) * mean**k * (1 - mean) ** (NEXT_PATIENTS - k) for k in counts]
+    sure = np.exp(binomial.logpdf(counts, NEXT_PATIENTS, mean))
     exact = trial.model.predictive(NEXT_PATIENTS)
     drawn = np.bincount(trial.recoveries.astype(int), minlength=len(counts)) / len(trial.recoveries)
     return Panel(

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mcmc_core.base import Array, Flags
-from mcmc_core.numerics.distributions import Beta
 from mcmc_core.teaching.beta_binomial import BetaBinomial
+from mcmc_core.teaching.distributions import Beta
 from mcmc_lab.lesson_kit import Settings
 
 PRIORS = {

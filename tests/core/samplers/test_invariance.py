@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from mcmc_core.base import Target, Truth
-from mcmc_core.numerics.distributions import Beta, Gamma, Normal
 from mcmc_core.numerics.quadrature import quadrature_truth
 from mcmc_core.samplers import (
     Gibbs,
@@ -23,6 +22,7 @@ from mcmc_core.samplers.metric import DenseMetric
 from mcmc_core.samplers.slice import Slice
 from mcmc_core.samplers.tempering import Tempering
 from mcmc_core.teaching.catalogue import TARGETS
+from mcmc_core.teaching.distributions import Beta, Gamma, Normal
 from tests.core.invariance import faults, invariance_faults
 
 # Chains × parameters. A costly step gets fewer chains.

@@ -3,8 +3,8 @@ import pytest
 from scipy import integrate, stats
 
 from mcmc_core.base import InputError
-from mcmc_core.numerics.distributions import Beta
 from mcmc_core.teaching.beta_binomial import BetaBinomial
+from mcmc_core.teaching.distributions import Beta
 
 CASES = [(1, 1, 0, 0), (2, 2, 7, 3), (30, 5, 0, 200), (1, 1, 200, 0)]
 

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from mcmc_core.numerics.distributions import Gamma
 from mcmc_core.samplers import Gibbs, Metropolis, MultiplicativeStep, run_chains
 from mcmc_core.teaching import broken
 from mcmc_core.teaching.catalogue import TARGETS
+from mcmc_core.teaching.distributions import Gamma
 from mcmc_core.teaching.targets import correlated
 from tests.core.invariance import invariance_faults
 
@@ -68,7 +68,8 @@ def test_stale_values_keep_the_marginals_and_lose_the_correlation(kernel, correl
 
 
 def test_a_staircase_is_a_distribution():
-    distribution, x = broken.Staircase(WEIGHTS / 10), np.linspace(-1, 4, 5000, endpoint=False) + 0.0005
+    (distribution,) = broken.staircase_target(WEIGHTS).truth.marginals
+    x = np.linspace(-1, 4, 5000, endpoint=False) + 0.0005
     mass = distribution.pdf(x) / 1000
     assert_allclose(mass.cumsum(), distribution.cdf(x + 0.0005), atol=1e-12)
     assert_allclose(

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mcmc_core import target_from_formula
-from mcmc_core.numerics.distributions import Normal, StudentT
+from mcmc_core.teaching.distributions import Normal, StudentT
 from mcmc_lab.lesson_kit import Estimate, estimate_centre, judge, number
 from mcmc_lab.lesson_kit.estimates import Centre, to_its_error
 from mcmc_lab.lesson_kit.views import Draws

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from mcmc_core.numerics.distributions import Normal
 from mcmc_core.samplers import Metropolis, NormalStep
+from mcmc_core.teaching.distributions import Normal
 from mcmc_core.teaching.targets import correlated
 from mcmc_lab.lesson_kit.chain import Chain
 from mcmc_lab.lesson_kit.layers import ellipses

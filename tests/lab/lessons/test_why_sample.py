@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from mcmc_core.numerics.distributions import Beta
+from mcmc_core.teaching.distributions import Beta
 from mcmc_lab.lessons.why_sample import LESSON, figures
 from tests.lessons import columns, runs_of
 

@@ -2,10 +2,18 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from mcmc_core.direct import Cauchy, Exponential, Triangular
-from mcmc_core.numerics.distributions import Beta, Gamma, Normal, StudentT, Uniform
 from mcmc_core.numerics.mixture import NormalMixture
 from mcmc_core.numerics.piecewise import Piecewise
+from mcmc_core.teaching.distributions import (
+    Beta,
+    Cauchy,
+    Exponential,
+    Gamma,
+    Normal,
+    StudentT,
+    Triangular,
+    Uniform,
+)
 
 pytestmark = pytest.mark.filterwarnings("error")
 LEVELS = np.array([1e-6, *np.linspace(0.01, 0.99, 50), 1 - 1e-6])
