@@ -42,7 +42,7 @@ def _plateaus(model: HillModel, raw: Array) -> Iterator[Notice]:
     hill, log_ed50 = raw.T[2:4]
     lowest, highest = expit(np.abs(hill) * (model.x_of(model.doses[[0, -1]])[:, None] - log_ed50))
     start, end = ("bottom", "top") if np.median(hill) > 0 else ("top", "bottom")
-    for name, reached, where, mend in (
+    for name, reached, where, advice in (
         (start, 1 - lowest, "lowest", "Add controls or lower doses"),
         (end, highest, "highest", "Test higher doses"),
     ):
@@ -51,7 +51,7 @@ def _plateaus(model: HillModel, raw: Array) -> Iterator[Notice]:
                 "plateau_not_reached",
                 f"The doses may not reach the {name} plateau: at the {where} one, the curve is about "
                 f"{np.median(reached):.0%} of the way to it. The prior and the curve's shape then set that "
-                f"plateau, and ED50 with it. {mend}, fix the {name} if you know it, or report the dose at "
+                f"plateau, and ED50 with it. {advice}, fix the {name} if you know it, or report the dose at "
                 "which the curve crosses a given value.",
             )
 

@@ -12,7 +12,7 @@ GLOSSARY = {
     "Detailed balance": "πᵢPᵢⱼ = πⱼPⱼᵢ for every pair of states. It is enough for πP = π, but not needed.",
     "Divergence": "A simulated path whose energy error blows up: a region that the sampler cannot enter.",
     "ED50, EDp": "The dose at which half, or p%, of the subjects respond.",
-    "EM": "Expectation-maximisation: climbing a likelihood by averaging over missing data, again and again.",
+    "EM": "Expectation-maximisation: raising a likelihood by averaging over missing data, again and again.",
     "Envelope": "A multiple of the proposal that lies above the target everywhere.",
     "ESS": "Effective sample size: how many independent draws a run is worth. Aim for 100 a chain or more.",
     "Full conditional": "The distribution of one parameter given the values of all the others.",

@@ -1,4 +1,4 @@
-"""The two EM loops. Both climb the likelihood: they give a point, not a distribution."""
+"""The two EM loops. Both maximise the likelihood: they give a point, not a distribution."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -48,7 +48,7 @@ def story() -> Story:
         heading="Two unknowns make a curve",
         text="An S-shaped **dose-response curve** gives the chance of recovery at every dose. Its "
         "**intercept** sets where it starts: 0 means 50%, and −3 about 5%. Its **slope** sets how steeply "
-        "it climbs. So each point in the lower picture is a whole curve.\n\nDrag the point until the "
+        "it rises. So each point in the lower picture is a whole curve.\n\nDrag the point until the "
         "curve fits.",
         action=Drag("intercept", _TRIES, _try_curve, start=(-1.8, 0.7), text=_in_words, x=x, y=y, panel=1),
     )
@@ -60,7 +60,7 @@ def story() -> Story:
         heading="The chain walks from curve to curve",
         text="This model has no plain conditionals, so we go back to Metropolis. It needs only heights: "
         "the likelihood times our prior, which is wide and nearly flat. We start on a bad curve on purpose, "
-        "and the chain climbs to the posterior's ridge.\n\nThose first steps, in grey, only reflect the "
+        "and the chain moves to the posterior's ridge.\n\nThose first steps, in grey, only reflect the "
         "start. We discard them: the **burn-in**.",
         scene=_walk_in(walk.path[: EARLY_STEPS + 1]),
         action=Play(speed=10),
@@ -81,8 +81,8 @@ def story() -> Story:
         id="pile",
         heading="A pile of draws is a pile of curves",
         text=f"Here are {len(draws):,} draws, and the curves of {CURVES_SHOWN} of them. Their spread is our "
-        "doubt.\n\nWhy no crawl on this ridge? Before the run we found the peak, and measured which way "
-        "the hill falls most gently. We stretched the proposals that way, into the gold oval.",
+        "doubt.\n\nWhy no crawl on this ridge? We propose long steps along it, and short steps across "
+        "it: the gold oval. Its shape comes from the curvature at the peak, found before the run.",
         scene=Scene(n, [growing, cloud.with_layers(reach)], [words]),
         action=Play(),
     )

@@ -42,7 +42,7 @@ def story() -> Story:
         id="cdf",
         heading="First, add up the area from the left",
         text="The posterior's height, in the lower picture, is called its **density**. Go from left to "
-        "right, and keep a running total of the area under it. The total climbs from 0 to 1, and draws the "
+        "right, and keep a running total of the area under it. The total rises from 0 to 1, and draws the "
         "upper curve: the cumulative distribution function, or **CDF**.\n\nDrag the dot to add more area.",
         action=Drag("p", ps, _area_up_to, start=0.6, x=ps, y=POSTERIOR.cdf(ps)),
     )
@@ -121,7 +121,7 @@ def story() -> Story:
 
 
 def _above(*layers: Layer) -> Panel:
-    description = "The CDF climbs from 0 to 1 as p does, most steeply near 0.7."
+    description = "The CDF rises from 0 to 1 as p does, most steeply near 0.7."
     return Panel("The area to the left of p", P_AXIS, _AREAS, layers, description)
 
 

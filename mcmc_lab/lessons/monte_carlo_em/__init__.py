@@ -66,7 +66,7 @@ SCENARIOS = (
         "one-draw",
         "A single draw",
         {"size": 1, "growth": 40},
-        "Even one draw climbs most of the way. Large samples matter only near the top.",
+        "Even one draw gets most of the way. Large samples matter only near the top.",
     ),
     Scenario(
         "large",

@@ -1,4 +1,4 @@
-"""The story: EM climbs to the best θ, a simulated E-step makes it jitter, and more draws calm it."""
+"""The story: EM finds the best θ, a simulated E-step makes it jitter, and more draws calm it."""
 
 from dataclasses import replace
 from typing import Any
@@ -47,8 +47,8 @@ def story() -> Story:
         heading="Guess θ, fill the gap, and repeat",
         text="Given θ, genetics tells us how large z should be on average: the expectation step, or "
         "**E-step**. Given z, the best θ is that easy fraction: the maximisation step, or "
-        "**M-step**.\n\nOne of each is an iteration of the **EM** algorithm. From a poor start it climbs "
-        f"the likelihood to its top, θ = {TOP:.3f}.",
+        "**M-step**.\n\nOne of each is an iteration of the **EM** algorithm. From a poor start it raises "
+        f"the likelihood to its maximum, θ = {TOP:.3f}.",
         scene=_turns(path[:, 0], z, "E-step: if θ is {theta}, we expect z = {z}."),
         action=Play(speed=1),
     )
@@ -62,7 +62,7 @@ def story() -> Story:
         heading="No formula for the average? Take draws",
         text="In many models the E-step has no formula. But we know how to find an average without one: "
         "take some draws of z, and average them. That is **Monte Carlo EM**.\n\nCall the number of draws "
-        f"m. Here it is only {FIRST_M}, so every step is a little off. Still it climbs.",
+        f"m. Here it is only {FIRST_M}, so every step is a little off. Still it nears the maximum.",
         scene=_turns(fixed[FIRST_M].paths[:6, 0, 0], draws.mean(axis=1), e_step, dots),
         action=Play(speed=1),
     )
@@ -201,7 +201,10 @@ def _likelihood(path: Array, tick: Indices) -> Panel:
     ]
     axes = Axis("θ", 0, 1), Axis("fit (log of likelihood)", -90, 10)
     return Panel(
-        "How well each θ fits", *axes, layers, "The log likelihood, and the guesses of θ that climb it."
+        "How well each θ fits",
+        *axes,
+        layers,
+        "The log likelihood, and the guesses of θ that near its top.",
     )
 
 

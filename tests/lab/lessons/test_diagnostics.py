@@ -27,11 +27,11 @@ def failure(scenario, seed):
 @every_seed
 def test_a_short_burn_in_leaves_a_bias_that_a_longer_one_removes(seed):
     chains, (mean, *_), warnings = failure("short-burn-in", seed)
-    mended = run("short-burn-in", seed=seed, burn_in=200)
+    corrected = run("short-burn-in", seed=seed, burn_in=200)
     assert mean.value > 0.5
     assert "tail ESS" in warnings
-    assert abs(mended.estimates[0].value) < 4 * mended.estimates[0].mcse < 0.2
-    np.testing.assert_array_equal(mended.detail.path, chains.path)
+    assert abs(corrected.estimates[0].value) < 4 * corrected.estimates[0].mcse < 0.2
+    np.testing.assert_array_equal(corrected.detail.path, chains.path)
 
 
 @every_seed

@@ -133,7 +133,7 @@ def test_with_ten_unknowns_nearly_all_weights_are_tiny():
 
 
 @pytest.mark.parametrize(("beat", "within"), [("exact", 5e-4), ("simulated", 0.03)])
-def test_em_climbs_to_the_published_maximum(beat, within):
+def test_em_converges_to_the_published_maximum(beat, within):
     guesses = columns(beats_of("monte_carlo_em")[beat].scene.panels[1], "each guess")["x"]
     assert guesses[0] == 0.05 and guesses[-1] == pytest.approx(BEST_THETA, abs=within)
 

@@ -17,7 +17,7 @@ def test_exact_em_gives_the_published_iterates():
 
 
 @pytest.mark.parametrize("start", [0.01, 0.5, 0.99])
-def test_exact_em_climbs_to_the_root_of_the_score(start):
+def test_exact_em_converges_to_the_root_of_the_score(start):
     assert maximum(Linkage(), [start])[0] == pytest.approx(MLE, abs=1e-12)
     assert np.all(np.diff(Linkage().log_likelihood(exact_em(Linkage(), [start], 6))) > 0)
 

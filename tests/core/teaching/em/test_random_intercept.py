@@ -28,7 +28,7 @@ def test_likelihood_matches_adaptive_quadrature(theta):
 
 
 @pytest.mark.parametrize("start", [(0.0, 0.3), (2.0, 1.0), (12.0, 3.0)])
-def test_exact_em_climbs_to_the_published_maximum(start):
+def test_exact_em_converges_to_the_published_maximum(start):
     beta, sigma = maximum(MODEL, start)
     assert (beta, sigma**2) == pytest.approx((6.132, 1.766), abs=5e-4)
     assert np.all(np.diff(MODEL.log_likelihood(exact_em(MODEL, start, 15))) > 0)
