@@ -1,5 +1,6 @@
-"""Names for the array types."""
+"""Names for the array types, and a way to keep arrays small."""
 
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,3 +11,11 @@ Flags = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 # A float, or an array with one entry for each distribution of a batch.
 Real: TypeAlias = Any
+
+
+def in_blocks(function: Callable[[Array], Array], size: int) -> Callable[[Array], Array]:
+    """The same function, given `size` points at a time, or at least one, to bound its memory."""
+    size = max(size, 1)
+    return lambda points: np.concatenate(
+        [function(points[i : i + size]) for i in range(0, len(points), size)]
+    )

@@ -19,6 +19,10 @@ def listed(words: Sequence[str], most: int | None = None) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
 def printable(text: str) -> str:
     """Users' text with a space for each control character, which a terminal or a font would obey."""
     return text if text.isprintable() else "".join(char if char.isprintable() else " " for char in text)

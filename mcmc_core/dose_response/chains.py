@@ -6,13 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from mcmc_core.base import Array, Target, Trace
+from mcmc_core.base.arrays import in_blocks
 from mcmc_core.dose_response.background import BackgroundPosterior
 from mcmc_core.dose_response.condense import Condensed, LogDensity, condense, for_any_slope
 from mcmc_core.dose_response.grid_proposal import grid_proposal
 from mcmc_core.dose_response.hill_model import HillModel
 from mcmc_core.dose_response.interpolation import interpolated
 from mcmc_core.dose_response.logistic import Counts, LogisticPosterior, laplace_approximation
-from mcmc_core.dose_response.posterior import in_blocks, joined
+from mcmc_core.dose_response.posterior import joined
 from mcmc_core.dose_response.progress import counted
 from mcmc_core.dose_response.sharing import sample_shared
 from mcmc_core.dose_response.yes_no_model import YesNoModel
@@ -26,6 +27,7 @@ INTERPOLATE_ABOVE = 10  # distinct doses
 CONDENSE_ABOVE = 200  # distinct doses
 _PILOT_DRAWS = (2000, 8000)  # the fewest and the most in a round
 _PILOT_CELLS = 500_000  # draws × doses
+_CELLS_AT_ONCE = 12_000  # points × doses, which stay in the cache
 
 FastPosterior = LogisticPosterior | BackgroundPosterior
 
@@ -86,7 +88,7 @@ def _converted(run: Trace, names: tuple[str, ...], raw: Callable[[Array], Array]
 
 def _reporting(log_density: LogDensity, doses: int, draws: int) -> LogDensity:
     """Small blocks of points bound the memory, and the time between reports of progress."""
-    return in_blocks(counted(log_density, 3 * draws), doses)
+    return in_blocks(counted(log_density, 3 * draws), _CELLS_AT_ONCE // doses)
 
 
 def _independence_chains(

@@ -7,13 +7,10 @@ from typing import Any, TypeVar
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_core.dose_response.condense import LogDensity
 from mcmc_core.dose_response.curves import HillCurve, YesNoCurve
 from mcmc_core.dose_response.scatters import BetaBinomialScatter, BinomialScatter, NormalScatter
 
 Part = TypeVar("Part", bound=Any)
-
-_CELLS_AT_ONCE = 12_000  # points × doses
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,14 +38,6 @@ class CurvePosterior:
         """For a single group: `(point, parameter)` -> `(point,)`."""
         with np.errstate(all="ignore"):
             return np.asarray(self.by_group(points.T.copy()[:, None])[0])
-
-
-def in_blocks(log_density: LogDensity, doses: int) -> LogDensity:
-    """The same function, given few enough points at a time to bound memory and stay in the cache."""
-    size = max(1, _CELLS_AT_ONCE // doses)
-    return lambda points: np.concatenate(
-        [log_density(points[i : i + size]) for i in range(0, len(points), size)]
-    )
 
 
 def per_dose(values: Any) -> Any:

@@ -1,12 +1,10 @@
 """The reference for a model that is typed as text, with its table."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from mcmc_core.base import Array, InputError, Target
+from mcmc_core.base import InputError, Target
+from mcmc_core.base.arrays import in_blocks
 from mcmc_core.draw_checking.reference import Reference, from_long_run
 from mcmc_core.formulas import Factor
 from mcmc_core.typed_models.fitting import fit_model
@@ -15,7 +13,7 @@ from mcmc_core.typed_models.language import AsWritten
 _DRAWS = 20_000
 # Quadrature in two parameters evaluates every row of the table at about a million points.
 _MOST_ROWS_IN_A_PLANE = 200
-_VALUES_AT_ONCE = 200_000
+_VALUES_AT_ONCE = 200_000  # points × rows
 
 
 def reference_for_model(text: str, data: Any, *, max_seconds: float | None = None) -> Reference:
@@ -29,18 +27,9 @@ def reference_for_model(text: str, data: Any, *, max_seconds: float | None = Non
             raise InputError(f"There is no exact answer to compare with. {warning.message}")
     dim = len(written.names)  # the trace goes on with the names that are defined from the parameters
     trace = replace(trace, names=trace.names[:dim], draws=trace.draws[:, :, :dim])
-    target = Target(
-        _in_blocks(written.log_density, rows), names=written.names, bounds=written.bounds.tolist()
-    )
-    prior = Factor("it", _in_blocks(written.log_prior, rows), is_prior=True)
+    size = _VALUES_AT_ONCE // max(rows, 1)
+    target = Target(in_blocks(written.log_density, size), names=written.names, bounds=written.bounds.tolist())
+    prior = Factor("it", in_blocks(written.log_prior, size), is_prior=True)
     reference = from_long_run(trace, target, [prior], integrate=dim == 1 or rows <= _MOST_ROWS_IN_A_PLANE)
     notes = (f"About the model: {warning.message}" for warning in cautions)
     return replace(reference, notes=[*reference.notes, *notes])
-
-
-def _in_blocks(function: Callable[[Array], Array], rows: int) -> Callable[[Array], Array]:
-    """Bounds the memory, since the function holds a value for every point and every row."""
-    size = max(_VALUES_AT_ONCE // max(rows, 1), 1)
-    return lambda points: np.concatenate(
-        [function(points[i : i + size]) for i in range(0, len(points), size)]
-    )

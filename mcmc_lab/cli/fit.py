@@ -3,9 +3,6 @@
 import argparse
 import sys
 import textwrap
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +28,6 @@ _FLAGS = {  # for each value of the options that a fit chooses itself
     ("overdispersed", True): "--overdispersed",
     ("overdispersed", False): "--binomial",
 }
-_PROGRESS_SECONDS = 0.2
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -115,7 +111,7 @@ def run(args: argparse.Namespace) -> None:
     table = fit_reading.read(args, _given(args, _MEASURED_OPTIONS), yes_no)
     if not args.json:
         print(*map(output.printable, table.account), "", sep="\n", file=sys.stderr)
-    with _showing_progress():
+    with output.progress_line("sampling") as progress, reporting_to(progress):
         analysis = _analyse(table, args)
         answers = tables.answers(analysis)  # refuses a bad --ed or --at before any file is saved
         _save(analysis, args)
@@ -156,25 +152,6 @@ def _analyse(table: DoseTable, args: argparse.Namespace) -> Analysis:
 
 def _given(args: argparse.Namespace, names: tuple[str, ...]) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(args, name)) is not None}
-
-
-@contextmanager
-def _showing_progress() -> Iterator[None]:
-    """On a terminal, a line that is rubbed out at the end."""
-    is_terminal, last = sys.stderr.isatty(), time.monotonic()
-
-    def show(share: float) -> None:
-        nonlocal last
-        if time.monotonic() - last > _PROGRESS_SECONDS:
-            last = time.monotonic()
-            print(f"sampling {share:4.0%}", end="\r", file=sys.stderr)
-
-    try:
-        with reporting_to(show if is_terminal else None):
-            yield
-    finally:
-        if is_terminal:
-            print(" " * 13, end="\r", file=sys.stderr)
 
 
 def _save(analysis: Analysis, args: argparse.Namespace) -> None:

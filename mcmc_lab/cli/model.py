@@ -1,7 +1,6 @@
 """`mcmc-lab model`: fit a typed model to a table."""
 
 import argparse
-import sys
 from pathlib import Path
 
 from mcmc_core.base import InputError, NoAnswerError
@@ -49,15 +48,12 @@ def run(args: argparse.Namespace) -> None:
         columns = args.table and read_columns(args.table, text, overrides=choices.overrides(args), **settings)
         if columns and not args.json:
             choices.print_roles(columns.roles)
-        progress = _show_progress if sys.stderr.isatty() else None
         try:
-            fit = fit_model(text, columns, **options.arguments(), progress=progress)
+            with output.progress_line("fitting") as progress:
+                fit = fit_model(text, columns, **options.arguments(), progress=progress)
         except NoAnswerError:
             model_files.save_translations(args, read_model(text, columns))
             raise
-        finally:
-            if progress:
-                print("\r            \r", end="", file=sys.stderr)
     model_files.save(args, fit, options)
     if args.json:
         facts = ("divergences", "acceptance", "density_evaluations", "gradient_evaluations")
@@ -94,7 +90,3 @@ def read_model_text(path: Path) -> str:
         return decode(content)
     except InputError:
         raise InputError(f"{path} is not plain text. Save the model as a .txt file.") from None
-
-
-def _show_progress(share: float) -> None:
-    print(f"\rfitting {share:4.0%}", end="", file=sys.stderr)

@@ -4,7 +4,9 @@ import argparse
 import json
 import math
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
 
@@ -13,6 +15,8 @@ import numpy as np
 from mcmc_core.base import Notice, wording
 from mcmc_core.diagnostics import Summary
 from mcmc_lab.tools.draws.summary import HEADINGS, summary_figures, summary_rows
+
+_PROGRESS_SECONDS = 0.2
 
 
 def whole_number(least: int, most: int) -> Callable[[str], int]:
@@ -80,6 +84,24 @@ def print_summary(summary: Summary) -> None:
     print_table(HEADINGS, summary_rows(summary))
     for note in summary.notes:
         print(f"\n{printable(note)}")
+
+
+@contextmanager
+def progress_line(doing: str) -> Iterator[Callable[[float], None] | None]:
+    """On a terminal, a function that shows the share done, in a line that is rubbed out at the end."""
+    is_terminal, last = sys.stderr.isatty(), time.monotonic()
+
+    def show(share: float) -> None:
+        nonlocal last
+        if time.monotonic() - last > _PROGRESS_SECONDS:
+            last = time.monotonic()
+            print(f"{doing} {share:4.0%}", end="\r", file=sys.stderr)
+
+    try:
+        yield show if is_terminal else None
+    finally:
+        if is_terminal:
+            print(" " * len(f"{doing} 100%"), end="\r", file=sys.stderr)
 
 
 def print_warnings(warnings: Iterable[Notice]) -> None:

@@ -53,16 +53,17 @@ def run(args: argparse.Namespace) -> None:
     saving.check_outputs((args.out, saving.DRAWS), force=args.force)
     target = target_from_formula(args.formula, bounds=args.bounds, start=args.start)
     sampler = args.sampler or ("random-walk" if args.step_size else DEFAULT_SAMPLER)
-    trace = sample(
-        target,
-        sampler=sampler,
-        step_size=args.step_size,
-        draws=args.draws,
-        chains=args.chains,
-        warmup=args.warmup,
-        seed=args.seed,
-        progress=_show_progress if sys.stderr.isatty() else None,
-    )
+    with output.progress_line("sampling") as progress:
+        trace = sample(
+            target,
+            sampler=sampler,
+            step_size=args.step_size,
+            draws=args.draws,
+            chains=args.chains,
+            warmup=args.warmup,
+            seed=args.seed,
+            progress=progress,
+        )
     if args.out:
         saving.save(args.out, draws_csv(trace.draws, trace.names))
     summary = compare(trace, reference_for(target), own_sampler=True)
@@ -86,7 +87,3 @@ def run(args: argparse.Namespace) -> None:
         output.print_summary(summary)
         exact.print_exact(summary)
     output.print_warnings(summary.warnings)
-
-
-def _show_progress(share: float) -> None:
-    print(f"\rsampling {share:4.0%}" if share < 1 else "\r             \r", end="", file=sys.stderr)

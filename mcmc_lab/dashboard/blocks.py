@@ -73,8 +73,7 @@ class BlockDrawer:
             st.button(label, type="tertiary", on_click=_play_afresh, args=[values])
             return
         query = {} if link.values is None else links.write_changes(load(link.route), link.values)
-        presenting = {"present": "1"} if visitor().presenting else {}
-        st.page_link(page_file(link.route), label=label, query_params=query | presenting)
+        st.page_link(page_file(link.route), label=label, query_params=query | visitor().onward_query)
 
 
 def _play_afresh(values: Settings) -> None:

@@ -75,7 +75,5 @@ def _show(chain: ChainAnalysis, notes: tuple[str, ...], settings: Settings, butt
 def open_matrix(settings: Settings, matrix: str) -> None:
     """A button, since a link would hold the matrix as it was before the last thing typed."""
     if st.button("**Open this matrix in the Markov lesson →**", type="tertiary"):
-        query = links.write_changes(LESSON, {"matrix": matrix}) | (
-            {"present": "1"} if visitor().presenting else {}
-        )
+        query = links.write_changes(LESSON, {"matrix": matrix}) | visitor().onward_query
         st.switch_page(page_file(LESSON.route), query_params=query)

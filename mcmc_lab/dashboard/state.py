@@ -46,6 +46,11 @@ class Visitor:
     figures: int = 0  # drawn so far in this rerun
     last_run: tuple[Any, Outcome[Any]] | None = None
 
+    @property
+    def onward_query(self) -> Query:
+        """What a link to another page carries along."""
+        return {"present": "1"} if self.presenting else {}
+
     def arrive(self, step: int | None = None, goto: str = "", beat: int | None = None) -> None:
         """Send the player to `step`, or to the end, and scroll to `goto`: a section, or "player"."""
         self.visit, self.step, self.goto, self.beat = self.visit + 1, step, goto, beat

@@ -19,8 +19,7 @@ def choose_view(view: str) -> None:
 def draw_story(route: str) -> None:
     me, (next_route, label) = visitor(), onward(route)
     if st.session_state.pop("onward", False):
-        presenting = {"present": "1"} if me.presenting else {}
-        st.switch_page(page_file(next_route), query_params={"view": "story", **presenting})
+        st.switch_page(page_file(next_route), query_params={"view": "story", **me.onward_query})
     undecided, me.view, me.reads_stories = not me.view, "story", True
     show_player(
         _built(route),

@@ -4,7 +4,7 @@ import numpy as np
 
 from mcmc_core.base import Distribution, Indices, Target
 from mcmc_core.diagnostics.exact_modes import bulk_range
-from mcmc_lab.scene import Layer, contours
+from mcmc_lab.scene import Layer, contours, padded
 
 Window = tuple[float, float]
 
@@ -16,9 +16,7 @@ def keyframes(first: int, last: int, count: int = 40) -> Indices:
 
 def window(distribution: Distribution, *also: float) -> Window:
     """A range that shows the mass and the modes, short of heavy tails, and the points in `also`."""
-    ends = [*bulk_range(distribution), *also]
-    low, high = min(ends), max(ends)
-    return float(low - 0.05 * (high - low)), float(high + 0.05 * (high - low))
+    return padded(bulk_range(distribution), also)
 
 
 def histogram_window(distribution: Distribution) -> Window:

@@ -16,20 +16,22 @@ RECOVERED, NOT_RECOVERED = 7, 3
 POSTERIOR = Beta(RECOVERED + 1, NOT_RECOVERED + 1)
 P_AXIS = Axis("chance of recovery, p", 0, 1)
 DENSITY_AXIS = Axis("", 0, 4.2, hidden=True)
-COUNTING_DRAWS = {
-    "label": "number of draws",
-    "low": 1,
-    "log": True,
-    "grow": False,
-}  # a running estimate's axis
+# The axis of a running estimate.
+COUNTING_DRAWS = {"label": "number of draws", "low": 1, "log": True, "grow": False}
 GRID = np.linspace(0, 1, 101)
 EXACT_POSTERIOR = Layer("line", "target", GRID, POSTERIOR.pdf(GRID), size=2.5, label="exact posterior")
-TARGET = Target(
-    lambda points: RECOVERED * np.log(points[:, 0]) + NOT_RECOVERED * np.log1p(-points[:, 0]),
-    names=["p"],
-    bounds=[(0, 1)],
-    truth=Truth.on_a_line(POSTERIOR),
-)
+
+
+def posterior_target(recovered: int, not_recovered: int) -> Target:
+    return Target(
+        lambda points: recovered * np.log(points[:, 0]) + not_recovered * np.log1p(-points[:, 0]),
+        names=["p"],
+        bounds=[(0, 1)],
+        truth=Truth.on_a_line(Beta(recovered + 1, not_recovered + 1)),
+    )
+
+
+TARGET = posterior_target(RECOVERED, NOT_RECOVERED)
 
 
 def height(p: Array) -> Array:

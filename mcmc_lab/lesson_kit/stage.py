@@ -6,15 +6,19 @@ from functools import cached_property
 
 import numpy as np
 
-from mcmc_core.base import Array, Distribution, Target
+from mcmc_core.base import Array, Distribution, Target, Truth
 from mcmc_lab.lesson_kit import panels
 from mcmc_lab.lesson_kit.panels import Window
 from mcmc_lab.scene import Axis, Layer, Panel
 
 
-def distributions_of(target: Target) -> Sequence[Distribution]:
+def truth_of(target: Target) -> Truth:
     assert target.truth is not None  # every target that a lesson offers has its exact answer
-    return target.truth.marginals
+    return target.truth
+
+
+def distributions_of(target: Target) -> Sequence[Distribution]:
+    return truth_of(target).marginals
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +54,7 @@ class Stage:
             )
         if self.target.dim == 2:
             return panels.target_contours(self.target, *self.windows)
-        assert self.target.truth is not None
-        exact = self.target.truth.draw(np.random.default_rng(0), 500)
+        exact = truth_of(self.target).draw(np.random.default_rng(0), 500)
         return Layer("points", "target", *self.place(exact).T, size=1.2, alpha=0.45, label="exact draws")
 
     def place(self, points: Array) -> Array:

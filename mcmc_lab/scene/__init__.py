@@ -11,6 +11,7 @@ from mcmc_lab.scene.marks import (
     Stops,
     hline,
     laid_out,
+    padded,
     vline,
     vspan,
 )
@@ -30,6 +31,7 @@ __all__ = [
     "contours",
     "hline",
     "laid_out",
+    "padded",
     "vline",
     "vspan",
 ]

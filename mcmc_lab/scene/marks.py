@@ -215,6 +215,15 @@ def laid_out(panels: Sequence[Panel], *spans: tuple[int, int]) -> list[Panel]:
     return [replace(panel, span=span) for panel, span in zip(panels, spans, strict=True)]
 
 
+def padded(*values: ArrayLike) -> tuple[float, float]:
+    """A range for an axis, with a margin round the finite values."""
+    every = np.concatenate([np.ravel(each) for each in values])
+    finite = every[np.isfinite(every)].clip(-1e150, 1e150)
+    low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
+    margin = max(0.05 * (high - low), 1e-9 * abs(high)) if high > low else max(0.5, 0.05 * abs(high))
+    return low - margin, high + margin
+
+
 def hline(y: float, role: Role, *, label: str = "", dash: bool = True) -> Layer:
     return Layer("segments", role, -math.inf, y, x2=math.inf, y2=y, dash=dash, label=label)
 

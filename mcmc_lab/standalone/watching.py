@@ -17,7 +17,7 @@ from mcmc_core.draw_checking import Comparison
 from mcmc_lab.lesson_kit import panels
 from mcmc_lab.lesson_kit.blocks import Block, Message, Table
 from mcmc_lab.lesson_kit.views import Draws
-from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Scene
+from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Scene, padded
 from mcmc_lab.scene.wire import encode
 from mcmc_lab.standalone import markup
 from mcmc_lab.standalone.files import single_page
@@ -85,7 +85,7 @@ def _one_value_a_row(log_density: Callable[[Array], Array]) -> Callable[[Array],
 
 def _pictures(chains: Array, name: str, exact: Distribution | None, label: str, stride: int) -> list[Panel]:
     ticks, kept = np.arange(0, chains.shape[1], stride), chains[:, ::stride]
-    low, high = _padded(*np.quantile(kept, [0.002, 0.998]))
+    low, high = padded(np.quantile(kept, [0.002, 0.998]))
     if exact is not None:
         low, high = panels.window(exact, low, high)
     edges = np.linspace(low, high, 41)
@@ -104,18 +104,13 @@ def _pictures(chains: Array, name: str, exact: Distribution | None, label: str, 
         [bars, *curves],
         f"The draws of {name} so far.",
     )
-    trace = Draws(kept, name, limits=_padded(kept.min(), kept.max())).trace()
+    trace = Draws(kept, name, limits=padded(kept)).trace()
     lines = [replace(line, x=ticks, tick=ticks) for line in trace.layers]
     return [
         replace(trace, layers=lines, x=replace(trace.x, high=chains.shape[1] - 1), span=(5, 1)),
         replace(histogram, span=(4, 1)),
         replace(Draws(chains, name, first=0).autocorrelation(updates=16), span=(3, 1)),
     ]
-
-
-def _padded(low: float, high: float) -> panels.Window:
-    margin = 0.05 * (high - low) or max(1.0, abs(low) / 10)
-    return float(low - margin), float(high + margin)
 
 
 def _running_centre(chains: Array, name: str, moments: int, stride: int) -> Caption:

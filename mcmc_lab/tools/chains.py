@@ -1,13 +1,12 @@
 """A chain's analysis in words and tables, for the command and the page alike."""
 
-import csv
-import io
 from collections.abc import Sequence
 
 from mcmc_core.base import Array
 from mcmc_core.base.wording import first_few
 from mcmc_core.markov import ChainAnalysis
 from mcmc_lab.tools.draws.export import spreadsheet_text
+from mcmc_lab.tools.tables import csv_text
 
 _CLASSES_WITH_COLUMNS = 6
 
@@ -48,7 +47,7 @@ def state_table(chain: ChainAnalysis, *, figures: int = 6) -> dict[str, list[str
         elif len(closed) > 1:
             for end, chances in zip(ends, chain.absorption.T, strict=True):
                 table[f"ends in {end}"] = _digits(chances, figures)
-        table["mean steps to a closed class"] = _digits(chain.mean_steps, figures)
+        table["mean time to absorption"] = _digits(chain.mean_steps, figures)
     table["mean return time"] = _digits(chain.mean_return, figures)
     return table
 
@@ -65,10 +64,7 @@ def states_csv(chain: ChainAnalysis) -> str:
 
 def table_csv(table: dict[str, list[str]]) -> str:
     """Any table of this module as a file."""
-    file = io.StringIO()
-    rows = [table, *zip(*table.values(), strict=True)]
-    csv.writer(file, lineterminator="\n").writerows(map(spreadsheet_text, row) for row in rows)
-    return file.getvalue()
+    return csv_text(map(spreadsheet_text, row) for row in [table, *zip(*table.values(), strict=True)])
 
 
 def _digits(values: Array, figures: int) -> list[str]:

@@ -1,5 +1,7 @@
-"""A table as HTML, in which every cell stays text."""
+"""A table as HTML, in which every cell stays text, or as CSV."""
 
+import csv
+import io
 from collections.abc import Iterable, Sequence
 from html import escape
 
@@ -13,3 +15,9 @@ def table_html(header: Sequence[str], rows: Iterable[Sequence[str]], *, label: s
     )
     frame = f'<div class="lab-table" role="region" tabindex="0" aria-label="{escape(label)}">'
     return f"{frame}<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()

@@ -7,10 +7,9 @@ from typing import Literal
 import numpy as np
 
 from mcmc_core.base import Array, Indices
-from mcmc_lab.lessons.diagnostics.pictures import padded
 from mcmc_lab.readers.doses import DoseTable
 from mcmc_lab.readers.matrix import Matrix
-from mcmc_lab.scene import SERIES, Axis, Layer, Panel
+from mcmc_lab.scene import SERIES, Axis, Layer, Panel, padded
 
 _MOST_POINTS = 1500
 _MOST_GROUPS = 12

@@ -1,7 +1,6 @@
 """A small table as it was typed. A control holds it as CSV text, with each row's name first."""
 
 import csv
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -13,6 +12,7 @@ import numpy as np
 from mcmc_core.base import Array, InputError
 from mcmc_lab.readers.numbers import DECIMALS, parse_number
 from mcmc_lab.readers.table import quoted
+from mcmc_lab.tools.tables import csv_text
 
 MAX_ROWS = 12
 LONGEST_NAME, LONGEST_CELL = 40, 24
@@ -53,10 +53,8 @@ class Grid:
 
     @property
     def text(self) -> str:
-        file = io.StringIO()
         rows = ([name, *cells] for name, cells in zip(self.names, self.cells, strict=True))
-        csv.writer(file, lineterminator="\n").writerows(rows)
-        return file.getvalue().removesuffix("\n")
+        return csv_text(rows).removesuffix("\n")
 
     def numbers(self) -> Array:
         return np.array([[self._number(i, cell) for cell in row] for i, row in enumerate(self.cells)])

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from mcmc_core.base import Array, Indices
+from mcmc_core.base.wording import shortened
 from mcmc_lab.lesson_kit.states.grid import short
 from mcmc_lab.scene import Axis, Layer, Panel, Role
 
@@ -56,4 +57,4 @@ def cell_outline(rows: Indices, columns: Indices, ticks: Indices, role: Role = "
 
 def clipped(names: Sequence[str]) -> list[str]:
     """Short enough for an axis."""
-    return [name if len(name) <= 9 else name[:8] + "…" for name in names]
+    return [shortened(name, 9) for name in names]

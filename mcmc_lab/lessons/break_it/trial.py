@@ -11,6 +11,7 @@ from mcmc_core.samplers import Gibbs, Metropolis, Run, run_chains
 from mcmc_core.teaching import broken
 from mcmc_core.teaching.targets import correlated
 from mcmc_lab.lesson_kit import Settings
+from mcmc_lab.lesson_kit.stage import truth_of
 from mcmc_lab.lessons.break_it.cases import CASES, Case
 
 STATES = ("A", "B", "C")
@@ -58,9 +59,8 @@ def limits(settings: Settings) -> tuple[Array, Array]:
 
 def run_from_the_target(kernel: Gibbs | Metropolis, steps: int, seed: int, chains: int = 4) -> Run:
     """The chains start at exact draws, so that no fault can be blamed on the start."""
-    assert kernel.target.truth is not None
     rng = np.random.default_rng(seed)
-    start = kernel.target.truth.draw(rng, chains)
+    start = truth_of(kernel.target).draw(rng, chains)
     return run_chains(kernel, draws=steps, start=start, seed=rng, records=True)
 
 

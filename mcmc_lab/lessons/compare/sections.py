@@ -1,7 +1,5 @@
 """What Explore says around the picture."""
 
-import csv
-import io
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -23,6 +21,7 @@ from mcmc_lab.lessons.compare.race import (
     Runner,
     entrants,
 )
+from mcmc_lab.tools.tables import csv_text
 
 INTRODUCTION = (
     "Which sampler gets nearest the exact answer for the same work? Race them, or watch one close up."
@@ -89,13 +88,13 @@ def rules(settings: Settings) -> Iterator[Block]:
 
 
 def all_draws_csv(runners: Sequence[Runner], names: Sequence[str]) -> str:
-    text = io.StringIO()
-    table = csv.writer(text, lineterminator="\n")
-    table.writerow(["sampler", "chain", "draw", *names])
-    for runner in runners:
-        for chain, draws in enumerate(runner.draws.tolist(), 1):
-            table.writerows([runner.name, chain, i, *draw] for i, draw in enumerate(draws, 1))
-    return text.getvalue()
+    rows = (
+        [runner.name, chain, i, *draw]
+        for runner in runners
+        for chain, draws in enumerate(runner.draws.tolist(), 1)
+        for i, draw in enumerate(draws, 1)
+    )
+    return csv_text([["sampler", "chain", "draw", *names], *rows])
 
 
 @section("all-draws", "Every sampler's draws")

@@ -9,6 +9,7 @@ from mcmc_core.samplers import Kernel, Metropolis, NormalStep, Run, run_chains
 from mcmc_core.samplers.hmc import Hamiltonian
 from mcmc_core.samplers.starts import centre_of, scale_of
 from mcmc_lab.lesson_kit import Settings
+from mcmc_lab.lesson_kit.stage import distributions_of
 from mcmc_lab.lessons.diagnostics.settings import chosen_target, watched_index
 
 CHAINS = 4
@@ -24,7 +25,6 @@ class Chains:
 
     settings: Settings
     target: Target
-    distributions: tuple[Distribution, ...]
     run: Run
     watched: int
 
@@ -34,7 +34,7 @@ class Chains:
 
     @property
     def distribution(self) -> Distribution:
-        return self.distributions[self.watched]
+        return distributions_of(self.target)[self.watched]
 
     @property
     def first(self) -> int:
@@ -52,9 +52,7 @@ class Chains:
 
 def four_chains(settings: Settings) -> Chains:
     target = chosen_target(settings)
-    assert target.truth is not None
-    watched = watched_index(settings, target)
-    return Chains(settings, target, tuple(target.truth.marginals), _run(settings, target, 1), watched)
+    return Chains(settings, target, _run(settings, target, 1), watched_index(settings, target))
 
 
 def repeated(chains: Chains, times: int) -> Array:

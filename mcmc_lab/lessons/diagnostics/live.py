@@ -9,6 +9,7 @@ from mcmc_core.base import Array, Indices
 from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT, ess_text, rhat_text
 from mcmc_lab.lesson_kit import Outcome, Settings, panels
 from mcmc_lab.lesson_kit.estimates import Centre
+from mcmc_lab.lesson_kit.stage import Stage, distributions_of
 from mcmc_lab.lesson_kit.views import Draws
 from mcmc_lab.lessons.diagnostics import handles
 from mcmc_lab.lessons.diagnostics.chains import Chains, four_chains
@@ -89,7 +90,7 @@ def histogram_panel(chains: Chains) -> Panel:
     panel = Draws(path, chains.name, distribution, limits, first=first).histogram(*marks)
     counts, edges = np.histogram(chains.kept, np.asarray(panel.layers[0].edges))
     tallest = 1.05 * counts.max() / chains.kept.size / (edges[1] - edges[0])
-    return replace(panel, y=replace(panel.y, high=np.clip(tallest, panel.y.high, 3 * panel.y.high)))
+    return panel.with_y(high=np.clip(tallest, panel.y.high, 3 * panel.y.high))
 
 
 def _curve(ticks: Indices, values: Array, role: Role, label: str) -> list[Layer]:
@@ -131,13 +132,10 @@ def _ess_panel(lines: list[tuple[Progress, Role, str]], clock: Axis) -> Panel:
 
 def _plane_panel(chains: Chains) -> Panel:
     path, (x, y) = chains.run.path, chains.target.names
-    medians = np.median(chains.run.draws, axis=1).T  # a chain may still be far from the target
-    limits = [
-        panels.window(distribution, *places)
-        for distribution, places in zip(chains.distributions, medians, strict=True)
-    ]
+    medians = np.median(chains.run.draws, axis=1)  # a chain may still be far from the target
+    limits = [panels.window(*each) for each in zip(distributions_of(chains.target), *medians, strict=True)]
     ticks = np.arange(chains.first, path.shape[1], path.shape[1] // 500 + 1)
-    layers = [panels.target_contours(chains.target, *map(panels.window, chains.distributions))]
+    layers = [Stage(chains.target).exact_layer]
     for chain, role in zip(path, SERIES, strict=True):
         layers.append(Layer("points", role, *chain[ticks].T, tick=ticks, size=1.5, alpha=0.5))
     if "diverged" in chains.run.records:

@@ -6,20 +6,11 @@ import numpy as np
 
 from mcmc_core import diagnostics
 from mcmc_core.base import Array
-from mcmc_lab.scene import SERIES, Axis, Layer, Panel, hline, vline
+from mcmc_lab.scene import SERIES, Axis, Layer, Panel, hline, padded, vline
 
 MOST_CHAINS = 8
 _TRACE_POINTS = 1000
 _RANK_BINS = 20
-
-
-def padded(*values: Array | float) -> tuple[float, float]:
-    """A range with a margin round the finite values."""
-    joined = np.concatenate([np.ravel(value) for value in values])
-    finite = joined[np.isfinite(joined)]
-    low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 0.0)
-    margin = 0.06 * (high - low) or 0.06 * abs(high) or 1.0
-    return low - margin, high + margin
 
 
 def trace_plot(draws: Array, name: str) -> Panel:

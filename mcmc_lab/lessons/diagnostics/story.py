@@ -12,7 +12,7 @@ from mcmc_core.samplers import Metropolis, NormalStep, run_chains
 from mcmc_core.teaching.distributions import Beta
 from mcmc_lab.lesson_kit import number
 from mcmc_lab.lesson_kit.layers import counted_bars
-from mcmc_lab.lesson_kit.patients import P_AXIS
+from mcmc_lab.lesson_kit.patients import P_AXIS, posterior_target
 from mcmc_lab.lesson_kit.views import Draws
 from mcmc_lab.lessons.diagnostics.live import Progress, rhat_panel
 from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Scene, vspan
@@ -21,29 +21,20 @@ from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Story
 SEED, WARMUP, EARLY_STEPS, STEPS = 1, 100, 300, 2000
 RECOVERED, NOT_RECOVERED = 70, 30
 POSTERIOR = Beta(RECOVERED + 1, NOT_RECOVERED + 1)
-_WEIGHTS, _MODES, _SD = np.array([0.35, 0.65]), np.array([-5.0, 5.0]), 0.7
-TWO_MODES = NormalMixture(_WEIGHTS, _MODES, np.full(2, _SD))
+TWO_MODES = NormalMixture(np.array([0.35, 0.65]), np.array([-5.0, 5.0]), np.full(2, 0.7))
 CLOSE_STARTS, FOURTH_STARTS = (-5.5, -5.2, -4.5), (-7, -5, -3, -1.5, 1.5, 3, 5, 7)
 _X = Axis("x", -9, 9)
 
 
 def patients_chains() -> Array:
     """Four chains from far apart, as `(chain, step)`."""
-    target = Target(
-        lambda p: RECOVERED * np.log(p[:, 0]) + NOT_RECOVERED * np.log1p(-p[:, 0]),
-        names=["p"],
-        bounds=[(0, 1)],
-    )
-    return _paths(target, 0.04, [0.03, 0.2, 0.4, 0.97], STEPS)
+    return _paths(posterior_target(RECOVERED, NOT_RECOVERED), 0.04, [0.03, 0.2, 0.4, 0.97], STEPS)
 
 
 def two_mode_chains() -> dict[float, Array]:
     """For each start of the fourth chain, all four. The first three are the same throughout."""
-
-    def log_density(x: Array) -> Array:
-        return np.asarray(np.logaddexp(*(np.log(_WEIGHTS) - 0.5 * ((x - _MODES) / _SD) ** 2).T))
-
-    paths = _paths(Target(log_density, names=["x"]), 1.5, [*CLOSE_STARTS, *FOURTH_STARTS], 1200)
+    target = Target(lambda x: TWO_MODES.logpdf(x[:, 0]))
+    paths = _paths(target, 1.5, [*CLOSE_STARTS, *FOURTH_STARTS], 1200)
     return {start: paths[[0, 1, 2, row]] for row, start in enumerate(FOURTH_STARTS, 3)}
 
 

@@ -8,8 +8,7 @@ from mcmc_core.base import Array, Flags
 from mcmc_lab.lesson_kit import number
 from mcmc_lab.lesson_kit.estimates import Centre
 from mcmc_lab.lessons.diagnostics.chains import LEAST_KEPT, Chains, repeated
-from mcmc_lab.lessons.diagnostics.pictures import padded
-from mcmc_lab.scene import Axis, Layer, Panel, Role, hline, vline
+from mcmc_lab.scene import Axis, Layer, Panel, Role, hline, padded, vline
 
 REPEATS = 100
 THINNINGS = (1, 2, 5, 10, 20, 50)

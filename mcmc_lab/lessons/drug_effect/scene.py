@@ -16,7 +16,7 @@ from mcmc_lab.lesson_kit.views import Draws
 from mcmc_lab.lessons.drug_effect.handles import start_and_step
 from mcmc_lab.lessons.drug_effect.trial import Trial
 from mcmc_lab.lessons.drug_effect.walk import Walk
-from mcmc_lab.scene import Axis, Caption, Layer, Panel, Role, Scene, laid_out
+from mcmc_lab.scene import Axis, Caption, Layer, Panel, Role, Scene, laid_out, padded
 
 _BAND_DRAWS = 1000
 
@@ -56,10 +56,8 @@ def curve_panel(trial: Trial, title: str, layers: Sequence[Layer], description: 
 
 def plane(trial: Trial, start: Array) -> tuple[Axis, Axis]:
     """Axes that show the posterior and a chain's start."""
-    shown = np.vstack([trial.corners, start])
-    low, high = shown.min(axis=0), shown.max(axis=0)
-    low, high = low - 0.06 * (high - low), high + 0.06 * (high - low)
-    return Axis("intercept β₁", low[0], high[0]), Axis("slope β₂", low[1], high[1])
+    intercepts, slopes = np.vstack([trial.corners, start]).T
+    return Axis("intercept β₁", *padded(intercepts)), Axis("slope β₂", *padded(slopes))
 
 
 def curves_layer(trial: Trial, points: Array, doses: Array, ticks: Indices | None = None) -> Layer:

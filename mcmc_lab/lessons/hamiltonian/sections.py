@@ -10,6 +10,7 @@ from mcmc_core.samplers import Adaptive, acceptance_probability, run_chains
 from mcmc_core.samplers.integrator import MAX_ENERGY_ERROR, energy, leapfrog
 from mcmc_lab.lesson_kit import Outcome, Settings, section, section_without_run
 from mcmc_lab.lesson_kit.blocks import Block, Change, Figures, LinkTo, Message
+from mcmc_lab.lesson_kit.stage import truth_of
 from mcmc_lab.lessons.hamiltonian.puck import Glide
 from mcmc_lab.scene import Axis, Layer, Panel, vline
 
@@ -23,10 +24,9 @@ _TRIALS, _TRIAL_STEPS = 300, 10
 def step_size_panel(made: Glide) -> Panel:
     """Trajectories from exact draws, with the same flicks for every step size."""
     kernel, rng = made.kernel, np.random.default_rng(0)
-    assert kernel.target.truth is not None
     sizes = np.geomspace(0.02, 3, 40)
     with np.errstate(all="ignore"):
-        state = kernel.init(kernel.target.truth.draw(rng, _TRIALS))
+        state = kernel.init(truth_of(kernel.target).draw(rng, _TRIALS))
         start = state.with_momentum(kernel.metric.draw_momentum(rng, _TRIALS))
         ends = [leapfrog(kernel.transform, kernel.metric, start, size, _TRIAL_STEPS) for size in sizes]
         log_alpha = np.array([energy(kernel.metric, start) - energy(kernel.metric, end) for end in ends])

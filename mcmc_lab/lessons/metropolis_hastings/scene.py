@@ -30,10 +30,8 @@ def side_by_side_scene(walks: Sequence[Walk]) -> Scene:
     traces, histograms, autocorrelations = [], [], []
     columns: dict[str, Array] = {}
     for i, walk in enumerate(walks):
-        draws, size = (
-            walk.draws(),
-            f"Size {walk.size_in_words}",
-        )  # a phone stacks them, so each names its size
+        # A phone stacks the panels, so each names its size.
+        draws, size = walk.draws(), f"Size {walk.size_in_words}"
         ess = draws.ess_text
         traces.append(draws.trace().titled(f"{size}: {walk.run.acceptance:.0%} accepted"))
         histograms.append(draws.histogram().titled(f"{size}: histogram"))

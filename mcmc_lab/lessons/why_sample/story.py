@@ -1,12 +1,12 @@
 """The story: from ten patients to a posterior, and from a pile of its draws to any answer."""
 
-import math
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from mcmc_core.base import Array, Indices
+from mcmc_core.expressions.distributions.counts import binomial
 from mcmc_lab.lesson_kit import patients
 from mcmc_lab.lesson_kit.estimates import Centre
 from mcmc_lab.lesson_kit.layers import frames, stems
@@ -35,7 +35,7 @@ _CURVE = Layer("line", "target", GRID, POSTERIOR.pdf(GRID), size=3, label="poste
 
 
 def likelihood(p: Array, recovered: int = RECOVERED) -> Array:
-    return math.comb(PATIENTS, recovered) * p**recovered * (1 - p) ** (PATIENTS - recovered)
+    return np.exp(binomial.logpdf(recovered, PATIENTS, p))
 
 
 def typical_recoveries(p: float) -> Indices:

@@ -1,13 +1,12 @@
 """A lesson's blocks as static HTML, with their maths typeset. What needs Python says so."""
 
 import base64
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from html import escape
 from typing import Any
 from urllib.parse import urlencode
 
-import numpy as np
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -111,9 +110,6 @@ class BlockWriter:
         return f'<p><a href="{page}">{escape(link.label)} →</a></p>'
 
 
-def _still_pictures(panels: Iterable[Panel]) -> str:
-    panels = list(panels)
-    ticks = [np.ravel(layer.tick) for panel in panels for layer in panel.layers if layer.tick is not None]
-    last = int(np.concatenate([[0], *ticks]).max())
+def _still_pictures(panels: Sequence[Panel]) -> str:
     side_by_side = [replace(panel, span=(12 // len(panels), 2)) for panel in panels]
-    return markup.embedded(encode(Scene(last, side_by_side, [])), still=True)
+    return markup.embedded(encode(Scene.at_rest(side_by_side)), still=True)

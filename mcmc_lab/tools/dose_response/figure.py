@@ -18,7 +18,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from mcmc_core.base import Array
-from mcmc_core.base.wording import printable
+from mcmc_core.base.wording import printable, shortened
 from mcmc_lab.tools.dose_response.analysis import Analysis
 from mcmc_lab.tools.dose_response.formats import log_tick_texts
 from mcmc_lab.tools.dose_response.series import Series, series_of
@@ -230,8 +230,7 @@ def _points(style: int) -> dict[str, Any]:
 
 
 def _label(series: Series, with_ed50: bool, is_grid: bool) -> str:
-    name = printable(series.name)
-    name = name if len(name) <= 28 else name[:27] + "…"
+    name = shortened(printable(series.name), 28)
     ed50 = series.ed50_text if is_grid else series.ed50_text.replace("(", "(95% CrI ")
     is_long = is_grid or len(name + ed50) > 58
     return ("\n" if is_long else ": ").join(filter(None, [name, ed50 * with_ed50]))

@@ -6,8 +6,9 @@ from typing import Literal
 import numpy as np
 
 from mcmc_core.base import Array
+from mcmc_core.base.wording import shortened
 from mcmc_core.dose_response import Fit
-from mcmc_lab.scene import SERIES, Axis, Layer, Panel
+from mcmc_lab.scene import SERIES, Axis, Layer, Panel, padded
 from mcmc_lab.tools.dose_response.analysis import Analysis
 from mcmc_lab.tools.dose_response.series import is_one_outcome_a_row
 
@@ -52,11 +53,10 @@ def comparison_panel(analysis: Analysis) -> Panel:
         layers.append(
             Layer("line", role, x, heights[-1], size=3 - k // 2 * 1.5, dash=k % 2 == 1, label=model.label)
         )
-    low, high = np.concatenate(heights).min(), np.concatenate(heights).max()
     return Panel(
         _titled("The best models side by side", name),
         _dose_axis(analysis.x_title, x[0], x[-1], log=fitted.log_dose),
-        Axis(_short(analysis.y_title, 40), low - 0.04 * (high - low), high + 0.04 * (high - low)),
+        Axis(shortened(analysis.y_title, 40), *padded(*heights)),
         [*layers, Layer("points", "ink", dose[on_axis], observed[on_axis], size=4, label="data")],
         "Each model's median curve. They tend to agree near the middle, and to part in the tails.",
     )
@@ -66,11 +66,11 @@ def trace_panel(analysis: Analysis) -> Panel:
     parameter = "log_ed50" if analysis.table.measured else "slope"
     name, curve = max(analysis.curves.items(), key=lambda item: item[1].summary.parameters[parameter].rhat)
     draws = curve.trace.draws[:, :_TRACE_DRAWS, list(curve.trace.names).index(parameter)]
-    steps, margin = np.arange(1, draws.shape[1] + 1), 0.05 * np.ptp(draws)
+    steps = np.arange(1, draws.shape[1] + 1)
     return Panel(
         _titled(f"The first draws of {parameter}", name),
         Axis("draw", 1, steps[-1]),
-        Axis(parameter, draws.min() - margin, draws.max() + margin),
+        Axis(parameter, *padded(draws)),
         [
             Layer("line", SERIES[i], steps, chain, size=1, label=f"chain {i + 1}")
             for i, chain in enumerate(draws)
@@ -84,7 +84,7 @@ def _predicted_panel(curves: Curves) -> Panel:
     layers = [Layer("line", "ink", [0, top], [0, top], size=1, dash=True)]
     for (name, curve), role, symbol in zip(curves, SERIES, _SYMBOLS, strict=False):
         _, _, observed, expected, low, high = curve.predicted
-        band, label = "" if name else "95% range", _short(name) or "observed"
+        band, label = "" if name else "95% range", shortened(name, 28) or "observed"
         layers += [
             Layer("segments", role, expected, low, x2=expected, y2=high, size=4, alpha=0.4, label=band),
             Layer("points", role if name else "ink", expected, observed, size=4, symbol=symbol, label=label),
@@ -102,19 +102,15 @@ def _response_axis(analysis: Analysis, prior: Array, fitted: Array) -> Axis:
     if not analysis.table.measured:
         return _PROBABILITY
     low, high = np.quantile(prior, [0.05, 0.95])
-    return Axis(_short(analysis.y_title, 40), min(low, fitted.min()), max(high, fitted.max()))
+    return Axis(shortened(analysis.y_title, 40), min(low, fitted.min()), max(high, fitted.max()))
 
 
 def _dose_axis(label: str, low: float, high: float, *, log: bool) -> Axis:
     if log:
         margin = (high / low) ** 0.04
-        return Axis(_short(label, 40), low / margin, high * margin, log=True)
-    return Axis(_short(label, 40), low - 0.04 * (high - low), high + 0.04 * (high - low))
+        return Axis(shortened(label, 40), low / margin, high * margin, log=True)
+    return Axis(shortened(label, 40), *padded(low, high))
 
 
 def _titled(title: str, group: str) -> str:
-    return f"{title}: {_short(group)}" if group else title
-
-
-def _short(text: str, longest: int = 28) -> str:
-    return text if len(text) <= longest else text[: longest - 1] + "…"
+    return f"{title}: {shortened(group, 28)}" if group else title

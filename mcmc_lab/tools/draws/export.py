@@ -1,18 +1,16 @@
 """Draws as CSV: `chain,draw,<parameter>,...`, which `mcmc-lab diagnose` reads back exactly."""
 
-import csv
-import io
 from collections.abc import Sequence
 
 from mcmc_core.base import Array
+from mcmc_lab.tools.tables import csv_text
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def draws_csv(draws: Array, names: Sequence[str]) -> str:
     """`draws` is `(chain, draw, dim)`. Chains and draws count from 1."""
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerow(["chain", "draw", *map(spreadsheet_text, names)])
+    lines = [csv_text([["chain", "draw", *map(spreadsheet_text, names)]])]
     numbers = [str(number) for number in range(1, draws.shape[1] + 1)]
     counts = ((draws == draws.round()) & (abs(draws) < 1e15)).all(axis=(0, 1))  # written as 7, not 7.0
     for label, chain in enumerate(draws, start=1):
@@ -20,8 +18,8 @@ def draws_csv(draws: Array, names: Sequence[str]) -> str:
             map(repr, (column.astype(int) if is_count else column).tolist())
             for column, is_count in zip(chain.T, counts, strict=True)
         ]
-        text.writelines(f"{label},{','.join(row)}\n" for row in zip(numbers, *columns, strict=True))
-    return text.getvalue()
+        lines += (f"{label},{','.join(row)}\n" for row in zip(numbers, *columns, strict=True))
+    return "".join(lines)
 
 
 def spreadsheet_text(text: str) -> str:

@@ -1,7 +1,5 @@
 """Many files of draws, each checked on its own, with one row for each."""
 
-import csv
-import io
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -15,6 +13,7 @@ from mcmc_lab.readers.draws import Draws
 from mcmc_lab.readers.table import ChoiceNeeded
 from mcmc_lab.tools.draws.export import spreadsheet_text
 from mcmc_lab.tools.draws.summary import format_number
+from mcmc_lab.tools.tables import csv_text
 
 HEADINGS = ("file", "verdict", "draws", "moved", "ESS", "R-hat", "finding")
 _MISTAKES = {
@@ -104,13 +103,11 @@ def _finding(summary: Summary) -> str:
 
 def submissions_csv(submissions: Sequence[Submission]) -> str:
     """The table, and each file's warnings in full."""
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow([*HEADINGS, "warnings"])
+    rows = [[*HEADINGS, "warnings"]]
     for submission in submissions:
         messages = [warning.message for warning in submission.summary.warnings] if submission.summary else []
-        writer.writerow(map(spreadsheet_text, [*submission_row(submission), " ".join(messages)]))
-    return text.getvalue()
+        rows.append([*submission_row(submission), " ".join(messages)])
+    return csv_text(map(spreadsheet_text, row) for row in rows)
 
 
 def tally(submissions: Sequence[Submission]) -> str:

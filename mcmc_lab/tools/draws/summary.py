@@ -1,11 +1,10 @@
 """A summary of draws as rows of text, for terminals, pages and reports alike."""
 
-import csv
-import io
 import math
 
 from mcmc_core.diagnostics import ParameterSummary, Summary, ess_text, rhat_text
 from mcmc_lab.tools.draws.export import spreadsheet_text
+from mcmc_lab.tools.tables import csv_text
 
 HEADINGS = ("parameter", "median", "2.5%", "97.5%", "mean", "sd", "MCSE", "bulk ESS", "tail ESS", "R-hat")
 NONE = "none"  # in place of a mean or sd that does not exist
@@ -23,13 +22,11 @@ def summary_figures(stats: ParameterSummary) -> dict[str, float]:
 
 def summary_csv(summary: Summary) -> str:
     """Every figure in full, with an empty cell where it is undefined."""
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(_CSV_HEADINGS)
-    for name, stats in summary.parameters.items():
-        figures = summary_figures(stats).values()
-        writer.writerow([spreadsheet_text(name), *("" if math.isnan(value) else value for value in figures)])
-    return text.getvalue()
+    rows = (
+        [spreadsheet_text(name), *("" if math.isnan(x) else x for x in summary_figures(stats).values())]
+        for name, stats in summary.parameters.items()
+    )
+    return csv_text([_CSV_HEADINGS, *rows])
 
 
 def _cells(stats: ParameterSummary) -> list[str]:

@@ -11,8 +11,7 @@ from mcmc_core.typed_models.fitting import ModelFit
 from mcmc_core.typed_models.language.checks import known
 from mcmc_core.typed_models.language.likelihood import log_density
 from mcmc_core.typed_models.language.simulate import draw_prior
-from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Scene
-from mcmc_lab.tools.models.simulations import padded
+from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Scene, padded
 from mcmc_lab.tools.models.words import subject
 
 _MOST_NAMED = 30

@@ -11,7 +11,7 @@ from mcmc_core.typed_models.language.checks import known
 from mcmc_core.typed_models.language.model import Observation
 from mcmc_core.typed_models.language.posterior import split_by_name
 from mcmc_core.typed_models.language.simulate import draw_data, draw_prior
-from mcmc_lab.scene import Axis, Layer, Panel, Role, vline
+from mcmc_lab.scene import Axis, Layer, Panel, Role, padded, vline
 
 _TABLES = 400  # simulated for each picture
 _MOST_ROWS = 2000  # drawn at random from a longer table
@@ -28,14 +28,6 @@ def prior_data_panels(model: Model) -> list[Panel]:
 def posterior_data_panels(fit: ModelFit) -> list[Panel]:
     rng, draws = np.random.default_rng(0), fit.trace.draws.reshape(-1, len(fit.trace.names))
     return _panels(fit.model, split_by_name(fit.model, rng.choice(draws, _TABLES)), rng, "posterior")
-
-
-def padded(*values: Array) -> tuple[float, float]:
-    every = np.concatenate([np.ravel(each) for each in values])
-    finite = every[np.isfinite(every)].clip(-1e150, 1e150)
-    low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
-    margin = max(0.05 * (high - low), 1e-9 * abs(high)) if high > low else max(0.5, 0.05 * abs(high))
-    return low - margin, high + margin
 
 
 def _panels(model: Model, values: Mapping[str, Array], rng: np.random.Generator, source: str) -> list[Panel]:
