@@ -1,7 +1,7 @@
 """What makes a table a transition matrix."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,19 +12,24 @@ MAX_STATES = 1000
 _ROUNDING = 1e-12  # leaves room for a spreadsheet's 15 digits, and for sums of 1,000 terms
 _ROWS_NAMED = 3
 
+Places = tuple[Sequence[int], Sequence[int]]  # the numbers of the rows and of the columns in a file
 
-def check_matrix(matrix: ArrayLike, states: Iterable[object] | None = None) -> tuple[Array, tuple[str, ...]]:
+
+def check_matrix(
+    matrix: ArrayLike, states: Iterable[object] | None = None, *, places: Places | None = None
+) -> tuple[Array, tuple[str, ...]]:
     """A float copy of the matrix and its state names, or an InputError that names the faulty row."""
     values, rounding = _square_array(matrix)
     names = _state_names(states, len(values))
+    rows, columns = places or (range(1, len(values) + 1),) * 2
 
     def row_label(i: int) -> str:
-        return f"Row {i + 1}" if states is None else f"Row {i + 1} ({names[i][:40]})"
+        return f"Row {rows[i]}" if states is None else f"Row {rows[i]} ({names[i][:40]})"
 
     if not (values.min() >= 0 and np.isfinite(values.max())):
         i, j = np.argwhere(~((values >= 0) & np.isfinite(values)))[0]
         raise InputError(
-            f"{row_label(i)}, column {j + 1} holds {values[i, j]:g}. "
+            f"{row_label(i)}, column {columns[j]} holds {values[i, j]:g}. "
             "Every entry must be a probability between 0 and 1."
         )
     with np.errstate(over="ignore"):
@@ -34,7 +39,7 @@ def check_matrix(matrix: ArrayLike, states: Iterable[object] | None = None) -> t
             faults = [f"{row_label(i)} sums to {sums[i]:.13g}, not 1." for i in wrong[:_ROWS_NAMED]]
             if wrong.size > _ROWS_NAMED:
                 faults.append(f"In all, {wrong.size} rows miss 1.")
-            raise InputError(" ".join([*faults, _mend(values, sums)]))
+            raise InputError(" ".join([*faults, _advice(values, sums)]))
     return values, names
 
 
@@ -75,7 +80,7 @@ def _state_names(states: Iterable[object] | None, size: int) -> tuple[str, ...]:
     return names
 
 
-def _mend(values: Array, sums: Array) -> str:
+def _advice(values: Array, sums: Array) -> str:
     if np.allclose(values.sum(axis=0), 1, rtol=_ROUNDING, atol=0):
         return "The columns do sum to 1, so transpose the matrix: row i holds the moves out of state i."
     if np.allclose(sums, 100, rtol=0.02):

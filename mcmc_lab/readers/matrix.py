@@ -8,7 +8,7 @@ from statistics import median_high
 import numpy as np
 
 from mcmc_core.base import Array, InputError
-from mcmc_core.markov import MAX_STATES, check_matrix, check_size
+from mcmc_core.markov.checks import MAX_STATES, Places, check_matrix, check_size
 from mcmc_lab.readers.cells import Source, decode, is_workbook, read_file, read_table
 from mcmc_lab.readers.header import Header, find_header, header_in, roles_of
 from mcmc_lab.readers.numbers import any_number, looks_numeric, parse_number, read_numbers
@@ -67,7 +67,8 @@ def read_matrix(
             raise InputError(
                 f"{table.place(rows[i], columns[j])} has no value. Write 0 for a move that cannot happen."
             )
-        values = _rescaled(values, row_names or column_names, rounded, notes)
+        places = [table.row_numbers[i] for i in rows], [table.column_numbers[j] for j in columns]
+        values = _rescaled(values, row_names or column_names, places, rounded, notes)
     return Matrix(*check_matrix(values, row_names or column_names), tuple(notes), found)
 
 
@@ -91,17 +92,19 @@ def matrix_cells(source: Source, sheet: str | None = None) -> Table:
     return table.without(comments)
 
 
-def _rescaled(values: Array, states: list[str] | None, rounded: str | None, notes: list[str]) -> Array:
+def _rescaled(
+    values: Array, states: list[str] | None, places: Places, rounded: str | None, notes: list[str]
+) -> Array:
     """Divide each row by its sum, if all that keeps the rows from summing to 1 may be rounding."""
     try:
-        return check_matrix(values, states)[0]
+        return check_matrix(values, states, places=places)[0]
     except InputError as refusal:
         with np.errstate(over="ignore", invalid="ignore"):
             sums = values.sum(axis=1, keepdims=True)
         miss = np.abs(sums - 1).max()
         if not miss <= _COARSE_ROUNDING:
             raise
-        rescaled = check_matrix(values / sums, states)[0]
+        rescaled = check_matrix(values / sums, states, places=places)[0]
         if miss > _FINE_ROUNDING and rounded != "rescale":
             message = f"{refusal} Or have each row divided by its sum."
             raise ChoiceNeeded(message, "rounded", {"rescale": "divide each row by its sum"}) from refusal

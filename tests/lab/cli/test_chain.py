@@ -68,4 +68,4 @@ def test_a_periodic_chain_is_said_to_cycle(chain):
 def test_a_bad_row_exits_with_its_sum(chain):
     status, out, err = chain(OZ.replace("nice,1/2", "nice,1/4"))
     assert (status, out) == (2, "")
-    assert "Row 2 (nice) sums to 0.75" in err
+    assert "Row 3 (nice) sums to 0.75" in err
