@@ -35,7 +35,7 @@ class Work(PageState):
     uploads_taken: int = 0
     tables_taken: int = 0
     last_action: float = 0  # of those that the browser's table has sent
-    _chosen_for: Table | None = None  # the last table that could be read
+    _chosen_for: tuple[str, Table] | None = None  # the last table that could be read, and its file's name
 
     # What the page reads
 
@@ -70,8 +70,9 @@ class Work(PageState):
         read = self.attempt(
             "cells", (file.content, sheet), lambda: self.read_cells(file.content, sheet=sheet)
         )
-        self._chosen_for = file.edited.get(read.sheet, read)
-        return self._chosen_for
+        cells = file.edited.get(read.sheet, read)
+        self._chosen_for = file.name, cells
+        return cells
 
     def source_of(self, file: File, sheet: str | None) -> Table | bytes | str:
         """For a reader of several files. Only the cells of the one on the screen are held in memory."""
@@ -126,13 +127,15 @@ class Work(PageState):
 
     def _take(self, what: str, *, uploads: tuple[File, ...], pasted: str) -> None:
         """The choices stay if this is the last table corrected, and wait while it cannot be read."""
-        before, choices = self._chosen_for, self.entry.choices
+        (name, before), choices = self._chosen_for or ("", None), self.entry.choices
         self.start_from(replace(self.entry, uploads=uploads, pasted=pasted, credit=""), what)
         try:
             cells = self.cells()
         except InputError:
             cells = None
-        if before and cells and edits.is_correction(before, cells):
+        # Two experiments may differ in one row alone, as 0, 0, 3, 10, 10 and 0, 0, 7, 10, 10 do.
+        is_same_file = self.entry.file is not None and _stem(self.entry.file.name) == _stem(name)
+        if before and cells and is_same_file and edits.is_correction(before, cells):
             choices = choices.leaving_out(edits.rows_in_place(before, cells, choices.overrides.skip_rows))
         elif cells or choices.sheet:
             choices = Choices()
@@ -201,6 +204,11 @@ class Work(PageState):
 
         value = kind(self.reading[setting]) if setting in self.reading else None
         return {"label": label, **self.tie(f"reading:{setting}", value, take)}
+
+
+def _stem(name: str) -> str:
+    """A browser saves a second data.csv as data (1).csv."""
+    return re.sub(r"( ?\(\d+\))?\.\w+$", "", name)
 
 
 def _may_be_table(text: str) -> bool:

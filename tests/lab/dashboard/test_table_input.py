@@ -119,3 +119,12 @@ def test_each_submission_keeps_its_own_choices():
     assert not work.reading
     work.show_file("a", has_own_choices=True)
     assert work.reading == {"stacked": "2"}
+
+
+@pytest.mark.parametrize(("name", "is_kept"), [("copper (1).csv", True), ("zinc.csv", False)])
+def test_a_file_of_another_name_is_another_experiment(name, is_kept):
+    work = Work("test")
+    work.upload([File("copper.csv", TABLE.encode())], adds=False)
+    work.choose("x_title", "Copper")
+    work.upload([File(name, TABLE.replace(",9", ",3").encode())], adds=False)
+    assert bool(work.settings) == is_kept
