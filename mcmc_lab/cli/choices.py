@@ -36,7 +36,7 @@ def add_model_table_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("when the model's table is ambiguous").add_argument
     add("--missing", choices=["skip"], help="leave out rows that have a gap in a column that the model uses")
     add("--spellings", choices=["same", "different"], help="what groups such as Leeds and leeds are")
-    add("--totals", choices=["skip", "keep"], help="what to do with last rows that seem to be sums or means")
+    add("--totals", choices=["skip", "keep"], help="what to do with rows that seem to be sums or means")
 
 
 def model_table_settings(args: argparse.Namespace) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,7 +18,8 @@ from mcmc_lab.readers.roles import UNUSED, Answer, Overrides, Roles
 from mcmc_lab.readers.table import ChoiceNeeded, Table, numbered, quoted, showing
 
 _TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
-_SUMMARY = re.compile(r"((grand |sub-?)?totals?|sum|mean|average):?", re.IGNORECASE)
+_SUMMARY = re.compile(r"((.{1,50} |sub-?)?totals?|sum|mean|median|average):?", re.IGNORECASE)
+_MOST_SUMMARIES = 8
 _WHOLE = re.compile(r"(-?\d+)[.,]00?")
 
 
@@ -35,7 +37,7 @@ def read_columns(
     """A column's role is the model's name for it. `missing="skip"` leaves out the rows that have a gap.
 
     `spellings` says whether labels that differ only in case are one group, and `totals` what to do with
-    last rows that seem to sum up the others.
+    rows that seem to sum up the others.
     """
     overrides = overrides or Overrides()
     table = with_decimal_commas_joined(read_table(source, sheet=sheet).without(overrides.skip_rows), decimal)
@@ -145,15 +147,20 @@ class TableColumns(Columns):
 
     def settle_totals(self, totals: str | None) -> None:
         count = len(self._rows)
-        first = next((k for k in range(max(count - 4, 1), count) if self._sums_up(k)), None)
-        sums = np.arange(count) >= (count if first is None else first)
+        last = range(max(count - _MOST_SUMMARIES, 1), count)
+        sums = np.arange(count) >= next(filter(self._begins_summaries, last), count)
+        sums[0] = _holds_sums([(v[0], v[1:][~sums[1:]]) for v in self._numbers.values()])
         for j, label in enumerate(self.table.rows[self._rows[-1]]):
             if _SUMMARY.fullmatch(label):  # a total for each group, unless a whole group has this name
-                same = np.array([cell == label for cell in self.table.cells(self._rows, j)])
-                sums |= same & ~(same[1:] & same[:-1]).any() & (3 * same.sum() < count)
+                cells = self.table.cells(self._rows, j)
+                called = set(filter(_SUMMARY.fullmatch, set(cells))) - {
+                    a for a, b in pairwise(cells) if a == b
+                }
+                same = np.array([cell in called for cell in cells])
+                sums |= same & (3 * (same & ~sums).sum() < count)
         if totals is None and sums.any():
             raise ChoiceNeeded(
-                f"The table has either sums or means of its other rows in {self._where(sums)}, or more data.",
+                f"The table has either totals, means or the like in {self._where(sums)}, or more data.",
                 "totals",
                 {"skip": "leave it out", "keep": "it is data"},
             )
@@ -164,21 +171,29 @@ class TableColumns(Columns):
             "row", [self.table.row_numbers[self._rows[k]] for k in np.flatnonzero(flags).tolist()]
         )
 
-    def _sums_up(self, k: int) -> bool:
-        """Whether the row is called a total, holds the sums of those above, or their means beside a word."""
-        table, row = self.table, self.table.rows[self._rows[k]]
-        words = [(j, cell) for j, cell in enumerate(row[:50]) if not looks_numeric(cell)]
-        odd = [cell for j, cell in words if all(table.rows[i][j] != cell for i in self._rows[:k])]
-        if any(map(_SUMMARY.fullmatch, odd)):
+    def _begins_summaries(self, k: int) -> bool:
+        """Whether the row is called a total, holds the sums of those above, or their means stand here."""
+        table, i, count = self.table, self._rows[k], len(self._rows)
+        words = [(j, cell) for j, cell in enumerate(table.rows[i][:50]) if not looks_numeric(cell)]
+        odd = {j: cell for j, cell in words if all(table.rows[r][j] != cell for r in self._rows[:k])}
+        numbers = self._numbers.values()
+        below = [[cell for cell in table.cells(self._rows[k:], j) if cell] for j in odd]
+        if any(len(set(labels)) < len(labels) for labels in below):  # a group of data follows
+            return False
+        if any(map(_SUMMARY.fullmatch, odd.values())) or _holds_sums([(v[k], v[:k]) for v in numbers]):
             return True
-        found = [(v[k], above) for v in self._numbers.values() if len(above := v[:k][~np.isnan(v[:k])]) > 3]
-        found = [(value, above) for value, above in found if not np.isnan(value) and above.std() > 0]
-        are_sums = all(
-            abs(v - a.sum()) <= a.std() / 50 and np.count_nonzero(a) > 3 and abs(v) > np.abs(a).max()
-            for v, a in found
+        is_apart = table.row_numbers[i] - 1 not in (table.row_numbers[i - 1], *table.skipped)
+        for j in odd:
+            above = table.cells(self._rows[: min(k, 50)], j)
+            is_apart |= len(set(above)) < len(above) or looks_numeric(above[-1])
+        if is_apart:
+            return any(_holds_means([(v[m], v[:k]) for v in numbers]) for m in range(k, count))
+        # Where every row has a name of its own, one number may be at the mean by chance.
+        return (
+            bool(odd)
+            and (len(numbers) > 1 or k == count - 1)
+            and _holds_means([(v[k], v[:k]) for v in numbers])
         )
-        are_means = all(abs(v - a.mean()) <= a.std() / 50 for v, a in found)
-        return bool(found) and (are_sums or (are_means and bool(odd)))
 
     def settle_gaps(self, missing: str | None, codes: str | None) -> None:
         gaps, coded = {}, np.zeros(len(self._rows), dtype=bool)
@@ -219,6 +234,23 @@ class TableColumns(Columns):
         if not kept.all():
             self._rows = np.asarray(self._rows)[kept].tolist()
             self._numbers = {name: values[kept] for name, values in self._numbers.items()}
+
+
+def _comparable(pairs: list[tuple[float, Array]]) -> list[tuple[float, Array]]:
+    """Each pair is a row's value in one column, and the values that it may sum up."""
+    known = [(value, others[~np.isnan(others)]) for value, others in pairs if not np.isnan(value)]
+    return [(value, others) for value, others in known if len(others) > 3 and others.std() > 0]
+
+
+def _holds_sums(pairs: list[tuple[float, Array]]) -> bool:
+    return bool(pairs := _comparable(pairs)) and all(
+        abs(v - a.sum()) <= a.std() / 50 and np.count_nonzero(a) > 3 and abs(v) > np.abs(a).max()
+        for v, a in pairs
+    )
+
+
+def _holds_means(pairs: list[tuple[float, Array]]) -> bool:
+    return bool(pairs := _comparable(pairs)) and all(abs(v - a.mean()) <= a.std() / 50 for v, a in pairs)
 
 
 def _headings(header: Header, wanted: Sequence[str], others: Sequence[str]) -> list[str]:

@@ -44,7 +44,7 @@ def test_a_table_as_people_save_it(table, note):
         (CLEAN.replace("\n1,", "\n,"), "site has no value in row 3"),
         (CLEAN.replace("2.25", "2,25"), "Row 3 has 4 cells, but the table has 3"),
         ("site age mass\n2 1 1.5\n1 2.25\n2 3 4\n", "Row 3 has 2 cells"),
-        (CLEAN + "Total,6,-0.25\n", "other rows in row 5"),
+        (CLEAN + "Total,6,-0.25\n", "or the like in row 5"),
         (CLEAN + "#3,6,0.5\n", "Row 5 begins with #"),
         ("site,age,mass,age\n1,2,3,4\n", 'Two columns are called "age"'),
         ("1,2,3\n4,5,6\n", "no header"),
@@ -144,3 +144,22 @@ def test_python_refuses_what_a_file_is_asked_about(change, words, may_be_meant):
         read_model(MODEL, data)
     if may_be_meant:
         assert read_model(MODEL, Columns(data, as_written=True)).rows == 3
+
+
+ROWS = ["a,1,3.5\n", "a,2,4.1\n", "a,4,6.0\n", "b,3,5.2\n", "b,7,9.9\n", "b,1,2.5\n"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["Everywhere,18,31.2\n", *ROWS],
+        [*ROWS[:3], "a Total,7,13.6\n", *ROWS[3:], "b Total,11,17.6\n", "Grand Total,18,31.2\n"],
+        [*ROWS, "n,6,6\n", "Moyenne,3,5.2\n", "ET,2.3,2.6\n", "Min,1,2.5\n", "Max,7,9.9\n"],
+        [*ROWS, "\n", "Median,2.5,4.65\n"],
+    ],
+)
+def test_summaries_are_asked_about_wherever_they_stand(rows):
+    table = "site,age,mass\n" + "".join(rows)
+    with pytest.raises(ChoiceNeeded, match="totals, means"):
+        read(table)
+    assert read_columns(table, MODEL, totals="skip").numbers("age").tolist() == [1, 2, 4, 3, 7, 1]
