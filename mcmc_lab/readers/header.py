@@ -12,6 +12,9 @@ from mcmc_lab.readers.shape import BRACKETED, DASHES, header_and_end, is_number,
 from mcmc_lab.readers.table import ChoiceNeeded, Table
 
 ROW_NAME = "row name"
+_NO_NAME = re.compile(
+    r"Unnamed: \d+(_level_\d+)?|\.\.\.\d+"
+)  # what pandas and readr write for an empty heading
 _COMMA_DECIMAL = re.compile(r"[-+−]?\d+,(\d+([eE][-+]?\d+)?)?")
 
 
@@ -37,6 +40,7 @@ def header_in(table: Table, rows: range, stop: int) -> Header:
     """The header that these rows make, above data that end before the row `stop`."""
     data, width = range(rows.stop, stop), len(table.column_numbers)
     lines = [[" ".join(cell[:200].split()) for cell in table.rows[i]] for i in rows]
+    lines = [[first, *("" if _NO_NAME.fullmatch(cell) else cell for cell in rest)] for first, *rest in lines]
     lines = lines or _commented_header(table)
     if has_row_names := bool(rows) and _has_row_names(table, rows[-1], data):
         lines = [[ROW_NAME * (k == 0), *line[:-1]] for k, line in enumerate(lines)]

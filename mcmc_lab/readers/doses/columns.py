@@ -23,15 +23,16 @@ def question(sheet: Sheet, role: str, cause: str, columns: Iterable[int] | None 
     if not columns:
         return ChoiceNeeded(f"{cause} Add a column for the {_CONTENTS[role]}.", role, [])
     message = f"{cause} Choose the column that holds the {_CONTENTS[role]}: {sheet.names(columns)}."
-    answers = [Answer(role, name, name) for name in (sheet.header.names[j] for j in columns)]
+    answers = []
     if role != "dose" and all(len(alike) > 1 for alike in by_heading(sheet, columns)):  # one in each group
-        answers[:0] = [
+        answers += [
             sheet.answer(f"each {quoted(sheet.headings[alike[0]][-1])}: {ROLES[each]}", (alike, each))
             for alike in by_heading(sheet, columns)
             for each in (("n", "non-responders") if role == "n" else (role,))
         ]
-    elif role == "responses" and sum(map(sheet.is_numeric, columns)) > 1:
-        answers.insert(0, Answer(role, ALL, "all, side by side"))
+    if role == "responses" and sum(map(sheet.is_numeric, columns)) > 1:
+        answers.append(Answer(role, ALL, "all, side by side"))
+    answers += [Answer(role, name, name) for name in (sheet.header.names[j] for j in columns)]
     return ChoiceNeeded(
         message, role, answers + [Answer(role, NONE, "no such column")] * (role in ("n", "group"))
     )

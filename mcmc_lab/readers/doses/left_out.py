@@ -49,7 +49,7 @@ def restates(layout: Layout, j: int) -> bool:
         for y, n in (_counts(layout, series) for series in layout.series[:MAX_GROUPS]):
             if any(abs(correlation(*pair)) > 0.9995 for pair in [(x, y), (x, y / n), (x / n, y / n), (x, n)]):
                 return True
-    return layout.sheet.hint(j) in ("sd", "sem")
+    return layout.sheet.hint(j) in ("sd", "sem") or "cv" in words.words_of(layout.sheet.label(j))
 
 
 def _are_no_means(layout: Layout, numeric: list[int], spare: list[int]) -> None:
@@ -104,13 +104,18 @@ def _outcomes_add_up(layout: Layout, spare: list[int]) -> None:
 
 def _holds_no_doses(layout: Layout, j: int) -> None:
     sheet, used = layout.sheet, layout.having("responses")
-    is_between = words.role_of(sheet.label(j)) == ("dose", words.PLAIN) and min(used) < j < max(used)
-    if is_between and not np.array_equal(sheet.numbers[j], sheet.numbers[layout.dose], equal_nan=True):
+    second, dose = max(j, layout.dose), layout.dose
+    is_between = words.role_of(sheet.label(j)) == ("dose", words.PLAIN) and min(used) < second < max(used)
+    if is_between and not np.array_equal(sheet.numbers[j], sheet.numbers[dose], equal_nan=True):
+        theirs = [k for k in used if (k > second) == (j == second)]
         raise ChoiceNeeded(
-            f"The columns after {sheet.names([j])} may have doses of their own. If so, put the groups one "
-            "below another, with a group column.",
+            f"{sheet.names(theirs)} may go with the doses in {sheet.names([j])}, and not those in "
+            f"{sheet.names([dose])}. To fit both curves, put one below the other, with a group column.",
             "role",
-            [sheet.answer("leave it out", ([j], UNUSED))],
+            [
+                sheet.answer(f"leave out {sheet.names(theirs)}", ([j, *theirs], UNUSED)),
+                sheet.answer(f"all responses go with {sheet.names([dose])}", ([j], UNUSED)),
+            ],
         )
 
 
@@ -123,11 +128,13 @@ def _holds_no_responses(layout: Layout, j: int, measured: bool) -> None:
     else:
         is_like = sheet.trend(j, y) and sheet.hint(j) != "non-responders" and not (x > n).any()
     if is_like and not (sheet.is_serial(j) or restates(layout, j) or is_dose_again(sheet, layout.dose, j)):
+        is_dose = sheet.hint(j) == "dose"  # the other column may only number the doses
         raise ChoiceNeeded(
             f"The column {sheet.names([j])} would be left out, but it is like {sheet.names(used)}. It may "
             "hold responses too.",
             "role",
             [
+                *[sheet.answer("it holds the doses", ([j], "dose"), ([layout.dose], UNUSED))] * is_dose,
                 sheet.answer("leave it out", ([j], UNUSED)),
                 sheet.answer("fit it too", ([j, *used], "responses")),
                 sheet.answer("fit it alone", ([j], "responses"), (used, UNUSED)),

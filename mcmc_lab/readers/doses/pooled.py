@@ -11,7 +11,7 @@ import numpy as np
 from mcmc_core.base import Array, Indices, InputError
 from mcmc_core.dose_response.table import MAX_GROUPS
 from mcmc_lab.readers.doses import words
-from mcmc_lab.readers.doses.choices import NONE
+from mcmc_lab.readers.doses.choices import MEASUREMENTS, NONE
 from mcmc_lab.readers.doses.differences import DOUBTFUL, UNLIKELY, p_alike
 from mcmc_lab.readers.doses.entries import Entries, as_codes
 from mcmc_lab.readers.doses.groups import splits
@@ -53,6 +53,8 @@ class Pooled:
                 if cells[0] and "" in different and len(different) > 2:  # the cells may be merged
                     filled: Iterator[str] = accumulate(cells, lambda above, cell: cell or above)
                     self._makes_no_difference(j, list(filled), is_complete=False)
+        if len(layout.series) == 1 and not (self.entries.group or choices.group or layout.having(UNUSED)):
+            self._series_are_alike()
         if not choices.zero_dose:
             self._controls_are_alike()
 
@@ -135,6 +137,29 @@ class Pooled:
                     [*answers, pooled, *without],
                 )
 
+    def _series_are_alike(self) -> None:
+        """One experiment may stand below another, with no column to say so."""
+        dose = self.entries.dose
+        if self.layout.sheet.is_transposed or not (
+            self.entries.measured or self.entries.responses.n.min() > 1
+        ):
+            return
+        series = np.cumsum((dose == dose[0]) & (np.diff(dose, prepend=np.inf) != 0))
+        if series[-1] > MAX_GROUPS or any(len(np.unique(dose[series == s])) < 4 for s in np.unique(series)):
+            return
+        for k, p in self._p_values(series):
+            if p < UNLIKELY:
+                each = [k[series[k] == s] for s in np.unique(series[k])]
+                places = [self.layout.sheet.where(self.entries.rows[own]) for own in each[:3]]
+                pooled = Answer("group", NONE, "they are replicates of one curve")
+                raise ChoiceNeeded(
+                    f"The doses start again in {self.layout.sheet.where(self.entries.rows[each[1][:1]])}, "
+                    f"and the {len(each)} series differ by more than chance. If they are different "
+                    "conditions, add a column that names them.",
+                    "skip_rows",
+                    [*map(self._skip, each, places), pooled],
+                )
+
     def _makes_no_difference(self, j: int, cells: list[str], *, is_complete: bool) -> None:
         """Counts at 24 h and at 48 h, or under two products, are not replicates of one curve."""
         layout, sheet, dose = self.layout, self.layout.sheet, self.entries.dose
@@ -157,13 +182,16 @@ class Pooled:
                 answers = [sheet.answer("a curve for each", ([j], "group"))] * is_split
                 answers += self._odd_rows(k, names, labels)
                 answers.append(sheet.answer("they are replicates of one curve", ([j], UNUSED)))
-                if len(names) == 2 and is_split and len(layout.series) == 1 and not layout.having("n"):
+                may_be_outcomes = layout.choices.responses_are != MEASUREMENTS and not layout.having("n")
+                if len(names) == 2 and is_split and len(layout.series) == 1 and may_be_outcomes:
                     instead = ([j], "responses"), (layout.having("responses"), UNUSED)
                     answers.append(sheet.answer("it holds the responses", *instead))
                 raise ChoiceNeeded(
                     f"Rows with different values of {sheet.names([j])} ({listed(names)}) would share one "
                     f"curve{', though they differ at the same dose' * (p < UNLIKELY)}. They may be different "
-                    "conditions, or replicates. If subjects were counted more than once, keep one count.",
+                    "conditions, or replicates."
+                    + " If subjects were counted more than once, keep one count."
+                    * (not self.entries.measured),
                     "role",
                     answers,
                 )

@@ -107,7 +107,10 @@ class Sheet:
     def headings(self) -> list[tuple[str, ...]]:
         """Each column's headings from the top down. "male n, male dead, female n, ..." are two levels."""
         header = self.header
-        headings = [tuple(filter(None, levels)) or ("",) for levels in header.headings]
+        written = {name for levels in header.headings for name in levels}
+        headings = [
+            tuple(_original(name, written) for name in levels if name) or ("",) for levels in header.headings
+        ]
         numeric = [j for j in self.columns if self.is_numeric(j) or not any(self.table.cells(self.sample, j))]
         for columns in (numeric, numeric[1:], numeric[2:]):  # the dose and a shared n stand outside
             if split := _in_blocks([headings[j][-1] for j in columns]):
@@ -137,6 +140,13 @@ class Sheet:
             telling = [title for title in above if words.role_of(title)[1] == words.PLAIN]
             labels.append(telling[-1] if telling and is_silent and (are_roles or own.isdecimal()) else own)
         return labels
+
+
+def _original(name: str, written: set[str]) -> str:
+    """pandas and R write a repeated heading as WT, WT.1, WT.2, and readr as WT...2, WT...3."""
+    stem, _, copy = name.rpartition(".")
+    is_copy = copy.isdecimal() and {stem, f"{stem}.1"} <= written and not re.search(r"(^|[\s_=])\d+$", stem)
+    return stem if is_copy else re.sub(r"(?<=.)\.\.\.\d+$", "", name)
 
 
 def _with_unit(name: str, unit: str) -> str:

@@ -62,7 +62,7 @@ def _names_values(stem: str) -> bool:
 
 
 def summaries(sheet: Sheet, columns: Sequence[int]) -> list[int]:
-    """Those of these columns that are the mean, SD, SEM or sum of the others under the same title."""
+    """Those of these columns that are the mean, SD, SEM, CV or sum of the others under the same title."""
     blocks = defaultdict(list)
     for j in columns:
         blocks[sheet.headings[j][:-1]].append(j)
@@ -80,7 +80,8 @@ def _statistics(values: Array) -> list[Array]:
     n = np.isfinite(values).sum(axis=0)
     n, total = np.where(n > 0, n, np.nan), np.nansum(values, axis=0)
     sd = np.sqrt(np.nansum((values - total / n) ** 2, axis=0) / np.where(n > 1, n - 1, np.nan))
-    return [total / n, sd, sd / np.sqrt(n), total + 0 * n]
+    cv = sd * n / np.where(total != 0, total, np.nan)
+    return [total / n, sd, sd / np.sqrt(n), cv, 100 * cv, total + 0 * n]
 
 
 def _rounds(exact: Array, written: Array) -> bool:

@@ -74,6 +74,8 @@ class Suggestion:
         sheet = self.sheet
 
         def may_count(j: int) -> bool:
+            if len(set(sheet.values(j))) > 4 and sheet.is_serial(j):  # "N" may number the rows
+                return False
             if words.words_of(sheet.label(j)) in (["n"], ["total"]):
                 return sheet.is_whole(j) or not self._is_measured
             return not (self._trend(j) or 2 * np.count_nonzero(sheet.values(j) % 1) > len(sheet.values(j)))

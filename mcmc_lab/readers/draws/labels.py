@@ -9,7 +9,8 @@ from mcmc_lab.readers.draws.layout import NONE
 from mcmc_lab.readers.roles import UNUSED, Answer
 from mcmc_lab.readers.table import ChoiceNeeded, quoted
 
-_RUN = re.compile(r"(chain|walker|run|seed|rep|replicate|thread|kette|cha[iî]ne|cadena)s?(id|no|nr|number)?")
+RUN_WORDS = "chain|walker|run|seed|rep|replicate|thread|lauf|kette|cha[iî]ne|cadena"
+_RUN = re.compile(rf"({RUN_WORDS})s?(id|no|nr|number)?")
 _LISTS_NAMES = ("name", "key", "term")
 
 

@@ -12,6 +12,7 @@ from mcmc_core.diagnostics import autocorrelation, ranks, rhat
 from mcmc_core.formulas import plain_name
 from mcmc_lab.readers.draws.chains import Chain, Chains
 from mcmc_lab.readers.draws.columns import PAIR, Columns
+from mcmc_lab.readers.draws.labels import RUN_WORDS
 from mcmc_lab.readers.draws.layout import ROW_READINGS
 from mcmc_lab.readers.numbers import read_numbers
 from mcmc_lab.readers.roles import UNUSED, Answer, spans
@@ -22,6 +23,7 @@ _CHAIN_TAG = re.compile(
     r"[ _.:,(\[-]*(?:(?<![A-Za-z])(?i:chain|walker)|Chain)[\W_]*(?P<tagged>\d+)[ _.:,)\]-]*"
     r"|^X?(?P<listed>\d+)\.(?=[^\W\d])"
 )
+_NUMBERED_RUN = re.compile(rf"(?<![a-z])({RUN_WORDS})\W?_?\d+$", re.IGNORECASE)
 _UNNAMED = re.compile(r"(?:[VX]|(?i:var|col|column|run))?[\W_]*\d+\]?")
 # Where a name may hold its chain's label. R and pandas write copies of a name as mu, mu.1, mu.2.
 _LABELS = (
@@ -158,7 +160,7 @@ def _stray_columns(columns: Columns, strays: list[str]) -> ChoiceNeeded:
 def _holds_chains(values: Array, names: list[str], grid: _Grid, unnamed: bool) -> bool:
     """Names that count runs or copies are reason enough to ask. Otherwise the numbers must agree."""
     copies = {f"{name}.{k}" for name in grid.names for k in range(1, len(grid.chains))}
-    if {*names} == {*grid.names, *copies} or all(re.search(r"(?i)(?<![a-z])run\W?_?\d+$", n) for n in names):
+    if {*names} == {*grid.names, *copies} or all(map(_NUMBERED_RUN.search, names)):
         return True
     if all(name.endswith("]") for name in names) and not unnamed:  # the parts of a vector
         return False

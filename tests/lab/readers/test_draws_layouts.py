@@ -329,3 +329,8 @@ def test_a_code_among_draws_is_asked_about():
 def test_empty_rows_between_equal_blocks_part_the_chains():
     blocks = "\n\n".join("\n".join(map(str, chain)) for chain in DRAWS[:, :, 0])
     assert_array_equal(read(blocks).trace.draws, DRAWS[:, :, :1])
+
+
+def test_numbered_runs_are_asked_about_however_far_apart():
+    with pytest.raises(ChoiceNeeded, match="2 chains"):
+        read(pd.DataFrame({"Kette 1": DRAWS[0, :, 0], "Kette 2": DRAWS[2, :, 0]}))

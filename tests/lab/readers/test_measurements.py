@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from mcmc_core.base import InputError
+from mcmc_lab.readers.roles import answered
 from mcmc_lab.readers.table import ChoiceNeeded
 from tests.lab.readers.test_doses import answering, question, read
 from tests.spreadsheets import workbook
@@ -240,3 +241,52 @@ def test_a_zero_among_logarithms_may_be_the_control():
 def test_a_code_in_one_replicate_leaves_the_others_in():
     table = answering("conc,r1,r2" + PAIRS.replace("5.8", "-999"), "missing")
     assert points(table) == [point for point in ONE_CURVE if point != (1, 5.8)]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "conc,A,A.1,B,B.1",
+        "conc,A,Unnamed: 2,B,Unnamed: 4",
+        "conc,A,...3,B,...5",
+        "conc,A...2,A...3,B...4,B...5",
+    ],
+)
+def test_repeated_and_merged_headings_as_pandas_and_r_save_them(header):
+    assert points(read(header + FOURS), "A") == ONE_CURVE
+
+
+def test_a_cv_beside_replicates_needs_no_question():
+    table = read("conc,rep1,rep2,VK\n0,9.5,9.1,3.0\n1,6.2,5.8,4.7\n3,4.0,3.4,11.5\n10,1.5,1.9,16.6")
+    assert [column.role for column in table.roles.columns] == ["dose", "responses", "responses", "unused"]
+
+
+def test_one_experiment_below_another_is_asked_about():
+    rng, doses = np.random.default_rng(0), [0, 0.1, 0.3, 1, 3, 10, 30, 100]
+
+    def stacked(*ed50s):
+        return "dose,response" + "".join(
+            f"\n{x},{rng.normal(100 / (1 + x / e), 3):.1f}" for e in ed50s for x in doses
+        )
+
+    assert len(read(stacked(3, 3)).dose) == 16
+    with pytest.raises(ChoiceNeeded, match="start again in row 10"):
+        read(stacked(1, 10))
+    assert len(read(stacked(1, 10), group="none").dose) == 16
+
+
+@pytest.mark.parametrize(
+    ("dose", "kept"),
+    [("Dose A", [(0, 9.5), (1, 6.2), (10, 1.5)]), ("Dose B", [(0, 9.1), (5, 5.8), (20, 1.9)])],
+)
+def test_responses_keep_to_their_own_column_of_doses(dose, kept):
+    text = "Dose A,Response A,Dose B,Response B\n0,9.5,0,9.1\n1,6.2,5,5.8\n10,1.5,20,1.9"
+    with pytest.raises(ChoiceNeeded, match="may go with the doses") as asked:
+        read(text, dose=dose, responses="all", side_by_side="groups")
+    assert points(read(text, **answered({"dose": dose, "responses": "all"}, asked.value.answers[0]))) == kept
+
+
+def test_a_column_that_numbers_the_rows_holds_no_subjects():
+    text = "N,Dose,Larvas,Muertas" + "".join(f"\n{k + 1},{2**k},20,{k}" for k in range(6))
+    with pytest.raises(ChoiceNeeded, match="Larvas"):
+        read(text)
