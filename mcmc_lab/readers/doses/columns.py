@@ -145,6 +145,8 @@ def third_outcomes(sheet: Sheet, roles: dict[int, str], choice: str | None) -> d
 
 def is_dose_again(sheet: Sheet, dose: int, j: int) -> bool:
     """Whether the column holds the doses in another unit, or their logarithms."""
+    if sheet.hint(j) in ("responses", "non-responders"):  # a textbook's counts may rise in equal steps
+        return False
     x, values = sheet.numbers[dose], sheet.numbers[j]
     logs = np.log(np.where(x > 0, x, np.nan))
     r = max(abs(correlation(x, values)), abs(correlation(logs, values)))

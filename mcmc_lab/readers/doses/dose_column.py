@@ -67,10 +67,10 @@ def _one_unit(sheet: Sheet, units: dict[int, str]) -> str:
     return next(iter(units.values()), "")
 
 
-def unlogged(dose: Array, is_named: Flags, label: str, choices: Choices) -> Array | None:
-    """The real doses, if there are controls among logarithms. No logarithm can stand for dose 0."""
+def unlogged(dose: Array, is_named: Flags, label: str, choices: Choices) -> tuple[Array, float | None]:
+    """With controls among logarithms, the real doses and the base: no logarithm can stand for dose 0."""
     if not (choices.logged_base or words.mentions(label, words.LOGGED) or dose.min() < 0):
-        return None
+        return dose, None
     is_control, levels = is_named, np.unique(dose)
     gaps = np.abs(np.diff(levels if levels[-1] == 0 else levels[::-1]))
     is_apart = 0 in levels[[0, -1]] and len(gaps) > 1 and gaps[-1] > 1.5 * gaps[:-1].max()
@@ -87,11 +87,11 @@ def unlogged(dose: Array, is_named: Flags, label: str, choices: Choices) -> Arra
             {"control": "0 is the control", "log": "0 is the logarithm of 1"},
         )
     if not is_control.any():
-        return None
+        return dose, None
     if not (base := words.BASES.get(choices.logged_base or "") or words.logged_base(label)):
         message = f"There are controls among the doses in {quoted(label)}, which look like logarithms."
         bases = {base: f"base {base}" for base in words.BASES}
         raise ChoiceNeeded(f"{message} Choose their base.", "logged_base", bases)
     if np.abs(dose).max() > 100:
         raise InputError(f"{quoted(label)} holds {np.abs(dose).max():g}, which is too large for a logarithm.")
-    return np.where(is_control, 0, base**dose)
+    return np.where(is_control, 0, base**dose), base

@@ -1,5 +1,7 @@
 """What a reading leaves out must not matter: an unused column holds no responses, outcomes or weights."""
 
+from functools import cache
+
 import numpy as np
 
 from mcmc_core.base import Array
@@ -8,7 +10,7 @@ from mcmc_lab.readers.doses import words
 from mcmc_lab.readers.doses.columns import is_dose_again, question, spare_counts
 from mcmc_lab.readers.doses.entries import Entries
 from mcmc_lab.readers.doses.layout import Layout
-from mcmc_lab.readers.doses.sheet import correlation
+from mcmc_lab.readers.doses.sheet import Sheet, correlation, rough_number
 from mcmc_lab.readers.doses.side_by_side import Series, summaries
 from mcmc_lab.readers.roles import UNUSED
 from mcmc_lab.readers.table import ChoiceNeeded
@@ -90,16 +92,23 @@ def _outcomes_add_up(layout: Layout, spare: list[int]) -> None:
                 "role",
                 [sheet.answer("responders", (third, "responders")), sheet.answer("not so", (third, UNUSED))],
             )
-    elif living and (odd := np.flatnonzero(abs(responses + sheet.numbers[living].sum(axis=0) - n) > 0)).size:
+    elif living and (odd := _rows_that_miss(sheet, dead + layout.having("responders") + living, total[0])):
         raise ChoiceNeeded(
             f"{sheet.names(dead + living)} do not add up to {sheet.names(total)} in "
-            f"{sheet.where(sheet.sample[k] for k in odd.tolist())}. Correct it, or choose the subjects.",
+            f"{sheet.where(odd)}. Correct it, or choose the subjects.",
             "role",
             [
                 sheet.answer("the total, and the rest did not respond", (living, UNUSED)),
                 sheet.answer("only those with an outcome", (living, "non-responders"), (total, UNUSED)),
             ],
         )
+
+
+def _rows_that_miss(sheet: Sheet, parts: list[int], total: int) -> list[int]:
+    """Of all the rows, since a slip in typing may be in any."""
+    number = cache(rough_number)
+    *counts, n = (np.array(list(map(number, sheet.table.cells(sheet.rows, j)))) for j in (*parts, total))
+    return [sheet.rows[k] for k in np.flatnonzero(abs(sum(counts) - n) > 0).tolist()]
 
 
 def _holds_no_doses(layout: Layout, j: int) -> None:

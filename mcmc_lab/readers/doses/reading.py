@@ -32,7 +32,9 @@ class DoseTable:
     roles: Roles
     dose_label: str
     response_label: str
-    unlogged: bool  # the file has logarithms and controls, and `dose` has the doses themselves
+    unlogged: (
+        float | None
+    )  # the base, if the file has logarithms and controls, and `dose` has the doses themselves
     account: tuple[str, ...]  # what was read, in sentences
     warnings: tuple[Notice, ...]
 
@@ -64,8 +66,8 @@ def read_doses(table: Table, choices: Choices) -> DoseTable:
 
 def _checked(layout: Layout, entries: Entries) -> DoseTable:
     sheet, notes, label = layout.sheet, layout.notes, layout.sheet.name(layout.dose)
-    real = unlogged(entries.dose, np.isin(entries.rows, layout.named_controls), label, layout.choices)
-    if real is not None:
+    real, base = unlogged(entries.dose, np.isin(entries.rows, layout.named_controls), label, layout.choices)
+    if base:
         entries, label = replace(entries, dose=real), f"unlogged {label}"
         notes.append("The doses were unlogged, and so are the results, since the controls have no logarithm.")
     numbers = sheet.table.column_numbers if sheet.is_transposed else sheet.table.row_numbers
@@ -93,7 +95,7 @@ def _checked(layout: Layout, entries: Entries) -> DoseTable:
         roles=roles,
         dose_label=label,
         response_label=response_label(layout),
-        unlogged=real is not None,
+        unlogged=base,
         account=(_totals(entries, row_numbers, sheet.table.sheet), *describe(roles), meaning, *notes),
         warnings=(Notice("rows_left_out", caveat),) if layout.incomplete else (),
     )

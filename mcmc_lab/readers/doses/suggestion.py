@@ -97,6 +97,12 @@ class Suggestion:
         """Whether the column holds numbers that are neither labels nor the doses over again."""
         sheet = self.sheet
         has_twin = sheet.headings[j] in (*sheet.headings[j - 1 : j], *sheet.headings[j + 1 : j + 2])
+        labels = sheet.label(j), sheet.label(self.dose)
+        are_doses = {words.role_of(label) for label in labels} == {("dose", words.PLAIN)}
+        if are_doses and "dose" not in map(
+            sheet.hint, {j - 1, j + 1} & set(sheet.columns)
+        ):  # another curve's
+            return False
         if j in self._sets and len(sheet.values(j)) and (has_twin or sheet.hint(j) not in ("sd", "sem")):
             return not is_dose_again(sheet, self.dose, j)
         is_label = sheet.is_serial(j) or (sheet.is_whole(j) and words.is_bookkeeping(sheet.headings[j][-1]))

@@ -398,3 +398,9 @@ def test_any_table_is_refused_or_gives_possible_counts(header, body, missing):
         table = read("\n".join(";".join(row) for row in [header, *body]), missing=missing)
         assert ((table.responses >= 0) & (table.responses <= table.n)).all()
         assert len(set(table.dose)) > 1
+
+
+def test_the_outcomes_must_add_up_in_every_row_of_a_long_table():
+    rows = [f"\n{k % 5},20,{4 * (k % 5)},{20 - 4 * (k % 5) - (k == 1)}" for k in range(500)]
+    with pytest.raises(ChoiceNeeded, match=r"do not add up .* row 3"):
+        read("dose,n,dead,alive" + "".join(rows))
