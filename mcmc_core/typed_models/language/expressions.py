@@ -1,7 +1,7 @@
 """Turn a model's expressions into graph values, on any rows of the table."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -98,6 +98,11 @@ class Evaluator:
                 return args[1].times(args[0].value, of[0].by_row)
             if node.op in ("*", "/") and not of[1].parameters:
                 return args[0].times(args[1].value if node.op == "*" else 1 / args[1].value, of[1].by_row)
+            if node.op == "exp" and np.isneginf(args[0].offset.array).any():
+                # The offset log(exposure) is −inf where there is none, and a count of 0 times that is NaN.
+                factors = (args[0].offset, replace(args[0], offset=_ZERO).value)
+                exposure, rate = (operate("exp", [factor]) for factor in factors)
+                return LinearForm(rest=exposure * rate, rest_by_row=needs.by_row)
         result = operate(node.op, [arg.value for arg in args]) if args else self._leaf(node, rows, binding)
         if not needs.parameters:
             return LinearForm(offset=result)

@@ -9,7 +9,7 @@ from mcmc_core.typed_models.fitting.export_hints import ExportHints
 from mcmc_core.typed_models.language import Model
 from mcmc_core.typed_models.language.model import Observation, Variable
 from mcmc_lab.tools.models.script import python_list
-from mcmc_lab.tools.models.translate import PRODUCT, Piece, Translator, linked_arguments
+from mcmc_lab.tools.models.translate import PRODUCT, Piece, Translator
 
 _COMPARISONS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "==": "eq", "!=": "neq"}
 _SCRIPT_NAMES = "np pm pt model coords start posterior print float chain draw"
@@ -96,7 +96,7 @@ class PyMC(Translator):
     def _observation(self, line: Observation) -> str:
         family, name = line.family, self.identifier(f"{line.name}_observed", line)
         spelling, nodes = family.pymc, list(line.args)
-        if family.linked and family.linked.pymc and (linked := linked_arguments(line)):
+        if family.linked and family.linked.pymc and (linked := self.linked_arguments(line)):
             spelling, nodes = family.linked.pymc, linked
         args = self.arguments(line, nodes)
         return _distribution(spelling, name, args, f", observed={self.observed(line)}")

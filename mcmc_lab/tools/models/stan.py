@@ -11,7 +11,7 @@ from mcmc_core.expressions.tree import Node
 from mcmc_core.typed_models.fitting.export_hints import ExportHints
 from mcmc_core.typed_models.language import Model
 from mcmc_core.typed_models.language.model import Needs, Observation, Variable
-from mcmc_lab.tools.models.translate import ATOM, PRODUCT, Form, Piece, Translator, held, linked_arguments
+from mcmc_lab.tools.models.translate import ATOM, PRODUCT, Form, Piece, Translator, held
 
 _KEYWORDS = """
 for in while repeat until if then else true false target functions model data parameters quantities
@@ -21,7 +21,7 @@ matrix complex_vector complex_row_vector complex_matrix cholesky_factor_corr cho
 cov_matrix row_stochastic_matrix column_stochastic_matrix array tuple void lower upper offset multiplier
 jacobian var struct typedef export auto extern static get_lp is_positive rep_vector pow
 """
-_MACROS = "NULL NAN INFINITY EOF ETIME errno"  # Stan lets them through, and its C++ compiler fails
+_MACROS = "NULL NAN INFINITY EOF ETIME errno M_E M_PI"  # Stan accepts them, and its C++ compiler fails
 _ENDINGS = r".*_(lu?p[dm]f|model)"  # Stan names a program for its file: model.stan is model_model
 _FUNCTION_NAMES = [name for function in FUNCTIONS.values() for name in re.findall(r"(\w+)\(", function.stan)]
 _MARK = "written_by_mcmc_lab"  # JSON has no comments, and Stan ignores a number that it has no use for
@@ -63,7 +63,7 @@ class Stan(Translator):
         earlier = [v for v in model.variables.values() if v.groups or v in model.reported]
         self.needed_early = self.definitions_for(*(arg for v in earlier for arg in v.args))
         self.needed = self.definitions_for(
-            *(arg for line in model.observations for arg in linked_arguments(line) or line.args)
+            *(arg for line in model.observations for arg in self.linked_arguments(line) or line.args)
         )
         for variable in model.variables.values():
             (self._parameter if variable.family else self._definition)(variable)
@@ -164,7 +164,7 @@ class Stan(Translator):
             self.statements.append(f"{sampled} ~ {prior.stan};".format(*args))
 
     def _observation(self, line: Observation) -> str:
-        nodes, linked = linked_arguments(line), line.family.linked
+        nodes, linked = self.linked_arguments(line), line.family.linked
         args = self.arguments(line, nodes or line.args)
         return f"{self.observed(line)} ~ {linked.stan if nodes and linked else line.family.stan};".format(
             *args

@@ -132,6 +132,18 @@ class Translator(ABC):
             return self.formula(line.left)
         return self.datum(line.name, self.at_start(line.left, np.arange(line.size)), line)
 
+    def linked_arguments(self, line: Observation) -> list[Node] | None:
+        """The line's arguments with the linear predictor, if it is finite, in place of its inverse link."""
+        if not (linked := line.family.linked):
+            return None
+        args = list(line.args)
+        given = args[linked.position]
+        body = given.args[0] if given.op == "defined" else given
+        if body.op != linked.inverse_link:
+            return None
+        args[linked.position] = body.args[0]
+        return args if np.isfinite(self.at_start(body.args[0], np.arange(line.size))).all() else None
+
     def arguments(self, line: Observation, nodes: Sequence[Node]) -> list[str]:
         """`nodes` are the line's arguments, but that a linear predictor may stand for a mean or a chance.
 
@@ -157,16 +169,3 @@ class Translator(ABC):
 
 def held(piece: Piece, tightness: int) -> str:
     return piece[0] if piece[1] >= tightness else f"({piece[0]})"
-
-
-def linked_arguments(line: Observation) -> list[Node] | None:
-    """The line's arguments with the linear predictor in the place of its inverse link, if it has one."""
-    if not (linked := line.family.linked):
-        return None
-    args = list(line.args)
-    given = args[linked.position]
-    body = given.args[0] if given.op == "defined" else given
-    if body.op != linked.inverse_link:
-        return None
-    args[linked.position] = body.args[0]
-    return args

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from mcmc_core import fit_model
+from mcmc_core import InputError, fit_model
 from mcmc_core.typed_models.fitting.export_hints import export_hints
 from mcmc_core.typed_models.language import read_model
 from mcmc_lab.tools.models.arviz import arviz_json
@@ -77,6 +77,7 @@ def test_the_start_is_in_the_coordinates_that_are_sampled():
     ("line", "in_stan"),
     [
         ("k ~ neg_binomial_2(exposure*a, 3)", "neg_binomial_2(fmax(exposure * a, 1e-300), 3.0)"),
+        ("k ~ poisson(m); log(m) = log(exposure) + a", "poisson(fmax(m, 1e-300))"),
         ("k ~ binomial(5, 1 - exp(-exposure*a))", ", 1e-300))"),
         ("k ~ poisson((exposure + 1)*a)", "poisson((exposure + 1.0) * a)"),
     ],
@@ -85,6 +86,14 @@ def test_only_a_mean_of_zero_is_raised(line, in_stan):
     program, _, _, script = exports(f"{line}; a ~ gamma(2, 1)", EXPOSURES)
     assert in_stan in program
     assert ("pt.maximum" in script) == ("fmax" in program)
+
+
+def test_rows_with_no_exposure_may_have_it_as_a_log_offset():
+    text = "k ~ poisson(m); log(m) = log(exposure) + b; b ~ flat(); rate = exp(b)"
+    rate = fit_model(text, EXPOSURES).summary.parameters["rate"]
+    assert rate.mean == pytest.approx(7 / 3, abs=4 * rate.mcse_mean)  # Gamma(counts, exposure)
+    with pytest.raises(InputError):
+        fit_model(text, EXPOSURES | {"k": [1, 2, 5]})
 
 
 def test_a_limit_that_looks_like_a_number_is_a_name():
