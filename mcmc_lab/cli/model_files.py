@@ -71,4 +71,4 @@ def save_translations(args: argparse.Namespace, model: Model) -> None:
 
 
 def _beside(program: Path, suffix: str) -> Path:
-    return program.with_name(program.stem + suffix)
+    return program.parent / (program.stem + suffix)

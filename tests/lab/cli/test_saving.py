@@ -98,6 +98,11 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     os.close(reader)
 
 
+def test_a_folder_is_no_name_for_a_stan_program(capsys):
+    assert main([*MODEL, "--stan", "."]) == 2
+    assert "it is a folder" in capsys.readouterr().err
+
+
 def test_a_missing_folder_is_found_before_any_other_work(tmp_path, capsys):
     assert main(["sample", "not a formula", "--out", str(tmp_path / "absent" / "draws.csv")]) == 2
     assert "no folder" in capsys.readouterr().err
