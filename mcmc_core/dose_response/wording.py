@@ -97,9 +97,10 @@ def prior_text(model: YesNoModel | HillModel, options: Mapping[str, Any]) -> str
 
 def _yes_no_prior(model: YesNoModel) -> str:
     if model.prior_sd is None:
+        centre = model.centre if abs(model.centre) > 1e-12 * model.spread else 0  # not rounding error
         text = (
             f"The priors are independent N(0, {model.default_prior_sd:g}²) on the {LINKS[model.link].scale} "
-            f"at the subjects' mean x ({model.centre:.4g}) and on the slope per standard deviation of x "
+            f"at the subjects' mean x ({centre:.4g}) and on the slope per standard deviation of x "
             f"({model.spread:.4g}), so the answer does not depend on the units of dose."
         )
     else:

@@ -7,6 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
+from mcmc_core.dose_response.defaults import HETEROGENEITY
 from mcmc_lab import __version__
 from mcmc_lab.tools.dose_response.analysis import Analysis
 from mcmc_lab.tools.dose_response.series import is_one_outcome_a_row
@@ -76,9 +77,10 @@ def python_script(analysis: Analysis) -> str:
             "]",
         ]
         arguments.append("group=groups")
-    arguments += [
-        f"{key}={value!r}" for key, value in {**fit.options, "draws": fit.draws, "seed": fit.seed}.items()
-    ]
+    options = {**fit.options, "draws": fit.draws, "seed": fit.seed}
+    if HETEROGENEITY in analysis.chosen:
+        del options["overdispersed"]  # so that the binomial fit is tried again, and its warning is given
+    arguments += [f"{key}={value!r}" for key, value in options.items()]
     asked = {
         "percents": analysis.percents,
         "doses_of_interest": analysis.doses,

@@ -11,6 +11,7 @@ from mcmc_lab.readers.table import quoted
 from mcmc_lab.tools.dose_response.analysis import Analysis, looks_logged
 from mcmc_lab.tools.dose_response.formats import interval_cells
 from mcmc_lab.tools.dose_response.series import is_one_outcome_a_row
+from mcmc_lab.tools.dose_response.tables import dose_cells
 
 NO_WARNINGS = "No warnings: the effect is clear, ED50 is within the doses, the curve fits, the chains agree."
 RESIDUALS = (
@@ -33,7 +34,7 @@ def headline(analysis: Analysis) -> list[str]:
     """One sentence a curve. It carries its gravest doubt along, since it may be quoted on its own."""
     sentences = []
     for name, curve in analysis.curves.items():
-        median, low, high = interval_cells(*curve.ed50)
+        median, low, high = dose_cells(analysis, curve.ed50)
         sentence = f"{analysis.name} = {median}, 95% interval {low} to {high}"
         if curve.logged_base is not None:
             median, low, high = interval_cells(*map(curve.real_dose, curve.ed50))
@@ -66,8 +67,8 @@ def offers(analysis: Analysis) -> dict[str, str]:
     fit, found = analysis.fit, {}
     if _has_effect_before_any_dose(analysis):
         found["log_dose"] = (
-            "On the linear scale, the curve has an effect of over 10% at dose 0, so the dose of a 10% effect "
-            "is negative. On log dose, which most guidelines ask for, an effect starts from nothing."
+            "On the linear scale, the curve has an effect of over 10% at dose 0, so no dose gives a 10% "
+            "effect. On log dose, which most guidelines ask for, an effect starts from nothing."
         )
     if not isinstance(fit, Fit) and fit.suggests_growing_scatter:
         found["growing_scatter"] = (

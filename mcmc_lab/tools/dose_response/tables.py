@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from mcmc_core.base import InputError
 from mcmc_core.dose_response import Fit, Interval, MeasuredFit
-from mcmc_lab.tools.dose_response.analysis import Analysis, AnyFit, curves_of
+from mcmc_lab.tools.dose_response.analysis import Analysis, AnyFit, curves_of, looks_logged
 from mcmc_lab.tools.dose_response.formats import interval_cells, interval_text
 from mcmc_lab.tools.dose_response.series import is_one_outcome_a_row
 from mcmc_lab.tools.draws.summary import HEADINGS, summary_rows
@@ -48,9 +48,6 @@ def effective_doses(analysis: Analysis) -> TextTable:
             note += "at ED10, 10% of subjects respond."
     if any(curve.has_background for curve in analysis.yes_no_curves.values()):
         note += " With a background rate, it leaves aside what would happen at dose 0."
-    is_negative = any(c.dose[0] >= 0 > c.ed(p).q50 for c in curves for p in analysis.percents)
-    if is_negative and analysis.fit.logged_base is None:
-        note += " A negative value means that no real dose gives that response."
 
     def doses(curve: AnyFit) -> dict[str, Interval]:
         return {analysis.named(f"ED{percent:g}"): curve.ed(percent) for percent in analysis.percents}
@@ -64,7 +61,7 @@ def crossings(analysis: Analysis) -> TextTable:
 
     note = (
         "The dose at which the curve itself has this value, whatever its plateaus. It is inf where the curve "
-        "never gets there, and 0 or -inf where it is past the value from the start."
+        "never gets there, and 0 or less where it is past the value from the start."
     )
     heading = "response" if analysis.table.measured else "probability"
     return _doses(analysis, "Where the curve crosses a value", heading, doses, note)
@@ -198,6 +195,13 @@ def data(analysis: Analysis) -> TextTable:
     return TextTable("Data", [name for name, _ in columns], list(zip(*(c for _, c in columns), strict=True)))
 
 
+def dose_cells(analysis: Analysis, dose: Interval) -> list[str]:
+    """A curve on the linear scale runs on below dose 0, where no real dose is."""
+    may_be_negative = analysis.fit.logged_base is not None or looks_logged(analysis.table)
+    cells = interval_cells(*dose)
+    return cells if may_be_negative else ["below 0" if cell.startswith("-") else cell for cell in cells]
+
+
 def _p_value(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.2g}" if math.isfinite(p) else "no p-value"
 
@@ -210,7 +214,7 @@ def _doses(
     def rows(curve: AnyFit) -> Iterable[list[str]]:
         for label, ends in doses(curve).items():
             unlogged = [interval_text(Interval(*map(curve.real_dose, ends)))] * logged
-            yield [label, *interval_cells(*ends), *unlogged, _reach(curve, ends.q50)]
+            yield [label, *dose_cells(analysis, ends), *unlogged, _reach(curve, ends.q50)]
 
     headings = [heading, *_INTERVAL, *["unlogged"] * logged, "doses tested"]
     return _by_group(analysis.curves, title, headings, rows, note)

@@ -17,6 +17,7 @@ from mcmc_lab.tools.dose_response.formats import interval_cells, log_tick_texts
 from mcmc_lab.tools.dose_response.script import python_script
 from mcmc_lab.tools.dose_response.sentences import offers
 from mcmc_lab.tools.dose_response.series import series_of
+from mcmc_lab.tools.dose_response.tables import effective_doses
 from tests.spreadsheets import (
     BUDWORMS,
     HOSTILE,
@@ -64,10 +65,11 @@ class Page(HTMLParser):
         (SURVIVAL_CSV, {"log_dose": True, "curve": "cloglog"}),
         (SELENATE_CSV + "200,99,50", {"curve": "probit", "overdispersed": True}),
         ("dose,n,dead\n0,20,0\n1,20,3\n2,20,9\n4,20,17", {}),
+        ("dose,n,dead\n1,100,5\n2,100,45\n4,100,30\n8,100,85\n16,100,70", {}),
         (RYEGRASS_CSV, {"bottom": 0.0, "growing_scatter": True}),
         (MUSTARD_CSV, {"shared_slope": True, "shared_controls": True}),
     ],
-    ids=["linear", "subjects", "hostile", "falling", "batches", "chosen", "measured", "shared"],
+    ids=["linear", "subjects", "hostile", "falling", "batches", "chosen", "straying", "measured", "shared"],
 )
 def test_the_script_repeats_every_draw(text, options, tmp_path, capsys):
     analysis = analyse(text, **options)
@@ -210,6 +212,12 @@ def test_text_stays_text_in_the_figure(more):
 )
 def test_log_dose_is_offered_where_a_linear_scale_has_an_effect_at_no_dose(text, options, wanted):
     assert list(offers(analyse(text, **options))) == wanted
+
+
+def test_no_negative_dose_is_shown_unless_doses_are_logarithms():
+    assert effective_doses(analyse(SELENATE_CSV)).rows[0][:3] == ["ED10", "below 0", "below 0"]
+    logged = analyse("dose,n,dead\n0,20,6\n1,20,10\n2,20,14\n3,20,17", logged_base=10)
+    assert float(effective_doses(logged).rows[0][1]) < 0
 
 
 def test_single_subjects_are_drawn_as_shares():
