@@ -22,7 +22,7 @@ class Kind:
     opening: bytes  # a regular expression
 
 
-DRAWS = Kind("a file of draws", rb"chain,draw,[^\r\n]*\n1,1,")
+DRAWS = Kind("a file of draws", rb"chain,draw,[^\r\n]*\n1,1,-?\d\.\d{16}E[+-]\d\d")
 ARVIZ = Kind("a file for ArviZ", rb'\{"attrs": \{"inference_library": "MCMC Lab"')
 REPORT = Kind("a report", rb"(?s)<!doctype html>.*content=\"default-src 'none'; script-src 'unsafe-inline';")
 SCRIPT = Kind("a script", rb'"""Repeats .* With mcmc-lab \S+ installed')

@@ -19,6 +19,11 @@ def draws_csv(draws: Array, names: Sequence[str]) -> str:
             for column, is_count in zip(chain.T, counts, strict=True)
         ]
         lines += (f"{label},{','.join(row)}\n" for row in zip(numbers, *columns, strict=True))
+    if not counts[0]:
+        # Other samplers write this layout too, and a comment would trip readers of CSV. So the first
+        # number's notation is the mark by which `saving.DRAWS` knows a file that it may replace.
+        first = draws[0, 0, 0].item()
+        lines[1] = lines[1].replace(f",{first!r}", f",{first:.16E}", 1)
     return "".join(lines)
 
 

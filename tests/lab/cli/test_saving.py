@@ -48,7 +48,7 @@ def test_the_input_is_recognised_through_a_link(table, make_link):
 MODEL, FIT = ["model", "model.txt"], ["fit", "doses.csv"]
 OUTPUTS = [  # a command, the file that it writes, and a user's own file of that name
     ([*MODEL, "--out", "a.csv"], "a.csv", b"height\n170\n"),
-    (["sample", "exp(-x^2)", "--out", "a.csv"], "a.csv", b"chain,draw,x\n0,0,0.3\n"),
+    (["sample", "exp(-x^2)", "--out", "a.csv"], "a.csv", b"chain,draw,x\n1,1,0.3\n"),
     ([*MODEL, "--script", "a.py"], "a.py", b"# My analysis\nfrom mcmc_core import fit_model\n"),
     ([*MODEL, "--pymc", "a.py"], "a.py", b"import pymc as pm\n"),
     ([*MODEL, "--arviz", "a.json"], "a.json", b'{"posterior": {"mu": [[1.0]]}}'),
