@@ -50,16 +50,13 @@ def meaning(analysis: Analysis) -> str:
     where = "half of the subjects respond"
     if analysis.table.measured:
         where = "the response is half way from the control's level to the far plateau"
-    text = (
+    elif backgrounds := [curve for curve in analysis.yes_no_curves.values() if curve.has_background]:
+        limit = " or ".join(sorted({"0%" if curve.falls else "100%" for curve in backgrounds}))
+        where = f"the response is half way from the background rate at dose 0 to {limit}"
+    return (
         f"{analysis.name} is the dose at which {where}, in the units of the column "
         f"{quoted(analysis.table.dose_label)}."
     )
-    if any(curve.has_background for curve in analysis.yes_no_curves.values()):
-        text += (
-            f" The model has a background rate of response at dose 0, and {analysis.name} is the "
-            "dose that takes the response half way from that rate to its limit."
-        )
-    return text
 
 
 def offers(analysis: Analysis) -> dict[str, str]:

@@ -15,7 +15,7 @@ from mcmc_lab.tools.dose_response.document import html_report
 from mcmc_lab.tools.dose_response.figure import curve_figure, residual_figure
 from mcmc_lab.tools.dose_response.formats import interval_cells, log_tick_texts
 from mcmc_lab.tools.dose_response.script import python_script
-from mcmc_lab.tools.dose_response.sentences import offers
+from mcmc_lab.tools.dose_response.sentences import meaning, offers
 from mcmc_lab.tools.dose_response.series import series_of
 from mcmc_lab.tools.dose_response.tables import effective_doses
 from tests.spreadsheets import (
@@ -218,6 +218,11 @@ def test_no_negative_dose_is_shown_unless_doses_are_logarithms():
     assert effective_doses(analyse(SELENATE_CSV)).rows[0][:3] == ["ED10", "below 0", "below 0"]
     logged = analyse("dose,n,dead\n0,20,6\n1,20,10\n2,20,14\n3,20,17", logged_base=10)
     assert float(effective_doses(logged).rows[0][1]) < 0
+
+
+def test_with_a_background_rate_ed50_is_not_said_to_be_where_half_respond():
+    text = meaning(analyse("dose,n,alive\n0,20,16\n1,20,14\n2,20,8\n4,20,2"))
+    assert "from the background rate at dose 0 to 0%" in text and "half of the subjects" not in text
 
 
 def test_single_subjects_are_drawn_as_shares():
