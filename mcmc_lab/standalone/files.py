@@ -6,10 +6,7 @@ from typing import Any
 from mcmc_lab.lesson_kit import Outcome
 from mcmc_lab.lesson_kit.closing import result_blocks
 from mcmc_lab.standalone import markup
-
-_NO_REQUESTS = (
-    "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
-)
+from mcmc_lab.tools.page import NO_NETWORK, document
 
 
 def run_page(title: str, outcome: Outcome[Any]) -> str:
@@ -18,8 +15,7 @@ def run_page(title: str, outcome: Outcome[Any]) -> str:
 
 
 def single_page(title: str, encoded: bytes, after: str = "") -> str:
-    policy = f'<meta http-equiv="Content-Security-Policy" content="{_NO_REQUESTS}">'
-    head = f"{policy}<style>{markup.player_style()}</style>"
+    head = f"{NO_NETWORK}<style>{markup.player_style()}</style>"
     body = f'<main class="single"><h1>{escape(title)}</h1>{markup.embedded(encoded)}{after}</main>'
     script = f"<script>{markup.player_script()}{markup.read('single.js')}</script>"
-    return markup.document(f"{title} · MCMC Lab", body + script, head=head)
+    return document(f"{title} · MCMC Lab", body + script, head=head)

@@ -27,15 +27,6 @@ def player_script() -> str:
     return player.script(*player.PLAYER) + read("embedded.js")
 
 
-def document(title: str, body: str, *, head: str) -> str:
-    """The empty icon keeps the browser from asking for one."""
-    return (
-        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">'
-        f"<title>{escape(title)}</title>{head}</head><body>{body}</body></html>\n"
-    )
-
-
 def embedded(encoded: bytes, **options: Any) -> str:
     """An element that holds an encoded scene or story, for embedded.js to mount."""
     packed = base64.b64encode(gzip.compress(encoded, 6, mtime=0)).decode()

@@ -10,12 +10,12 @@ from plotly.offline import get_plotlyjs
 
 from mcmc_lab.figures import to_plotly
 from mcmc_lab.scene import Panel
+from mcmc_lab.tools.page import NO_NETWORK, document
 
 _MAX_ROWS = 500
 _SHORT_TABLE = 25  # rows, kept on one printed page
 _WIDE_TABLE = 7  # columns
 _SHORT_SCRIPT = 80  # lines
-_NO_NETWORK = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
 _PLOT_STYLE = {"layout": {"xaxis": {"gridcolor": "#e6e8eb"}, "yaxis": {"gridcolor": "#e6e8eb"}}}
 _STYLE = Path(__file__).with_name("report.css")
 
@@ -24,7 +24,7 @@ class Report:
     """Each method adds to the end."""
 
     def __init__(self, title: str, source: str) -> None:
-        self._title, self._figures = escape(f"{title}: {source}"), 0
+        self._title, self._figures = f"{title}: {source}", 0
         self._body = [f"<h1>{escape(title)}</h1>"]
 
     def section(self, title: str) -> None:
@@ -90,18 +90,9 @@ class Report:
         self._body.append("</div>")
 
     def html(self) -> str:
-        lines = [
-            '<!doctype html><html lang="en"><head>',
-            '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">',
-            f'<meta http-equiv="Content-Security-Policy" content="{_NO_NETWORK}">',
-            f"<title>{self._title}</title>",
-            f"<style>{_STYLE.read_text(encoding='utf-8')}</style>",
-            f"<script>{get_plotlyjs()}</script>",
-            "</head><body><main>",
-            *self._body,
-            "</main></body></html>",
-        ]
-        return "\n".join(lines)
+        style, body = _STYLE.read_text(encoding="utf-8"), "\n".join(self._body)
+        head = f"{NO_NETWORK}<style>{style}</style><script>{get_plotlyjs()}</script>"
+        return document(self._title, f"<main>{body}</main>", head=head)
 
 
 def _data_url(media_type: str, content: bytes) -> str:

@@ -11,6 +11,7 @@ from mcmc_core.base import InputError
 from mcmc_lab.lesson_kit import Exercise, Question
 from mcmc_lab.lessons import SYLLABUS, load
 from mcmc_lab.scene.text import line, paragraphs
+from mcmc_lab.tools.page import document
 from mcmc_lab.workshop.assignment import ASSIGNMENT
 from mcmc_lab.workshop.glossary import GLOSSARY_TEXT
 from mcmc_lab.workshop.paths import PATHS, Stop, stops
@@ -65,10 +66,7 @@ def assignment_sheet() -> str:
 
 def _page_to_print(title: str, body: str) -> str:
     style = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
-    head = (
-        f'<meta charset="utf-8"><link rel="icon" href="data:,"><title>{title}</title><style>{style}</style>'
-    )
-    return f'<!doctype html><html lang="en"><head>{head}</head><body>{body}</body></html>'
+    return document(title, body, head=f"<style>{style}</style>")
 
 
 def _stop(stop: Stop, page: str, solutions: bool) -> str:

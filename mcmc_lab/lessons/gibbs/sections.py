@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from mcmc_core.base import InputError
-from mcmc_core.formulas import variables
 from mcmc_lab.lesson_kit import Outcome, Settings, section
 from mcmc_lab.lesson_kit.blocks import Block, Change, Figures, LinkTo, Message, Note, Table
-from mcmc_lab.lesson_kit.own_target import BOUNDS, FORMULA, START, is_typed
+from mcmc_lab.lesson_kit.own_target import FORMULA, is_typed
 from mcmc_lab.lessons.gibbs import figures
 from mcmc_lab.lessons.gibbs.sweeps import Sweeps, with_second_variable
 
@@ -20,18 +19,12 @@ INTRODUCTION = (
 def offer_a_second_variable(settings: Settings) -> Iterator[Block]:
     """The learner's formula follows them between lessons, so it changes only if they ask."""
     with suppress(InputError):  # the run reports a faulty formula
-        if is_typed(settings) and len(variables(settings[FORMULA.key])) == 1:
-            formula, _, _ = with_second_variable(settings)
+        if is_typed(settings) and (changes := with_second_variable(settings)):
             yield Message(
                 "Gibbs takes turns between two variables, and your formula has one. So this run adds "
-                f"a second: {formula}. "
-                "Your formula is unchanged."
+                f"a second: {changes[FORMULA.key]}. Your formula is unchanged."
             )
-            keys = FORMULA.key, BOUNDS.key, START.key
-            yield Change(
-                "Edit it with both variables",
-                lambda now: dict(zip(keys, with_second_variable(now), strict=True)),
-            )
+            yield Change("Edit it with both variables", with_second_variable)
 
 
 @section("scan", "Systematic against random scan")

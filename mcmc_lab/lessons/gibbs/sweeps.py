@@ -91,29 +91,28 @@ def is_random(settings: Settings) -> bool:
     return bool(settings["scan"] == "random")
 
 
-def with_second_variable(settings: Settings) -> tuple[str, str, str]:
-    """The formula, bounds and start, with a normal variable that follows the first if there is only one."""
+def with_second_variable(settings: Settings) -> Settings:
+    """The changes that give a formula in one variable a second, normal one, which follows the first."""
     formula, bounds, start = (settings[control.key].strip() for control in (FORMULA, BOUNDS, START))
     first, *others = variables(formula)
     if others:
-        return formula, bounds, start
+        return {}
     target = chosen_target(settings)
     assert target.scale is not None and target.start is not None
     second = "y" if first != "y" else "z"
     follows = f"dnorm({second}, {first}, {target.scale[0]:.1g})"
-    return (
-        f"({formula}) * {follows}",
-        bounds and f"{bounds}; -inf, inf",
-        start and f"{start}, {target.start[0]:.12g}",
-    )
+    return {
+        FORMULA.key: f"({formula}) * {follows}",
+        BOUNDS.key: bounds and f"{bounds}; -inf, inf",
+        START.key: start and f"{start}, {target.start[0]:.12g}",
+    }
 
 
 def _target(settings: Settings) -> Target:
     if is_correlated(settings):
         return correlated(settings["rho"])
     if is_typed(settings):
-        keys = FORMULA.key, BOUNDS.key, START.key
-        settings = {**settings, **dict(zip(keys, with_second_variable(settings), strict=True))}
+        settings = {**settings, **with_second_variable(settings)}
     return chosen_target(settings)
 
 
@@ -128,10 +127,9 @@ def _start(target: Target, settings: Settings) -> Sequence[float] | None:
 def take_sweeps(settings: Settings, target: Target | None = None) -> Sweeps:
     """On the target that the settings choose, unless another is given."""
     target = target or _target(settings)
-    assert target.truth is not None
     blocks = None
     if is_blocked(settings):
-        assert target.truth.covariance is not None
+        assert target.truth and target.truth.covariance is not None
         blocks = [block_update(target.truth.covariance, (0, 1))]
     run = run_chains(
         Gibbs(target, is_random(settings), blocks),

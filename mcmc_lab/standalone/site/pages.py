@@ -9,6 +9,7 @@ from mcmc_lab.lessons import PAGES, PARTS, STORIES, SYLLABUS, TOOLS, Entry, enco
 from mcmc_lab.scene.text import line
 from mcmc_lab.standalone import markup
 from mcmc_lab.standalone.site.blocks import needs_python, typeset
+from mcmc_lab.tools.page import document
 from mcmc_lab.workshop.assignment import ASSIGNMENT
 from mcmc_lab.workshop.glossary import GLOSSARY_TEXT
 from mcmc_lab.workshop.handout import HANDOUTS, assignment_sheet, handout
@@ -25,7 +26,7 @@ def page(route: str, body: str) -> str:
     tours = "".join(_tour(stop) for stop in STOPS.values() if stop.step.route == route)
     header = f"<header><h1>{escape(title)}</h1>{presenter}{menu if route else ''}</header>"
     full_title = f"{title} · MCMC Lab" if route else title
-    return markup.document(full_title, f'<main data-route="{route}">{header}{tours}{body}</main>', head=_HEAD)
+    return document(full_title, f'<main data-route="{route}">{header}{tours}{body}</main>', head=_HEAD)
 
 
 def story_element(route: str) -> str:

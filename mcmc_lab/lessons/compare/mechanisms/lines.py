@@ -5,7 +5,7 @@ import numpy as np
 from mcmc_core.base import Array, Indices, Target
 from mcmc_lab.lesson_kit.chain import Chain
 from mcmc_lab.lesson_kit.close_up import Mechanism
-from mcmc_lab.lesson_kit.layers import chain_layer
+from mcmc_lab.lesson_kit.layers import chain_layer, frames
 from mcmc_lab.lesson_kit.moves import fate_marks
 from mcmc_lab.scene import Axis, Caption, Layer, Panel
 
@@ -26,7 +26,7 @@ def conditionals(chain: Chain) -> Mechanism:
         Axis("the parameter being redrawn", 0, 1, hidden=True),
         Axis("", 0, 1.1, hidden=True),
         [
-            _curves(_GRID, heights, ticks, "density along the line"),
+            frames("paths", "target", _GRID, heights, ticks, label="density along the line"),
             Layer("segments", "accepted", share, 0, x2=share, y2=1, tick=ticks, show=1, label="new value"),
         ],
         "The target along the line of the move: the distribution from which the new value is drawn.",
@@ -103,7 +103,7 @@ def slices(chain: Chain) -> Mechanism:
         "The slice, along its line",
         Axis("", 0, 1, hidden=True),
         Axis("", -0.1, 1.1, hidden=True),
-        [_curves(_GRID, _relative(profile, here), cut_ticks, ""), stem, *layers[1]],
+        [frames("paths", "target", _GRID, _relative(profile, here), cut_ticks), stem, *layers[1]],
         "The density along the line. The slice is wherever the curve is above the bracket's height.",
     )
     try_cases = 2 + hit
@@ -153,8 +153,3 @@ def _along(target: Target, first: Array, last: Array) -> Array:
 
 def _relative(profiles: Array, also: Array) -> Array:
     return np.asarray(np.exp(profiles - np.maximum(profiles.max(axis=1), also)[:, None]))
-
-
-def _curves(grid: Array, heights: Array, ticks: Indices, label: str) -> Layer:
-    x, y, tick = np.broadcast_arrays(grid, heights, ticks[:, None])
-    return Layer("paths", "target", x, y, tick=tick, show="latest", label=label)

@@ -7,6 +7,7 @@ from mcmc_core.samplers import FittedIndependence, Kernel, RandomWalk
 from mcmc_core.samplers.mala import Langevin
 from mcmc_lab.lesson_kit.chain import Chain
 from mcmc_lab.lesson_kit.close_up import Mechanism, verdict_caption
+from mcmc_lab.lesson_kit.layers import frames
 from mcmc_lab.lesson_kit.moves import proposal_layers
 from mcmc_lab.lesson_kit.stage import Stage
 from mcmc_lab.scene import Axis, Layer, Panel, hline, vspan
@@ -112,5 +113,4 @@ def spread_about(centres: Array, factors: Array) -> Array:
 def outline_layer(stage: Stage, points: Array, ticks: Indices) -> Layer:
     """The proposal, from the points of `spread_about`."""
     y = points[..., 1] if not stage.on_line else 0.3 * stage.axes[1].high * np.exp(-(_BELL**2) / 2)
-    x, y, tick = np.broadcast_arrays(points[..., 0], y, ticks[:, None])
-    return Layer("paths", "proposal", x, y, tick=tick, show="latest", size=2, label="proposal")
+    return frames("paths", "proposal", points[..., 0], y, ticks, size=2, label="proposal")
