@@ -40,7 +40,8 @@ def missing_codes(values: Array) -> Flags:
         return np.zeros_like(coded)
     low, high, many = others.min(), others.max(), len(others) >= _FEWEST_OTHERS
     # -1 and -9 are ordinary numbers, except well below values that are all positive, such as ages.
-    below_positives = many & (0 < low < high) & (low - values > np.quantile(others, 0.25) - low)
+    near = min(max(len(others) // 4, _FEWEST_OTHERS + 2), len(others) - 1)
+    below_positives = many & (0 < low < high) & (low - values > np.partition(others, near)[near] - low)
     far_below = np.where(values < -9, values < 2 * min(low, 0), below_positives & (values < 0))
     far_above = (many | (values > 100)) & (values > 0) & (values - high > 3 * (high - low))
     flags: Flags = coded & (far_below | far_above)

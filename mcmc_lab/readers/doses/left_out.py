@@ -135,7 +135,8 @@ def _holds_no_responses(layout: Layout, j: int, measured: bool) -> None:
         starts_alike = abs(x - y)[dose.argmin()] < 0.15 * np.ptp(sheet.values(used[0]))
         is_like = sheet.trend(j, y) or sheet.trend(j, dose) or (starts_alike and len(set(dose)) == len(dose))
     else:
-        is_like = sheet.trend(j, y) and sheet.hint(j) != "non-responders" and not (x > n).any()
+        varies = np.ptp(sheet.values(j)) > 0.3 * np.nanmax(x)  # as a temperature or a pH does not
+        is_like = varies and sheet.trend(j, y) and sheet.hint(j) != "non-responders" and not (x > n).any()
     if is_like and not (sheet.is_serial(j) or restates(layout, j) or is_dose_again(sheet, layout.dose, j)):
         is_dose = sheet.hint(j) == "dose"  # the other column may only number the doses
         raise ChoiceNeeded(

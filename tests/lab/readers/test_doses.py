@@ -404,3 +404,7 @@ def test_the_outcomes_must_add_up_in_every_row_of_a_long_table():
     rows = [f"\n{k % 5},20,{4 * (k % 5)},{20 - 4 * (k % 5) - (k == 1)}" for k in range(500)]
     with pytest.raises(ChoiceNeeded, match=r"do not add up .* row 3"):
         read("dose,n,dead,alive" + "".join(rows))
+
+
+def test_a_temperature_that_drifts_with_the_counts_holds_no_responses():
+    assert read("conc,n,dead,temp\n1,30,2,18\n2,30,9,19\n4,30,21,20\n8,30,28,22").responses.sum() == 60
