@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from mcmc_core.dose_response.logistic import Counts
 
 _WIDE_SPAN = 8.0  # the highest dose over the lowest
+_VAST_SPAN, _MOST_PLANNED_DOSES = 100.0, 20  # among more doses, one may lie near 0 by chance
 _NEEDS_LOG_DOSE = {
     "background": "a background rate was asked for",
     "shared_controls": "the groups share their controls",
@@ -57,6 +58,8 @@ def rises_by_multiples(doses: ArrayLike) -> bool:
     positive = distinct[distinct > 0]
     if len(positive) < 2 or distinct[0] < 0 or positive[-1] < 2 * positive[0]:
         return False
+    if len(positive) <= _MOST_PLANNED_DOSES and positive[-1] >= _VAST_SPAN * positive[0]:
+        return True  # as 0.01, 0.1, 1, 2, 3, 4: a linear scale would put the low doses on one spot
     is_wide = bool(positive[-1] >= _WIDE_SPAN * positive[0])
     if len(positive) == 2:
         return is_wide

@@ -102,6 +102,11 @@ def curves_of(fit: CurveFit[Any]) -> dict[str, Any]:
     return dict(fit.groups) or {"": fit}
 
 
+def has_effect(curve: AnyFit) -> bool:
+    """Without a clear effect, ED50 is a ratio of two numbers that may be 0, and is not shown."""
+    return all(warning.code != "no_clear_effect" for warning in curve.warnings)
+
+
 def looks_logged(table: DoseTable) -> bool:
     return table.is_logged or bool(table.dose.min() < 0)
 

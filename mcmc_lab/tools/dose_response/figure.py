@@ -180,7 +180,7 @@ def _draw_curve(axes: Axes, series: Series, style: int, place: Callable[[Array],
     if series.sd is not None:
         axes.errorbar(place(series.dose), series.observed, series.sd, fmt="none", color=colour, linewidth=0.8)
     first, last = series.curve_doses[[0, -1]]
-    if first <= series.ed50.q50 <= last:
+    if series.ed50 and first <= series.ed50.q50 <= last:
         start, middle, end = place(np.clip(series.ed50, first, last))
         level = np.interp(middle, x, series.curve.q50)
         bar = [[middle - start], [end - middle]]

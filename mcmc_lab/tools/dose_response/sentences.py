@@ -8,7 +8,7 @@ from mcmc_core.diagnostics import ess_text, rhat_text
 from mcmc_core.dose_response import Fit
 from mcmc_lab import __version__
 from mcmc_lab.readers.table import quoted
-from mcmc_lab.tools.dose_response.analysis import Analysis, looks_logged
+from mcmc_lab.tools.dose_response.analysis import Analysis, has_effect, looks_logged
 from mcmc_lab.tools.dose_response.formats import interval_cells
 from mcmc_lab.tools.dose_response.series import is_one_outcome_a_row
 from mcmc_lab.tools.dose_response.tables import dose_cells
@@ -19,7 +19,6 @@ RESIDUALS = (
     "lines, with no trend and no funnel."
 )
 _DOUBTS = {
-    "no_clear_effect": "no clear effect of dose",
     "extrapolation": "an extrapolation",
     "separation": "separated data",
     "plateau_not_reached": "a plateau is not reached",
@@ -41,7 +40,8 @@ def headline(analysis: Analysis) -> list[str]:
             sentence += f" in log units; unlogged, {median}, {low} to {high}"
         codes = {warning.code for warning in curve.warnings}
         sentence += next((f" ({text})" for code, text in _DOUBTS.items() if code in codes), "")
-        sentences.append(_about(name, sentence))
+        none = f"No {analysis.name}: the response does not clearly change over the doses tested"
+        sentences.append(_about(name, sentence if has_effect(curve) else none))
     return sentences
 
 
@@ -79,9 +79,7 @@ def _has_effect_before_any_dose(analysis: Analysis) -> bool:
     if fit.log_dose or fit.logged_base or looks_logged(table):
         return False
     return any(
-        len(curve.dose[curve.dose > 0]) > 1
-        and all(warning.code != "no_clear_effect" for warning in curve.warnings)
-        and curve.ed(10).q50 < 0
+        len(curve.dose[curve.dose > 0]) > 1 and has_effect(curve) and curve.ed(10).q50 < 0
         for curve in analysis.curves.values()
     )
 

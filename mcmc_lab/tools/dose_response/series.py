@@ -6,7 +6,7 @@ import numpy as np
 
 from mcmc_core.base import Array, Flags
 from mcmc_core.dose_response import Band, Fit, Interval
-from mcmc_lab.tools.dose_response.analysis import Analysis, AnyFit
+from mcmc_lab.tools.dose_response.analysis import Analysis, AnyFit, has_effect
 from mcmc_lab.tools.dose_response.formats import figure_text
 
 _MARGIN = 0.04  # of a log axis, beyond the doses at each end
@@ -25,7 +25,7 @@ class Series:
     curve_doses: Array
     curve: Band
     at_control: Band | None  # on a log axis, the curve's height at dose 0
-    ed50: Interval
+    ed50: Interval | None
     ed50_text: str
 
 
@@ -64,8 +64,10 @@ def _series(analysis: Analysis, name: str, curve: AnyFit) -> Series:
         curve_doses=doses,
         curve=curve.mean_response(doses),
         at_control=curve.mean_response([0]) if curve.log_dose and curve.dose[0] == 0 else None,
-        ed50=curve.ed50,
-        ed50_text=f"{analysis.name} = {figure_text(real_ed50)}",
+        ed50=curve.ed50 if has_effect(curve) else None,
+        ed50_text=f"{analysis.name} = {figure_text(real_ed50)}"
+        if has_effect(curve)
+        else f"no {analysis.name}",
     )
 
 

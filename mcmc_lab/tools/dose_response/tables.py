@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from mcmc_core.base import InputError
 from mcmc_core.dose_response import Fit, Interval, MeasuredFit
-from mcmc_lab.tools.dose_response.analysis import Analysis, AnyFit, curves_of, looks_logged
+from mcmc_lab.tools.dose_response.analysis import Analysis, AnyFit, curves_of, has_effect, looks_logged
 from mcmc_lab.tools.dose_response.formats import interval_cells, interval_text
 from mcmc_lab.tools.dose_response.series import is_one_outcome_a_row
 from mcmc_lab.tools.draws.summary import HEADINGS, summary_rows
@@ -81,7 +81,11 @@ def heights(analysis: Analysis) -> TextTable:
 
 
 def ratios(analysis: Analysis) -> TextTable:
-    rows = [[f"{r.numerator} / {r.denominator}", *interval_cells(*r[2:])] for r in analysis.fit.ed50_ratios]
+    rows = [
+        [f"{r.numerator} / {r.denominator}", *interval_cells(*r[2:])]
+        for r in analysis.fit.ed50_ratios
+        if has_effect(analysis.curves[r.numerator]) and has_effect(analysis.curves[r.denominator])
+    ]
     note = (
         "A ratio of 2 means that the first group needs twice the dose. "
         "If the interval holds 1, the data do not show that the groups differ."
@@ -214,7 +218,8 @@ def _doses(
     def rows(curve: AnyFit) -> Iterable[list[str]]:
         for label, ends in doses(curve).items():
             unlogged = [interval_text(Interval(*map(curve.real_dose, ends)))] * logged
-            yield [label, *dose_cells(analysis, ends), *unlogged, _reach(curve, ends.q50)]
+            cells = [*dose_cells(analysis, ends), *unlogged, _reach(curve, ends.q50)]
+            yield [label, *(cells if has_effect(curve) else ["none", *[""] * (len(cells) - 1)])]
 
     headings = [heading, *_INTERVAL, *["unlogged"] * logged, "doses tested"]
     return _by_group(analysis.curves, title, headings, rows, note)

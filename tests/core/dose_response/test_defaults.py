@@ -22,7 +22,15 @@ def codes(result):
 
 @pytest.mark.parametrize(
     "doses",
-    [[100, 1, 10, 1], [1, 3, 10, 30], [0, 2.5, 5, 10, 20, 50], [0, 1, 2, 4], [10, 13, 17, 22, 28], [1, 100]],
+    [
+        [100, 1, 10, 1],
+        [1, 3, 10, 30],
+        [0, 2.5, 5, 10, 20, 50],
+        [0, 1, 2, 4],
+        [10, 13, 17, 22, 28],
+        [1, 100],
+        [0.001, 0.01, 0.1, 1, 2, 3, 4, 5, 6],
+    ],
 )
 def test_doses_that_rise_by_multiples(doses):
     assert rises_by_multiples(doses)
@@ -32,6 +40,7 @@ def test_doses_that_rise_by_multiples(doses):
     "doses",
     [
         range(30),
+        range(300),
         [0, 5, 10],
         [1, 2, 3],
         [5, 10, 15, 20, 30],

@@ -15,7 +15,7 @@ from mcmc_lab.tools.dose_response.document import html_report
 from mcmc_lab.tools.dose_response.figure import curve_figure, residual_figure
 from mcmc_lab.tools.dose_response.formats import interval_cells, log_tick_texts
 from mcmc_lab.tools.dose_response.script import python_script
-from mcmc_lab.tools.dose_response.sentences import meaning, offers
+from mcmc_lab.tools.dose_response.sentences import headline, meaning, offers
 from mcmc_lab.tools.dose_response.series import series_of
 from mcmc_lab.tools.dose_response.tables import effective_doses
 from tests.spreadsheets import (
@@ -223,6 +223,14 @@ def test_no_negative_dose_is_shown_unless_doses_are_logarithms():
 def test_with_a_background_rate_ed50_is_not_said_to_be_where_half_respond():
     text = meaning(analyse("dose,n,alive\n0,20,16\n1,20,14\n2,20,8\n4,20,2"))
     assert "from the background rate at dose 0 to 0%" in text and "half of the subjects" not in text
+
+
+@pytest.mark.parametrize("dead", [(1, 0, 2, 1), (0, 20, 20, 20)], ids=["harmless", "all die"])
+def test_no_ed50_is_shown_where_the_response_does_not_change(dead):
+    analysis = analyse("dose,n,dead\n0,20,{}\n1,20,{}\n10,20,{}\n100,20,{}".format(*dead))
+    assert headline(analysis)[0].startswith("No ED50")
+    assert {row[1] for row in effective_doses(analysis).rows} == {"none"}
+    assert series_of(analysis)[0].ed50 is None
 
 
 def test_single_subjects_are_drawn_as_shares():
