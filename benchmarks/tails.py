@@ -12,6 +12,8 @@ RUNS = 200
 CASES = {
     "Odds of Beta(8, 1)": (lambda z: 1 / np.expm1(-stats.norm.logcdf(z) / 8), 0),
     "Cauchy": (lambda z: stats.cauchy.ppf(stats.norm.cdf(z)), 0),
+    "Half-Cauchy": (lambda z: np.tan(np.pi / 2 * stats.norm.cdf(z)), 0),
+    "Inverse gamma, shape 2": (lambda z: stats.invgamma.ppf(stats.norm.cdf(z), 2), 1),
     "Student t, 2 df": (lambda z: stats.t.ppf(stats.norm.cdf(z), 2), 1),
     "Student t, 4 df": (lambda z: stats.t.ppf(stats.norm.cdf(z), 4), 2),
     "Gamma, shape 0.5": (np.square, 2),
