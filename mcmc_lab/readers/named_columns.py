@@ -9,7 +9,7 @@ import numpy as np
 
 from mcmc_core.base import Array, Flags, InputError
 from mcmc_core.base.missing import missing_labels
-from mcmc_core.typed_models.language.columns import MAX_ROWS, Columns, usual_spellings
+from mcmc_core.typed_models.language.columns import MAX_ROWS, TRUTHS, Columns, usual_spellings
 from mcmc_core.typed_models.language.names import column_candidates
 from mcmc_lab.readers.cells import Source, read_table
 from mcmc_lab.readers.header import Header, check_widths, find_header, roles_of, with_decimal_commas_joined
@@ -17,7 +17,6 @@ from mcmc_lab.readers.numbers import check_codes, looks_numeric, read_numbers
 from mcmc_lab.readers.roles import UNUSED, Answer, Overrides, Roles
 from mcmc_lab.readers.table import ChoiceNeeded, Table, numbered, quoted, showing
 
-_TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 _SUMMARY = re.compile(r"((.{1,50} |sub-?)?totals?|sum|mean|median|average):?", re.IGNORECASE)
 _MOST_SUMMARIES = 8
 _WHOLE = re.compile(r"(-?\d+)[.,]00?")
@@ -91,9 +90,9 @@ class TableColumns(Columns):
         if name in self._numbers:
             return self._numbers[name]
         cells = self.cells(name)
-        if all(cell.lower() in _TRUTHS for cell in cells):
+        if all(cell.lower() in TRUTHS for cell in cells):
             self.notes += (f"In {quoted(name)}, yes or true is read as 1, and no or false as 0.",)
-            return np.array([_TRUTHS[cell.lower()] for cell in cells])
+            return super().numbers(name)
         for row in (row for row, cell in enumerate(cells) if not looks_numeric(cell)):
             raise self.not_a_number(name, row, cells[row])
         return read_numbers(self.table, self._rows, [self._headings.index(name)], decimal=self._decimal)[:, 0]
@@ -219,7 +218,7 @@ class TableColumns(Columns):
         for name in (name for name in self._used if name not in self._numbers and spellings != "different"):
             labels = self.labels(name)
             self._spelling[name] = usual_spellings(labels)
-            are_truths = all(label.lower() in _TRUTHS for label in set(labels))
+            are_truths = all(label.lower() in TRUTHS for label in set(labels))
             for label, usual in self._spelling[name].items() if spellings is None and not are_truths else ():
                 raise ChoiceNeeded(
                     f"In the column {quoted(name)}, {quoted(usual)} and {quoted(label)} differ only in "

@@ -14,6 +14,7 @@ from mcmc_core.base.missing import is_missing, missing_codes, missing_labels
 from mcmc_core.typed_models.language.syntax import shown
 
 MAX_ROWS = 200_000
+TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 _IF_MEANT = "pass mcmc_core.Columns(data, as_written=True) as the data"
 
 
@@ -57,6 +58,8 @@ class Columns:
 
     def numbers(self, name: str) -> Array:
         cells = self.cells(name)
+        if all(isinstance(cell, str) and cell.lower() in TRUTHS for cell in cells):
+            return np.array([TRUTHS[cell.lower()] for cell in cells])
         values = np.array([_number(cell) for cell in cells])
         for row in np.flatnonzero(~np.isfinite(values))[:1]:
             raise self.not_a_number(name, int(row), _label(cells[row]))

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from mcmc_core.base import InputError
 from mcmc_core.typed_models.language import Model
+from mcmc_core.typed_models.language.columns import Columns
 from mcmc_core.typed_models.language.posterior import Form
 from mcmc_lab import __version__
 
@@ -59,12 +61,11 @@ def python_script(model: Model, options: Options) -> str:
 
 
 def _is_plain(model: Model, name: str) -> bool:
-    """Whether a column's labels, read as Python reads numbers, are its numbers."""
+    """Whether a column's labels, as `fit_model` reads them, are its numbers."""
+    labels = Columns({name: model.columns.labels(name)}, as_written=True)
     try:
-        return bool(
-            (model.binding.by_row["column", name, ()] == [*map(float, model.columns.labels(name))]).all()
-        )
-    except ValueError:
+        return bool((model.binding.by_row["column", name, ()] == labels.numbers(name)).all())
+    except InputError:
         return False
 
 

@@ -81,3 +81,10 @@ def test_a_model_that_observes_nothing_is_headed_the_prior(files, capsys):
 def test_mistakes(files, capsys, words, message):
     assert main(["model", *words.split()]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_a_script_keeps_yes_and_no_that_are_both_numbers_and_labels(files):
+    (files / "model.txt").write_text('ill ~ bernoulli(p); p ~ beta(1, 1); y ~ normal(p*(ill == "yes"), 1)')
+    (files / "table.csv").write_text("ill,y\nyes,1\nno,0\nyes,0.5\n")
+    assert main(["model", "model.txt", "table.csv", "--script", "s.py"]) == 0
+    assert runpy.run_path("s.py")["data"]["ill"] == ["yes", "no", "yes"]
