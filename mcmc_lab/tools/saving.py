@@ -56,7 +56,7 @@ def check_outputs(
             raise InputError(f"Cannot save {path}: it or its folder is read-only. Choose another name.")
         if path.exists() and not force and not _is_empty_or_ours(path, kind):
             raise InputError(
-                f"{path} exists and is not {kind.name} that MCMC Lab wrote, so it was not overwritten. "
+                f"{path} exists and is not marked as {kind.name} from MCMC Lab, so it was not overwritten. "
                 "Choose another name, or add --force to replace it."
             )
 
