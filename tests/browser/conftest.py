@@ -8,7 +8,6 @@ import shutil
 import sys
 from contextlib import ExitStack
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -18,6 +17,8 @@ from tests.installs import install
 from tests.servers import QUIET_CHROMIUM, free_port, serving
 
 expect.set_options(timeout=60_000)
+# Playwright's own routes would block as well, but they switch off the browser's cache.
+ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 NO_CSS_ANIMATIONS = Path(__file__).with_name("no_css_animations.js")
 
 
@@ -34,7 +35,7 @@ def browser():
     if path is None:
         pytest.skip("no Chromium: install it (Debian: apt install chromium), or set CHROMIUM to its path")
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path, args=QUIET_CHROMIUM)
+        chromium = playwright.chromium.launch(executable_path=path, args=[*QUIET_CHROMIUM, ONLY_LOOPBACK])
         yield chromium
         chromium.close()
 
@@ -80,7 +81,7 @@ def visit(browser, site, fresh_site):  # fresh servers must outlive their visito
         context.set_default_timeout(60_000)
         context.add_init_script(path=NO_CSS_ANIMATIONS)
         visits.append(opened := Visit(context.new_page(), site))
-        context.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", None), opened.block)
+        context.on("request", opened.note_if_outside)
         return opened.go(address, wait=wait)
 
     yield start

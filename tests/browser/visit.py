@@ -21,9 +21,9 @@ class Visit:
         if message.type == "error" and not _HARMLESS.search(message.location["url"]):
             self._problems.append(f"{message.text} at {message.location['url']}")
 
-    def block(self, route):
-        self._problems.append(f"outside request: {route.request.url}")
-        route.abort()
+    def note_if_outside(self, request):
+        if urlsplit(request.url).hostname not in ("127.0.0.1", None):
+            self._problems.append(f"outside request: {request.url}")
 
     def problems(self):
         return self._problems + self.page.get_by_test_id("stException").all_inner_texts()
