@@ -33,6 +33,19 @@ def test_an_infinite_variance_costs_the_sd_alone():
         assert np.isnan([x.sd, x.mcse_mean]).all()
 
 
+def test_a_variance_of_few_values_keeps_its_mean():
+    chains = stats.invgamma(2).rvs(size=(4, 250, 20), random_state=np.random.default_rng(0)).repeat(3, axis=1)
+    assert all(x.mean == pytest.approx(1, rel=0.5) for x in summarise(chains).parameters.values())
+
+
+@pytest.mark.parametrize(("low", "high"), [(0, 1), (1, 0), (-1, 1)])
+def test_a_probability_or_correlation_piled_at_its_limit_keeps_its_mean(low, high):
+    chance = stats.logistic.cdf(np.random.default_rng(0).normal(-9, 4, (4, 1000)))
+    draws = low + (high - low) * chance
+    x = summarise(draws).parameters["x"]
+    assert (x.mean, x.sd) == pytest.approx((draws.mean(), draws.std(ddof=1)))
+
+
 def test_a_small_distant_mode_is_no_heavy_tail():
     rng = np.random.default_rng(0)
     x = summarise(rng.normal(size=(4, 1000)) + 100 * (rng.random((4, 1000)) < 0.02)).parameters["x"]
