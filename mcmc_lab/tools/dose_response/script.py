@@ -28,7 +28,7 @@ for group, curve in (result.groups or {"All rows": result}).items():
     print(ascii(group), "-", curve.label)
     for name, p in curve.summary.parameters.items():
         show(name, p.q025, p.q50, p.q975)
-        print(f"    mean {p.mean:.6g}, sd {p.sd:.6g}, bulk ESS {p.ess_bulk:.0f}, R-hat {p.rhat:.3f}")
+        print(f"    mean {p.mean:.6g}, sd {p.sd:.6g}, bulk ESS {p.ess_bulk // 1:.0f}, R-hat {p.rhat:.3f}")
     for prior in curve.sensitivity:
         show(f"ED50 with the prior {prior.label}", *prior.ed50)
     for percent in percents:

@@ -18,7 +18,10 @@ from mcmc_core import {imports}
 '''
 _RESULTS = """
 for name, p in fit.summary.parameters.items():
-    print(f"{name!a}: mean {p.mean:.6g}, sd {p.sd:.6g}, 95% interval {p.q025:.6g} to {p.q975:.6g}")
+    print(f"{name!a}: median {p.q50:.6g}, 95% interval {p.q025:.6g} to {p.q975:.6g}")
+    print(f"    mean {p.mean:.6g}, sd {p.sd:.6g}")
+for note in fit.summary.notes:
+    print("Note:", ascii(note))
 for warning in fit.warnings:
     print("Warning:", warning.code)
 """
