@@ -79,6 +79,8 @@ def fit_model(
                 glimpse = Runner(near_one, _GLIMPSE, chains, rng).best("adaptive")
                 raise NoAnswerError(warnings, _as_written(glimpse, near_one))
         whitened = Whitened(modes[:MOST_MODES], clock)
+        if not is_annealed(posterior):  # whose particles start from the prior, in whitened coordinates
+            whitened = whitened.with_light_tails()
         attempt = Runner(whitened, draws, chains, rng).best(sampler)
         trace = _as_written(attempt, whitened)
         summary = diagnosis.allowing_for_chance(summarise(trace))

@@ -53,7 +53,7 @@ def too_many_modes(modes: Sequence[Approximation]) -> Notice:
 def missed_mode(whitened: Whitened, attempt: Attempt) -> Notice | None:
     """One that has over a twentieth of the first mode's mass, by Laplace's method, and has no draw."""
     first, *others = whitened.modes
-    visited = whitened.chosen_modes(np.concatenate(attempt.run.draws)) if others else np.zeros(1)
+    visited = whitened.chosen_modes(attempt.run.draws) if others else np.zeros(1)
     for k, mode in enumerate(whitened.modes):
         if k not in visited and mode.is_smooth and mode.log_mass > first.log_mass - np.log(20):
             i = _most_different(whitened.modes)

@@ -25,7 +25,6 @@ MAX_VALUES = 20_000_000  # steps × chains × reported quantities: 160 MB
 MAX_CHAINS = 256
 CHANCE_DIVERGENCES = 3  # a long run may have a few even with the smallest steps, and is no worse for them
 _MAX_LEAPFROG_STEPS = 250_000  # of one chain
-_FAR_OUT, _SLOW_FALL = 30, 9.5  # in widths of the peak; the log density of a t with 2.5 df falls this much
 _MOST_FITTED = 12  # coordinates whose mean and covariance a pilot can estimate
 _SMALL_WORK = 20_000  # numbers computed for one gradient, up to which long pilots are affordable
 _TARGET_ACCEPTS = (0.8, 0.95, 0.99)  # tried in turn while there are divergences
@@ -80,8 +79,7 @@ class Runner:
             for _ in range(2):  # a proposal can be poor by bad luck, and a random walk would miss modes
                 yield self._independence(self._mixture(anneal=True), most=400_000, least=60_000)
             return
-        is_worth_trying = sampler == "independence" or (is_our_choice and not self._has_heavy_tail())
-        if is_worth_trying and (proposal := self._single_t()).is_good:
+        if (sampler == "independence" or is_our_choice) and (proposal := self._single_t()).is_good:
             yield self._independence(proposal, most=24_000)
             if sampler:
                 return
@@ -105,7 +103,7 @@ class Runner:
                 replace(kernel, target_accept=target_accept),
                 chains=chains,
                 warmup=150,
-                least=(1000 if self._has_heavy_tail() else 200) * chains,
+                least=200 * chains,
                 most=40_000,
                 max_divergences=CHANCE_DIVERGENCES if is_last or is_kept_centred else 0,
             )
@@ -129,12 +127,6 @@ class Runner:
     def _many_chains(self) -> int:
         """numpy's cost is per call, so on a small model more chains cost little more time."""
         return 16 if self._work < 10_000 else 8 if self._work < 40_000 else 4
-
-    def _has_heavy_tail(self) -> bool:
-        """Whether the density falls so slowly along some axis that a t proposal would cut its tail off."""
-        axes = np.eye(self.whitened.target.dim)[:_MOST_FITTED]
-        peak, *far = self._in_blocks(_FAR_OUT * np.vstack([0 * axes[0], axes, -axes]))
-        return bool(np.nanmax(far, initial=-np.inf) > peak - _SLOW_FALL)
 
     def _single_t(self) -> FittedProposal:
         target = self.whitened.target

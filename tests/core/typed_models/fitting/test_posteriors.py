@@ -184,3 +184,30 @@ def test_calibration_fails_without_a_jacobian(monkeypatch):
     constrain = transforms.constrain
     monkeypatch.setattr(transforms, "constrain", lambda *args: (constrain(*args)[0], value(0.0)))
     assert calibration_p_value(100) < 0.01
+
+
+def test_three_schools_with_flat_priors_keep_the_whole_tail_of_tau():
+    y, se = (np.array(SCHOOLS[name][:3]) for name in ("effect", "se"))
+    tau = np.geomspace(1e-3, 1e7, 5000)
+    weights = 1 / (tau[:, None] ** 2 + se**2)
+    total = weights.sum(axis=1)
+    squares = weights @ y**2 - (weights @ y) ** 2 / total
+    cdf = np.cumsum(tau * np.sqrt(weights.prod(axis=1) / total) * np.exp(-squares / 2))
+    text = EIGHT_SCHOOLS.replace("normal(0, 5)", "flat()").replace("half_cauchy(5)", "half_flat()")
+    three = {name: column[:3] for name, column in SCHOOLS.items()}
+    found = [fit_model(text, three, seed=seed).summary.parameters["tau"] for seed in range(4)]
+    assert np.interp([x.q975 for x in found], tau, cdf / cdf[-1]).mean() == pytest.approx(0.975, abs=0.01)
+    assert np.isnan([x.mean for x in found]).all()
+
+
+@pytest.mark.parametrize("sampler", [None, "nuts"])
+def test_a_cauchy_prior_gives_separated_data_an_answer(sampler):
+    x = np.array([-1.5, -0.5, 0.5, 1.5])
+    fit = fit_model(
+        "y ~ bernoulli(inv_logit(b*x)); b ~ cauchy(0, 2.5)", {"x": x, "y": x > 0}, sampler=sampler
+    )
+    b = stats.cauchy.ppf(np.linspace(0, 1, 20_001)[1:-1], scale=2.5)
+    cdf = stats.logistic.cdf(np.outer(b, np.abs(x))).prod(axis=1).cumsum()
+    found = fit.summary.parameters["b"]
+    assert np.interp([found.q025, found.q975], b, cdf / cdf[-1]) == pytest.approx([0.025, 0.975], abs=0.015)
+    assert fit.warnings == ()
