@@ -168,7 +168,10 @@ class Pooled:
             return
         # Labels that do not number replicates are asked about even where the numbers show no difference.
         is_suspect = is_complete and not _numbers_replicates(sheet.name(j), names, self.entries.measured)
-        is_suspect &= not is_numeric or (len(names) <= _MOST_CONDITIONS and sheet.hint(j) != "n")
+        if is_numeric:  # with one row a dose, a few equal temperatures are chance
+            is_suspect &= (
+                len(names) <= _MOST_CONDITIONS and sheet.hint(j) != "n" and len(np.unique(dose)) < len(dose)
+            )
         for k, p in self._p_values(labels):
             if p >= DOUBTFUL and not is_suspect:
                 continue

@@ -38,6 +38,10 @@ def headline(analysis: Analysis) -> list[str]:
         if curve.logged_base is not None:
             median, low, high = interval_cells(*map(curve.real_dose, curve.ed50))
             sentence += f" in log units; unlogged, {median}, {low} to {high}"
+        elif base := analysis.table.unlogged:
+            with np.errstate(divide="ignore"):
+                median, low, high = interval_cells(*np.log(curve.ed50) / np.log(base))
+            sentence += f"; in the table's log units, {median}, {low} to {high}"
         codes = {warning.code for warning in curve.warnings}
         sentence += next((f" ({text})" for code, text in _DOUBTS.items() if code in codes), "")
         none = f"No {analysis.name}: the response does not clearly change over the doses tested"

@@ -69,6 +69,11 @@ def test_a_header_that_names_its_logarithm_gives_unlogged_doses_too(run):
     assert run("dose,n,dead\n" + rows, "--logged-base", "2")[1] == named
 
 
+def test_with_a_control_among_logarithms_ed50_is_given_in_both_units(run):
+    out = run("log10 dose,n,dead\nControl,90,0\n-8,90,9\n-7,90,45\n-6,90,81\n")[1]
+    assert float(out.split("in the table's log units, ")[1].split(",")[0]) == pytest.approx(-7, abs=0.05)
+
+
 def test_the_command_says_what_it_chose_and_each_flag_that_it_names_overrides_that(run):
     table = "dose,n,dead\n0,20,0\n" + "1,20,3\n2,20,8\n4,20,13\n8,20,17\n" * 2
 

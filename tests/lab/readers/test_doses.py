@@ -406,5 +406,7 @@ def test_the_outcomes_must_add_up_in_every_row_of_a_long_table():
         read("dose,n,dead,alive" + "".join(rows))
 
 
-def test_a_temperature_that_drifts_with_the_counts_holds_no_responses():
-    assert read("conc,n,dead,temp\n1,30,2,18\n2,30,9,19\n4,30,21,20\n8,30,28,22").responses.sum() == 60
+@pytest.mark.parametrize("temperatures", [(18, 19, 20, 22), (19, 21, 21, 19)])
+def test_a_temperature_beside_the_counts_needs_no_question(temperatures):
+    text = "conc,n,dead,temp\n1,30,2,{}\n2,30,9,{}\n4,30,21,{}\n8,30,28,{}".format(*temperatures)
+    assert read(text).responses.sum() == 60
