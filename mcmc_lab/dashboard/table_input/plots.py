@@ -7,10 +7,12 @@ from typing import Literal
 import numpy as np
 
 from mcmc_core.base import Array, Indices
+from mcmc_core.base.wording import shortened
 from mcmc_lab.readers.doses import DoseTable
 from mcmc_lab.readers.matrix import Matrix
 from mcmc_lab.scene import SERIES, Axis, Layer, Panel, padded
 
+_LONGEST_TITLE, _LONGEST_NAME = 50, 24
 _MOST_POINTS = 1500
 _MOST_GROUPS = 12
 _MOST_NAMED_DOSES = 12
@@ -35,12 +37,12 @@ def dose_points(table: DoseTable) -> Panel:
         cells = np.column_stack([dose, np.unique(groups, return_inverse=True)[1]])
         _, first, cell = np.unique(cells, axis=0, return_index=True, return_inverse=True)
         dose, groups, height = dose[first], groups[first], np.bincount(cell, height) / np.bincount(cell)
-    x, axis = _dose_axis(dose, _short(table.dose_label, 50))
+    x, axis = _dose_axis(dose, shortened(table.dose_label, _LONGEST_TITLE))
     what = "means" if table.sd is not None else "points"
     return Panel(
         f"Your {what}, as read{_thinned(len(x))}",
         axis,
-        Axis(_short(label, 50), *(padded(height) if table.measured else (-0.05, 1.05))),
+        Axis(shortened(label, _LONGEST_TITLE), *(padded(height) if table.measured else (-0.05, 1.05))),
         _points_by_group(x, height, groups),
         "The response at each dose, with a colour and a symbol for each group.",
     )
@@ -77,14 +79,15 @@ def column_strips(numbers: Mapping[str, Array], groups: Sequence[str] = ()) -> P
     return Panel(
         f"Your numbers, as read{_thinned(len(shown[0][1]))}",
         Axis("", -0.12, 1.12, hidden=True),
-        Axis("", len(shown) - 0.5, -0.5, names=[_short(name) for name, _ in shown]),
+        Axis("", len(shown) - 0.5, -0.5, names=[shortened(name, _LONGEST_NAME) for name, _ in shown]),
         layers,
         "Each column of numbers that the model uses, from its least value to its greatest.",
     )
 
 
 def matrix_squares(matrix: Matrix) -> Panel:
-    values, names = matrix.values[:_MOST_STATES, :_MOST_STATES], [*map(_short, matrix.states[:_MOST_STATES])]
+    values = matrix.values[:_MOST_STATES, :_MOST_STATES]
+    names = [shortened(name, _LONGEST_NAME) for name in matrix.states[:_MOST_STATES]]
     y, x = np.nonzero(values)
     shade = 0.08 + 0.6 * values[y, x] / matrix.values.max()
     layers = [Layer("rects", "draws", x - 0.48, y - 0.48, x2=x + 0.48, y2=y + 0.48, alpha=shade)]
@@ -109,7 +112,16 @@ def _points_by_group(x: Array, y: Array, groups: Array) -> list[Layer]:
     for name, colour, symbol in zip(names, cycle(SERIES), cycle(_SYMBOLS)):
         own = rows[groups[rows] == name]
         layers.append(
-            Layer("points", colour, x[own], y[own], size=size, alpha=0.8, symbol=symbol, label=_short(name))
+            Layer(
+                "points",
+                colour,
+                x[own],
+                y[own],
+                size=size,
+                alpha=0.8,
+                symbol=symbol,
+                label=shortened(name, _LONGEST_NAME),
+            )
         )
     return layers
 
@@ -122,7 +134,3 @@ def _some_rows(x: Array, y: Array) -> Indices:
 
 def _thinned(count: int) -> str:
     return f" (a sample of the {count:,})" * (count > _MOST_POINTS)
-
-
-def _short(name: str, longest: int = 24) -> str:
-    return str(name) if len(name) <= longest else f"{name[: longest - 1]}…"
