@@ -77,8 +77,13 @@ def scatter(curves: Iterable[Counts]) -> Default:
 
 
 def has_batches(rows: Counts) -> bool:
-    """Whether rows are batches of subjects. In a list of subjects, or of frequencies, none is mixed."""
-    return bool(((rows.responses > 0) & (rows.responses < rows.n)).any())
+    """Whether rows are batches of subjects. In a list of subjects, or of frequencies, none is mixed.
+
+    Nor is any if whole tanks live or die together, but tanks are of one size and frequencies are not.
+    """
+    is_mixed = (rows.responses > 0) & (rows.responses < rows.n)
+    is_repeated = len(np.unique(rows.x)) < len(rows.x)
+    return bool(is_mixed.any() or (is_repeated and rows.n.min() == rows.n.max() > 1))
 
 
 def repeats_batches(rows: Counts) -> bool:

@@ -96,6 +96,13 @@ def test_tanks_that_differ_widen_the_interval_unless_the_binomial_is_asked_for()
     assert np.ptp(usual.ed50) > 1.5 * np.ptp(binomial.ed50)
 
 
+def test_tanks_that_live_or_die_whole_count_about_as_one_subject_each():
+    dose, died = np.repeat([1, 2, 4, 8], 5), np.array([*"00000", *"00010", *"01101", *"11110"], int)
+    tanks, subjects = fit(dose, [20] * 20, 20 * died, draws=4000), fit(dose, [1] * 20, died, draws=4000)
+    widths = [np.ptp(np.log(each.ed50)) for each in (tanks, subjects)]
+    assert tanks.overdispersed and 0.5 < widths[0] / widths[1] < 2  # the binomial's is under a quarter
+
+
 def test_single_batches_that_stray_get_the_beta_binomial_and_still_a_doubt_about_the_curve():
     usual = fit(*SELENATE, log_dose=True, draws=4000)
     assert (usual.overdispersed, codes(usual)) == (True, ["poor_fit"])
