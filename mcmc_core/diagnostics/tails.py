@@ -52,6 +52,6 @@ def _moments_of_tail(descending: Array, length: int, relative_ess: float) -> int
 
 def _spacings(distances: Array) -> Array:
     """In a Pareto tail these are independent, with the mean k. The furthest distance comes first."""
-    spacings = -np.diff(np.log(distances)) * np.arange(1, len(distances))
+    spacings = -np.diff(np.log(distances)) * np.arange(1.0, len(distances))
     spacings[spacings.argmax()] = 0  # one wide gap leads to another mode, and is no sign of a tail
-    return spacings
+    return np.asarray(spacings)

@@ -15,6 +15,7 @@ from mcmc_core.typed_models.language.syntax import shown
 
 _FAILURES = {"several_modes", "not_converged", "low_ess", "stuck", "stuck_chain", "too_few_draws"}
 _CHANCE_RHAT, _CHANCE_SHARE = 1.02, 0.01  # the most by which, and of the names for which, R-hat may pass
+_NOTABLE_SHARE = 0.01  # of the draws, in one mode
 _MIRROR_IMAGES = "If modes differ only by a sign or an order, use priors that allow just one of them."
 _WHY_STOPPED = {
     "hopeless": "at its pace it would not pass its checks within its limits",
@@ -63,6 +64,20 @@ def missed_mode(whitened: Whitened, attempt: Attempt) -> Notice | None:
                 f"{mode.posterior.reported(mode.mode)[i]:.4g}, which the draws never visit. {_MIRROR_IMAGES}",
             )
     return None
+
+
+def noting_modes(summary: Summary, whitened: Whitened, attempt: Attempt) -> Summary:
+    """A table of means and intervals does not show that the draws fall in separate places."""
+    chosen = whitened.chosen_modes(attempt.run.draws)
+    held = [mode for k, mode in enumerate(whitened.modes) if np.mean(chosen == k) >= _NOTABLE_SHARE]
+    if len(held) < 2:
+        return summary
+    name = shown(whitened.posterior.model.names[_most_different(held)])
+    note = (
+        f"The draws cover {len(held)} separate modes, which differ most in {name}. A mean may lie between "
+        f"them, so look at the histogram. {_MIRROR_IMAGES}"
+    )
+    return replace(summary, notes=(*summary.notes, note))
 
 
 def _most_different(modes: Sequence[Approximation]) -> int:

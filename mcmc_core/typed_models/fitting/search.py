@@ -1,6 +1,7 @@
 """The search for every mode that matters: from several starts, and then along each axis through each mode."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -23,6 +24,7 @@ _LARGE = 300_000  # numbers computed for one gradient
 _SCAN_WORK = 1e8  # numbers computed for the coarse scans through one mode, and again for the fine ones
 _COARSE, _FINE = 200, 8000  # points along an axis
 _PEAKS_TRIED = 5
+_SMALL = 500_000  # parameters² × numbers computed for one gradient
 
 
 def first_mode(posterior: Posterior, rng: np.random.Generator, clock: Clock) -> Approximation:
@@ -52,6 +54,9 @@ def find_modes(
         peaks = (peak for peak in _peaks_along_axes(waiting[0], rng, clock) if _is_apart(peak, modes, clock))
         for peak in islice(peaks, _PEAKS_TRIED):
             modes += _new_mode(peak, modes, clock)
+        if waiting[0] is _that_matter(modes)[0] and posterior.dim**2 * posterior.work <= _SMALL:
+            for peak in _peaks_of_other_sign(waiting[0], rng, clock):
+                modes += _new_mode(peak, modes, clock)
         if len(_that_matter(modes)) > MOST_MODES and _that_matter(modes)[0] in scanned:
             break
     return _that_matter(modes)
@@ -146,6 +151,18 @@ def _peaks_along_axes(mode: Approximation, rng: np.random.Generator, clock: Cloc
     peaks = [(height, place, i) for i in axes for height, place in found[i]]
     for _, place, axis in sorted(peaks, reverse=True)[:100]:
         yield np.where(np.arange(posterior.dim) == axis, place, mode.mode)
+
+
+def _peaks_of_other_sign(mode: Approximation, rng: np.random.Generator, clock: Clock) -> Iterator[Array]:
+    """Where one parameter changes its sign and another makes up for it, as a phase does for an amplitude."""
+    posterior = mode.posterior
+    for parameter in posterior.parameters:
+        if parameter.size == 1 and _is_real(parameter):
+            values = posterior.by_name(mode.mode[None])
+            flipped = posterior.coordinates_of(values | {parameter.name: -values[parameter.name]})[0]
+            if np.isfinite(flipped).all():
+                peaks = islice(_peaks_along_axes(replace(mode, mode=flipped), rng, clock), _PEAKS_TRIED)
+                yield from (x for x in peaks if posterior.log_density(x[None])[0] > mode.height - 30)
 
 
 def _peaks_along(mode: Approximation, i: int, from_prior: Array, clock: Clock) -> list[tuple[float, float]]:

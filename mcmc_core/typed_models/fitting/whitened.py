@@ -19,6 +19,7 @@ from mcmc_core.typed_models.fitting.approximation import Approximation
 from mcmc_core.typed_models.fitting.clock import Clock
 from mcmc_core.typed_models.fitting.coordinates import coordinates_where
 from mcmc_core.typed_models.language import Posterior
+from mcmc_core.typed_models.language.model import Observation, Variable
 
 _POINTS_AT_ONCE = 256
 _FAR_OUT, _SLOW_FALL = 30, 13  # in widths of the peak; the log density of a t with 4 df falls this much
@@ -38,7 +39,7 @@ class Whitened:
         A mean of a few values is normal given their sd, so its heavy tail shows only as the sd moves too.
         """
         posterior, model = self.posterior, self.posterior.model
-        lines = [*model.observations, *model.parameters]
+        lines: list[Observation | Variable] = [*model.observations, *model.parameters]
         scales = [line.args[-1] for line in lines if line.family and line.family.has_location_and_scale]
         is_scale = coordinates_where(posterior, lambda p: p.name in model.needs_of(*scales).parameters)
         is_real = coordinates_where(posterior, lambda p: p.family and p.family.support == "real")

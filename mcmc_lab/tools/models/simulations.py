@@ -47,7 +47,7 @@ class _Picture:
         self, model: Model, line: Observation, rows: Indices, real: Array, simulated: Array, source: str
     ) -> None:
         self.model, self.line, self.rows, self.real, self.simulated = model, line, rows, real, simulated
-        self.title = f"{line.name}, simulated from the {source}"
+        self.title = f"Simulated from the {source}: {line.name}"
         self.role: Role = "draws" if source == "posterior" else "series2"
         self.sampled = f" It uses {len(rows):,} rows chosen at random." * (len(rows) < line.size)
 

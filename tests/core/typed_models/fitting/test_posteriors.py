@@ -211,3 +211,13 @@ def test_a_cauchy_prior_gives_separated_data_an_answer(sampler):
     found = fit.summary.parameters["b"]
     assert np.interp([found.q025, found.q975], b, cdf / cdf[-1]) == pytest.approx([0.025, 0.975], abs=0.015)
     assert fit.warnings == ()
+
+
+def test_an_amplitude_of_either_sign_is_found_and_the_modes_are_noted():
+    t = np.arange(60.0)
+    y = 2 * np.sin(2 * np.pi * t / 7 + 1) + np.random.default_rng(0).normal(0, 0.5, 60)
+    text = "y ~ normal(a*sin(2*pi*t/p + f), 0.5); a ~ normal(0, 5); p ~ uniform(3, 30); f ~ normal(0, 3)"
+    fit = fit_model(text, {"t": t, "y": y})
+    # Each half turn of the phase changes the amplitude's sign, and the prior weighs the turns nearly evenly.
+    assert (fit.trace.draws[..., fit.trace.names.index("a")] > 0).mean() == pytest.approx(0.5, abs=0.05)
+    assert "separate modes" in fit.summary.notes[0]
