@@ -11,6 +11,7 @@ from tests.pages import sections
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 AXE_FAULTS = Path(__file__).with_name("axe_faults.js").read_text()
+COLOUR_RULES = ["color-contrast", "link-in-text-block"]  # all that a theme can break
 PAGES = ["", *SYLLABUS, *TOOLS, "gibbs?view=story&beat=3", "metropolis_hastings?view=story&beat=8"]
 
 
@@ -29,7 +30,7 @@ def test_a_page_fits_a_phone_and_axe_finds_no_serious_fault_in_either_theme(visi
         pytest.skip("no axe-core: run `npm install`")
     me = open_whole(visit, route)
     me.page.add_script_tag(path=AXE)
-    for theme, rules in ("light", None), ("dark", "cat.color"):  # a theme changes only colours
+    for theme, rules in ("light", None), ("dark", COLOUR_RULES):
         me.page.emulate_media(color_scheme=theme)
         expect(me.page.get_by_test_id("stApp")).to_have_css("color-scheme", theme)
         me.settle()
