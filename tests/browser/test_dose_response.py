@@ -150,7 +150,7 @@ def test_a_corrected_table_keeps_its_choices_and_an_unrelated_one_gets_the_defau
     assert call() == ("[2, 9, 17, 18]", chosen)
     upload(tab, "data (1).csv", table.replace("18", "19"), "47 responses")
     assert call() == ("[2, 9, 17, 19]", chosen)
-    editor(tab).fill(table.replace("18", "19").replace("day 2", "48 h"))
+    upload(tab, "data.csv", table.replace("18", "19").replace("day 2", "48 h"), "48 h")
     assert call() == ("[2, 9, 17, 19]", chosen)
     tab.open_section("Prior and sampler")  # closed, it must still be reset
     upload(tab, "data.csv", "dose,n,dead\n1,20,3\n2,20,11\n3,20,16", "30 responses")

@@ -1,4 +1,4 @@
-"""What programs may rely on. Add to these lists; never change or remove what is released."""
+"""What programs may rely on. A change to what is released needs an upgrade step in the changelog."""
 
 import inspect
 from operator import attrgetter
@@ -22,15 +22,15 @@ SIGNATURES = {
     "summarise": (["draws"], {"names": None, "target": None}),
     "fit": (
         ["dose", "n", "responses"],
-        {"group": None, "log_dose": False, "logged_base": None, "prior_sd": None, "draws": 16_000, "seed": 0}
-        | {"progress": None, "curve": "logistic", "background": False, "overdispersed": False}
+        {"group": None, "log_dose": None, "logged_base": None, "prior_sd": None, "draws": None, "seed": 0}
+        | {"progress": None, "curve": "logistic", "background": None, "overdispersed": None}
         | {"shared_controls": False, "shared_slope": False},
     ),
     "fit_measured": (
         ["dose", "response"],
         {"group": None, "top": None, "bottom": None, "hill": None, "growing_scatter": False}
         | {"shared_controls": False, "shared_slope": False, "logged_base": None, "row_numbers": None}
-        | {"draws": 16_000, "seed": 0, "progress": None},
+        | {"draws": None, "seed": 0, "progress": None, "n": None, "sd": None},
     ),
     "fit_model": (
         ["text", "data"],

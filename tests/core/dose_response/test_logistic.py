@@ -38,9 +38,10 @@ def test_the_background_density_follows_its_definition():
     points = np.random.default_rng(1).normal(0, 1, (500, 3))
     c = expit(points[:, 2])
     p = c[:, None] + (1 - c[:, None]) * expit(points[:, :1] + points[:, 1:2] * x)
-    wanted = stats.binom.logpmf(y, n, p).sum(axis=1) + stats.binom.logpmf(3, 20, c) + np.log(c * (1 - c))
-    wanted += stats.norm.logpdf(points[:, :2], 0, 7).sum(axis=1)
-    posterior = BackgroundPosterior(posterior_of(table, 7), 20, 3)
+    wanted = stats.binom.logpmf(y, n, p).sum(axis=1) + stats.binom.logpmf(3, 20, c)
+    wanted += stats.beta.logpdf(c, 0.5, 0.5) + np.log(c * (1 - c))
+    wanted += stats.norm.logpdf(points[:, :2], 0, 7).sum(axis=1) + stats.cauchy.logpdf(points[:, 1], 0, 2)
+    posterior = BackgroundPosterior(posterior_of(table, 7), 20, 3, cauchy_scale=2)
     assert np.ptp(posterior.log_density(points) - wanted) < 1e-5
     assert_gradient_matches_differences(posterior, points)
 

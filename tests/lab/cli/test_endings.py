@@ -19,6 +19,7 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
     reader, writer = os.pipe()
     os.close(reader)
     command = [sys.executable, "-m", "mcmc_lab", "chain", tmp_path / "matrix.csv"]
+    whole = subprocess.run(command, capture_output=True, check=True)
     done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, check=False)
     os.close(writer)
-    assert (done.returncode, done.stderr) == (141, b"")
+    assert (done.returncode, done.stderr) == (141, whole.stderr)  # the columns' roles, and no complaint

@@ -50,7 +50,7 @@ def installed(wheel, tmp_path_factory):
     ids=["migraine", "beetles", "bioassay"],
 )
 def test_fit(installed, content, intercept, slope, ed50):
-    result = installed("fit", content, "--prior-sd", "100", "--report", "report.html")
+    result = installed("fit", content, "--linear-dose", "--prior-sd", "100", "--report", "report.html")
     for stats, (mean, sd) in zip(result["parameters"].values(), (intercept, slope), strict=True):
         assert stats["mean"] == pytest.approx(mean, abs=4 * stats["mcse_mean"])
         assert stats["sd"] == pytest.approx(sd, rel=0.05)

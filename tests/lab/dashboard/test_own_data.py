@@ -55,7 +55,7 @@ def test_the_page_says_what_it_chose_until_the_visitor_chooses(app):
 
 def test_selenate_is_led_to_log_dose_where_it_gets_the_beta_binomial(app):
     paste(app, SELENATE_CSV)
-    assert "negative" in app.info[0].value and not app.success
+    assert "no dose gives a 10% effect" in app.info[0].value and not app.success
     press(app, "Use log dose")
     assert any("Counts are beta-binomial" in caption.value for caption in app.caption) and not app.info
 
