@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -26,6 +27,7 @@ WARMUP = 50  # the chains forget their start at the first accepted move
 INTERPOLATE_ABOVE = 10  # distinct doses
 CONDENSE_ABOVE = 200  # distinct doses
 _PILOT_DRAWS = (2000, 8000)  # the fewest and the most in a round
+_MOST_RUNS, _LONG_STAY = 3, 80  # steps at one point
 _PILOT_CELLS = 500_000  # draws × doses
 _CELLS_AT_ONCE = 12_000  # points × doses, which stay in the cache
 
@@ -100,26 +102,30 @@ def _independence_chains(
     rng: np.random.Generator,
 ) -> Trace:
     """The chains start apart, from a normal that is wider than the posterior."""
-    proposal: Source | None = None
+    grid, particles = None, None
     if len(peak.mode) == 2:
         log_density = interpolated(log_density, peak) if doses > INTERPOLATE_ABOVE else log_density
-        proposal = grid_proposal(log_density, peak)
-    if proposal is None:
-        # A long pilot is not worth it for a short run, nor for a long table, whose posterior is near normal.
-        pilot = int(np.clip(min(draws // 2, _PILOT_CELLS // doses), *_PILOT_DRAWS))
-        # Two parameters nearly always have a log-concave posterior, which hides no second mode.
-        hiding = len(peak.mode) > 2
-        proposal = fitted_proposal(
-            log_density, peak, rng, wide=wide, may_hide_modes=hiding, pilot=pilot
-        ).source
-    starts = peak.mode + 1.5 * rng.standard_normal((16 * CHAINS, len(peak.mode))) @ peak.factor.T
-    run = run_chains(
-        Independence(Target(log_density, start=peak.mode.tolist()), proposal),
-        draws=WARMUP + -(-draws // CHAINS),
-        start=starts[np.isfinite(log_density(starts))][:CHAINS],
-        seed=rng,
-        reports=1,
-    )
+        grid = grid_proposal(log_density, peak)
+    # A long pilot is not worth it for a short run, nor for a long table, whose posterior is near normal.
+    pilot = int(np.clip(min(draws // 2, _PILOT_CELLS // doses), *_PILOT_DRAWS))
+    # Two parameters nearly always have a log-concave posterior, which hides no second mode.
+    hiding = len(peak.mode) > 2
+    fitted = partial(fitted_proposal, log_density, peak, rng, wide=wide, may_hide_modes=hiding, pilot=pilot)
+    for _ in range(_MOST_RUNS):
+        proposal: Source = grid or fitted(particles=particles).source
+        starts = peak.mode + 1.5 * rng.standard_normal((16 * CHAINS, len(peak.mode))) @ peak.factor.T
+        run = run_chains(
+            Independence(Target(log_density, start=peak.mode.tolist()), proposal),
+            draws=WARMUP + -(-draws // CHAINS),
+            start=starts[np.isfinite(log_density(starts))][:CHAINS],
+            seed=rng,
+            reports=1,
+        )
+        if grid or not (run.draws[:, _LONG_STAY:] == run.draws[:, :-_LONG_STAY]).all(axis=2).any():
+            break
+        # A chain stays where the proposal is too thin, so the next is fitted to cover that place too.
+        visited = np.concatenate([*run.draws, *([] if particles is None else [particles])])
+        particles = visited[:: 1 + len(visited) // pilot]
     # Nothing is tuned in warm-up, so it is only the first draws.
     return replace(run, warmup=run.draws[:, :WARMUP], draws=run.draws[:, WARMUP:])
 

@@ -212,3 +212,11 @@ def test_bad_measurements_are_refused_with_their_cause(changes, cause):
 def test_bad_choices_of_model_are_refused(changes, cause):
     with pytest.raises(InputError, match=cause):
         fit(**{"dose": [1, 2, 3], "n": [5, 5, 5], "responses": [1, 2, 4]} | changes)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_curve_that_barely_reaches_its_plateau_mixes_at_any_seed(seed):
+    """The posterior has a long thin ridge, where a first proposal is too thin in about one run of four."""
+    growth = [102, 109, 113, 95, 93, 100, 77, 95, 97, 94, 85, 95, 79, 90, 77, 47, 48, 54, 1, 18, 26, 9, 0, 14]
+    curve = fit_measured(np.repeat([0, 1, 2, 4, 8, 16, 32, 64], 3), growth, draws=16_000, seed=seed)
+    assert "not_converged" not in [warning.code for warning in curve.warnings]
