@@ -220,7 +220,11 @@ class Pooled:
         for k, p in self._p_values(group) if self.control_groups else ():
             if p < UNLIKELY:
                 at_zero = [names[g] for g in np.unique(group[k[dose[k] == 0]])]
-                message = f"The rows of {listed(at_zero)} at dose 0 would all be controls, but they differ."
+                columns = self.layout.sheet.names(self.layout.having("group"))
+                message = (
+                    f"The rows of {listed(at_zero)}{f' in the column {columns}' * bool(columns)} are at "
+                    "dose 0, so they would all be controls, but they differ."
+                )
                 raise ChoiceNeeded(message, "skip_rows", [*self._odd_rows(k, names, group), _CONTROLS])
         for k in self._curves if self.entries.measured and dose.min() == 0 else ():
             controls, treated = k[dose[k] == 0], k[np.argsort(dose[k], kind="stable")][(dose[k] == 0).sum() :]

@@ -209,6 +209,9 @@ def test_blanks_do_not_join_the_controls(heading, names):
     labels = np.repeat(names, [3, 3, 21])
     text = csv(f"{heading},dose,signal", labels, np.repeat([0, *DOSES], 3), np.append([4.1, 5.2, 4.7], A))
     assert answering(text, "2-4").responses.tolist() == A.ravel().tolist()
+    if len(set(names)) > 1:
+        with pytest.raises(ChoiceNeeded, match=heading):
+            read(text)
 
 
 @pytest.mark.parametrize("labels", [["Replicate", 1, 2, 3], ["dose", "rep 1", "rep 2", "rep 3"]])
