@@ -37,7 +37,8 @@ def fit(table: DoseTable, length: Length) -> Sampler:
 
     def run(seed: int) -> Array:
         draws = length.chains * length.draws
-        return mcmc_core.fit(table.z, table.n, table.responses, draws=draws, seed=seed).trace.draws
+        options = {"overdispersed": False, "draws": draws, "seed": seed}  # the peers' model
+        return mcmc_core.fit(table.z, table.n, table.responses, **options).trace.draws
 
     return partial(timed, run)
 
