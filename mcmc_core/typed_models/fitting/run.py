@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mcmc_core.base import Array, InputError
+from mcmc_core.base import InputError
+from mcmc_core.base.arrays import in_blocks
 from mcmc_core.inference.annealing import annealed_particles
 from mcmc_core.inference.modes import Laplace
 from mcmc_core.inference.proposal import FittedProposal, fitted_proposal
@@ -143,18 +144,15 @@ class Runner:
         is_known = np.isfinite(high - low) & (high > low)
         widths = np.where(is_known, (high - low) / 2, 10 * np.linalg.norm(first.factor, axis=1))
         wide = Laplace(first.whitened(np.where(is_known, centre, first.mode)), first.whitening * widths)
+        log_density = in_blocks(self.whitened.target.log_density, 4 * self._block)
         return fitted_proposal(
-            self._in_blocks,
+            log_density,
             Laplace(np.zeros(dim), np.eye(dim)),
             self.rng,
             wide=wide,
             may_hide_modes=True,
-            particles=annealed_particles(self._in_blocks, wide, self.rng) if anneal else None,
+            particles=annealed_particles(log_density, wide, self.rng) if anneal else None,
         )
-
-    def _in_blocks(self, points: Array) -> Array:
-        blocks = np.array_split(points, -(-len(points) // (4 * self._block)))
-        return np.concatenate([self.whitened.target.log_density(block) for block in blocks])
 
     @property
     def _block(self) -> int:
