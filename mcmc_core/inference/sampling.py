@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import fields, replace
-from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mcmc_core.base import Array, InputError, Target, Trace
+from mcmc_core.inference.options import check_sampler, check_whole
 from mcmc_core.inference.survey import surveyed
 from mcmc_core.samplers import run_chains
 from mcmc_core.samplers.catalogue import SAMPLERS
@@ -45,12 +45,11 @@ def sample(
     `step_size` fixes the sd of the random-walk sampler's normal proposal, which is then not tuned: one
     number, or one for each parameter.
     """
-    if not isinstance(sampler, str) or sampler not in SAMPLERS:
-        raise InputError(f"There is no sampler called {sampler!r}. Choose from: {', '.join(SAMPLERS)}.")
-    _check_whole(1, draws=draws, chains=chains)
+    check_sampler(sampler)
+    check_whole(1, draws=draws, chains=chains)
     each = -(-draws // chains)
     warmup = min(max(each // 4, 1000), 10_000) if warmup is None else warmup
-    _check_whole(0, warmup=warmup, seed=seed)
+    check_whole(0, warmup=warmup, seed=seed)
     if progress is not None and not callable(progress):
         raise InputError("progress must be a function of one number, the share of the run that is done.")
 
@@ -85,12 +84,6 @@ def sample(
         progress=progress,
     )
     return Trace(**{field.name: getattr(run, field.name) for field in fields(Trace)})
-
-
-def _check_whole(least: int, **options: object) -> None:
-    for name, value in options.items():
-        if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-            raise InputError(f"{name} must be a whole number, {least} or more, not {value!r}.")
 
 
 def _step_sizes(step_size: ArrayLike, sampler: str, target: Target) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 
 from mcmc_core.base import InputError, NoAnswerError, Notice, Trace
 from mcmc_core.diagnostics import Summary, summarise
-from mcmc_core.samplers.catalogue import SAMPLERS
+from mcmc_core.inference.options import check_sampler, check_whole
 from mcmc_core.typed_models.fitting import diagnosis
 from mcmc_core.typed_models.fitting.approximation import Approximation, fitted_to_edges, in_form
 from mcmc_core.typed_models.fitting.clock import Clock
@@ -128,12 +128,12 @@ def _as_written(attempt: Attempt, whitened: Whitened) -> Trace:
 def _check_options(
     sampler: object, draws: object, chains: object, seed: object, progress: object, max_seconds: object
 ) -> None:
-    if sampler is not None and not (isinstance(sampler, str) and sampler in SAMPLERS):
-        raise InputError(f"There is no sampler called {sampler!r}. Choose from: {', '.join(SAMPLERS)}.")
-    for name, given, least in (("draws", draws, 1), ("chains", chains, 1), ("seed", seed, 0)):
-        is_whole = isinstance(given, Integral) and not isinstance(given, bool) and int(given) >= least
-        if not is_whole and (given is not None or name == "seed"):
-            raise InputError(f"{name} must be a whole number, {least} or more, not {given!r}.")
+    if sampler is not None:
+        check_sampler(sampler)
+    for name, given in ("draws", draws), ("chains", chains):
+        if given is not None:
+            check_whole(1, **{name: given})
+    check_whole(0, seed=seed)
     if isinstance(chains, Integral) and int(chains) > MAX_CHAINS:
         raise InputError(f"Ask for at most {MAX_CHAINS} chains.")
     if progress is not None and not callable(progress):
