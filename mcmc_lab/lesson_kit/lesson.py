@@ -104,6 +104,7 @@ class Lesson(Generic[Detail]):
     introduction: str
     controls: Sequence[Control]
     scenarios: Sequence[Scenario]
+    opens_on: str = ""  # the id of the scenario that is the story's example, unless the defaults are
     sidebar: Callable[[Settings], Iterable[Block]] = _nothing
     above: Callable[[Settings], Iterable[Block]] = _nothing
     # It depends on its settings alone, and raises InputError if they cannot be run.
@@ -125,6 +126,11 @@ class Lesson(Generic[Detail]):
     def settings(self, changes: Settings | None = None) -> dict[str, Any]:
         """The defaults, with `changes`."""
         return {key: control.default for key, control in self.by_key.items()} | dict(changes or {})
+
+    @property
+    def opening(self) -> dict[str, Any]:
+        """What Explore shows when a link sets nothing. One that sets anything starts from the defaults."""
+        return self.settings(next((each.values for each in self.scenarios if each.id == self.opens_on), {}))
 
     def holds_private_data(self, settings: Settings) -> bool:
         return any(isinstance(c, Private) and settings[c.key] != c.default for c in self.controls)
