@@ -1,13 +1,18 @@
-"""Five models with known answers, and the parameterisations that an expert would give the peers.
+"""Models with known answers, and the parameterisations that an expert would give the peers.
 
-The folder holds NAME.txt and NAME.csv for each, and reference.json with posterior means and sds.
+The folder holds NAME.txt and NAME.csv for each, and reference.json with posterior means and sds. Its
+subfolder `hard` holds the same for the hierarchies, to which `with_students` adds a simulated one.
 """
 
 import csv
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 NAMES = ("eight_schools", "kid_iq", "earnings", "radon", "wells")
+HARD = ("rats", "pilots", "irt", "election", "students")
 
 
 @dataclass(frozen=True)
@@ -18,6 +23,7 @@ class Variant:
     label: str
     non_centred: tuple[str, ...] = ()
     text: str | None = None
+    chains: int = 4  # of fewer, the time for four is worked out
 
 
 _STANDARDISED = """
@@ -48,7 +54,33 @@ VARIANTS = [
     Variant("radon", "centred"),
     Variant("radon", "non-centred", ("a",)),
     Variant("wells", "centred predictors", text=_CENTRED_WELLS),
+    Variant("rats", "centred"),
+    Variant("pilots", "non-centred", ("a", "b")),
+    Variant("irt", "non-centred", ("theta", "a", "b")),
+    Variant("students", "non-centred abilities", ("ability",)),
+    Variant("election", "non-centred", tuple("abcde"), chains=1),
 ]
+_STUDENTS = """right ~ bernoulli(p)
+logit(p) = ability[student] - difficulty[item]
+ability[student] ~ normal(0, sigma_ability)
+difficulty[item] ~ normal(mu, sigma_difficulty)
+mu ~ normal(0, 5)
+sigma_ability ~ half_normal(2); sigma_difficulty ~ half_normal(2)
+"""
+
+
+def with_students(hard: Path, copy: Path) -> Path:
+    """A copy of the folder, with 1,000 students who each answer 5 of 20 items."""
+    shutil.copytree(hard, copy, copy_function=shutil.copyfile)
+    copy.chmod(0o700)
+    rng = np.random.default_rng(0)
+    student = np.repeat(np.arange(1000), 5)
+    item = rng.random((1000, 20)).argsort(axis=1)[:, :5].ravel()
+    right = rng.logistic(rng.normal(size=1000)[student] - rng.normal(size=20)[item]) > 0
+    rows = np.column_stack([student + 1, item + 1, right])
+    np.savetxt(copy / "students.csv", rows, "%d", ",", header="student,item,right", comments="")
+    (copy / "students.txt").write_text(_STUDENTS, encoding="utf-8")
+    return copy
 
 
 def load(folder: Path, name: str) -> tuple[str, dict[str, list[str]]]:

@@ -7,7 +7,7 @@ from pathlib import Path
 import arviz
 import numpy as np
 
-from benchmarks.models.cases import load
+from benchmarks.models.cases import HARD, load
 from mcmc_core.typed_models.language import read_model
 
 
@@ -16,11 +16,13 @@ class Verdict:
     ess: float  # the least bulk ESS of any parameter
     passes: bool  # bulk and tail ESS of 400, and R-hat of 1.01
     matches: bool
+    singles: dict[str, dict[str, float]]  # the mean and sd of each name that has no index
 
 
 def judged(folder: Path, name: str, draws: dict[str, np.ndarray]) -> Verdict:
     """`draws` holds `(chain, draw, ...)` by variable. A mean may be off by 4 of its Monte Carlo errors."""
-    reference = json.loads((folder / "reference.json").read_text(encoding="utf-8"))[name]
+    reference = json.loads((folder / "reference.json").read_text(encoding="utf-8")).get(name, {})
+    error = 0.04 if name in HARD else 0.01  # of the reference's own means, in sds
     columns = {}
     for variable in read_model(*load(folder, name)).reported:
         values = np.reshape(draws[variable.name], (*draws[variable.name].shape[:2], variable.size))
@@ -30,8 +32,9 @@ def judged(folder: Path, name: str, draws: dict[str, np.ndarray]) -> Verdict:
         arviz.ess(x, method="tail") >= 400 and arviz.rhat(x) <= 1.01 for x in columns.values()
     )
     matches = all(
-        abs(columns[name].mean() - true["mean"]) < 4 * true["sd"] * np.sqrt(1 / bulk[name] + 1e-4)
+        abs(columns[name].mean() - true["mean"]) < 4 * true["sd"] * np.sqrt(1 / bulk[name] + error**2)
         and abs(columns[name].std() / true["sd"] - 1) < 0.15
         for name, true in reference.items()
     )
-    return Verdict(min(bulk.values()), bool(passes), matches)
+    singles = {name: {"mean": x.mean(), "sd": x.std()} for name, x in columns.items() if "[" not in name}
+    return Verdict(min(bulk.values()), bool(passes), matches, singles)

@@ -42,7 +42,7 @@ def nutpie_runs(folder, variant, script):
 
     def run(seed, draws):
         options = {
-            "chains": 4,
+            "chains": variant.chains,
             "tune": WARMUP,
             "draws": draws,
             "cores": 1,
@@ -96,11 +96,13 @@ PEERS = {"NumPyro": numpyro_runs, "nutpie": nutpie_runs, "PyMC": pymc_runs}
 
 if __name__ == "__main__":
     peer, folder, variant, script, repeats, out = sys.argv[1:]
-    run = PEERS[peer](Path(folder), VARIANTS[int(variant)], script)
+    variant = VARIANTS[int(variant)]
+    run = PEERS[peer](Path(folder), variant, script)
     first, sampling_seconds = run(0, FIRST_DRAWS)
     compilers = resource.getrusage(resource.RUSAGE_CHILDREN)
-    results = [(time.process_time() + compilers.ru_utime + compilers.ru_stime, first)]
-    if peer == "PyMC":
+    not_run = sampling_seconds * (4 / variant.chains - 1)
+    results = [(time.process_time() + compilers.ru_utime + compilers.ru_stime + not_run, first)]
+    if peer == "PyMC" or not int(repeats):
         results.append((sampling_seconds, first))
     else:
         results += [run(seed, LONG_DRAWS)[::-1] for seed in range(1, 1 + int(repeats))]

@@ -4,26 +4,28 @@ import json
 import pickle
 import subprocess
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from benchmarks.models.cases import VARIANTS, load
+import numpy as np
+
+from benchmarks.models.cases import HARD, VARIANTS, load
 from benchmarks.models.judge import judged
-from benchmarks.models.peer import PEERS
-from mcmc_core.typed_models.fitting.export_hints import export_hints
-from mcmc_core.typed_models.language import read_model
+from mcmc_core.typed_models.fitting.export_hints import ExportHints, export_hints
+from mcmc_core.typed_models.language import Model, read_model
 from mcmc_lab.tools.models.pymc import pymc_script
 
 REPEATS = 3
 
 
-def peer_results(folder: Path, kept: Path) -> list[dict]:
+def peer_results(folder: Path, kept: Path, names: Sequence[str], peers: Sequence[str]) -> list[dict]:
     """For each peer and variant: `cold` seconds, `rate` in ESS a second, and whether they count."""
     results = json.loads(kept.read_text(encoding="utf-8")) if kept.exists() else []
-    for peer in PEERS:
-        for number, variant in enumerate(VARIANTS):
+    for number, variant in enumerate(VARIANTS):
+        for peer in peers if variant.name in names else ():
             identity = {"peer": peer, "model": variant.name, "variant": variant.label}
             if not any(identity.items() <= result.items() for result in results):
                 results.append(identity | _measured(folder, peer, number))
@@ -32,12 +34,14 @@ def peer_results(folder: Path, kept: Path) -> list[dict]:
 
 
 def _measured(folder: Path, peer: str, number: int) -> dict:
+    """A hard model is run once, from a plain start, and that run gives its rate too."""
     variant = VARIANTS[number]
-    text, data = load(folder, variant.name)
+    is_hard, (text, data) = variant.name in HARD, load(folder, variant.name)
     with TemporaryDirectory() as scratch:
         script, out = Path(scratch, "model.py"), Path(scratch, "runs.pickle")
         model = read_model(variant.text or text, data)
-        hints = replace(export_hints(model), non_centred=frozenset(variant.non_centred))
+        hints = _plain_start(model) if is_hard else export_hints(model)
+        hints = replace(hints, non_centred=frozenset(variant.non_centred))
         script.write_text(pymc_script(model, hints), encoding="utf-8")
 
         def runs(repeats: int) -> list:
@@ -45,12 +49,20 @@ def _measured(folder: Path, peer: str, number: int) -> dict:
             subprocess.run([sys.executable, "-m", *map(str, words)], check=True)
             return pickle.loads(out.read_bytes())
 
-        (cold, first), *later = runs(REPEATS)
-        if peer != "NumPyro":  # PyTensor and numba keep compiled code on disk, and are given that advantage
+        (cold, first), *later = runs(0 if is_hard else REPEATS)
+        # PyTensor and numba keep compiled code on disk, and are given that advantage.
+        if peer != "NumPyro" and not is_hard:
             cold = min(cold, runs(0)[0][0])
-    verdict, verdicts = (
-        judged(folder, variant.name, first),
-        [judged(folder, variant.name, d) for _, d in later],
-    )
-    rates = [each.ess / seconds for each, (seconds, _) in zip(verdicts, later, strict=True) if each.matches]
-    return {"cold": cold, "passes": verdict.passes, "matches": verdict.matches, "rate": median(rates or [0])}
+    verdict = judged(folder, variant.name, first)
+    verdicts = [verdict if is_hard else judged(folder, variant.name, draws) for _, draws in later]
+    rates = [
+        each.ess / seconds
+        for each, (seconds, _) in zip(verdicts, later, strict=True)
+        if each.matches or is_hard
+    ]
+    return vars(verdict) | {"cold": cold, "rate": median(rates or [0])}
+
+
+def _plain_start(model: Model) -> ExportHints:
+    start = {p.name: np.full((1, p.size), float(p.family.support != "real")) for p in model.parameters}
+    return ExportHints(start, frozenset())

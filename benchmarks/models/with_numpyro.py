@@ -1,4 +1,4 @@
-"""The five models written for NumPyro, in its default single precision."""
+"""The models written for NumPyro, in its default single precision."""
 
 import os
 from functools import partial
@@ -62,9 +62,67 @@ def wells(data, variant):
     sample("y", dist.Bernoulli(logits=logits), obs=np.array(data["switched"], float))
 
 
+def _codes(labels):
+    """In the order in which our own model lists whole-number labels."""
+    return np.unique(np.array(labels, int), return_inverse=True)[1]
+
+
+def _by_row(name, mu, tau, labels, variant):
+    codes = _codes(labels)
+    return _effects(name, mu, tau, codes.max() + 1, name in variant.non_centred)[codes]
+
+
+def rats(data, variant):
+    flat = dist.ImproperUniform(dist.constraints.positive, (), ())
+    alpha, beta = (
+        _by_row(x, sample(f"mu_{x}", dist.Normal(0, 100)), sample(f"sigma_{x}", flat), data["rat"], variant)
+        for x in ("alpha", "beta")
+    )
+    mean = alpha + beta * (np.array(data["day"], float) - 22)
+    sample("y", dist.Normal(mean, sample("sigma_y", flat)), obs=np.array(data["weight"], float))
+
+
+def pilots(data, variant):
+    sd = {x: sample(f"sigma_{x}", dist.Uniform(0, 100)) for x in "aby"}
+    a, b = (
+        _by_row(x, 10 * sample(f"mu_{x}", dist.Normal()), sd[x], data[column], variant)
+        for x, column in (("a", "group"), ("b", "scenario"))
+    )
+    sample("y", dist.Normal(a + b, sd["y"]), obs=np.array(data["y"], float))
+
+
+def irt(data, variant):
+    sd = {x: sample(f"sigma_{x}", dist.HalfCauchy(2)) for x in ("theta", "a", "b")}
+    item = _codes(data["item"])
+    a = deterministic("a", jax.numpy.exp(_effects("log_a", 0, sd["a"], item.max() + 1, True)))
+    b = _by_row("b", sample("mu_b", dist.Normal(0, 5)), sd["b"], data["item"], variant)
+    theta = _by_row("theta", 0, sd["theta"], data["person"], variant)
+    sample("y", dist.Bernoulli(logits=a[item] * (theta - b)), obs=np.array(data["y"], float))
+
+
+def election(data, variant):
+    y, black, female, vote = (np.array(data[x], float) for x in ("y", "black", "female", "v_prev"))
+    predictors = (1, black, female, vote, female * black)
+    logits = sum(sample(f"b{i}", dist.Normal(0, 100)) * x for i, x in enumerate(predictors, 1))
+    for x, column in zip("abcde", ("age", "edu", "age_edu", "state", "region"), strict=True):
+        logits += _by_row(x, 0, sample(f"sigma_{x}", dist.Uniform(0, 100)), data[column], variant)
+    sample("y", dist.Bernoulli(logits=logits), obs=y)
+
+
+def students(data, variant):
+    sd = {x: sample(f"sigma_{x}", dist.HalfNormal(2)) for x in ("ability", "difficulty")}
+    ability = _by_row("ability", 0, sd["ability"], data["student"], variant)
+    mu = sample("mu", dist.Normal(0, 5))
+    difficulty = _by_row("difficulty", mu, sd["difficulty"], data["item"], variant)
+    sample("y", dist.Bernoulli(logits=ability - difficulty), obs=np.array(data["right"], float))
+
+
+_MODELS = (eight_schools, kid_iq, earnings, radon, wells, rats, pilots, irt, election, students)
+
+
 def sampler(data, variant, warmup, draws):
-    """`MCMC.run` compiles again at every call, so the whole run of four chains is compiled here, once."""
-    model = {f.__name__: f for f in (eight_schools, kid_iq, earnings, radon, wells)}[variant.name]
+    """`MCMC.run` compiles again at every call, so the run of all chains is compiled here, once."""
+    model = {f.__name__: f for f in _MODELS}[variant.name]
 
     def chain(key):
         kernel = NUTS(partial(model, data, variant), dense_mass=variant.name == "wells")
@@ -72,12 +130,15 @@ def sampler(data, variant, warmup, draws):
         mcmc.run(key)
         return mcmc.get_samples()
 
-    compiled = jax.jit(partial(jax.lax.map, chain)).lower(jax.random.split(jax.random.key(0), 4)).compile()
+    def keys(seed):
+        return jax.random.split(jax.random.key(seed), variant.chains)
+
+    compiled = jax.jit(partial(jax.lax.map, chain)).lower(keys(0)).compile()
 
     def run(seed):
         return {
             name: np.array(x, float)
-            for name, x in compiled(jax.random.split(jax.random.key(seed), 4)).items()
+            for name, x in compiled(keys(seed)).items()
         }
 
     return run
