@@ -136,9 +136,6 @@ def sampler(data, variant, warmup, draws):
     compiled = jax.jit(partial(jax.lax.map, chain)).lower(keys(0)).compile()
 
     def run(seed):
-        return {
-            name: np.array(x, float)
-            for name, x in compiled(keys(seed)).items()
-        }
+        return {name: np.array(x, float) for name, x in compiled(keys(seed)).items()}
 
     return run

@@ -61,7 +61,7 @@ class Posterior:
         self.estimate = {parameter.name: np.zeros((1, parameter.size)) for parameter in tuned}
 
         self.coordinates = {p.name: Value("input", width=p.size) for p in self.parameters}
-        self._settings = {p.name: (Value("input", width=p.size), Value("input", width=p.size)) for p in tuned}
+        self.settings = {p.name: (Value("input", width=p.size), Value("input", width=p.size)) for p in tuned}
         self.evaluator = Evaluator(model, {})
         self._unbounded: dict[str, Value] = {}  # a standardised parameter, or its log or logit
         self.log_priors = {parameter.name: self._add(parameter) for parameter in model.parameters}
@@ -98,8 +98,8 @@ class Posterior:
         if parameter in self.standardised:
             location, scale = transforms.location_and_scale(family, args)
             z, log_jacobian = u, value(0.0)
-            if name in self._settings:
-                z, log_jacobian = transforms.standardised(u, location, scale, *self._settings[name])
+            if name in self.settings:
+                z, log_jacobian = transforms.standardised(u, location, scale, *self.settings[name])
             x = self._unbounded[name] = location + scale * z
             if not family.shapes:
                 x = apply("exp", x) if family.exp_of else x
@@ -120,12 +120,12 @@ class Posterior:
     def program(
         self, outputs: Sequence[Value], widths: Sequence[int], extra: Sequence[Value] = ()
     ) -> Program:
-        settings = [setting for both in self._settings.values() for setting in both]
+        settings = [setting for both in self.settings.values() for setting in both]
         return Program([*self.coordinates.values(), *settings, *extra], outputs, widths)
 
     def inputs(self, points: Array) -> list[Array]:
         inputs = [points[:, place] for place in self.places.values()]
-        for name in self._settings:
+        for name in self.settings:
             inputs += self.information[name], self.estimate[name]
         return inputs
 
@@ -171,7 +171,7 @@ class Posterior:
                 continue
             location, scale = transforms.location_and_scale(parameter.family, args)
             z = (x - location.array) / scale.array
-            if parameter.name in self._settings:
+            if parameter.name in self.settings:
                 settings = value(self.information[parameter.name]), value(self.estimate[parameter.name])
                 at_zero, log_slope = transforms.standardised(value(0.0), location, scale, *settings)
                 z = (z - at_zero.array) / np.exp(log_slope.array)
@@ -181,7 +181,7 @@ class Posterior:
     @cached_property
     def _pulls(self) -> dict[str, Program]:
         programs = {}
-        for name in self._settings:
+        for name in self.settings:
             u, x = self.coordinates[name], self._unbounded[name]
             (of_all,), (of_prior,), (of_x,) = (
                 gradient(output, [u])
