@@ -11,15 +11,17 @@ if TYPE_CHECKING:
     from mcmc_core.formulas import target_from_formula
     from mcmc_core.inference.sampling import sample
     from mcmc_core.markov import analyse_chain
-    from mcmc_core.typed_models.fitting import ModelFit, fit_model
+    from mcmc_core.typed_models.fitting import fit_model
     from mcmc_core.typed_models.language import Columns
+    from mcmc_core.typed_models.result import ModelFit
 else:
     _MODULES = {
         "summarise": "draw_checking",
         **dict.fromkeys(("Fit", "MeasuredFit", "fit", "fit_measured"), "dose_response"),
         "target_from_formula": "formulas",
         "analyse_chain": "markov",
-        **dict.fromkeys(("ModelFit", "fit_model"), "typed_models.fitting"),
+        "fit_model": "typed_models.fitting",
+        "ModelFit": "typed_models.result",
         "Columns": "typed_models.language",
         "sample": "inference.sampling",
     }

@@ -71,10 +71,10 @@ def test_only_pages_the_dashboard_and_the_launcher_import_streamlit(pairs):
     assert users == {"app", "pages", "mcmc_lab.dashboard", "mcmc_lab.cli"}
 
 
-def test_the_core_needs_numpy_alone_and_scipy_for_its_numerics(pairs):
+def test_the_core_needs_numpy_alone_but_scipy_for_its_numerics_and_pandas_for_its_frames(pairs):
     allowed = {"numpy", *DEPTH, *sys.stdlib_module_names}
     others = {(user, used) for user, used in pairs if user.startswith("mcmc_core") and used not in allowed}
-    assert others == {("mcmc_core.numerics", "scipy")}
+    assert others == {("mcmc_core.numerics", "scipy"), ("mcmc_core.base", "pandas")}
 
 
 def test_no_two_classes_in_the_core_share_a_name():
@@ -104,10 +104,10 @@ def test_nothing_calls_eval_or_exec():
         (["sample", "exp(-x^2)", "--draws", "400"], ""),
     ],
 )
-def test_commands_import_neither_streamlit_nor_plotly(words, text, tmp_path):
+def test_commands_import_no_streamlit_plotly_or_pandas(words, text, tmp_path):
     (tmp_path / "input.csv").write_text(text)
     command = [sys.executable, "-X", "importtime", "-m", "mcmc_lab", *words]
     log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
     loaded = {line.split("|")[-1].strip() for line in log.splitlines()}
     assert "numpy" in loaded
-    assert not loaded & {"streamlit", "plotly"}
+    assert not loaded & {"streamlit", "plotly", "pandas"}

@@ -1,13 +1,15 @@
 """One table and a few warnings for a whole run."""
 
 import math
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mcmc_core.base import Array, InputError, Notice, Trace
+from mcmc_core.base.frames import Tabular, frame
 from mcmc_core.base.wording import listed
 from mcmc_core.diagnostics.chains import (
     MIN_DRAWS,
@@ -24,6 +26,7 @@ from mcmc_core.diagnostics.tails import finite_moments
 
 RHAT_LIMIT = 1.01
 ESS_LIMIT = 400
+FIGURES = ("mean", "sd", "q025", "q50", "q975", "mcse_mean", "ess_bulk", "ess_tail", "rhat")
 
 _NAMES_SHOWN = 3
 _MOSTLY = 0.9
@@ -56,7 +59,7 @@ class ParameterSummary:
 
 
 @dataclass(frozen=True)
-class Summary:
+class Summary(Tabular):
     """Statistics by parameter name, and at most one warning for each kind of trouble.
 
     `notes` explain figures that are left out through no fault of the run.
@@ -75,6 +78,13 @@ class Summary:
     @property
     def highest_rhat(self) -> float:
         return float(np.fmax.reduce([stats.rhat for stats in self.parameters.values()]))
+
+    def to_frame(self) -> Any:
+        columns = {name: [getattr(stats, name) for stats in self.parameters.values()] for name in FIGURES}
+        return frame(columns, {"parameter": list(self.parameters)})
+
+    def _remarks(self) -> Iterable[str]:
+        return [*(f"Warning: {warning.message}" for warning in self.warnings), *self.notes]
 
 
 def summarise(

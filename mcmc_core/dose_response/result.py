@@ -1,7 +1,7 @@
 """What every fitted curve offers. Each answer is worked out when it is first asked for."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mcmc_core.base import Array, Indices, InputError, Notice, Trace
+from mcmc_core.base.frames import Tabular, frame
 from mcmc_core.diagnostics import Summary, summarise
 from mcmc_core.diagnostics.chains import ess_mean
-from mcmc_core.diagnostics.summary import ParameterSummary
+from mcmc_core.diagnostics.summary import FIGURES, ParameterSummary
 from mcmc_core.dose_response import wording
 from mcmc_core.dose_response.checks import Parallelism
 from mcmc_core.dose_response.comparison import Candidate, Scored, leave_one_out, ranked
@@ -34,7 +35,7 @@ _PRIOR_FACTOR = 4.0
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class CurveFit(ABC, Generic[ModelType]):
+class CurveFit(Tabular, Generic[ModelType]):
     """Every dose, in or out, is in the table's own units.
 
     With a group column, `groups` holds one fit a group, and `warnings`, `rows` and `comparison` are
@@ -98,6 +99,20 @@ class CurveFit(ABC, Generic[ModelType]):
         fixed = {name: ParameterSummary(v, 0.0, v, v, v, 0.0) for name, v in self._model.fixed.items()}
         both = {**sampled.parameters, **fixed}
         return replace(sampled, parameters={name: both[name] for name in self._model.all_names})
+
+    def to_frame(self) -> Any:
+        """Each curve's ED50 and parameters."""
+        rows = {
+            (group, name): {figure: getattr(stats, figure, np.nan) for figure in FIGURES}
+            for group, curve in (self.groups or {"": self}).items()
+            for name, stats in {"ed50": curve.ed50, **curve.summary.parameters}.items()
+        }
+        groups, names = zip(*rows, strict=True)
+        index = {"group": groups, "parameter": names} if self.groups else {"parameter": names}
+        return frame({figure: [row[figure] for row in rows.values()] for figure in FIGURES}, index)
+
+    def _remarks(self) -> Iterable[str]:
+        return replace(self.summary, warnings=self.warnings)._remarks()
 
     @property
     def converged(self) -> bool:

@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from mcmc_core.typed_models.fitting import ModelFit
 from mcmc_core.typed_models.fitting.export_hints import export_hints
 from mcmc_core.typed_models.language import Model
+from mcmc_core.typed_models.result import ModelFit
 from mcmc_lab.cli import output
 from mcmc_lab.tools import saving
 from mcmc_lab.tools.draws.export import draws_csv

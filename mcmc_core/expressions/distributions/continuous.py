@@ -1,6 +1,8 @@
 """Continuous distributions. Where R itself has none, the R name is that of the package extraDistr."""
 
 import math
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +23,7 @@ def _log_power(log_base: Value, exponent: Value) -> Value:
     {"mean": "real", "sd": "positive"},
     cdf=lambda x, mean, sd: normal_cdf((x - mean) / sd),
     draw=lambda rng, mean, sd: rng.normal(mean, sd),
+    mean=lambda mean, sd: mean,
     r=[RDensity("dnorm(mean=0, sd=1)")],
     stan="normal({}, {})",
     pymc="Normal(mu={}, sigma={})",
@@ -37,6 +40,7 @@ def normal(x: Value, mean: Value, sd: Value) -> Value:
     {"df": "positive", "location": "real", "scale": "positive"},
     cdf=lambda x, df, location, scale: special().stdtr(df, (x - location) / scale),
     draw=lambda rng, df, location, scale: location + scale * rng.standard_t(df),
+    mean=lambda df, location, scale: location,
     r=[RDensity("dt(df)", lambda df: (df, 0, 1), ["positive"])],
     stan="student_t({}, {}, {})",
     pymc="StudentT(nu={}, mu={}, sigma={})",
@@ -54,6 +58,7 @@ def student_t(x: Value, df: Value, location: Value, scale: Value) -> Value:
     {"location": "real", "scale": "positive"},
     cdf=lambda x, location, scale: np.arctan2(scale, location - x) / np.pi,
     draw=lambda rng, location, scale: location + scale * rng.standard_cauchy(scale.shape),
+    mean=lambda location, scale: location,
     r=[RDensity("dcauchy(location=0, scale=1)")],
     stan="cauchy({}, {})",
     pymc="Cauchy(alpha={}, beta={})",
@@ -70,6 +75,7 @@ def cauchy(x: Value, location: Value, scale: Value) -> Value:
     {"location": "real", "scale": "positive"},
     cdf=lambda x, location, scale: abs((x > location) - np.exp(-abs(x - location) / scale) / 2),
     draw=lambda rng, location, scale: rng.laplace(location, scale),
+    mean=lambda location, scale: location,
     r=[RDensity("dlaplace(mu=0, sigma=1)")],
     stan="double_exponential({}, {})",
     pymc="Laplace(mu={}, b={})",
@@ -85,6 +91,7 @@ def laplace(x: Value, location: Value, scale: Value) -> Value:
     {"location": "real", "scale": "positive"},
     cdf=lambda x, location, scale: special().expit((x - location) / scale),
     draw=lambda rng, location, scale: rng.logistic(location, scale),
+    mean=lambda location, scale: location,
     r=[RDensity("dlogis(location=0, scale=1)")],
     stan="logistic({}, {})",
     pymc="Logistic(mu={}, s={})",
@@ -101,7 +108,7 @@ def flat(x: Value) -> Value:
     return value(0.0)
 
 
-def _add_half(whole: Family, r: str, stan: str, pymc: str) -> None:
+def _add_half(whole: Family, r: str, stan: str, pymc: str, mean: Callable[..., Any]) -> None:
     """The positive half of a symmetric distribution at 0. In Stan, a lower bound makes it a half."""
     cdf, draw, name = whole.cdf, whole.draw, f"half_{whole.name}"
     assert cdf and draw
@@ -112,6 +119,7 @@ def _add_half(whole: Family, r: str, stan: str, pymc: str) -> None:
         {role: support for role, support in whole.arguments.items() if support != "real"},
         cdf=lambda x, *args: 2 * cdf(x, *args[:-1], 0, args[-1]) - 1,
         draw=lambda rng, *args: abs(draw(rng, *args[:-1], 0, args[-1])),
+        mean=mean,
         r=[RDensity(r)],
         stan=stan,
         pymc=pymc,
@@ -119,9 +127,17 @@ def _add_half(whole: Family, r: str, stan: str, pymc: str) -> None:
     )
 
 
-_add_half(normal, "dhnorm(sigma=1)", "normal(0, {})", "HalfNormal(sigma={})")
-_add_half(cauchy, "dhcauchy(sigma=1)", "cauchy(0, {})", "HalfCauchy(beta={})")
-_add_half(student_t, "dht(nu, sigma=1)", "student_t({}, 0, {})", "HalfStudentT(nu={}, sigma={})")
+def _half_t_mean(df: Any, scale: Any) -> Any:
+    return np.where(df > 1, 2 * scale * np.sqrt(df) / ((df - 1) * special().beta(df / 2, 0.5)), np.inf)
+
+
+_add_half(
+    normal, "dhnorm(sigma=1)", "normal(0, {})", "HalfNormal(sigma={})", lambda sd: sd * math.sqrt(2 / math.pi)
+)
+_add_half(cauchy, "dhcauchy(sigma=1)", "cauchy(0, {})", "HalfCauchy(beta={})", lambda scale: scale * np.inf)
+_add_half(
+    student_t, "dht(nu, sigma=1)", "student_t({}, 0, {})", "HalfStudentT(nu={}, sigma={})", _half_t_mean
+)
 
 
 @family("nonnegative", {}, cdf=None, draw=None, r=[], stan="flat()", pymc="HalfFlat()")
@@ -134,6 +150,7 @@ def half_flat(x: Value) -> Value:
     {"rate": "positive"},
     cdf=lambda x, rate: -np.expm1(-rate * x),
     draw=lambda rng, rate: rng.exponential(1 / rate),
+    mean=lambda rate: 1 / rate,
     r=[RDensity("dexp(rate=1)")],
     stan="exponential({})",
     pymc="Exponential(lam={})",
@@ -148,6 +165,7 @@ def exponential(x: Value, rate: Value) -> Value:
     {"shape": "positive", "rate": "positive"},
     cdf=lambda x, shape, rate: special().gammainc(shape, rate * x),
     draw=lambda rng, shape, rate: rng.gamma(shape, 1 / rate),
+    mean=lambda shape, rate: shape / rate,
     r=[
         RDensity("dgamma(shape, rate=1)", support="nonnegative"),
         RDensity("dgamma(shape, scale)", lambda shape, scale: (shape, 1 / scale), support="nonnegative"),
@@ -167,6 +185,7 @@ def gamma(x: Value, shape: Value, rate: Value) -> Value:
     {"shape": "positive", "scale": "positive"},
     cdf=lambda x, shape, scale: special().gammaincc(shape, scale / x),
     draw=lambda rng, shape, scale: scale / rng.gamma(shape),
+    mean=lambda shape, scale: np.where(shape > 1, scale / (shape - 1), np.inf),
     r=[RDensity("dinvgamma(alpha, beta=1)")],
     stan="inv_gamma({}, {})",
     pymc="InverseGamma(alpha={}, beta={})",
@@ -182,6 +201,7 @@ def inv_gamma(x: Value, shape: Value, scale: Value) -> Value:
     {"log_mean": "real", "log_sd": "positive"},
     cdf=lambda x, log_mean, log_sd: normal_cdf((np.log(x) - log_mean) / log_sd),
     draw=lambda rng, log_mean, log_sd: rng.lognormal(log_mean, log_sd),
+    mean=lambda log_mean, log_sd: np.exp(log_mean + log_sd**2 / 2),
     r=[RDensity("dlnorm(meanlog=0, sdlog=1)")],
     stan="lognormal({}, {})",
     pymc="LogNormal(mu={}, sigma={})",
@@ -198,6 +218,7 @@ def lognormal(x: Value, log_mean: Value, log_sd: Value) -> Value:
     {"shape": "positive", "scale": "positive"},
     cdf=lambda x, shape, scale: -np.expm1(-((x / scale) ** shape)),
     draw=lambda rng, shape, scale: scale * rng.weibull(shape),
+    mean=lambda shape, scale: scale * special().gamma(1 + 1 / shape),
     r=[RDensity("dweibull(shape, scale=1)", support="nonnegative")],
     stan="weibull({}, {})",
     pymc="Weibull(alpha={}, beta={})",
@@ -228,6 +249,7 @@ def f(x: Value, df1: Value, df2: Value) -> Value:
     {"low": "real", "high": "real"},
     cdf=lambda x, low, high: (x - low) / (high - low),
     draw=lambda rng, low, high: low + (high - low) * rng.random(low.shape),
+    mean=lambda low, high: (low + high) / 2,
     r=[RDensity("dunif(min=0, max=1)")],
     stan="uniform({}, {})",
     pymc="Uniform(lower={}, upper={})",
@@ -242,6 +264,7 @@ def uniform(x: Value, low: Value, high: Value) -> Value:
     {"a": "positive", "b": "positive"},
     cdf=lambda x, a, b: special().betainc(a, b, x),
     draw=lambda rng, a, b: rng.beta(a, b),
+    mean=lambda a, b: a / (a + b),
     r=[RDensity("dbeta(shape1, shape2)", support="probability")],
     stan="beta({}, {})",
     pymc="Beta(alpha={}, beta={})",

@@ -67,6 +67,7 @@ class Family:
     _: KW_ONLY
     cdf: Callable[..., Any] | None  # (x, *arguments), for an x in the support
     draw: Callable[..., Any] | None  # (rng, *arguments), which have the shape of the result
+    mean: Callable[..., Any] | None = None  # (*arguments); a symmetric distribution's centre; may be inf
     r: Sequence[RDensity]
     stan: str | None  # a call, with {} for each argument
     pymc: str | None

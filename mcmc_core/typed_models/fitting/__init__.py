@@ -1,14 +1,13 @@
 """`fit_model`: from a typed model and its table to draws, a summary and warnings."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
 from mcmc_core.base import InputError, NoAnswerError, Notice, Trace
-from mcmc_core.diagnostics import Summary, summarise
+from mcmc_core.diagnostics import summarise
 from mcmc_core.inference.options import check_sampler, check_whole
 from mcmc_core.typed_models.fitting import diagnosis
 from mcmc_core.typed_models.fitting.approximation import Approximation, fitted_to_edges, in_form
@@ -19,25 +18,11 @@ from mcmc_core.typed_models.fitting.propriety import refuse_if_improper
 from mcmc_core.typed_models.fitting.run import MAX_CHAINS, Attempt, Runner, is_annealed
 from mcmc_core.typed_models.fitting.search import MOST_MODES, find_modes, first_mode
 from mcmc_core.typed_models.fitting.whitened import Whitened
-from mcmc_core.typed_models.language import Model, Posterior, read_model
+from mcmc_core.typed_models.language import Posterior, read_model
 from mcmc_core.typed_models.language.posterior import Form, split_by_name
+from mcmc_core.typed_models.result import ModelFit
 
 _GLIMPSE = 400  # draws
-
-
-@dataclass(frozen=True, eq=False)
-class ModelFit:
-    """`trace` and `summary` hold the parameters as written, and the names defined from them alone.
-
-    `warnings` holds those of `summary`, after any about the model itself.
-    `sampler` made the draws. `model` is private, and may change.
-    """
-
-    summary: Summary
-    trace: Trace
-    warnings: tuple[Notice, ...]
-    sampler: str
-    model: Model = field(repr=False)
 
 
 def fit_model(

@@ -10,8 +10,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mcmc_core.base import InputError, NoAnswerError
-from mcmc_core.typed_models.fitting import ModelFit, fit_model
+from mcmc_core.typed_models.fitting import fit_model
 from mcmc_core.typed_models.fitting.export_hints import ExportHints, export_hints
+from mcmc_core.typed_models.result import ModelFit
 from mcmc_lab.dashboard.own_model.work import Work
 from mcmc_lab.tools.draws.export import draws_csv
 from mcmc_lab.tools.models.arviz import arviz_json

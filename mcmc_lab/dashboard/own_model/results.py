@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import streamlit as st
 
 from mcmc_core.base import NoAnswerError, Trace
-from mcmc_core.typed_models.fitting import ModelFit
 from mcmc_core.typed_models.language import Model
 from mcmc_core.typed_models.language.simulate import flat_parameters
+from mcmc_core.typed_models.result import ModelFit
 from mcmc_lab.dashboard import display
 from mcmc_lab.dashboard.own_model.work import Work
 from mcmc_lab.dashboard.player import show_player

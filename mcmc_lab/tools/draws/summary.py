@@ -3,6 +3,7 @@
 import math
 
 from mcmc_core.diagnostics import ParameterSummary, Summary, ess_text, rhat_text
+from mcmc_core.diagnostics.summary import FIGURES
 from mcmc_lab.tools.draws.export import spreadsheet_text
 from mcmc_lab.tools.tables import csv_text
 
@@ -17,7 +18,7 @@ def summary_rows(summary: Summary) -> list[list[str]]:
 
 def summary_figures(stats: ParameterSummary) -> dict[str, float]:
     """What the JSON and the CSV hold."""
-    return {key: value for key, value in vars(stats).items() if key not in ("undefined", "moments")}
+    return {name: getattr(stats, name) for name in FIGURES}
 
 
 def summary_csv(summary: Summary) -> str:

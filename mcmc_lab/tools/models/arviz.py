@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 
-from mcmc_core.typed_models.fitting import ModelFit
+from mcmc_core.typed_models.result import ModelFit
 
 
 def arviz_json(fit: ModelFit) -> str:

@@ -1,6 +1,6 @@
 """The report of a typed model: one HTML file that needs no network."""
 
-from mcmc_core.typed_models.fitting import ModelFit
+from mcmc_core.typed_models.result import ModelFit
 from mcmc_lab import __version__
 from mcmc_lab.tools.draws.summary import HEADINGS, summary_rows
 from mcmc_lab.tools.html import Report

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 import numpy as np
 
 from mcmc_core.base import Array, Indices
-from mcmc_core.typed_models.fitting import ModelFit
 from mcmc_core.typed_models.language import Model
 from mcmc_core.typed_models.language.checks import known
 from mcmc_core.typed_models.language.model import Observation
 from mcmc_core.typed_models.language.posterior import split_by_name
 from mcmc_core.typed_models.language.simulate import draw_data, draw_prior
+from mcmc_core.typed_models.result import ModelFit
 from mcmc_lab.scene import Axis, Layer, Panel, Role, padded, vline
 
 _TABLES = 400  # simulated for each picture

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT, ess_text, rhat_text
 from mcmc_core.samplers.catalogue import SAMPLERS
-from mcmc_core.typed_models.fitting import ModelFit
 from mcmc_core.typed_models.fitting.diagnosis import has_failed
 from mcmc_core.typed_models.language import Model
 from mcmc_core.typed_models.language.model import Variable
 from mcmc_core.typed_models.language.syntax import shown
+from mcmc_core.typed_models.result import ModelFit
 
 ROLE_HEADINGS = ("Name", "Is", "Read as")
 _RANGES = {

@@ -70,6 +70,8 @@ def test_the_parts_of_a_row_describe_one_distribution(name):
     row = FAMILIES[name]
     args = [ARGUMENTS[support] * (1 - 0.4 * i) for i, support in enumerate(row.arguments.values())]
     drawn = row.draw(np.random.default_rng(0), *(np.full(4000, arg) for arg in args))
+    if row.mean and "cauchy" not in name and np.isfinite(mean := row.mean(*args)):
+        assert drawn.mean() == pytest.approx(mean, abs=4 * drawn.std() / np.sqrt(len(drawn)))
 
     def density(x):
         return float(np.exp(row.log_density(value(x), *map(value, args)).array))
