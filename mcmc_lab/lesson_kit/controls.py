@@ -15,6 +15,7 @@ class Control:
 
     `place` is the sidebar ("main"), its "More settings", or wherever the "page" draws it. The widget
     shows only `when` the settings call for it. A `shared` value follows the learner between lessons.
+    A `private` one enters no link, and no cache that visitors share.
     """
 
     key: str
@@ -25,6 +26,7 @@ class Control:
     place: Literal["main", "more", "page"] = "main"
     when: Callable[[Settings], bool] = lambda settings: True
     shared: bool = False
+    private: bool = False
 
     def parse(self, text: str) -> Any:
         """The value that a link's text stands for, or an InputError that says what is allowed."""
@@ -126,6 +128,7 @@ class Private(Control):
     default: Hashable
     _: KW_ONLY
     place: Literal["main", "more", "page"] = "page"
+    private: bool = True
 
 
 SEED = Number("seed", "Seed", 1, 0, 2**32 - 1, help="The same seed repeats the same random run.")

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 from numpy.typing import NDArray
 
 from mcmc_lab.lesson_kit.blocks import Block
-from mcmc_lab.lesson_kit.controls import SEED, Control, Number, Private, Scale, Settings
+from mcmc_lab.lesson_kit.controls import SEED, Control, Number, Scale, Settings
 from mcmc_lab.lesson_kit.estimates import Estimate, Verdict, judge
 from mcmc_lab.lesson_kit.exercises import Exercise
 from mcmc_lab.scene import Scene
@@ -109,6 +109,8 @@ class Lesson(Generic[Detail]):
     above: Callable[[Settings], Iterable[Block]] = _nothing
     # It depends on its settings alone, and raises InputError if they cannot be run.
     run: Callable[[Settings], Outcome[Detail]]
+    # For a slow run, the changes that cut it to its first 40 ms. Explore shows that while it waits.
+    short_run: Callable[[Settings], Settings] = lambda settings: {}
     below: Callable[[Outcome[Detail], Settings], Iterable[Block]] = _nothing
     sections: Sequence[Section] = ()
     maths: str
@@ -133,7 +135,7 @@ class Lesson(Generic[Detail]):
         return self.settings(next((each.values for each in self.scenarios if each.id == self.opens_on), {}))
 
     def holds_private_data(self, settings: Settings) -> bool:
-        return any(isinstance(c, Private) and settings[c.key] != c.default for c in self.controls)
+        return any(c.private and settings[c.key] != c.default for c in self.controls)
 
     def shown_source(self, settings: Settings) -> Sequence[Any]:
         return self.source(settings) if callable(self.source) else self.source

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mcmc_core.base import InputError
-from mcmc_lab.lesson_kit.controls import Choice, Control, Number, Private, Settings, Text, Toggle
+from mcmc_lab.lesson_kit.controls import Choice, Control, Number, Settings, Text, Toggle
 from mcmc_lab.lesson_kit.lesson import Lesson
 
 VERSION = "1"
@@ -98,4 +98,4 @@ def read(lesson: Lesson[Any], query: Mapping[str, str]) -> Link:
 
 
 def linkable(lesson: Lesson[Any]) -> dict[str, Control]:
-    return {key: control for key, control in lesson.by_key.items() if not isinstance(control, Private)}
+    return {key: control for key, control in lesson.by_key.items() if not control.private}
