@@ -140,3 +140,24 @@ def _trace(layer: Layer, columns: Columns) -> Json:
             font = {"size": style("size", 13)} | ({} if layer.role == "ink" else {"color": colour})
             words = [_text(str(word)) for word in columns["text"]]
             return curve(x, y, mode="text", text=words, textfont=font, hoverinfo="skip")
+        case "cells":
+            grid = np.array(layer.cells, float, ndmin=3)[-1]
+            clear = f"rgba({', '.join(map(str, bytes.fromhex(colour[1:])))}, 0)"
+            shades = {"zmin": 0, "zmax": 1, "colorscale": [[0, clear], [1, colour]], "showscale": False}
+            across, down = _centres(columns, grid.shape)
+            places = {"x": across.tolist(), "y": down.tolist(), "z": grid.round(3).tolist()}
+            return {"type": "heatmap", "hoverinfo": "skip", **places, **shades}
+        case "letters":
+            lines = str(columns["text"][-1]).split("\n")
+            across, down = _centres(columns, (len(lines), max(map(len, lines))))
+            x, y = [across[j] for line in lines for j in range(len(line))], down.repeat([*map(len, lines)])
+            font = {"family": "monospace"} | ({} if layer.role == "ink" else {"color": colour})
+            words = [*map(_text, "".join(lines))]
+            return curve(x, y, mode="text", text=words, textfont=font, hoverinfo="skip")
+
+
+def _centres(box: Columns, shape: tuple[int, ...]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The x of each column and the y of each row, from the top, of a grid that fills the box."""
+    across = np.linspace(box["x"][0], box["x2"][0], 2 * shape[1] + 1)
+    down = np.linspace(box["y2"][0], box["y"][0], 2 * shape[0] + 1)
+    return across[1::2], down[1::2]

@@ -6,7 +6,7 @@ call `mount(element, bytes, options)` or `mountExercises(element, sheet, options
 
 from pathlib import Path
 
-_DRAWING = ("dom", "wire", "words", "axes", "marks", "handles", "panel", "pictures")
+_DRAWING = ("dom", "wire", "words", "axes", "grids", "marks", "handles", "brush", "panel", "pictures")
 PLAYER = (*_DRAWING, "gif", "clock", "stage", "memory", "address", "player", "story", "mount")
 SKETCH_PAD = ("dom", "axes", "sketch")
 EXERCISES = ("dom", "memory", "address", "exercises", "answers")

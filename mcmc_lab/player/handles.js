@@ -1,7 +1,7 @@
 // A handle on a panel, moved by mouse, touch or keyboard. `Handle` in scene/marks.py describes the kinds.
 
 /**
- * @typedef {number | [number, number]} HandleValue
+ * @typedef {number | [number, number] | string} HandleValue
  * @typedef {{onMove?: (name: string, value: HandleValue) => void,
  *   onRelease?: (name: string, value: HandleValue) => void}} HandleListener
  */
@@ -30,7 +30,7 @@ class HandleView {
     this.listen();
   }
 
-  /** @returns {HandleValue} */
+  /** @returns {number | [number, number]} */
   get value() {
     const { handle, moved } = this;
     if (handle.stops) return moved ? handle.stops.values[moved.stop] : (handle.value ?? NaN);

@@ -87,6 +87,8 @@ const PAINTERS = {
   paths: drawLine,
   segments: drawSegments,
   arrows: drawSegments,
+  cells: drawCells,
+  letters: drawLetters,
 
   points(pen, { X, Y, look }, { symbol, columns: { x, y, size, alpha } }, { from, to, fresh, phase }) {
     pen.setLineDash([]);
@@ -194,7 +196,7 @@ function drawSwatch(pen, { mark, colour, symbol, dash }, look) {
   Object.assign(pen, { fillStyle: colour ?? look.ink, strokeStyle: colour ?? look.ink });
   pen.globalAlpha = USUAL_ALPHA[mark] ? 0.5 : 1;
   if (mark === "points") drawSymbol(pen, symbol, 9, 6, 4);
-  else if (USUAL_ALPHA[mark]) pen.fillRect(3, 1, 12, 10);
+  else if (USUAL_ALPHA[mark] || mark === "cells" || mark === "letters") pen.fillRect(3, 1, 12, 10);
   else for (const [at, length] of dash ? [[0, 7], [11, 7]] : [[0, 18]]) pen.fillRect(at, 5, length, 2.5);
   pen.restore();
 }

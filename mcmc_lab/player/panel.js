@@ -38,7 +38,7 @@ class PanelView {
     this.canvases = [...this.plot.querySelectorAll("canvas")];
     /** How many of the first layers go on the back canvas. */
     this.settled = 0;
-    /** @type {Map<string, HandleView>} */
+    /** @type {Map<string, HandleView | BrushView>} */
     this.handles = new Map();
     /** @type {{x: Axis, y: Axis} | null} */
     this.zoomed = null;
@@ -63,7 +63,7 @@ class PanelView {
       if (!handles.some((handle) => handle.name === name) && this.handles.delete(name)) element.remove();
     }
     for (const handle of handles) {
-      const view = this.handles.get(handle.name) ?? new HandleView(handle, this);
+      const view = this.handles.get(handle.name) ?? new (handle.look === "brush" ? BrushView : HandleView)(handle, this);
       if (!this.handles.has(handle.name)) part(this.figure, ".frame").append(view.element);
       this.handles.set(handle.name, view);
       view.update(handle);
@@ -109,7 +109,7 @@ class PanelView {
       if (event.pointerType !== "mouse" || event.button !== 0) return;
       // In a story, a press anywhere on the picture takes hold of its one handle.
       const [handle] = this.listener.onMove ? this.handles.values() : [];
-      if (handle) {
+      if (handle instanceof HandleView) {
         event.preventDefault();
         handle.grip = [0, 0];
         handle.element.setPointerCapture(event.pointerId);
@@ -171,6 +171,6 @@ class PanelView {
       drawLayer(front, view, layer, { from, to, fresh, phase });
     }
     for (const handle of this.handles.values()) handle.draw(front, view);
-    placeLabels([...this.handles.values()], view);
+    placeLabels([...this.handles.values()].filter((handle) => handle instanceof HandleView), view);
   }
 }

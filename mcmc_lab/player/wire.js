@@ -5,10 +5,12 @@
  * @typedef {{label: string, low: number, high: number, log: boolean, names: string[], grow: boolean,
  *   hidden: boolean}} Axis
  * @typedef {{mark: string, colour: string | null, show: "all" | "latest" | number, symbol: string,
- *   dash?: boolean, tween?: boolean, width: number, label: string, columns: Record<string, Column>}} Layer
+ *   dash?: boolean, tween?: boolean, width: number, label: string, grid: [number, number, number],
+ *   columns: Record<string, Column>}} Layer `grid` is the height, width and bits a cell of a layer of cells
  * @typedef {{values: number[], x: Column, y: Column, texts: string[], preview: Layer[]}} Stops
  * @typedef {{name: string, label: string, x: number, y: number, value: number | null, stops: Stops | null,
- *   step: [number, number], look: string, anchor: [number, number] | null, ruler?: Layer | null}} Handle
+ *   step: [number, number], look: string, anchor: [number, number] | null, ruler?: Layer | null,
+ *   canvas?: Layer | null}} Handle
  * @typedef {{title: string, description: string, span: [number, number], square: boolean, x: Axis,
  *   y: Axis, layers: Layer[], handles: Handle[], indent?: number}} Panel
  * @typedef {{templates: string[], lines: number[][], tick: Column, case: Column,

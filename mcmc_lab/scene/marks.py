@@ -11,8 +11,9 @@ from numpy.typing import ArrayLike, NDArray
 from mcmc_lab.scene.palette import Role
 
 Mark = Literal[
-    "points", "line", "paths", "segments", "arrows", "band", "bars", "rects", "text", "histogram", "stamp"
-]
+    "points", "line", "paths", "segments", "arrows", "band", "bars", "rects", "text", "histogram", "stamp",
+    "cells", "letters",
+]  # fmt: skip
 _PER_ROW = ("x", "y", "x2", "y2", "tick", "size", "alpha", "text")
 
 
@@ -30,6 +31,9 @@ class Layer:
     text       `text` centred on (x, y); `size` is the font's, in pixels
     histogram  the density of x over evenly spaced `edges`; y, if given, holds weights
     stamp      the outline `shape`, stretched by (x2, y2) and moved to (x, y): a proposal, a conditional
+    cells      the newest grid of `cells`, `(row, height, width)`, over the box from (x, y) up to (x2, y2);
+               a cell is True or False, or an opacity from 0 to 1, and the first is at the top left
+    letters    the newest `text`, in equally wide letters, as large as fits that box; "\\n" ends a line
 
     A layer with no `tick` is always there. Otherwise ticks never decrease, and `show` picks "all" rows
     so far, those of the "latest" tick (keyframes), or those of the last k ticks (1: this tick alone).
@@ -54,6 +58,7 @@ class Layer:
     width: float = 0.8
     edges: ArrayLike | None = None
     shape: tuple[ArrayLike, ArrayLike] | None = None
+    cells: ArrayLike | None = None
     label: str = ""
 
     def columns(self) -> dict[str, NDArray[Any]]:
@@ -105,6 +110,7 @@ class Handle:
     [x, y], rounded to multiples of `step`. A "knob" is solid and carries its label. A "ring" shows what
     lies under it. A "plus" makes something new: a click or Enter sends it, and while it is dragged a
     line joins it to its `anchor`. A `ruler` is drawn only where the handle is, so not in a saved run.
+    A "brush" paints on its `canvas`, a layer of cells, and its value is the text that `read_cells` reads.
     """
 
     name: str
@@ -115,9 +121,10 @@ class Handle:
     value: float | None = None
     stops: Stops | None = None
     step: tuple[float, float] = (0.1, 0.1)
-    look: Literal["knob", "ring", "plus"] = "knob"
+    look: Literal["knob", "ring", "plus", "brush"] = "knob"
     anchor: tuple[float, float] | None = None
     ruler: Layer | None = None
+    canvas: Layer | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -168,7 +168,8 @@ def _handle(handle: Handle, arrays: _Arrays) -> Json:
     }
     value = None if handle.value is None else float(handle.value)
     place = {"x": float(handle.x), "y": float(handle.y), "value": value}
-    return {**vars(handle), **place, "stops": stops, "ruler": handle.ruler and _layer(handle.ruler, arrays)}
+    ruler, canvas = (layer and _layer(layer, arrays) for layer in (handle.ruler, handle.canvas))
+    return {**vars(handle), **place, "stops": stops, "ruler": ruler, "canvas": canvas}
 
 
 def _axis(axis: Axis) -> Json:
@@ -185,6 +186,11 @@ def _layer(layer: Layer, arrays: _Arrays) -> Json:
         columns["shapeX"], columns["shapeY"] = layer.shape
     style = {name: getattr(layer, name) for name in ("mark", "show", "symbol", "label")}
     style |= {name: True for name in ("dash", "tween") if getattr(layer, name)}
+    if layer.cells is not None:
+        cells = np.asarray(layer.cells)
+        bits = 1 if cells.dtype == bool else 8
+        columns["cells"] = np.packbits(cells) if bits == 1 else np.round(255 * cells)
+        style["grid"] = [*cells.shape[-2:], bits]
     return {
         **style,
         "width": float(layer.width),
