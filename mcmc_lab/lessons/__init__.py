@@ -25,15 +25,18 @@ CORE_PATH = {
     "gibbs": Entry("Gibbs sampling", "Can a chain do without tuning and rejections?"),
     "drug_effect": Entry("Drug effect", "Which dose works for half the patients?"),
 }
-FURTHER_LESSONS = {
+HARD_PROBLEMS: dict[str, Entry] = {}
+CHECKS = {
     "break_it": Entry("Break it", "What does one wrong line do?"),
     "diagnostics": Entry("Diagnostics", "When can a run be trusted? Bring your own."),
+}
+METHODS = {
     "hamiltonian": Entry("Hamiltonian Monte Carlo", "Can a chain glide instead of staggering?"),
     "compare": Entry("Compare samplers", "Which of nine methods wins at equal cost?"),
     "monte_carlo_em": Entry("Monte Carlo EM", "Can sampling help to find a maximum?"),
 }
-SYLLABUS = CORE_PATH | FURTHER_LESSONS
-PARTS = {"The core path": CORE_PATH, "Further lessons": FURTHER_LESSONS}
+SYLLABUS = CORE_PATH | HARD_PROBLEMS | CHECKS | METHODS
+PARTS = {"The core path": CORE_PATH, "Further lessons": HARD_PROBLEMS | CHECKS | METHODS}
 TOOLS = {
     "dose_response": Entry("Dose response", "Fit a curve to your table, with a figure and a report."),
     "own_model": Entry("Your own model", "Type a model as on a blackboard, and get its posterior."),
