@@ -1,6 +1,7 @@
 """The models that suit a table, side by side, ranked by how well each predicts a row that it has not seen."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -9,28 +10,17 @@ from mcmc_core.base import Array
 from mcmc_core.dose_response.hill_model import HillModel
 from mcmc_core.dose_response.progress import report
 from mcmc_core.dose_response.yes_no_model import YesNoModel
-from mcmc_core.inference.leave_one_out import PARETO_K_LIMIT, psis_loo
+from mcmc_core.inference.leave_one_out import Score, psis_loo, score_fields
 
 Result = TypeVar("Result")
 
 
-class Candidate(NamedTuple, Generic[Result]):
-    """`elpd` is the expected log predictive density, and `difference` how far it is below the best one."""
-
+@dataclass(frozen=True, eq=False)
+class Candidate(Score, Generic[Result]):
     label: str
     options: Mapping[str, Any]  # the keyword arguments that choose this model
     fit: Result
     is_current: bool
-    elpd: float
-    se: float
-    difference: float
-    difference_se: float
-    unreliable: int  # observations whose Pareto k is above 0.7
-
-    @property
-    def is_close(self) -> bool:
-        """Whether the data fail to tell it from the best. Differences under 4 count as small."""
-        return self.difference < max(4, 2 * self.difference_se)
 
 
 class Scored(NamedTuple, Generic[Result]):
@@ -47,15 +37,7 @@ def ranked(models: Sequence[Scored[Result]]) -> tuple[Candidate[Result], ...]:
     ordered = sorted(models, key=lambda each: -each.pointwise[0] @ each.pointwise[2])
     best = ordered[0].pointwise[0]
     return tuple(
-        Candidate(
-            label,
-            options,
-            fit,
-            is_current,
-            *_total(elpd, counts),
-            *_total(best - elpd, counts),
-            int(counts[~(k <= PARETO_K_LIMIT)].sum()),
-        )
+        Candidate(label, options, fit, is_current, **score_fields(elpd, k, best, counts))
         for label, options, fit, is_current, (elpd, k, counts) in ordered
     )
 
@@ -71,9 +53,3 @@ def leave_one_out(
         if with_controls or observation[0] != 0:
             results.append((*psis_loo(model.log_likelihood(raw, observation[None])[0], relative_ess), count))
     return np.array(results).T
-
-
-def _total(values: Array, counts: Array) -> tuple[float, float]:
-    """The sum, and its standard error."""
-    total = float(values @ counts)
-    return total, float(np.sqrt(counts @ (values - total / counts.sum()) ** 2))

@@ -19,7 +19,7 @@ class Interval(NamedTuple):
 
 
 class Band(NamedTuple):
-    """An `Interval` at each of several doses."""
+    """An `Interval` at each of several doses or rows."""
 
     q025: Array
     q50: Array

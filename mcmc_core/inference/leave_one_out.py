@@ -1,12 +1,43 @@
 """Leave-one-out cross-validation by Pareto-smoothed importance sampling (Vehtari, Gelman and Gabry, 2017)."""
 
 import math
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from mcmc_core.base import Array
 
 PARETO_K_LIMIT = 0.7  # above it, the estimate for an observation is unreliable
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Score:
+    """`elpd` is the expected log predictive density, and `difference` how far it is below the best one."""
+
+    elpd: float
+    se: float
+    difference: float
+    difference_se: float
+    unreliable: int  # observations whose Pareto k is above the limit
+
+    @property
+    def is_close(self) -> bool:
+        """Whether the data fail to tell it from the best. Differences under 4 count as small."""
+        return self.difference < max(4, 2 * self.difference_se)
+
+
+def score_fields(elpd: Array, k: Array, best: Array, counts: Array) -> dict[str, Any]:
+    """From each observation's elpd and Pareto k, its elpd in the best model, and how often it occurs."""
+    totals = (*_total(elpd, counts), *_total(best - elpd, counts))
+    fields = dict(zip(("elpd", "se", "difference", "difference_se"), totals, strict=True))
+    return {**fields, "unreliable": int(counts[~(k <= PARETO_K_LIMIT)].sum())}
+
+
+def _total(values: Array, counts: Array) -> tuple[float, float]:
+    """The sum, and its standard error."""
+    total = float(values @ counts)
+    return total, float(np.sqrt(counts @ (values - total / counts.sum()) ** 2))
 
 
 def psis_loo(log_likelihood: Array, relative_ess: float) -> tuple[float, float]:

@@ -15,6 +15,7 @@ from mcmc_lab.tools import saving
 from mcmc_lab.tools.dose_response import sentences, tables
 from mcmc_lab.tools.dose_response.analysis import NAMES, USUAL_PERCENTS, Analysis, AnyFit, fit_table
 from mcmc_lab.tools.dose_response.script import python_script
+from mcmc_lab.tools.tables import TextTable
 
 _FIGURE_KINDS = {".svg": saving.SVG, ".png": saving.PNG}
 _MOST_REFITTED_GROUPS = 12  # the check of the prior fits each group twice more
@@ -171,7 +172,7 @@ def _save(analysis: Analysis, args: argparse.Namespace) -> None:
         saving.save(args.report, html_report(analysis, args.file.name))
 
 
-def _checks(analysis: Analysis) -> list[tables.TextTable]:
+def _checks(analysis: Analysis) -> list[TextTable]:
     makers = {
         tables.comparison: analysis.compare,
         tables.coefficients: True,
@@ -181,17 +182,14 @@ def _checks(analysis: Analysis) -> list[tables.TextTable]:
     return [make(analysis) for make, is_wanted in makers.items() if is_wanted]
 
 
-def _print_tables(analysis: Analysis, shown: list[tables.TextTable]) -> None:
+def _print_tables(analysis: Analysis, shown: list[TextTable]) -> None:
     print(*map(output.printable, sentences.headline(analysis)), sep="\n", end="\n\n")
     for option, value, reason in analysis.chosen:
         print(f"{reason} To override: {_FLAGS[option, not value]}")
     model = textwrap.fill(output.printable(" ".join(sentences.model_and_prior(analysis))), 100)
     print("\n" * bool(analysis.chosen) + model)
     for table in shown:
-        if table.rows:
-            print(f"\n{table.title}")
-            output.print_table(table.headings, table.rows)
-            print(textwrap.fill(output.printable(table.note), 100))
+        output.print_titled(table)
     if len(analysis.curves) > _MOST_REFITTED_GROUPS:
         print("\nWith this many groups, only --report has the answers under other priors.")
 

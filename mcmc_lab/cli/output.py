@@ -4,6 +4,7 @@ import argparse
 import json
 import math
 import sys
+import textwrap
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ import numpy as np
 from mcmc_core.base import Notice, wording
 from mcmc_core.diagnostics import Summary
 from mcmc_lab.tools.draws.summary import HEADINGS, summary_figures, summary_rows
+from mcmc_lab.tools.tables import TextTable
 
 _PROGRESS_SECONDS = 0.2
 
@@ -78,6 +80,13 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
     for name, *cells in lines:
         print(name.ljust(first), *map(str.rjust, cells, widths), sep="  ")
+
+
+def print_titled(table: TextTable) -> None:
+    if table.rows:
+        print(f"\n{printable(table.title)}")
+        print_table(table.headings, table.rows)
+        print(textwrap.fill(printable(table.note), 100))
 
 
 def print_summary(summary: Summary) -> None:

@@ -9,8 +9,9 @@ import streamlit as st
 from mcmc_lab.dashboard.state import visitor
 from mcmc_lab.figures import to_plotly
 from mcmc_lab.scene import Panel
-from mcmc_lab.tools.tables import table_html
+from mcmc_lab.tools.tables import TextTable, table_html
 
+_MAX_ROWS = 500
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~$&]|^[-+=]")
 # Streamlit finds addresses, emoji and directives after reading escapes; an unseen joiner breaks them up.
 _LINK_OR_EMOJI = re.compile(r"(:(?=[\w/+\\-])|w(?=w\.)|@)", re.IGNORECASE)
@@ -24,6 +25,14 @@ def plain(text: str) -> str:
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]], *, label: str) -> None:
     st.html(table_html(header, rows, label=label))
+
+
+def titled_table(shown: TextTable) -> None:
+    rows = shown.rows
+    st.markdown(f"**{plain(shown.title)}**")
+    table(shown.headings, rows[:_MAX_ROWS], label=shown.title)
+    cut = f" These are the first {_MAX_ROWS} of {len(rows):,} rows." * (len(rows) > _MAX_ROWS)
+    st.caption(plain(shown.note + cut))
 
 
 def figures(*panels: Panel, height: int = 320) -> None:

@@ -11,6 +11,7 @@ from plotly.offline import get_plotlyjs
 from mcmc_lab.figures import to_plotly
 from mcmc_lab.scene import Panel
 from mcmc_lab.tools.page import NO_NETWORK, document
+from mcmc_lab.tools.tables import TextTable
 
 _MAX_ROWS = 500
 _SHORT_TABLE = 25  # rows, kept on one printed page
@@ -77,6 +78,10 @@ class Report:
         cut = f"The first {_MAX_ROWS} of {len(rows):,} rows. The script below has or computes the rest."
         self.say(note, cut * (len(rows) > _MAX_ROWS), style="note")
         self._body.append("</div>")
+
+    def tables(self, *tables: TextTable) -> None:
+        for table in tables:
+            self.table(table.title, table.headings, table.rows, table.note)
 
     def script(self, script: str, file_name: str) -> None:
         address = _data_url("text/x-python", script.encode())

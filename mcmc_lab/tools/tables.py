@@ -3,7 +3,18 @@
 import csv
 import io
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from html import escape
+
+
+@dataclass(frozen=True)
+class TextTable:
+    """Any part may hold the user's text."""
+
+    title: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    note: str = ""
 
 
 def table_html(header: Sequence[str], rows: Iterable[Sequence[str]], *, label: str) -> str:

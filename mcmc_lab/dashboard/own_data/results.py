@@ -18,7 +18,6 @@ _OFFERS = {  # a button's label, and the setting that it chooses
     "log_dose": ("Use log dose", ("scale", "log")),
     "growing_scatter": ("Let the scatter grow with the mean", ("growing_scatter", True)),
 }
-_MAX_ROWS = 500
 _MOST_COMPARED_GROUPS = 4  # in the report; more take long, and are compared only on the page
 _FIGURE_WIDTH = 620
 
@@ -106,30 +105,30 @@ def _draw_answer(work: Work, analysis: Analysis) -> None:
             for setting, (label, example) in questions.items():
                 st.number_input(label, value=None, format="%g", placeholder=example, **work.bind(setting))
     for table in tables.answers(analysis):
-        _draw_table(table)
+        display.titled_table(table)
 
 
 def _draw_check(work: Work, analysis: Analysis) -> None:
     with st.container(width=_FIGURE_WIDTH if len(analysis.curves) <= 6 else "stretch"):
         _draw_figure(work, analysis, "residuals", sentences.RESIDUALS)
     st.text("\n".join(sentences.fit_checks(analysis)))
-    _draw_table(tables.data(analysis) if analysis.table.measured else tables.predicted(analysis))
+    display.titled_table(tables.data(analysis) if analysis.table.measured else tables.predicted(analysis))
 
 
 def _draw_comparison(work: Work, analysis: Analysis) -> None:
     compared = replace(analysis, compare=True)
-    _draw_table(tables.comparison(compared))
+    display.titled_table(tables.comparison(compared))
     if compared.is_compared:
         _draw_panel(panels.comparison_panel(compared))
 
 
 def _draw_prior(work: Work, analysis: Analysis) -> None:
     _draw_panel(panels.prior_panel(analysis))
-    _draw_table(tables.sensitivity(analysis))
+    display.titled_table(tables.sensitivity(analysis))
 
 
 def _draw_methods(work: Work, analysis: Analysis) -> None:
-    _draw_table(tables.coefficients(analysis))
+    display.titled_table(tables.coefficients(analysis))
     _draw_panel(panels.trace_panel(analysis), height=260)
     st.markdown(f"**Methods.** {display.plain(sentences.methods(replace(analysis, compare=False)))}")
 
@@ -150,10 +149,3 @@ def _draw_panel(panel: Panel, height: int = 340) -> None:
     with st.container(width=820):
         display.figures(panel, height=height)
         st.caption(panel.description)
-
-
-def _draw_table(table: tables.TextTable) -> None:
-    st.markdown(f"**{table.title}**")
-    display.table(table.headings, table.rows[:_MAX_ROWS], label=table.title)
-    cut = f" These are the first {_MAX_ROWS} of {len(table.rows):,} rows." * (len(table.rows) > _MAX_ROWS)
-    st.caption(display.plain(table.note + cut))

@@ -12,10 +12,6 @@ def html_report(analysis: Analysis, source: str) -> str:
     """`source` names where the table came from."""
     report, seed = Report("Dose-response report", source), analysis.fit.seed
 
-    def show(*shown: tables.TextTable) -> None:
-        for table in shown:
-            report.table(table.title, table.headings, table.rows, table.note)
-
     size = sentences.data_size(analysis)
     report.say(f"{source} · {size} · MCMC Lab {__version__} · seed {seed}", style="note")
     report.say(*sentences.headline(analysis), style="headline")
@@ -29,31 +25,31 @@ def html_report(analysis: Analysis, source: str) -> str:
 
     report.section("Results")
     report.image(curve_figure(analysis, "svg"), "The dose-response curve", sentences.figure_caption(analysis))
-    show(*tables.answers(analysis))
+    report.tables(*tables.answers(analysis))
 
     report.section("Coefficients and diagnostics")
-    show(tables.coefficients(analysis))
+    report.tables(tables.coefficients(analysis))
     report.figures(panels.trace_panel(analysis))
 
     report.section("Does the model fit?")
     report.image(residual_figure(analysis, "svg"), "Residuals against dose", sentences.RESIDUALS)
     report.figures(*panels.predicted_panels(analysis))
-    show(tables.predicted(analysis))
+    report.tables(tables.predicted(analysis))
     report.say(*sentences.fit_checks(analysis))
     if analysis.compare:
-        show(tables.comparison(analysis))
+        report.tables(tables.comparison(analysis))
     if analysis.is_compared:
         report.figures(panels.comparison_panel(analysis))
 
     report.section("Does the prior matter?")
     report.figures(panels.prior_panel(analysis))
-    show(tables.sensitivity(analysis))
+    report.tables(tables.sensitivity(analysis))
 
     report.section("Methods: model, prior and sampler")
     report.say(sentences.methods(analysis))
 
     report.section("The data")
     report.say(*analysis.table.account)
-    show(tables.data(analysis))
+    report.tables(tables.data(analysis))
     report.script(python_script(analysis), "repeat_fit.py")
     return report.html()

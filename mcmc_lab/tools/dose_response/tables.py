@@ -2,29 +2,20 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import TypeVar
 
 from mcmc_core.base import InputError
 from mcmc_core.dose_response import Fit, Interval, MeasuredFit
+from mcmc_lab.tools.comparison import SCORE_HEADINGS, explanation, marked, score_cells
 from mcmc_lab.tools.dose_response.analysis import Analysis, AnyFit, curves_of, has_effect, looks_logged
 from mcmc_lab.tools.dose_response.formats import interval_cells, interval_text
 from mcmc_lab.tools.dose_response.series import is_one_outcome_a_row
 from mcmc_lab.tools.draws.summary import HEADINGS, summary_rows
+from mcmc_lab.tools.tables import TextTable
 
 Curve = TypeVar("Curve", bound=AnyFit)
 
 _INTERVAL = ("median", "2.5%", "97.5%")
-
-
-@dataclass(frozen=True)
-class TextTable:
-    """Headings and rows may hold the user's text. The title and the note never do."""
-
-    title: str
-    headings: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    note: str = ""
 
 
 def answers(analysis: Analysis) -> list[TextTable]:
@@ -112,22 +103,14 @@ def comparison(analysis: Analysis) -> TextTable:
         return TextTable(title, ["not compared"], [[str(error)]])
     rows = []
     for each in candidates:
-        behind = f"{each.difference:.1f} ± {each.difference_se:.1f}" if each is not candidates[0] else "best"
-        verdict = "" if each is candidates[0] else ", close" if each.is_close else ", worse"
-        label = each.label + " (fitted)" * each.is_current + " *" * bool(each.unreliable)
+        label = marked(each.label + " (fitted)" * each.is_current, each)
         for name, curve in curves_of(each.fit).items():
-            cells = [*[name] * bool(name), interval_text(curve.ed50), f"{each.elpd:.1f}", behind + verdict]
-            rows.append([label, *cells])
-    note = (
-        "Leave-one-out cross-validation (PSIS-LOO): elpd says how well a model predicts each row from the "
-        "others, and higher is better. Among models that are close, report how far the answers differ."
-    )
-    if any(each.unreliable for each in candidates):
-        note += " * Some rows weigh so much that this elpd is rough (Pareto k above 0.7)."
+            rows.append(
+                [label, *[name] * bool(name), interval_text(curve.ed50), *score_cells(each, candidates[0])]
+            )
     groups = ["group"] * bool(analysis.fit.groups)
-    return TextTable(
-        title, ["model", *groups, f"{analysis.name} (95% interval)", "elpd", "behind by"], rows, note
-    )
+    headings = ["model", *groups, f"{analysis.name} (95% interval)", *SCORE_HEADINGS]
+    return TextTable(title, headings, rows, explanation(candidates))
 
 
 def coefficients(analysis: Analysis) -> TextTable:
