@@ -95,7 +95,7 @@ def _examined(
 
 
 def _as_written(attempt: Attempt, whitened: Whitened) -> Trace:
-    run, model, reported = attempt.run, whitened.posterior.model, whitened.reported
+    run, model, reported = attempt.run, whitened.posterior.model, attempt.space.reported
     return Trace(
         names=tuple(model.names),
         draws=reported(run.draws),

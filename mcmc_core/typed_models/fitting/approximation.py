@@ -7,11 +7,12 @@ from functools import cached_property, partial
 import numpy as np
 
 from mcmc_core.base import Array
+from mcmc_core.base.target import ValueAndGradient
 from mcmc_core.inference.modes import find_mode
 from mcmc_core.typed_models.fitting.clock import Clock
 from mcmc_core.typed_models.fitting.coordinates import blocks_of, coordinates_where
 from mcmc_core.typed_models.language import Posterior
-from mcmc_core.typed_models.language.structure import has_jumps, steps
+from mcmc_core.typed_models.language.structure import has_jumps, is_linear, steps
 
 _EDGES_UP_TO = 1_000_000  # parameters × numbers computed for one gradient
 _SPARSE_FROM = 80  # parameters, from which skipping the zeros of the factor pays
@@ -73,7 +74,7 @@ class Approximation:
 def approximate(posterior: Posterior, point: Array, clock: Clock, *, retune: bool = True) -> Approximation:
     """At the mode uphill from `point`. With `retune`, the posterior's coordinates are changed to suit it."""
     (mode, factor), _, is_smooth = find_mode(
-        clock.watching(posterior.for_search),
+        clock.watching(_objective(posterior, point)),
         point,
         np.eye(posterior.dim),
         blocks=blocks_of(posterior),
@@ -81,6 +82,24 @@ def approximate(posterior: Posterior, point: Array, clock: Clock, *, retune: boo
     )
     height = float(posterior.log_density(mode[None])[0])
     return Approximation(posterior, mode, _without_noise(factor, posterior.single), height, is_smooth)
+
+
+def _objective(posterior: Posterior, start: Array) -> ValueAndGradient:
+    """The log density; or in a nonlinear hierarchy, its mean about one sd either side of the effects.
+
+    Where effects multiply, the density is highest with one scale near 0 and another huge, on a peak too thin
+    to hold any mass. The mean is a variational bound (Giordano, Ingram and Broderick 2024), which has none.
+    """
+    if not posterior.standardised or is_linear(posterior.model) or has_jumps(posterior.model):
+        return posterior.for_search
+    signs = np.random.default_rng(0).choice([-1.0, 1.0], (2, posterior.dim))
+    moves = np.vstack([signs, -signs]) * coordinates_where(posterior, lambda p: p in posterior.standardised)
+
+    def averaged(points: Array) -> tuple[Array, Array]:
+        values, slopes = posterior.for_search((points + moves[:, None]).reshape(-1, posterior.dim))
+        return values.reshape(len(moves), -1).mean(axis=0), slopes.reshape(-1, *points.shape).mean(axis=0)
+
+    return averaged if np.isfinite(averaged(start[None])[0][0]) else posterior.for_search
 
 
 def near_the_top(approximation: Approximation, whitened: Array) -> Array:

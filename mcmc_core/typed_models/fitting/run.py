@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -12,15 +13,18 @@ from mcmc_core.inference.annealing import annealed_particles
 from mcmc_core.inference.modes import Laplace
 from mcmc_core.inference.proposal import FittedProposal, fitted_proposal
 from mcmc_core.inference.stopping import StopReason, run_until_converged
-from mcmc_core.samplers import Independence, Kernel, Run
+from mcmc_core.samplers import Independence, Kernel, Run, run_chains
 from mcmc_core.samplers.catalogue import SAMPLERS
 from mcmc_core.samplers.gradient_kernel import GradientKernel
+from mcmc_core.samplers.hmc import Hamiltonian
 from mcmc_core.samplers.nuts import NoUTurn
-from mcmc_core.typed_models.fitting.approximation import drawn_in
+from mcmc_core.typed_models.fitting.approximation import drawn_in, near_the_top
+from mcmc_core.typed_models.fitting.blocks import Blocks
 from mcmc_core.typed_models.fitting.search import prior_points
+from mcmc_core.typed_models.fitting.transport import Transport
 from mcmc_core.typed_models.fitting.whitened import Whitened
 from mcmc_core.typed_models.language import Posterior
-from mcmc_core.typed_models.language.structure import has_jumps, steps
+from mcmc_core.typed_models.language.structure import has_jumps, is_linear, steps
 
 MAX_VALUES = 20_000_000  # steps × chains × reported quantities: 160 MB
 MAX_CHAINS = 256
@@ -28,8 +32,12 @@ CHANCE_DIVERGENCES = 3  # a long run may have a few even with the smallest steps
 _MAX_LEAPFROG_STEPS = 250_000  # of one chain
 _MOST_FITTED = 12  # coordinates whose mean and covariance a pilot can estimate
 _SMALL_WORK = 20_000  # numbers computed for one gradient, up to which long pilots are affordable
-_TARGET_ACCEPTS = (0.8, 0.95, 0.99)  # tried in turn while there are divergences
+# Target acceptance rates, tried in turn while there are divergences.
+_HMC_ACCEPTS, _NUTS_ACCEPTS = (0.85, 0.95), (0.8, 0.95, 0.99)
+_FITTED_DRAWS = 256  # to which a transport map is fitted
 _BEYOND_SMALLER_STEPS = 0.02  # a rate of divergences that another fall in the step size will not cure
+
+Space = Whitened | Transport  # the coordinates in which a run is made
 
 
 def is_annealed(posterior: Posterior) -> bool:
@@ -46,6 +54,7 @@ class Attempt:
     sampler: str
     run: Run
     stopped: StopReason
+    space: Space
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,28 +95,32 @@ class Runner:
                 return
         jumps = has_jumps(posterior.model) and posterior.dim <= 20  # which a gradient cannot see
         name = sampler or ("adaptive" if jumps else "nuts")
-        kernel = SAMPLERS[name].kernel.on(self.whitened.target)
-        if isinstance(kernel, NoUTurn):
-            yield from self._nuts(kernel, may_change_sampler=is_our_choice and _is_small(posterior))
-        elif isinstance(kernel, GradientKernel):
-            yield self._run(name, kernel, chains=self._many_chains, warmup=300, least=4000, most=100_000)
+        kind = SAMPLERS[name].kernel
+        if not issubclass(kind, GradientKernel):
+            kernel = kind.on(self.whitened.target)
+            yield self._run(name, kernel, self.whitened, 4, warmup=1000, least=4000, most=400_000, block=200)
+            return
+        space: Space = self._transport() if self._is_hierarchy else self.whitened
+        if is_our_choice and self._is_hierarchy:
+            # Its posterior is now nearly round, so one trajectory length suits all chains, and none waits.
+            for target_accept in _HMC_ACCEPTS:
+                attempt = self._hamiltonian("hmc", space, target_accept, max_divergences=0)
+                yield attempt
+                space = self._refitted(attempt)
+                if not attempt.run.divergences:
+                    break
+        if kind is NoUTurn:
+            yield from self._nuts(space, may_change_sampler=is_our_choice and _is_small(posterior))
         else:
-            yield self._run(name, kernel, chains=4, warmup=1000, least=4000, most=400_000, block=200)
+            kernel = kind.on(space.target)
+            yield self._run(name, kernel, space, self._many_chains, warmup=300, least=4000, most=100_000)
 
-    def _nuts(self, kernel: NoUTurn, may_change_sampler: bool) -> Iterator[Attempt]:
-        chains = self._many_chains
+    def _nuts(self, space: Space, may_change_sampler: bool) -> Iterator[Attempt]:
         is_kept_centred = self.whitened.posterior.form == "centred"  # to see its divergences
-        for target_accept in _TARGET_ACCEPTS:
-            is_first, is_last = target_accept == _TARGET_ACCEPTS[0], target_accept == _TARGET_ACCEPTS[-1]
-            attempt = self._run(
-                "nuts",
-                replace(kernel, target_accept=target_accept),
-                chains=chains,
-                warmup=150,
-                least=200 * chains,
-                most=40_000,
-                max_divergences=CHANCE_DIVERGENCES if is_last or is_kept_centred else 0,
-            )
+        for target_accept in _NUTS_ACCEPTS:
+            is_first, is_last = target_accept == _NUTS_ACCEPTS[0], target_accept == _NUTS_ACCEPTS[-1]
+            allowed = CHANCE_DIVERGENCES if is_last or is_kept_centred else 0
+            attempt = self._hamiltonian("nuts", space, target_accept, allowed)
             yield attempt
             # Without gradients, a wall or a narrow neck is no obstacle if the proposal covers it.
             if is_first and may_change_sampler and (proposal := self._mixture()).is_good:
@@ -117,6 +130,42 @@ class Runner:
             is_too_slow = attempt.stopped in ("hopeless", "max_gradients")
             if not run.divergences or not is_curable or is_too_slow or is_kept_centred:
                 return
+
+    def _hamiltonian(self, name: str, space: Space, target_accept: float, max_divergences: int) -> Attempt:
+        kind, chains = NoUTurn if name == "nuts" else Hamiltonian, self._many_chains
+        kernel = replace(kind.on(space.target), target_accept=target_accept)
+        return self._run(
+            name, kernel, space, chains, 150, least=200 * chains, most=40_000, max_divergences=max_divergences
+        )
+
+    @property
+    def _is_hierarchy(self) -> bool:
+        """With group effects, and one smooth mode."""
+        posterior = self.whitened.posterior
+        has_effects = bool(posterior.standardised) or posterior.single < posterior.dim
+        is_simple = len(self.whitened.modes) == 1 and not has_jumps(posterior.model)
+        return has_effects and is_simple and posterior.form == "auto"
+
+    @cached_property
+    def _blocks(self) -> Blocks:
+        return Blocks(self.whitened.modes[0])
+
+    def _transport(self) -> Transport:
+        """Fitted to the Laplace approximation, and then to short runs."""
+        mode, clock = self.whitened.modes[0], self.whitened.clock
+        guess = near_the_top(mode, self.rng.standard_normal((_FITTED_DRAWS, mode.posterior.dim)))
+        transport = Transport(self._blocks, mode.posterior.reported(guess), clock)
+        for _ in range(1 if is_linear(mode.posterior.model) else 2):
+            kernel, chains = Hamiltonian.on(transport.target), self._many_chains
+            starts = drawn_in(kernel.target.log_density, self.rng.standard_normal((chains, kernel.target.dim)))
+            pilot = run_chains(kernel, warmup=40, draws=_FITTED_DRAWS // chains, start=starts, seed=self.rng)
+            transport = self._refitted(Attempt("hmc", pilot, "max_draws", transport))
+        return transport
+
+    def _refitted(self, attempt: Attempt) -> Transport:
+        draws = np.concatenate(attempt.run.draws)
+        reported = attempt.space.reported(draws[:: max(len(draws) // _FITTED_DRAWS, 1)])
+        return Transport(self._blocks, reported, self.whitened.clock)
 
     @property
     def _work(self) -> int:
@@ -162,16 +211,17 @@ class Runner:
     def _independence(self, proposal: FittedProposal, most: int, least: int = 4000) -> Attempt:
         kernel = Independence(self.whitened.target, proposal.source)
         return self._run(
-            "independence", kernel, chains=4, warmup=24, least=least, most=most, block=self._block
+            "independence", kernel, self.whitened, 4, warmup=24, least=least, most=most, block=self._block
         )
 
     def _run(
         self,
         name: str,
         kernel: Kernel,
-        *,
+        space: Space,
         chains: int,
         warmup: int,
+        *,
         least: int,
         most: int,
         block: int = 10,
@@ -200,11 +250,11 @@ class Runner:
             max_gradients=math.inf if self.draws else chains * _MAX_LEAPFROG_STEPS,
             max_divergences=max_divergences,
             # A run of a set length has no use for a full check.
-            reported=(lambda draws: draws[..., :1]) if self.draws else self.whitened.reported,
-            progress=clock.stage(0.6 if isinstance(kernel, NoUTurn | Independence) else 1.0),
+            reported=(lambda draws: draws[..., :1]) if self.draws else space.reported,
+            progress=clock.stage(0.6 if isinstance(kernel, NoUTurn | Hamiltonian | Independence) else 1.0),
             should_stop=clock.is_up,
             block=block,
         )
         if stopped == "stopped" and run.draws.shape[1] < min(20, shortest):
             raise clock.too_slow()
-        return Attempt(name, run, stopped)
+        return Attempt(name, run, stopped, space)

@@ -1,0 +1,154 @@
+"""A transport map, which takes a round normal nearly onto a hierarchy's posterior, funnels included.
+
+The likelihood is approximated by a normal, with its gradient and Hessian averaged over some draws. Each block
+is then standardised given the blocks before it, with those after it integrated out, along the eigenvectors of
+what the data say about it. So a contrast between groups can be centred while their mean, which an intercept
+undoes, is non-centred. The map's Jacobian is in the target, so a poor map costs time and never accuracy.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mcmc_core.base import Array, Target
+from mcmc_core.expressions.graph import Value, matmul, total, value
+from mcmc_core.expressions.substitution import substituted
+from mcmc_core.typed_models.fitting.blocks import Block, Blocks
+from mcmc_core.typed_models.fitting.clock import Clock
+from mcmc_core.typed_models.language import transforms
+from mcmc_core.typed_models.language.posterior import without_nan
+
+_STEP = 1e-4  # of a finite difference, in standard deviations
+_HESSIAN_WORK = 2e8  # numbers computed, which sets over how many draws the Hessian is averaged
+_LEAST_INFORMATION = 1e-4  # times the precision of the draws
+_NEGLIGIBLE = 1e-3  # a correlation
+
+
+@dataclass(frozen=True, eq=False)
+class _Conditional:
+    """The data say that block @ `axes` ≈ `estimate` + earlier blocks @ `slopes`, with this `information`."""
+
+    information: Array
+    estimate: Array
+    slopes: dict[Block, Array]
+    axes: Array | None = None
+
+
+class Transport:
+    """Fitted to `reported`, which holds draws `(n, name)` of the posterior, or a guess at such."""
+
+    def __init__(self, blocks: Blocks, reported: Array, clock: Clock) -> None:
+        conditionals = _conditionals(blocks, *blocks.deviations(reported), clock)
+        deviations: dict[Block, Value] = {}
+        log_jacobians = []
+
+        def coordinates(block: Block, scale: Value | None) -> Value:
+            given, w = conditionals[block], blocks.inputs[block]
+            moves = (matmul(deviations[earlier], slopes) for earlier, slopes in given.slopes.items())
+            estimate = sum(moves, value(given.estimate))
+            if scale:
+                x, log_slope = transforms.standardised(
+                    w, value(0.0), scale, value(given.information), estimate
+                )
+                log_jacobians.append(total(log_slope, np.ones(block.size)))
+            else:
+                x = estimate + w * given.information**-0.5
+            x = x if given.axes is None else matmul(x, given.axes.T)
+            deviations[block] = scale * x if scale else x
+            return x
+
+        posterior, replaced = blocks.posterior, blocks.changed(coordinates)
+        output = sum(log_jacobians, substituted(posterior.log_posterior, replaced))
+        slopes, sizes = blocks.slopes(output), [block.size for block in blocks.order]
+        density = clock.watching(blocks.function([output], [1]))
+        both = clock.watching(blocks.function([output, *slopes], [1, *sizes]))
+
+        def value_and_gradient(points: Array) -> tuple[Array, Array]:
+            result = both(points)
+            return without_nan(result[:, 0]), result[:, 1:]
+
+        self.target = Target(
+            lambda points: without_nan(density(points)[:, 0]),
+            start=[0.0] * posterior.dim,
+            scale=[1.0] * posterior.dim,
+            gradient=blocks.function(slopes, sizes),
+            value_and_gradient=value_and_gradient,
+        )
+        self._posterior = posterior
+        self._points = blocks.function(
+            [replaced[x] for x in posterior.coordinates.values()], [p.size for p in posterior.parameters]
+        )
+
+    def reported(self, draws: Array) -> Array:
+        """Draws of the target `(..., dim)`, as the model's reported names."""
+        return self._posterior.reported(self._points(draws.reshape(-1, draws.shape[-1])).reshape(draws.shape))
+
+
+def _conditionals(blocks: Blocks, points: Array, scales: Array, clock: Clock) -> dict[Block, _Conditional]:
+    """Gaussian elimination from the last block to the first, with each scale at its median."""
+    gradients = blocks.likelihood_gradient(points)
+    usable = np.isfinite(gradients).all(axis=1)
+    points, slope = points[usable], gradients[usable].mean(axis=0)
+    centre, prior = points.mean(axis=0), np.median(scales[usable], axis=0) ** -2.0
+    precision, result = _mean_precision(blocks, points, clock), {}
+    for block, own in reversed(blocks.places.items()):
+        if block.sets_a_scale and not block.scale:  # the priors that were left out say what it is
+            result[block] = _Conditional(1 / points[:, own].var(axis=0), centre[own], {})
+            continue
+        may_turn = not block.scale or block.scale.width == 1  # which leaves a prior's covariance as it is
+        information, axes = _eigen(precision[own, own], may_turn)
+
+        def along(x: Array, axes: Array | None = axes) -> Array:
+            return x if axes is None else x @ axes
+
+        before = slice(own.start)
+        information = np.fmax(np.abs(information), _LEAST_INFORMATION / along(points[:, own]).var(axis=0))
+        coupling, middle, pull = along(precision[before, own]), along(centre[own]), along(slope[own])
+        gain = coupling / (information + prior[own])
+        is_felt = (gain * coupling).sum(axis=1) * points[:, before].var(axis=0) > _NEGLIGIBLE**2
+        slopes = -coupling * is_felt[:, None] / information
+        result[block] = _Conditional(
+            information,
+            middle + pull / information - centre[before] @ slopes,
+            {b: slopes[place] for b, place in blocks.places.items() if is_felt[place].any()},
+            axes,
+        )
+        precision[before, before] -= gain @ coupling.T
+        slope[before] -= gain @ (pull - prior[own] * middle)
+    return result
+
+
+def _eigen(matrix: Array, may_turn: bool) -> tuple[Array, Array | None]:
+    """Eigenvalues and eigenvectors; or the diagonal and None, if that says as much or must do."""
+    diagonal = matrix.diagonal()
+    beside = np.abs(matrix).sum(axis=1) - np.abs(diagonal)
+    if may_turn and (beside > _NEGLIGIBLE * np.abs(diagonal).max()).any():
+        values, vectors = np.linalg.eigh(matrix)
+        return np.asarray(values, dtype=float), np.asarray(vectors, dtype=float)
+    return diagonal, None
+
+
+def _mean_precision(blocks: Blocks, points: Array, clock: Clock) -> Array:
+    """Minus the likelihood's Hessian, by central differences, averaged over as many points as is cheap.
+
+    A row of the table seldom touches two effects of the last and largest block. Then one difference along all
+    of them gives its diagonal, and symmetry gives the rest of its rows.
+    """
+    dim, steps = points.shape[1], _STEP * points.std(axis=0)
+
+    def change(move: Array, among: Array) -> Array:
+        clock.tick()
+        ahead, behind = np.vsplit(blocks.likelihood_gradient(np.vstack([among + move, among - move])), 2)
+        return np.nan_to_num(np.nanmean(behind - ahead, axis=0) / 2)
+
+    last = blocks.places[blocks.order[-1]]
+    together = np.where(np.arange(dim) < last.start, 0, steps)
+    uneven = together * np.cos(np.arange(dim))
+    one, other = (change(move, points[:1])[last] / move[last] for move in (together, uneven))
+    count = last.start if np.allclose(one, other, rtol=_NEGLIGIBLE, atol=0) else dim
+    affordable = np.clip(_HESSIAN_WORK // (2 * (count + 1) * blocks.posterior.work), 2, 32)
+    among = points[:: -(-len(points) // int(affordable))]
+    precision = np.diag(change(together, among) / steps)
+    for i in range(count):
+        precision[i] = precision[:, i] = change(steps[i] * (np.arange(dim) == i), among) / steps[i]
+    return precision
