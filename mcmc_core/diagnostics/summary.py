@@ -92,15 +92,17 @@ def summarise(
     *,
     names: Sequence[str] | None = None,
     moments: Mapping[str, int] | None = None,
+    described: Mapping[int, ParameterSummary] | None = None,
 ) -> Summary:
     """`mcmc_core.summarise` without a target: all that the draws can tell by themselves.
 
     `moments` counts the finite moments, up to 2, of those parameters for which that is known exactly.
+    `described` holds, by position, those that `describe` has been given already.
     """
     trace, known = as_trace(draws, names), moments or {}
     values = trace.draws
     parameters = {
-        name: _describe(np.ascontiguousarray(values[:, :, i]), known.get(name))
+        name: (described or {}).get(i) or describe(np.ascontiguousarray(values[:, :, i]), known.get(name))
         for i, name in enumerate(trace.names)
     }
     ess = Summary(parameters, ()).least_ess
@@ -159,7 +161,7 @@ def _checked_names(names: Sequence[str] | None, count: int) -> Sequence[str]:
     return given
 
 
-def _describe(chains: Array, moments: int | None) -> ParameterSummary:
+def describe(chains: Array, moments: int | None = None) -> ParameterSummary:
     reason = why_undefined(chains)
     if reason == "missing_draws":
         return ParameterSummary(undefined=reason)

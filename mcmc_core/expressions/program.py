@@ -13,7 +13,7 @@ from mcmc_core.expressions.kernels import KERNELS
 from mcmc_core.expressions.tree import walk
 
 MAX_WORK = 40_000_000  # numbers computed for one point
-_BATCH = 16_000  # numbers in one array: larger ones leave the processor's cache
+_BATCH = 64_000  # numbers in one array: larger ones leave the processor's cache
 
 # The function, the slot of its result, and its arguments: one slot, two slots, or a getter of several.
 _Step = tuple[Callable[..., Any], int, Any, Any]
@@ -76,6 +76,14 @@ class Program:
         """The same program, with `alter` applied to the result of every step."""
         twin = copy.copy(self)
         twin._steps = [(lambda *args, f=f: alter(f(*args)), out, a, b) for f, out, a, b in self._steps]
+        return twin
+
+    def in_single_precision(self) -> "Program":
+        """The same program, for inputs of float32. numpy's exp and log are then several times quicker."""
+        twin = copy.copy(self)
+        twin._initial = [
+            x.astype(np.float32) if x is not None and x.dtype == float else x for x in self._initial
+        ]
         return twin
 
     def _fill(self, result: Array, inputs: Sequence[Array]) -> None:

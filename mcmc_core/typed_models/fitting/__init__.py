@@ -68,7 +68,8 @@ def fit_model(
             whitened = whitened.with_light_tails()
         attempt = Runner(whitened, draws, chains, rng).best(sampler)
         trace = _as_written(attempt, whitened)
-        summary = diagnosis.noting_modes(diagnosis.allowing_for_chance(summarise(trace)), whitened, attempt)
+        summary = diagnosis.allowing_for_chance(summarise(trace, described=attempt.described))
+        summary = diagnosis.noting_modes(summary, whitened, attempt)
         if model.observations:
             warnings += pressed_limits(posterior, split_by_name(model, np.concatenate(trace.draws)))
         warnings += filter(None, [diagnosis.missed_mode(whitened, attempt)])

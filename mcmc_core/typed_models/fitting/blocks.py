@@ -80,10 +80,12 @@ class Blocks:
                 replaced |= {single: take(along, np.array([i])) for i, single in enumerate(inputs)}
         return replaced
 
-    def function(self, outputs: list[Value], widths: list[int]) -> Callable[[Array], Array]:
+    def program(self, outputs: list[Value], widths: list[int]) -> Program:
+        return Program(list(self.inputs.values()), outputs, widths)
+
+    def function(self, program: Program, dtype: type = float) -> Callable[[Array], Array]:
         """Of points that hold the blocks' `inputs` side by side."""
-        program = Program(list(self.inputs.values()), outputs, widths)
-        return lambda points: program([points[:, place] for place in self.places.values()])
+        return lambda points: program([points[:, place].astype(dtype) for place in self.places.values()])
 
     def slopes(self, output: Value) -> list[Value]:
         return gradient(output, list(self.inputs.values()))
@@ -95,7 +97,7 @@ class Blocks:
         replaced = self.changed(lambda b, scale: self.inputs[b] / scale if scale else self.inputs[b])
         priors = sum((posterior.log_priors[b.names[0]] for b in self.order if b.scale), value(0.0))
         slopes = self.slopes(substituted(posterior.log_posterior - priors, replaced))
-        return self.function(slopes, [block.size for block in self.order])
+        return self.function(self.program(slopes, [block.size for block in self.order]))
 
     def deviations(self, reported: Array) -> tuple[Array, Array]:
         """For parameters as written: the points in these coordinates, and each coordinate's scale, or inf."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from mcmc_core.base import Notice, Trace
 from mcmc_core.diagnostics import RHAT_LIMIT, Summary
+from mcmc_core.inference.stopping import highest_that_counts
 from mcmc_core.typed_models.fitting.approximation import Approximation
 from mcmc_core.typed_models.fitting.run import CHANCE_DIVERGENCES, Attempt
 from mcmc_core.typed_models.fitting.search import MOST_MODES
@@ -14,7 +15,6 @@ from mcmc_core.typed_models.fitting.whitened import Whitened
 from mcmc_core.typed_models.language.syntax import shown
 
 _FAILURES = {"several_modes", "not_converged", "low_ess", "stuck", "stuck_chain", "too_few_draws"}
-_CHANCE_RHAT, _CHANCE_SHARE = 1.02, 0.01  # the most by which, and of the names for which, R-hat may pass
 _NOTABLE_SHARE = 0.01  # of the draws, in one mode
 _MIRROR_IMAGES = "If modes differ only by a sign or an order, use priors that allow just one of them."
 _WHY_STOPPED = {
@@ -31,8 +31,9 @@ def has_failed(warnings: Iterable[Notice], trace: Trace) -> bool:
 
 def allowing_for_chance(summary: Summary) -> Summary:
     """Among hundreds of names, some R-hat passes its limit although the chains agree."""
-    above = sum(stats.rhat > RHAT_LIMIT for stats in summary.parameters.values())
-    if not 0 < above <= _CHANCE_SHARE * len(summary.parameters) or summary.highest_rhat > _CHANCE_RHAT:
+    rhats = [stats.rhat for stats in summary.parameters.values()]
+    above = sum(rhat > RHAT_LIMIT for rhat in rhats)
+    if not above or highest_that_counts(rhats, len(rhats)) > RHAT_LIMIT:
         return summary
     note = (
         f"R-hat is a little above {RHAT_LIMIT} for {above} of the {len(summary.parameters):,} names. "

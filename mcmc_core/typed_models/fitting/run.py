@@ -9,6 +9,7 @@ import numpy as np
 
 from mcmc_core.base import InputError
 from mcmc_core.base.arrays import in_blocks
+from mcmc_core.diagnostics import ParameterSummary
 from mcmc_core.inference.annealing import annealed_particles
 from mcmc_core.inference.modes import Laplace
 from mcmc_core.inference.proposal import FittedProposal, fitted_proposal
@@ -55,6 +56,7 @@ class Attempt:
     run: Run
     stopped: StopReason
     space: Space
+    described: dict[int, ParameterSummary]  # by position among the reported names
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +108,7 @@ class Runner:
             for target_accept in _HMC_ACCEPTS:
                 attempt = self._hamiltonian("hmc", space, target_accept, max_divergences=0)
                 yield attempt
-                space = self._refitted(attempt)
+                space = self._refitted(attempt.run, space)
                 if not attempt.run.divergences:
                     break
         if kind is NoUTurn:
@@ -134,8 +136,16 @@ class Runner:
     def _hamiltonian(self, name: str, space: Space, target_accept: float, max_divergences: int) -> Attempt:
         kind, chains = NoUTurn if name == "nuts" else Hamiltonian, self._many_chains
         kernel = replace(kind.on(space.target), target_accept=target_accept)
+        warmup = 80 if isinstance(space, Transport) else 150  # a pilot has done the rest
         return self._run(
-            name, kernel, space, chains, 150, least=200 * chains, most=40_000, max_divergences=max_divergences
+            name,
+            kernel,
+            space,
+            chains,
+            warmup,
+            least=200 * chains,
+            most=40_000,
+            max_divergences=max_divergences,
         )
 
     @property
@@ -157,14 +167,16 @@ class Runner:
         transport = Transport(self._blocks, mode.posterior.reported(guess), clock)
         for _ in range(1 if is_linear(mode.posterior.model) else 2):
             kernel, chains = Hamiltonian.on(transport.target), self._many_chains
-            starts = drawn_in(kernel.target.log_density, self.rng.standard_normal((chains, kernel.target.dim)))
+            starts = drawn_in(
+                kernel.target.log_density, self.rng.standard_normal((chains, kernel.target.dim))
+            )
             pilot = run_chains(kernel, warmup=40, draws=_FITTED_DRAWS // chains, start=starts, seed=self.rng)
-            transport = self._refitted(Attempt("hmc", pilot, "max_draws", transport))
+            transport = self._refitted(pilot, transport)
         return transport
 
-    def _refitted(self, attempt: Attempt) -> Transport:
-        draws = np.concatenate(attempt.run.draws)
-        reported = attempt.space.reported(draws[:: max(len(draws) // _FITTED_DRAWS, 1)])
+    def _refitted(self, run: Run, space: Space) -> Transport:
+        draws = np.concatenate(run.draws)
+        reported = space.reported(draws[:: max(len(draws) // _FITTED_DRAWS, 1)])
         return Transport(self._blocks, reported, self.whitened.clock)
 
     @property
@@ -239,7 +251,7 @@ class Runner:
             )
         # Starts are wider than the approximation, so that R-hat can tell whether the chains have met.
         starts = self.rng.standard_normal((chains, dim)) * (1 + 1 / np.sqrt(dim))
-        run, stopped = run_until_converged(
+        run, stopped, described = run_until_converged(
             kernel,
             warmup=warmup,
             chains=chains,
@@ -257,4 +269,4 @@ class Runner:
         )
         if stopped == "stopped" and run.draws.shape[1] < min(20, shortest):
             raise clock.too_slow()
-        return Attempt(name, run, stopped, space)
+        return Attempt(name, run, stopped, space, {} if self.draws else described)

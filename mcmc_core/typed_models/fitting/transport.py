@@ -6,12 +6,14 @@ what the data say about it. So a contrast between groups can be centred while th
 undoes, is non-centred. The map's Jacobian is in the target, so a poor map costs time and never accuracy.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from mcmc_core.base import Array, Target
 from mcmc_core.expressions.graph import Value, matmul, total, value
+from mcmc_core.expressions.program import Program
 from mcmc_core.expressions.substitution import substituted
 from mcmc_core.typed_models.fitting.blocks import Block, Blocks
 from mcmc_core.typed_models.fitting.clock import Clock
@@ -60,8 +62,8 @@ class Transport:
         posterior, replaced = blocks.posterior, blocks.changed(coordinates)
         output = sum(log_jacobians, substituted(posterior.log_posterior, replaced))
         slopes, sizes = blocks.slopes(output), [block.size for block in blocks.order]
-        density = clock.watching(blocks.function([output], [1]))
-        both = clock.watching(blocks.function([output, *slopes], [1, *sizes]))
+        density = clock.watching(blocks.function(blocks.program([output], [1])))
+        both = clock.watching(blocks.function(blocks.program([output, *slopes], [1, *sizes])))
 
         def value_and_gradient(points: Array) -> tuple[Array, Array]:
             result = both(points)
@@ -71,17 +73,27 @@ class Transport:
             lambda points: without_nan(density(points)[:, 0]),
             start=[0.0] * posterior.dim,
             scale=[1.0] * posterior.dim,
-            gradient=blocks.function(slopes, sizes),
+            gradient=_quickest(blocks, blocks.program(slopes, sizes)),
             value_and_gradient=value_and_gradient,
         )
         self._posterior = posterior
-        self._points = blocks.function(
-            [replaced[x] for x in posterior.coordinates.values()], [p.size for p in posterior.parameters]
-        )
+        points = [replaced[x] for x in posterior.coordinates.values()]
+        self._points = blocks.function(blocks.program(points, [p.size for p in posterior.parameters]))
 
     def reported(self, draws: Array) -> Array:
         """Draws of the target `(..., dim)`, as the model's reported names."""
         return self._posterior.reported(self._points(draws.reshape(-1, draws.shape[-1])).reshape(draws.shape))
+
+
+def _quickest(blocks: Blocks, gradient: Program) -> Callable[[Array], Array]:
+    """In single precision, where that is near enough.
+
+    It only steers HMC between the ends of a trajectory. Any force leaves the leapfrog method reversible, and
+    the test at the end takes the density in full precision, so the draws stay exact.
+    """
+    full, single = blocks.function(gradient), blocks.function(gradient.in_single_precision(), np.float32)
+    points = np.cos(np.outer([1, 2], np.arange(blocks.posterior.dim)))
+    return single if np.allclose(single(points), full(points), rtol=0, atol=_NEGLIGIBLE * 10) else full
 
 
 def _conditionals(blocks: Blocks, points: Array, scales: Array, clock: Clock) -> dict[Block, _Conditional]:

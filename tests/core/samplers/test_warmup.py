@@ -92,7 +92,7 @@ def test_a_continued_run_is_the_run_made_in_one_go():
 @pytest.mark.parametrize("kind", [Hamiltonian, RandomWalk])
 def test_a_run_goes_on_until_its_summary_has_no_warning(kind):
     shares = []
-    run, reason = run_until_converged(
+    run, reason, _ = run_until_converged(
         kind.on(normal_nd(3)), warmup=100, chains=4, min_draws=20, progress=shares.append
     )
     assert (reason, summarise(run).warnings) == ("converged", ())
@@ -104,21 +104,21 @@ def test_a_run_goes_on_until_its_summary_has_no_warning(kind):
 def test_a_run_says_why_it_ended_early():
     kernel = Hamiltonian.on(separated_modes())
     options = {"warmup": 20, "chains": 2, "start": [[-4, -4], [4, 4]], "max_draws": 150}
-    run, reason = run_until_converged(kernel, **options)
+    run, reason, _ = run_until_converged(kernel, **options)
     assert (reason, run.draws.shape[1]) == ("max_draws", 150)
-    run, reason = run_until_converged(kernel, **options | {"max_draws": 1000})
+    run, reason, _ = run_until_converged(kernel, **options | {"max_draws": 1000})
     assert (reason, run.draws.shape[1]) == ("hopeless", 300)
-    run, reason = run_until_converged(kernel, **options, max_gradients=30)
+    run, reason, _ = run_until_converged(kernel, **options, max_gradients=30)
     assert reason == "max_gradients"
     assert 30 <= run.gradient_evaluations < 300
-    run, reason = run_until_converged(kernel, **options, should_stop=lambda: True)
+    run, reason, _ = run_until_converged(kernel, **options, should_stop=lambda: True)
     assert (reason, run.draws.size) == ("stopped", 0)
 
 
 def test_one_bad_quantity_among_many_is_a_shortfall_but_a_constant_is_not():
     draws = np.random.default_rng(0).normal(size=(4, 1000, 12))
     draws[..., 3] = 7
-    assert shortfall(draws) < 1
-    draws[0, :, 8] *= 3  # the same mean, so the cheap ordering does not see it
-    assert shortfall(draws) > 1
-    assert shortfall(np.ones((4, 100, 2))) == np.inf
+    assert shortfall(draws)[0] < 1
+    draws[0, :, 8] *= 3
+    assert shortfall(draws)[0] > 1
+    assert shortfall(np.ones((4, 100, 2)))[0] == np.inf
