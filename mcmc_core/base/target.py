@@ -50,7 +50,7 @@ class Target:
     dimension. `bounds` are open intervals `(low, high)`: outside them the log density is −inf, and
     the function given is not called. `start` is a point inside the support, and `scale` a rough width
     of each parameter, from which samplers begin tuning. `gradient` maps `(n, dim)` to `(n, dim)`.
-    `value_and_gradient`, `conditional`, `truth` and `box` are private, and may change.
+    `value_and_gradient`, `conditional`, `truth`, `whole` and `box` are private, and may change.
     """
 
     log_density: Callable[[Array], Array]
@@ -65,6 +65,8 @@ class Target:
     # (i, points) -> the distributions of parameter i given the rest of each point, batched along the points.
     conditional: Callable[[int, Array], Distribution] | None = None
     truth: Truth | None = None
+    # Flags the parameters that are whole numbers. Between them, the density is that of the nearest one.
+    whole: Sequence[bool] = ()
 
     def __post_init__(self) -> None:
         for field in ("log_density", "gradient", "value_and_gradient", "conditional"):
@@ -104,6 +106,10 @@ class Target:
     @property
     def dim(self) -> int:
         return len(self.names)
+
+    def rounded(self, points: Array) -> Array:
+        """Points `(..., dim)`, with each whole parameter at the nearest whole number."""
+        return np.where(self.whole, np.rint(points) + 0.0, points) if any(self.whole) else points
 
     @property
     def box(self) -> Array:

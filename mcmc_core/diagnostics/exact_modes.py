@@ -69,7 +69,7 @@ def modes_on_a_line(distribution: Distribution) -> list[ExactMode]:
 
 def modes_in_a_plane(target: Target) -> list[ExactMode]:
     """The same for two parameters, whose marginals can both hide a mode. Other targets give none."""
-    if target.dim != 2 or target.truth is None:
+    if target.dim != 2 or target.truth is None or any(target.whole):
         return []
     return _modes_in(_Plane(target.truth, target.log_density))
 

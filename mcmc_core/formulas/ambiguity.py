@@ -2,7 +2,7 @@
 
 from mcmc_core.expressions.functions import COMPARISONS
 from mcmc_core.expressions.tree import Node, holds
-from mcmc_core.formulas.lowering import VARIABLES
+from mcmc_core.formulas.densities import VARIABLES
 
 
 def may_extend_exponent(power: Node, op: str, factor: Node, *, in_brackets: bool) -> bool:

@@ -1,5 +1,7 @@
 """A formula's tree, compiled to a log density, its gradient and the places worth a look."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from mcmc_core.base import Array
@@ -7,13 +9,18 @@ from mcmc_core.expressions.gradient import derivative
 from mcmc_core.expressions.program import Program
 from mcmc_core.expressions.tree import Node
 from mcmc_core.formulas.crossings import crossings, roots
+from mcmc_core.formulas.densities import VARIABLES, counted
 from mcmc_core.formulas.logs import log_form
 from mcmc_core.formulas.lowering import INPUTS, at_points
 
 
 class Compiled:
-    def __init__(self, tree: Node, names: tuple[str, ...]) -> None:
+    def __init__(self, tree: Node, names: tuple[str, ...], whole: Collection[str] = ()) -> None:
+        """Variables that the tree counts with are whole numbers, as are those named in `whole`."""
         self.names = names
+        self.whole = tuple(
+            op in counted(tree) or name in whole for name, op in zip(names, VARIABLES, strict=False)
+        )
         form = log_form(tree)
         self.value = form.value
         self.program = Program(INPUTS, [form.log, form.sign])
@@ -23,7 +30,9 @@ class Compiled:
         self._crossings = crossings(form.value, 0, np.zeros(1)) if len(names) == 1 else np.empty(0)
 
     def log_and_sign(self, points: Array) -> list[Array]:
-        return at_points(self.program, points)
+        return at_points(
+            self.program, np.where(self.whole, np.rint(points), points) if any(self.whole) else points
+        )
 
     def log(self, points: Array) -> Array:
         log, sign = self.log_and_sign(points)

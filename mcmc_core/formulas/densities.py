@@ -9,7 +9,10 @@ import numpy as np
 from mcmc_core.base import InputError
 from mcmc_core.expressions.distributions import FAMILIES, SUPPORTS, Family, RDensity, Support
 from mcmc_core.expressions.graph import Value, apply, gated_sum, log, value
-from mcmc_core.expressions.tree import Node, number
+from mcmc_core.expressions.tree import Node, holds, number, walk
+
+# A tree calls its first variable x and its second y, whatever names were typed.
+VARIABLES = ("x", "y")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -79,8 +82,13 @@ def density_call(
         raise InputError(f"Its {missing[0]} is missing. {usage}")
     call = DensityCall("density", tuple(found[slot] for slot in slots), family=family, form=form)
     x, *args = map(graph, call.args)
-    for slot, support, arg in zip(slots, call.supports, (x, *args), strict=True):
-        _check_value(slot, support, arg)
+    for slot, support, node in zip(slots, call.supports, call.args, strict=True):
+        _check_value(slot, support, graph(node))
+        if support == "count" and not all(_is_whole(term, graph(term)) for term in _terms(node)):
+            raise InputError(
+                f"Its {'first argument' if slot == 'x' else slot} is a count, so it must be a whole number: "
+                "such as 3, a variable, k - 1 or floor(x)."
+            )
     if (
         family.at_most
         and (x.number or 0) > (size := value(family.largest(form.convert(*args))).number or 0) > 0
@@ -92,7 +100,20 @@ def density_call(
 def _check_value(slot: str, support: Support, arg: Value) -> None:
     if slot != "x" and any(condition.number == 0 for condition in _conditions(support, arg)):
         raise InputError(f"Its {slot} must be {SUPPORTS[support].words}, not {arg.number:g}.")
-    is_whole = arg.op in ("floor", "ceil") if arg.number is None else arg.number.is_integer()
-    if support == "count" and not is_whole:
-        what = "first argument" if slot == "x" else slot
-        raise InputError(f"Its {what} is a count, so it must be a whole number. Variables are continuous.")
+
+
+def counted(tree: Node) -> set[str]:
+    """The ops of the terms that stand where a density takes a count. The variables among them are whole."""
+    calls = [node for node in walk(tree) if isinstance(node, DensityCall)]
+    slots = [slot for call in calls for slot in zip(call.supports, call.args, strict=True)]
+    return {term.op for support, node in slots if support == "count" for term in _terms(node)}
+
+
+def _terms(node: Node) -> list[Node]:
+    """The parts that make a node a whole number, if they all are."""
+    keeps_whole = node.op in ("+", "-", "*", "negate", "abs", "min", "max") and holds(node, *VARIABLES)
+    return [term for arg in node.args for term in _terms(arg)] if keeps_whole else [node]
+
+
+def _is_whole(term: Node, graph: Value) -> bool:
+    return term.op in (*VARIABLES, "floor", "ceil") if graph.number is None else graph.number.is_integer()

@@ -9,8 +9,9 @@ from mcmc_core.base import Array
 from mcmc_core.expressions.functions import COMPARISONS
 from mcmc_core.expressions.program import Program
 from mcmc_core.expressions.tree import Node, holds
+from mcmc_core.formulas.densities import VARIABLES
 from mcmc_core.formulas.logs import log_form
-from mcmc_core.formulas.lowering import INPUTS, VARIABLES, at_points
+from mcmc_core.formulas.lowering import INPUTS, at_points
 from mcmc_core.formulas.parser import parse_with_text
 
 _MOST = 6

@@ -5,21 +5,23 @@ Both are sought in the formula itself, along a line through the mass in the dire
 
 import numpy as np
 
-from mcmc_core.base import Array, Flags, InputError, Truth
+from mcmc_core.base import Array, Flags, InputError
 from mcmc_core.formulas.compiled import Compiled
 from mcmc_core.formulas.crossings import along, crossings, possible_poles
 from mcmc_core.formulas.lowering import at_points
 from mcmc_core.numerics.divergence import DOUBT, REACH, endless_poles
-from mcmc_core.numerics.quadrature import too_steep, without_moment
+from mcmc_core.numerics.quadrature import Quadrature, too_steep, without_moment
 
 _POINTS_A_DECADE = 100
 
 
-def checked_far_out(density: Compiled, truth: Truth, box: Array) -> Truth:
+def checked_far_out(density: Compiled, truth: Quadrature, box: Array) -> Quadrature:
     """Refuses a density whose area is in doubt, and leaves out a mean or sd that is."""
     # A random point, because a line through a round one may meet a lone pole that does no harm.
     through = truth.draw(np.random.default_rng(0), 1)[0]
     for i, name in enumerate(density.names):
+        if density.whole[i]:
+            continue
         _check_poles(density, i, through, box[i])
         low, high = truth.marginals[i].ppf(np.array([0.25, 0.75]))
         for side in np.sign(box[i][np.isinf(box[i])]):

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from mcmc_core.expressions.functions import COMPARISONS
 from mcmc_core.expressions.graph import Value, apply, gated_product, gated_sum, log, power, value
 from mcmc_core.expressions.tree import Node, fold, holds, walk
-from mcmc_core.formulas.densities import DensityCall
-from mcmc_core.formulas.lowering import VARIABLES, lowered
+from mcmc_core.formulas.densities import VARIABLES, DensityCall
+from mcmc_core.formulas.lowering import lowered
 
 _PLUS = value(1.0)
 

@@ -10,10 +10,8 @@ from mcmc_core.expressions.functions import operate
 from mcmc_core.expressions.graph import Value, apply, value
 from mcmc_core.expressions.program import Program
 from mcmc_core.expressions.tree import Node
-from mcmc_core.formulas.densities import DensityCall
+from mcmc_core.formulas.densities import VARIABLES, DensityCall
 
-# A tree calls its first variable x and its second y, whatever names were typed.
-VARIABLES = ("x", "y")
 INPUTS = (Value("input"), Value("input"))
 CONSTANTS = {"pi": math.pi, "e": math.e}
 

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from mcmc_core.expressions.functions import FUNCTIONS
 from mcmc_core.expressions.spelling import OTHER_FUNCTIONS, edits, intended
-from mcmc_core.formulas.densities import density_names
-from mcmc_core.formulas.lowering import CONSTANTS, VARIABLES
+from mcmc_core.formulas.densities import VARIABLES, density_names
+from mcmc_core.formulas.lowering import CONSTANTS
 from mcmc_core.formulas.tokens import CONDITION_ADVICE, GREEK, Token, point_at
 
 OPENERS = ("(", "[", "{")

@@ -9,8 +9,8 @@ from mcmc_core.expressions.functions import COMPARISONS, FUNCTIONS
 from mcmc_core.expressions.graph import Value
 from mcmc_core.expressions.tree import Node, number
 from mcmc_core.formulas.ambiguity import may_be_a_factor, may_extend_exponent
-from mcmc_core.formulas.densities import density_call, density_names
-from mcmc_core.formulas.lowering import CONSTANTS, VARIABLES, lowered
+from mcmc_core.formulas.densities import VARIABLES, density_call, density_names
+from mcmc_core.formulas.lowering import CONSTANTS, lowered
 from mcmc_core.formulas.names import OPENERS, find_variables
 from mcmc_core.formulas.tokens import CONDITION_ADVICE, NO_EQUALS, SUPERSCRIPTS, Token, point_at, tokenise
 
@@ -20,9 +20,11 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}", "|": "|"}
 _FROM_SUPERSCRIPT = str.maketrans("⁻" + SUPERSCRIPTS, "-0123456789")
 
 
-def parse(formula: str) -> Node:
-    """The tree of the formula as it was written."""
-    return _FormulaParser(formula).whole()
+def parse(formula: str, names: tuple[str, ...] = ()) -> Node:
+    """The tree of the formula as it was written. `names` are the variables that it shares with others."""
+    parser = _FormulaParser(formula)
+    parser.names = names or parser.names
+    return parser.whole()
 
 
 def parse_with_text(formula: str) -> tuple[Node, Mapping[Node, str]]:
@@ -31,11 +33,11 @@ def parse_with_text(formula: str) -> tuple[Node, Mapping[Node, str]]:
     return parser.whole(), parser.texts
 
 
-def variables(formula: str) -> tuple[str, ...]:
+def variables(formula: str, *, may_be_constant: bool = False) -> tuple[str, ...]:
     """The names of the formula's one or two variables, in order of appearance, but x before y."""
     parser = _FormulaParser(formula)
     parser.whole()
-    if not parser.names:
+    if not parser.names and not may_be_constant:
         raise InputError("The formula has no variable, as x is in exp(-x^2/2). pi and e are constants.")
     return parser.names
 

@@ -1,17 +1,18 @@
 """From a typed formula to a Target, with its exact answer."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from mcmc_core.base import Array, Distribution, InputError, Target, Truth
 from mcmc_core.formulas.compiled import Compiled
+from mcmc_core.formulas.densities import VARIABLES
 from mcmc_core.formulas.far_checks import checked_far_out
-from mcmc_core.formulas.lowering import VARIABLES
 from mcmc_core.formulas.parser import parse, variables
 from mcmc_core.numerics.divergence import REACH
-from mcmc_core.numerics.quadrature import quadrature_truth
+from mcmc_core.numerics.quadrature import Quadrature, quadrature_truth
+from mcmc_core.numerics.summation import summed_truth
 
 # Operations on single numbers that the search may spend: a few seconds.
 _MAX_WORK = 330_000_000
@@ -28,6 +29,7 @@ def target_from_formula(
     *,
     bounds: Sequence[tuple[float, float]] | None = None,
     start: Sequence[float] | None = None,
+    whole: Collection[str] = (),
 ) -> Target:
     """A target from an unnormalised density in one or two variables, such as `"exp(-x^4 + 3*x^2)"`.
 
@@ -35,8 +37,12 @@ def target_from_formula(
     each variable, cut the density off. `start`, a value for each variable, is where chains begin, and
     shows the search where to look. Where the formula is undefined, the density is zero. A formula
     that is mistyped, negative, zero everywhere or not integrable raises `InputError`.
+
+    A variable that stands for a count, as in `"dpois(k, 3)"`, takes only whole numbers, and so does any
+    that is named in `whole`. Its bounds are included.
     """
-    density = Compiled(parse(formula), variables(formula))
+    names = variables(formula)
+    density = Compiled(parse(formula), names, checked_whole(whole, names))
     try:
         return _target(formula, density, bounds, start)
     except InputError as error:
@@ -48,40 +54,63 @@ def target_from_formula(
         ) from None
 
 
+def checked_whole(whole: Collection[str], names: Sequence[str]) -> Collection[str]:
+    if isinstance(whole, str) or not np.iterable(whole) or not all(name in names for name in whole):
+        raise InputError(f"List the whole-number variables by name. The variables are: {', '.join(names)}.")
+    return whole
+
+
+def within_bounds(density: Compiled, bounds: Sequence[tuple[float, float]] | None) -> Target:
+    """The density with no exact answer yet. A whole variable's bounds move out by a half, to include them."""
+    box = Target(density.log, names=density.names, bounds=bounds).box
+    if np.any(np.isfinite(box) & (np.abs(box) >= REACH)):
+        raise InputError(f"Keep each bound within ±{REACH:g}, or write inf for no bound.")
+    halves = np.column_stack([np.ceil(box[:, 0]) - 0.5, np.floor(box[:, 1]) + 0.5])
+    box = np.where(np.array(density.whole)[:, None], halves, box)
+    if np.any(box[:, 0] == box[:, 1]):
+        raise InputError("No whole number lies within these bounds.")
+    return Target(density.log, names=density.names, bounds=box.tolist(), whole=density.whole)
+
+
+def exact_answer(density: Compiled, target: Target) -> Quadrature:
+    """Raises `InputError` for a density that is negative somewhere, zero everywhere or not integrable."""
+    search = _Search(density)
+    watched = replace(target, log_density=search.log_size)
+    try:
+        truth = (summed_truth if any(target.whole) else quadrature_truth)(watched, density.landmarks)
+    finally:
+        search.close()  # "It is negative" is the more useful thing to hear, whatever else went wrong.
+    return checked_far_out(density, truth, target.box)
+
+
 def _target(
     formula: str,
     density: Compiled,
     bounds: Sequence[tuple[float, float]] | None,
     start: Sequence[float] | None,
 ) -> Target:
-    target = Target(density.log, names=density.names, bounds=bounds, start=start, gradient=density.gradient)
+    target = replace(within_bounds(density, bounds), start=start)
     if target.start and target.log_density(np.array([target.start]))[0] == -np.inf:
         raise InputError(
             f"The density is not positive and finite at the start, {density.place(np.array(target.start))}. "
             "Choose a start inside its support, or give none."
         )
-    if np.any(np.isfinite(target.box) & (np.abs(target.box) >= REACH)):
-        raise InputError(f"Keep each bound within ±{REACH:g}, or write inf for no bound.")
-    search = _Search(density)
-    try:
-        truth = quadrature_truth(replace(target, log_density=search.log_size), density.landmarks)
-    finally:
-        search.close()  # "It is negative" is the more useful thing to hear, whatever else went wrong.
-    truth = checked_far_out(density, truth, target.box)
+    truth = exact_answer(density, target)
     quartiles = np.array([distribution.ppf(np.array([0.25, 0.75])) for distribution in truth.marginals])
     return FormulaTarget(
         density.log,
         formula=formula,
         names=density.names,
         bounds=[
-            _support(density, i, distribution, target.box[i])
+            target.box[i].tolist() if density.whole[i] else _support(density, i, distribution, target.box[i])
             for i, distribution in enumerate(truth.marginals)
         ],
-        start=target.start or _typical_point(target, truth),
-        scale=np.maximum(np.diff(quartiles)[:, 0] / 1.349, 1e-300).tolist(),
-        gradient=density.gradient,
+        start=target.rounded(np.array(target.start or _typical_point(target, truth))).tolist(),
+        scale=np.maximum(np.diff(quartiles)[:, 0] / 1.349, np.where(density.whole, 1, 1e-300)).tolist(),
+        gradient=None if any(density.whole) else density.gradient,
         conditional=(lambda i, points: truth.marginals[0]) if target.dim == 1 else None,
         truth=truth,
+        whole=density.whole,
     )
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from mcmc_core.base import InputError
 from mcmc_core.base.wording import printable
 from mcmc_core.expressions.functions import FUNCTIONS, SPELLINGS
-from mcmc_core.formulas.densities import density_names
-from mcmc_core.formulas.lowering import CONSTANTS, VARIABLES
+from mcmc_core.formulas.densities import VARIABLES, density_names
+from mcmc_core.formulas.lowering import CONSTANTS
 
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 GREEK = dict(

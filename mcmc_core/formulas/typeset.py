@@ -4,8 +4,7 @@ import re
 
 from mcmc_core.expressions.functions import COMPARISONS
 from mcmc_core.expressions.tree import Node, fold
-from mcmc_core.formulas.densities import DensityCall
-from mcmc_core.formulas.lowering import VARIABLES
+from mcmc_core.formulas.densities import VARIABLES, DensityCall
 from mcmc_core.formulas.names import find_variables
 from mcmc_core.formulas.parser import parse
 from mcmc_core.formulas.tokens import GREEK, tokenise

@@ -11,6 +11,7 @@ from mcmc_core.inference.options import check_sampler, check_whole
 from mcmc_core.inference.survey import surveyed
 from mcmc_core.samplers import run_chains
 from mcmc_core.samplers.catalogue import SAMPLERS
+from mcmc_core.samplers.gradient_kernel import GradientKernel
 from mcmc_core.samplers.metropolis import Metropolis
 from mcmc_core.samplers.proposals import NormalStep
 from mcmc_core.samplers.starts import centre_of
@@ -66,6 +67,11 @@ def sample(
     if (each + warmup) * chains * target.dim > MAX_VALUES:
         raise InputError(f"This run would hold over {MAX_VALUES:,} numbers. Ask for fewer draws or chains.")
 
+    if any(target.whole) and issubclass(SAMPLERS[sampler].kernel, GradientKernel):
+        raise InputError(
+            f"{sampler} follows a gradient, and whole numbers have none. Choose {DEFAULT_SAMPLER}."
+        )
+
     with np.errstate(all="ignore"):
         _check_functions(target)
         if target.scale is None:
@@ -83,7 +89,9 @@ def sample(
         seed=seed,
         progress=progress,
     )
-    return Trace(**{field.name: getattr(run, field.name) for field in fields(Trace)})
+    # The chains move continuously over the steps of a density on whole numbers, and each step has its mass.
+    trace = Trace(**{field.name: getattr(run, field.name) for field in fields(Trace)})
+    return replace(trace, draws=target.rounded(trace.draws), warmup=target.rounded(trace.warmup))
 
 
 def _step_sizes(step_size: ArrayLike, sampler: str, target: Target) -> Array:

@@ -84,9 +84,9 @@ class Cells:
         masses[(self.values == LOG_ZERO).all(axis=1) & (self.spread(self.log_areas) > LOG_ZERO)] = 0
         return self.x.ravel(), boxes.ravel(), masses.ravel()[:-1]
 
-    def quantiles(self, u: Array) -> Array:
-        """One quantile of each row."""
-        return Piecewise(*self.pieces()).ppf((np.arange(len(u)) + u) / len(u))
+    def quantiles(self, u: Array, rows: Indices) -> Array:
+        """The quantile at each level `u` of the row that goes with it."""
+        return Piecewise(*self.pieces()).ppf((rows + u) / len(self.firsts))
 
 
 def integrate(log_f: LogFunctions, edges: Array, *, tolerance: float, passes: int, budget: int) -> Cells:

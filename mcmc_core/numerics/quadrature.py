@@ -1,14 +1,16 @@
 """The exact answer for a density in one or two variables, wherever its mass lies and at any scale."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from mcmc_core.base import Array, Indices, InputError, Target, Truth
+from mcmc_core.base import Array, Distribution, Indices, InputError, Target, Truth
 from mcmc_core.numerics.adaptive import LOG_ZERO, Cells, integrate
 from mcmc_core.numerics.divergence import DOUBT, REACH, beyond_reach, endless_poles
 from mcmc_core.numerics.piecewise import Piecewise
+from mcmc_core.numerics.whole_numbers import WholeNumbers
 
 # (i, points) -> values (n, k) of parameter i at which something may happen, given the rest of each point.
 Landmarks = Callable[[int, Array], Array]
@@ -71,6 +73,47 @@ class Tabulated(Piecewise):
         return beyond_reach(self.cells, order, float(self.ppf(np.array(0.5))), ignore=self.ignore)
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Quadrature(Truth):
+    """An exact answer that was found by quadrature or summation. `log_area` normalises the density.
+
+    `from_uniforms` is the inverse transform, one variable at a time, of points `(n, dim)` in the unit square.
+    `nodes` gives the points `(n, dim)` that were used, and the share of the mass that each stands for.
+    """
+
+    log_area: float
+    from_uniforms: Callable[[Array], Array]
+    nodes: Callable[[], tuple[Array, Array]]
+
+    @classmethod
+    def of(
+        cls,
+        marginals: Sequence[Distribution],
+        covariance: Array | None,
+        log_area: float,
+        from_uniforms: Callable[[Array], Array],
+        nodes: Callable[[], tuple[Array, Array]],
+    ) -> "Quadrature":
+        def draw(rng: np.random.Generator, n: int) -> Array:
+            return from_uniforms(rng.random((n, len(marginals))))
+
+        return cls(marginals, draw, covariance, log_area=log_area, from_uniforms=from_uniforms, nodes=nodes)
+
+    @classmethod
+    def of_a_line(
+        cls, found: Tabulated | WholeNumbers, nodes: Callable[[], tuple[Array, Array]]
+    ) -> "Quadrature":
+        return cls.of((found,), Truth.on_a_line(found).covariance, found.log_area, found.ppf, nodes)
+
+
+class NoMassError(InputError):
+    def __init__(self) -> None:
+        super().__init__(
+            "The density is zero everywhere that was searched. "
+            "If its mass lies in a small region, give bounds around it or a start inside it."
+        )
+
+
 def tabulate(
     log_f: Callable[[Array], Array],
     *,
@@ -97,13 +140,19 @@ def tabulate(
     return Tabulated(cells, ignore)
 
 
-def quadrature_truth(target: Target, landmarks: Landmarks | None = None) -> Truth:
-    """Marginals, independent draws and covariance of a target in one or two dimensions."""
+def with_start(target: Target, landmarks: Landmarks | None) -> Landmarks:
+    """The target's start is worth a look too."""
 
     def marks(i: int, points: Array) -> Array:
         found = landmarks(i, points) if landmarks else np.empty((len(points), 0))
         return np.column_stack([found, np.full(len(points), target.start[i])]) if target.start else found
 
+    return marks
+
+
+def quadrature_truth(target: Target, landmarks: Landmarks | None = None) -> Quadrature:
+    """Marginals, independent draws and covariance of a target in one or two dimensions."""
+    marks = with_start(target, landmarks)
     if target.dim == 2:
         return _plane_truth(target, marks)
     distribution = tabulate(
@@ -113,10 +162,11 @@ def quadrature_truth(target: Target, landmarks: Landmarks | None = None) -> Trut
         name=target.names[0],
         grid=_FINE_GRID,
     )
-    return Truth.on_a_line(distribution)
+    cells = distribution.cells
+    return Quadrature.of_a_line(distribution, lambda: (cells.x.reshape(-1, 1), cells.weights.ravel()))
 
 
-def without_moment(truth: Truth, i: int, order: int, name: str, reason: str) -> Truth:
+def without_moment(truth: Quadrature, i: int, order: int, name: str, reason: str) -> Quadrature:
     """The same, with no mean (`order` 1) or no sd (`order` 2) for parameter i, and a note of the reason."""
     marginals, marginal = list(truth.marginals), truth.marginals[i]
     if not isinstance(marginal, Tabulated) or (marginal.mean, marginal.sd)[order - 1] is None:
@@ -125,27 +175,41 @@ def without_moment(truth: Truth, i: int, order: int, name: str, reason: str) -> 
     doubt = (
         f"No exact {('mean or sd', 'sd')[order - 1]} is given for {name}, and there may be none: {reason}."
     )
-    return Truth(marginals, truth.draw, None, (*truth.doubts, doubt))
+    return replace(truth, marginals=marginals, covariance=None, doubts=(*truth.doubts, doubt))
 
 
-def _plane_truth(target: Target, marks: Landmarks) -> Truth:
+def slices(
+    target: Target, marks: Landmarks, i: int, at: Array, grid: Array = _SLICE_GRID, tolerance: float = 1e-6
+) -> Cells:
+    """A density in the plane along the other parameter, with parameter i held at each value of `at`."""
+
+    def log_f(row: Indices, other: Array) -> Array:
+        return target.log_density(np.column_stack((other, at[row]) if i else (at[row], other)))
+
+    edges = _edges(grid, marks(1 - i, np.column_stack([at, at])), target.box[1 - i])
+    return integrate(log_f, edges, tolerance=tolerance, passes=50, budget=400)
+
+
+def check_slices(across: Cells, weights: Array, name: str) -> None:
+    """Refuses slices along `name` whose areas are in doubt, if their `weights` count."""
+    beyond = (across.weights * (np.abs(across.x) > REACH)).sum(axis=1)
+    if weights @ np.add.reduceat(beyond, across.firsts) > DOUBT:
+        raise endless(name, "±∞")
+    if weights @ np.add.reduceat(across.errors, across.firsts) > DOUBT:
+        raise InputError(
+            "The density cannot be integrated: along some line it is infinite, or varies too fast. "
+            "Smooth it there, or set bounds that leave that part out."
+        )
+
+
+def _plane_truth(target: Target, marks: Landmarks) -> Quadrature:
     """Integrate along slices, and then across them."""
-
-    def slices(i: int, at: Array, grid: Array = _SLICE_GRID, tolerance: float = 1e-6) -> Cells:
-        """The density along the other parameter, with parameter i held at each value of `at`."""
-
-        def log_f(row: Indices, other: Array) -> Array:
-            return target.log_density(np.column_stack((other, at[row]) if i else (at[row], other)))
-
-        edges = _edges(grid, marks(1 - i, np.column_stack([at, at])), target.box[1 - i])
-        return integrate(log_f, edges, tolerance=tolerance, passes=50, budget=400)
-
     slice_errors: list[dict[float, float]] = [{}, {}]
 
     def marginal(i: int) -> Tabulated:
         def log_f(at: Array) -> Array:
             distinct, back = np.unique(at, return_inverse=True)
-            cells = slices(i, distinct)
+            cells = slices(target, marks, i, distinct)
             errors = np.add.reduceat(cells.errors, cells.firsts)
             slice_errors[i].update(zip(distinct.tolist(), errors.tolist(), strict=True))
             return cells.log_areas[back]
@@ -159,15 +223,8 @@ def _plane_truth(target: Target, marks: Landmarks) -> Truth:
     first, second = marginal(0), marginal(1)
     counts = first.cells.weights > 1e-30
     x, weights = first.cells.x[counts], first.cells.weights[counts]
-    across = slices(0, x)
-    beyond = (across.weights * (np.abs(across.x) > REACH)).sum(axis=1)
-    if weights @ np.add.reduceat(beyond, across.firsts) > DOUBT:
-        raise _endless(target.names[1], "±∞")
-    if weights @ np.add.reduceat(across.errors, across.firsts) > DOUBT:
-        raise InputError(
-            "The density cannot be integrated: along some line it is infinite, or varies too fast. "
-            "Smooth it there, or set bounds that leave that part out."
-        )
+    across = slices(target, marks, 0, x)
+    check_slices(across, weights, target.names[1])
     covariance = None
     if first.sd is not None and second.sd is not None:
         means = np.add.reduceat((across.weights * across.x).sum(axis=1), across.firsts)
@@ -175,14 +232,20 @@ def _plane_truth(target: Target, marks: Landmarks) -> Truth:
         covariance = np.array([[first.sd**2, cross], [cross, second.sd**2]])
     near = second.ppf(np.array([1e-12, 1e-6, 1e-3, *np.linspace(0.05, 0.95, 7), 0.999, 1 - 1e-6, 1 - 1e-12]))
 
-    def draw(rng: np.random.Generator, n: int) -> Array:
-        points = rng.random((n, 2))
-        for block in np.array_split(points, -(-n // 2000)):
+    def from_uniforms(u: Array) -> Array:
+        points = u.copy()
+        for block in np.array_split(points, -(-len(u) // 2000)):
             block[:, 0] = first.ppf(block[:, 0])
-            block[:, 1] = slices(0, block[:, 0], near, 1e-4).quantiles(block[:, 1])
+            conditionals = slices(target, marks, 0, block[:, 0], near, 1e-4)
+            block[:, 1] = conditionals.quantiles(block[:, 1], np.arange(len(block)))
         return points
 
-    truth = Truth((first, second), draw, covariance)
+    def nodes() -> tuple[Array, Array]:
+        cells = slices(target, marks, 0, x)  # again, since they are too many to keep
+        points = np.column_stack([x[cells.row].repeat(5), cells.x.ravel()])
+        return points, (weights[cells.row, None] * cells.weights).ravel()
+
+    truth = Quadrature.of((first, second), covariance, first.log_area, from_uniforms, nodes)
     for i, found in enumerate((first, second)):
         if order := _first_unsure_moment(found, slice_errors[i]):
             reason = "its tail runs along a ridge that is too thin to integrate"
@@ -211,7 +274,7 @@ def _edges(grid: Array, landmarks: Array, bounds: Array) -> Array:
     return np.sort(np.clip(edges, *bounds), axis=1)
 
 
-def _endless(name: str, side: str) -> InputError:
+def endless(name: str, side: str) -> InputError:
     return InputError(
         f"The density is not integrable, or only barely: it does not fall fast enough as {name} → {side} "
         f"for its area to be found. Make it decay there, or set bounds on {name}."
@@ -228,13 +291,10 @@ def too_steep(name: str, place: float) -> InputError:
 
 def _check_area(cells: Cells, name: str, ignore: float) -> None:
     if cells.log_areas[0] <= LOG_ZERO:
-        raise InputError(
-            "The density is zero everywhere that was searched. "
-            "If its mass lies in a small region, give bounds around it or a start inside it."
-        )
+        raise NoMassError
     left, right = beyond_reach(cells, 0, ignore=ignore)
     if max(left, right) > DOUBT:
-        raise _endless(name, "+∞" if right > DOUBT else "−∞")
+        raise endless(name, "+∞" if right > DOUBT else "−∞")
     worst = cells.errors.argmax()
     if cells.errors[worst] > DOUBT / 30 or cells.errors.sum() > 10 * DOUBT:
         raise too_steep(name, float(cells.x[worst, 2]))

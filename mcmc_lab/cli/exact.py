@@ -1,4 +1,4 @@
-"""What `sample` and `diagnose` share: the bounds of a formula, and printing a comparison."""
+"""What the commands that take formulas share: the bounds of a formula, and printing a comparison."""
 
 import argparse
 import re
@@ -23,6 +23,16 @@ def add_bounds_flag(parser: argparse.ArgumentParser) -> None:
         nargs=2,
         action="append",
         help="cut the formula's density off; give it once for each variable",
+    )
+
+
+def add_whole_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--whole",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="a variable that takes only whole numbers, as k in dpois(k, 3) does unasked",
     )
 
 

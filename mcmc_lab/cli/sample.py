@@ -43,6 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a random walk with this fixed proposal sd: one value, or one for each variable",
     )
     exact.add_bounds_flag(parser)
+    exact.add_whole_flag(parser)
     add("--start", metavar="VALUE", type=float, nargs="+", help="where to look, a value for each variable")
     add("--out", metavar="FILE", type=Path, help="write the draws as chain,draw,x,...")
     output.add_json_flag(parser)
@@ -51,7 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     saving.check_outputs((args.out, saving.DRAWS), force=args.force)
-    target = target_from_formula(args.formula, bounds=args.bounds, start=args.start)
+    target = target_from_formula(args.formula, bounds=args.bounds, start=args.start, whole=args.whole)
     sampler = args.sampler or ("random-walk" if args.step_size else DEFAULT_SAMPLER)
     with output.progress_line("sampling") as progress:
         trace = sample(

@@ -13,7 +13,7 @@ SIGNATURES = {
         ["log_density"],
         {"names": (), "bounds": None, "start": None, "scale": None, "gradient": None},
     ),
-    "target_from_formula": (["formula"], {"bounds": None, "start": None}),
+    "target_from_formula": (["formula"], {"bounds": None, "start": None, "whole": ()}),
     "sample": (
         ["target"],
         {"sampler": "adaptive", "draws": 16_000, "chains": 4, "warmup": None, "start": None, "seed": 0}

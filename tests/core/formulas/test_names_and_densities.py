@@ -60,7 +60,7 @@ def test_variables_may_have_any_name(formula, names):
         ("dnorm(x, 0, 1,5)", "too many"),
         ("dnorm(x, 0, -1)", "sd must be above 0, not -1"),
         ("dbinom(7, 10, pi)", "prob must be from 0 to 1"),
-        ("dbinom(theta, 10, 0.7)", "first argument is a count"),
+        ("dbinom(theta/2, 10, 0.7)", "first argument is a count"),
         ("dpois(2.5, mu)", "first argument is a count"),
         ("dnorm(x, log=1)", "log=TRUE"),
         ("exp(x=2)", "named arguments"),
