@@ -20,6 +20,8 @@ class TargetEntry:
 
 
 TARGETS = {
+    "patients": TargetEntry("The patients' posterior", 1, cache(targets.recoveries)),
+    "drug-and-care": TargetEntry("The drug and the care", 2, cache(targets.DrugAndCare().target)),
     "normal": TargetEntry("Normal", 1, cache(targets.normal)),
     "gamma": TargetEntry("Gamma(3, 1)", 1, cache(targets.gamma)),
     "two-modes": TargetEntry("Two modes", 1, cache(targets.two_modes)),

@@ -1,6 +1,6 @@
 """What lessons on Metropolis-Hastings steps share. Row t of a record is tick t + 1."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -10,8 +10,7 @@ from mcmc_core.samplers import Metropolis, Run, run_chains
 from mcmc_lab.lesson_kit.chain import Chain
 from mcmc_lab.lesson_kit.controls import Scale, Settings
 from mcmc_lab.lesson_kit.layers import chain_layer
-from mcmc_lab.lesson_kit.panels import Window
-from mcmc_lab.scene import Axis, Layer, Panel
+from mcmc_lab.scene import Layer
 
 BURN_IN = Scale(
     "burn_in",
@@ -21,7 +20,6 @@ BURN_IN = Scale(
     help="The first steps are set aside, while the chain forgets where it started.",
 )
 _FEWEST_KEPT = 20
-_GAUGE_ROOM = 0.22  # of the panel's height
 
 
 def recorded_run(kernel: Metropolis, start: Array, settings: Settings) -> Run:
@@ -65,31 +63,3 @@ def fate_marks(
     rings = Layer("points", "accepted", *points, tick=ticks, show=1, size=9, symbol="ring", label=labels[0])
     crosses = replace(rings, role="rejected", size=6, symbol="cross", label=labels[1])
     return [rings.where(accepted), crosses.where(~accepted)]
-
-
-def metropolis_panel(chain: Chain, title: str, x: Axis, y: Axis, layers: Sequence[Layer]) -> Panel:
-    """`layers`, under a gauge of each step's accept test."""
-    y = replace(y, high=y.low + (y.high - y.low) / (1 - _GAUGE_ROOM))
-    gauge = _acceptance_gauge(chain.alpha, chain.records["u"], (x.low, x.high), (y.low, y.high))
-    target = "curve" if chain.stage.on_line else "contours"
-    description = f"The chain on the target's {target}, its proposal, and a gauge that compares u with α."
-    return Panel(title, x, y, [*layers, *gauge], description)
-
-
-def _acceptance_gauge(alpha: Array, u: Array, x_limits: Window, y_limits: Window) -> list[Layer]:
-    """A bar from 0 to 1 atop a panel: "accepted" up to α, "rejected" beyond, and a pointer at u."""
-
-    def across(share: Array | float) -> Array:
-        return np.asarray(np.interp(share, (0, 1), np.interp((0.12, 0.88), (0, 1), x_limits)))
-
-    below, low, middle, high, above = np.interp((0.825, 0.875, 0.895, 0.915, 0.96), (0, 1), y_limits)
-    steps, ends = np.arange(1, len(u) + 1), np.interp((0.07, 0.93), (0, 1), x_limits)
-    return [
-        Layer("rects", "rejected", across(alpha), low, x2=across(1), y2=high, tick=steps, show=1, alpha=0.25),
-        Layer("rects", "accepted", across(0), low, x2=across(alpha), y2=high, tick=steps, show=1, alpha=0.8),
-        Layer("text", "ink", ends, middle, text=["0", "1"], tick=1, size=11),
-        Layer("segments", "ink", across(alpha), low, x2=across(alpha), y2=high, tick=steps, show=1),
-        Layer("text", "ink", across(alpha), above, text="α", tick=steps, show=1, size=14),
-        Layer("points", "ink", across(u), middle, tick=steps, show=1, size=4, symbol="diamond"),
-        Layer("text", "ink", across(u), below, text="u", tick=steps, show=1, size=14),
-    ]

@@ -7,13 +7,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mcmc_core.base import Array, Target, Truth
+from mcmc_core.base import Array
 from mcmc_core.teaching.distributions import Beta
+from mcmc_core.teaching.targets import recoveries
 from mcmc_lab.lesson_kit.views import Draws
 from mcmc_lab.scene import Axis, Layer, Panel
 
 RECOVERED, NOT_RECOVERED = 7, 3
 POSTERIOR = Beta(RECOVERED + 1, NOT_RECOVERED + 1)
+TARGET = recoveries(RECOVERED, NOT_RECOVERED)
+LOG_PEAK = float(TARGET.log_density(np.array([[RECOVERED / (RECOVERED + NOT_RECOVERED)]]))[0])
 P_AXIS = Axis("chance of recovery, p", 0, 1)
 DENSITY_AXIS = Axis("", 0, 4.2, hidden=True)
 # The axis of a running estimate.
@@ -22,22 +25,9 @@ GRID = np.linspace(0, 1, 101)
 EXACT_POSTERIOR = Layer("line", "target", GRID, POSTERIOR.pdf(GRID), size=2.5, label="exact posterior")
 
 
-def posterior_target(recovered: int, not_recovered: int) -> Target:
-    return Target(
-        lambda points: recovered * np.log(points[:, 0]) + not_recovered * np.log1p(-points[:, 0]),
-        names=["p"],
-        bounds=[(0, 1)],
-        truth=Truth.on_a_line(Beta(recovered + 1, not_recovered + 1)),
-    )
-
-
-TARGET = posterior_target(RECOVERED, NOT_RECOVERED)
-
-
 def height(p: Array) -> Array:
     """p⁷(1 − p)³, scaled so that its peak, at p = 0.7, is 1. It is 0 outside 0 to 1."""
-    peak = np.array([[RECOVERED / (RECOVERED + NOT_RECOVERED)]])
-    return np.exp(TARGET.log_density(np.reshape(p, (-1, 1))) - TARGET.log_density(peak)).reshape(np.shape(p))
+    return np.exp(TARGET.log_density(np.reshape(p, (-1, 1))) - LOG_PEAK).reshape(np.shape(p))
 
 
 def draws_of(path: Array) -> Draws:

@@ -84,6 +84,15 @@ class Grid:
         row = ["1"] * (len(self.cells[0]) - size + 1) + ["0"] * size
         return Grid([*self.names, name], [*([*cells, "0"] for cells in self.cells), row])
 
+    def with_linked_state(self) -> "Grid":
+        """The last state and the new one can propose each other, as Metropolis needs."""
+        grown = self.with_new_state()
+        *rows, last, new = [list(cells) for cells in grown.cells]
+        first = len(new) - len(grown.names)
+        last[first:] = [*map(_halved, last[first:-1]), "1/2"]
+        new = [*last[:first], *["0"] * (len(grown.names) - 2), "1/2", "1/2"]
+        return Grid(grown.names, [*rows, last, new])
+
     def without_state(self, state: int) -> "Grid":
         """Moves to the state become stays, so every row keeps its sum."""
         first = len(self.cells[0]) - len(self.names)
@@ -117,6 +126,12 @@ def as_fraction(value: float, largest_denominator: int) -> str | None:
 def short(value: float) -> str:
     """A small fraction if there is one, or else three figures."""
     return as_fraction(value, 64) or f"{value:.3g}"
+
+
+def _halved(cell: str) -> str:
+    """A faulty cell is left as typed."""
+    value = _parse(cell)
+    return cell if not value else as_fraction(value / 2, 1000) or f"{value / 2:.15g}"
 
 
 def _parse(cell: str) -> float | None:

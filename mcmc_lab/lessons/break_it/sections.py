@@ -9,9 +9,9 @@ from mcmc_lab.lessons.break_it.predictions import guesses
 from mcmc_lab.lessons.break_it.trial import Trial
 
 INTRODUCTION = (
-    "A sampler with one wrong line still runs, and still settles, but on the wrong distribution. "
-    "Predict what "
-    "a mistake will do, then switch it on."
+    "Predict what one of the story's three mistakes will do, then switch it on. Three states, A, B and C, "
+    "stand in for the values of p, so that the wrong answer can be worked out exactly. In the code, **π̃** "
+    "is a state's weight, **q** the proposal and **α** the acceptance probability."
 )
 
 

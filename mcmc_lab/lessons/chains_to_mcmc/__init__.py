@@ -5,6 +5,7 @@ import numpy as np
 from mcmc_core.markov import acceptance, gibbs_updates, metropolis_matrix, walk, with_rejections
 from mcmc_lab.lesson_kit import Choice, Lesson, Outcome, Scenario, Settings, Text, Verdict, run_length
 from mcmc_lab.lesson_kit.states import balance
+from mcmc_lab.lesson_kit.states.candidates import COIN, VALUES, WEIGHTS
 from mcmc_lab.lesson_kit.states.grid import LONGEST_TEXT, Grid
 from mcmc_lab.lesson_kit.states.visits import judged_without_ess, out_of_reach, share_estimates
 from mcmc_lab.lessons.chains_to_mcmc import sections
@@ -14,6 +15,7 @@ from mcmc_lab.lessons.chains_to_mcmc.exercises import EXERCISES
 from mcmc_lab.lessons.chains_to_mcmc.scene import building_scene, walking_scene
 from mcmc_lab.lessons.chains_to_mcmc.story import story
 
+_PATIENTS = Grid.of([f"p = {p}" for p in VALUES], np.column_stack([WEIGHTS, COIN])).text
 _EITHER_OTHER = "A,2,0,1/2,1/2\nB,3,1/2,0,1/2\nC,5,1/2,1/2,0"
 # King Markov's islands, from McElreath's Statistical Rethinking: island k has weight k.
 _NEIGHBOURS = (np.roll(np.eye(10), 1, axis=1) + np.roll(np.eye(10), -1, axis=1)) / 2
@@ -28,6 +30,18 @@ CONTROLS = (
 )
 
 SCENARIOS = (
+    Scenario(
+        "patients",
+        "The story's three values of p",
+        {"weights": _PATIENTS, "show": "walk"},
+        "A coin proposes left or right. Choose “The matrix, entry by entry” to see each arrow worked out.",
+    ),
+    Scenario(
+        "building",
+        "Build a matrix, entry by entry",
+        {},
+        "Each entry is the chance of proposing a move, times the chance of accepting it.",
+    ),
     Scenario(
         "walk",
         "The walk",
@@ -126,6 +140,7 @@ LESSON = Lesson(
     scenarios=SCENARIOS,
     sidebar=sections.sidebar,
     above=sections.above,
+    opens_on="patients",
     run=run,
     below=sections.below,
     sections=sections.SECTIONS,

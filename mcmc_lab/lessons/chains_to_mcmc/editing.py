@@ -51,7 +51,7 @@ def on_drag(settings: Settings, name: str, value: Any) -> Settings:
 
 def add_state(settings: Settings) -> Settings:
     grid = Grid.read(settings["weights"])
-    return {"weights": grid.with_new_state().text} if len(grid.names) < MAX_ROWS else {}
+    return {"weights": grid.with_linked_state().text} if len(grid.names) < MAX_ROWS else {}
 
 
 def remove_state(settings: Settings, state: int) -> Settings:

@@ -10,10 +10,9 @@ from mcmc_lab.lessons.chains_to_mcmc import editing
 from mcmc_lab.lessons.chains_to_mcmc.design import Design
 
 INTRODUCTION = (
-    "Which transition matrix P visits each state in proportion to its weight? Propose a move with a "
-    "chance q, "
-    "and accept it with the chance α that evens out the flows each way. Type the weights and proposals, or "
-    "drag a weight up and down on the picture."
+    "Build a chain for any weights. The story's coin is the proposal, written **q**. The share let through, "
+    "the acceptance probability, is **α**. Together they give the arrows, **P**. Type the weights and "
+    "proposals, or drag a weight on the picture."
 )
 
 

@@ -5,7 +5,7 @@ from mcmc_core.diagnostics.correlation import correlation_time, effective_size
 from mcmc_lab.lesson_kit import Lesson
 from mcmc_lab.lessons.diagnostics.exercises import EXERCISES
 from mcmc_lab.lessons.diagnostics.live import run
-from mcmc_lab.lessons.diagnostics.scenarios import FAILURES
+from mcmc_lab.lessons.diagnostics.scenarios import FAILURES, PATIENTS
 from mcmc_lab.lessons.diagnostics.sections import INTRODUCTION, MATHS, READING, SECTIONS
 from mcmc_lab.lessons.diagnostics.settings import CONTROLS
 from mcmc_lab.lessons.diagnostics.story import story
@@ -15,7 +15,8 @@ LESSON = Lesson(
     story=story,
     introduction=INTRODUCTION,
     controls=CONTROLS,
-    scenarios=FAILURES,
+    scenarios=(PATIENTS, *FAILURES),
+    opens_on=PATIENTS.id,
     run=run,
     sections=SECTIONS,
     maths=MATHS,

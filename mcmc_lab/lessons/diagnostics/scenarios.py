@@ -1,7 +1,13 @@
-"""The gallery of failures."""
+"""The story's sound run, and the gallery of failures."""
 
 from mcmc_lab.lesson_kit import Scenario
 
+PATIENTS = Scenario(
+    "patients",
+    "The story's patients",
+    {"target": "patients"},
+    "Four chains start far apart, and soon agree. The other scenarios show how a run can fail.",
+)
 SHORT_BURN_IN = Scenario(
     "short-burn-in",
     "Burn-in too short",

@@ -1,32 +1,27 @@
 """The controls, and the target that they choose."""
 
-from functools import cache
-
 from mcmc_core.base import InputError, Target
 from mcmc_core.samplers.starts import scale_of
 from mcmc_core.teaching.catalogue import TARGETS
-from mcmc_core.teaching.targets import heavy_tails
+from mcmc_core.teaching.targets import heavy_tails, recoveries
 from mcmc_lab.lesson_kit import Choice, Scale, Settings, own_target, run_length
 
 _BUILT_IN = ("normal", "gamma", "two-modes", "correlated", "banana", "funnel", "separated-modes")
 _TARGETS = {
+    "patients": "Seventy of a hundred recovered",
     **{name: TARGETS[name].label for name in _BUILT_IN},
     "cauchy": "Cauchy (heavy tails)",
     **own_target.OWN_OPTIONS,
 }
+_OF_THIS_LESSON = {"cauchy": heavy_tails(df=1, dim=1), "patients": recoveries(70, 30)}
 STEP_SIZES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10, 20, 50, 100)
 BURN_INS = (0, 5, 10, 20, 30, 50, 75, 100, 150, 200, 300, 500, 1000, 2000)
 DISTANCES = (1, 2, 3, 5, 8, 12, 20, 30, 50)
 _STARTS = {"scattered": "Scattered", "one-side": "All to one side", "together": "All at one point"}
 
 
-@cache
-def _cauchy() -> Target:
-    return heavy_tails(df=1, dim=1)
-
-
 def chosen_target(settings: Settings) -> Target:
-    return _cauchy() if settings["target"] == "cauchy" else own_target.chosen_target(settings)
+    return _OF_THIS_LESSON.get(settings["target"]) or own_target.chosen_target(settings)
 
 
 def watched_index(settings: Settings, target: Target) -> int:

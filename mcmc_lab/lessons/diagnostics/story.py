@@ -10,9 +10,10 @@ from mcmc_core.diagnostics import ESS_LIMIT, RHAT_LIMIT, ess_bulk, ess_text, rha
 from mcmc_core.numerics.mixture import NormalMixture
 from mcmc_core.samplers import Metropolis, NormalStep, run_chains
 from mcmc_core.teaching.distributions import Beta
+from mcmc_core.teaching.targets import recoveries
 from mcmc_lab.lesson_kit import number
 from mcmc_lab.lesson_kit.layers import counted_bars
-from mcmc_lab.lesson_kit.patients import P_AXIS, posterior_target
+from mcmc_lab.lesson_kit.patients import P_AXIS
 from mcmc_lab.lesson_kit.views import Draws
 from mcmc_lab.lessons.diagnostics.live import Progress, rhat_panel
 from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Scene, vspan
@@ -28,7 +29,7 @@ _X = Axis("x", -9, 9)
 
 def patients_chains() -> Array:
     """Four chains from far apart, as `(chain, step)`."""
-    return _paths(posterior_target(RECOVERED, NOT_RECOVERED), 0.04, [0.03, 0.2, 0.4, 0.97], STEPS)
+    return _paths(recoveries(RECOVERED, NOT_RECOVERED), 0.04, [0.03, 0.2, 0.4, 0.97], STEPS)
 
 
 def two_mode_chains() -> dict[float, Array]:

@@ -86,6 +86,12 @@ CONTROLS = (
 
 SCENARIOS = (
     Scenario(
+        "patients",
+        "The story's fifty patients",
+        {"data": "patients"},
+        "Ten patients at each of five doses. The dots by the curve show the share who recovered.",
+    ),
+    Scenario(
         "bioassay",
         "A small bioassay",
         {},
@@ -155,6 +161,7 @@ LESSON = Lesson(
     controls=CONTROLS,
     scenarios=SCENARIOS,
     above=sections.above,
+    opens_on="patients",
     run=run,
     below=sections.below,
     sections=sections.SECTIONS,

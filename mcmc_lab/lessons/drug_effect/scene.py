@@ -11,7 +11,7 @@ from mcmc_core.dose_response.logistic import expit
 from mcmc_core.dose_response.quantiles import quantiles
 from mcmc_lab.lesson_kit import number, panels
 from mcmc_lab.lesson_kit.layers import CIRCLE, frames
-from mcmc_lab.lesson_kit.moves import metropolis_panel, move_ticks, proposal_layers
+from mcmc_lab.lesson_kit.moves import move_ticks, proposal_layers
 from mcmc_lab.lesson_kit.views import Draws
 from mcmc_lab.lessons.drug_effect.handles import start_and_step
 from mcmc_lab.lessons.drug_effect.trial import Trial
@@ -74,7 +74,9 @@ def _walk_panel(walk: Walk) -> Panel:
     oval = Layer("stamp", "proposal", *walk.path[moves].T, shape=(outline_x, outline_y), label="proposal q")
     oval = replace(oval, tick=moves + 1, show="latest", size=1.5)
     layers = [*walk.footprints(), walk.trial.contours, oval, *proposal_layers(walk)]
-    panel = metropolis_panel(walk, "Each point is a curve", x, y, layers)
+    panel = Panel(
+        "Each point is a curve", x, y, layers, "The chain on the posterior's contours, and its proposal."
+    )
     return replace(panel, handles=start_and_step(walk, (x.low, x.high), (y.low, y.high)))
 
 

@@ -8,8 +8,9 @@ from mcmc_lab.lessons.drug_effect import figures
 from mcmc_lab.lessons.drug_effect.walk import Walk
 
 INTRODUCTION = (
-    "At which dose do half the subjects respond? That dose is the ED50. Each intercept β₁ and slope β₂ give "
-    "one S-shaped curve, and the chain visits each curve as often as the data and the prior support it."
+    "At which dose do half the subjects respond? That dose is the ED50. The story's intercept is written "
+    "**β₁** here, and its slope **β₂**. Each pair is one curve, and the chain visits each curve as often as "
+    "the data and the prior support it."
 )
 
 

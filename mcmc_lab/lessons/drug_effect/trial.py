@@ -19,7 +19,9 @@ from mcmc_lab.scene import Layer, contours
 
 Rows = tuple[tuple[float | None, ...], ...]
 
-DATA = {name: table.label for name, table in TABLES.items()} | {
+DATA = {
+    "patients": "The story's fifty patients",
+    **{name: table.label for name, table in TABLES.items()},
     "simulated": "A simulated trial",
     "edited": "A table to edit",
 }
@@ -130,6 +132,8 @@ def chosen_trial(settings: Settings) -> Trial:
     options = _chosen_prior(settings), settings["centred"]
     if settings["data"] == "edited":
         return Trial(_checked(settings["table"]), *options)  # a visitor's own rows are never cached
+    if settings["data"] == "patients":
+        return patients_trial(*options)
     if settings["data"] == "simulated":
         return _simulated(
             *(settings[key] for key in ("true_ed50", "true_slope", "subjects", "trial")), *options
@@ -142,6 +146,11 @@ def _chosen_prior(settings: Settings) -> Prior:
         return _PRIOR_SDS[settings["prior"]]
     means, sds = ((settings[f"{what}_intercept"], settings[f"{what}_slope"]) for what in ("mean", "sd"))
     return NormalPrior(means, sds, settings["correlation"])
+
+
+@lru_cache(maxsize=4)
+def patients_trial(prior: Prior = None, centred: bool = False) -> Trial:
+    return Trial(Counts(*np.array(FIRST_ROWS, dtype=float).T), prior, centred, "dose (mg)")
 
 
 @lru_cache(maxsize=12)

@@ -27,7 +27,9 @@ from mcmc_lab.lessons.gibbs.story import story
 from mcmc_lab.lessons.gibbs.sweeps import Sweeps, is_blocked, is_correlated, take_sweeps
 
 CONTROLS = (
-    *target_controls(("correlated", "banana", "ring", "separated-modes", "pumps"), "correlated"),
+    *target_controls(
+        ("drug-and-care", "correlated", "banana", "ring", "separated-modes", "pumps"), "correlated"
+    ),
     Slider("rho", "Correlation ρ", 0.7, -0.99, 0.99, 0.01, when=is_correlated),
     Choice(
         "scan",
@@ -51,6 +53,18 @@ CONTROLS = (
 )
 
 SCENARIOS = (
+    Scenario(
+        "drug-and-care",
+        "The story's drug and care",
+        {"target": "drug-and-care"},
+        "Press Step. Each new value is drawn from the gold curve, the cut through the hill.",
+    ),
+    Scenario(
+        "correlated",
+        "A ridge that you can squeeze",
+        {},
+        "Two unknowns, x and y. The slider sets their correlation, written ρ.",
+    ),
     Scenario(
         "independent",
         "No correlation",
@@ -130,6 +144,7 @@ LESSON = Lesson(
     controls=CONTROLS,
     scenarios=SCENARIOS,
     above=offer_a_second_variable,
+    opens_on="drug-and-care",
     run=run,
     sections=SECTIONS,
     maths=MATHS,

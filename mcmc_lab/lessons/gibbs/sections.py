@@ -11,8 +11,9 @@ from mcmc_lab.lessons.gibbs import figures
 from mcmc_lab.lessons.gibbs.sweeps import Sweeps, with_second_variable
 
 INTRODUCTION = (
-    "Can a chain do without step sizes and rejections? Hold all coordinates but one, and redraw that one "
-    "from its **full conditional**, the slice of π along that line. A **sweep** does this once for each."
+    "Hold all unknowns but one, and redraw that one. The story's hill is the target, **π**. A cut through "
+    "it, the **full conditional**, is written π(drug | care): the drug, *given* the care. A **sweep** "
+    "redraws each unknown once."
 )
 
 

@@ -7,7 +7,6 @@ from mcmc_core.samplers.hmc import Hamiltonian
 from mcmc_core.samplers.integrator import energy, leapfrog
 from mcmc_core.samplers.nuts import NoUTurn
 from mcmc_core.samplers.termination import is_turning
-from mcmc_core.teaching.catalogue import TARGETS
 from mcmc_lab.lesson_kit import (
     Choice,
     Lesson,
@@ -21,24 +20,19 @@ from mcmc_lab.lesson_kit import (
     chosen,
     run_length,
 )
-from mcmc_lab.lesson_kit.chain import Chain
 from mcmc_lab.lesson_kit.close_up import close_up_scene
 from mcmc_lab.lesson_kit.own_target import is_own, target_controls
+from mcmc_lab.lesson_kit.starts import DRAWN_START, dropped_start, start_on_stage
 from mcmc_lab.lessons.hamiltonian.exercises import EXERCISES
 from mcmc_lab.lessons.hamiltonian.pictures import IDEAS, doublings, trajectories
-from mcmc_lab.lessons.hamiltonian.puck import MAX_NUTS_GRADIENTS, Glide, glide
+from mcmc_lab.lessons.hamiltonian.puck import MAX_NUTS_GRADIENTS, START_SLIDERS, Glide, glide
 from mcmc_lab.lessons.hamiltonian.sections import INTRODUCTION, MATHS, READING, SECTIONS
 from mcmc_lab.lessons.hamiltonian.story import story
-from mcmc_lab.scene import Handle, Scene
 
 _TARGETS = ("normal", "two-modes", "correlated", "banana", "ring", "funnel")
 _STEP_SIZES = (0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 1, 1.2, 1.5, 2, 3)
 _SAMPLERS = {"hmc": "HMC", "nuts": "NUTS"}
 _MASSES = {"identity": "The identity", "diagonal": "Learnt, diagonal", "dense": "Learnt, dense"}
-
-
-def _has_y(settings: Settings) -> bool:
-    return not is_own(settings) and TARGETS[settings["target"]].dim == 2
 
 
 CONTROLS = (
@@ -67,8 +61,8 @@ CONTROLS = (
         place="more",
         help=f"Vary the step size and HMC's number of steps at random, by up to {Hamiltonian.jitter:.0%}.",
     ),
-    Slider("start_x", "Start at x", -1.5, -10, 10, 0.1, place="more", when=lambda s: not is_own(s)),
-    Slider("start_y", "Start at y", -1.0, -10, 10, 0.1, place="more", when=_has_y),
+    *START_SLIDERS,
+    DRAWN_START,
 )
 
 SCENARIOS = (
@@ -121,8 +115,9 @@ def run(settings: Settings) -> Outcome[Glide]:
     made, name = glide(settings), settings["sampler"]
     mechanism = (trajectories if name == "hmc" else doublings)(made)
     scene = close_up_scene(made, mechanism, _SAMPLERS[name], IDEAS[name])
+    stage = replace(scene.panels[0], handles=[start_on_stage(made, settings, START_SLIDERS)])
     return Outcome(
-        scene=scene if is_own(settings) else _with_start_handle(scene, made),
+        scene=replace(scene, panels=[stage, *scene.panels[1:]]),
         estimates=[made.estimate(i) for i in range(made.target.dim)],
         draws=made.run.draws,
         names=made.target.names,
@@ -130,16 +125,6 @@ def run(settings: Settings) -> Outcome[Glide]:
         remarks=_remarks(made, settings),
         own_verdict=_divergence_verdict(made),
     )
-
-
-def _with_start_handle(scene: Scene, chain: Chain) -> Scene:
-    x, y = chain.stage.place(chain.path[:1])[0]
-    handle = Handle("start", "start", x, 0 if chain.stage.on_line else y)
-    return replace(scene, panels=[replace(scene.panels[0], handles=[handle]), *scene.panels[1:]])
-
-
-def _on_drag(settings: Settings, name: str, point: Any) -> Settings:
-    return {"start_x": point[0], "start_y": point[1]} if _has_y(settings) else {"start_x": point[0]}
 
 
 def _divergence_verdict(made: Glide) -> Verdict | None:
@@ -186,5 +171,5 @@ LESSON = Lesson(
     source=_source,
     exercises=EXERCISES,
     reading=READING,
-    on_drag=_on_drag,
+    on_drag=lambda settings, name, point: dropped_start(settings, point, START_SLIDERS),
 )

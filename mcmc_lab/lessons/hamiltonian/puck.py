@@ -10,15 +10,26 @@ from mcmc_core.samplers.gradient_kernel import GradientKernel
 from mcmc_core.samplers.hmc import Hamiltonian
 from mcmc_core.samplers.metric import DiagonalMetric, Metric
 from mcmc_core.samplers.nuts import NoUTurn
-from mcmc_core.samplers.starts import centre_of
-from mcmc_lab.lesson_kit import Settings
+from mcmc_core.teaching.catalogue import TARGETS
+from mcmc_lab.lesson_kit import Settings, Slider
 from mcmc_lab.lesson_kit.chain import Chain
 from mcmc_lab.lesson_kit.own_target import chosen_target, is_own
 from mcmc_lab.lesson_kit.stage import Stage
+from mcmc_lab.lesson_kit.starts import chosen_start
 
 BURN_IN = 10
 MAX_NUTS_GRADIENTS = 20_000  # bounds the time of a run, and the size of its picture
 _DETAIL_ROWS = 100_000
+
+
+def _has_y(settings: Settings) -> bool:
+    return not is_own(settings) and TARGETS[settings["target"]].dim == 2
+
+
+START_SLIDERS = (
+    Slider("start_x", "Start at x", -1.5, -10, 10, 0.1, place="more", when=lambda s: not is_own(s)),
+    Slider("start_y", "Start at y", -1.0, -10, 10, 0.1, place="more", when=_has_y),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,8 +68,7 @@ def glide(settings: Settings) -> Glide:
     if settings["sampler"] == "hmc":
         length = step_size * settings["leapfrog"]
         kernel = Hamiltonian(target, step_size, metric, trajectory_length=length, jitter=jitter)
-    start = np.array([settings["start_x"], settings["start_y"]])[: target.dim]
-    start = centre_of(target) if is_own(settings) else start
+    start = chosen_start(target, settings, START_SLIDERS)
     run = recorded(kernel, start, settings["steps"], settings["seed"], burn_in=BURN_IN)
     return Glide(Stage(target, start), run, kernel)
 

@@ -15,8 +15,9 @@ from mcmc_lab.lessons.hamiltonian.puck import Glide
 from mcmc_lab.scene import Axis, Layer, Panel, vline
 
 INTRODUCTION = (
-    "Turn the target upside down into a bowl, flick a puck, and propose where it slides to. Choose the "
-    "leapfrog steps that simulate it, or let NUTS choose. Drag the start on the picture."
+    "Flick a puck across the story's bowl, and propose where it slides to. The target's height is **π̃**, so "
+    "the bowl is −log π̃. The leapfrog step size is **ε**, and the acceptance probability is **α**. Drag the "
+    "start on the picture."
 )
 _TRIALS, _TRIAL_STEPS = 300, 10
 

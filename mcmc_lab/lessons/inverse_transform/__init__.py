@@ -39,6 +39,18 @@ CONTROLS = (
 
 SCENARIOS = (
     Scenario(
+        "patients",
+        "The story's patients",
+        {"target": "patients"},
+        "The CDF is steepest near 0.7, so most draws of p land there.",
+    ),
+    Scenario(
+        "exponential",
+        "A formula for F⁻¹",
+        {},
+        "The exponential's CDF can be read backwards by algebra alone.",
+    ),
+    Scenario(
         "mixture",
         "No formula for F⁻¹",
         {"target": "two-modes"},
@@ -106,6 +118,7 @@ LESSON = Lesson(
     introduction=INTRODUCTION,
     controls=CONTROLS,
     scenarios=SCENARIOS,
+    opens_on="patients",
     run=run,
     sections=SECTIONS,
     maths=MATHS,

@@ -9,8 +9,8 @@ from mcmc_lab.lessons.inverse_transform.figures import plane_panels, slice_panel
 
 INTRODUCTION = (
     "A computer makes only uniform numbers u between 0 and 1. To turn them into draws from any distribution, "
-    "take its **CDF** F(x), the chance of a value up to x, and read it backwards, from u to x. That reading "
-    "is written F⁻¹(u). Choose a distribution, or draw your own."
+    "read its **CDF** backwards. The story's CDF, the area to the left, is written F here, and the "
+    "backwards reading is F⁻¹(u). Choose a distribution, or draw your own."
 )
 
 

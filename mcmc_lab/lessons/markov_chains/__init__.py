@@ -93,6 +93,7 @@ LESSON = Lesson(
     scenarios=SCENARIOS,
     sidebar=sections.sidebar,
     above=sections.above,
+    opens_on="patients",
     run=run,
     sections=sections.SECTIONS,
     maths=sections.MATHS,

@@ -2,6 +2,7 @@
 
 from mcmc_lab.lesson_kit import Scenario
 
+PATIENTS = "p = 0.5,0.4,0.6,0\np = 0.7,0.4,0.1,0.5\np = 0.9,0,0.3,0.7"
 # The Land of Oz, from Kemeny, Snell and Thompson.
 WEATHER = "rain,1/2,1/4,1/4\nnice,1/2,0,1/2\nsnow,1/4,1/4,1/2"
 URN = "0,0,1,0,0,0\n1,1/4,0,3/4,0,0\n2,0,1/2,0,1/2,0\n3,0,0,3/4,0,1/4\n4,0,0,0,1,0"
@@ -12,6 +13,12 @@ CYCLE = "A,0,3/4,1/4\nB,1/4,0,3/4\nC,3/4,1/4,0"
 STICKY = "A,0.999,0.001\nB,0.002,0.998"
 
 SCENARIOS = (
+    Scenario(
+        "patients",
+        "The story's three values of p",
+        {"matrix": PATIENTS},
+        "The made-up arrows give shares of 20%, 30% and 50%.",
+    ),
     Scenario("weather", "Weather", {}, "In the Land of Oz, no two nice days come in a row."),
     Scenario(
         "periodic",

@@ -22,9 +22,9 @@ from mcmc_lab.lessons.markov_chains.journey import Journey
 from mcmc_lab.tools.chains import class_table, findings, matrix_table, state_table, table_csv
 
 INTRODUCTION = (
-    "A **Markov chain** picks its next state by chance, looking only at where it is now. Each row of the "
-    "transition matrix P holds the chances of the moves out of one state. What share of its visits does each "
-    "state get in the long run? Those shares are written π."
+    "The story's arrows are the **transition matrix**, written **P**: a row holds the chances of the moves "
+    "out of one state. The shares that the visits settle on, the stationary distribution, are written **π**. "
+    "Change a chance, and watch them move."
 )
 
 

@@ -10,14 +10,13 @@ from mcmc_lab.lesson_kit import (
     Scale,
     Scenario,
     Settings,
-    Slider,
-    Text,
     Toggle,
     number,
     run_length,
 )
 from mcmc_lab.lesson_kit.moves import BURN_IN
-from mcmc_lab.lesson_kit.own_target import is_own, read_start, target_controls
+from mcmc_lab.lesson_kit.own_target import target_controls
+from mcmc_lab.lesson_kit.starts import DRAWN_START
 from mcmc_lab.lessons.metropolis_hastings.exercises import EXERCISES
 from mcmc_lab.lessons.metropolis_hastings.handles import on_drag
 from mcmc_lab.lessons.metropolis_hastings.scene import side_by_side_scene, walk_scene
@@ -25,6 +24,9 @@ from mcmc_lab.lessons.metropolis_hastings.sections import INTRODUCTION, MATHS, R
 from mcmc_lab.lessons.metropolis_hastings.story import story
 from mcmc_lab.lessons.metropolis_hastings.walk import (
     PROPOSALS,
+    START_P,
+    START_X,
+    START_Y,
     STEP_SIZES,
     Walk,
     dimension,
@@ -32,7 +34,7 @@ from mcmc_lab.lessons.metropolis_hastings.walk import (
     take_walk,
 )
 
-_TARGETS = ("normal", "gamma", "two-modes", "correlated", "banana")
+_TARGETS = ("patients", "normal", "gamma", "two-modes", "correlated", "banana")
 _APART = 25  # the factor between the step sizes that are shown side by side
 
 
@@ -59,25 +61,24 @@ CONTROLS = (
         step_unit,
         when=lambda settings: settings["two_sizes"] and dimension(settings) == 2,
     ),
-    Text("drawn_start", "Start on your curve", "", 30, read_start, place="page"),  # set by its handle alone
-    Slider("start_x", "Start at x", 3.0, -20, 20, 0.1, when=lambda settings: not is_own(settings)),
+    DRAWN_START,
+    START_P,
+    START_X,
     BURN_IN,
     run_length(2000),
-    Slider(
-        "start_y",
-        "Start at y",
-        -2.0,
-        -20,
-        20,
-        0.1,
-        place="more",
-        when=lambda settings: not is_own(settings) and dimension(settings) == 2,
-    ),
+    START_Y,
     Scale("constant", "Multiply the target by", 1.0, (0.001, 0.1, 1, 10, 1000, 1e6), place="page"),
     Toggle("side_by_side", "Three step sizes side by side", False, place="page"),
 )
 
 SCENARIOS = (
+    Scenario(
+        "patients",
+        "The story's patients",
+        {"target": "patients"},
+        "Seven of ten recovered. Press Step, and follow one move through the lines of code.",
+    ),
+    Scenario("normal", "A bell curve", {}, "The same rule works on any target."),
     Scenario(
         "side-by-side",
         "Too small, about right, too large",
@@ -171,6 +172,7 @@ LESSON = Lesson(
     introduction=INTRODUCTION,
     controls=CONTROLS,
     scenarios=SCENARIOS,
+    opens_on="patients",
     run=run,
     sections=SECTIONS,
     maths=MATHS,

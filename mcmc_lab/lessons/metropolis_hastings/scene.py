@@ -7,10 +7,11 @@ import numpy as np
 
 from mcmc_core.base import Array
 from mcmc_lab.lesson_kit.layers import CIRCLE
-from mcmc_lab.lesson_kit.moves import metropolis_panel, proposal_layers
+from mcmc_lab.lesson_kit.moves import proposal_layers
+from mcmc_lab.lesson_kit.starts import start_on_stage
 from mcmc_lab.lessons.metropolis_hastings.captions import pseudo_code, step_in_words
-from mcmc_lab.lessons.metropolis_hastings.handles import size_rulers, start_on_stage
-from mcmc_lab.lessons.metropolis_hastings.walk import SYMMETRIC, Walk, take_walk
+from mcmc_lab.lessons.metropolis_hastings.handles import size_rulers
+from mcmc_lab.lessons.metropolis_hastings.walk import SYMMETRIC, Walk, start_sliders, take_walk
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene
 
 _RULER_ROOM = 0.2  # of the curve's height, under the axis
@@ -62,7 +63,7 @@ def _moves_on_curve(walk: Walk) -> Panel:
     x = Axis(walk.target.names[0], *walk.stage.windows[0])
     xs, curve = walk.place(np.linspace(x.low, x.high, 300)[:, None]).T
     top = 1.05 * float(np.quantile(curve, 0.995))
-    y = Axis(f"π̃({x.label})", -_RULER_ROOM * top, top)
+    y = Axis(f"π̃({x.label})", -_RULER_ROOM * top, 1.05 * top)
     layers = [Layer("line", "target", xs, curve, label="target π̃"), _proposal_curve(walk, 0.3 * top)]
     return _moves(walk, x, y, layers, np.array([x.low + 0.08 * (x.high - x.low), 0.8 * y.low]))
 
@@ -74,8 +75,15 @@ def _moves_on_contours(walk: Walk) -> Panel:
 
 
 def _moves(walk: Walk, x: Axis, y: Axis, layers: list[Layer], ruler_origin: Array) -> Panel:
-    panel = metropolis_panel(walk, "The move", x, y, [*layers, *proposal_layers(walk, walk.place)])
-    return replace(panel, handles=[start_on_stage(walk), *size_rulers(walk, ruler_origin)])
+    start = start_on_stage(walk, walk.settings, start_sliders(walk.settings))
+    return Panel(
+        "The move",
+        x,
+        y,
+        [*layers, *proposal_layers(walk, walk.place)],
+        f"The chain on the target's {'curve' if walk.stage.on_line else 'contours'}, and its proposal.",
+        handles=[start, *size_rulers(walk, ruler_origin)],
+    )
 
 
 def _stamp(walk: Walk, shape: tuple[Array, Array]) -> Layer:

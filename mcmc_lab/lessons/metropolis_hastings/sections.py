@@ -8,8 +8,9 @@ from mcmc_lab.lessons.metropolis_hastings.scene import constant_panel
 from mcmc_lab.lessons.metropolis_hastings.walk import Walk
 
 INTRODUCTION = (
-    "How do you sample a target π when all you know is its height π̃, up to a constant? Propose a move and "
-    "accept it with a chance α. Drag the start and the step size on the picture."
+    "The story's walk, in the field's symbols. The target is **π**, and its height, on any scale, is "
+    "**π̃**. The proposal is **q**, and the acceptance probability is **α**. Drag the start and the step "
+    "size on the picture."
 )
 
 

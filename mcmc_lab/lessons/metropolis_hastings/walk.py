@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mcmc_core.base import Array, Distribution, InputError, Target
+from mcmc_core.base import Array, Distribution, InputError
 from mcmc_core.samplers import (
     IndependentDraw,
     Metropolis,
@@ -16,11 +16,12 @@ from mcmc_core.samplers import (
     UniformStep,
 )
 from mcmc_core.samplers.proposals import Proposal
-from mcmc_lab.lesson_kit import Settings
+from mcmc_lab.lesson_kit import Settings, Slider, chosen, patients
 from mcmc_lab.lesson_kit.chain import Chain
 from mcmc_lab.lesson_kit.moves import recorded_run
-from mcmc_lab.lesson_kit.own_target import chosen_target, is_drawn, is_own, is_typed, read_start
+from mcmc_lab.lesson_kit.own_target import chosen_target, is_own, is_typed
 from mcmc_lab.lesson_kit.stage import Stage, distributions_of
+from mcmc_lab.lesson_kit.starts import chosen_start
 
 PROPOSALS = {
     "normal": "Normal step",
@@ -65,11 +66,13 @@ class Walk(Chain):
 def take_walk(settings: Settings) -> Walk:
     plain = chosen_target(settings)
     log_constant, marginals = np.log(settings["constant"]), distributions_of(plain)
+    if settings["target"] == "patients":
+        log_constant -= patients.LOG_PEAK  # so that the heights are the story's
     step_size = step_unit(settings) * np.array([settings[key] for key in size_keys(settings)])
     # The plain density already keeps to its bounds.
     target = replace(plain, log_density=lambda points: plain.log_density(points) + log_constant, bounds=None)
     kernel = Metropolis(target, _proposal(settings["proposal"], step_size, marginals))
-    run = recorded_run(kernel, _start(plain, settings), settings)
+    run = recorded_run(kernel, chosen_start(plain, settings, start_sliders(settings)), settings)
     return Walk(Stage(target, run.start[0]), run, settings, settings["proposal"], step_size)
 
 
@@ -86,19 +89,30 @@ def size_keys(settings: Settings) -> list[str]:
 
 def step_unit(settings: Settings) -> float:
     """A formula may be of any scale, so the slider's stops move by the power of ten that suits it."""
-    if is_typed(settings) and settings["proposal"] != "multiplicative":
+    if (is_typed(settings) or settings["target"] == "patients") and settings["proposal"] != "multiplicative":
         with suppress(InputError):
             return float(10.0 ** round(np.log10(min(chosen_target(settings).scale or [1]))))
     return 1.0
 
 
-def _start(target: Target, settings: Settings) -> Array:
-    if not is_own(settings):
-        return np.array([settings["start_x"], settings["start_y"]][: target.dim])
-    dragged = np.array(read_start(settings["drawn_start"])[:1])
-    # The learner may since have drawn the curve down to 0 there.
-    usable = is_drawn(settings) and dragged.size and np.isfinite(target.log_density(dragged[None])[0])
-    return dragged if usable else np.array(target.start)
+START_P = Slider("start_p", "Start at p", 0.4, 0.02, 0.98, 0.02, when=chosen("target", "patients"))
+START_X = Slider(
+    "start_x", "Start at x", 3.0, -20, 20, 0.1, when=lambda s: not (is_own(s) or START_P.when(s))
+)
+START_Y = Slider(
+    "start_y",
+    "Start at y",
+    -2.0,
+    -20,
+    20,
+    0.1,
+    place="more",
+    when=lambda s: not is_own(s) and dimension(s) == 2,
+)
+
+
+def start_sliders(settings: Settings) -> tuple[Slider, ...]:
+    return (START_P,) if START_P.when(settings) else (START_X, START_Y)
 
 
 def _medians(marginals: Sequence[Distribution]) -> Array:

@@ -37,7 +37,7 @@ from mcmc_lab.lessons.rejection_importance.story import story
 
 # With fewer draws than this, the Monte Carlo error is itself unreliable.
 _FEWEST_DRAWS = 10
-_TARGET, *_OWN_TARGET = target_controls(("two-modes", "normal", "gamma"), "two-modes")
+_TARGET, *_OWN_TARGET = target_controls(("patients", "two-modes", "normal", "gamma"), "two-modes")
 
 CONTROLS = (
     replace(_TARGET, label="Target"),
@@ -69,6 +69,18 @@ CONTROLS = (
 )
 
 SCENARIOS = (
+    Scenario(
+        "patients",
+        "The story's patients",
+        {"target": "patients", "proposal": "flat"},
+        "A flat envelope, as in the story. Choose a bell-shaped proposal, and fewer points are wasted.",
+    ),
+    Scenario(
+        "two-modes",
+        "Two hills",
+        {},
+        "One curve must cover both hills, so the points over the valley are wasted.",
+    ),
     Scenario(
         "uniform",
         "Uniform sampling",
@@ -169,6 +181,7 @@ LESSON = Lesson(
     introduction=INTRODUCTION,
     controls=CONTROLS,
     scenarios=SCENARIOS,
+    opens_on="patients",
     run=run,
     sections=SECTIONS,
     maths=MATHS,

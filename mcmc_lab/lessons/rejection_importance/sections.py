@@ -8,9 +8,9 @@ from mcmc_lab.lessons.rejection_importance import figures
 from mcmc_lab.lessons.rejection_importance.sample import Sample
 
 INTRODUCTION = (
-    "Proposals need not be spread evenly: they can come from any curve that is easy to draw from. Raise that "
-    "curve into an **envelope** and accept the points that land under the **target**, or keep them all and "
-    "**weigh** them. Drag the envelope's height and width on the picture."
+    "Proposals need not be spread evenly: they can come from any curve that is easy to draw from, written "
+    "**q**. The story's envelope is that curve raised M times, **M·q**, and the target's height is "
+    "**π̃**. Drag the envelope on the picture."
 )
 
 

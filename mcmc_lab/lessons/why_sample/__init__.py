@@ -43,9 +43,15 @@ CONTROLS = (
 SCENARIOS = (
     Scenario(
         "flat",
-        "The story's flat prior",
+        "The story's patients",
         {"prior": "flat"},
         "With no idea beforehand, the posterior has the very shape of the likelihood.",
+    ),
+    Scenario(
+        "middling",
+        "A prior that favours a half",
+        {},
+        "The posterior lies between the prior and the likelihood.",
     ),
     Scenario(
         "no-data",
@@ -126,6 +132,7 @@ LESSON = Lesson(
     introduction=INTRODUCTION,
     controls=CONTROLS,
     scenarios=SCENARIOS,
+    opens_on="flat",
     run=run,
     sections=SECTIONS,
     maths=MATHS,

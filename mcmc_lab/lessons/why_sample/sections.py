@@ -9,8 +9,8 @@ from mcmc_lab.lessons.why_sample.trial import Trial
 
 INTRODUCTION = (
     "A small trial cannot pin down a treatment's chance of recovery **p**, but it gives a curve of plausible "
-    "values, the **posterior**. Draw from that curve, and answer by counting. Unlike the story, we begin "
-    "with a prior that favours a half. Change it, add patients, or drag the threshold."
+    "values, the **posterior**. Draw from that curve, and answer by counting. Change the prior, add "
+    "patients, or drag the threshold."
 )
 
 

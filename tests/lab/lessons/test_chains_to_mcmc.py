@@ -69,12 +69,17 @@ def test_refusals_name_the_cause(changes, message):
         run(**changes)
 
 
-@pytest.mark.parametrize("scenario", ["walk", "lopsided", "islands"])
-def test_an_added_state_that_nothing_proposes_is_named(scenario):
+@pytest.mark.parametrize("scenario", ["patients", "walk", "lopsided", "islands"])
+def test_an_added_state_gets_its_share_of_the_visits(scenario):
     settings = LESSON.settings(SCENARIOS[scenario])
-    outcome = run(**settings | add_state(settings))
-    assert not outcome.verdict.trusted
-    assert f"from A to {outcome.detail.chain.states[-1]}," in outcome.verdict.text
+    built = run(**settings | add_state(settings)).detail
+    assert built.chain.irreducible and built.weights[-1] == built.weights[-2]
+    assert_allclose(built.chain.stationary[0], built.weights / built.weights.sum())
+
+
+def test_a_state_that_nothing_proposes_is_named():
+    verdict = run(weights="A,2,0,1,0\nB,3,1,0,0\nC,1,1,0,0").verdict
+    assert not verdict.trusted and "from A to C," in verdict.text
 
 
 def test_ten_islands_get_visits_in_proportion_and_two_more_fit():
