@@ -1,4 +1,4 @@
-"""The player on a page. It gets a whole run or story once, and then plays it without the server."""
+"""The player on a page. It gets a whole run once, and then plays it without the server."""
 
 import zlib
 from collections.abc import Callable, Mapping
@@ -10,9 +10,9 @@ from mcmc_lab.dashboard import components
 def show_player(
     encoded: bytes, *, key: str, on: Mapping[str, Callable[[Any], None]] | None = None, **options: Any
 ) -> None:
-    """Play an encoded scene or story. `options` are those of player/mount.js, and these:
+    """Play an encoded scene. `options` are those of player/mount.js, and these:
 
-    linked   `key` is the page's route, and the address keeps the step or the beat
+    linked   `key` is the page's route, and the address keeps the step
     reveal   the key of an element to scroll to, when `visit` changes
     """
     header = {
@@ -22,5 +22,6 @@ def show_player(
         "draggable": "drag" in (on or {}),
         **options,
     }
-    name = f"{'story' if options.get('story') else 'player'}-{key}"
-    components.show("player", key=name, data=components.with_first_line(header, encoded), **(on or {}))
+    components.show(
+        "player", key=f"player-{key}", data=components.with_first_line(header, encoded), **(on or {})
+    )

@@ -122,7 +122,7 @@ def _is_echo(me: Visitor, query: Query) -> bool:
 
 def _without_place(query: Query) -> Query:
     return {
-        key: text for key, text in query.items() if key not in ("step", "beat")
+        key: text for key, text in query.items() if key not in ("step", "beat", "drag")
     }  # the browser writes those
 
 

@@ -1,14 +1,16 @@
 """A story on a page. All of it is sent at once, and the server hears no more until the reader leaves it."""
 
+import zlib
 from collections.abc import Callable
+from typing import Any
+from urllib.parse import urlencode
 
 import streamlit as st
 
-from mcmc_lab.dashboard import frame
-from mcmc_lab.dashboard.menu import page_file
-from mcmc_lab.dashboard.player import show_player
+from mcmc_lab.dashboard import components, frame
 from mcmc_lab.dashboard.state import visitor
 from mcmc_lab.lessons import PAGES, encoded_story, onward
+from mcmc_lab.workshop.paths import STOPS
 
 
 def choose_view(view: str) -> None:
@@ -18,29 +20,19 @@ def choose_view(view: str) -> None:
 
 def draw_story(route: str) -> None:
     me, (next_route, label) = visitor(), onward(route)
-    if st.session_state.pop("onward", False):
-        st.switch_page(page_file(next_route), query_params={"view": "story", **me.onward_query})
     undecided, me.view, me.reads_stories = not me.view, "story", True
-    show_player(
-        _built(route),
-        key=route,
-        on={
-            "explore": lambda _: choose_view("explore"),
-            "onward": lambda _: st.session_state.update(onward=True),
-        },
-        story=True,
-        linked=True,
-        undecided=undecided,  # the browser may remember a choice of Explore from an earlier visit
-        visit=me.visit,
-        beat=me.beat,
+    _show(
+        route,
+        lambda: choose_view("explore"),
         presenting=me.presenting,
-        onward={"label": label, "href": next_route},
+        undecided=undecided,  # the browser may remember a choice of Explore from an earlier visit
+        onward={"label": label, "href": f"{next_route}?{urlencode({'view': 'story', **me.onward_query})}"},
     )
 
 
 def tool_page_with_story(route: str, draw_tool: Callable[[], None]) -> None:
     """A tool is what its bare route opens. Its story is one click away, and Explore leads back."""
-    me, query, title = visitor(), st.query_params, PAGES[route].title
+    query, title = st.query_params, PAGES[route].title
     frame.plain_page(title)
     telling = query.get("view") == "story"
     with st.container(horizontal=True, vertical_alignment="center", key="title"):
@@ -52,21 +44,20 @@ def tool_page_with_story(route: str, draw_tool: Callable[[], None]) -> None:
                 args=[{"view": "story"}],
                 help="An example, one idea at a time",
             )
-    if not telling:
+    if telling:
+        _show(route, query.clear, presenting=query.get("present") == "1", tool=True)
+    else:
         draw_tool()
-        return
-    beat = query.get("beat", "")
-    options = {"beat": int(beat[:3]) if beat.isdecimal() else 1, "presenting": query.get("present") == "1"}
-    show_player(
-        _built(route),
-        key=route,
-        on={"explore": lambda _: query.clear()},
-        story=True,
-        linked=True,
-        visit=me.visit,
-        tool=True,
-        **options,
-    )
+
+
+def _show(route: str, on_explore: Callable[[], None], *, presenting: bool, **options: Any) -> None:
+    """`options` go to components/story.js. The browser reads the reader's place from the address."""
+    me, encoded = visitor(), _built(route)
+    options |= {"route": route, "run": zlib.crc32(encoded), "visit": me.visit, "presenting": presenting}
+    if stop := STOPS.get(me.tour):
+        options["stretch"] = stop.stretch(presenting=presenting)
+    data = components.with_first_line(options, encoded)
+    components.show("story", key=f"story-{route}", data=data, explore=lambda _: on_explore())
 
 
 @st.cache_resource(max_entries=32, show_spinner=False)  # those who ask together wait for one build

@@ -22,6 +22,7 @@ VIEW: dict[str, Control] = {
         Number("step", "Paused step", 0, 0, 10**9),
         Choice("view", "View", "", {"story": "Story", "explore": "Explore"}),
         Number("beat", "Beat of the story", 1, 1, 100),
+        Text("drag", "Dragged value", "", 60),
         Toggle("solutions", "Worked solutions", True),
     )
 }

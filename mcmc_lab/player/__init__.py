@@ -7,7 +7,8 @@ call `mount(element, bytes, options)` or `mountExercises(element, sheet, options
 from pathlib import Path
 
 _DRAWING = ("dom", "wire", "words", "axes", "grids", "marks", "handles", "brush", "panel", "pictures")
-PLAYER = (*_DRAWING, "gif", "clock", "stage", "memory", "address", "player", "story", "mount")
+_STORY = ("bookmark", "fitting", "story")
+PLAYER = (*_DRAWING, "gif", "clock", "stage", "memory", "address", "player", *_STORY, "mount")
 SKETCH_PAD = ("dom", "axes", "sketch")
 EXERCISES = ("dom", "memory", "address", "exercises", "answers")
 

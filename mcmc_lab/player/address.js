@@ -1,4 +1,4 @@
-// The part of the address that the browser writes: the paused step, or the beat. See docs/links.md.
+// The part of the address that the browser writes: the paused step, or the place in a story. See docs/links.md.
 
 /** This page's address, with keys set or, by null, removed. @type {(changes: Record<string, any>) => URL} */
 function addressWith(changes) {

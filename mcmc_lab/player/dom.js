@@ -31,6 +31,17 @@ function clamp(value, low, high) {
   return Math.max(low, Math.min(high, value));
 }
 
+/**
+ * Hands a plain click on a link to `go`, and leaves one that asks for a new tab to the browser.
+ * @type {(event: MouseEvent, go?: (href: string) => void) => void}
+ */
+function followLink(event, go) {
+  const link = /** @type {Element} */ (event.target).closest("a");
+  if (!go || !link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  go(link.href);
+}
+
 /** @type {(element: Element, zoom?: number) => Look} */
 function lookOf(element, zoom = 1) {
   const style = getComputedStyle(element);

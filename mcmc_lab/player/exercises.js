@@ -64,8 +64,9 @@ class Exercises {
     part(this.root, ".list").append(...this.forms.values());
     part(this.root, ".download").onclick = () => saveFile("my-answers.html", answersPage(this.store()), "text/html");
     part(this.root, ".forget").onclick = () => {
-      if (!confirm("Clear your answers to every lesson's exercises?")) return;
-      remember("answers", (this.attempts = {}));
+      if (!confirm("Clear your answers to every lesson's exercises, and your place and guesses in every story?")) return;
+      this.attempts = {};
+      forgetProgress();
       for (const form of this.forms.values()) {
         form.reset();
         clearMark(form);

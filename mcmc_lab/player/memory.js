@@ -1,4 +1,4 @@
-// What this browser remembers between visits: finished stories, answers, and the room's address.
+// What this browser remembers between visits. "finished", "stories" and "answers" each hold an entry for a route.
 
 const MEMORY_PREFIX = "mcmc-lab:";
 const MEMORY_EVENT = "mcmc-lab:memory";
@@ -20,6 +20,16 @@ function remember(name, value) {
     return false;
   }
   return window.dispatchEvent(new Event(MEMORY_EVENT));
+}
+
+/** Sets one route's entry, or removes it by `undefined`. @type {(name: string, route: string, value: any) => boolean} */
+function rememberOf(name, route, value) {
+  return remember(name, { ...recall(name), [route]: value });
+}
+
+/** Leaves the browser as the next learner on a shared computer should find it. */
+function forgetProgress() {
+  for (const name of ["answers", "stories", "finished"]) remember(name, {});
 }
 
 /** The words that a menu puts after a lesson's name. @type {(route: string) => string} */

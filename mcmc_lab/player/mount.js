@@ -4,9 +4,8 @@
  * @typedef {object} Options
  * @property {string} [key] names the player, whose place in the run then outlives it
  * @property {number} [run] names the bytes, which are read again only when it changes
- * @property {number} [visit] each new value sends the player to `step`, or the story to `beat`
+ * @property {number} [visit] each new value sends the player to `step`, or the story to `place`
  * @property {number | null} [step] by default the end
- * @property {number | null} [beat] counted from 1
  * @property {boolean} [autoplay]
  * @property {boolean} [still] pictures alone, with no buttons
  * @property {boolean} [presenting] large type, for a projector
@@ -14,10 +13,16 @@
  * @property {(step: number) => string} [link] what "Copy link" copies
  * @property {(step: number | null) => void} [onStep] the player has come to rest; null is the end
  * @property {(name: string, value: HandleValue) => void} [onDrag] without it, a run shows no handles
- * @property {(beat: number, isLast: boolean) => void} [onBeat]
+ * @property {Place} [place]
+ * @property {Record<string, string>} [guesses] a story's predictions that were answered before
+ * @property {(place: Place) => string} [placeLink] what a story's "Copy link" copies
+ * @property {(place: Place, id: string, isLast: boolean) => void} [onPlace] `id` is the beat's
+ * @property {(id: string, text: string) => void} [onGuess]
+ * @property {Stretch} [stretch]
+ * @property {(href: string) => void} [go] opens another page
  * @property {() => void} [onExplore]
  * @property {(route: string) => string} [pageOf] where a story's link to a route leads; without it, there is no link
- * @property {{label: string, href: string, onClick?: (event: Event) => void} | null} [onward] follows the last beat
+ * @property {{label: string, href: string} | null} [onward] follows the last beat
  */
 
 /** @type {WeakMap<Element, {view: Player | StoryPlayer, loaded: string}>} */
@@ -51,5 +56,8 @@ function unmount(element) {
 
 /** The pictures take the height that the page above them leaves. @type {(root: HTMLElement, pageTop: number) => void} */
 function fitScreen(root, pageTop) {
-  root.style.setProperty("--above", `${Math.ceil(part(root, ".panels").getBoundingClientRect().top - pageTop)}px`);
+  const isStory = root.matches(".story");
+  const { top } = (isStory ? root : part(root, ".panels")).getBoundingClientRect();
+  root.style.setProperty("--above", `${Math.ceil(top - pageTop)}px`);
+  if (isStory) fitStory(root);
 }

@@ -7,6 +7,14 @@ const clocks = new Map();
 const iconButton = (name, label, key, path) => `<button class="${name}" aria-label="${label}" title="${label} (${key})">
   <svg viewBox="0 0 16 16" aria-hidden="true"><path d="${path}" /></svg></button>`;
 
+const LINK_HTML = '<div class="link" hidden><input type="text" readonly aria-label="Link to this scene" /><span role="status"></span></div>';
+
+/** Shows a link in the field of LINK_HTML, and copies it. @type {(root: HTMLElement, link: string) => Promise<void>} */
+async function offerLink(root, link) {
+  Object.assign(part(root, ".link input"), { value: link }).select();
+  setText(part(root, ".link span"), await copyText(link));
+}
+
 const PLAYER_HTML = `<div class="lab player" role="group" aria-label="Player" tabindex="-1">
   <div class="transport">
     <button class="toggle primary" title="Space">Play</button>
@@ -22,7 +30,7 @@ const PLAYER_HTML = `<div class="lab player" role="group" aria-label="Player" ta
     </select>
     <button class="copy">Copy link</button>
   </div>
-  <div class="link" hidden><input type="text" readonly aria-label="Link to this scene" /><span role="status"></span></div>
+  ${LINK_HTML}
   <div class="captions"></div>
   <ol class="code" aria-label="Pseudo-code"></ol>
   <div class="panels"></div>
@@ -100,13 +108,12 @@ class Player {
     const [row, field, status] = [".link", ".link input", ".link span"].map((name) => part(this.root, name));
     const [{ clock }, step] = [this, this.clock.now];
     let mayCopy = true;
-    const refresh = async () => {
+    const refresh = () => {
       const link = this.options.link?.(clock.now) ?? "";
       if (link === field.value) return;
       field.value = link;
       if (!mayCopy || clock.now !== step) return setText(status, "This has changed: copy it again.");
-      field.select();
-      setText(status, await copyText(link));
+      offerLink(this.root, link);
     };
     clock.rest(step);
     [row.hidden, field.value] = [false, ""];

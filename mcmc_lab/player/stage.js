@@ -56,8 +56,7 @@ class Stage {
 
   /** Draws now, and then frame by frame for as long as anything moves. */
   wake() {
-    cancelAnimationFrame(this.frame);
-    clearTimeout(this.restTimer);
+    this.halt();
     let before = performance.now();
     /** @param {number} time */
     const onFrame = (time) => {
@@ -85,9 +84,13 @@ class Stage {
     Object.assign(root.dataset, { step: clock.now, last: scene.last });
   }
 
-  close() {
+  halt() {
     cancelAnimationFrame(this.frame);
     clearTimeout(this.restTimer);
+  }
+
+  close() {
+    this.halt();
     this.resizes.disconnect();
   }
 }
@@ -102,10 +105,11 @@ function listenForKeys(root, keys, anywhere, signal) {
   const onKey = (event) => {
     const path = event.composedPath();
     const [target, inside] = [/** @type {Element} */ (path[0]), path.includes(root)];
-    // A slider in the picture needs only its arrows, so a clicker and the space bar still work after a drag.
+    // A slider in the picture needs only its arrows, so the space bar still works after a drag.
     const isSpare = inside && target.matches("[role=slider]:not(.plus)") && !/^(Arrow|Home|End)/.test(event.key);
-    const typing = !isSpare && target.matches("select, textarea, input:not(.scrub), [role=slider], [role=combobox], [role=radio]");
-    const pressing = event.key === " " && target.matches("button, summary") && (inside || !target.ariaHasPopup);
+    const isClicker = event.key.startsWith("Page") && !target.matches("select, textarea");
+    const typing = !isSpare && !isClicker && target.matches("select, textarea, input:not(.scrub, [type=checkbox]), [role=slider], [role=combobox], [role=radio]");
+    const pressing = event.key === " " && target.matches("button, summary, [type=checkbox]") && (inside || !target.ariaHasPopup);
     if (!keys[event.key] || typing || pressing || event.ctrlKey || event.metaKey || event.altKey) return;
     if (!inside && !anywhere()) return;
     event.preventDefault();

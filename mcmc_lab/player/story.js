@@ -4,7 +4,9 @@
  * @typedef {{text: string, reason: string, right: boolean}} Guess
  * @typedef {{kind: "step" | "play" | "predict" | "drag" | "none", start: number, speed: number, question: string,
  *   guesses: Guess[], label: string, texts: string[], scenes: number[], x: Column | null, y: Column, panel: number}} Action
- * @typedef {{heading: string, text: string, scene: number, action: Action, code: string}} Beat
+ * @typedef {{id: string, heading: string, text: string, scene: number, action: Action, code: string}} Beat
+ * @typedef {{first: number, last: number, previous?: string, next: string}} Stretch the beats of a workshop's step,
+ *   and the addresses on either side of it
  */
 
 const STORY_HTML = `<div class="lab player story" tabindex="-1">
@@ -25,12 +27,14 @@ const STORY_HTML = `<div class="lab player story" tabindex="-1">
       <div class="captions"></div>
     </div>
   </div>
-  <nav aria-label="Parts of the story">
+  <nav aria-label="Beats of the story">
     <button class="previous">Back</button>
     <button class="next primary">Next</button>
     <a class="onward primary"></a>
     <span class="dots"></span>
+    <button class="copy">Copy link</button>
     <button class="explore" title="Every control, and more to read">Explore</button>
+    ${LINK_HTML}
   </nav>
 </div>`;
 
@@ -42,6 +46,7 @@ class StoryPlayer {
     this.clock = Object.assign(new Clock(), { secondsAtPace: 4 });
     this.stage = new Stage(this.root, this.clock, {
       onShow: () => setText(part(this.root, ".toggle"), this.clock.playing ? "Pause" : "Play"),
+      onRest: () => this.report(),
       onMove: (_, choice) => this.choose(Number(choice)),
     });
     /** @type {Beat[]} */
@@ -49,18 +54,43 @@ class StoryPlayer {
     /** @type {(index: number) => Scene} */
     this.sceneAt = () => this.stage.scene;
     this.look = lookOf(this.root);
-    this.place = 0;
+    this.index = 0;
+    /** Which of a drag's values is shown. */
+    this.choice = 0;
+    /** The texts of the reader's guesses, by their beats' ids. @type {Record<string, string>} */
+    this.guesses = {};
     this.visit = -1;
     this.closing = new AbortController();
     this.listen();
   }
 
   get beat() {
-    return this.beats[this.place];
+    return this.beats[this.index];
+  }
+
+  get isLast() {
+    return this.index === this.beats.length - 1;
+  }
+
+  get awaitsGuess() {
+    return this.beat.action.kind === "predict" && !part(this.root, ".reason").textContent;
+  }
+
+  /** @returns {Place} */
+  get place() {
+    const { clock, choice } = this;
+    const { kind, start, scenes, texts } = this.beat.action;
+    const usualStep = kind === "step" || this.awaitsGuess ? start : clock.last;
+    return {
+      beat: this.index + 1,
+      step: clock.playing || clock.now === usualStep ? null : clock.now,
+      drag: kind === "drag" && scenes[choice] !== this.beat.scene ? texts[choice] : null,
+    };
   }
 
   /** @type {(header: any, body: Uint8Array, look: Look) => void} */
   load(header, body, look) {
+    const place = this.visit >= 0 && this.place;
     this.beats = withColumns(header.beats, body);
     this.sceneAt = (index) => {
       /** @type {Scene} */
@@ -76,12 +106,15 @@ class StoryPlayer {
       return Object.assign(textElement("button"), { ariaLabel: label, title: label, onclick: () => this.open(i) });
     });
     part(this.root, ".dots").replaceChildren(...dots);
-    if (this.visit >= 0) this.open(this.place);
+    if (place) this.open(this.index, place);
   }
 
   arrive() {
-    const { visit = 0, beat } = this.options;
-    if (visit !== this.visit) this.open((beat ?? 1) - 1);
+    const { visit = 0, place, guesses } = this.options;
+    if (visit === this.visit) return;
+    const beat = place?.beat ?? 1;
+    this.guesses = { ...guesses };
+    this.open(typeof beat === "number" ? beat - 1 : this.beats.findIndex(({ id }) => id === beat), place);
     this.visit = visit;
   }
 
@@ -95,53 +128,95 @@ class StoryPlayer {
     };
     const restart = () => clock.rest(this.beat.action.start);
     const actions = {
-      previous: () => this.open(this.place - 1),
-      next: () => this.open(this.place + 1),
+      previous: () => this.open(this.index - 1),
+      next: () => this.open(this.index + 1),
       step: ifOffered(() => (clock.now < clock.last ? clock.step() : restart())),
       toggle: ifOffered(() => (clock.playing ? clock.toggle() : this.play())),
       restart: ifOffered(restart),
-      explore: () => this.options.onExplore?.(),
+      copy: () => this.copyLink(),
+      explore: () => {
+        stage.halt(); // or coming to rest would write the story's place over Explore's address
+        this.options.onExplore?.();
+      },
     };
     for (const [name, action] of Object.entries(actions)) part(root, `.${name}`).onclick = action;
-    const { previous, next, step, toggle } = actions;
-    const [forward, back] = [() => this.place + 1 < this.beats.length && next(), () => this.place && previous()];
-    const act = () => (this.beat.action.kind === "step" ? step() : toggle());
-    const keys = { ArrowRight: forward, PageDown: forward, ArrowLeft: back, PageUp: back, " ": act, k: act };
+    const [forward, back] = [() => this.goForward(), () => this.goBack()];
+    const act = () => (this.beat.action.kind === "step" ? actions.step() : actions.toggle());
+    // A clicker's third button, which blanks a slide, sends a full stop or B.
+    const keys = { ArrowRight: forward, PageDown: forward, ArrowLeft: back, PageUp: back, " ": act, k: act, ".": act, b: act };
     listenForKeys(root, keys, () => Boolean(this.options.takesKeys), this.closing.signal);
     part(root, ".slider input").oninput = () => this.choose(part(root, ".slider input").valueAsNumber);
-    part(root, ".onward").onclick = (/** @type {Event} */ event) => this.options.onward?.onClick?.(event);
+    root.onpointerdown = (event) => {
+      if (!event.composedPath().includes(part(root, ".link"))) part(root, ".link").hidden = true;
+    };
+    root.onclick = (event) => followLink(event, this.options.go);
     part(root, ".listing button").onclick = async () => {
       getSelection()?.selectAllChildren(part(root, "pre"));
       setText(part(root, ".listing button"), await copyText(this.beat.code));
     };
+    const resizes = new ResizeObserver(() => requestAnimationFrame(() => fitStory(root)));
+    resizes.observe(root);
+    this.closing.signal.onabort = () => resizes.disconnect();
   }
 
-  /** @param {number} place */
-  open(place) {
-    this.place = clamp(place, 0, this.beats.length - 1);
-    const { root, clock, beat, options } = this;
+  /** On a projector, one key leads through the whole class: the answer, the next beat, the next step or lesson. */
+  goForward() {
+    const { presenting, stretch, onward, go } = this.options;
+    const beyond = stretch && this.index + 1 >= stretch.last ? stretch.next : this.isLast && onward?.href;
+    if (presenting && this.awaitsGuess) this.answer(this.beat.action.guesses.findIndex(({ right }) => right));
+    else if (presenting && beyond) go?.(beyond);
+    else if (!this.isLast) this.open(this.index + 1);
+  }
+
+  goBack() {
+    const { presenting, stretch, go } = this.options;
+    if (presenting && stretch?.previous && this.index < stretch.first) go?.(stretch.previous);
+    else if (this.index) this.open(this.index - 1);
+  }
+
+  /** @type {(index: number, place?: Partial<Place>) => void} */
+  open(index, { step = null, drag = null } = {}) {
+    this.index = clamp(index, 0, this.beats.length - 1);
+    const { root, clock, beat } = this;
     const { action } = beat;
     this.showWords();
     this.showWayOn();
-    part(root, ".buttons").hidden = action.kind !== "step" && action.kind !== "play";
+    const plays = action.kind === "step" || action.kind === "play" || (action.kind === "predict" && !this.awaitsGuess);
+    part(root, ".buttons").hidden = !plays;
     part(root, ".step").hidden = action.kind !== "step";
     part(root, ".slider").hidden = action.kind !== "drag" || Boolean(action.x);
     clock.speed = action.kind === "step" ? 1.2 : action.speed;
-    if (action.kind === "drag") this.choose(action.scenes.indexOf(beat.scene));
-    else {
+    if (action.kind === "drag") {
+      const linked = action.texts.indexOf(drag ?? "");
+      this.choose(linked < 0 ? action.scenes.indexOf(beat.scene) : linked);
+    } else {
       this.stage.load(this.sceneAt(beat.scene), this.look);
-      clock.rest(action.kind === "step" || action.kind === "predict" ? action.start : clock.last);
-      if (action.kind === "play" && !stillness.matches) this.play();
+      clock.rest(step ?? (action.kind === "step" || this.awaitsGuess ? action.start : clock.last));
+      if (action.kind === "play" && step === null && !stillness.matches) this.play();
       this.stage.wake();
     }
-    root.dataset.beat = String(this.place + 1);
-    // On a phone the reader has scrolled down to the picture, and the new text begins above it.
-    if (this.visit >= 0 && root.getBoundingClientRect().top < 0) root.scrollIntoView();
-    options.onBeat?.(this.place + 1, this.place === this.beats.length - 1);
+    root.dataset.beat = String(this.index + 1);
+    fitStory(root);
+    if (this.visit >= 0) showFromTheTop(root);
+    this.report();
+  }
+
+  report() {
+    this.options.onPlace?.(this.place, this.beat.id, this.isLast);
+    if (part(this.root, ".link input").value !== this.options.placeLink?.(this.place)) part(this.root, ".link").hidden = true;
+  }
+
+  copyLink() {
+    const { root, clock } = this;
+    clock.rest(clock.now);
+    this.stage.wake();
+    part(root, ".link").hidden = false;
+    offerLink(root, this.options.placeLink?.(this.place) ?? "");
   }
 
   showWords() {
     const { root, beat } = this;
+    const { question = "", guesses = [] } = beat.action;
     setText(part(root, "h2"), beat.heading);
     part(root, ".text").innerHTML = beat.text;
     for (const link of part(root, ".text").querySelectorAll("a")) {
@@ -153,25 +228,38 @@ class StoryPlayer {
     setText(part(root, "pre"), beat.code);
     setText(part(root, ".listing button"), "Copy the code");
     part(root, ".prediction").hidden = beat.action.kind !== "predict";
-    part(root, ".question").innerHTML = beat.action.question ?? "";
+    part(root, ".question").innerHTML = question;
     Object.assign(part(root, ".reason"), { innerHTML: "", className: "reason" });
-    const buttons = (beat.action.guesses ?? []).map((guess, i) =>
+    const buttons = guesses.map((guess, i) =>
       Object.assign(textElement("button"), { innerHTML: guess.text, ariaPressed: "false", onclick: () => this.answer(i) }),
     );
     part(root, ".guesses").replaceChildren(...buttons);
+    const chosen = guesses.findIndex(({ text }) => text === this.guesses[beat.id]);
+    if (chosen >= 0) this.showVerdict(chosen);
+  }
+
+  /** @param {number} chosen */
+  showVerdict(chosen) {
+    const { guesses } = this.beat.action;
+    const { right, reason } = guesses[chosen];
+    [...part(this.root, ".guesses").children].forEach((button, i) => {
+      Object.assign(button, { ariaPressed: String(i === chosen), className: guesses[i].right ? "right" : "wrong" });
+    });
+    const verdict = `<strong>${right ? "Right." : "Not quite."}</strong> ${reason}`;
+    Object.assign(part(this.root, ".reason"), { innerHTML: verdict, className: `reason ${right ? "right" : "wrong"}` });
   }
 
   showWayOn() {
-    const { root, place, options } = this;
-    const isLast = place === this.beats.length - 1;
+    const { root, index, isLast, options } = this;
     const focused = root.querySelector(":focus");
-    part(root, ".previous").disabled = place === 0;
+    part(root, ".previous").disabled = index === 0;
     part(root, ".next").hidden = isLast;
+    part(root, ".copy").hidden = !options.placeLink;
     part(root, ".explore").hidden = !options.onExplore;
     const { label = "", href = "" } = options.onward ?? {};
     Object.assign(part(root, ".onward"), { hidden: !isLast || !label, textContent: label, href });
-    [...part(root, ".dots").children].forEach((dot, i) => (dot.ariaCurrent = i === place ? "step" : null));
-    if (focused?.matches("[hidden], :disabled")) root.focus({ preventScroll: true });
+    [...part(root, ".dots").children].forEach((dot, i) => (dot.ariaCurrent = i === index ? "step" : null));
+    if (focused?.matches("[hidden], :disabled, .link input")) root.focus({ preventScroll: true });
   }
 
   play() {
@@ -183,17 +271,16 @@ class StoryPlayer {
 
   /** @param {number} chosen */
   answer(chosen) {
-    const { root, clock } = this;
-    const { guesses, start } = this.beat.action;
-    const { right, reason } = guesses[chosen];
-    [...part(root, ".guesses").children].forEach((button, i) => {
-      Object.assign(button, { ariaPressed: String(i === chosen), className: guesses[i].right ? "right" : "wrong" });
-    });
-    const verdict = `<strong>${right ? "Right." : "Not quite."}</strong> ${reason}`;
-    Object.assign(part(root, ".reason"), { innerHTML: verdict, className: `reason ${right ? "right" : "wrong"}` });
-    if (!part(root, ".buttons").hidden) return;
+    const { root, clock, awaitsGuess } = this;
+    const { id, action } = this.beat;
+    this.guesses[id] = action.guesses[chosen].text;
+    this.options.onGuess?.(id, this.guesses[id]);
+    this.showVerdict(chosen);
     part(root, ".buttons").hidden = false;
-    clock.rest(stillness.matches ? clock.last : start);
+    fitStory(root);
+    showTheAnswer(root);
+    if (!awaitsGuess) return;
+    clock.rest(stillness.matches ? clock.last : action.start);
     if (!stillness.matches) this.play();
     this.stage.wake();
   }
@@ -202,10 +289,11 @@ class StoryPlayer {
   choose(choice) {
     const { label, texts, scenes, x, y, panel } = this.beat.action;
     const scene = this.sceneAt(scenes[choice]);
+    this.choice = choice;
     if (x) {
       const stops = { values: [...texts.keys()], x, y, texts, preview: [] };
       const place = { x: x[choice], y: y[choice], value: choice, stops, anchor: null };
-      scene.panels[panel].handles = [{ name: `beat ${this.place}`, label, look: "knob", step: [1, 1], ...place }];
+      scene.panels[panel].handles = [{ name: `beat ${this.index}`, label, look: "knob", step: [1, 1], ...place }];
     } else {
       setText(part(this.root, ".slider span"), `${label} ${texts[choice]}`);
       const range = { max: scenes.length - 1, value: choice, ariaLabel: label, ariaValueText: texts[choice] };

@@ -45,6 +45,7 @@ def encode_story(story: Sequence[Beat]) -> bytes:
     numbers = {scene: i for i, scene in enumerate(dict.fromkeys(scenes))}
     beats = [
         {
+            "id": beat.id,
             "heading": beat.heading,
             "text": text.paragraphs(beat.text),
             "code": beat.code,

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 from mcmc_lab.workshop.steps import STEPS, Step
 
@@ -46,6 +47,19 @@ class Stop:
     def query(self, *, presenting: bool = False) -> dict[str, str]:
         opening = {"view": "story", "beat": str(min(self.step.headings))} if self.step.headings else {}
         return opening | {"tour": self.id} | ({"present": "1"} if presenting else {})
+
+    def address(self, *, presenting: bool = False, suffix: str = "") -> str:
+        """Relative to any other page. On the static site, pages have a `suffix`."""
+        return f"{self.step.route}{suffix}?{urlencode(self.query(presenting=presenting))}"
+
+    def stretch(self, *, presenting: bool, suffix: str = "") -> dict[str, int | str]:
+        """For the story's player: this stop's beats, and where a clicker leads from either end of them."""
+        beats = list(self.step.headings) or [1]
+        ways = {
+            label.split()[0].lower(): stop.address(presenting=presenting, suffix=suffix)
+            for label, stop in self.neighbours.items()
+        }
+        return {"first": min(beats), "last": max(beats), "next": f"workshop{suffix}", **ways}
 
     @property
     def neighbours(self) -> dict[str, "Stop"]:

@@ -10,7 +10,8 @@ import streamlit as st
 from mcmc_lab import player
 
 _NEEDS = {
-    "player": (player.PLAYER, ("player", "story")),
+    "player": (player.PLAYER, ("player",)),
+    "story": (player.PLAYER, ("player", "story")),
     "sketch": (player.SKETCH_PAD, ("sketch",)),
     "exercises": (player.EXERCISES, ("exercises",)),
     "page": (("memory", "address"), ()),
@@ -18,7 +19,8 @@ _NEEDS = {
     "table": (("dom",), ()),
     "unsaved": ((), ()),
 }
-_HOST_SCRIPTS = {"page": ("decimal_comma.js", "page.js")}  # where there is more than the one of its name
+# Where there is more than the one of its name.
+_HOST_SCRIPTS = {"page": ("decimal_comma.js", "page.js"), "story": ("navigate.js", "story.js")}
 _HOST_STYLES = {"table": ("table.css",)}
 
 

@@ -32,10 +32,10 @@ export default function ({ data, setTriggerValue }) {
   const { route, address, room } = data;
   const visit = `${route} ${data.visit}`;
   if (route && visit !== lastVisit && location.pathname.endsWith(route)) {
-    const own = address.view ? "beat" : "step";
-    const kept = new URLSearchParams(location.search).get(own);
+    const query = new URLSearchParams(location.search);
+    const kept = (address.view ? ["beat", "step", "drag"] : ["step"]).map((key) => [key, query.get(key)]);
     history.replaceState(history.state, "", `?${new URLSearchParams(address)}`);
-    rewriteAddress({ [own]: kept });
+    rewriteAddress(Object.fromEntries(kept));
   }
   [lastVisit, routes] = [visit, data.routes];
   markProgress();

@@ -1,4 +1,4 @@
-// Hosts the player and the story in Streamlit. dashboard/player.py sends the options.
+// Hosts the player in Streamlit. dashboard/player.py sends the options.
 
 /** @type {WeakMap<Element, {closing: AbortController, visit: number}>} */
 const hosted = new WeakMap();
@@ -7,35 +7,16 @@ const hosted = new WeakMap();
 export default function ({ data, parentElement, setTriggerValue }) {
   const element = part(parentElement, ".host");
   const sent = firstLine(data);
-  const { key, linked, presenting, onward, visit } = sent;
+  const { key, linked, presenting, visit } = sent;
   const isNew = hosted.get(element)?.visit !== visit;
   /** @param {Record<string, any>} changes */
   const note = (changes) => linked && location.pathname.endsWith(key) && rewriteAddress(changes);
-  const explore = () => {
-    if (!sent.tool) remember("view", "explore");
-    setTriggerValue("explore", true);
-  };
-  if (sent.story && isNew && sent.undecided && recall("view") === "explore") explore();
-  else if (sent.story && isNew) remember("view", "story");
   const view = mount(element, afterFirstLine(data), {
     ...sent,
-    takesKeys: linked && (presenting || sent.story),
+    takesKeys: linked && presenting,
     link: linked ? (step) => linkToShare({ step }) : undefined,
     onStep: (step) => note({ step }),
     onDrag: sent.draggable ? (name, value) => setTriggerValue("drag", { name, value }) : undefined,
-    onExplore: explore,
-    pageOf: (route) => route,
-    onBeat(beat, isLast) {
-      note({ view: "story", beat });
-      if (isLast) remember("finished", { ...recall("finished"), [key]: true });
-    },
-    onward: onward && {
-      ...onward,
-      onClick(/** @type {Event} */ event) {
-        event.preventDefault();
-        setTriggerValue("onward", true);
-      },
-    },
   });
   if (isNew && sent.reveal) scrollWhenDrawn(sent.reveal);
   const closing = hosted.get(element)?.closing ?? attend(view);

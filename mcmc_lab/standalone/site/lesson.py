@@ -17,7 +17,7 @@ _DEFAULTS = Scenario("default", "The usual settings", {}, "")
 
 def lesson_files(route: str, app_url: str) -> Iterator[tuple[str, str]]:
     lesson = load(route)
-    settings = lesson.settings()
+    settings = lesson.opening
     for scenario in [_DEFAULTS, *lesson.scenarios]:
         chosen = lesson.settings(scenario.values)
         outcome = lesson.run(chosen)
@@ -55,7 +55,8 @@ def _place_for(route: str, section: Section) -> str:
 def _explore(lesson: Lesson[Any], settings: Settings, app_url: str) -> str:
     route, writer = lesson.route, BlockWriter(lesson, settings, app_url)
     options = "".join(
-        f'<option value="{s.id}">{escape(s.label)}</option>' for s in [_DEFAULTS, *lesson.scenarios]
+        f'<option value="{s.id}"{" selected" * (s.id == lesson.opens_on)}>{escape(s.label)}</option>'
+        for s in [_DEFAULTS, *lesson.scenarios]
     )
     no_tasks = BlockWriter(lesson, settings, app_url, "exercises").needs_python("Checking a run of your own")
     sheet = escape(json.dumps({"sheet": exercise_sheet(route, solutions=True), "noTasks": no_tasks}))

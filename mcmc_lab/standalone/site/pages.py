@@ -1,8 +1,8 @@
 """The frame that the site's pages share, and the pages that are not lessons."""
 
+import json
 from collections.abc import Iterator, Mapping
 from html import escape
-from urllib.parse import urlencode
 
 from mcmc_lab.lesson_kit.opening import WAYS_IN, WHAT_THIS_IS, opening_scene
 from mcmc_lab.lessons import PAGES, PARTS, STORIES, SYLLABUS, TOOLS, Entry, encoded_story, onward
@@ -110,7 +110,7 @@ def _presenter_switch(label: str) -> str:
 
 
 def _stop_link(stop: Stop, label: str) -> str:
-    return f'<a class="stop" href="{stop.step.route}.html?{escape(urlencode(stop.query()))}">{label}</a>'
+    return f'<a class="stop" href="{escape(stop.address(suffix=".html"))}">{label}</a>'
 
 
 def _notes(stop: Stop) -> str:
@@ -124,4 +124,5 @@ def _tour(stop: Stop) -> str:
     ways += ['<a href="workshop.html">Finish</a>'] * ("Next step" not in stop.neighbours)
     notes = f'<details class="notes"><summary>Notes</summary><div>{_notes(stop)}</div></details>'
     bar = f"<p><b>{stop.place}</b> {words}</p>{notes}{''.join(ways)}"
-    return f'<div class="tour ways" data-tour="{stop.id}" hidden>{bar}</div>'
+    stretch = escape(json.dumps(stop.stretch(presenting=True, suffix=".html")))
+    return f'<div class="tour ways" data-tour="{stop.id}" data-stretch="{stretch}" hidden>{bar}</div>'

@@ -29,24 +29,30 @@ function every(selector, root = document) {
   return [...root.querySelectorAll(selector)].map((element) => /** @type {HTMLElement} */ (element));
 }
 
-/** @param {number | null} beat */
-async function showStory(beat) {
+/** A link to another page, which keeps presenter mode as it is here. @param {string} href */
+function presented(href) {
+  const address = new URL(href, location.href);
+  if (isPresenting) address.searchParams.set("present", "1");
+  else address.searchParams.delete("present");
+  return address.href;
+}
+
+async function showStory() {
   const [story, explore] = [part(document, "#story"), part(document, "#explore")];
   story.hidden = false;
   if (explore) explore.hidden = true;
   every("#run .host").forEach(unmount);
+  rewriteAddress({ scenario: null });
+  const tour = part(document, ".tour:not([hidden])");
   const view = await showEmbedded(part(story, ".host"), {
-    beat,
+    ...bookmarked(pageRoute, isPresenting),
     visit: ++views,
     presenting: isPresenting,
-    takesKeys: true,
+    stretch: tour && JSON.parse(tour.dataset.stretch),
+    go: (href) => location.assign(presented(href)),
     onExplore: explore && !isEmbedded ? () => showExplore(null) : undefined,
     pageOf: isEmbedded ? undefined : (route) => `${route}.html`,
-    onBeat(now, isLast) {
-      rewriteAddress({ view: "story", beat: now, scenario: null, step: null });
-      if (isLast) remember("finished", { ...recall("finished"), [pageRoute]: true });
-    },
-    ...(isEmbedded && { onward: null }),
+    ...(isEmbedded && { onward: null, placeLink: undefined }),
   });
   fitScreen(view.root, main.getBoundingClientRect().top);
 }
@@ -56,7 +62,7 @@ async function showExplore(step) {
   const [run, menu, visit] = [part(document, "#run"), part(document, "#scenario"), ++views];
   [part(document, "#story").hidden, part(document, "#explore").hidden] = [true, false];
   unmount(part(document, "#story .host"));
-  rewriteAddress({ view: "explore", beat: null, scenario: menu.value, play: null });
+  rewriteAddress({ view: "explore", beat: null, drag: null, step, scenario: menu.value, play: null });
   const html = await loadPiece(`${pageRoute}/run-${menu.value}`);
   if (visit !== views) return; // another choice was made meanwhile
   every(".host", run).forEach(unmount);
@@ -78,13 +84,12 @@ async function showExplore(step) {
 /** Shows what the address asks for. */
 function followAddress() {
   const query = new URLSearchParams(location.search);
-  const [beat, step] = ["beat", "step"].map((key) => (/^\d+$/.test(query.get(key) ?? "") ? Number(query.get(key)) : null));
   document.body.classList.toggle("projector", isPresenting && pageRoute !== "workshop");
   for (const link of /** @type {HTMLAnchorElement[]} */ (every("a.stop"))) {
-    link.search = link.search.replace("&present=1", "") + (isPresenting ? "&present=1" : "");
+    link.href = presented(link.href);
   }
-  if (query.get("view") === "explore" && part(document, "#explore") && !isEmbedded) showExplore(step);
-  else if (part(document, "#story")) showStory(beat);
+  if (query.get("view") === "explore" && part(document, "#explore") && !isEmbedded) showExplore(wholeNumberIn(query, "step"));
+  else if (part(document, "#story")) showStory();
 }
 
 /** An open section describes the chosen scenario's run. @param {HTMLDetailsElement} section */
@@ -104,14 +109,13 @@ async function fillSection(section) {
 
 function prepareExplore() {
   const menu = part(document, "#scenario");
-  menu.value = opened.get("scenario") ?? "";
-  menu.value ||= "default";
+  for (const option of menu.options) if (option.value === opened.get("scenario")) option.selected = true;
   const sections = /** @type {HTMLDetailsElement[]} */ (every("#explore > details"));
   menu.onchange = () => {
     showExplore(null);
     sections.forEach(fillSection);
   };
-  part(document, "#to-story").onclick = () => showStory(null);
+  part(document, "#to-story").onclick = showStory;
   for (const section of sections) {
     section.addEventListener("toggle", () => fillSection(section));
     section.open = (opened.get("open") ?? "").split(" ").includes(section.id);
