@@ -16,7 +16,7 @@ MassMatrix = Literal["auto", "diagonal", "dense"]
 
 MAX_AUTO_DENSE_DIM = 200  # above this, multiplying by a dense matrix costs more than most gradients
 _FEWEST_POINTS = 8
-_AXES_TRIED = 8
+_FEW_AXES = 8
 # The estimate is at most this many times the draws' own variance. Without a limit it would be infinite
 # on a flat density, whose gradient is always zero.
 _MAX_INFLATION = 8.0
@@ -87,11 +87,10 @@ def widest_sd(metric: Metric, points: Array) -> float:
     for _ in range(8):  # power iteration, towards the first principal component
         direction = (first @ direction) @ first
         direction /= np.linalg.norm(direction)
-    # Among many axes one looks wide by chance, so they too are chosen by the first half.
-    axes = np.argsort(-np.abs(first).mean(axis=0))[:_AXES_TRIED]
-    along_axes = np.abs(second if len(direction) > _AXES_TRIED else whitened)[:, axes].mean(axis=0).max()
-    deviation = np.fmax(np.abs(second @ direction).mean(), along_axes)
-    return float(np.fmax(np.sqrt(np.pi / 2) * deviation, 1.0))
+    deviation = np.fmax(np.abs(second @ direction).mean(), np.abs(whitened).mean(axis=0).max())
+    # Among many axes, the widest looks about this much wider than it is.
+    by_chance = np.sqrt(2 * np.log(max(len(direction) / _FEW_AXES, 1)) / len(points))
+    return float(np.fmax(np.sqrt(np.pi / 2) * deviation / (1 + by_chance), 1.0))
 
 
 def _dense_fits_better(cholesky: Array, points: Array, gradients: Array) -> bool:

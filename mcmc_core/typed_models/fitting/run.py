@@ -35,6 +35,7 @@ _MOST_FITTED = 12  # coordinates whose mean and covariance a pilot can estimate
 _SMALL_WORK = 20_000  # numbers computed for one gradient, up to which long pilots are affordable
 # Target acceptance rates, tried in turn while there are divergences.
 _HMC_ACCEPTS, _NUTS_ACCEPTS = (0.85, 0.95), (0.8, 0.95, 0.99)
+_NONLINEAR_ACCEPTS = (0.93, 0.98)  # for HMC, where the curvature varies more than a transport map can follow
 _FITTED_DRAWS = 256  # to which a transport map is fitted
 _BEYOND_SMALLER_STEPS = 0.02  # a rate of divergences that another fall in the step size will not cure
 
@@ -105,7 +106,7 @@ class Runner:
         space: Space = self._transport() if self._is_hierarchy else self.whitened
         if is_our_choice and self._is_hierarchy:
             # Its posterior is now nearly round, so one trajectory length suits all chains, and none waits.
-            for target_accept in _HMC_ACCEPTS:
+            for target_accept in _HMC_ACCEPTS if is_linear(posterior.model) else _NONLINEAR_ACCEPTS:
                 attempt = self._hamiltonian("hmc", space, target_accept, max_divergences=0)
                 yield attempt
                 space = self._refitted(attempt.run, space)

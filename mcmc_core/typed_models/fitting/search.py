@@ -109,9 +109,12 @@ def _is_real(parameter: Variable) -> bool:
 
 
 def _ranked(modes: list[Approximation]) -> list[Approximation]:
-    """Far below the top, a great width is that of a plateau, where the normal approximation means nothing."""
-    highest = max(mode.height for mode in modes)
-    return sorted(modes, key=lambda mode: (mode.height < highest - 5, -mode.log_mass))
+    """Far below the top, a great width is that of a plateau, where the normal approximation means nothing.
+
+    But group effects can each gain a little height on a peak that is too narrow to hold any mass.
+    """
+    highest, effects = max(mode.height for mode in modes), modes[0].posterior.dim - modes[0].posterior.single
+    return sorted(modes, key=lambda m: (m.height < highest - 5 - m.is_smooth * effects / 2, -m.log_mass))
 
 
 def _that_matter(modes: list[Approximation]) -> list[Approximation]:

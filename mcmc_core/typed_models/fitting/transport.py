@@ -21,7 +21,7 @@ from mcmc_core.typed_models.language import transforms
 from mcmc_core.typed_models.language.posterior import without_nan
 
 _STEP = 1e-4  # of a finite difference, in standard deviations
-_HESSIAN_WORK = 2e8  # numbers computed, which sets over how many draws the Hessian is averaged
+_HESSIAN_WORK = 1e8  # numbers computed, which sets over how many draws the Hessian is averaged
 _LEAST_INFORMATION = 1e-4  # times the precision of the draws
 _NEGLIGIBLE = 1e-3  # a correlation
 
