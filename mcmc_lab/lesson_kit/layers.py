@@ -31,9 +31,9 @@ def frames(mark: Mark, role: Role, x: ArrayLike, y: ArrayLike, ticks: Indices, *
     return Layer(mark, role, x, y, tick=tick, show="latest", **style)
 
 
-def counted_bars(values: Array, edges: Array, **style: Any) -> Layer:
+def counted_bars(values: Array, edges: Array, weights: Array | None = None, **style: Any) -> Layer:
     """A histogram that never grows. It sends its bars and not its draws, so a drag can afford many."""
-    density, width = np.histogram(values, edges, density=True)[0], edges[1] - edges[0]
+    density, width = np.histogram(values, edges, weights=weights, density=True)[0], edges[1] - edges[0]
     return Layer("bars", "draws", edges[:-1] + width / 2, density, width=0.92 * width, **style)
 
 

@@ -99,9 +99,9 @@ STEPS = {
         "Step five times, and have the room read each move off the arrows.",
     ),
     "period": Step(
-        "A chain that never settles",
+        "A crowd of tokens",
         "markov_chains",
-        "period",
+        "whole",
         "Allow a minute in pairs before the vote.",
         after="chain",
     ),
@@ -125,7 +125,7 @@ STEPS = {
         "One unknown at a time",
         "gibbs",
         "gibbs",
-        "After the vote, go on to the last beat: its code runs as it stands.",
+        "The code on the way runs as it stands. Have the room find the line with the newest value.",
     ),
     "drug": Step(
         "A real experiment",

@@ -77,14 +77,14 @@ def test_explore_is_one_click_away_and_the_choice_is_kept(visit):
 
 
 def test_a_storys_picture_follows_the_mouse_and_a_finger(visit):
-    me = visit("metropolis_hastings?view=story&beat=1", has_touch=True)
+    me = visit("why_sample?view=story&beat=2", has_touch=True)
     handle, before = me.page.get_by_role("slider", name="p", exact=True), picture(me.page)
     me.drag(handle, 400, 200)
     expect(handle).to_have_attribute("aria-valuetext", "0.95")
-    expect(me.player).to_contain_text("The height at 0.95")
+    expect(me.player).to_contain_text("If p were 0.95")
     assert picture(me.page) != before
-    me.touch_and_drag(handle, -600, 0)
-    expect(handle).to_have_attribute("aria-valuetext", "0.1")
+    me.touch_and_drag(handle, -700, 0)
+    expect(handle).to_have_attribute("aria-valuetext", "0.05")
 
 
 def test_a_prediction_plays_only_after_the_guess(visit):

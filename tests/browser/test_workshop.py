@@ -48,14 +48,15 @@ def test_a_tour_link_of_the_first_format_opens_explore_and_leads_on(visit):
 def test_a_presenters_keys_work_at_once_and_after_the_notes(visit):
     me = visit(f"metropolis_hastings?{urlencode(STOPS['short-step'].query(presenting=True))}")
     keys = me.page.keyboard
-    keys.press("PageDown")
-    expect(me.player).to_have_attribute("data-beat", "2")
+    for key, beat in ("PageDown", "2"), ("PageUp", "1"):
+        keys.press(key)
+        expect(me.player).to_have_attribute("data-beat", beat)
     for _ in "open", "close":
         me.press("Notes")
     keys.press("Space")
     expect(me.player).to_have_attribute("data-step", "2")
     keys.press("ArrowRight")
-    expect(me.player).to_have_attribute("data-beat", "3")
+    expect(me.player).to_have_attribute("data-beat", "2")
 
     me.go("metropolis_hastings?present=1&step=3&tour=short-step")
     me.press("Notes")

@@ -120,17 +120,6 @@ class Token:
         shares = (self.path[:, None] == np.arange(3)).cumsum(axis=0)[ticks] / (ticks[:, None] + 1)
         return bars_panel("Share of visits", shares, ticks, *more, label="visits" * bool(more))
 
-    def history(self) -> Panel:
-        ticks, states = np.arange(FEW_STEPS + 1), self.path[: FEW_STEPS + 1]
-        line = Layer("line", "draws", ticks, states, tick=ticks, size=1.2)
-        return Panel(
-            f"The first {FEW_STEPS} steps",
-            Axis("step", -0.5, FEW_STEPS + 0.5),
-            Axis("", -0.4, 2.4, names=NAMES),
-            [line, replace(line, mark="points", size=3.5)],
-            "A dot for each step, at the height of the state that the token was in.",
-        )
-
     def walking(self, ending: str, *more: Layer) -> Scene:
         """The token hops while its visits mount up under `more`, and the last step says `ending`."""
         return Scene(STEPS, [self.on_diagram(), self.visits(*more)], [steps_so_far(STEPS, ending)])
@@ -138,8 +127,3 @@ class Token:
     def finished(self, words: str, exact: Layer, *on_diagram: Layer) -> Scene:
         visits = bars_panel("Share of visits", self.shares[None], AT_ONCE, exact, label="visits")
         return Scene.at_rest([diagram_panel(self.diagram, *on_diagram), visits], words)
-
-    def against_the_posterior(self) -> Scene:
-        ending = f"The chain gives {listed(self.shares)}. The posterior gives {listed(POSTERIOR)}."
-        pictures = [self.on_diagram(), self.history(), self.visits(marks(POSTERIOR, "posterior"))]
-        return Scene(STEPS, pictures, [steps_so_far(STEPS, ending)])

@@ -1,6 +1,6 @@
 """The story: three samplers with one wrong line each. All of them settle, and all look healthy."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,41 +8,21 @@ from mcmc_core.base import Array, Indices
 from mcmc_core.markov import metropolis_matrix
 from mcmc_core.samplers import IndependentDraw, Metropolis
 from mcmc_core.teaching import broken
-from mcmc_core.teaching.distributions import Beta
 from mcmc_core.teaching.targets import correlated
 from mcmc_lab.lesson_kit import panels, patients
-from mcmc_lab.lesson_kit.patients import GRID, P_AXIS, POSTERIOR
+from mcmc_lab.lesson_kit.patients import GRID, P_AXIS, POSTERIOR, LeansLow
 from mcmc_lab.lesson_kit.states import candidates
 from mcmc_lab.lesson_kit.states.candidates import COIN, MIDDLE, NAMES, WEIGHTS, percent
 from mcmc_lab.lesson_kit.views import Draws
 from mcmc_lab.lessons.break_it.scene import WRONG, cloud_panel, histogram_of_x
 from mcmc_lab.lessons.break_it.trial import run_from_the_target
-from mcmc_lab.scene import Axis, Layer, Panel, Scene, laid_out
+from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, laid_out
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Story
 
 SEED, CHAINS = 1, 10
 STEPS, EARLY, SHORT_RUN, SWEEPS = 500, 20, 150, 300
 CORRELATION = 0.8
 LEAN, LEANS = 1.5, np.arange(13) / 4
-EXACT = patients.RECOVERED + 1, patients.NOT_RECOVERED + 1  # the posterior's two parameters
-
-
-@dataclass(frozen=True)
-class LeansLow:
-    """Proposals for p with a density in proportion to (1 − p) to the power `lean`."""
-
-    lean: float
-
-    def draw(self, rng: np.random.Generator, n: int) -> Array:
-        return rng.beta(1, 1 + self.lean, (n, 1))
-
-    def log_density(self, points: Array) -> Array:
-        return np.asarray(self.lean * np.log1p(-points[:, 0]))
-
-    @property
-    def wrong_limit(self) -> Beta:
-        """Without the Hastings term, a chain settles on the posterior times the proposal."""
-        return Beta(EXACT[0], EXACT[1] + self.lean)
 
 
 def chains(sampler: type[Metropolis]) -> Array:
@@ -56,7 +36,7 @@ def story() -> Story:
     yield Beat(
         id="working",
         heading="Begin with a sampler that works",
-        text=f"Back to the patients, with {CHAINS} chains. This time every proposal comes from the yellow "
+        text=f"Back to the patients, with {CHAINS} chains. Every proposal comes from the gold "
         "curve, which favours low values of p.\n\nSo we need the Hastings term. If the new p is proposed "
         "twice as often as the old, it halves the ratio of their heights. The pile still fills the "
         "posterior.",
@@ -105,11 +85,11 @@ def story() -> Story:
         scene=Scene.at_rest(traces, "ESS over all chains: right {}, broken {}.".format(*worth)),
     )
 
-    x, y = 0.02, _proposal_density(LEANS, 0.02)
+    x, y = 0.02, [LeansLow(lean).pdf(0.02) for lean in LEANS]
     yield Beat(
         id="easy-test",
         heading="An easy test would miss the mistake",
-        text="Drag the yellow curve down until it is flat. The less the proposal favours low values, the "
+        text="Drag the gold curve down until it is flat. The less the proposal favours low values, the "
         "nearer the wrong answer comes to the right one. When it favours nothing, they are the same.\n\nSo "
         "test a sampler with a lopsided proposal.",
         action=Drag("tilt", LEANS, _limit_at, start=LEAN, text=lambda t: f"{t:g}" if t else "none", x=x, y=y),
@@ -161,27 +141,32 @@ def story() -> Story:
         action=Play(),
     )
 
-    pile = patients.pile_panel(wrong, _limit(LEAN))
-    pictures = [pile, _one_trace(wrong), _running(wrong), wrong.autocorrelation(updates=12)]
+    told = {
+        0: "A pile from your new sampler, with nothing to compare it to.",
+        1: "The exact curve shows the fault.",
+    }
+    pile = patients.pile_panel(wrong)
+    bars, exact = pile.layers
+    pile = replace(pile, layers=[replace(bars, tick=None), replace(exact, tick=1)])
     yield Beat(
         id="whole",
         heading="Settled does not mean right",
-        text="- A wrong sampler settles too, on a distribution of its own.\n"
-        "- Its trace, autocorrelation and ESS can all look fine, as here.\n"
-        "- So first try your code on a problem whose answer you know.\n\n"
-        "But real problems have no exact answer, and even right code can get stuck. What can the draws alone "
-        "tell us?",
-        scene=Scene(STEPS, pictures, [wrong.in_words()]),
-        action=Play(),
+        text="- A wrong sampler settles too, on a distribution of its own.\n- Its trace and ESS can look "
+        "fine.\n- An easy test can miss the mistake.",
+        scene=Scene(1, [pile], [Caption.from_ticks(told)]),
+        action=Predict(
+            "Your turn. You have written a sampler. Which test could show that it is wrong?",
+            [
+                Guess("Run it twice, and compare", "Both runs would settle on the same wrong answer."),
+                Guess("Check that its ESS is high", f"This broken one has an ESS of {wrong.ess_text}."),
+                Guess(
+                    "Run it on a problem with a known answer",
+                    f"Here its mean is {wrong.kept.mean():.3f}, where {POSTERIOR.mean:.3f} is right.",
+                    right=True,
+                ),
+            ],
+        ),
     )
-
-
-def _proposal_density(lean: Array | float, p: Array | float) -> Array:
-    return np.asarray((1 + lean) * (1 - p) ** lean)
-
-
-def _proposal(lean: float) -> Layer:
-    return Layer("line", "proposal", GRID, _proposal_density(lean, GRID), size=2.5, label="proposal")
 
 
 def _limit(lean: float) -> Layer:
@@ -198,11 +183,13 @@ def _running(draws: Draws) -> Panel:
 
 
 def _settling(draws: Draws) -> Scene:
-    return Scene(STEPS, [patients.pile_panel(draws, _proposal(LEAN)), _running(draws)], [draws.in_words()])
+    return Scene(
+        STEPS, [patients.pile_panel(draws, LeansLow(LEAN).layer), _running(draws)], [draws.in_words()]
+    )
 
 
 def _limit_at(lean: float) -> Scene:
-    layers = [patients.EXACT_POSTERIOR, _proposal(lean), _limit(lean)]
+    layers = [patients.EXACT_POSTERIOR, LeansLow(lean).layer, _limit(lean)]
     description = "The posterior, the proposal, and the curve that the broken sampler settles on."
     picture = Panel("Where the broken sampler settles", P_AXIS, Axis("density", 0, 4.4), layers, description)
     mean = LeansLow(lean).wrong_limit.mean

@@ -1,14 +1,13 @@
 """The story: refusing some moves makes a chain settle on the patients' posterior, over three values of p."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from mcmc_core.base import Array, Indices
 from mcmc_core.markov import acceptance, flows, metropolis_matrix
 from mcmc_lab.lesson_kit import patients
-from mcmc_lab.lesson_kit.states import candidates, visits
+from mcmc_lab.lesson_kit.states import candidates
 from mcmc_lab.lesson_kit.states.candidates import (
     AT_ONCE,
     COIN,
@@ -21,19 +20,17 @@ from mcmc_lab.lesson_kit.states.candidates import (
     VALUES,
     WEIGHTS,
     Token,
-    diagram_panel,
     listed,
     marks,
     percent,
-    row_diagram,
     weighted_diagram,
 )
+from mcmc_lab.lesson_kit.states.crowd import MOVES, Crowd, levels
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene
-from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Story
+from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Step, Story
 
 SEED, FACTOR = 1, 100
 MATRIX, ALPHA = metropolis_matrix(WEIGHTS, COIN), acceptance(WEIGHTS, COIN)
-RIGHT_WEIGHTS = (5, 12, 22, 35, 50, 70, 100, 140, 200, 300)
 _WANTED = marks(POSTERIOR, "target")
 _WEIGHTS_LISTED = "{:g}, {:g} and {:g}".format(*WEIGHTS)
 
@@ -52,47 +49,47 @@ def story() -> Story:
         scene=Scene.at_rest([_three_heights(), wanted], words),
     )
 
-    uniforms = np.random.default_rng(SEED).random(STEPS)
-    coin = Token(weighted_diagram(COIN, WEIGHTS), uniforms)
-    ending = f"The coin gives {listed(coin.shares)}. The target is {listed(POSTERIOR)}."
-    yield Beat(
-        id="coin",
-        heading="A coin toss ignores the weights",
-        text="Begin with the simplest walk. Toss a coin to propose a step left or right, and take it. If "
-        "the step would fall off the end, stay.\n\nEvery state gets about a third of the visits. The middle "
-        "one deserves far more.",
-        scene=coin.walking(ending, _WANTED),
-        action=Play(),
-    )
-
-    flow = flows(WEIGHTS, COIN)
+    tossed, lines = Crowd.following(COIN, WEIGHTS, 1), levels(WEIGHTS, "target")
+    comes, goes, _, _ = tossed.moving[0]
+    told = {
+        0: f"The stacks are {_WEIGHTS_LISTED}: exactly the target.",
+        1: f"On the left, {goes} leave the middle, and only {comes} come back.",
+        2: "One step has spoilt the target: the stacks are {}, {} and {}.".format(*tossed.sizes[-1]),
+    }
     yield Beat(
         id="flows",
-        heading="Too many tokens leave the heavy state",
-        text=f"To see why, put {_WEIGHTS_LISTED} tokens on the states: exactly the target. Now all toss "
-        f"their coins, so half of each crowd goes each way.\n\nFrom the middle, {flow[MIDDLE, LEFT]:g} go "
-        f"left, and only {flow[LEFT, MIDDLE]:g} come the other way. On the right it is "
-        f"{flow[MIDDLE, RIGHT]:g} against {flow[RIGHT, MIDDLE]:g}. One step has spoilt the target.",
-        scene=_one_step_of_a_crowd(COIN),
+        heading="A coin toss drains the heavy state",
+        text="Put as many tokens on each state as it weighs. Now each tosses a coin to propose a step left "
+        "or right, and takes it. A step off the end means staying.\n\nHalf of a big crowd is more than half "
+        "of a small one. So too many leave the middle. Press Step.",
+        scene=Scene(
+            tossed.last, [tossed.panel("Every token follows its coin", lines)], [Caption.from_ticks(told)]
+        ),
+        action=Step(),
     )
 
-    proposed, flow = flow[MIDDLE, LEFT], flows(WEIGHTS, MATRIX)[MIDDLE]
-    left, right = (
-        f"{proposed:g} tokens × {WEIGHTS[side]:g}/{WEIGHTS[MIDDLE]:g} = {flow[side]:g} go"
-        for side in (LEFT, RIGHT)
+    yield Beat(
+        id="refuse",
+        heading="So refuse some of the moves",
+        text="A token that is refused stays where it is. We have already evened out the right-hand gap, by "
+        f"refusing most who wanted to cross it.\n\nOn the left, {goes} propose to leave the middle, and "
+        f"{comes} to enter it. Drag to refuse some of the {goes}, until the two flows match.",
+        action=Drag("refuse", range(0, goes + 1, 2), _refusing, start=0, text=f"{{}} of {goes}".format),
     )
-    sums = Caption([f"From the middle, {left} left, and {right} right."])
+
+    balanced = Crowd.following(MATRIX, WEIGHTS, 6)
     yield Beat(
         id="balance",
-        heading="So refuse the extra moves",
-        text=f"Of the {proposed:g} who propose going left, let only {flow[LEFT]:g} go. The share let "
-        f"through is the lighter weight ÷ the heavier, {WEIGHTS[LEFT]:g} ÷ {WEIGHTS[MIDDLE]:g}: the "
-        "**acceptance probability**. Whoever is refused stays put.\n\nNow equal numbers cross each gap "
-        "each way, which is called **detailed balance**. No crowd changes size, so the target is "
-        "stationary.",
-        scene=replace(_one_step_of_a_crowd(MATRIX), captions=[sums]),
+        heading="You have found the rule",
+        text=f"Let {comes} of the {goes} through. That share is the lighter weight ÷ the heavier, "
+        f"{WEIGHTS[LEFT]:g} ÷ {WEIGHTS[MIDDLE]:g}: the **acceptance probability**.\n\nNow equal numbers "
+        "cross each gap each way, which is called **detailed balance**. The tokens keep moving, yet no "
+        "stack changes size. The target is stationary.",
+        scene=Scene(balanced.last, [balanced.panel("With the refusals, step after step", lines)], []),
+        action=Play(speed=1.4),
     )
 
+    uniforms = np.random.default_rng(SEED).random(STEPS)
     token = _by_the_rule(WEIGHTS, uniforms)
     yield Beat(
         id="mcmc",
@@ -108,7 +105,7 @@ def story() -> Story:
     weights = FACTOR * WEIGHTS
     ratio = f"{weights[LEFT]:,g} ÷ {weights[MIDDLE]:,g} is still {percent(weights[LEFT] / weights[MIDDLE])}"
     ending = f"{ratio}, so the arrows and the visits are just as before."
-    lesson = "So we never need the weights' total, the very thing that is hard to find in a real problem."
+    lesson = "So we never need the weights' total, the normalising constant that is so hard to find."
     yield Beat(
         id="bridge",
         heading="Suppose the weights came on another scale",
@@ -128,29 +125,23 @@ def story() -> Story:
         ),
     )
 
-    shares = 100 / (1 + WEIGHTS[:RIGHT].sum() / np.array(RIGHT_WEIGHTS))
-    weighing = partial(_with_right_weight, uniforms)
-    yield Beat(
-        id="weight",
-        heading="We can make it settle anywhere",
-        text=f"Drag the knob up or down to change the weight of {NAMES[RIGHT]}, as if the patients had fared "
-        "differently.\n\nThe coin stays the same, and so does the rule. The arrows adjust by themselves, and "
-        "the visits follow the target wherever you put it.",
-        action=Drag(
-            "weight", RIGHT_WEIGHTS, weighing, start=WEIGHTS[RIGHT], x=RIGHT + 0.38, y=shares, panel=1
-        ),
-    )
-
+    weights = np.r_[WEIGHTS[:RIGHT], WEIGHTS[MIDDLE] / 2]
+    reason = "The coin points right half the time, and half of those moves are accepted."
     yield Beat(
         id="whole",
         heading="A chain that samples our posterior",
-        text="- Propose a move, and sometimes refuse it.\n"
-        "- Refuse just enough for detailed balance, and the visits settle on the target.\n"
-        "- Each step compares two weights, and never needs their total.\n\n"
-        "But p can be anything from 0 to 1, not just three values. No table could hold all those arrows. "
-        "Does the rule still work?",
-        scene=token.against_the_posterior(),
-        action=Play(),
+        text="- Propose a move, and sometimes refuse it.\n- Refuse just enough for detailed balance.\n"
+        "- Only ratios of weights matter.\n\nNext: the same rule, for every p from 0 to 1.",
+        scene=_with_hidden_chances(_by_the_rule(weights, uniforms), reason),
+        action=Predict(
+            f"Your turn. Now {NAMES[RIGHT]} weighs {weights[RIGHT]:g}, and the middle {weights[MIDDLE]:g}. "
+            "What chance is on the arrow from the middle to the right?",
+            [
+                Guess("50%", f"That leaves out the coin. {reason}"),
+                Guess("25%", reason, right=True),
+                Guess("100%", f"Only moves to a heavier state are sure to pass. {reason}"),
+            ],
+        ),
     )
 
 
@@ -173,26 +164,20 @@ def _three_heights() -> Panel:
     )
 
 
-def _one_step_of_a_crowd(matrix: Array) -> Scene:
-    """The tokens on each arrow, and in each state afterwards, when the crowds begin as the weights."""
-    flow, states = flows(WEIGHTS, matrix), np.arange(3)
-    after = flow.sum(axis=0)
-    diagram = row_diagram(matrix, [f"{weight:g} tokens" for weight in WEIGHTS])
-    labels = [[f"{count:g} {'stay' if i == j else 'go'}" for j, count in enumerate(flow[i])] for i in states]
-    diagram = replace(diagram, labels=labels, widths=flow / flow.max())
-    crowds = Panel(
-        "Tokens in each state, after one step",
-        candidates.STATE_AXIS,
-        Axis("tokens", 0, 115),
-        [
-            Layer("bars", "draws", states, after, width=0.6, alpha=0.5, label="after"),
-            visits.distribution_marks(WEIGHTS, "target", "before: the target"),
-            Layer("text", "ink", states, 7, text=[f"{count:g}" for count in after], size=16),
-        ],
-        "A bar for each crowd after one step, and a line at its size before.",
-    )
-    words = f"Before the step: {_WEIGHTS_LISTED}. After it: " + "{:g}, {:g} and {:g}.".format(*after)
-    return Scene.at_rest([diagram_panel(diagram).titled("Tokens that follow each arrow"), crowds], words)
+def _refusing(refused: int) -> Scene:
+    """The tokens on their way, with so many of those who propose to leave the middle for the left refused."""
+    moving = flows(WEIGHTS, MATRIX)[*np.transpose(MOVES)].round().astype(np.intp)
+    moving[1] = WEIGHTS[MIDDLE] * COIN[MIDDLE, LEFT] - refused
+    crowd, (comes, goes) = Crowd(WEIGHTS.astype(np.intp), moving[None]), moving[:2]
+    # They would have left next, so they are the top of the middle stack.
+    waiting = crowd.places[1][np.abs(crowd.places[1][:, 0] - MIDDLE) < 0.25]
+    on_top = waiting[np.lexsort(waiting.T)][len(waiting) - refused :]
+    refusals = Layer("points", "rejected", *on_top.T, size=5, symbol="square", label="refused")
+    verdict = "Too many still leave." if goes > comes else "Now too few leave."
+    words = f"{goes} go left, and {comes} come right. {'Balanced!' if goes == comes else verdict}"
+    after = "After this step the stacks will be {}, {} and {}".format(*crowd.sizes[-1])
+    picture = crowd.panel("The tokens on their way").with_layers(refusals)
+    return Scene(1, [picture], [Caption([words]), Caption([f"{after}. The target is {_WEIGHTS_LISTED}."])])
 
 
 def proposals(path: Indices, uniforms: Array) -> Indices:
@@ -236,10 +221,3 @@ def _with_hidden_chances(token: Token, ending: str) -> Scene:
         Layer("text", "ink", at.real, at.imag, text=chances, tick=1, size=15),
     )
     return Scene(STEPS, [picture, token.visits()], [candidates.steps_so_far(STEPS, ending)])
-
-
-def _with_right_weight(uniforms: Array, weight: float) -> Scene:
-    weights = np.r_[WEIGHTS[:RIGHT], weight]
-    token, target = _by_the_rule(weights, uniforms), weights / weights.sum()
-    words = f"The target is {listed(target)}. In {STEPS:,} steps the chain gave {listed(token.shares)}."
-    return token.finished(words, marks(target, "target"))

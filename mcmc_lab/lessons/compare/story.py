@@ -16,7 +16,7 @@ from mcmc_lab.lesson_kit import number
 from mcmc_lab.lesson_kit.stage import Stage
 from mcmc_lab.lessons.compare.race import GRADIENT_COST, RUNS, Runner, enter
 from mcmc_lab.lessons.compare.race_scene import errors_panel, lane_panel, states_at
-from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Role, Scene, laid_out, vline
+from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Role, Scene, vline
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Story
 
 SEED, BUDGET, MODES_BUDGET, DIMENSION_BUDGET = 1, 600, 1500, 250
@@ -50,7 +50,7 @@ def story() -> Story:
         f"points off. The typical miss, over several such values and {RUNS} runs, is a sampler's "
         f"**error**.\n\nOn this ridge HMC's error ends at {errors[1]}, and the random walk's at {errors[0]}. "
         "Fewer, better steps win.",
-        scene=_standings([], on_ridge),
+        scene=_standings(on_ridge),
         action=Play(speed=150),
     )
 
@@ -109,15 +109,30 @@ def story() -> Story:
         action=Play(speed=40),
     )
 
+    worth, cost = np.array([100, 800]), np.array([1_000, 20_000])
+    rates = 1000 * worth / cost
+    reason = f"For every 1,000 evaluations, A gives an ESS of {rates[0]:g}, and B {rates[1]:g}."
+    bars = Panel(
+        "ESS for every 1,000 evaluations",
+        Axis("", -0.6, 1.6, names=["sampler A", "sampler B"]),
+        Axis("ESS", 0, 120),
+        [Layer("bars", "draws", [0, 1], rates, tick=1, width=0.5)],
+        "A bar for each sampler, at equal cost.",
+    )
     yield Beat(
         id="whole",
         heading="The target picks the winner",
-        text="- Compare samplers at equal cost, not at equal steps.\n"
-        "- A fitted proposal suits few unknowns, gradients suit many, and far modes need tempering.\n"
-        "- A high ESS is no proof of a right answer.\n\n"
-        "Explore races nine samplers. Next: can sampling help when we want only the single best value?",
-        scene=_standings(laid_out(lanes, (6, 1), (6, 1)), on_modes),
-        action=Play(speed=400),
+        text="- Compare samplers at equal cost.\n- A fitted proposal suits few unknowns, gradients suit "
+        "many, and far modes need tempering.\n- A high ESS is no proof of a right answer.",
+        scene=Scene(1, [bars], []),
+        action=Predict(
+            f"Your turn. A gets an ESS of {worth[0]} from {cost[0]:,} evaluations, and B {worth[1]} from "
+            f"{cost[1]:,}. Both are right. Which is better?",
+            [
+                Guess("B: its ESS is higher", f"But it did far more work. {reason}"),
+                Guess("A", reason, right=True),
+            ],
+        ),
     )
 
 
@@ -126,13 +141,13 @@ def _lanes(stage: Stage, runners: Sequence[Runner]) -> list[Panel]:
     return [replace(lane, square=False) for lane in lanes]
 
 
-def _standings(above: Sequence[Panel], runners: Sequence[Runner]) -> Scene:
+def _standings(runners: Sequence[Runner]) -> Scene:
     budget = runners[0].budget
-    errors = replace(errors_panel(runners, budget), span=(12, 1 if above else 2))
+    errors = replace(errors_panel(runners, budget), span=(12, 2))
     ticks = np.unique(np.concatenate([[0], *(runner.checkpoints for runner in runners)]))
     words = " ".join(f"{runner.label}: {{state{i}}}." for i, runner in enumerate(runners))
     caption = Caption([words], {f"state{i}": states_at(r, ticks) for i, r in enumerate(runners)}, tick=ticks)
-    pictures = [*above, errors.with_y(label="error (percentage points)")]
+    pictures = [errors.with_y(label="error (percentage points)")]
     return Scene(budget, pictures, [caption], clock="evaluation")
 
 

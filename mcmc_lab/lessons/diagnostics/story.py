@@ -15,11 +15,10 @@ from mcmc_lab.lesson_kit import number
 from mcmc_lab.lesson_kit.layers import counted_bars
 from mcmc_lab.lesson_kit.patients import P_AXIS
 from mcmc_lab.lesson_kit.views import Draws
-from mcmc_lab.lessons.diagnostics.live import Progress, rhat_panel
 from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Scene, vspan
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Story
 
-SEED, WARMUP, EARLY_STEPS, STEPS = 1, 100, 300, 2000
+SEED, WARMUP, EARLY_STEPS, STEPS = 1, 100, 300, 4000
 RECOVERED, NOT_RECOVERED = 70, 30
 POSTERIOR = Beta(RECOVERED + 1, NOT_RECOVERED + 1)
 TWO_MODES = NormalMixture(np.array([0.35, 0.65]), np.array([-5.0, 5.0]), np.full(2, 0.7))
@@ -52,7 +51,7 @@ def story() -> Story:
     yield Beat(
         id="four",
         heading="No exact answer? Ask four chains",
-        text="In real work there is no exact curve to check against. So we run four chains, started far "
+        text="Real problems have no exact curve to check against. So we run four chains, started far "
         f"apart, and ask whether they come to agree.\n\nHere {RECOVERED} of {RECOVERED + NOT_RECOVERED} "
         "patients recovered. Each chain forgets its start, and all four end up in the same band.",
         scene=Scene(EARLY_STEPS, [_trace(early, P_AXIS)], [words]),
@@ -66,20 +65,17 @@ def story() -> Story:
         text="On their way from the starts, the chains leave stray draws. We discard them as burn-in. Most "
         "software calls this stretch **warm-up**, and tunes the step size during it.\n\nDrag the end of "
         "warm-up until the strays are gone. (This example is small enough to have an exact curve.)",
-        action=Drag("warm-up", ends, partial(_cut_at, early), start=10, text=in_steps, x=ends, y=0.08),
+        action=Drag("warm-up", ends, partial(_cut_at, early), start=10, text=in_steps),
     )
 
-    lengths = [20, 30, 40, 60, 80, 100, 130, 160, 200, 250, 300]
+    lengths = [20, 40, 80, 150, 300, 600, 1000, 2000, 3000, STEPS]
     yield Beat(
         id="rhat",
         heading="One number says whether they agree",
         text="**R-hat** is roughly the spread of all the draws (the last bar) ÷ the spread within one "
-        "chain. It nears 1 once each chain covers the same ground.\n\nDrag the run longer. Aim for "
-        f"{RHAT_LIMIT} or less, which takes patience: these chains reach "
-        f"{rhat_text(rhat(path[:, WARMUP + 1 :]))} after {STEPS:,} steps.",
-        action=Drag(
-            "run length", lengths, partial(_run_for, early), start=40, text=in_steps, x=lengths, y=0.08
-        ),
+        "chain. It nears 1 once each chain covers the same ground.\n\nDrag the run longer, until R-hat is "
+        f"{RHAT_LIMIT} or less. That takes patience.",
+        action=Drag("run length", lengths, partial(_run_for, path), start=40, text=in_steps),
     )
 
     tried = two_mode_chains()
@@ -128,23 +124,25 @@ def story() -> Story:
         ),
     )
 
-    draws = Draws(path, "p", POSTERIOR, (0, 1), first=WARMUP + 1)
-    trace, kept = draws.trace(), draws.kept
-    pictures = [
-        replace(trace, layers=[replace(layer, label="") for layer in trace.layers]),
-        replace(draws, limits=(0.5, 0.9)).histogram(),
-        rhat_panel([(Progress(path, draws.first, 12), "draws", "")], trace.x),
-        draws.autocorrelation(updates=10),
-    ]
+    split = tried[7]
+    found = [rhat_text(rhat(split[:, WARMUP + 1 : end])) for end in (EARLY_STEPS, last)]
+    stays = f"After four times the steps, R-hat is {found[1]}."
     yield Beat(
         id="whole",
         heading="Checks can show failure, but never prove success",
         text=f"- Start four chains far apart, and discard the warm-up.\n- Ask for R-hat of {RHAT_LIMIT} or "
-        f"less, and an ESS above {ESS_LIMIT}.\n- No check sees a mode that no chain visits.\n\nOur "
-        f"patients' run passes, but its {kept.size:,} draws have an ESS of only "
-        f"{ess_text(ess_bulk(kept))}. Can a chain move with more purpose?",
-        scene=Scene(STEPS, pictures, [draws.in_words()]),
-        action=Play(),
+        f"less, and an ESS above {ESS_LIMIT}.\n- No check sees a mode that no chain visits.",
+        scene=Scene(last - 1, [_trace(split, _X, WARMUP)], []),
+        action=Predict(
+            f"Your turn. These chains have an R-hat of {found[0]}. What do you do?",
+            [
+                Guess("Drop the odd chain out", f"It alone has found the larger mode. {stays}"),
+                Guess("Pool all four", f"The starts would then decide each mode's share. {stays}"),
+                Guess("Report nothing, and find a sampler that can cross", stays, right=True),
+            ],
+            start=EARLY_STEPS,
+            speed=300,
+        ),
     )
 
 
@@ -167,15 +165,23 @@ def _cut_at(path: Array, end: int) -> Scene:
     kept, (low, high) = path[:, end + 1 :], POSTERIOR.ppf(np.array([1e-5, 1 - 1e-5]))
     stray = kept[(kept < low) | (kept > high)]
     crosses = Layer("points", "rejected", stray, 1, size=4, symbol="cross", label="stray draws")
-    pile = _pile(kept, P_AXIS, 10.5, POSTERIOR).with_layers(crosses)
+    pile = _pile(kept, P_AXIS, 13, POSTERIOR).with_layers(crosses)
     words = f"The kept draws put the mean of p at {kept.mean():.3f}. Exact: {POSTERIOR.mean:.3f}."
     return Scene.at_rest([_trace(path, P_AXIS, end), pile], words)
 
 
 def _run_for(path: Array, steps: int) -> Scene:
-    kept = path[:, steps // 2 + 1 : steps + 1]
-    words = f"After {steps} steps, with the first half as warm-up, R-hat is {rhat_text(rhat(kept))}."
-    return Scene(steps, [_trace(path, P_AXIS, steps // 2), _spreads(kept)], [Caption([words])])
+    """The trace is stretched to the panel's width, as axes stand still under a drag."""
+    kept, rows = path[:, steps // 2 + 1 : steps + 1], np.linspace(0, steps, min(steps, 300) + 1).astype(int)
+    trace = _trace(path[:, rows], P_AXIS, 50)
+    shaded, *lines = trace.layers
+    stretched = [replace(line, x=100 * rows / steps, tick=None) for line in lines]
+    trace = replace(trace, layers=[shaded, *stretched]).with_x(label="per cent of the run", high=100)
+    verdict = "They agree." if rhat(kept) <= RHAT_LIMIT else "Not yet."
+    words = (
+        f"After {steps:,} steps, with the first half as warm-up, R-hat is {rhat_text(rhat(kept))}. {verdict}"
+    )
+    return Scene.at_rest([trace, _spreads(kept)], words)
 
 
 def _spreads(kept: Array) -> Panel:

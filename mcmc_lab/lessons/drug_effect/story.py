@@ -1,12 +1,10 @@
 """The story: from ten patients at one dose to a whole curve, and the dose that works for half of them."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_core.dose_response.logistic import Counts
 from mcmc_core.dose_response.quantiles import quantiles
 from mcmc_lab.lesson_kit import number
 from mcmc_lab.lesson_kit.layers import CIRCLE, chain_layer, counted_bars
@@ -14,12 +12,12 @@ from mcmc_lab.lesson_kit.patients import GRID, P_AXIS, POSTERIOR
 from mcmc_lab.lesson_kit.views import Draws
 from mcmc_lab.lessons import settings_of
 from mcmc_lab.lessons.drug_effect.scene import curves_layer
-from mcmc_lab.lessons.drug_effect.trial import FIRST_ROWS, Trial
+from mcmc_lab.lessons.drug_effect.trial import patients_trial
 from mcmc_lab.lessons.drug_effect.walk import take_walk
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, hline, vline, vspan
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Story
 
-TRIAL = Trial(Counts(*np.array(FIRST_ROWS, dtype=float).T), prior=None, centred=False)
+TRIAL = patients_trial()
 FIRST_DOSE = 4  # in mg: the dose of the ten patients whom every story has followed
 BURN_IN, STEPS, EARLY_STEPS, CURVES_SHOWN = 50, 4050, 120, 50
 _DOSE, _CHANCE = Axis("dose (mg)", 0, 6), Axis("chance of recovery", -0.05, 1.05)
@@ -28,6 +26,28 @@ _DOSES = np.linspace(0, 6, 41)
 _HALF = hline(0.5, "ink", label="half recover")
 # Intercepts and slopes for the reader to try.
 _TRIES = [(a, b) for b in (0.3, 0.7, 1.1, 1.5) for a in (-6.3, -4.8, -3.3, -1.8, -0.3)]
+
+CODE = """\
+from math import exp
+from random import gauss, random
+
+recovered = {1: 1, 2: 2, 3: 5, 4: 7, 5: 9}  # of 10
+
+def height(a, b):  # the prior is flat here
+    likelihood = 1
+    for dose, yes in recovered.items():
+        p = 1 / (1 + exp(-(a + b * dose)))
+        likelihood *= p**yes * (1 - p)**(10 - yes)
+    return likelihood
+
+a, b, ed50s = -3, 1, []
+for step in range(20_000):
+    new = gauss(a, 0.5), gauss(b, 0.2)
+    if random() < height(*new) / height(a, b):
+        a, b = new
+    ed50s.append(-a / b)  # the dose where p is 1/2
+print(sorted(ed50s)[10_000])  # the median: 3.1
+"""
 
 
 def story() -> Story:
@@ -46,10 +66,10 @@ def story() -> Story:
     yield Beat(
         id="curve",
         heading="Two unknowns make a curve",
-        text="An S-shaped **dose-response curve** gives the chance of recovery at every dose. Its "
-        "**intercept** sets where it starts: 0 means 50%, and −3 about 5%. Its **slope** sets how steeply "
-        "it rises. So each point in the lower picture is a whole curve.\n\nDrag the point until the "
-        "curve fits.",
+        text="Work out a score: **intercept** + **slope** × dose. Then squash it between 0 and 1:\n\n"
+        "`chance = 1 / (1 + exp(−score))`\n\nA score of 0 gives 50%, and −3 about 5%. The result is an "
+        "S-shaped **dose-response curve**, so each point in the lower picture is a whole curve. Drag the "
+        "point until the curve fits.",
         action=Drag("intercept", _TRIES, _try_curve, start=(-1.8, 0.7), text=_in_words, x=x, y=y, panel=1),
     )
 
@@ -70,19 +90,21 @@ def story() -> Story:
     n, rows = len(draws), np.arange(0, len(draws), len(draws) // CURVES_SHOWN)
     curves = curves_layer(TRIAL, draws[rows], _DOSES)
     growing = _curve_panel(curves_layer(TRIAL, draws[rows], _DOSES, rows + 1))
-    dots = Layer("points", "draws", *draws.T, tick=np.arange(n) + 1, size=1.4, alpha=0.3, label="draws")
+    dots = Layer(
+        "points", "draws", *draws.T, tick=np.arange(n) + 1, size=1.4, alpha=0.3, label="draws"
+    ).where(np.arange(n) % 8 == 0)
     oval = draws.mean(axis=0)[:, None] + walk.step @ CIRCLE
     reach, cloud = (
-        Layer("line", "proposal", *oval, size=3, label="proposals from the centre"),
-        _plane(dots, TRIAL.contours),
+        Layer("line", "proposal", *oval, size=2.5, label="how far a proposal reaches"),
+        _plane(replace(dots, size=2, alpha=0.45)),
     )
     words = Caption(["Draws so far: {n}."], {"n": np.arange(n + 1)})
     yield Beat(
         id="pile",
         heading="A pile of draws is a pile of curves",
-        text=f"Here are {len(draws):,} draws, and the curves of {CURVES_SHOWN} of them. Their spread is our "
-        "doubt.\n\nWhy no crawl on this ridge? We propose long steps along it, and short steps across "
-        "it: the gold oval. Its shape comes from the curvature at the peak, found before the run.",
+        text=f"We keep {len(draws):,} draws, and show the curves of {CURVES_SHOWN}. Their spread is our "
+        "doubt.\n\nRound proposals would mostly fall off this thin ridge. So ours are stretched along it, "
+        "like the gold oval, and the chain does not crawl.",
         scene=Scene(n, [growing, cloud.with_layers(reach)], [words]),
         action=Play(),
     )
@@ -120,7 +142,7 @@ def story() -> Story:
         ),
     )
 
-    (low, middle, high), (exact_low, exact_middle, exact_high) = quantiles(ed50s.kept[0]), TRIAL.exact_ed50
+    (low, middle, high), (exact_low, _, exact_high) = quantiles(ed50s.kept[0]), TRIAL.exact_ed50
     exact = Layer("line", "target", *TRIAL.ed50_density(np.linspace(0, 6, 101)), size=2.5, label="exact")
     span = vspan(low, high, "proposal", label="middle 95%")
     ends = Layer("text", "ink", [low - 0.4, high + 0.4], 0.9, text=[f"{low:.2f}", f"{high:.2f}"], size=16)
@@ -137,26 +159,38 @@ def story() -> Story:
         ),
     )
 
-    doses, read = [half / 2 for half in range(1, 12)], partial(_read_at, draws, curves)
     yield Beat(
-        id="dose",
-        heading="The same draws answer for any dose",
-        text="Read every curve at one dose, and you have draws of the chance of recovery there. At "
-        f"{FIRST_DOSE} mg the pile is narrower than our first ten patients gave, since the other doses "
-        "help.\n\nDrag the dose, even to one that nobody took.",
-        action=Drag("dose", doses, read, start=FIRST_DOSE, text="{:g} mg".format, x=doses, y=0),
+        id="code",
+        heading="The real problem, in code",
+        text="The intercept is `a`, and the slope `b`.",
+        scene=Scene(n, [growing, _ed50_panel(bars, exact)], []),
+        action=Play(),
+        code=CODE,
     )
 
-    pictures = [growing, cloud, _ed50_panel(bars, exact).titled("Histogram of ED50"), ed50s.trace()]
-    words = Caption([f"Half the draws put ED50 below {middle:.2f} mg. Exact: {exact_middle:.2f} mg."])
+    (chance,) = TRIAL.probability(draws, np.array([FIRST_DOSE]))
+    (low, _, high), (alone_low, alone_high) = quantiles(chance), POSTERIOR.ppf(np.array([0.025, 0.975]))
+    reason = (
+        f"All fifty patients shape the curve. The interval is {low:.2f} to {high:.2f}, where the ten alone "
+        f"gave {alone_low:.2f} to {alone_high:.2f}."
+    )
     yield Beat(
         id="whole",
         heading="From a table to an answer",
-        text="- Each draw is a whole curve.\n- Discard the burn-in, then put your question to every draw.\n"
-        "- The middle 95% of the answers is a credible interval.\n\nThat ends the core path. Now "
-        "[fit your own table](dose_response), or read on: would we notice if the sampler were wrong?",
-        scene=Scene(n, pictures, [words]),
-        action=Play(),
+        text="- Each draw is a whole curve.\n- Put your question to every draw.\n- The middle 95% of the "
+        "answers is a credible interval.\n\nNow you can [fit your own table](dose_response).",
+        scene=Scene(1, [_curve_panel(curves, vline(FIRST_DOSE, "proposal")), _chance_panel(chance)], []),
+        action=Predict(
+            f"Your turn. Read every curve at {FIRST_DOSE} mg. How will that pile compare with the dashed "
+            "posterior from our first ten patients?",
+            [
+                Guess("The same: only they took that dose", reason),
+                Guess("Narrower", f"The other doses help. {reason}", right=True),
+                Guess(
+                    "Wider: there are two unknowns now", f"But there are five times the patients. {reason}"
+                ),
+            ],
+        ),
     )
 
 
@@ -229,21 +263,11 @@ def _walk_in(path: Array) -> Scene:
     return Scene(len(path) - 1, [top, moves], [Caption(words, case=ticks > BURN_IN)])
 
 
-def _read_at(draws: Array, curves: Layer, dose: float) -> Scene:
-    (chance,) = TRIAL.probability(draws, np.array([dose]))
-    (low, _, high), bars = quantiles(chance), counted_bars(chance, np.linspace(0, 1, 41), label="draws")
-    bar = Layer("segments", "proposal", dose, low, x2=dose, y2=high, size=6, label="middle 95%")
-    alone = Layer("line", "warmup", GRID, POSTERIOR.pdf(GRID), size=2.5, dash=True)
-    pile = Panel(
-        f"The chance of recovery at {dose:g} mg",
-        P_AXIS,
-        Axis("", 0, 1.05 * bars.columns()["y"].max(), hidden=True),
-        [
-            vspan(low, high, "proposal"),
-            bars,
-            *[replace(alone, label="from our first ten alone")] * (dose == FIRST_DOSE),
-        ],
-        "The height of each draw's curve at this dose.",
+def _chance_panel(chance: Array) -> Panel:
+    bars = counted_bars(chance, np.linspace(0, 1, 41), tick=1, label="draws")
+    alone = Layer(
+        "line", "warmup", GRID, POSTERIOR.pdf(GRID), size=2.5, dash=True, label="our first ten alone"
     )
-    words = f"At {dose:g} mg, the 95% credible interval for the chance is {low:.2f} to {high:.2f}."
-    return Scene.at_rest([_curve_panel(curves, vline(dose, "proposal"), bar), pile], words)
+    heights = Axis("", 0, 1.1 * bars.columns()["y"].max(), hidden=True)
+    description = "The height of each draw's curve at this dose."
+    return Panel(f"The chance of recovery at {FIRST_DOSE} mg", P_AXIS, heights, [bars, alone], description)

@@ -1,13 +1,12 @@
 """The story: was it the drug or the care? Only their sum was measured, so the posterior is a ridge."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from mcmc_core.base import Array, Target, Truth
-from mcmc_core.teaching.distributions import Normal
+from mcmc_core.teaching.targets.patients import DAYS_SAVED, PRIOR_SD, DrugAndCare
 from mcmc_lab.lesson_kit.layers import ellipses, track
 from mcmc_lab.lesson_kit.views import Draws
 from mcmc_lab.lessons import settings_of
@@ -16,7 +15,6 @@ from mcmc_lab.lessons.gibbs.sweeps import Sweeps, take_sweeps
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, laid_out
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Step, Story
 
-DAYS_SAVED, PRIOR_SD = 3.0, 2.0
 CORRELATIONS = (-0.05, -0.3, -0.5, -0.7, -0.8, -0.9, -0.95, -0.98, -0.99)
 SWEEPS, SHORT_SWEEPS = 1500, 300
 _LIMITS = (-5.5, 6.5)
@@ -26,11 +24,13 @@ _KNOB_X, _KNOB_Y = np.linspace(2.6, 5.2, len(CORRELATIONS)), 4.9  # in a corner,
 CODE = """\
 import random
 
+PRIOR, ERROR = 2, 1  # each "give or take", in days
+
 def given(other):  # the conditional distribution
-    rest = 3 - other  # days left to explain
-    centre = 0.8 * rest  # prior pulls it towards 0
-    spread = 0.894  # the width of every cut
-    return random.gauss(centre, spread)
+    # How far the measurement outweighs the prior:
+    trust = PRIOR**2 / (PRIOR**2 + ERROR**2)
+    centre = trust * (3 - other)  # of the days left
+    return random.gauss(centre, ERROR * trust**0.5)
 
 drug, care, draws = 0, 0, []
 for sweep in range(50_000):
@@ -41,70 +41,39 @@ print(sum(draws) / len(draws))  # exact: 1.33
 """
 
 
-@dataclass(frozen=True)
-class Ridge:
-    """The posterior of drug and care, each N(0, 2²) beforehand, once their sum is measured as about 3.
-
-    The smaller its error, the nearer the `correlation` is to −1. At −0.8 the error is 1 day.
-    """
-
-    correlation: float
-
-    @property
-    def error(self) -> float:
-        return float(PRIOR_SD * np.sqrt(-1 / self.correlation - 1))
-
-    def conditional(self, other: Array) -> Normal:
-        return Normal(-self.correlation * (DAYS_SAVED - other), self.error * np.sqrt(-self.correlation))
-
-    @property
-    def marginal(self) -> Normal:
-        share = PRIOR_SD**2 / (2 * PRIOR_SD**2 + self.error**2)
-        return Normal(share * DAYS_SAVED, PRIOR_SD * np.sqrt(1 - share))
-
-    def log_density(self, points: Array) -> Array:
-        misfit = (points.sum(axis=1) - DAYS_SAVED) / self.error
-        return np.asarray(-(misfit**2) / 2 - (points**2).sum(axis=1) / (2 * PRIOR_SD**2))
-
-    def sweeps(self, count: int) -> Sweeps:
-        target = Target(
-            self.log_density,
-            names=["the drug", "the care"],
-            conditional=lambda i, at: self.conditional(at[:, 1 - i]),
-            truth=Truth([self.marginal] * 2, self.draw),
-        )
-        settings = settings_of("gibbs", rho=self.correlation, start="-2, -1", steps=count, burn_in=0)
-        return take_sweeps(settings, target)
-
-    def draw(self, rng: np.random.Generator, n: int) -> Array:
-        care = self.marginal.ppf(rng.random(n))
-        return np.column_stack([self.conditional(care).ppf(rng.random(n)), care])
-
-    def plane(self, *layers: Layer, masses: Sequence[float] = (0.2, 0.5, 0.8, 0.95)) -> Panel:
-        mean, sd = float(self.marginal.mean), float(self.marginal.sd)
-        hill = ellipses("target", self.correlation, masses, mean, sd, size=1.6, label="posterior")
-        description = (
-            "The posterior's contours: a ridge, along which more for the drug means less for the care."
-        )
-        return Panel("The hill, seen from above", _DRUG, _CARE, [hill, *layers], description, span=(12, 2))
+def sweeps_on(ridge: DrugAndCare, count: int) -> Sweeps:
+    return take_sweeps(settings_of("gibbs", target="drug-and-care", steps=count, burn_in=0), ridge.target())
 
 
 def story() -> Story:
-    ridge = Ridge(-0.8)
-    examples = ridge.plane(
-        Layer("points", "ink", [3, 0], [0, 3], size=5),
-        Layer("text", "ink", [5.2, -0.9], [1.8, 5.6], text=["drug did it all", "care did it all"]),
-        Layer("segments", "ink", [3, 0], [0, 3], x2=[5, -0.8], y2=[1.45, 5.25], size=1),
+    ridge, ends = DrugAndCare(), np.array(_LIMITS)
+    fits = DAYS_SAVED - ends
+    band = Layer(
+        "band", "series2", ends, fits + ridge.error, y2=fits - ridge.error, label="adds up to about 3"
     )
-    fades = "Each one's prior is a bell curve around 0, so the ridge fades at its ends."
+    examples = [
+        band,
+        Layer("points", "ink", [3, 0], [0, 3], size=5),
+        Layer("text", "ink", [4.8, 1.8], [1.1, 4.1], text=["the drug did it all", "the care did it all"]),
+    ]
+    title, description = "Every explanation is a point", "A slanting band of pairs that add up to about 3."
     yield Beat(
         id="two",
         heading="Was it the drug, or the care?",
-        text="Can a walk need no tuning, and reject nothing? Try two unknowns. Suppose our patients went "
-        "home 3 days early, give or take 1. They had the drug *and* extra care. How much did each "
-        "help?\n\nThe posterior is now a hill, seen from above. Each ring, or **contour**, joins points of "
-        "equal height. This hill is a ridge.",
-        scene=Scene.at_rest([examples], f"Along the ridge they add up to about 3. {fades}"),
+        text="Our patients went home 3 days early, give or take 1. But they had the drug *and* extra care. "
+        "How many days did each save?\n\nThat makes two unknowns, and each point in the picture is one "
+        "answer. Any point in the band fits what we measured.",
+        scene=Scene.at_rest([Panel(title, _DRUG, _CARE, examples, description, span=(12, 2))]),
+    )
+
+    prior = ellipses("warmup", 0, [0.8], 0, PRIOR_SD, dash=True, size=2, label="prior")
+    yield Beat(
+        id="hill",
+        heading="The posterior is a ridge",
+        text="Huge effects are unlikely. So our prior gives each 0 days, give or take 2: mostly inside the "
+        "dashed ring. That trims the band's ends.\n\nWhat is left is a hill, seen from above. Each pink "
+        "ring, or **contour**, joins points of equal height, as on a map.",
+        scene=Scene.at_rest([_plane(ridge, prior).with_layers(under=[replace(band, alpha=0.12)])]),
     )
 
     cares = np.arange(-2, 5.1, 0.5)
@@ -118,13 +87,13 @@ def story() -> Story:
         action=Drag("care", cares, partial(_cut, ridge), start=3, x=-4.5, y=cares),
     )
 
-    sweeps = ridge.sweeps(SWEEPS)
+    sweeps = sweeps_on(ridge, SWEEPS)
     yield Beat(
         id="turns",
         heading="So take turns",
         text="Hold the care, and draw a new value for the drug. Then hold that, and draw a new value for the "
-        "care. This is **Gibbs sampling**, and one turn for each is a **sweep**. It is what we wanted: no "
-        "step size, and no rejections.\n\nPress Step a few times.",
+        "care. This is **Gibbs sampling**, and one turn for each is a **sweep**. It needs no "
+        "step size, and rejects nothing.\n\nPress Step a few times.",
         scene=_turns(ridge, sweeps.until(12)),
         action=Step(1),
     )
@@ -135,16 +104,14 @@ def story() -> Story:
     yield Beat(
         id="pile",
         heading="The draws fill the ridge",
-        text="Each sweep leaves one draw. To ask about the drug alone, just ignore the care. These "
-        f"{SWEEPS:,} draws say that the drug saved {drug.kept.mean():.2f} days on average, where "
-        "the exact "
-        f"answer is {ridge.marginal.mean:.2f}. The pile is wide, because the care could explain it all.",
+        text="To ask about the drug alone, just ignore the care.",
+        code=CODE,
         scene=Scene(2 * SWEEPS, laid_out([walked, pile], (12, 2), (12, 1)), [mean]),
         action=Play(),
     )
 
-    tried = {correlation: Ridge(correlation).sweeps(SHORT_SWEEPS) for correlation in CORRELATIONS}
-    narrow, crawl = Ridge(CORRELATIONS[-1]), tried[CORRELATIONS[-1]]
+    tried = {correlation: sweeps_on(DrugAndCare(correlation), SHORT_SWEEPS) for correlation in CORRELATIONS}
+    narrow, crawl = DrugAndCare(CORRELATIONS[-1]), tried[CORRELATIONS[-1]]
     worth = f"these {SHORT_SWEEPS} draws are worth only {_drug(crawl).ess_text} independent ones"
     sharper = f"The two now add up to 3 days, give or take {narrow.error:.1f} instead of 1."
     words = Caption.from_ticks({0: sharper, 1: f"In the end, {worth}."})
@@ -183,21 +150,40 @@ def story() -> Story:
         "the staircase has tiny steps and the trace drifts.\n\nThe cure is to move both unknowns at once, "
         "along the ridge.",
         action=Drag(
-            "correlation", tried, lambda c: _crawl(Ridge(c), tried[c]), start=-0.7, x=_KNOB_X, y=_KNOB_Y
+            "correlation", tried, lambda c: _crawl(DrugAndCare(c), tried[c]), start=-0.7, x=_KNOB_X, y=_KNOB_Y
         ),
     )
 
-    pictures = [walked, _trace(sweeps), pile, drug.autocorrelation(lags=15, updates=20)]
+    cut, centre = _cut(ridge, 1), float(ridge.conditional(np.array(1.0)).mean)
+    plane, side = cut.panels
+    hidden = replace(side, layers=[replace(layer, tick=1) for layer in side.layers])
+    reason = (
+        f"That leaves 2 days to explain, and the prior pulls the drug a little towards 0: to {centre:.1f}."
+    )
     yield Beat(
         id="whole",
         heading="One unknown at a time",
         text="- Draw each unknown in turn from its conditional.\n- Nothing is tuned, and nothing is "
-        "rejected.\n"
-        "- Correlation makes it crawl.\n\nBut real conditionals are seldom plain curves. What then?",
-        scene=Scene(2 * SWEEPS, [replace(panel, span=None) for panel in pictures], [mean]),
-        action=Play(),
-        code=CODE,
+        "rejected.\n- Correlation makes it crawl.",
+        scene=Scene(1, [plane, hidden], []),
+        action=Predict(
+            "Your turn. The care was just drawn as 1 day. Where is the drug's next draw centred?",
+            [
+                Guess(
+                    "Wherever the drug was last", f"Its old value plays no part. Only the care does. {reason}"
+                ),
+                Guess("A little under 2 days", reason, right=True),
+                Guess("At 3 days", f"The care already accounts for 1. {reason}"),
+            ],
+        ),
     )
+
+
+def _plane(ridge: DrugAndCare, *layers: Layer, masses: Sequence[float] = (0.2, 0.5, 0.8, 0.95)) -> Panel:
+    mean, sd = float(ridge.marginal.mean), float(ridge.marginal.sd)
+    hill = ellipses("target", ridge.correlation, masses, mean, sd, size=1.6, label="posterior")
+    description = "The posterior's contours: a ridge, along which more for the drug means less for the care."
+    return Panel("The hill, seen from above", _DRUG, _CARE, [hill, *layers], description, span=(12, 2))
 
 
 def _drug(sweeps: Sweeps) -> Draws:
@@ -208,12 +194,12 @@ def _trace(sweeps: Sweeps) -> Panel:
     return replace(_drug(sweeps).trace().with_y(label="days"), span=(12, 1))
 
 
-def _walked(ridge: Ridge, sweeps: Sweeps) -> Panel:
+def _walked(ridge: DrugAndCare, sweeps: Sweeps) -> Panel:
     _, draws = sweeps.footprints(sweeps.draws().ticks, size=1.6, alpha=0.5)
-    return ridge.plane(*staircase(sweeps, 16)).with_layers(under=[replace(draws, label="draws")])
+    return _plane(ridge, *staircase(sweeps, 16)).with_layers(under=[replace(draws, label="draws")])
 
 
-def _cut(ridge: Ridge, care: float) -> Scene:
+def _cut(ridge: DrugAndCare, care: float) -> Scene:
     bell, xs = ridge.conditional(np.array(care)), np.linspace(*_LIMITS, 161)
     cut = Layer("segments", "proposal", -np.inf, care, x2=np.inf, y2=care, size=3, label="the cut")
     side = Panel(
@@ -225,10 +211,10 @@ def _cut(ridge: Ridge, care: float) -> Scene:
         span=(12, 1),
     )
     words = "If the care saved {care:2} days, the drug saved about {drug:2}."
-    return Scene(0, [ridge.plane(cut), side], [Caption([words], {"care": care, "drug": bell.mean})])
+    return Scene(0, [_plane(ridge, cut), side], [Caption([words], {"care": care, "drug": bell.mean})])
 
 
-def _turns(ridge: Ridge, sweeps: Sweeps) -> Scene:
+def _turns(ridge: DrugAndCare, sweeps: Sweeps) -> Scene:
     bells, moves = [normal_slices(sweeps, i, 1.6) for i in range(2)], len(sweeps.updated)
     words = Caption.of_steps(
         "The chain starts anywhere.",
@@ -239,12 +225,12 @@ def _turns(ridge: Ridge, sweeps: Sweeps) -> Scene:
         {"drug": sweeps.points[1:, 0], "care": sweeps.points[1:, 1]},
         case=sweeps.updated,
     )
-    return Scene(moves, [ridge.plane(*bells, *staircase(sweeps, moves))], [words])
+    return Scene(moves, [_plane(ridge, *bells, *staircase(sweeps, moves))], [words])
 
 
-def _crawl(ridge: Ridge, sweeps: Sweeps) -> Scene:
+def _crawl(ridge: DrugAndCare, sweeps: Sweeps) -> Scene:
     """Only one contour is drawn, so that the smallest steps can be seen."""
     steps = replace(staircase(sweeps, 40)[0], alpha=1, label="the last 20 sweeps")
-    plane = ridge.plane(track(_KNOB_X, _KNOB_Y), steps, masses=[0.95])
+    plane = _plane(ridge, track(_KNOB_X, _KNOB_Y), steps, masses=[0.95])
     words = f"These {SHORT_SWEEPS} draws are worth {_drug(sweeps).ess_text} independent ones."
     return Scene.at_rest([plane, _trace(sweeps)], words)

@@ -10,7 +10,7 @@ from mcmc_core.samplers.integrator import MAX_ENERGY_ERROR, energy, leapfrog_pat
 from mcmc_core.samplers.metric import DenseMetric, Metric
 from mcmc_core.teaching.targets import correlated
 from mcmc_lab.lesson_kit import number, patients
-from mcmc_lab.lesson_kit.layers import CIRCLE, ellipses
+from mcmc_lab.lesson_kit.layers import ellipses
 from mcmc_lab.lessons.hamiltonian.puck import fixed_hmc, identity
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, hline
 
@@ -21,14 +21,20 @@ LIMITS = (-3.0, 3.0)
 
 
 def ridge_panel(
-    title: str, layers: Sequence[Layer], description: str, *, wide: bool = False, rho: float = RHO
+    title: str,
+    layers: Sequence[Layer],
+    description: str,
+    *,
+    wide: bool = False,
+    rho: float = RHO,
+    sd: float = 1,
 ) -> Panel:
     axes = Axis("first unknown", *LIMITS), Axis("second unknown", *LIMITS)
     span = (12 if wide else 6), 2
     return Panel(
         title,
         *axes,
-        [ellipses("target", rho, (0.5, 0.9, 0.99), size=1.2), *layers],
+        [ellipses("target", rho, (0.5, 0.9, 0.99), sd=sd, size=1.2), *layers],
         description,
         span=span,
         square=wide,
@@ -134,7 +140,34 @@ def with_mass_matrix(share: float) -> Scene:
     n = round(np.pi * widest / (narrowest / 2))  # half a swing along the ridge
     momentum = np.linalg.solve(factor, [0.8, -0.8])
     path, _ = slide(start, momentum, narrowest / 2, n, metric=DenseMetric(factor @ factor))
-    flicks = Layer("line", "series4", *(start[:, None] + factor @ CIRCLE), size=2, label="typical flicks")
-    layers = [flicks, *trajectory_layers(path), puck_layer(start)]
-    panel = ridge_panel("From end to end of the ridge", layers, "A dot for each leapfrog step.", wide=True)
+    stretched = np.linalg.solve(factor, path.T).T
+    panel = ridge_panel(
+        "From end to end, in the new units",
+        [*trajectory_layers(stretched), puck_layer(stretched[0])],
+        "A dot for each leapfrog step.",
+        wide=True,
+        rho=(widest**2 - narrowest**2) / (widest**2 + narrowest**2),
+        sd=np.hypot(widest, narrowest) / np.sqrt(2),
+    )
     return Scene.at_rest([panel], f"The puck runs the ridge's length in {n} leapfrog steps.")
+
+
+def slid_for(n: int) -> Scene:
+    start = np.array([-1.5, -1.5])
+    path, _ = slide(start, np.array([0.4, -0.4]), 0.12, 72)
+    distances = np.linalg.norm(path - start, axis=1)
+    gone = Panel(
+        "Distance from the start",
+        Axis("leapfrog steps", 0, len(path) - 1),
+        Axis("distance", 0, 1.15 * distances.max()),
+        trajectory_layers(np.column_stack([np.arange(n + 1), distances[: n + 1]]), dots=False, label=""),
+        "The distance grows until the puck turns back, and then shrinks.",
+        span=(6, 2),
+    )
+    end = Layer("points", "proposal", *path[n], size=7, label="end")
+    layers = [*trajectory_layers(path[: n + 1], dots=False), end, puck_layer(start)]
+    late = n - distances.argmax()
+    words = "This is the U-turn: the furthest that it gets."
+    if abs(late) > 2:
+        words = "It has turned, and is undoing its own work." if late > 0 else "It is still moving away."
+    return Scene.at_rest([ridge_panel("One flick", layers, "The trajectory so far."), gone], words)

@@ -6,23 +6,18 @@ import numpy as np
 
 from mcmc_core.base import Array
 from mcmc_core.samplers import Metropolis, NormalStep
-from mcmc_core.samplers.nuts import NoUTurn
-from mcmc_core.teaching.distributions import Normal
-from mcmc_core.teaching.targets import normal_nd
 from mcmc_lab.lesson_kit.chain import Chain
 from mcmc_lab.lesson_kit.layers import accepted_and_rejected, chain_layer
 from mcmc_lab.lesson_kit.stage import Stage
-from mcmc_lab.lesson_kit.views import Draws
 from mcmc_lab.lessons.hamiltonian import ridge
-from mcmc_lab.lessons.hamiltonian.pictures import doublings, replayed
+from mcmc_lab.lessons.hamiltonian.pictures import replayed
 from mcmc_lab.lessons.hamiltonian.puck import fixed_hmc, identity, recorded
-from mcmc_lab.lessons.hamiltonian.ridge import LIMITS, RIDGE, START, ridge_panel
+from mcmc_lab.lessons.hamiltonian.ridge import RIDGE, START, ridge_panel
 from mcmc_lab.scene import Caption, Layer, Panel, Scene
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Story
 
-SEED, STEP_SIZE, N_LEAPFROG, STEPS, COMPARED = 1, 0.12, 17, 200, 50
+SEED, STEP_SIZE, N_LEAPFROG, COMPARED = 1, 0.12, 17, 50
 STEP_SIZES = (0.03, 0.06, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.44, 0.46, 0.5)
-TREE_SEED = 35  # an example that is easy to read: a wide arc, and a long move
 
 
 def story() -> Story:
@@ -59,23 +54,24 @@ def story() -> Story:
     )
 
     kernel = fixed_hmc(RIDGE, identity(RIDGE), STEP_SIZE, N_LEAPFROG)
-    hmc = Chain(Stage(RIDGE), recorded(kernel, START, STEPS, SEED))
-    routes, early = replayed(hmc, hmc.steps - 1, N_LEAPFROG)[0], hmc.until(COMPARED)
+    hmc = Chain(Stage(RIDGE), recorded(kernel, START, COMPARED, SEED))
+    routes = replayed(hmc, hmc.steps - 1, N_LEAPFROG)[0]
     # A round normal step of this size has the same mean length as the trajectories' jumps.
-    jump = np.linalg.norm(early.records["proposed"] - early.path[:-1], axis=1).mean()
+    jump = np.linalg.norm(hmc.records["proposed"] - hmc.path[:-1], axis=1).mean()
     rival = _walk(jump / np.sqrt(np.pi / 2), COMPARED)
     straight = np.stack([rival.path[:-1], rival.records["proposed"]], axis=1)
-    counts = {"walk": rival.records["accepted"].cumsum(), "hmc": early.records["accepted"].cumsum()}
+    counts = {"walk": rival.records["accepted"].cumsum(), "hmc": hmc.records["accepted"].cumsum()}
     so_far = "Of {n} proposals, the walk has {walk} accepted, and HMC {hmc}."
     words = Caption.of_steps("Each chain has made its first proposal.", [so_far], counts)
-    lanes = [_lane("Random walk", rival, straight), _lane("HMC", early, routes[:COMPARED])]
+    lanes = [_lane("Random walk", rival, straight), _lane("HMC", hmc, routes)]
     result = f"HMC had {counts['hmc'][-1]} of {COMPARED} accepted, and the random walk {counts['walk'][-1]}."
     yield Beat(
         id="glide",
         heading="Propose the trajectory's end",
-        text="Flick at random, let the puck slide for a while, and propose where it ends. Accept or reject, "
-        "then flick again. That is **Hamiltonian Monte Carlo**, or **HMC**.\n\nA random walk will try "
-        "straight jumps as long.",
+        text="Flick at random, let the puck slide, and propose where it ends. That is **Hamiltonian Monte "
+        "Carlo**, or **HMC**.\n\nThe puck's **energy**, from height and speed, should not change. If ours "
+        "gained none, accept. If it gained some by error, accept with chance exp(−gain). A random walk will "
+        "try jumps as long.",
         scene=Scene(COMPARED, lanes, [words]),
         action=Predict(
             "HMC's proposals land far away. How many will be accepted?",
@@ -93,52 +89,56 @@ def story() -> Story:
     yield Beat(
         id="leapfrog",
         heading="Steps that are too long fly off",
-        text="The computer slides the puck in short **leapfrog** steps, one gradient each. A real puck's "
-        "**energy**, from height and speed, never changes. The more ours gains by error, the likelier a "
-        "rejection.\n\nAt size 0.46 each step overshoots more than the last, and the puck flies off: a "
-        "**divergence**. Drag to shorten the steps.",
+        text="The computer slides the puck in short **leapfrog** steps, one gradient each. The longer they "
+        "are, the more energy it gains by error, and the likelier a rejection.\n\nAt size 0.46 each step "
+        "overshoots more than the last, and the puck flies off: a **divergence**. Drag to shorten the steps.",
         action=Drag("step size", STEP_SIZES, ridge.stepped, start=0.46),
     )
 
     yield Beat(
         id="u-turn",
         heading="Stop when the puck turns back",
-        text="Slide too briefly, and the chain staggers. Slide too long, and the puck swings back. So keep "
-        "doubling the trajectory, forwards or backwards in time, until an end turns back: a **U-turn**. "
-        "Then draw one of its points.\n\nThis is **NUTS**, the No-U-Turn sampler, which programs such as "
-        "Stan and PyMC use.",
-        scene=_u_turn(),
-        action=Play(speed=0.7),
+        text="Slide too briefly, and the puck gets nowhere. Slide too long, and it swings back to its start. "
+        "Drag to find where it turns: the **U-turn**.\n\n**NUTS**, the No-U-Turn sampler, finds that place "
+        "by itself at every flick, and picks a point on the way. Programs such as Stan and PyMC use it.",
+        action=Drag("leapfrog steps", range(4, 73, 4), ridge.slid_for, start=8),
     )
 
     shares = np.linspace(0, 1, 11)
     yield Beat(
         id="mass",
-        heading="Make the puck light along the ridge",
-        text="The ridge's narrow width forces short steps. So make the puck heavy across the ridge, and "
-        "light along it. The table of these masses is the **mass matrix**, which is learnt in "
-        "warm-up.\n\nDrag the slider to fit it. The flicks take the ridge's shape, and fewer, longer steps "
-        "will do.",
-        action=Drag("mass matrix", shares, ridge.with_mass_matrix, start=0, text="{:.0%} fitted".format),
+        heading="Stretch the ridge into a round bowl",
+        text="A narrow ridge forces short steps, or the puck overshoots its walls. But we may measure in any "
+        "units that we like. Drag to stretch the ridge until it is round: a few long steps now cross "
+        "it.\n\nSamplers learn this stretch during warm-up, and call it the **mass matrix**.",
+        action=Drag("stretch", shares, ridge.with_mass_matrix, start=0, text="{:.0%}".format),
     )
 
-    draws = Draws(hmc.path[:, 0], "first unknown", Normal(), LIMITS)
-    pictures = [
-        _gliding(hmc, routes),
-        draws.trace(),
-        draws.histogram(bins=15),
-        draws.autocorrelation(updates=20),
-    ]
+    long, short = (ridge.stepped(size).panels[0] for size in (0.5, 0.25))
+    cured = replace(
+        short,
+        layers=[
+            replace(layer, tick=1) if layer.label == "simulated" else layer for layer in short.layers[:2]
+        ],
+    )
     yield Beat(
         id="whole",
         heading="A glide in place of a stagger",
-        text="- The gradient steers long moves, and nearly all are accepted.\n"
-        "- A divergence warns that the steps are too long somewhere.\n"
-        "- NUTS sets the trajectory's length. Warm-up sets the mass matrix.\n\n"
-        f"These {STEPS} draws have an ESS of {draws.ess_text}, but each cost {N_LEAPFROG} "
-        "gradients. At equal cost, which sampler wins?",
-        scene=Scene(STEPS, pictures, [replace(draws, name="the first unknown").in_words()]),
-        action=Play(),
+        text="- The gradient steers long moves, and nearly all are accepted.\n- NUTS sets the trajectory's "
+        "length.\n- Warm-up sets the step size and the mass matrix.",
+        scene=Scene(1, [long.titled("Your run"), cured.titled("After the cure")], []),
+        action=Predict(
+            "Your turn. Your run reports divergences like this one. What do you try first?",
+            [
+                Guess("A longer run", "It would fly off in the same places, and so never visit them."),
+                Guess(
+                    "Shorter leapfrog steps",
+                    "With half the step size, the same flick stays in the valley.",
+                    right=True,
+                ),
+                Guess("More leapfrog steps", "Each overshoots more than the last, so more of them is worse."),
+            ],
+        ),
     )
 
 
@@ -177,23 +177,3 @@ def _lane(title: str, chain: Chain, routes: Array) -> Panel:
         replace(dot, label=""),
     ]
     return ridge_panel(title, layers, "Where each proposal landed, and whether it was accepted.")
-
-
-def _u_turn() -> Scene:
-    bowl = normal_nd(2)  # in the narrow ridge, a trajectory that turns back covers its own track
-    run = recorded(NoUTurn(bowl, STEP_SIZE, identity(bowl), jitter=0.0), START, 1, TREE_SEED)
-    tree = doublings(Chain(Stage(bowl), run))
-    layers = [replace(layer, size=3.5) if layer.size == 2.5 else layer for layer in tree.layers]
-    layers.append(replace(ridge.puck_layer(START), symbol="ring"))
-    description = "A trajectory that doubles until it turns."
-    panel = ridge_panel("In a round bowl, to see the turn", layers, description, wide=True, rho=0)
-    ending = "It has turned back. The chain moves to one of its {points} points."
-    words = replace(tree.caption, templates=[*tree.caption.templates[:-1], ending], lines=())
-    return Scene(int(tree.ticks[-1]), [panel], [words])
-
-
-def _gliding(chain: Chain, routes: Array) -> Panel:
-    layers = [chain.footprints(size=2, alpha=0.7)[1], *_latest_route(chain, routes)]
-    return replace(
-        ridge_panel("HMC on the ridge", layers, "The draws, and the latest trajectory."), span=None
-    )

@@ -1,21 +1,20 @@
 """The story: the patients' CDF turns the computer's uniform numbers into draws of p."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from mcmc_core.base import Array
 from mcmc_core.direct import inverse_transform
-from mcmc_lab.lesson_kit import patients
-from mcmc_lab.lesson_kit.patients import GRID, P_AXIS, POSTERIOR, pile_panel
-from mcmc_lab.lesson_kit.stacks import block_layer
+from mcmc_lab.lesson_kit.layers import frames
+from mcmc_lab.lesson_kit.patients import GRID, P_AXIS, POSTERIOR
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, vspan
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Story
 
 SEED, DRAWS, STRIPS = 1, 1500, 20
 EVEN = (np.arange(20) + 0.5) / 20
 STEEP, HIGH = (0.6, 0.75), (0.85, 1.0)
+_SHOWN = np.geomspace(40, DRAWS, 12).round().astype(int)  # how many of the random draws
 _LEFT = 0.025  # where a u is drawn, just inside the CDF's upright axis
 # Both upright axes have labels of one digit, so that a p lies at the same place in both pictures.
 _AREAS, _HEIGHTS = Axis("area", 0, 1.2, names=["0", "1"]), Axis("height", 0, 4.2, names=list("01234"))
@@ -60,12 +59,19 @@ def story() -> Story:
     even = POSTERIOR.ppf(EVEN)
     steep, high = (int(np.sum((low < even) & (even <= top))) for low, top in (STEEP, HIGH))
     counted = f"The steep stretch catches {steep} draws, and the high stretch only {high}."
-    told = {0: f"{len(EVEN)} values of u are waiting.", 1: "Each goes across, then down.", len(EVEN): counted}
+    told = {
+        0: f"{len(EVEN)} values of u are waiting.",
+        1: "Each goes across, then down.",
+        len(EVEN) + 1: "The CDF is steep just where the density is high, so the draws fill the posterior.",
+    }
     yield Beat(
         id="inverse",
-        heading="Twenty evenly spread values of u",
-        text="Each will go across to the CDF, and drop. The two shaded stretches of p are equally wide.",
-        scene=Scene(len(EVEN), _two_stretches(even), [Caption.from_ticks(told)], clock="draw"),
+        heading="Now feed it many values of u",
+        text=f"First {len(EVEN)} evenly spread values of u will go across to the CDF, and drop. Then come "
+        f"the computer's {len(u):,} random ones. The two shaded stretches of p are equally wide.",
+        scene=Scene(
+            len(EVEN) + len(_SHOWN), _two_stretches(even, p), [Caption.from_ticks(told)], clock="draw"
+        ),
         action=Predict(
             "Where will more draws land?",
             [
@@ -75,21 +81,8 @@ def story() -> Story:
                 ),
                 Guess("Equally in both", f"The u's are even, but the curve bunches them up. {counted}"),
             ],
-            speed=4,
+            speed=5,
         ),
-    )
-
-    draws, latest = patients.independent_draws(p), _each_draw(u, p)
-    pile, fan = replace(pile_panel(draws), y=_HEIGHTS), _routes(even, -len(EVEN), size=1, alpha=0.45)
-    yield Beat(
-        id="pile",
-        heading="Steep places catch the most draws",
-        text="The thin lines leave evenly, and bunch up under the steep part. And the CDF is steep "
-        "just where "
-        "the density is high, because there the area grows fastest.\n\nSo feed it the computer's "
-        f"{len(u):,} uniform numbers, and the flat pile turns into the posterior. Not one is wasted.",
-        scene=Scene(DRAWS, [_above(fan, _CDF, *latest), pile], [draws.in_words()], clock="draw"),
-        action=Play(),
     )
 
     yield Beat(
@@ -99,24 +92,29 @@ def story() -> Story:
         "gives only heights, one point at a time. For areas we must add up strips.\n\nWith one unknown, "
         f"{STRIPS} strips will do. Two treatments, each with its own p, take {STRIPS} × {STRIPS}. Ten "
         "unknowns take ten trillion.",
-        scene=Scene.at_rest([_cost(), _strips()]),
+        scene=Scene.at_rest([_strips(), _cost()]),
     )
 
-    pictures = [
-        _uniform_panel(u).titled("1. Take uniform numbers"),
-        _above(_CDF, *latest).titled("2. Read the CDF backwards"),
-        pile.titled("3. Pile up the draws"),
-        patients.average_panel(draws, "4. Average the draws"),
-    ]
+    drawn = float(POSTERIOR.ppf(np.array(0.9)))
+    reason = f"Across from 0.9, and down to {drawn:.2f}: nine tenths of the area lies to its left."
+    route = Layer(
+        "arrows", "proposal", [_LEFT, drawn], 0.9, x2=drawn, y2=[0.9, 0], size=3, tick=1, tween=True
+    )
+    picture = _above(_CDF, Layer("points", "proposal", _LEFT, 0.9, size=6, label="u = 0.9"), route)
     yield Beat(
         id="whole",
         heading="Perfect draws, if you know the areas",
-        text="- A computer gives only uniform numbers.\n"
-        "- The CDF, read backwards, turns each into an exact draw.\n"
-        "- But the CDF is made of areas, and with many unknowns we cannot find them.\n\n"
-        "Heights stay easy, however large the model. Could we make draws from heights alone?",
-        scene=Scene(DRAWS, pictures, [draws.in_words()], clock="draw"),
-        action=Play(speed=250),
+        text="- A computer gives only uniform numbers.\n- The CDF, read backwards, turns each into a draw.\n"
+        "- But with many unknowns we cannot find the CDF.\n\nNext: could heights alone do?",
+        scene=Scene(1, [picture], []),
+        action=Predict(
+            "Your turn. The computer gives u = 0.9. Which p is the draw?",
+            [
+                Guess(f"{POSTERIOR.cdf(np.array(0.9)):.2f}", f"That reads the CDF forwards. {reason}"),
+                Guess(f"{drawn:.2f}", reason, right=True),
+                Guess("0.90", f"That would leave the pile flat. {reason}"),
+            ],
+        ),
     )
 
 
@@ -152,29 +150,25 @@ def _backwards(u: float) -> Scene:
     return Scene.at_rest([_above(_CDF, route), landed], f"u = {u:g} gives the draw p = {p:.2f}.")
 
 
-def _two_stretches(p: Array) -> list[Panel]:
+def _two_stretches(p: Array, draws: Array) -> list[Panel]:
     zones = [vspan(*zone, "warmup") for zone in (STEEP, HIGH)]
     names = Layer("text", "ink", [np.mean(STEEP), np.mean(HIGH)], 1.1, text=["steep", "high"], size=15)
     waiting = Layer("points", "proposal", _LEFT, EVEN, size=3.5, label="u")
-    blocks = block_layer(p, 0.05, tick=np.arange(len(p)) + 1)
+    edges = np.linspace(0, 1, 21)
+    heights = [np.histogram(p[:n], edges)[0] / (0.05 * len(p)) for n in range(1, len(p) + 1)]
+    heights += [np.histogram(draws[:n], edges, density=True)[0] for n in _SHOWN]
+    pile = frames("bars", "draws", edges[:-1] + 0.025, heights, 1 + np.arange(len(heights)), width=0.045)
+    first = [pile, replace(_DENSITY, tick=len(p) + 1)]
     return [
-        _above(*zones, names, _CDF, waiting, _routes(p, 1, size=1.5, tween=True)),
-        _below(*zones, replace(names, y=3.7), blocks).titled("Where they land"),
+        _above(*zones, names, _CDF, waiting, _routes(p)),
+        _below(*zones, replace(names, y=3.7), *first).titled("Where they land"),
     ]
 
 
-def _routes(p: Array, first_tick: int, **style: Any) -> Layer:
+def _routes(p: Array) -> Layer:
     """From each evenly spread u across to the CDF, and down to its p."""
     x, y = np.column_stack([np.full_like(p, _LEFT), p, p]), np.column_stack([EVEN, EVEN, 0 * EVEN])
-    return Layer("paths", "proposal", x, y, tick=first_tick + np.arange(len(p)).repeat(3), **style)
-
-
-def _each_draw(u: Array, p: Array) -> list[Layer]:
-    ticks = np.arange(1, len(u) + 1)
-    return [
-        Layer("arrows", "proposal", _LEFT, u, x2=p, y2=u, tick=ticks, show=1, size=3, label="latest u"),
-        Layer("arrows", "proposal", p, u, x2=p, y2=0, tick=ticks, show=1, size=3),
-    ]
+    return Layer("paths", "proposal", x, y, tick=1 + np.arange(len(p)).repeat(3), size=1.5, tween=True)
 
 
 def _strips() -> Panel:
@@ -187,15 +181,20 @@ def _strips() -> Panel:
 
 
 def _cost() -> Panel:
-    unknowns = np.array([1, 2, 3, 5, 10])
-    rows, counts = np.arange(len(unknowns)), STRIPS**unknowns
+    """A dot for every height: a row, a square, and as many squares as there are strips."""
+    along = np.arange(STRIPS) / STRIPS
+    x, y = (each.ravel() for each in np.meshgrid(along, along))
+    row, column = np.divmod(np.arange(STRIPS), 5)
+    cube = np.add.outer(2.7 + 1.12 * column, x), np.add.outer(1.12 * row, y)
+    counts = [f"1 unknown: {STRIPS}", f"2: {STRIPS**2}", f"3: {STRIPS**3:,}"]
     return Panel(
-        "Heights needed to find the area",
-        Axis(f"each unknown multiplies the count by {STRIPS}", 0, 14, names=[""]),
-        Axis("unknowns", len(rows) - 0.4, -0.6, names=[str(n) for n in unknowns]),
+        "The heights that we need, with a dot for each",
+        Axis("", -0.3, 8.4, hidden=True),
+        Axis("", -0.8, 4.6, hidden=True),
         [
-            Layer("rects", "series2", 0, rows - 0.38, x2=np.log10(counts), y2=rows + 0.38, alpha=0.4),
-            Layer("text", "ink", np.log10(counts) / 2, rows, text=[f"{n:,}" for n in counts]),
+            Layer("points", "series2", np.r_[along, 1.35 + x], np.r_[0 * along, y], size=0.7),
+            Layer("points", "series2", *cube, size=0.7),
+            Layer("text", "ink", [0.35, 1.85, 5.4], -0.45, text=counts, size=14),
         ],
         "Every further unknown multiplies the number of heights by twenty.",
     )

@@ -130,17 +130,27 @@ def story() -> Story:
         action=Play(speed=6),
     )
 
-    z = np.array([draws.mean() for draws in growing.missing])
-    pictures = [_animals(z, ticks[1:]), _likelihood(thetas, ticks), *pictures]
+    many = 100 * FIRST_M
+    lines = _lines(fixed[FIRST_M].paths, "series2", f"m = {FIRST_M}")
+    picture = _iterates(
+        [replace(line, tick=None) for line in lines] + _lines(fixed[many].paths, "draws", "larger m")
+    )
+    reason = f"With m = {many} the typical miss is {misses[many]:.4f}, and with 50 it is {misses[50]:.4f}."
     yield Beat(
         id="whole",
         heading="Sampling can help to find a maximum",
-        text="- EM takes turns: fill in what is missing, then maximise.\n"
-        "- Draws can do the filling in, even draws from MCMC.\n"
-        "- The jitter fades only if m grows.\n\n"
-        "The answer is one point. To learn how sure of it you can be, you still need a posterior.",
-        scene=Scene(ITERATIONS, pictures, [words], clock="iteration"),
-        action=Play(speed=5),
+        text="- EM takes turns: fill in what is missing, then maximise.\n- Draws can do the filling in, even "
+        "draws from MCMC.\n- The answer is one point, and not a posterior.",
+        scene=Scene(ITERATIONS, [picture], [], clock="iteration"),
+        action=Predict(
+            f"Your turn. With m = {FIRST_M}, the typical miss is {misses[FIRST_M]:.4f}. Which m makes it ten "
+            "times smaller?",
+            [
+                Guess("50", f"Errors fall only with the square root of m. {reason}"),
+                Guess(f"{many}", reason, right=True),
+            ],
+            speed=12,
+        ),
     )
 
 

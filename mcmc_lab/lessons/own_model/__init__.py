@@ -84,17 +84,23 @@ def story() -> Story:
         action=Play(speed=30),
     )
 
-    pictures = [panel.with_x(label="school A minus the mean") for panel in funnels]
-    pictures += [_pile("Centred", centred), _pile("Non-centred", rewritten)]
-    shares = f"{in_the_neck(centred):.1%} centred, {in_the_neck(rewritten):.1%} non-centred"
+    pile = _pile(centred)
+    bars, exact = pile.layers
+    reason = f"The spread is under {NECK:g} in {in_the_neck(centred):.1%} of the draws, and not {neck:.1%}."
     yield Beat(
         id="whole",
         heading="Divergences warn of a wrong answer",
-        text="- Groups with little data borrow from the others.\n- That makes a funnel, and divergences "
-        "warn that its neck is missed.\n- The non-centred form can remove it.\n\nUnder Explore you type "
-        "the model as you would on a blackboard, and the form is chosen for you.",
-        scene=Scene(DRAWS, pictures, [Caption([f"In the neck: {shares}. Exact: {neck:.1%}."])]),
-        action=Play(speed=30),
+        text="- Groups with little data borrow from the others.\n- That makes a funnel, whose neck is "
+        "easy to miss.\n- Under Explore you type a model, and its form is chosen for you.",
+        scene=Scene(1, [replace(pile, layers=[bars, replace(exact, tick=1)])], []),
+        action=Predict(
+            "Your turn. These draws come from the centred run. What have its divergences done to them?",
+            [
+                Guess("Nothing: those paths were rejected", f"And so the neck went unvisited. {reason}"),
+                Guess("Small spreads are too rare", reason, right=True),
+                Guess("Large spreads are too rare", f"The wide part is easy. {reason}"),
+            ],
+        ),
     )
 
 
@@ -151,17 +157,17 @@ def _sampled(funnel: Panel, draws: SchoolDraws) -> Panel:
     return replace(funnel, layers=layers)
 
 
-def _pile(name: str, draws: SchoolDraws) -> Panel:
+def _pile(draws: SchoolDraws) -> Panel:
     """On the scale of the logarithm, whose axis is labelled in spreads."""
     places = np.linspace(0, 3.5, 141)
     log_tau = np.log(10) * (places - 2)
     layers = [
-        Layer("histogram", "draws", draws.log_tau / np.log(10) + 2, tick=_TICKS, edges=places[::5]),
+        Layer("histogram", "draws", draws.log_tau / np.log(10) + 2, edges=places[::5]),
         Layer("line", "target", places, np.log(10) * schools.exact_log_tau().pdf(log_tau), label="exact"),
     ]
     x = Axis(_SPREAD.label, 0, 3.5, names=["0.01", "0.1", "1", "10"])
     return Panel(
-        f"{name}: the spread",
+        "The draws of the spread",
         x,
         Axis("", 0, 1.7, hidden=True),
         layers,

@@ -3,9 +3,10 @@
 from mcmc_lab.lessons.rejection_importance import story_panels as views
 from mcmc_lab.lessons.rejection_importance.story_panels import PROPOSALS, SHARE, SHOWN, one_in
 from mcmc_lab.scene import Layer, Scene
-from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Step, Story
+from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Story
 
 ENVELOPES = (0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1, 1.2, 1.4, 1.6, 1.8, 2)
+AIMS = (0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65)
 
 
 def story() -> Story:
@@ -22,26 +23,15 @@ def story() -> Story:
         action=Play(speed=120),
     )
 
-    yield Beat(
-        id="accept",
-        heading="Keep the points that fall under the target",
-        text="Take the proposals one at a time, and work out the target's height at that p. If the point is "
-        "under the curve, accept its p as a draw. If it is above, reject it. This is **rejection "
-        "sampling**.\n\nPress Step a few times.",
-        scene=views.one_at_a_time(run, 60),
-        action=Step(start=run.draws.ticks[4]),
-    )
-
-    accepting = [views.envelope_panel(*views.tested(run, PROPOSALS)), views.pile(run)]
-    words = views.accepted_in_words(run)
+    accepting = [views.one_at_a_time(run), views.pile(run)]
     yield Beat(
         id="pile",
-        heading="The accepted points are exact draws",
-        text="Where the target is twice as high, there is room under it for twice as many points. So the "
-        "accepted values of p pile up into the posterior, and we never needed an area.\n\nThe price "
-        "is waste: "
-        f"only {run.draws.kept.size:,} of these {PROPOSALS:,} proposals are accepted.",
-        scene=Scene(PROPOSALS, accepting, [words], clock="proposal"),
+        heading="Keep the points that fall under the target",
+        text="If a point is under the curve, accept its p as a draw. If it is above, reject it. This is "
+        "**rejection sampling**.\n\nWhere the target is twice as high, twice as many points fit under it. So "
+        "the draws pile up into the posterior, and we never needed an area. But only "
+        f"{run.draws.kept.size:,} of these {PROPOSALS:,} are accepted.",
+        scene=Scene(PROPOSALS, accepting, [views.accepted_in_words(run)], clock="proposal"),
         action=Play(),
     )
 
@@ -54,15 +44,23 @@ def story() -> Story:
         action=Drag("envelope", ENVELOPES, views.with_envelope_at, start=0.4, x=0.15, y=ENVELOPES),
     )
 
-    weighing = views.weighing(views.sample(None))
     yield Beat(
         id="weights",
         heading="Or keep every proposal, and weigh it",
         text="There is a way to reject nothing. Propose values of p evenly, and keep them all. Give each a "
         "**weight**: the target's height there. A proposal with half the weight adds half as much to the "
         "pile.\n\nThis is **importance sampling**. It fills the same curve, and needs no envelope.",
-        scene=weighing,
+        scene=views.weighing(views.sample(None)),
         action=Play(),
+    )
+
+    yield Beat(
+        id="lopsided",
+        heading="Aim badly, and a few proposals take all the weight",
+        text="Now proposals come from the gold curve. To make up for its favourites, a weight is the "
+        "target's height ÷ the gold height.\n\nDrag the gold curve to the left. The few proposals that still "
+        "reach the target get huge weights, and the pile falls apart.",
+        action=Drag("aim", AIMS, views.aimed_at, start=0.65, x=AIMS, y=views.AIM_HEIGHT),
     )
 
     answer = f"Each unknown keeps {SHARE:.0%} of what the last one left. Ten leave {one_in(10)}."
@@ -88,19 +86,27 @@ def story() -> Story:
         heading="Stop starting afresh",
         text="Here are two unknowns, seen from above. The target is high in the shaded patch, so proposals "
         f"there pass most often. With ten the patch is a speck, and about {one_in(10)} passes.\n\nYet every "
-        "good draw has good neighbours. So stay near one, and walk. Lesson 5 finds the walk's rule.",
+        "good draw has good neighbours. So stay near one, and walk. But by what rule?",
         scene=views.anywhere_and_nearby(500),
         action=Play(speed=40),
     )
 
-    pictures = [*accepting, weighing.panels[0], views.share_panel(tick=False)]
+    doubled = views.sample(2)
+    found = f"Here {doubled.w.mean():.0%} pass. The draws are still exact."
+    picture = views.envelope_panel(*views.tested(doubled, SHOWN, level=2), level=2).with_y(high=2.2)
     yield Beat(
         id="whole",
         heading="Heights are enough, for a few unknowns",
-        text="- Rejection sampling keeps the proposals under the target. It needs an envelope above the "
-        "whole target.\n- Importance sampling keeps them all, with weights.\n- With many unknowns, both "
-        "waste nearly everything.\n\nSo we shall walk, each draw a step from the last. But where does such "
-        "a walk spend its time?",
-        scene=Scene(PROPOSALS, pictures, [words], clock="proposal"),
-        action=Play(speed=400),
+        text="- Rejection sampling keeps the proposals under the target.\n- Importance sampling keeps them "
+        "all, with weights.\n- With many unknowns both fail, so we shall walk.",
+        scene=Scene(SHOWN, [picture], [], clock="proposal"),
+        action=Predict(
+            f"Your turn. Under the lowest envelope, {SHARE:.0%} pass. How many under one twice as high?",
+            [
+                Guess(f"Still {SHARE:.0%}", f"The points now spread over twice the room. {found}"),
+                Guess(f"{SHARE / 2:.0%}", f"The target fills half as much of the room. {found}", right=True),
+                Guess(f"{SHARE / 4:.0%}", f"The room is twice as tall, but no wider. {found}"),
+            ],
+            speed=200,
+        ),
     )

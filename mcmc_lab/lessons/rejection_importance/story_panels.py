@@ -4,42 +4,29 @@ from dataclasses import replace
 
 import numpy as np
 
-from mcmc_core.base import Array, Flags, Target
-from mcmc_core.direct import Proposals, rejection_sample
+from mcmc_core.base import Array, Flags
 from mcmc_core.samplers import Metropolis, NormalStep
-from mcmc_core.teaching.distributions import Uniform
+from mcmc_core.teaching.distributions import Normal
 from mcmc_lab.lesson_kit import patients
 from mcmc_lab.lesson_kit.chain import Chain
 from mcmc_lab.lesson_kit.layers import accepted_and_rejected, counted_bars, stems
-from mcmc_lab.lesson_kit.patients import GRID, POSTERIOR, height, height_panel, pile_panel
+from mcmc_lab.lesson_kit.patients import FLAT, GRID, LOG_PEAK, POSTERIOR, height, height_panel, pile_panel
 from mcmc_lab.lessons.rejection_importance.sample import Sample, sample_from
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, hline
 
 SEED, PROPOSALS, SHOWN = 1, 3000, 500
-FLAT, _PEAK = Uniform(0.0, 1.0), np.array([0.7])
-_LOG_PEAK = float(patients.TARGET.log_density(_PEAK[None])[0])
+AIM_HEIGHT, _AIM_SD, _AIMED = 1.1, 0.13, 1000
 # The share of the box under the lowest flat envelope that the target fills.
-SHARE = 1 / float(POSTERIOR.pdf(_PEAK)[0])
+SHARE = 1 / float(POSTERIOR.pdf(np.array(0.7)))
 _CURVE = Layer("line", "target", GRID, height(GRID), size=3, label="target")
 # Both upright axes have labels of one digit, so that a p lies at the same place in both pictures.
-_DIGITS = list("01234")
+_DIGITS = list("0123456")
 
 
 def sample(level: float | None) -> Sample:
     """Under a flat envelope `level` times as high as the target's peak or, with none, by weights."""
-    log_m = None if level is None else np.log(level) + _LOG_PEAK
+    log_m = None if level is None else np.log(level) + LOG_PEAK
     return sample_from({"steps": PROPOSALS, "seed": SEED}, patients.TARGET, FLAT, log_m)
-
-
-def treatments(unknowns: int) -> Target:
-    return Target(
-        lambda points: patients.TARGET.log_density(points.reshape(-1, 1)).reshape(points.shape).sum(axis=1),
-        bounds=[(0, 1)] * unknowns,
-    )
-
-
-def _propose_blindly(unknowns: int, n: int) -> Proposals:
-    return rejection_sample(treatments(unknowns), FLAT, unknowns * _LOG_PEAK, np.random.default_rng(SEED), n)
 
 
 def one_in(unknowns: int, figures: int = 2) -> str:
@@ -65,16 +52,9 @@ def pile(run: Sample) -> Panel:
     return pile_panel(replace(run.draws, limits=(0, 1))).with_y(label="density", names=_DIGITS, hidden=False)
 
 
-def one_at_a_time(run: Sample, n: int) -> Scene:
-    p, u, ticks = run.x[:n], run.u[:n], run.ticks[:n]
-    picture = envelope_panel(*tested(run, n, size=4.5)).with_layers(
-        stems("target", p, height(p), tick=ticks, show=1, tween=True),
-        Layer("points", "ink", p, u, tick=ticks, show=1, size=11, symbol="ring"),
-    )
-    compared = "At p = {p:2} the target's height is {height:2}, and the point's is {u:2}: "
-    fates, columns = [compared + "rejected.", compared + "accepted."], {"p": p, "height": height(p), "u": u}
-    words = Caption.of_steps("No proposals yet.", fates, columns, case=run.w[:n] > 0)
-    return Scene(n, [picture], [words], clock="proposal")
+def one_at_a_time(run: Sample) -> Panel:
+    latest = Layer("points", "ink", run.x, run.u, tick=run.ticks, show=1, size=9, symbol="ring")
+    return envelope_panel(*tested(run, PROPOSALS)).with_layers(latest)
 
 
 def accepted_in_words(run: Sample) -> Caption:
@@ -119,9 +99,37 @@ def weighing(run: Sample, n: int = 30) -> Scene:
     return Scene(PROPOSALS, pictures, [words], clock="proposal")
 
 
+def aimed_at(centre: float) -> Scene:
+    """Importance sampling from a bell curve. Every `centre` shifts the same proposals."""
+    q = Normal(centre, _AIM_SD)
+    run = sample_from({"steps": _AIMED, "seed": SEED}, patients.TARGET, q, None)
+    share = run.w / run.w.sum()
+    layers = [
+        _CURVE,
+        Layer(
+            "line", "proposal", GRID, AIM_HEIGHT * q.pdf(GRID) / q.pdf(np.array(centre)), label="proposals"
+        ),
+        Layer("points", "draws", run.x, 0.12, size=1 + 45 * np.sqrt(share), alpha=0.35, label="weight"),
+    ]
+    weights = height_panel(layers, "Proposals, drawn as large as they weigh").with_y(
+        high=1.45, names=_DIGITS[:3]
+    )
+    weighted = pile(run).titled("The pile, with each counted by its weight")
+    bars = counted_bars(run.x, np.linspace(0, 1, 31), weights=run.w, alpha=0.55)
+    words = (
+        f"The heaviest of {_AIMED:,} proposals holds {share.max():.1%} of the weight. The weighted mean is "
+        f"{run.estimate.value:.2f}, and the exact mean is {POSTERIOR.mean:.2f}."
+    )
+    return Scene.at_rest(
+        [weights, replace(weighted, layers=[bars, weighted.layers[1]]).with_y(high=6)], words
+    )
+
+
 def more_unknowns() -> Scene:
     unknowns, (row, column) = np.arange(1, 11), np.divmod(np.arange(1000), 50)
-    accepted = np.array([_propose_blindly(count, 1000).accepted for count in unknowns.tolist()])
+    accepted = np.array(
+        [patients.proposed_blindly(count, 1000, SEED).accepted for count in unknowns.tolist()]
+    )
     tick, kept = np.nonzero(accepted)
     thousand = Panel(
         "A thousand proposals",
@@ -135,26 +143,24 @@ def more_unknowns() -> Scene:
     )
     columns = {"unknowns": unknowns, "count": accepted.sum(axis=1)}
     words = Caption(["Unknowns: {unknowns}. Accepted: {count} of 1,000."], columns)
-    return Scene(9, [thousand, share_panel(tick=True)], [words])
+    return Scene(9, [thousand, _share_panel()], [words])
 
 
-def share_panel(*, tick: bool) -> Panel:
-    """With `tick`, the bars come one at a time."""
+def _share_panel() -> Panel:
     place = np.arange(10)
     shares, at = 100 * SHARE ** (place + 1), np.array([4, 9])
     # Each label is two short lines, on a stalk, so that it stands over its own bar alone.
     words = [one_in(i + 1).removeprefix("1 in ") for i in at]
-    when = at if tick else None
     return Panel(
         "The share of proposals accepted",
         Axis("number of unknowns", -0.8, 10.2, names=[str(i + 1) for i in place]),
         Axis("%", 0, 42),
         [
-            Layer("bars", "accepted", place, shares, tick=place if tick else None),
+            Layer("bars", "accepted", place, shares, tick=place),
             Layer("text", "ink", 0, shares[0] + 4, text=f"{SHARE:.0%}"),
-            Layer("segments", "ink", at, shares[at] + 1, x2=at, y2=6, tick=when, size=1),
-            Layer("text", "ink", at, 14.5, text="1 in", tick=when),
-            Layer("text", "ink", at, 9.5, text=words, tick=when),
+            Layer("segments", "ink", at, shares[at] + 1, x2=at, y2=6, tick=at, size=1),
+            Layer("text", "ink", at, 14.5, text="1 in", tick=at),
+            Layer("text", "ink", at, 9.5, text=words, tick=at),
         ],
         "The share of proposals that is accepted, for each number of unknowns.",
     )
@@ -167,7 +173,8 @@ def anywhere_and_nearby(n: int) -> Scene:
         layers = [patch, crosses, *more, dots]
         return Panel(title, *axes, layers, "Proposals for two unknowns, accepted or rejected.")
 
-    patch, blind, kernel = _patch_layer(), _propose_blindly(2, n), Metropolis(treatments(2), NormalStep(0.13))
+    patch, blind = _patch_layer(), patients.proposed_blindly(2, n, SEED)
+    kernel = Metropolis(patients.treatments(2), NormalStep(0.13))
     walk = Chain.recorded(kernel, [0.7, 0.7], n, SEED)
     moved, ticks = walk.records["accepted"], np.arange(n + 1)
     path = Layer("line", "accepted", *walk.path.T, tick=ticks, size=1, alpha=0.25)

@@ -7,7 +7,7 @@ import numpy as np
 from mcmc_lab.lesson_kit import panels
 from mcmc_lab.lesson_kit.handles import knob
 from mcmc_lab.lesson_kit.layers import stems
-from mcmc_lab.lesson_kit.patients import COUNTING_DRAWS, P_AXIS
+from mcmc_lab.lesson_kit.patients import P_AXIS
 from mcmc_lab.lesson_kit.stacks import stack
 from mcmc_lab.lesson_kit.views import running_panel
 from mcmc_lab.lessons.why_sample.trial import NEXT_PATIENTS, Trial
@@ -17,7 +17,7 @@ _THRESHOLDS = np.arange(1, 20) / 20
 
 
 def trial_scene(trial: Trial) -> Scene:
-    pictures = [_belief(trial), _pile(trial), running_share_panel(trial), next_patients_panel(trial)]
+    pictures = [_belief(trial), _pile(trial), _running_share(trial), _next_patients(trial)]
     pictures = laid_out(pictures, (4, 2), (4, 2), (4, 1), (4, 1))
     return Scene(len(trial.chances), pictures, _captions(trial), clock="draw")
 
@@ -73,7 +73,7 @@ def _threshold_handle(threshold: float, low: float, high: float, y: float) -> Ha
     return knob("threshold", "threshold", threshold, stops)
 
 
-def running_share_panel(trial: Trial) -> Panel:
+def _running_share(trial: Trial) -> Panel:
     exact, n = trial.exact_share, np.geomspace(1, len(trial.chances), 60)
     low, high = np.clip(exact + np.outer([-2, 2], np.sqrt(exact * (1 - exact) / n)), 0, 1)
     band = Layer("band", "target", n, low, y2=high, alpha=0.15, label="19 runs in 20")
@@ -81,10 +81,14 @@ def running_share_panel(trial: Trial) -> Panel:
         f"3. Count the share above {trial.threshold:g}", trial.shares, exact, (-0.03, 1.03), unit="draw"
     )
     latest = replace(panel.layers[-1], mark="points", show=1)
-    return panel.with_layers(latest, under=[band]).with_x(**COUNTING_DRAWS).with_y(label="share")
+    return (
+        panel.with_layers(latest, under=[band])
+        .with_x(label="number of draws", low=1, log=True, grow=False)
+        .with_y(label="share")
+    )
 
 
-def next_patients_panel(trial: Trial) -> Panel:
+def _next_patients(trial: Trial) -> Panel:
     exact, counts = trial.model.predictive(NEXT_PATIENTS), np.arange(NEXT_PATIENTS + 1)
     ticks, edges = np.arange(1, len(trial.recoveries) + 1), np.arange(NEXT_PATIENTS + 2) - 0.5
     return Panel(

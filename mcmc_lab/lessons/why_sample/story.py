@@ -7,8 +7,6 @@ import numpy as np
 
 from mcmc_core.base import Array, Indices
 from mcmc_core.expressions.distributions.counts import binomial
-from mcmc_lab.lesson_kit import patients
-from mcmc_lab.lesson_kit.estimates import Centre
 from mcmc_lab.lesson_kit.layers import frames, stems
 from mcmc_lab.lesson_kit.patients import (
     DENSITY_AXIS,
@@ -17,19 +15,17 @@ from mcmc_lab.lesson_kit.patients import (
     P_AXIS,
     POSTERIOR,
     RECOVERED,
-    pile_panel,
 )
 from mcmc_lab.lesson_kit.stacks import block_layer, stack
 from mcmc_lab.lessons import settings_of
-from mcmc_lab.lessons.why_sample.scene import next_patients_panel, running_share_panel
 from mcmc_lab.lessons.why_sample.trial import Trial, draw_trial
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, vline
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Story
 
 SEED, PATIENTS, IMAGINED = 1, RECOVERED + NOT_RECOVERED, 20
-FEW, MANY, PILES = 100, 10_000, 40
+STACKED, FEW, MANY, PILES = 400, 100, 10_000, 40
 STOPS = np.arange(1, 20) / 20
-_COLUMN = 0.05
+_COLUMN = 0.025
 _SIZES = np.geomspace(FEW, MANY, 21).round().astype(int)
 _CURVE = Layer("line", "target", GRID, POSTERIOR.pdf(GRID), size=3, label="posterior")
 
@@ -74,22 +70,21 @@ def story() -> Story:
         id="posterior",
         heading="What we believe is a curve",
         text="Before the trial, every p seemed equally plausible: that flat line is our **prior**. "
-        "Multiply it "
-        "by the likelihood, stretch the result to an area of 1, and you have the **posterior**: what we "
-        "believe now.\n\nIts areas are chances. Does the treatment beat a coin toss? We need the "
-        "shaded area.",
+        "Multiply it by the likelihood. Then divide by the product's area, the **normalising constant**. "
+        "That is **Bayes' rule**, and gives the **posterior**: what we believe now.\n\nIts areas are "
+        "chances. Does the treatment beat a coin toss? We need the shaded area.",
         scene=Scene.at_rest([_posterior()]),
     )
 
     many = _trial(MANY).chances
-    draws, thresholds = many[:FEW], STOPS[5:-2]
+    draws, thresholds = many[:STACKED], STOPS[5:-2]
     yield Beat(
         id="draws",
         heading="Swap the curve for a pile of random values",
-        text="Areas are hard to work out, so here is a trick. Pick a value of p at random, more often "
-        "where the curve is high. That is one **draw**. Making draws is called **sampling**, and whatever "
-        f"makes them is a sampler.\n\nStack {len(draws)} draws in columns. The pile, a **histogram**, is a "
-        "rough copy of the curve.",
+        text="With many unknowns nobody can work out such areas, so here is a trick. Pick a value of p at "
+        "random, more often where the curve is high. That is one **draw**, and making draws is "
+        f"**sampling**.\n\nStack {len(draws)} draws in columns. The pile, a **histogram**, is a rough "
+        "copy of the curve.",
         scene=_stacking(draws),
         action=Play(),
     )
@@ -97,10 +92,10 @@ def story() -> Story:
     yield Beat(
         id="count",
         heading="Now any area is just a count",
-        text=f"Of our {len(draws)} draws, {(draws > 0.5).sum()} lie above 0.5. So the chance that the "
-        "treatment "
-        f"beats a coin toss is about {(draws > 0.5).mean():.0%}. Answering with random draws is called the "
-        "**Monte Carlo** method.\n\nDrag the line to ask another question. The same pile answers them all.",
+        text=f"Of our {len(draws)} draws, {(draws > 0.5).sum()} lie above 0.5, so that chance is about "
+        f"{(draws > 0.5).mean():.0%}. This is the **Monte Carlo** method. Drag the line to ask another "
+        "question.\n\nOur example is so small that we also know the exact curve and its areas. That is a "
+        "*teaching check*. Real problems lack it: they have only the pile.",
         action=Drag("threshold", thresholds, partial(_count, draws), start=0.5, x=thresholds, y=3.8),
     )
 
@@ -136,16 +131,28 @@ def story() -> Story:
         ),
     )
 
+    between = (draws > 0.6) & (draws <= 0.8)
+    counted = f"{between.sum()} of the {len(draws)} draws lie there, which gives {between.mean():.2f}."
+    told = {
+        0: "The lines mark 0.6 and 0.8.",
+        1: f"{counted} Exact: {_area_above(0.6) - _area_above(0.8):.3f}.",
+    }
+    blocks, lines = block_layer(draws, _COLUMN, alpha=0.3), [vline(p, "ink") for p in (0.6, 0.8)]
+    picture = _pile(blocks, replace(blocks, alpha=0.85, tick=1).where(between), _CURVE, *lines)
     yield Beat(
         id="whole",
         heading="One pile answers every question",
-        text="- The posterior says what to believe after seeing the data.\n"
-        "- With its draws, any question is a count or an average. To predict, simulate ten new patients "
-        "from each draw.\n"
-        "- A hundred times the draws make the Monte Carlo error ten times smaller.\n\n"
-        "But we skipped something. How does a computer pick values that follow a curve?",
-        scene=_questions(_trial(1000)),
-        action=Play(speed=250),
+        text="- The posterior says what to believe.\n- With its draws, any chance is a count.\n"
+        "- More draws shrink the Monte Carlo error.\n\nNext: how does a computer make the draws?",
+        scene=Scene(1, [picture], [Caption.from_ticks(told)]),
+        action=Predict(
+            "Your turn. What is the chance that p lies between 0.6 and 0.8?",
+            [
+                Guess("0.2, the width of that stretch", f"That was so before the trial. Now {counted}"),
+                Guess(f"About {between.mean():.1f}", counted, right=True),
+                Guess("About 0.9", f"Much of the pile lies outside. {counted}"),
+            ],
+        ),
     )
 
 
@@ -241,16 +248,18 @@ def _stacking(draws: Array) -> Scene:
 def _count(draws: Array, threshold: float) -> Scene:
     above = draws > threshold
     blocks = block_layer(draws, _COLUMN, alpha=np.where(above, 0.85, 0.25))
-    counted = Layer("text", "ink", 0.93, [3.3, 3.08], text=[f"{above.sum()} of {FEW}", "above"], size=16)
+    counted = Layer(
+        "text", "ink", 0.93, [3.3, 3.08], text=[f"{above.sum()} of {len(draws)}", "above"], size=16
+    )
     words = (
         f"Counting puts the chance that p is above {threshold:g} at {above.mean():.2f}. "
-        f"The exact area is {_area_above(threshold):.3f}."
+        f"Our check, the exact area, is {_area_above(threshold):.3f}."
     )
     return Scene.at_rest([_pile(blocks, _CURVE, vline(threshold, "ink"), counted)], words)
 
 
 def _growing_pile(draws: Array) -> Panel:
-    edges, ticks = np.linspace(0, 1, 21), np.arange(len(_SIZES))
+    edges, ticks = np.arange(0, 1.01, _COLUMN), np.arange(len(_SIZES))
     heights = [np.histogram(draws[:n], edges, density=True)[0] for n in _SIZES]
     return _pile(
         frames("bars", "draws", edges[:-1] + _COLUMN / 2, heights, ticks, width=0.9 * _COLUMN), _CURVE
@@ -271,19 +280,3 @@ def _answers(answers: Array) -> Panel:
         ],
         "One dot for each pile's answer, scattered about the exact one.",
     )
-
-
-def _questions(trial: Trial) -> Scene:
-    draws = patients.independent_draws(trial.chances)
-    pictures = [
-        pile_panel(draws).titled("One pile of draws"),
-        running_share_panel(trial).titled("Is p above 0.5?"),
-        patients.average_panel(draws, "What is p, on average?"),
-        next_patients_panel(trial).titled("How will ten new patients do?"),
-    ]
-    words = Caption.of_steps(
-        "No draws yet.",
-        ["{n} draws average {mean}. The exact mean, {exact}, is below the peak: the left tail is longer."],
-        {"mean": Centre(POSTERIOR).running(draws.kept), "exact": POSTERIOR.mean},
-    )
-    return Scene(len(trial.chances), pictures, [words], clock="draw")

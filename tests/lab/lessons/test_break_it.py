@@ -6,10 +6,11 @@ from mcmc_core.diagnostics import ess_bulk, mcse_mean
 from mcmc_core.samplers import Metropolis
 from mcmc_core.teaching.broken import NoHastings
 from mcmc_lab.lesson_kit import judge
+from mcmc_lab.lesson_kit.patients import LeansLow
 from mcmc_lab.lessons.break_it import LESSON
 from mcmc_lab.lessons.break_it.cases import CASES
 from mcmc_lab.lessons.break_it.predictions import guesses
-from mcmc_lab.lessons.break_it.story import EARLY, LEAN, LeansLow, chains
+from mcmc_lab.lessons.break_it.story import EARLY, LEAN, chains
 from tests.lessons import beats_of
 
 

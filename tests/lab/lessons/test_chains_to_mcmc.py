@@ -10,8 +10,8 @@ from mcmc_core.markov import walk
 from mcmc_lab.lesson_kit.states.grid import Grid
 from mcmc_lab.lessons.chains_to_mcmc import LESSON
 from mcmc_lab.lessons.chains_to_mcmc.editing import add_state
-from mcmc_lab.lessons.chains_to_mcmc.story import MATRIX, RIGHT_WEIGHTS, WEIGHTS, proposals
-from tests.lessons import beats_of, runs_of
+from mcmc_lab.lessons.chains_to_mcmc.story import MATRIX, WEIGHTS, proposals
+from tests.lessons import beats_of, right_guess, runs_of, stacks
 
 SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
 
@@ -118,19 +118,22 @@ def test_the_storys_sums():
     assert_allclose(WEIGHTS, 100 * (p / 0.7) ** 7 * ((1 - p) / 0.3) ** 3, atol=0.5)
     assert_allclose(MATRIX, [[0.5, 0.5, 0], [0.22, 0.67, 0.11], [0, 0.5, 0.5]])
     beats = beats_of(LESSON.route)
-    bars = {name: np.atleast_2d(beat.scene.panels[-1].layers[0].y)[-1] for name, beat in beats.items()}
-    assert_allclose(bars["coin"], 100 / 3, atol=2)
-    assert_allclose(bars["flows"], [72, 33, 61])
-    assert_allclose(bars["balance"], [44, 100, 22])
+    bars = {name: beats[name].scene.panels[-1].layers[0].y[-1] for name in ("mcmc", "bridge", "whole")}
     assert_allclose(bars["mcmc"], [26.5, 60.2, 13.3], atol=2)
     assert_allclose(bars["bridge"], bars["mcmc"])
-    for weight, scene in zip(RIGHT_WEIGHTS, beats["weight"].action.scenes, strict=True):
-        told = list(map(int, re.findall(r"(\d+)%", scene.captions[0].templates[0])))
-        assert sum(told[:3]) == sum(told[3:]) == 100
-        assert_allclose(told[:3], np.array([44, 100, weight]) / (1.44 + weight / 100), atol=0.7)
-        assert_allclose(
-            scene.panels[1].layers[0].y[0], np.array([44, 100, weight]) / (1.44 + weight / 100), atol=3
-        )
+    assert_allclose(bars["whole"], np.array([44, 100, 50]) / 1.94, atol=2)
+    assert right_guess(beats["whole"]) == f"{0.5 * 50 / 100:.0%}"
+
+
+def test_the_crowd_keeps_its_stacks_just_when_the_flows_balance():
+    beats = beats_of(LESSON.route)
+    assert stacks(beats["flows"].scene, 2) == [72, 0, 33, 0, 61]
+    assert all(stacks(beats["balance"].scene, tick) == [44, 0, 100, 0, 22] for tick in range(0, 13, 2))
+    drag = beats["refuse"].action
+    for refused, scene in zip(drag.values, drag.scenes, strict=True):
+        assert stacks(scene, 1) == [22, 72 - refused, 39 + refused, 22, 11]
+        assert len(scene.panels[0].layers[-1].x) == refused
+        assert ("Balanced" in scene.captions[0].templates[0]) == (refused == 28)
 
 
 def test_the_storys_coin_is_fair_and_explains_every_move():

@@ -182,9 +182,9 @@ def test_in_the_story_the_winner_changes_with_the_dimension(beats):
 
 def test_in_the_story_the_highest_ess_loses_and_the_cold_chain_crosses(beats):
     hmc, tempering = (float(n.replace(",", "")) for n in re.findall(r"([\d,]*\d) for", beats["race"].text))
-    errors = lines(beats["whole"].scene.panels[-1])
+    shares = re.search(r"got (\d+)% of HMC's draws, and (\d+)%", beats["race"].action.guesses[0].reason)
     assert hmc > 10 * tempering
-    assert errors["HMC"][-1] > 2 * errors["Tempering"][-1]
+    assert abs(int(shares[1]) - 65) > 2 * abs(int(shares[2]) - 65)
     assert "HMC's is 1.0" in beats["race"].action.guesses[1].reason
     hot, cold = (lines(panel)[""] for panel in beats["tempering"].scene.panels)
     assert np.mean(np.abs(hot) < 2) > 0.1 > np.mean(np.abs(cold) < 2)

@@ -198,3 +198,10 @@ def test_the_storys_alarm_sounds_just_when_a_chain_starts_beyond_the_gap():
         warned = "we are warned" in scene.captions[0].templates[0]
         assert warned == (az.rhat(kept) > 1.01) == (kept.max() > 0)
         assert warned == (start > 0) or abs(start) < 2  # from the valley, it can go either way
+
+
+def test_the_storys_longest_run_reaches_the_rhat_that_it_asks_for():
+    drag, path = story_of("diagnostics")[2].action, patients_chains()
+    agreed = ["They agree" in scene.captions[0].templates[0] for scene in drag.scenes]
+    assert agreed == [az.rhat(path[:, n // 2 + 1 : n + 1]) <= 1.01 for n in drag.values]
+    assert agreed[-1] and not agreed[0]

@@ -1,23 +1,17 @@
 """What the stories of the first three lessons and of Monte Carlo EM claim, against their own pictures."""
 
 import re
-from functools import cache
 
 import numpy as np
 import pytest
 from scipy import stats
 
 from mcmc_core.direct import importance_sample
-from mcmc_lab.lessons.rejection_importance.story_panels import FLAT, treatments
-from tests.lessons import beats_of, columns
+from mcmc_lab.lesson_kit.patients import FLAT, treatments
+from tests.lessons import beats_of, columns, right_guess
 
 POSTERIOR = stats.beta(8, 4)
 BEST_THETA = 0.6268214979
-
-
-@cache
-def right_guess(beat):
-    return next(guess.text for guess in beat.action.guesses if guess.right)
 
 
 def dragged(beat):
@@ -43,8 +37,8 @@ def test_the_count_is_of_the_dark_blocks_and_near_the_area():
         blocks, exact = scene.panels[0].layers[0].columns(), POSTERIOR.sf(threshold)
         above = blocks["x"] > threshold
         np.testing.assert_array_equal(blocks["alpha"] > 0.5, above)
-        assert f"at {above.mean():.2f}. The exact area is {exact:.3f}" in words(scene)
-        assert stats.binomtest(above.sum(), 100, exact).pvalue > 1e-3
+        assert f"at {above.mean():.2f}. Our check, the exact area, is {exact:.3f}" in words(scene)
+        assert stats.binomtest(above.sum(), len(above), exact).pvalue > 1e-3
 
 
 def test_a_hundred_times_the_draws_buy_a_digit_and_leave_the_posterior_as_wide():
@@ -65,17 +59,18 @@ def test_a_dragged_u_lands_on_its_quantile():
 
 def test_the_steep_stretch_catches_more_than_the_high_one():
     beat = beats_of("inverse_transform")["inverse"]
-    steep, high, _, blocks = (each.columns() for each in beat.scene.panels[1].layers)
-    counts = [np.sum((zone["x"] < blocks["x"]) & (blocks["x"] < zone["x2"])) for zone in (steep, high)]
+    steep, high, _, bars, _ = (each.columns() for each in beat.scene.panels[1].layers)
+    x, y = (bars[name][bars["tick"] == 20] for name in "xy")
+    counts = [round(y[(zone["x"] < x) & (x < zone["x2"])].sum()) for zone in (steep, high)]
     assert steep["x2"] - steep["x"] == pytest.approx(high["x2"] - high["x"])
     assert counts == [8, 1] and right_guess(beat) == "Where the CDF is steep"
     assert all(re.search(r"catches 8 .* only 1", guess.reason) for guess in beat.action.guesses)
-    assert blocks["tick"].min() > beat.action.start
+    assert bars["tick"].min() > beat.action.start
+    assert bars["y"][bars["tick"] == beat.scene.last] == pytest.approx(POSTERIOR.pdf(x), abs=0.35)
 
 
-@pytest.mark.parametrize("route", ["inverse_transform", "rejection_importance"])
-def test_the_pile_is_the_posterior(route):
-    draws = columns(beats_of(route)["pile"].scene.panels[1], "draws")["x"]
+def test_the_pile_is_the_posterior():
+    draws = columns(beats_of("rejection_importance")["pile"].scene.panels[1], "draws")["x"]
     assert stats.kstest(draws, POSTERIOR.cdf).pvalue > 1e-3
 
 
@@ -106,6 +101,26 @@ def test_the_weighted_pile_is_the_posterior():
     bars = columns(beats_of("rejection_importance")["weights"].scene.panels[1], "weighted proposals")
     for cut in 0.5, 0.7, 0.85:
         assert np.average(bars["x"] < cut, weights=bars["y"]) == pytest.approx(POSTERIOR.cdf(cut), abs=0.04)
+
+
+def test_a_badly_aimed_proposal_gives_a_few_points_the_weight():
+    scenes = dragged(beats_of("rejection_importance")["lopsided"])
+    heaviest = {aim: float(re.search(r"holds (.*?)%", words(scene))[1]) for aim, scene in scenes.items()}
+    means = {
+        aim: np.average(s.panels[1].layers[0].x, weights=s.panels[1].layers[0].y) for aim, s in scenes.items()
+    }
+    assert heaviest[0.65] < 1 < 10 < heaviest[0.15]
+    assert means[0.65] == pytest.approx(POSTERIOR.mean(), abs=0.015) and means[0.15] < 0.6
+
+
+def test_the_closing_problems_have_the_right_answers():
+    def answer(route):
+        return float(re.search(r"[\d.]+", right_guess(beats_of(route)["whole"]))[0])
+
+    assert answer("why_sample") == pytest.approx(POSTERIOR.cdf(0.8) - POSTERIOR.cdf(0.6), abs=0.06)
+    assert answer("inverse_transform") == round(POSTERIOR.ppf(0.9), 2)
+    assert answer("rejection_importance") == round(50 / POSTERIOR.pdf(0.7))
+    assert answer("metropolis_hastings") == round(POSTERIOR.pdf(0.9) / POSTERIOR.pdf(0.6), 2)
 
 
 def test_the_losses_multiply_and_nearby_proposals_escape_them():

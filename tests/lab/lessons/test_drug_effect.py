@@ -8,7 +8,7 @@ from mcmc_core.base import InputError
 from mcmc_lab.lessons import story_of
 from mcmc_lab.lessons.drug_effect import LESSON, figures
 from mcmc_lab.lessons.drug_effect.story import BURN_IN, TRIAL
-from tests.lessons import layer, runs_of
+from tests.lessons import layer, printed_by, right_guess, runs_of
 
 SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
 # By independent quadrature, with N(0, 100²) priors: the means of β₁ and β₂, and ED50's quantiles as doses.
@@ -229,7 +229,11 @@ def test_the_storys_interval_holds_95_percent_of_a_plain_grid():
 
 
 def test_the_other_doses_narrow_what_the_first_ten_patients_told():
-    bar = layer(beat("dose").scene.panels[0], "middle 95%")
-    low, high = stats.beta(8, 4).interval(0.95)
-    assert bar.x == 4 and low < bar.y < 0.7 < bar.y2 < high
-    assert bar.y2 - bar.y < 0.8 * (high - low)
+    bars = layer(beat("whole").scene.panels[1], "draws")
+    assert np.sqrt(np.cov(bars.x, aweights=bars.y, ddof=0)) < 0.8 * stats.beta(8, 4).std()
+    assert right_guess(beat("whole")) == "Narrower"
+
+
+def test_the_storys_code_finds_the_median_that_it_names():
+    assert printed_by(beat("code").code) == pytest.approx(TRIAL.exact_ed50[1], abs=0.03)
+    assert beat("code").code.endswith(f"{TRIAL.exact_ed50[1]:.1f}\n")

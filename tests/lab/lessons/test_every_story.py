@@ -90,7 +90,13 @@ def test_a_story_is_short_and_has_things_to_do(route):
     for beat in story:
         assert len(re.findall(r"\S*\w\S*", beat.text)) <= 60, beat.id
         assert "$" not in words_of(beat)
-        assert all(1 <= len(scene.panels) <= (4 if beat is story[-1] else 3) for scene in scenes_of(beat))
+        assert all(1 <= len(scene.panels) <= 3 for scene in scenes_of(beat))
+
+
+@every_story
+def test_a_story_ends_on_a_small_problem(route):
+    last = story_of(route)[-1]
+    assert isinstance(last.action, Predict) and len(last.scene.panels) <= 2 and not last.code
 
 
 @every_story

@@ -1,15 +1,13 @@
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 from scipy import stats
 
 from mcmc_core.diagnostics import ess_bulk
 from mcmc_core.teaching.pumps import FAILURES, TIMES
+from mcmc_core.teaching.targets import DrugAndCare
 from mcmc_lab.lessons.gibbs import LESSON, figures
-from mcmc_lab.lessons.gibbs.story import CODE, Ridge
-from tests.lessons import runs_of
+from mcmc_lab.lessons.gibbs.story import CODE, sweeps_on
+from tests.lessons import beats_of, columns, printed_by, runs_of
 
 SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
 # The correlated normal with ρ = 0.5, typed, and moved far from the origin.
@@ -82,7 +80,7 @@ def test_the_chain_starts_where_its_handle_was_dropped():
 
 @pytest.mark.parametrize("correlation", [-0.3, -0.8, -0.99])
 def test_the_storys_ridge_is_the_posterior_that_it_describes(correlation):
-    ridge, grid = Ridge(correlation), np.linspace(-12, 12, 801)
+    ridge, grid = DrugAndCare(correlation), np.linspace(-12, 12, 801)
     drug, care = np.meshgrid(grid, grid)
     weights = (
         stats.norm.pdf(drug, 0, 2) * stats.norm.pdf(care, 0, 2) * stats.norm.pdf(3, drug + care, ridge.error)
@@ -92,27 +90,25 @@ def test_the_storys_ridge_is_the_posterior_that_it_describes(correlation):
     assert covariance[0] == pytest.approx(ridge.marginal.sd**2 * np.array([1, correlation]), rel=1e-5)
     cut = weights[450] / np.trapezoid(weights[450], grid)
     np.testing.assert_allclose(ridge.conditional(grid[450]).pdf(grid), cut, atol=1e-6)
-    (contour,) = ridge.plane(masses=[0.5]).layers
-    heights = ridge.log_density(
-        np.vstack([[ridge.marginal.mean] * 2, np.column_stack([contour.x[0], contour.y[0]])])
-    )
-    np.testing.assert_allclose(
-        heights[1:-1] - heights[0], np.log(0.5)
-    )  # half the mass lies above half the peak
+
+
+def test_the_storys_contours_hold_their_masses():
+    ridge, rings = DrugAndCare(), columns(beats_of("gibbs")["hill"].scene.panels[0], "posterior")
+    heights = ridge.log_density(np.column_stack([rings["x"], rings["y"]])).reshape(4, -1)[:, :-1]
+    peak = ridge.log_density(np.full((1, 2), 4 / 3))
+    np.testing.assert_allclose(1 - np.exp(heights - peak).T, [[0.2, 0.5, 0.8, 0.95]] * heights.shape[1])
 
 
 def test_the_storys_chain_crawls_on_a_thin_ridge_only():
-    assert Ridge(-0.8).error == pytest.approx(1)
+    assert DrugAndCare(-0.8).error == pytest.approx(1)
     round_hill, thin = (
-        ess_bulk(Ridge(correlation).sweeps(300).draws().kept) for correlation in (-0.05, -0.99)
+        ess_bulk(sweeps_on(DrugAndCare(correlation), 300).draws().kept) for correlation in (-0.05, -0.99)
     )
     assert round_hill > 200 and thin < 15
 
 
 def test_the_storys_code_finds_the_exact_mean():
-    program = f"import random; random.seed(0)\n{CODE}"
-    printed = subprocess.run([sys.executable, "-I", "-c", program], capture_output=True, check=True).stdout
-    assert float(printed) == pytest.approx(4 / 3, abs=0.05)
+    assert printed_by(CODE) == pytest.approx(4 / 3, abs=0.05)
 
 
 @pytest.mark.parametrize(

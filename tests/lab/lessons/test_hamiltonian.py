@@ -129,11 +129,10 @@ def test_the_story_says_divergence_exactly_where_the_leapfrog_is_unstable(beats)
     assert "divergence" in said(beats["leapfrog"].scene)
 
 
-def test_the_storys_tree_ends_in_a_u_turn(beats):
-    assert "now turns back" in said(beats["u-turn"].scene)
-    path = drawn(beats["u-turn"].scene, "trajectory")
-    points = np.column_stack([path["x"], path["y"]])[path["tick"] == path["tick"].max()]
-    assert (points[1] - points[0]) @ (points[-1] - points[-2]) < 0  # the ends head opposite ways
+def test_the_storys_u_turn_is_half_a_swing_along_the_ridge(beats):
+    drag = beats["u-turn"].action
+    turns = [n for n, scene in zip(drag.values, drag.scenes, strict=True) if "This is" in said(scene)]
+    assert turns == [pytest.approx(np.pi * np.sqrt(1.95) / 0.12, abs=2)]
 
 
 def test_a_fitted_mass_matrix_crosses_the_ridge_in_far_fewer_steps(beats):
@@ -142,4 +141,13 @@ def test_a_fitted_mass_matrix_crosses_the_ridge_in_far_fewer_steps(beats):
     counts = [int(re.search(r"\d+", said(scene))[0]) for scene in scenes]
     assert counts == [len(path["x"]) - 1 for path in paths] == sorted(counts, reverse=True)
     assert counts[0] > 5 * counts[-1]
-    assert all(path["x"][-1] + path["y"][-1] > 2.8 for path in paths)  # from −3
+    assert all((path["x"] + path["y"])[-1] / (path["x"] + path["y"])[0] < -0.93 for path in paths)
+
+
+@pytest.mark.parametrize("target", ["own", "drawn"])
+def test_the_start_can_be_dragged_on_a_typed_or_drawn_target(target):
+    settings = LESSON.settings({"target": target, "steps": 50})
+    (handle,) = LESSON.run(settings).scene.panels[0].handles
+    wanted = handle.stops.values[len(handle.stops.values) // 3]
+    moved = LESSON.run(settings | LESSON.dragged(settings, "start", wanted))
+    assert moved.detail.path[0, 0] == pytest.approx(wanted) != handle.x

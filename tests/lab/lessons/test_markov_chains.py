@@ -6,8 +6,8 @@ from mcmc_lab.lesson_kit.blocks import Download, Table
 from mcmc_lab.lesson_kit.states import balance
 from mcmc_lab.lesson_kit.states.layout import read_places
 from mcmc_lab.lessons.markov_chains import LESSON, editing, futures, presets, sections
-from mcmc_lab.lessons.markov_chains.story import CHANCES, CROWD_STEPS
-from tests.lessons import beats_of, runs_of
+from mcmc_lab.lessons.markov_chains.story import CHANCES
+from tests.lessons import beats_of, right_guess, runs_of, stacks
 
 run = runs_of(LESSON)
 
@@ -140,21 +140,13 @@ def test_removing_a_state_keeps_the_start_the_end_and_the_places(removed, start,
 
 def test_what_the_story_says_of_visits_and_crowds():
     beats = beats_of(LESSON.route)
-    bars = {name: beat.scene.panels[-1].layers[0].y for name, beat in beats.items()}
-    for name in "settle", "chain", "whole":
-        assert_allclose(bars[name][-1], [20, 30, 50], atol=2)
-    assert bars["chain"][0].tolist() == [0, 0, 100], "the paused picture hides the answer"
-    crowds = {
-        name: np.transpose([layer.y - layer.y2 for layer in beats[name].scene.panels[1].layers[::2]])
-        for name in ("stationary", "period")
-    }
-    assert_allclose(crowds["stationary"][[0, -2, -1]], [[20, 30, 50]] * 3, atol=0.2)
-    assert_allclose(crowds["period"][0], [25, 50, 25])
-    assert_allclose(crowds["period"][2:, 1], [100, 0] * (CROWD_STEPS // 2))
-    assert [guess.text for guess in beats["period"].action.guesses if guess.right] == ["None of it"]
-    told = beats["stationary"].scene.captions[0].columns
-    assert (told["enter"][1], told["leave"][1]) == ("0% (40% of 0%)", "60% (60% of 100%)")
-    assert (told["enter"][-1], told["leave"][-1]) == ("12% (40% of 30%)", "12% (60% of 20%)")
+    bars = beats["chain"].scene.panels[-1].layers[0].y
+    assert_allclose(bars[-1], [20, 30, 50], atol=2)
+    assert bars[0].tolist() == [0, 0, 100], "the paused picture hides the answer"
+    assert stacks(beats["stationary"].scene, 0) == [100, 0, 0, 0, 0]
+    assert stacks(beats["stationary"].scene, 1) == [40, 60, 0, 0, 0]
+    assert stacks(beats["stationary"].scene, beats["stationary"].scene.last) == [20, 0, 30, 0, 50]
+    assert stacks(beats["whole"].scene, 1) == [8, 24, 3, 30, 35] and right_guess(beats["whole"]) == "12"
     moved = beats["walk"].scene.captions[0].case[beats["walk"].action.start :][:4] == 1
     assert moved.all(), "the first presses of Step each move the token"
     dragged = np.array([scene.panels[1].layers[0].y[0] for scene in beats["arrow"].action.scenes])

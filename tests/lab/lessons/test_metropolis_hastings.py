@@ -1,18 +1,13 @@
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 from scipy import stats
 
 from mcmc_core.base import InputError
-from mcmc_core.diagnostics import ess_bulk
 from mcmc_lab.lesson_kit.sketch import KNOTS, write_heights
-from mcmc_lab.lessons import story_of
 from mcmc_lab.lessons.metropolis_hastings import LESSON
 from mcmc_lab.lessons.metropolis_hastings.scene import constant_panel
-from mcmc_lab.lessons.metropolis_hastings.story import CODE, walk
-from tests.lessons import layer, runs_of
+from mcmc_lab.lessons.metropolis_hastings.story import CODE
+from tests.lessons import beats_of, layer, printed_by, runs_of
 
 SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
 GAMMA = stats.gamma(3)
@@ -203,19 +198,36 @@ def test_a_drawn_triangle_is_sampled_beside_its_closed_form():
 
 
 def test_the_storys_code_finds_the_exact_mean():
-    program = f"import random; random.seed(0)\n{CODE}"
-    printed = subprocess.run([sys.executable, "-I", "-c", program], capture_output=True, check=True).stdout
-    assert float(printed) == pytest.approx(8 / 12, abs=0.005)
+    assert printed_by(CODE) == pytest.approx(8 / 12, abs=0.005)
 
 
-def test_the_story_asks_about_a_rejection_before_any_repeat_is_on_show():
-    curve, record = next(beat for beat in story_of(LESSON.route) if beat.id == "rejection").scene.panels
-    *before, after = record.layers[0].x
-    assert len(set(before)) == len(before) > 3 and after == before[-1]
-    assert 0 < curve.layers[-2].x < 1, "the rejected proposal has a height to show"
+def test_the_pile_without_repeats_is_too_flat_and_waits_for_the_guess():
+    _, right, wrong = beats_of(LESSON.route)["rejection"].scene.panels
+    peaks = [panel.layers[0].y[-1, 19:23].mean() for panel in (right, wrong)]
+    exact = np.diff(stats.beta(8, 4).cdf([19 / 30, 23 / 30]))[0] / (4 / 30)
+    assert peaks[0] == pytest.approx(exact, rel=0.03) and peaks[1] < 0.92 * exact
+    assert right.layers[0].tick.min() == wrong.layers[0].tick.min() == 1
 
 
-def test_the_storys_claims_about_step_sizes():
-    tiny, middling, huge = (walk(size, 1000, start=0.7).run for size in (0.01, 0.3, 1.5))
-    assert tiny.acceptance > 0.9 and huge.acceptance < 0.2
-    assert ess_bulk(middling.draws[..., 0]) > 2 * max(ess_bulk(each.draws[..., 0]) for each in (tiny, huge))
+def test_metropolis_samples_ten_treatments_where_rejection_gets_nothing():
+    scene = beats_of(LESSON.route)["ten"].scene
+    blind, walked = (panel.layers[1].x for panel in scene.panels)
+    assert blind.size == 0 == scene.captions[0].columns["blind"][-1]
+    assert np.quantile(walked, [0.1, 0.5, 0.9]) == pytest.approx(
+        stats.beta(8, 4).ppf([0.1, 0.5, 0.9]), abs=0.04
+    )
+
+
+def test_the_storys_ess_has_one_peak_and_the_caption_finds_it():
+    drag = beats_of(LESSON.route)["ess"].action
+    best = int(np.argmax(drag.y))
+    assert (np.diff(drag.y[: best + 1]) > 0).all() and (np.diff(drag.y[best:]) < 0).all()
+    assert drag.values[best] == pytest.approx(2.4 * stats.beta(8, 4).std(), rel=0.2)  # Gelman et al., 1996
+    assert [i for i, scene in enumerate(drag.scenes) if "best" in scene.captions[0].templates[0]] == [best]
+
+
+def test_the_plain_rule_follows_the_tilt_and_the_hastings_term_does_not():
+    drag = beats_of(LESSON.route)["hastings"].action
+    for lean, scene in zip(drag.values, drag.scenes, strict=True):
+        plain, corrected = (np.average(p.layers[0].x, weights=p.layers[0].y) for p in scene.panels)
+        assert (plain, corrected) == pytest.approx((8 / (12 + lean), 8 / 12), abs=0.025)
