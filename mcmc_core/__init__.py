@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from mcmc_core.draw_checking import summarise
     from mcmc_core.formulas import target_from_formula
     from mcmc_core.inference.sampling import sample
+    from mcmc_core.integrals import estimate
     from mcmc_core.markov import analyse_chain
     from mcmc_core.typed_models.fitting import fit_model
     from mcmc_core.typed_models.language import Columns
@@ -19,6 +20,7 @@ else:
         "summarise": "draw_checking",
         **dict.fromkeys(("Fit", "MeasuredFit", "fit", "fit_measured"), "dose_response"),
         "target_from_formula": "formulas",
+        "estimate": "integrals",
         "analyse_chain": "markov",
         "fit_model": "typed_models.fitting",
         "ModelFit": "typed_models.result",
@@ -46,6 +48,7 @@ __all__ = [
     "Target",
     "Trace",
     "analyse_chain",
+    "estimate",
     "fit",
     "fit_measured",
     "fit_model",

@@ -42,7 +42,7 @@ def test_command_examples_run(tmp_path, monkeypatch, capsys):
     # In this order `sample` writes the file that `diagnose` reads.
     lines = [
         line
-        for command in ("fit", "chain", "sample", "model", "diagnose")
+        for command in ("fit", "chain", "sample", "estimate", "model", "diagnose")
         for line in re.findall(rf"^mcmc-lab ({command} .*)", "".join(DOCS.values()), re.MULTILINE)
     ]
     assert len(lines) >= 4

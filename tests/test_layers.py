@@ -24,7 +24,7 @@ LAYERS = [
     "mcmc_lab",
     "mcmc_core",
     "mcmc_core.draw_checking mcmc_core.teaching",
-    "mcmc_core.dose_response mcmc_core.typed_models",
+    "mcmc_core.dose_response mcmc_core.typed_models mcmc_core.integrals",
     "mcmc_core.formulas",
     "mcmc_core.inference mcmc_core.expressions",
     "mcmc_core.samplers",

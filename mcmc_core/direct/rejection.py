@@ -30,8 +30,11 @@ def rejection_sample(
     u = rng.random(n)
     log_envelope = log_m + log_q
     log_density = target.log_density(x)
-    accepted = np.log(u) + log_envelope < log_density  # u M q(x) < π̃(x), in logs
-    return Proposals(x, u, log_envelope, log_density, accepted)
+    return Proposals(x, u, log_envelope, log_density, is_accepted(u, log_envelope, log_density))
+
+
+def is_accepted(u: Array, log_envelope: Array, log_density: Array) -> Flags:
+    return np.log(u) + log_envelope < log_density  # u M q(x) < π̃(x), in logs
 
 
 def lowest_envelope(target: Target, distribution: Distribution, q: Proposal) -> float:

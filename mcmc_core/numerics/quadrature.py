@@ -236,7 +236,7 @@ def _plane_truth(target: Target, marks: Landmarks) -> Quadrature:
         points = u.copy()
         for block in np.array_split(points, -(-len(u) // 2000)):
             block[:, 0] = first.ppf(block[:, 0])
-            conditionals = slices(target, marks, 0, block[:, 0], near, 1e-4)
+            conditionals = slices(target, marks, 0, block[:, 0], near, 1e-5)
             block[:, 1] = conditionals.quantiles(block[:, 1], np.arange(len(block)))
         return points
 

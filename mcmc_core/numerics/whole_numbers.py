@@ -57,7 +57,7 @@ class WholeNumbers(Piecewise):
 
     def ppf(self, u: Array) -> Array:
         first = self.values[self.weights > 0][0]
-        return np.maximum(np.ceil(super().ppf(u) - 0.5 - 1e-12), first) + 0.0
+        return np.asarray(np.maximum(np.ceil(super().ppf(u) - 0.5 - 1e-12), first) + 0.0)
 
 
 def first_look(bounds: Array, landmarks: Array, *, each_decade: int) -> Array:

@@ -13,6 +13,7 @@ _COMMANDS = {
     "chain": "analyse a transition matrix",
     "diagnose": "check draws from any sampler",
     "sample": "sample a density typed as a formula",
+    "estimate": "estimate an integral by plain Monte Carlo",
     "site": "write the course as static files",
     "model": "fit a typed model to a table",
 }

@@ -13,7 +13,7 @@ from mcmc_lab.tools.draws.comparison import FIGURES, bins, exact_rows, reference
 _PLOT_ROWS, _PLOT_WIDTH = 16, 50
 
 
-def add_bounds_flag(parser: argparse.ArgumentParser) -> None:
+def add_bounds_flag(parser: argparse.ArgumentParser, purpose: str = "cut the formula's density off") -> None:
     # Or else argparse takes -inf, -1e3 and a formula that begins with a minus for flags.
     parser._negative_number_matcher = re.compile(r"-[^-]")
     parser.add_argument(
@@ -22,7 +22,7 @@ def add_bounds_flag(parser: argparse.ArgumentParser) -> None:
         type=float,
         nargs=2,
         action="append",
-        help="cut the formula's density off; give it once for each variable",
+        help=f"{purpose}; give it once for each variable",
     )
 
 

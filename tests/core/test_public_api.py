@@ -37,6 +37,11 @@ SIGNATURES = {
         {"sampler": None, "draws": None, "chains": None, "seed": 0, "progress": None}
         | {"form": "auto", "max_seconds": None},
     ),
+    "estimate": (
+        ["function"],
+        {"under": None, "bounds": None, "proposal": None, "control": None, "whole": ()}
+        | {"draws": 10_000, "seed": 0},
+    ),
     "analyse_chain": (["matrix"], {"states": None}),
 }
 
