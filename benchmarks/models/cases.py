@@ -24,6 +24,7 @@ class Variant:
     non_centred: tuple[str, ...] = ()
     text: str | None = None
     chains: int = 4  # of fewer, the time for four is worked out
+    needs_start: bool = False  # nutpie finds no finite gradient from its own
 
 
 _STANDARDISED = """
@@ -58,7 +59,7 @@ VARIANTS = [
     Variant("pilots", "non-centred", ("a", "b")),
     Variant("irt", "non-centred", ("theta", "a", "b")),
     Variant("students", "non-centred abilities", ("ability",)),
-    Variant("election", "non-centred", tuple("abcde"), chains=1),
+    Variant("election", "non-centred", tuple("abcde"), chains=1, needs_start=True),
 ]
 _STUDENTS = """right ~ bernoulli(p)
 logit(p) = ability[student] - difficulty[item]

@@ -33,8 +33,13 @@ def judged(folder: Path, name: str, draws: dict[str, np.ndarray]) -> Verdict:
     )
     matches = all(
         abs(columns[name].mean() - true["mean"]) < 4 * true["sd"] * np.sqrt(1 / bulk[name] + error**2)
-        and abs(columns[name].std() / true["sd"] - 1) < 0.15
+        and abs(columns[name].std() / true["sd"] - 1) < max(0.15, 4 * _error_of_sd(columns[name], bulk[name]))
         for name, true in reference.items()
     )
     singles = {name: {"mean": x.mean(), "sd": x.std()} for name, x in columns.items() if "[" not in name}
     return Verdict(min(bulk.values()), bool(passes), matches, singles)
+
+
+def _error_of_sd(x: np.ndarray, ess: float) -> float:
+    """As a share of it. It is large for the scale of a few groups, whose tail is heavy."""
+    return float(np.std(np.square((x - x.mean()) / x.std())) / (2 * np.sqrt(ess)))

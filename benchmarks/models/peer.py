@@ -36,9 +36,10 @@ def nutpie_runs(folder, variant, script):
     import nutpie
     import pyarrow
 
-    model = runpy.run_path(script)["model"]
+    exported = runpy.run_path(script)
+    model, start = exported["model"], exported["start"] if variant.needs_start else None
     model.check_bounds = False
-    compiled = nutpie.compile_pymc_model(model)
+    compiled = nutpie.compile_pymc_model(model, initial_points=start)
 
     def run(seed, draws):
         options = {

@@ -17,6 +17,7 @@ StopReason = Literal["converged", "hopeless", "diverged", "max_draws", "max_grad
 
 _LEAST_GROWTH, _MOST_GROWTH = 1.3, 3.0  # of the run, from one check of convergence to the next
 _HOPELESS = 4  # times the longest run allowed. The length needed is a rough guess, so it must pass this twice
+_STALLED = 0.7  # the share of its shortfall that a run keeps from one check to the next
 _CHECKS_A_BUDGET = 10  # at least, as the gradients are spent
 _FIRST_SHARE = 0.3  # of the progress, for the shortest run, if it may have to grow
 _NAMES_A_CHANCE = 100  # of so many names, one may have an R-hat above the limit
@@ -67,7 +68,7 @@ def run_until_converged(
     for _ in running.warmup_blocks(warmup, block=block):
         if reason := interruption():
             return Ending(running.run(), reason, {})
-    hopeless_checks = 0
+    hopeless_checks, growth_before = 0, math.inf
     while True:
         steps, gradients = running.steps, running.observer.gradients
         for _ in running.draw_blocks(warmup + planned, block):
@@ -87,7 +88,10 @@ def run_until_converged(
             return Ending(run, "max_draws", described)
         pace = max((run.gradient_evaluations - gradients) / (running.steps - steps), 1)
         longest = min(max_draws, length + (max_gradients - run.gradient_evaluations) / pace)
-        hopeless_checks = hopeless_checks + 1 if length * growth > _HOPELESS * longest else 0
+        # Chains that have come no nearer since the last check need far longer than their R-hat suggests.
+        margin = 1 if growth > _STALLED * growth_before else _HOPELESS
+        hopeless_checks = hopeless_checks + 1 if length * growth > margin * longest else 0
+        growth_before = growth
         if hopeless_checks == 2:
             return Ending(run, "hopeless", described)
         wanted = math.ceil(length * np.clip(1.2 * growth, _LEAST_GROWTH, _MOST_GROWTH))

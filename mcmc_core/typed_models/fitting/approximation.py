@@ -8,7 +8,7 @@ import numpy as np
 
 from mcmc_core.base import Array
 from mcmc_core.base.target import ValueAndGradient
-from mcmc_core.inference.modes import find_mode
+from mcmc_core.inference.modes import find_mode, restricted
 from mcmc_core.typed_models.fitting.clock import Clock
 from mcmc_core.typed_models.fitting.coordinates import blocks_of, coordinates_where
 from mcmc_core.typed_models.language import Posterior
@@ -73,6 +73,8 @@ class Approximation:
 
 def approximate(posterior: Posterior, point: Array, clock: Clock, *, retune: bool = True) -> Approximation:
     """At the mode uphill from `point`. With `retune`, the posterior's coordinates are changed to suit it."""
+    if retune and posterior.standardised and is_linear(posterior.model):
+        point = _without_effects(posterior, point, clock)
     (mode, factor), _, is_smooth = find_mode(
         clock.watching(_objective(posterior, point)),
         point,
@@ -82,6 +84,15 @@ def approximate(posterior: Posterior, point: Array, clock: Clock, *, retune: boo
     )
     height = float(posterior.log_density(mode[None])[0])
     return Approximation(posterior, mode, _without_noise(factor, posterior.single), height, is_smooth)
+
+
+def _without_effects(posterior: Posterior, point: Array, clock: Clock) -> Array:
+    """Fit the single parameters first. Far from the data's units, huge effects would stand in for them."""
+    scales = posterior.model.needs_of(*(p.args[-1] for p in posterior.standardised)).parameters
+    free = coordinates_where(posterior, lambda p: p.size == 1 and p.name not in scales)
+    function, moved = restricted(clock.watching(posterior.for_search), point, free), point.copy()
+    moved[free] = find_mode(function, point[free], np.eye(free.sum())).laplace.mode
+    return moved
 
 
 def _objective(posterior: Posterior, start: Array) -> ValueAndGradient:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, combinations, islice
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,7 @@ _LARGE = 300_000  # numbers computed for one gradient
 _SCAN_WORK = 1e8  # numbers computed for the coarse scans through one mode, and again for the fine ones
 _COARSE, _FINE = 200, 8000  # points along an axis
 _PEAKS_TRIED = 5
+_SWAPS_TRIED = 4000
 _SMALL = 500_000  # parameters² × numbers computed for one gradient
 
 
@@ -55,7 +56,7 @@ def find_modes(
         for peak in islice(peaks, _PEAKS_TRIED):
             modes += _new_mode(peak, modes, clock)
         if waiting[0] is _that_matter(modes)[0] and posterior.dim**2 * posterior.work <= _SMALL:
-            for peak in _peaks_of_other_sign(waiting[0], rng, clock):
+            for peak in chain(_swapped(waiting[0], clock), _peaks_of_other_sign(waiting[0], rng, clock)):
                 modes += _new_mode(peak, modes, clock)
         if len(_that_matter(modes)) > MOST_MODES and _that_matter(modes)[0] in scanned:
             break
@@ -166,6 +167,21 @@ def _peaks_of_other_sign(mode: Approximation, rng: np.random.Generator, clock: C
             if np.isfinite(flipped).all():
                 peaks = islice(_peaks_along_axes(replace(mode, mode=flipped), rng, clock), _PEAKS_TRIED)
                 yield from (x for x in peaks if posterior.log_density(x[None])[0] > mode.height - 30)
+
+
+def _swapped(mode: Approximation, clock: Clock) -> list[Array]:
+    """High points where up to three pairs of like parameters trade places, as two terms of a sum can."""
+    singles = mode.posterior.parameters[: mode.posterior.single]
+    supports = [parameter.family and parameter.family.support for parameter in singles]
+    pairs = [(i, j) for i, j in combinations(range(len(singles)), 2) if supports[i] == supports[j]]
+    sets = chain.from_iterable(combinations(pairs, count) for count in (1, 2, 3))
+    disjoint = (each for each in sets if len(set(chain(*each))) == 2 * len(each))
+    points = [mode.mode]
+    for swaps in islice(disjoint, _SWAPS_TRIED):
+        points.append(mode.mode.copy())
+        points[-1][np.array(swaps)] = mode.mode[np.array(swaps)[:, ::-1]]
+    heights = clock.watching(mode.posterior.log_density)(np.array(points))
+    return [points[i] for i in np.argsort(-heights)[:_PEAKS_TRIED] if i and heights[i] > mode.height - 30]
 
 
 def _peaks_along(mode: Approximation, i: int, from_prior: Array, clock: Clock) -> list[tuple[float, float]]:
