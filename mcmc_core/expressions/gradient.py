@@ -11,6 +11,7 @@ from mcmc_core.expressions.graph import (
     apply,
     gated_product,
     log,
+    log1m,
     matmul,
     power,
     square,
@@ -29,6 +30,28 @@ def _log_normal_density(x: Value) -> Value:
 def _power_slope(g: Value, y: Value, a: Value, b: Value) -> Value:
     """The tiny term keeps 0^b differentiable, as at dose 0 of a Hill curve."""
     return g * b * power(a if (b.number or 0) >= 1 else a + 1e-300, b - 1)
+
+
+def _difference(op: str, position: int) -> Callable[..., Value]:
+    """A central difference, for a shape in which the derivative has no closed form."""
+
+    def rule(g: Value, y: Value, *args: Value) -> Value:
+        step = 1e-6 * args[position]
+        ahead, behind = (
+            apply(op, *args[:position], args[position] + move, *args[position + 1 :])
+            for move in (step, -step)
+        )
+        return g * (ahead - behind) / (2 * step)
+
+    return rule
+
+
+def _gamma_tail_slope(g: Value, y: Value, a: Value, x: Value) -> Value:
+    return g * apply("exp", (a - 1) * log(x) - x - apply("log_gamma", a) - y)
+
+
+def _beta_tail_slope(g: Value, y: Value, a: Value, b: Value, x: Value) -> Value:
+    return g * apply("exp", (a - 1) * log(x) + (b - 1) * log1m(x) - apply("log_beta", a, b) - y)
 
 
 # For y = op(a, b), one function for each argument: (g, y, a, b) -> g × ∂y/∂argument.
@@ -70,6 +93,10 @@ _RULES: dict[str, tuple[Callable[..., Operand], ...]] = {
         lambda g, y, a, b: g * (apply("digamma", a) - apply("digamma", a + b)),
         lambda g, y, a, b: g * (apply("digamma", b) - apply("digamma", a + b)),
     ),
+    "log_gamma_below": (_difference("log_gamma_below", 0), _gamma_tail_slope),
+    "log_gamma_above": (_difference("log_gamma_above", 0), lambda *each: -_gamma_tail_slope(*each)),
+    "log_beta_below": (_difference("log_beta_below", 0), _difference("log_beta_below", 1), _beta_tail_slope),
+    "floored": (lambda g, y, a, floor: g * apply("<", floor, a),),
     "log_add_exp": (lambda g, y, a, b: g * apply("exp", a - y), lambda g, y, a, b: g * apply("exp", b - y)),
     "softplus": (lambda g, y, a, capped: g * (capped / (1 + capped)),),
     **dict.fromkeys(("<", "<=", "==", "floor", "ceil", "sign", "require_positive"), ()),
@@ -104,15 +131,17 @@ def gradient(output: Value, inputs: Sequence[Value]) -> list[Value]:
     for node in order:
         if not varying.isdisjoint(node.args):
             varying.add(node)
+    # A floored element is unused, and there it does not matter that a derivative is undefined.
+    floored = set(walk(*(node.args[0] for node in order if node.op == "floored")))
     adjoints = {output: value(1.0)}
     for node in reversed(order):
         if node in adjoints and node.args:
-            for arg, share in _shares(node, adjoints[node], varying):
+            for arg, share in _shares(node, adjoints[node], varying, node in floored):
                 adjoints[arg] = adjoints[arg] + share if arg in adjoints else share
     return [adjoints.get(node, value(0.0)) for node in inputs]
 
 
-def _shares(node: Value, adjoint: Value, varying: set[Value]) -> Iterator[tuple[Value, Value]]:
+def _shares(node: Value, adjoint: Value, varying: set[Value], gated: bool) -> Iterator[tuple[Value, Value]]:
     """The chain rule at one node: what each varying argument receives of its adjoint."""
     first = node.args[0]
     if node.op == "join":
@@ -121,8 +150,19 @@ def _shares(node: Value, adjoint: Value, varying: set[Value]) -> Iterator[tuple[
         yield first, matmul(adjoint, node.args[1].array.T)
     elif node.op == "take":
         yield first, sum_by_group(adjoint, node.args[1].array, first.width)
+    elif node.op == "sum_runs":
+        lengths = np.diff(node.args[1].array, append=first.width)
+        yield first, take(adjoint, np.repeat(np.arange(node.width), lengths))
+    elif node.op == "log_sum":
+        places = np.arange(first.width) % node.width
+        yield first, take(adjoint, places) * apply("exp", first - take(node, places))
     else:
+        is_linear = node.op in ("+", "-") or (
+            node.op == "*" and first.known and np.isfinite(first.array).all()
+        )
         for arg, rule in zip(node.args, _RULES[node.op], strict=False):
             if arg in varying:
                 share = value(rule(adjoint, node, *node.args))
+                if gated and node.width > 1 and not is_linear:
+                    share = apply("where_used", adjoint, share)
                 yield arg, total(share, np.ones(node.width)) if arg.width < node.width else share

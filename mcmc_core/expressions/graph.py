@@ -15,6 +15,7 @@ from mcmc_core.expressions.kernels import KERNELS, ON_CONSTANTS
 
 Operand: TypeAlias = "Value | float | Array"
 
+FLOOR = -1e30  # a sum of many still fits in single precision
 _SMALL_MATRIX = 2000  # entries: below this, a matrix product is the quickest way to sum by group
 _ALWAYS_POSITIVE = {"exp", "inv_logit", "Phi", "square", "abs", "sqrt", "softplus", "cosh"}
 
@@ -181,6 +182,20 @@ def log1m(x: Value) -> Value:
     return apply("log1p", -x)
 
 
+def log1m_exp(x: Value) -> Value:
+    """log(1 − exp(x))."""
+    return log(-apply("expm1", x))
+
+
+def floored(x: Value, floor: float = FLOOR) -> Value:
+    """A log density with a floor in place of −inf and NaN, so that it can be multiplied by 0."""
+    return apply("floored", x, floor)
+
+
+def unfloored(x: Value) -> Value:
+    return x + apply("require_positive", x - FLOOR / 2)
+
+
 def _structural(op: str, x: Value, setting: Any, width: int) -> Value:
     if x.known:
         return value(KERNELS[op](np.atleast_2d(x.array), setting))
@@ -223,6 +238,11 @@ def sum_by_group(x: Value, index: Indices, groups: int) -> Value:
         return sums
     places = np.searchsorted(present, np.arange(groups)).clip(max=len(present) - 1)
     return take(sums, places) * value(1.0 * (present[places] == np.arange(groups)))
+
+
+def log_sum(x: Value, runs: int) -> Value:
+    """x is cut into equally long `runs`. For each place in a run, log Σ exp over the runs."""
+    return _structural("log_sum", x, np.array(runs), x.width // runs)
 
 
 def total(x: Value, weights: Array, depth: int = 0) -> Value:

@@ -40,6 +40,12 @@ def _log_beta(a: Array, b: Array) -> Array:
     return _log_gamma(np.minimum(a, b)) - _log_rising(np.maximum(a, b), np.minimum(a, b))
 
 
+def _log_sum(a: Array, runs: Array) -> Array:
+    parts = a.reshape(len(a), int(runs), -1)
+    top = parts.max(axis=1)
+    return np.asarray(top + np.log(np.exp(parts - top[:, None]).sum(axis=1)))
+
+
 KERNELS: dict[str, Callable[..., Any]] = {
     **{"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power},
     **{name: getattr(np, name) for name in ("exp", "log", "log1p", "expm1", "sqrt", "square", "abs", "sign")},
@@ -60,7 +66,12 @@ KERNELS: dict[str, Callable[..., Any]] = {
     "digamma": lambda a: special().digamma(a),
     "log_rising": lambda a, k: _log_rising(a, k, special().gammaln),
     "log_rising_slope": _log_rising_slope,
+    "log_gamma_below": lambda a, x: np.log(special().gammainc(a, x)),
+    "log_gamma_above": lambda a, x: np.log(special().gammaincc(a, x)),
+    "log_beta_below": lambda a, b, x: np.log(special().betainc(a, b, x)),
     "log_add_exp": np.logaddexp,
+    "floored": np.fmax,  # which also replaces NaN
+    "where_used": lambda adjoint, share: np.where(adjoint == 0, 0.0, share),
     "offset": lambda a, b: np.maximum(np.maximum(a, b), -1e300),
     # The second argument is exp(a), capped where the 1 no longer matters. The derivative shares it.
     "softplus": lambda a, capped: np.maximum(np.log(1 + capped), a),
@@ -71,6 +82,7 @@ KERNELS: dict[str, Callable[..., Any]] = {
     "matmul": np.dot,
     "take": lambda a, index: a.take(index, axis=1),
     "sum_runs": lambda a, starts: np.add.reduceat(a, starts, axis=1),
+    "log_sum": _log_sum,
     "join": lambda *parts: np.concatenate(parts, axis=1),
 }
 # Constants avoid scipy, whose import takes longer than most fits.

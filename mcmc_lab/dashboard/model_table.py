@@ -5,7 +5,7 @@ from functools import partial
 
 from mcmc_core.base import InputError
 from mcmc_core.typed_models.language import Model, read_model
-from mcmc_core.typed_models.language.names import column_candidates
+from mcmc_core.typed_models.language.statements import column_candidates
 from mcmc_lab.dashboard.table_input import Work, draw_reading, plots
 from mcmc_lab.readers.named_columns import TableColumns, read_columns
 from mcmc_lab.readers.roles import UNUSED

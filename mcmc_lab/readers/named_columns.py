@@ -9,8 +9,9 @@ import numpy as np
 
 from mcmc_core.base import Array, Flags, InputError
 from mcmc_core.base.missing import missing_labels
-from mcmc_core.typed_models.language.columns import MAX_ROWS, TRUTHS, Columns, usual_spellings
-from mcmc_core.typed_models.language.names import column_candidates
+from mcmc_core.typed_models.language.columns import MAX_ROWS, TRUTHS, Columns, are_truths, usual_spellings
+from mcmc_core.typed_models.language.statements import column_candidates, modelled_columns
+from mcmc_core.typed_models.language.syntax import parse
 from mcmc_lab.readers.cells import Source, read_table
 from mcmc_lab.readers.header import Header, check_widths, find_header, roles_of, with_decimal_commas_joined
 from mcmc_lab.readers.numbers import check_codes, looks_numeric, read_numbers
@@ -57,8 +58,9 @@ class TableColumns(Columns):
     def __init__(self, table: Table, model_text: str, overrides: Overrides) -> None:
         try:
             wanted, others = column_candidates(model_text)
+            self._modelled = modelled_columns(parse(model_text))
         except InputError:  # reading the model will say what is wrong with it
-            wanted, others = [], []
+            wanted, others, self._modelled = [], [], set()
         expected = {name.casefold() for name in wanted}
         self.table, self._header = table, find_header(table, lambda cell: _tidy(cell).casefold() in expected)
         self._rows: Sequence[int] = self._header.data
@@ -90,7 +92,7 @@ class TableColumns(Columns):
         if name in self._numbers:
             return self._numbers[name]
         cells = self.cells(name)
-        if all(cell.lower() in TRUTHS for cell in cells):
+        if are_truths(cells):
             self.notes += (f"In {quoted(name)}, yes or true is read as 1, and no or false as 0.",)
             return super().numbers(name)
         for row in (row for row, cell in enumerate(cells) if not looks_numeric(cell)):
@@ -203,6 +205,8 @@ class TableColumns(Columns):
             else:
                 marks = missing_labels(cells := self.cells(name))
                 gaps[name] = np.array([cell in marks for cell in cells])
+        if missing != "skip":  # a gap in a column that has a distribution is an unknown
+            gaps = {name: each for name, each in gaps.items() if name not in self._modelled or each.all()}
         for name in (name for name in gaps if gaps[name].any() and missing != "skip"):
             mark = self.cells(name)[gaps[name].argmax()]
             instead = mark and f", but only {quoted(mark)}"
@@ -218,8 +222,10 @@ class TableColumns(Columns):
         for name in (name for name in self._used if name not in self._numbers and spellings != "different"):
             labels = self.labels(name)
             self._spelling[name] = usual_spellings(labels)
-            are_truths = all(label.lower() in TRUTHS for label in set(labels))
-            for label, usual in self._spelling[name].items() if spellings is None and not are_truths else ():
+            is_yes_or_no = all(label.lower() in TRUTHS for label in set(labels))
+            for label, usual in (
+                self._spelling[name].items() if spellings is None and not is_yes_or_no else ()
+            ):
                 raise ChoiceNeeded(
                     f"In the column {quoted(name)}, {quoted(usual)} and {quoted(label)} differ only in "
                     "letter case or a full stop. They may be one group, or two.",

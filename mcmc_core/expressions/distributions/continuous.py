@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from mcmc_core.expressions.distributions.rows import FAMILIES, Family, RDensity, Shapes, family
+from mcmc_core.expressions.distributions.tails import beta_tails, by_side, from_above, gamma_tails, mirrored
 from mcmc_core.expressions.graph import Value, apply, log, log1m, softplus, square, value
-from mcmc_core.numerics.special_functions import normal_cdf, special
+from mcmc_core.numerics.special_functions import special
 
 _LOG_2, _LOG_PI = math.log(2), math.log(math.pi)
 
@@ -21,7 +23,7 @@ def _log_power(log_base: Value, exponent: Value) -> Value:
 @family(
     "real",
     {"mean": "real", "sd": "positive"},
-    cdf=lambda x, mean, sd: normal_cdf((x - mean) / sd),
+    log_tails=lambda x, mean, sd: mirrored(partial(apply, "log_Phi"), (x - mean) / sd),
     draw=lambda rng, mean, sd: rng.normal(mean, sd),
     mean=lambda mean, sd: mean,
     r=[RDensity("dnorm(mean=0, sd=1)")],
@@ -35,10 +37,16 @@ def normal(x: Value, mean: Value, sd: Value) -> Value:
     return -0.5 * square((x - mean) / sd) - (log(sd) + 0.5 * (_LOG_2 + _LOG_PI))
 
 
+def _student_t_tails(x: Value, df: Value, location: Value, scale: Value) -> tuple[Value, Value]:
+    z = (x - location) / scale
+    near_one = 1 / (1 + 1e-15 + square(z) / df)  # at 1 itself, the slope is infinite
+    return by_side(z, beta_tails(df / 2, value(0.5), near_one)[0] - _LOG_2)
+
+
 @family(
     "real",
     {"df": "positive", "location": "real", "scale": "positive"},
-    cdf=lambda x, df, location, scale: special().stdtr(df, (x - location) / scale),
+    log_tails=_student_t_tails,
     draw=lambda rng, df, location, scale: location + scale * rng.standard_t(df),
     mean=lambda df, location, scale: location,
     r=[RDensity("dt(df)", lambda df: (df, 0, 1), ["positive"])],
@@ -56,7 +64,9 @@ def student_t(x: Value, df: Value, location: Value, scale: Value) -> Value:
 @family(
     "real",
     {"location": "real", "scale": "positive"},
-    cdf=lambda x, location, scale: np.arctan2(scale, location - x) / np.pi,
+    log_tails=lambda x, location, scale: mirrored(
+        lambda z: log(0.5 + apply("atan", z) / math.pi), (x - location) / scale
+    ),
     draw=lambda rng, location, scale: location + scale * rng.standard_cauchy(scale.shape),
     mean=lambda location, scale: location,
     r=[RDensity("dcauchy(location=0, scale=1)")],
@@ -73,7 +83,7 @@ def cauchy(x: Value, location: Value, scale: Value) -> Value:
 @family(
     "real",
     {"location": "real", "scale": "positive"},
-    cdf=lambda x, location, scale: abs((x > location) - np.exp(-abs(x - location) / scale) / 2),
+    log_tails=lambda x, location, scale: by_side(x - location, -apply("abs", x - location) / scale - _LOG_2),
     draw=lambda rng, location, scale: rng.laplace(location, scale),
     mean=lambda location, scale: location,
     r=[RDensity("dlaplace(mu=0, sigma=1)")],
@@ -89,7 +99,7 @@ def laplace(x: Value, location: Value, scale: Value) -> Value:
 @family(
     "real",
     {"location": "real", "scale": "positive"},
-    cdf=lambda x, location, scale: special().expit((x - location) / scale),
+    log_tails=lambda x, location, scale: mirrored(lambda z: -softplus(-z), (x - location) / scale),
     draw=lambda rng, location, scale: rng.logistic(location, scale),
     mean=lambda location, scale: location,
     r=[RDensity("dlogis(location=0, scale=1)")],
@@ -103,21 +113,21 @@ def logistic(x: Value, location: Value, scale: Value) -> Value:
     return z - 2 * softplus(z) - log(scale)
 
 
-@family("real", {}, cdf=None, draw=None, r=[], stan="flat()", pymc="Flat()", typical=lambda: 0.0)
+@family("real", {}, draw=None, r=[], stan="flat()", pymc="Flat()", typical=lambda: 0.0)
 def flat(x: Value) -> Value:
     return value(0.0)
 
 
 def _add_half(whole: Family, r: str, stan: str, pymc: str, mean: Callable[..., Any]) -> None:
     """The positive half of a symmetric distribution at 0. In Stan, a lower bound makes it a half."""
-    cdf, draw, name = whole.cdf, whole.draw, f"half_{whole.name}"
-    assert cdf and draw
+    tails, draw, name = whole.log_tails, whole.draw, f"half_{whole.name}"
+    assert tails and draw
     FAMILIES[name] = Family(
         name,
         lambda x, *args: whole.log_density(x, *args[:-1], value(0.0), args[-1]) + _LOG_2,
         "nonnegative",
         {role: support for role, support in whole.arguments.items() if support != "real"},
-        cdf=lambda x, *args: 2 * cdf(x, *args[:-1], 0, args[-1]) - 1,
+        log_tails=lambda x, *args: from_above(tails(x, *args[:-1], value(0.0), args[-1])[1] + _LOG_2),
         draw=lambda rng, *args: abs(draw(rng, *args[:-1], 0, args[-1])),
         mean=mean,
         r=[RDensity(r)],
@@ -140,7 +150,7 @@ _add_half(
 )
 
 
-@family("nonnegative", {}, cdf=None, draw=None, r=[], stan="flat()", pymc="HalfFlat()")
+@family("nonnegative", {}, draw=None, r=[], stan="flat()", pymc="HalfFlat()")
 def half_flat(x: Value) -> Value:
     return value(0.0)
 
@@ -148,7 +158,7 @@ def half_flat(x: Value) -> Value:
 @family(
     "nonnegative",
     {"rate": "positive"},
-    cdf=lambda x, rate: -np.expm1(-rate * x),
+    log_tails=lambda x, rate: from_above(-rate * x),
     draw=lambda rng, rate: rng.exponential(1 / rate),
     mean=lambda rate: 1 / rate,
     r=[RDensity("dexp(rate=1)")],
@@ -163,7 +173,7 @@ def exponential(x: Value, rate: Value) -> Value:
 @family(
     "positive",
     {"shape": "positive", "rate": "positive"},
-    cdf=lambda x, shape, rate: special().gammainc(shape, rate * x),
+    log_tails=lambda x, shape, rate: gamma_tails(shape, rate * x),
     draw=lambda rng, shape, rate: rng.gamma(shape, 1 / rate),
     mean=lambda shape, rate: shape / rate,
     r=[
@@ -183,7 +193,7 @@ def gamma(x: Value, shape: Value, rate: Value) -> Value:
 @family(
     "positive",
     {"shape": "positive", "scale": "positive"},
-    cdf=lambda x, shape, scale: special().gammaincc(shape, scale / x),
+    log_tails=lambda x, shape, scale: gamma_tails(shape, scale / x)[::-1],
     draw=lambda rng, shape, scale: scale / rng.gamma(shape),
     mean=lambda shape, scale: np.where(shape > 1, scale / (shape - 1), np.inf),
     r=[RDensity("dinvgamma(alpha, beta=1)")],
@@ -199,7 +209,7 @@ def inv_gamma(x: Value, shape: Value, scale: Value) -> Value:
 @family(
     "positive",
     {"log_mean": "real", "log_sd": "positive"},
-    cdf=lambda x, log_mean, log_sd: normal_cdf((np.log(x) - log_mean) / log_sd),
+    log_tails=lambda x, log_mean, log_sd: mirrored(partial(apply, "log_Phi"), (log(x) - log_mean) / log_sd),
     draw=lambda rng, log_mean, log_sd: rng.lognormal(log_mean, log_sd),
     mean=lambda log_mean, log_sd: np.exp(log_mean + log_sd**2 / 2),
     r=[RDensity("dlnorm(meanlog=0, sdlog=1)")],
@@ -216,7 +226,7 @@ def lognormal(x: Value, log_mean: Value, log_sd: Value) -> Value:
 @family(
     "positive",
     {"shape": "positive", "scale": "positive"},
-    cdf=lambda x, shape, scale: -np.expm1(-((x / scale) ** shape)),
+    log_tails=lambda x, shape, scale: from_above(-apply("exp", shape * (log(x) - log(scale)))),
     draw=lambda rng, shape, scale: scale * rng.weibull(shape),
     mean=lambda shape, scale: scale * special().gamma(1 + 1 / shape),
     r=[RDensity("dweibull(shape, scale=1)", support="nonnegative")],
@@ -232,7 +242,7 @@ def weibull(x: Value, shape: Value, scale: Value) -> Value:
 @family(
     "positive",
     {"df1": "positive", "df2": "positive"},
-    cdf=lambda x, df1, df2: special().fdtr(df1, df2, x),
+    log_tails=lambda x, df1, df2: beta_tails(df1 / 2, df2 / 2, df1 * x / (df1 * x + df2)),
     draw=lambda rng, df1, df2: rng.f(df1, df2),
     r=[RDensity("df(df1, df2)", support="nonnegative")],
     stan=None,
@@ -247,7 +257,7 @@ def f(x: Value, df1: Value, df2: Value) -> Value:
 @family(
     "between",
     {"low": "real", "high": "real"},
-    cdf=lambda x, low, high: (x - low) / (high - low),
+    log_tails=lambda x, low, high: (log((x - low) / (high - low)), log((high - x) / (high - low))),
     draw=lambda rng, low, high: low + (high - low) * rng.random(low.shape),
     mean=lambda low, high: (low + high) / 2,
     r=[RDensity("dunif(min=0, max=1)")],
@@ -262,7 +272,7 @@ def uniform(x: Value, low: Value, high: Value) -> Value:
 @family(
     "unit",
     {"a": "positive", "b": "positive"},
-    cdf=lambda x, a, b: special().betainc(a, b, x),
+    log_tails=lambda x, a, b: beta_tails(a, b, x),
     draw=lambda rng, a, b: rng.beta(a, b),
     mean=lambda a, b: a / (a + b),
     r=[RDensity("dbeta(shape1, shape2)", support="probability")],

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from mcmc_core.expressions.distributions.rows import Linked, RDensity, family
+from mcmc_core.expressions.distributions.tails import beta_tails, gamma_tails
 from mcmc_core.expressions.graph import Value, apply, gated_product, log, log1m, softplus, value
-from mcmc_core.numerics.special_functions import special
 
 
 def _log_rising(a: Value, k: Value) -> Value:
@@ -22,7 +22,7 @@ def _log_choose(n: Value, k: Value) -> Value:
     return _log_rising(n - k + 1, k) - _log_factorial(k)
 
 
-def _times_log(k: Value, x: Value, logarithm: Callable[[Value], Value] = log) -> Value:
+def times_log(k: Value, x: Value, logarithm: Callable[[Value], Value] = log) -> Value:
     """k·log(x), or k·log(1 − x). It is 0 where k is, even if the logarithm is −inf."""
     result = logarithm(x)
     if not k.known:
@@ -35,7 +35,6 @@ def _times_log(k: Value, x: Value, logarithm: Callable[[Value], Value] = log) ->
 @family(
     "count",
     {"p": "probability"},
-    cdf=lambda k, p: 1 - p * (k < 1),
     draw=lambda rng, p: rng.binomial(1, p),
     mean=lambda p: p,
     r=[RDensity("dbern(prob=0.5)")],
@@ -51,7 +50,7 @@ def bernoulli(k: Value, p: Value) -> Value:
 @family(
     "count",
     {"n": "count", "p": "probability"},
-    cdf=lambda k, n, p: np.where(k < n, special().betainc(n - k, k + 1, 1 - p), 1.0),
+    log_tails=lambda k, n, p: beta_tails(k + 1, apply("max", n - k, 1e-300), p)[::-1],
     draw=lambda rng, n, p: rng.binomial(n.astype(np.int64), p),
     mean=lambda n, p: n * p,
     r=[RDensity("dbinom(size, prob)")],
@@ -63,7 +62,7 @@ def bernoulli(k: Value, p: Value) -> Value:
 def binomial(k: Value, n: Value, p: Value) -> Value:
     if p.op == "inv_logit":
         return k * p.args[0] - n * softplus(p.args[0]) + _log_choose(n, k)
-    return _times_log(k, p) + _times_log(n - k, p, log1m) + _log_choose(n, k)
+    return times_log(k, p) + times_log(n - k, p, log1m) + _log_choose(n, k)
 
 
 def _draw_poisson(rng: np.random.Generator, mean: Any) -> Any:
@@ -74,7 +73,7 @@ def _draw_poisson(rng: np.random.Generator, mean: Any) -> Any:
 @family(
     "count",
     {"mean": "nonnegative"},
-    cdf=lambda k, mean: special().gammaincc(k + 1, mean),
+    log_tails=lambda k, mean: gamma_tails(k + 1, mean)[::-1],
     draw=_draw_poisson,
     mean=lambda mean: mean,
     r=[RDensity("dpois(lambda)")],
@@ -83,13 +82,13 @@ def _draw_poisson(rng: np.random.Generator, mean: Any) -> Any:
     linked=Linked(0, "exp", "poisson_log({})"),
 )
 def poisson(k: Value, mean: Value) -> Value:
-    return _times_log(k, mean) - mean - _log_factorial(k)
+    return times_log(k, mean) - mean - _log_factorial(k)
 
 
 @family(
     "count",
     {"mean": "nonnegative", "phi": "positive"},
-    cdf=lambda k, mean, phi: special().betainc(phi, k + 1, phi / (phi + mean)),
+    log_tails=lambda k, mean, phi: beta_tails(phi, k + 1, phi / (phi + mean)),
     draw=lambda rng, mean, phi: _draw_poisson(rng, rng.gamma(phi) * mean / phi),
     mean=lambda mean, phi: mean,
     r=[
@@ -106,19 +105,12 @@ def neg_binomial_2(k: Value, mean: Value, phi: Value) -> Value:
         ways = -log(k + phi) - apply("log_beta", phi, k + 1)
         return ways - gated_product(k, apply("log1p", phi / mean)) - phi * apply("log1p", mean / phi)
     ways = _log_rising(phi, k) - _log_factorial(k)
-    return ways + _times_log(k, mean) - k * log(phi) - (k + phi) * apply("log1p", mean / phi)
-
-
-@np.vectorize
-def _beta_binomial_cdf(k: float, n: float, a: float, b: float) -> float:
-    """It has no closed form, so it is a sum."""
-    return float(np.exp(beta_binomial.logpdf(np.arange(k + 1), n, a, b)).sum())
+    return ways + times_log(k, mean) - k * log(phi) - (k + phi) * apply("log1p", mean / phi)
 
 
 @family(
     "count",
     {"n": "count", "a": "positive", "b": "positive"},
-    cdf=_beta_binomial_cdf,
     draw=lambda rng, n, a, b: rng.binomial(n.astype(np.int64), rng.beta(a, b)),
     mean=lambda n, a, b: n * a / (a + b),
     r=[RDensity("dbbinom(size, alpha=1, beta=1)")],
@@ -128,3 +120,21 @@ def _beta_binomial_cdf(k: float, n: float, a: float, b: float) -> float:
 )
 def beta_binomial(k: Value, n: Value, a: Value, b: Value) -> Value:
     return _log_rising(a, k) + _log_rising(b, n - k) - _log_rising(a + b, n) + _log_choose(n, k)
+
+
+@family(
+    "integer",
+    {"low": "integer", "high": "integer"},
+    draw=lambda rng, low, high: np.where(
+        low <= high, np.floor(low + (high - low + 1) * rng.random(low.shape)), np.nan
+    ),
+    mean=lambda low, high: (low + high) / 2,
+    r=[],
+    stan="discrete_range({}, {})",
+    pymc="DiscreteUniform(lower={}, upper={})",
+    typical=lambda low, high: (low + high) // 2,
+    at_least="low",
+    at_most="high",
+)
+def discrete_uniform(k: Value, low: Value, high: Value) -> Value:
+    return -log(high - low + 1)

@@ -9,6 +9,7 @@ import numpy as np
 from mcmc_core.base import InputError, NoAnswerError, Notice, Trace
 from mcmc_core.diagnostics import summarise
 from mcmc_core.inference.options import check_sampler, check_whole
+from mcmc_core.typed_models.completion import fit_with_discrete
 from mcmc_core.typed_models.fitting import diagnosis
 from mcmc_core.typed_models.fitting.approximation import Approximation, fitted_to_edges, in_form
 from mcmc_core.typed_models.fitting.clock import Clock
@@ -18,7 +19,7 @@ from mcmc_core.typed_models.fitting.propriety import refuse_if_improper
 from mcmc_core.typed_models.fitting.run import MAX_CHAINS, Attempt, Runner, is_annealed
 from mcmc_core.typed_models.fitting.search import MOST_MODES, find_modes, first_mode
 from mcmc_core.typed_models.fitting.whitened import Whitened
-from mcmc_core.typed_models.language import Posterior, read_model
+from mcmc_core.typed_models.language import Model, Posterior, read_model
 from mcmc_core.typed_models.language.posterior import Form, split_by_name
 from mcmc_core.typed_models.result import ModelFit
 
@@ -49,9 +50,26 @@ def fit_model(
     its CPU time.
     """
     _check_options(sampler, draws, chains, seed, progress, max_seconds)
-    clock = Clock(progress, max_seconds)
-    posterior = Posterior(read_model(text, data), form)
-    model, rng = posterior.model, np.random.default_rng(seed)
+    clock, rng = Clock(progress, max_seconds), np.random.default_rng(seed)
+
+    def sample(model: Model) -> ModelFit:
+        return _sampled(Posterior(model, form), sampler, draws, chains, rng, clock)
+
+    fit = fit_with_discrete(read_model(text, data), sample, rng, draws, chains)
+    clock.finish()
+    return fit
+
+
+def _sampled(
+    posterior: Posterior,
+    sampler: str | None,
+    draws: int | None,
+    chains: int | None,
+    rng: np.random.Generator,
+    clock: Clock,
+) -> ModelFit:
+    """A fit of the continuous parameters."""
+    model = posterior.model
     with np.errstate(all="ignore"):  # an overflow or a NaN is a density of zero
         searched = posterior if posterior.form == "auto" else Posterior(model)
         modes, warnings = _examined(searched, sampler is None and is_annealed(posterior), rng, clock)
@@ -70,11 +88,10 @@ def fit_model(
         trace = _as_written(attempt, whitened)
         summary = diagnosis.allowing_for_chance(summarise(trace, described=attempt.described))
         summary = diagnosis.noting_modes(summary, whitened, attempt)
-        if model.observations:
+        if model.has_data:
             warnings += pressed_limits(posterior, split_by_name(model, np.concatenate(trace.draws)))
         warnings += filter(None, [diagnosis.missed_mode(whitened, attempt)])
         warnings += diagnosis.of_length(attempt, draws, summary)
-    clock.finish()
     fit = ModelFit(summary, trace, (*warnings, *summary.warnings), attempt.sampler, model)
     if not draws and diagnosis.has_failed(fit.warnings, trace):
         raise NoAnswerError(fit.warnings, trace)

@@ -18,7 +18,8 @@ from mcmc_core.typed_models.fitting.approximation import Approximation
 from mcmc_core.typed_models.fitting.clock import Clock
 from mcmc_core.typed_models.fitting.coordinates import blocks_of
 from mcmc_core.typed_models.language import Posterior, transforms
-from mcmc_core.typed_models.language.likelihood import log_density, log_likelihood
+from mcmc_core.typed_models.language.densities import log_density
+from mcmc_core.typed_models.language.likelihood import log_likelihood
 from mcmc_core.typed_models.language.model import Variable
 from mcmc_core.typed_models.language.posterior import without_nan
 from mcmc_core.typed_models.language.structure import saturated_lines
@@ -77,7 +78,8 @@ def _limit(parameters: Sequence[Variable]) -> float:
 
 def _with_fixed_priors(posterior: Posterior) -> list[Variable]:
     model = posterior.model
-    return [p for p in model.parameters if p.family and not (p.family.is_flat or model.is_hierarchical(p))]
+    fixed = [p for p in model.parameters if not (model.is_hierarchical(p) or p.is_constrained)]
+    return [p for p in fixed if p.family and not p.family.is_flat]
 
 
 def _arguments(posterior: Posterior, parameter: Variable) -> list[Array]:

@@ -14,7 +14,7 @@ from mcmc_core.typed_models.fitting.approximation import Approximation, near_the
 from mcmc_core.typed_models.fitting.clock import Clock
 from mcmc_core.typed_models.fitting.coordinates import coordinates_where, flat_coordinates, listed
 from mcmc_core.typed_models.language import Posterior
-from mcmc_core.typed_models.language.structure import effects_by_row, steps
+from mcmc_core.typed_models.language.structure import effects_by_row, hidden_from_arguments
 from mcmc_core.typed_models.language.syntax import shown
 
 _MOST_WORK = 2e9  # numbers computed, beyond which only single parameters are examined
@@ -25,15 +25,16 @@ def confounded(approximation: Approximation, rng: np.random.Generator, clock: Cl
     """The coordinates in any such move, and those in a move of coordinates with flat priors alone."""
     posterior, model = approximation.posterior, approximation.posterior.model
     flat = flat_coordinates(posterior)
+    hidden = hidden_from_arguments(model)
     if not model.observations:
-        return np.zeros_like(flat), flat
-    # An argument of a prior that is neither its location nor its scale has no gradient here, nor has a step.
+        return np.zeros_like(flat), flat & coordinates_where(posterior, lambda p: p.name not in hidden)
+    # An argument of a prior that is neither its location nor its scale has no gradient here.
     shapes = [
         arg
         for p in posterior.parameters
         for arg in (p.args[:-2] if p.family and p.family.has_location_and_scale else p.args)
     ]
-    unseen = model.needs_of(*shapes, *steps(model)).parameters
+    unseen = model.needs_of(*shapes).parameters | hidden
     fixed = coordinates_where(posterior, lambda p: not model.is_hierarchical(p) and p.name not in unseen)
     single = coordinates_where(posterior, lambda p: p.size == 1)
     if fixed.sum() * (posterior.work + 10 * model.rows) > _MOST_WORK:

@@ -11,6 +11,7 @@ from mcmc_core.typed_models.fitting.clock import Clock
 from mcmc_core.typed_models.fitting.search import find_modes
 from mcmc_core.typed_models.language import Model, Posterior
 from mcmc_core.typed_models.language.expressions import Evaluator
+from mcmc_core.typed_models.language.syntax import mistake
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +25,18 @@ class ExportHints:
     non_centred: frozenset[str]
 
 
+def refuse_new_notation(model: Model) -> None:
+    """The exports cannot yet write these."""
+    lines = [*model.unknowns, *model.observations]
+    new = [line.line for line in lines if line.family and (line.family.base or line.family.at_least)]
+    new += [v.line for v in model.unknowns if v.is_discrete or v.is_constrained or v.gaps is not None]
+    new += [term.line for term in model.terms] + [s.line for s in model.statements if s.right.op == "cells"]
+    if new:
+        raise mistake(min(new), "this line cannot be written in Stan or PyMC yet.")
+
+
 def export_hints(model: Model, max_seconds: float | None = None) -> ExportHints:
+    refuse_new_notation(model)
     posterior, clock = Posterior(model), Clock(None, max_seconds)
     with np.errstate(all="ignore"):
         best = find_modes(posterior, np.random.default_rng(0), clock)[0]

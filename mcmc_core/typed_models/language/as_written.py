@@ -4,39 +4,56 @@ import numpy as np
 
 from mcmc_core.base import Array, Target
 from mcmc_core.expressions.gradient import gradient
-from mcmc_core.expressions.graph import Value, total, value
+from mcmc_core.expressions.graph import Value, apply, total, value
 from mcmc_core.expressions.program import Program
 from mcmc_core.typed_models.language.checks import bounds_of
+from mcmc_core.typed_models.language.densities import log_density
 from mcmc_core.typed_models.language.expressions import Evaluator
-from mcmc_core.typed_models.language.likelihood import log_density, log_likelihood
-from mcmc_core.typed_models.language.model import Model
+from mcmc_core.typed_models.language.likelihood import line_total
+from mcmc_core.typed_models.language.model import Model, Observation, Term
 from mcmc_core.typed_models.language.posterior import without_nan
 
 
 class AsWritten:
-    """Points are `(n, dim)`, with a column for each of `names`. Both densities keep their constants."""
+    """Points are `(n, dim)`, with a column for each of `names`. Both densities keep their constants.
+
+    Discrete unknowns are given, not summed out, and `whole` flags them. Predictions are left out.
+    """
 
     def __init__(self, model: Model) -> None:
-        parameters = [variable for variable in model.reported if variable.family]
-        self.names = [name for parameter in parameters for name in parameter.names]
-        self.bounds = np.hstack([bounds_of(model, parameter.name) for parameter in parameters]).T
-        sizes = [parameter.size for parameter in parameters]
+        unknowns = [
+            v for v in (*model.reported, *model.drawn) if v.family and v.name not in model.predictions
+        ]
+        self.names = [name for unknown in unknowns for name in unknown.names]
+        self.bounds = np.hstack([bounds_of(model, unknown.name) for unknown in unknowns]).T
+        sizes = [unknown.size for unknown in unknowns]
+        self.whole = np.repeat([unknown.is_discrete for unknown in unknowns], sizes)
         self._cuts = np.cumsum(sizes)[:-1]
         inputs = [Value("input", width=size) for size in sizes]
-        evaluator = Evaluator(model, {p.name: x for p, x in zip(parameters, inputs, strict=True)})
-        prior = value(0.0)
-        for parameter, x in zip(parameters, inputs, strict=True):
-            assert parameter.family
-            prior += total(log_density(parameter.family, x, evaluator.arguments(parameter)), np.ones(x.width))
-        likelihood = log_likelihood(evaluator)
+        evaluator = Evaluator(model, {v.name: x for v, x in zip(unknowns, inputs, strict=True)})
+        prior = sum((line_total(evaluator, term) for term in model.terms if not term.reads_data), value(0.0))
+        for unknown, x in zip(unknowns, inputs, strict=True):
+            assert unknown.family
+            lows, highs = evaluator.constraints(unknown)
+            margins = [*(x - low for low in lows), *(high - x for high in highs)]
+            walls = (apply("require_positive", margin) for margin in margins)
+            density = log_density(unknown.family, x, evaluator.arguments(unknown))
+            prior += total(sum(walls, density), np.ones(x.width))
+        data: list[Observation | Term] = [
+            *model.observations,
+            *(term for term in model.terms if term.reads_data),
+        ]
+        likelihood = sum((line_total(evaluator, line) for line in data), value(0.0))
         self._parts = Program(inputs, [prior, likelihood], [1, 1])
         self._gradient = Program(inputs, gradient(prior + likelihood, inputs), sizes)
 
     def _both(self, points: Array) -> Array:
         with np.errstate(all="ignore"):
             parts = without_nan(self._parts(np.hsplit(points, self._cuts)))
-        inside = ((points > self.bounds[:, 0]) & (points < self.bounds[:, 1])).all(axis=1, keepdims=True)
-        return np.where(inside, parts, -np.inf)
+        low, high = self.bounds.T
+        is_value = (low <= points) & (points <= high) & (points == np.floor(points))
+        inside = np.where(self.whole, is_value, (low < points) & (points < high))
+        return np.where(inside.all(axis=1, keepdims=True), parts, -np.inf)
 
     def log_prior(self, points: Array) -> Array:
         return self._both(points)[:, 0]

@@ -1,34 +1,51 @@
 """Mistakes that show only once every name is understood: impossible data, arguments and priors."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from mcmc_core.base import Array, Indices, InputError
-from mcmc_core.expressions.distributions import SUPPORTS, Family, Support, within
+from mcmc_core.expressions.distributions import SUPPORTS, WHOLE, Family, Support, within
 from mcmc_core.expressions.tree import Node
 from mcmc_core.typed_models.language.binding import Binding
 from mcmc_core.typed_models.language.expressions import Evaluator
 from mcmc_core.typed_models.language.functions import nearest, some_written, written
-from mcmc_core.typed_models.language.model import Model, Observation
-from mcmc_core.typed_models.language.names import names_in
+from mcmc_core.typed_models.language.model import Model, Observation, Variable
+from mcmc_core.typed_models.language.statements import BIVARIATE, names_in
 from mcmc_core.typed_models.language.syntax import Name, mistake, shown
+
+_PAIR_ARGUMENTS: dict[str, Support] = {
+    "mean1": "real",
+    "mean2": "real",
+    "sd1": "positive",
+    "sd2": "positive",
+    "correlation": "correlation",
+}
 
 
 def check(model: Model) -> None:
-    if not model.parameters:
+    if not model.unknowns:
         raise mistake(
             model.statements[0].line,
             "the model has no parameter. Give a prior to a name that is not a column, as in mu ~ normal(0, "
             "10).",
         )
-    if len(set(model.names)) < len(model.names):
+    names = [name for variable in (*model.reported, *model.drawn) for name in variable.names]
+    if len(set(names)) < len(names):
         raise InputError("Two parameters have the same name. Remove the square brackets inside backticks.")
     _check_columns_are_observed(model)
+    for line, args in model.pairs:
+        for (role, support), arg in zip(_PAIR_ARGUMENTS.items(), args, strict=True):
+            _check_argument(
+                model, line, f"the {role} of {BIVARIATE}", support, arg, np.arange(model.size_of(arg))
+            )
+    for unknown in model.unknowns:
+        assert unknown.family
+        _check_arguments(model, unknown.line, unknown.family, unknown.args, unknown.rows)
     for parameter in model.parameters:
-        assert parameter.family
-        _check_arguments(model, parameter.line, parameter.family, parameter.args, parameter.rows)
+        _check_limits(model, parameter)
     for observation in model.observations:
         check_observation(model, observation)
 
@@ -45,18 +62,46 @@ def bounds_of(model: Model, name: str) -> tuple[Array, Array]:
     parameter = model.variables[name]
     assert parameter.family
     support = SUPPORTS[parameter.family.support]
-    limits: Sequence[Any] = support.low, support.high
-    if parameter.family.support == "between":
-        given = [known(model, arg, parameter.rows, model.group_binding) for arg in parameter.args]
-        limits = [wide if limit is None else limit for limit, wide in zip(given, limits, strict=True)]
-    return np.full(parameter.size, limits[0], dtype=float), np.full(parameter.size, limits[1], dtype=float)
+    lows, highs = parameter.family.ends(parameter.args)
+    low, high = np.full(parameter.size, float(support.low)), np.full(parameter.size, float(support.high))
+    for end in _fixed(model, [*lows, *parameter.above], parameter.rows, model.group_binding):
+        low = np.maximum(low, end)
+    for end in _fixed(model, [*highs, *parameter.below], parameter.rows, model.group_binding):
+        high = np.minimum(high, end)
+    return low, high
+
+
+def _fixed(
+    model: Model, ends: Sequence[Node | int], rows: Indices, binding: Binding | None = None
+) -> list[Array]:
+    """Those of the limits that need no parameter."""
+    each = (
+        known(model, end, rows, binding) if isinstance(end, Node) else np.full(len(rows), end) for end in ends
+    )
+    return [end for end in each if end is not None]
+
+
+def _check_limits(model: Model, parameter: Variable) -> None:
+    assert parameter.family
+    name, ends = written(parameter.name), [e for side in parameter.family.ends(parameter.args) for e in side]
+    if discrete := model.discrete_in(*ends):
+        raise mistake(
+            parameter.line,
+            f"the limits of {name} cannot depend on the discrete {written(min(discrete))}. Give a new name "
+            "fixed "
+            f"limits, as in u ~ uniform(0, 1), and define {name} from it.",
+        )
+    if np.any(np.greater_equal(*bounds_of(model, parameter.name))):
+        raise mistake(
+            parameter.line, f"no value of {name} lies within its prior's limits and its constraints."
+        )
 
 
 def _check_columns_are_observed(model: Model) -> None:
     """A misspelt column on the left of ~ would silently become a parameter, and its data go unused."""
     used = set(names_in(*(statement.right for statement in model.statements)))
     spare = [name for name in model.columns.names if name not in model.binding.used_columns]
-    unused = [parameter for parameter in model.parameters if parameter.name not in used]
+    unused = [v for v in model.unknowns if v.name not in used and v.gaps is None]
     for parameter in unused:
         if close := nearest(parameter.name, spare, cutoff=0.8 if model.observations else 0.6):
             raise mistake(
@@ -64,8 +109,8 @@ def _check_columns_are_observed(model: Model) -> None:
                 f"{written(parameter.name)} is not a column, so it would be a parameter that nothing uses. "
                 f"Did you mean the column {written(close)}?",
             )
-    if model.columns.names and not model.observations:
-        first = min(unused or model.parameters, key=lambda parameter: parameter.line)
+    if model.columns.names and not model.has_data:
+        first = min(unused or model.unknowns, key=lambda parameter: parameter.line)
         raise mistake(
             first.line,
             f"{written(first.name)} is not a column, and no line observes one, so the table would go unused. "
@@ -74,41 +119,53 @@ def _check_columns_are_observed(model: Model) -> None:
         )
 
 
-def _first(model: Model, rows: Indices, bad: Any) -> list[tuple[int, str]]:
-    """The first bad position, if there is one, with words for its row."""
-    is_everywhere = not model.rows or (len(rows) == 1 and model.rows > 1)
+def _first(model: Model, rows: Indices, bad: Any, *nodes: Node) -> list[tuple[int, str]]:
+    """The first bad position, if there is one, with words for its row of these formulas."""
+    size, is_by_row = model.size_of(*nodes), model.needs_of(*nodes).by_row
     first = np.flatnonzero(bad)[:1].tolist()
-    return [(i, "" if is_everywhere else f" in {model.columns.row_name(rows[i])}") for i in first]
+    return [(i, f" in {model.binding.row_name(rows[i], size)}" if is_by_row else "") for i in first]
 
 
 def _check_arguments(model: Model, line: int, family: Family, args: Sequence[Node], rows: Indices) -> None:
     for (role, support), arg in zip(family.arguments.items(), args, strict=True):
-        rule = f"the {role} of {family.signature} must be {SUPPORTS[support].words}"
-        at = rows if model.needs[arg].by_row else rows[:1]
-        if (values := known(model, arg, at)) is not None:
-            for i, row in _first(model, at, ~within(support, values)):
-                raise mistake(line, f"{rule}, but it is {values[i]:g}{row}. Correct it.")
-        elif support == "count":
-            raise mistake(line, f"{rule}, so it cannot depend on a parameter. Take it from a column.")
-        else:
-            _check_prior_fits(model, line, arg, support, rule)
-    if family.support == "between":
-        low, high = (known(model, arg, rows) for arg in args)
-        if low is not None and high is not None:
-            for _, row in _first(model, rows, low >= high):
-                raise mistake(line, f"in {family.signature}, low must be below high, but it is not{row}.")
+        _check_argument(model, line, f"the {role} of {family.signature}", support, arg, rows)
+    lows, highs = ([end for end in side if isinstance(end, Node)] for side in family.ends(args))
+    for low, high in product(_fixed(model, lows, rows), _fixed(model, highs, rows)):
+        for _, row in _first(model, rows, low > high if family.is_discrete else low >= high, *lows, *highs):
+            order = "lower must be below upper" if family.base else "low must be below high"
+            raise mistake(line, f"in {family.signature}, {order}, but it is not{row}.")
+
+
+def _check_argument(model: Model, line: int, role: str, support: Support, arg: Node, rows: Indices) -> None:
+    rule = f"{role} must be {SUPPORTS[support].words}"
+    at = rows if model.needs[arg].by_row else rows[:1]
+    if (values := known(model, arg, at)) is not None:
+        for i, row in _first(model, at, ~within(support, values), arg):
+            raise mistake(line, f"{rule}, but it is {values[i]:g}{row}. Correct it.")
+    elif support in WHOLE and model.continuous_in(arg):
+        advice = (
+            "" if support == "flag" else ", or give it a discrete prior such as poisson or discrete_uniform"
+        )
+        raise mistake(
+            line,
+            f"{rule}, so it cannot depend on a parameter that is continuous. Take it from a column{advice}.",
+        )
+    else:
+        _check_prior_fits(model, line, arg, support, rule)
 
 
 def _check_prior_fits(model: Model, line: int, arg: Node, support: Support, rule: str) -> None:
     variable = model.variables.get(arg.text) if isinstance(arg, Name) and not arg.args else None
     if not variable or not variable.family:
         return
-    if variable.family.support == "between" and model.is_hierarchical(variable):
+    ends = [end for side in variable.family.ends(variable.args) for end in side if isinstance(end, Node)]
+    if model.needs_of(*ends, *variable.above, *variable.below).parameters:
         return
     (low, high), (_, least, most, _) = bounds_of(model, variable.name), SUPPORTS[support]
     if np.any(low < least) or np.any(high > most):
         name = written(variable.name)
         advice = "half_normal, half_cauchy, exponential or half_flat" if most > 1 else "beta(1, 1)"
+        advice = "uniform(-1, 1)" if least == -1 else advice
         raise mistake(
             line,
             f"{rule}, but the {variable.family.name} prior on line {variable.line} lets {name} be outside "
@@ -118,8 +175,9 @@ def _check_prior_fits(model: Model, line: int, arg: Node, support: Support, rule
 
 def check_observation(model: Model, observation: Observation) -> None:
     line, family, name = observation.line, observation.family, shown(observation.name)
-    rows = np.arange(observation.size)
-    if not model.needs_of(*observation.args).parameters:
+    rows = observation.rows
+    has_a_use = len(rows) < observation.size or line in dict(model.pairs)
+    if not (model.needs_of(*observation.args).parameters or has_a_use):
         raise mistake(
             line,
             f"{name} is data, so this line observes it, but its distribution holds no parameter. If this is "
@@ -128,21 +186,24 @@ def check_observation(model: Model, observation: Observation) -> None:
     _check_arguments(model, line, family, observation.args, rows)
     values = known(model, observation.left, rows)
     assert values is not None
-    args = [known(model, arg, rows) for arg in observation.args]
     rules = [(within(family.support, values), SUPPORTS[family.support].words)]
     if family.is_binary:
         rules = [((values == 0) | (values == 1), "0 or 1")]
-    elif family.at_most:
-        rules.append(
-            (values <= family.largest(args), f"no larger than {family.at_most}, the number of trials")
-        )
-    if family.support == "between":
-        low, high = (values if limit is None else limit for limit in args)
-        rules.append(((low <= values) & (values <= high), "from low to high"))
+    lows, highs = (_fixed(model, side, rows) for side in family.ends(observation.args))
+    words = _range_in_words(family)
+    rules += [(values >= low, words) for low in lows] + [(values <= high, words) for high in highs]
     for allowed, rule in rules:
-        for i, row in _first(model, rows, ~allowed):
+        for i, row in _first(model, rows, ~allowed, observation.left, *observation.args):
             raise mistake(
                 line,
                 f"{name} is {values[i]:.10g}{row}, but under {family.signature} it must be {rule}. "
                 "Correct it, or choose another distribution.",
             )
+
+
+def _range_in_words(family: Family) -> str:
+    if family.base:
+        return "within its limits"
+    if family.at_least:
+        return f"from {family.at_least} to {family.at_most}"
+    return f"no larger than {family.at_most}, the number of trials" if family.at_most else "from low to high"

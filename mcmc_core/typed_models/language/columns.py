@@ -57,12 +57,14 @@ class Columns:
         return list(np.atleast_1d(cells).tolist())
 
     def numbers(self, name: str) -> Array:
+        """NaN in a gap."""
         cells = self.cells(name)
-        if all(isinstance(cell, str) and cell.lower() in TRUTHS for cell in cells):
-            return np.array([TRUTHS[cell.lower()] for cell in cells])
+        if are_truths(cells):
+            return np.array([TRUTHS.get(_label(cell).lower(), math.nan) for cell in cells])
         values = np.array([_number(cell) for cell in cells])
-        for row in np.flatnonzero(~np.isfinite(values))[:1]:
-            raise self.not_a_number(name, int(row), _label(cells[row]))
+        unread = {int(row): _label(cells[row]) for row in np.flatnonzero(~np.isfinite(values))}
+        for row in (row for row, cell in unread.items() if not is_missing(cell)):
+            raise self.not_a_number(name, row, unread[row])
         self._check_codes(name, values)
         return values
 
@@ -103,6 +105,11 @@ class Columns:
             f'If the column names groups, write a[{name}] for a parameter in each, or ({name} == "'
             f'{shown(cell)}") for a column of 1 and 0.'
         )
+
+
+def are_truths(cells: Sequence[Any]) -> bool:
+    """Whether a column holds only yes and no, or true and false, besides its gaps."""
+    return all(label.lower() in TRUTHS or is_missing(label) for label in map(_label, cells))
 
 
 def usual_spellings(labels: Sequence[str]) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """Turn a model's expressions into graph values, on any rows of the table."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -69,11 +69,18 @@ class Evaluator:
         return self.form(root, rows).value
 
     def arguments(self, variable: Variable) -> list[Value]:
-        rows = variable.rows
-        return [self.form(arg, rows, self.model.group_binding).value for arg in variable.args]
+        return self.in_groups(variable, variable.args)
+
+    def in_groups(self, variable: Variable, nodes: Sequence[Node]) -> list[Value]:
+        return [self.form(node, variable.rows, self.model.group_binding).value for node in nodes]
+
+    def constraints(self, variable: Variable) -> tuple[list[Value], list[Value]]:
+        """What a parameter must stay above, and below."""
+        return self.in_groups(variable, variable.above), self.in_groups(variable, variable.below)
 
     def variable(self, name: str) -> Value:
         if name not in self.values:
+            assert not self.model.variables[name].family, f"{name} has no value"
             self.values[name] = self.arguments(self.model.variables[name])[0]
         return self.values[name]
 
@@ -121,3 +128,13 @@ class Evaluator:
         if node.op == "element":
             return take(whole, np.array([groups.labels.index(node.index[0])]))
         return take(whole, binding.by_row[key_of(node)][rows])
+
+
+def evaluator_at(model: Model, values: Mapping[str, Array]) -> Evaluator:
+    """A discrete unknown that is not given stands at its middle value, for checks that need a typical one."""
+    middles = {
+        unknown.name: each[len(each) // 2]
+        for summed in model.all_sums
+        for unknown, each in zip(summed.unknowns, summed.values, strict=True)
+    }
+    return Evaluator(model, {name: value(x) for name, x in {**middles, **values}.items()})

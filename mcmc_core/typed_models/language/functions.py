@@ -6,8 +6,10 @@ from collections.abc import Iterable, Sequence
 
 from mcmc_core.base.wording import first_few
 from mcmc_core.expressions.distributions import Family, model_families
+from mcmc_core.expressions.distributions.wrappers import WRAPPERS
 from mcmc_core.expressions.functions import FUNCTIONS, SPELLINGS
 from mcmc_core.expressions.spelling import OTHER_FUNCTIONS, intended
+from mcmc_core.expressions.tree import Node
 from mcmc_core.typed_models.language.other_notations import TRANSLATIONS
 from mcmc_core.typed_models.language.syntax import Name, mistake, shown
 
@@ -38,7 +40,43 @@ def _plain(name: str) -> str:
     return re.sub(r"[_.]", "", name.lower())
 
 
-def family_of(call: Name, line: int) -> Family:
+def is_called(call: Node, name: str) -> bool:
+    return isinstance(call, Name) and call.op == "call" and _plain(call.text) == _plain(name)
+
+
+def distribution_of(call: Node, line: int) -> tuple[Family, tuple[Node, ...]]:
+    """The family and arguments on the right of ~. Those of a truncated or censored one follow its own."""
+    if not (isinstance(call, Name) and call.op == "call"):
+        raise mistake(
+            line,
+            "the right of ~ must be one distribution with its brackets, such as normal(0, 1) or flat(). "
+            "A regression is written y ~ normal(a + b*x, sigma).",
+        )
+    wrapper = next((name for name in WRAPPERS if is_called(call, name)), None)
+    if wrapper is None:
+        return _family_of(call, line), call.args
+    if len(call.args) != (3 if wrapper == "truncated" else 2) or call.args[0].op != "call":
+        rest = "0, inf" if wrapper == "truncated" else "died == 0"
+        raise mistake(line, f"write {wrapper} around a distribution, as in {wrapper}(weibull(k, s), {rest}).")
+    base, args = distribution_of(call.args[0], line)
+    is_other_side = base.is_censored and wrapper not in ("truncated", base.wrapper)
+    if base.support == "between" or not (
+        base.log_tails or (is_other_side and base.base and base.base.log_tails)
+    ):
+        advice = (
+            "Give it other limits."
+            if base.at_least or base.support == "between"
+            else "Use another distribution."
+        )
+        if base.is_censored:
+            advice = "Put truncated(...) inside the censoring, and censor each side once."
+        raise mistake(line, f"{wrapper} cannot be applied to {base.name}. {advice}")
+    if base.wrapper == wrapper:
+        raise mistake(line, f"{wrapper} is applied twice. Give both limits at once.")
+    return WRAPPERS[wrapper](base), (*args, *call.args[1:])
+
+
+def _family_of(call: Name, line: int) -> Family:
     """Letter case and underscores do not matter, so HalfNormal is half_normal."""
     plain, families = _plain(call.text), {_plain(name): family for name, family in model_families().items()}
     if (family := families.get(plain)) is None:
@@ -49,24 +87,28 @@ def family_of(call: Name, line: int) -> Family:
         raise mistake(
             line, f"{shown(call.text)} is not a distribution here. {TRANSLATIONS.get(plain, advice)}"
         )
-    if len(call.args) != len(family.arguments):
-        count = len(family.arguments)
+    count = len(family.arguments)
+    if family.repeats and len(call.args) >= count:
+        return family.with_arguments(len(call.args))
+    if len(call.args) != count:
         raise mistake(
             line,
-            f"{family.name} takes {count} argument{'s' * (count != 1)}, not {len(call.args)}. "
-            f"Write {family.signature}.",
+            f"{family.name} takes {count}{' or more' * family.repeats} argument{'s' * (count != 1)}, not "
+            f"{len(call.args)}. Write {family.signature}.",
         )
     return family
 
 
 def function_of(call: Name, line: int) -> str:
     name = "^" if call.text == "pow" else SPELLINGS.get(call.text, call.text)
-    arities = {key: f.arity for key, f in FUNCTIONS.items()} | dict.fromkeys(STATISTICS, 1) | {"^": 2}
+    arities = (
+        {key: f.arity for key, f in FUNCTIONS.items()} | dict.fromkeys(STATISTICS, 1) | {"^": 2, "ifelse": 3}
+    )
     if len(call.args) == arities.get(name):
         return name
     if name not in arities:
         raise mistake(line, f"{shown(name)} is not a function. {_advise_on_call(name)}")
-    advice = f"Write {call.text}({'x' if arities[name] == 1 else 'a, b'})."
+    advice = f"Write {call.text}({('x', 'a, b', 'condition, a, b')[arities[name] - 1]})."
     if name in model_families():
         advice = f"{_STANDS_ALONE} The function is {name}(x)."
     raise mistake(line, f"{call.text} has the wrong number of arguments. {advice}")

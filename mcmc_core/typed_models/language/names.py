@@ -1,24 +1,44 @@
 """Decide what each line declares: a parameter, a definition or an observed column."""
 
+from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
 
 from mcmc_core.expressions.distributions import Family
-from mcmc_core.expressions.tree import Node, walk
-from mcmc_core.typed_models.language.binding import Binding
-from mcmc_core.typed_models.language.columns import Columns
-from mcmc_core.typed_models.language.functions import INVERSE_LINKS, family_of, written
-from mcmc_core.typed_models.language.model import MAX_PARAMETERS, Model, Observation, Variable
-from mcmc_core.typed_models.language.references import References
-from mcmc_core.typed_models.language.syntax import Name, Statement, mistake, parse, shown
+from mcmc_core.expressions.tree import Node
+from mcmc_core.typed_models.language.binding import GAPS, Binding
+from mcmc_core.typed_models.language.columns import Columns, Groups
+from mcmc_core.typed_models.language.functions import INVERSE_LINKS, distribution_of, written
+from mcmc_core.typed_models.language.model import MAX_PARAMETERS, Model, Needs, Observation, Variable
+from mcmc_core.typed_models.language.references import CONSTANTS, References
+from mcmc_core.typed_models.language.statements import (
+    implied_constraints,
+    modelled_columns,
+    names_in,
+    names_used,
+    subject,
+    written_out,
+)
+from mcmc_core.typed_models.language.syntax import (
+    ORDERS,
+    Cells,
+    Name,
+    Statement,
+    mistake,
+    on_line,
+    parse,
+    shown,
+)
+from mcmc_core.typed_models.language.terms import add_constraint, add_term
 
-_MAX_ELEMENTS = 2 * MAX_PARAMETERS  # with defined names
+_MAX_ELEMENTS = 2 * MAX_PARAMETERS  # with defined names and predictions
 
 
 def resolve(text: str, columns: Columns) -> Model:
-    binding = Binding(columns)
-    model = Model(text, parse(text), binding, binding)
+    statements = parse(text)
+    binding = Binding(columns, _typed_columns(statements, columns), modelled_columns(statements))
+    model = Model(text, statements, binding, binding)
     resolver = _Resolver(model)
     resolver.check_priors_of_columns()
     resolver.check_priors_of_formulas()
@@ -26,37 +46,75 @@ def resolve(text: str, columns: Columns) -> Model:
         resolver.add_variable(name)
     for statement in resolver.observed:
         resolver.add_observation(statement)
+    model.observations.sort(key=lambda observation: observation.line)
+    for statement in resolver.constraints:
+        add_constraint(resolver, statement)
+    for statement in statements:
+        resolver.line = statement.line
+        if statement.relation == "+=":
+            add_term(resolver, statement)
+        elif statement.left.op == "pair":
+            model.pairs.append((statement.line, tuple(map(resolver.tree, statement.right.args))))
+    model.predictions = _predictions(model)
+    _check_size(model)
     return model
 
 
-def subject(statement: Statement) -> Name | None:
-    """The name on the left, inside a link such as logit() if there is one."""
-    left = statement.left
-    inner = left.args[0] if left.op == "call" and len(left.args) == 1 else left
-    return inner if isinstance(inner, Name) and inner.op == "name" else None
+def _typed_columns(statements: list[Statement], table: Columns) -> Columns:
+    typed: dict[str, object] = {}
+    for statement in statements:
+        if isinstance(statement.right, Cells) and (name := subject(statement)):
+            if name.text in (*typed, *table.names):
+                raise mistake(statement.line, f"{written(name.text)} is already a column. Choose a new name.")
+            typed[name.text] = statement.right.cells
+    return Columns(typed, as_written=True)
 
 
-def names_in(*trees: Node) -> list[str]:
-    return [node.text for node in walk(*trees) if isinstance(node, Name) and node.op == "name"]
+def _predictions(model: Model) -> frozenset[str]:
+    """Unknowns on which nothing observed depends. A continuous one is sampled if all that it uses is."""
+    roots = [arg for line in model.observations for arg in line.args] + [term.formula for term in model.terms]
+    needed = set(model.needs_of(*roots).parameters)
+    for unknown in reversed(model.unknowns):
+        if unknown.name in needed or unknown.is_constrained:
+            needed |= {
+                unknown.name,
+                *model.needs_of(*unknown.args, *unknown.above, *unknown.below).parameters,
+            }
+    found: set[str] = set()
+    for unknown in (v for v in model.unknowns if v.name not in needed):
+        follows = model.discrete_in(*unknown.args) or found & model.needs_of(*unknown.args).parameters
+        if unknown.is_discrete or unknown.gaps is not None or follows:
+            found.add(unknown.name)
+    return frozenset(found)
 
 
-def column_candidates(text: str) -> tuple[list[str], list[str]]:
-    """The names that must be columns for the model to make sense, and all its other names."""
-    statements = parse(text)
-    lefts = [(name.text, s.relation, name is s.left) for s in statements if (name := subject(s))]
-    used = names_in(*(statement.right for statement in statements))
-    declared = [name for name, relation, is_bare in lefts if relation == "=" or (is_bare and name in used)]
-    nodes = [node for s in statements for node in walk(s.left, s.right) if isinstance(node, Name)]
-    every = [name for node in nodes if node.op == "name" for name in (node.text, *node.index)]
-    return [name for name in dict.fromkeys(every) if name not in declared], declared
+def _check_size(model: Model) -> None:
+    """Labels do not count, as the sampler never sees them."""
+    parameters, sampled, elements = set(model.parameters), 0, 0
+    for variable in model.variables.values():
+        sampled += variable.size * (variable in parameters)
+        is_label = variable.is_discrete if variable.family else model.discrete_in(*variable.args)
+        elements += 0 if is_label else variable.size
+        if sampled > MAX_PARAMETERS or elements > _MAX_ELEMENTS:
+            advice = "Use fewer groups" if variable.gaps is None else "Leave out rows with a gap"
+            raise mistake(
+                variable.line,
+                f"{written(variable.name)} has {variable.size:,} elements, which takes the model past the "
+                "limit of "
+                f"{MAX_PARAMETERS:,} parameters, or {_MAX_ELEMENTS:,} with defined names. {advice}.",
+            )
 
 
 class _Resolver(References):
     def __init__(self, model: Model) -> None:
         super().__init__(model)
         self.observed: list[Statement] = []
-        for statement in sorted(model.statements, key=lambda s: s.relation != "="):
-            self.declare(statement)
+        self.statements = [s for s in written_out(model.statements) if not isinstance(s.right, Cells)]
+        self.constraints = [s for s in self.statements if s.relation in ORDERS]
+        self.constraints += implied_constraints(self.statements)
+        for relation in "=~":
+            for statement in (s for s in self.statements if s.relation == relation):
+                self.declare(statement)
 
     def declare(self, statement: Statement) -> None:
         self.line, name, left = statement.line, subject(statement), statement.left
@@ -64,7 +122,7 @@ class _Resolver(References):
         if statement.relation == "=":
             if not name or (isinstance(left, Name) and left is not name and left.text not in INVERSE_LINKS):
                 raise self.error("the left of = must be a name, alone or inside logit(), log() or probit().")
-            if name.text in self.columns.names:
+            if name.text in self.binding.names:
                 raise self.error(
                     f"{written(name.text)} is a column, so = cannot define it. Choose a new name, or use ~ "
                     "to give the column a distribution."
@@ -72,10 +130,13 @@ class _Resolver(References):
         elif (
             name is not left
             or not name
-            or name.text in self.columns.names
+            or name.text in self.binding.names
             or (earlier and earlier.relation == "=")
         ):
-            self.observed.append(statement)
+            if name and self.has_gaps(name.text):  # which are unknowns, and so have a place in the order
+                self.declared[name.text] = statement
+            else:
+                self.observed.append(statement)
             return
         if earlier:
             raise self.error(
@@ -83,12 +144,20 @@ class _Resolver(References):
             )
         self.declared[name.text] = statement
 
+    def has_gaps(self, name: str) -> bool:
+        with on_line(self.line):
+            return (
+                name in self.binding.modelled
+                and name in self.binding.names
+                and bool(self.binding.gaps(name).any())
+            )
+
     def check_priors_of_columns(self) -> None:
         """A parameter named like a column. Found later, it would be blamed on a line that uses it."""
         used = names_in(*(statement.right for statement in self.model.statements))
         for statement in (s for s in self.observed if not names_in(s.right)):
             self.line, name = statement.line, subject(statement)
-            if name and name.text in used and name.text in self.columns.names:
+            if name and name.text in used and name.text in self.binding.names:
                 self.distribution(statement)
                 raise self.error(
                     f"{written(name.text)} is data, as a column has that name, so it cannot have a prior. "
@@ -97,8 +166,8 @@ class _Resolver(References):
 
     def check_priors_of_formulas(self) -> None:
         """Such as log(sigma) ~ flat(). Found later, it would be blamed on a line that uses sigma."""
-        used = names_in(*(statement.right for statement in self.model.statements))
-        known = {*self.declared, *self.columns.names, "pi", "π"}
+        used = names_in(*(statement.right for statement in self.statements))
+        known = {*self.declared, *self.binding.names, *CONSTANTS}
         for statement in self.observed:
             self.line, left = statement.line, statement.left
             for name in (written(name) for name in names_in(left) if name in used and name not in known):
@@ -112,9 +181,17 @@ class _Resolver(References):
                 )
 
     def order(self) -> list[str]:
+        """Each name after those that it uses. If it can, the larger side of a constraint comes later too."""
         uses = {
-            name: [n for n in names_in(s.right) if n in self.declared] for name, s in self.declared.items()
+            name: [n for n in names_used(s.right) if n in self.declared] for name, s in self.declared.items()
         }
+        larger = {name: list(used) for name, used in uses.items()}
+        for statement in self.constraints:
+            low, high = (statement.left, statement.right)[:: 1 if "<" in statement.relation else -1]
+            if isinstance(high, Name) and high.text in uses:
+                larger[high.text] += [name for name in names_used(low) if name in uses]
+        with suppress(CycleError):
+            return list(TopologicalSorter(larger).static_order())
         try:
             return list(TopologicalSorter(uses).static_order())
         except CycleError as error:
@@ -127,44 +204,59 @@ class _Resolver(References):
             ) from None
 
     def distribution(self, statement: Statement) -> tuple[Family, tuple[Node, ...]]:
-        call = statement.right
-        if not (isinstance(call, Name) and call.op == "call"):
-            raise self.error(
-                "the right of ~ must be one distribution with its brackets, such as normal(0, 1) or flat(). "
-                "A regression is written y ~ normal(a + b*x, sigma)."
-            )
-        return family_of(call, self.line), tuple(map(self.tree, call.args))
+        family, args = distribution_of(statement.right, self.line)
+        return family, tuple(map(self.tree, args))
 
     def add_variable(self, name: str) -> None:
         statement = self.declared[name]
+        if name in self.binding.names:
+            self.add_gaps(self.add_observation(statement), statement)
+            return
         self.line, left, target = statement.line, statement.left, subject(statement)
         assert target
         family = None
         if statement.relation == "~":
             family, args = self.distribution(statement)
-            if family.support == "count":
+            if family.is_censored:
                 raise self.error(
-                    f"{written(name)} is not a column of the table, so it would be a discrete parameter, "
-                    f"which cannot be sampled here. Use {family.name} for observed counts "
-                    f"only.{self.binding.column_hint(name)}"
+                    f"only data can be censored, and {written(name)} is not a column."
+                    f"{self.binding.column_hint(name)} To limit a parameter, use truncated."
                 )
         else:
             args = (self.tree(statement.right),)
             if left is not target and isinstance(left, Name):
                 args = (self.noted(Node(INVERSE_LINKS[left.text], args)),)
         groups = self.groups_of(target.index) if target.index else None
-        variable = Variable(
-            name, self.line, self.model.statements.index(statement), family, args, target.index, groups
-        )
+        leaf, position = Name("variable", text=name, index=target.index), self.statements.index(statement)
+        variable = Variable(name, self.line, position, family, args, leaf, target.index, groups)
+        self.keep(variable)
         if family or groups:
             self.check_constant_in_groups(variable)
-        self.model.variables[name] = variable
-        count = sum(v.size for v in self.model.parameters)
-        if count > MAX_PARAMETERS or sum(v.size for v in self.model.variables.values()) > _MAX_ELEMENTS:
-            raise self.error(
-                f"{written(name)} has {variable.size:,} elements, which takes the model past the limit of "
-                f"{MAX_PARAMETERS:,} parameters, or {_MAX_ELEMENTS:,} with defined names. Use fewer groups."
-            )
+
+    def add_gaps(self, line: Observation, statement: Statement) -> None:
+        family, args, target = line.family, line.args, subject(statement)
+        assert target
+        while family.is_censored and family.base:  # what is missing is the value itself
+            family, args = family.base, args[:-1]
+        if family.is_flat:
+            raise self.error(f"{shown(line.name)} has gaps, which {family.name}() says nothing about.")
+        gaps = np.flatnonzero(self.binding.gaps(target.text))
+        groups = Groups(tuple(self.binding.row_name(row, line.size) for row in gaps), np.arange(len(gaps)))
+        name = target.text if target is statement.left else line.name
+        leaf, position = Name("variable", text=name, index=GAPS), self.statements.index(statement)
+        self.keep(
+            Variable(name, self.line, position, family, args, leaf, ("row",), groups, gaps),
+            is_used=name == target.text,
+        )
+
+    def keep(self, variable: Variable, *, is_used: bool = True) -> None:
+        self.model.variables[variable.name] = variable
+        itself = frozenset([variable.name])
+        if variable.groups and is_used:
+            self.by_row(variable.left, variable.groups, itself)
+            self.check_lengths(variable.left, *variable.args)
+        else:
+            self.noted(variable.left, Needs(parameters=itself))
 
     def check_constant_in_groups(self, variable: Variable) -> None:
         name = written(variable.name)
@@ -182,13 +274,14 @@ class _Resolver(References):
             for row in np.flatnonzero(values != values[variable.rows][variable.groups.codes])[:1]:
                 raise self.error(
                     f"{shown(variable.names[variable.groups.codes[row]])} is one number, but {source} "
-                    f"differs within its group, first in {self.columns.row_name(row)}. Move {source} to the "
+                    f"differs within its group, first in {self.binding.row_name(row, len(values))}. Move "
+                    f"{source} to the "
                     "line of the observed column, or give different groups different labels."
                 )
 
-    def add_observation(self, statement: Statement) -> None:
+    def add_observation(self, statement: Statement) -> Observation:
         self.line = statement.line
-        left, target = self.tree(statement.left), subject(statement)
+        left, target = self.tree(statement.left, as_data=True), subject(statement)
         if unknown := self.model.needs[left].parameters:
             earlier = self.declared.get(target.text) if target else None
             if target and earlier and earlier.relation == "=":
@@ -205,5 +298,8 @@ class _Resolver(References):
         name = shown(target.text) if target else f"the data of line {self.line}"
         if target and target is not statement.left and isinstance(statement.left, Name):
             name = f"{statement.left.text}({name})"
+        self.check_lengths(left, *args)
         size = self.model.size_of(left, *args)
-        self.model.observations.append(Observation(name, self.line, left, family, args, size))
+        line = Observation(name, self.line, left, family, args, size, self.rows_with_values(left, size))
+        self.model.observations.append(line)
+        return line

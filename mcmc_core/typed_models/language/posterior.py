@@ -12,8 +12,9 @@ from mcmc_core.expressions.gradient import gradient
 from mcmc_core.expressions.graph import Value, apply, log, square, total, value
 from mcmc_core.expressions.program import Program
 from mcmc_core.typed_models.language import transforms
-from mcmc_core.typed_models.language.expressions import Evaluator
-from mcmc_core.typed_models.language.likelihood import log_density, log_likelihood
+from mcmc_core.typed_models.language.densities import log_density
+from mcmc_core.typed_models.language.expressions import evaluator_at
+from mcmc_core.typed_models.language.likelihood import log_likelihood
 from mcmc_core.typed_models.language.model import Model, Observation, Variable
 from mcmc_core.typed_models.language.structure import saturated_lines
 
@@ -28,7 +29,7 @@ def _is_standardised(model: Model, parameter: Variable, form: Form) -> bool:
     """Only an unknown scale makes a funnel, so "auto" leaves a parameter with a known scale as it is."""
     assert parameter.family
     spread = transforms.spread_arguments(parameter.family)
-    if form == "centred" or spread is None:
+    if form == "centred" or spread is None or parameter.is_constrained or model.is_summed(parameter):
         return False
     return bool(model.needs_of(*parameter.args[spread if form == "auto" else slice(-2, None)]).parameters)
 
@@ -39,6 +40,8 @@ def without_nan(log_densities: Array) -> Array:
 
 class Posterior:
     """Points are `(n, dim)`. Call its methods under `np.errstate(all="ignore")`, as the samplers do.
+
+    Discrete unknowns are summed out, and every constant is kept.
 
     In the form "auto", `information` and `estimate` hold the settings of `transforms.standardised` for
     each parameter in `standardised`. They begin at 0, and must not change while draws are kept.
@@ -62,7 +65,7 @@ class Posterior:
 
         self.coordinates = {p.name: Value("input", width=p.size) for p in self.parameters}
         self.settings = {p.name: (Value("input", width=p.size), Value("input", width=p.size)) for p in tuned}
-        self.evaluator = Evaluator(model, {})
+        self.evaluator = evaluator_at(model, {})
         self._unbounded: dict[str, Value] = {}  # a standardised parameter, or its log or logit
         self.log_priors = {parameter.name: self._add(parameter) for parameter in model.parameters}
         self.log_posterior = sum(self.log_priors.values(), log_likelihood(self.evaluator))
@@ -78,11 +81,9 @@ class Posterior:
 
     def _log_width(self, line: Observation) -> Value:
         """Roughly how the room left for one effect in each row shrinks with the line's scatter."""
-        data, scale = (
-            self.evaluator.value(node, np.arange(line.size)) for node in (line.left, line.args[-1])
-        )
+        data, scale = (self.evaluator.value(node, line.rows) for node in (line.left, line.args[-1]))
         variance = float(np.var((log(data) if line.family.exp_of else data).array))
-        return total(-0.5 * apply("log1p", variance / square(scale)), np.ones(line.size))
+        return total(-0.5 * apply("log1p", variance / square(scale)), np.ones(len(line.rows)))
 
     def copy(self) -> "Posterior":
         """The same compiled model, with settings of its own."""
@@ -112,8 +113,10 @@ class Posterior:
             if not scale.positive:
                 prior += apply("require_positive", scale)
         else:
-            x, log_jacobian = transforms.constrain(family, u, args)
-            prior = log_density(family, x, args, inside=True)
+            x, log_jacobian = transforms.constrain(family, u, args, self.evaluator.constraints(parameter))
+            prior = (
+                value(0.0) if self.model.is_summed(parameter) else log_density(family, x, args, inside=True)
+            )
         self.evaluator.values[name] = x
         return total(prior + log_jacobian, np.ones(parameter.size))
 
@@ -160,12 +163,14 @@ class Posterior:
 
     def coordinates_of(self, values: Mapping[str, Array]) -> Array:
         """The inverse of `by_name`."""
-        evaluator = Evaluator(self.model, {p.name: value(values[p.name]) for p in self.parameters})
+        evaluator = evaluator_at(self.model, {p.name: values[p.name] for p in self.parameters})
         parts = []
         for parameter in self.parameters:
             assert parameter.family
             args = evaluator.arguments(parameter)
-            x = transforms.unconstrain(parameter.family, values[parameter.name], [arg.array for arg in args])
+            x = transforms.unconstrain(
+                parameter.family, values[parameter.name], args, evaluator.constraints(parameter)
+            )
             if parameter not in self.standardised:
                 parts.append(x)
                 continue

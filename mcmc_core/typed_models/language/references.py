@@ -4,16 +4,19 @@ import math
 
 import numpy as np
 
-from mcmc_core.base import InputError
+from mcmc_core.base import Indices, InputError
 from mcmc_core.base.wording import first_few
+from mcmc_core.expressions.functions import COMPARISONS
 from mcmc_core.expressions.tree import Node, fold, number, walk
-from mcmc_core.typed_models.language.binding import LOOP_INDICES
+from mcmc_core.typed_models.language.binding import GAPS, LOOP_INDICES
 from mcmc_core.typed_models.language.columns import Groups
 from mcmc_core.typed_models.language.expressions import Evaluator
 from mcmc_core.typed_models.language.functions import STATISTICS, function_of, nearest, written
 from mcmc_core.typed_models.language.model import Model, Needs, key_of
+from mcmc_core.typed_models.language.statements import in_statistics
 from mcmc_core.typed_models.language.syntax import Name, Statement, mistake, on_line, shown
 
+CONSTANTS = {"pi": math.pi, "π": math.pi, "inf": math.inf, "Inf": math.inf}
 _QUOTED = 'quoted text can only be compared with a column, as in (sex == "F"). Quote a name in backticks.'
 
 
@@ -21,14 +24,16 @@ class References:
     """Rewrites formulas into the leaves that `Model` describes, reading columns as they are needed."""
 
     def __init__(self, model: Model) -> None:
-        self.model, self.binding, self.columns = model, model.binding, model.columns
+        self.model, self.binding = model, model.binding
         self.declared: dict[str, Statement] = {}
         self.line = 0  # of the statement in hand
 
     def error(self, message: str) -> InputError:
         return mistake(self.line, message)
 
-    def tree(self, root: Node) -> Node:
+    def tree(self, root: Node, *, as_data: bool = False) -> Node:
+        """`as_data`: a column stands for its own values alone, and not for the unknowns in its gaps."""
+
         def rule(node: Node, args: list[Node]) -> Node:
             if node.op in ("==", "!=") and any(arg.op == "text" for arg in node.args):
                 return self.indicator(node)
@@ -38,13 +43,46 @@ class References:
                 raise self.error(_QUOTED)
             if not isinstance(node, Name):
                 return self.noted(Node(node.op, tuple(args), node.value))
-            return self.name(node) if node.op == "name" else self.call(function_of(node, self.line), args)
+            if node.op != "name":
+                return self.call(function_of(node, self.line), args)
+            found = self.name(node)
+            return self.with_gaps_filled(found) if not as_data and node not in summarised else found
 
+        summarised = in_statistics(root)
         comparisons = [n for n in walk(root) if n.op in ("==", "!=") and any(a.op == "text" for a in n.args)]
         compared = {arg for node in comparisons for arg in node.args}
         if root.op == "text":
             raise self.error(_QUOTED)
-        return fold(root, rule)
+        self.check_lengths(result := fold(root, rule))
+        return result
+
+    def check_lengths(self, *nodes: Node) -> None:
+        lengths = {
+            len(self.binding.by_row[key]): key[1] for key in sorted(self.model.needs_of(*nodes).by_row)
+        }
+        if len(lengths) > 1:
+            (one, first), (other, second), *_ = lengths.items()
+            raise self.error(
+                f"{written(first)} has {one:,} values and {written(second)} has {other:,}. The columns of "
+                "one "
+                "line must have the same length."
+            )
+
+    def with_gaps_filled(self, node: Node) -> Node:
+        unknowns = (
+            self.model.variables.get(node.text) if isinstance(node, Name) and node.op == "column" else None
+        )
+        if not unknowns:
+            return node
+        return self.chosen(
+            self.by_row(Name("indicator", text=unknowns.name, index=GAPS)), unknowns.left, node
+        )
+
+    def chosen(self, condition: Node, first: Node, second: Node) -> Node:
+        """The first where the condition is 1, and the second where it is 0."""
+        otherwise = self.noted(Node("-", (self.noted(number(1)), condition)))
+        parts = Node("*", (first, condition)), Node("*", (second, otherwise))
+        return self.noted(Node("+", tuple(map(self.noted, parts))))
 
     def noted(self, node: Node, needs: Needs | None = None) -> Node:
         self.model.needs[node] = needs or self.model.needs_of(*node.args)
@@ -63,17 +101,31 @@ class References:
                 "gamma(...) is the gamma function, but gamma is also a name in this model. To multiply, "
                 "write gamma*(...). For the function, rename the other."
             )
+        if function == "ifelse":
+            condition = args[0]
+            if condition.op not in COMPARISONS:
+                condition = self.noted(Node("!=", (condition, self.noted(number(0)))))
+            return self.chosen(condition, *args[1:])
         if function not in STATISTICS:
             return self.noted(Node(function, tuple(args)))
         needs = self.model.needs[args[0]]
-        if needs.parameters or not needs.by_row or self.model.rows < 2:
+        if needs.parameters or self.model.size_of(args[0]) < 2:
             raise self.error(
                 f"{function}() takes a column with several rows, as in x - mean(x), and no parameter."
             )
-        values = Evaluator(self.model, {}).value(args[0], np.arange(self.model.rows)).array
+        values = Evaluator(self.model, {}).value(args[0], self.rows_with_values(args[0])).array
         with np.errstate(all="ignore"):
             statistic = np.mean(values) if function == "mean" else np.std(values, ddof=min(values.ndim, 1))
         return self.noted(number(float(statistic)))
+
+    def rows_with_values(self, data: Node, size: int = 1) -> Indices:
+        """Those in which no column of a formula has a gap."""
+        self.check_lengths(data)
+        gaps = np.zeros(max(size, self.model.size_of(data)), dtype=bool)
+        for op, name, _ in self.model.needs[data].by_row:
+            if op == "column":
+                gaps |= self.binding.gaps(name)
+        return np.flatnonzero(~gaps)
 
     def indicator(self, comparison: Node) -> Node:
         column, label = sorted(comparison.args, key=lambda arg: arg.op == "text")
@@ -90,22 +142,27 @@ class References:
 
     def name(self, node: Name) -> Node:
         name, variable = written(node.text), self.model.variables.get(node.text)
-        if node.text in self.columns.names:
+        if node.text in self.binding.names:
             if node.index:
                 raise self.error(
                     f"{name} is a column, and each line holds for every row. Write it without [ ]."
                 )
             return self.by_row(Name("column", text=node.text))
         if variable is None:
-            if node.text in ("pi", "π"):
-                return self.noted(number(math.pi))
+            if node.text in CONSTANTS:
+                return self.noted(number(CONSTANTS[node.text]))
             raise self.unknown(node)
         if bool(node.index) != bool(variable.index):
             form = (
                 f"{name}[{shown(', '.join(variable.index))}]" if variable.index else f"{name} with no index"
             )
             raise self.error(f"line {variable.line} gives {form}. Write it the same way on both lines.")
-        if not variable.family and not variable.groups:
+        # One that holds a label is worked out anew for each value that the label may take.
+        if (
+            not variable.family
+            and node.index == variable.index
+            and (not node.index or self.model.discrete_in(*variable.args))
+        ):
             return self.noted(Name("defined", variable.args, text=node.text))
         parameters = (
             frozenset([node.text]) if variable.family else self.model.needs_of(*variable.args).parameters
@@ -114,12 +171,12 @@ class References:
         if not variable.groups:
             return self.noted(leaf, Needs(parameters=parameters))
         label = ",".join(node.index)
-        if not set(node.index) <= set(self.columns.names):
+        if not all(map(self.binding.has, node.index)):
             if label in variable.groups.labels:
                 element = Name("element", text=node.text, index=(label,))
                 return self.noted(element, Needs(parameters=parameters))
-            if not any(part in LOOP_INDICES or part in self.columns.names for part in node.index):
-                close = nearest(label, self.columns.names)
+            if not any(part in LOOP_INDICES or part in self.binding.names for part in node.index):
+                close = nearest(label, self.binding.names)
                 raise self.error(
                     f"{name} has no group {shown(label)}; its groups are "
                     f"{first_few(variable.groups.labels, shown, 12)}."
@@ -133,7 +190,7 @@ class References:
 
     def unknown(self, node: Name) -> InputError:
         name = written(node.text)
-        known = dict.fromkeys([*self.declared, *self.columns.names])
+        known = dict.fromkeys([*self.declared, *self.binding.names])
         close = nearest(node.text, known)
         guess = f" Did you mean {written(close)}?" if close else self.binding.column_hint(node.text)
         for first in (first for first in known if node.text.startswith(first)):
@@ -141,6 +198,11 @@ class References:
                 guess = f" Did you mean {written(first)}*{written(second)}?"
         if node.text == "e":
             guess = " For a power of e, write exp(x)."
+        if chooser := next((part for part in node.index if part in self.declared), None):
+            return self.error(
+                f"square brackets hold a column, not the unknown {written(chooser)}. To choose by it, write "
+                f"ifelse({written(chooser)} == 1, {name}1, {name}2)."
+            )
         left = f"{name}[{shown(', '.join(node.index))}]" if node.index else name
         return self.error(
             f"{name} is unknown: it is not a column, and has no prior or definition.{guess} If {name} is a "

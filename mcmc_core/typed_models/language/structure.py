@@ -7,18 +7,23 @@ import numpy as np
 from mcmc_core.base import Array
 from mcmc_core.expressions.distributions import SUPPORTS, within
 from mcmc_core.expressions.functions import STEPS
-from mcmc_core.expressions.graph import value
 from mcmc_core.expressions.tree import Node, walk
-from mcmc_core.typed_models.language.expressions import Evaluator
+from mcmc_core.typed_models.language.expressions import evaluator_at
 from mcmc_core.typed_models.language.functions import INVERSE_LINKS
-from mcmc_core.typed_models.language.model import Model, Observation, Variable
+from mcmc_core.typed_models.language.model import Model, Observation, Variable, nodes_of
 from mcmc_core.typed_models.language.syntax import shown
 
 
 def _unknown_operations(model: Model) -> list[Node]:
-    roots = [arg for v in model.variables.values() if v.family or v.groups for arg in v.args]
+    roots = [
+        arg
+        for v in model.variables.values()
+        if (v.family or v.groups) and v.name not in model.predictions
+        for arg in v.args
+    ]
     roots += [arg for line in model.observations for arg in line.args]
-    return [node for node in walk(*roots) if node.args and model.needs[node].parameters]
+    roots += [term.formula for term in model.terms]
+    return [node for node in walk(*roots) if node.args and model.continuous_in(node)]
 
 
 def is_linear(model: Model) -> bool:
@@ -31,17 +36,25 @@ def is_linear(model: Model) -> bool:
         return node.op in ("+", "-", "negate", "defined", *INVERSE_LINKS.values())
 
     heavy_tailed = any(line.family.heavy_tailed for line in model.observations)
-    return not heavy_tailed and all(map(is_plain, _unknown_operations(model)))
+    return not (heavy_tailed or model.sums or model.terms) and all(map(is_plain, _unknown_operations(model)))
 
 
 def steps(model: Model) -> list[Node]:
-    """Comparisons and roundings that involve a parameter."""
+    """Comparisons and roundings that involve a continuous parameter."""
     return [node for node in _unknown_operations(model) if node.op in STEPS]
 
 
 def has_jumps(model: Model) -> bool:
-    """Whether the density jumps: at a step in a formula, or where a uniform's limit meets the data."""
-    return bool(steps(model)) or any(line.family.support == "between" for line in model.observations)
+    """Whether the density jumps: at a step in a formula, or where an unknown limit meets the data."""
+    ends = [end for line in model.observations for side in line.family.ends(line.args) for end in side]
+    return bool(steps(model) or model.continuous_in(*(end for end in ends if isinstance(end, Node))))
+
+
+def hidden_from_arguments(model: Model) -> frozenset[str]:
+    """Parameters whose effect on the density a look at the observed lines' arguments would miss."""
+    lines = [*model.terms, *(line for each in model.all_sums for line in each.lines)]
+    bounds = [node for v in model.parameters if v.is_constrained for node in (*v.above, *v.below)]
+    return model.continuous_in(*steps(model), *bounds, *(node for line in lines for node in nodes_of(line)))
 
 
 def saturated_lines(model: Model) -> list[Observation]:
@@ -49,8 +62,8 @@ def saturated_lines(model: Model) -> list[Observation]:
     return [
         line
         for line in model.observations
-        if line.family.has_location_and_scale and model.needs[line.args[-1]].parameters
-        if sum(model.variables[name].size for name in model.needs[line.args[-2]].parameters) >= line.size
+        if line.family.has_location_and_scale and model.continuous_in(line.args[-1])
+        if sum(model.variables[name].size for name in model.continuous_in(line.args[-2])) >= line.size
     ]
 
 
@@ -66,14 +79,16 @@ def effects_by_row(model: Model) -> list[tuple[Observation, Variable]]:
 
 def why_impossible(model: Model, values: Mapping[str, Array]) -> str:
     """A message for a model whose density was zero wherever it was tried, from one such set of values."""
-    evaluator = Evaluator(model, {p.name: value(values[p.name]) for p in model.parameters})
+    evaluator = evaluator_at(model, {p.name: values[p.name] for p in model.parameters})
     lines = [(p.line, p.family, p.args, p.rows, model.group_binding) for p in model.parameters if p.family]
-    lines += [(o.line, o.family, o.args, np.arange(o.size), model.binding) for o in model.observations]
+    lines += [(o.line, o.family, o.args, o.rows, model.binding) for o in model.observations]
     for line, family, args, rows, binding in lines:
         for (role, support), arg in zip(family.arguments.items(), args, strict=True):
             numbers = np.full(len(rows), evaluator.form(arg, rows, binding).value.array.ravel())
             for i in np.flatnonzero(~within(support, numbers))[:1]:
-                row = f" in {binding.columns.row_name(rows[i])}" if model.needs[arg].by_row else ""
+                row = (
+                    f" in {binding.row_name(rows[i], model.size_of(arg))}" if model.needs[arg].by_row else ""
+                )
                 return (
                     f"Line {line}: the {role} of {family.signature} must be {SUPPORTS[support].words}, "
                     f"but for typical parameters it is {numbers[i]:g}{row}, and no others that were tried "
@@ -83,5 +98,5 @@ def why_impossible(model: Model, values: Mapping[str, Array]) -> str:
     names = ", ".join(shown(line.name) for line in model.observations) or "the model"
     return (
         f"No parameters were found that make {names} possible. Check that the priors allow values that can "
-        "produce every row, and that no formula divides by 0 or overflows."
+        "produce every row, that the constraints can all hold, and that no formula divides by 0 or overflows."
     )

@@ -1,33 +1,55 @@
 """From unconstrained coordinates u to a parameter x, with the log Jacobian that the change needs."""
 
+import math
 from collections.abc import Sequence
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_core.expressions.distributions import Family
+from mcmc_core.expressions.distributions import SUPPORTS, Family
 from mcmc_core.expressions.graph import Value, apply, log, log1m, square, value
 
+Constraints = tuple[Sequence[Any], Sequence[Any]]  # what x must stay above, and below
 
-def constrain(family: Family, u: Value, args: Sequence[Value]) -> tuple[Value, Value]:
+
+def limits(
+    family: Family, args: Sequence[Any], constraints: Constraints = ((), ())
+) -> tuple[Value | None, Value | None]:
+    """The tightest lower and upper limit. None where there is none."""
+    support, (lows, highs) = SUPPORTS[family.support], family.ends(args)
+
+    def tightest(op: str, ends: Sequence[Any], none: float) -> Value | None:
+        given = [end for end in map(value, ends) if end.number != none]
+        return reduce(partial(apply, op), given) if given else None
+
+    return (
+        tightest("max", [support.low, *lows, *constraints[0]], -math.inf),
+        tightest("min", [support.high, *highs, *constraints[1]], math.inf),
+    )
+
+
+def constrain(
+    family: Family, u: Value, args: Sequence[Value], constraints: Constraints = ((), ())
+) -> tuple[Value, Value]:
     """x, and log |dx/du|."""
-    if family.support == "real":
-        return u, value(0.0)
-    if family.support in ("positive", "nonnegative"):
-        return apply("exp", u), u
-    low, high = args if family.support == "between" else (value(0.0), value(1.0))
-    share = apply("inv_logit", u)
-    return low + (high - low) * share, log(high - low) + log(share) + log1m(share)
+    low, high = limits(family, args, constraints)
+    if low and high:
+        share = apply("inv_logit", u)
+        return low + (high - low) * share, log(high - low) + log(share) + log1m(share)
+    if high:
+        return high - apply("exp", u), u
+    return (low + apply("exp", u), u) if low else (u, value(0.0))
 
 
-def unconstrain(family: Family, x: Array, args: Sequence[Any]) -> Array:
-    if family.support == "real":
-        return x
-    if family.support in ("positive", "nonnegative"):
-        return np.log(x)
-    low, high = args if family.support == "between" else (0.0, 1.0)
-    return np.asarray(np.log(x - low) - np.log(high - x))
+def unconstrain(family: Family, x: Array, args: Sequence[Any], constraints: Constraints = ((), ())) -> Array:
+    low, high = limits(family, args, constraints)
+    if low and high:
+        return np.asarray(np.log(x - low.array) - np.log(high.array - x))
+    if high:
+        return np.asarray(np.log(high.array - x))
+    return np.asarray(np.log(x - low.array)) if low else x
 
 
 def spread_arguments(family: Family) -> slice | None:

@@ -8,7 +8,7 @@ from mcmc_core.base import Array, Indices, Trace
 from mcmc_core.expressions.distributions import within
 from mcmc_core.expressions.graph import value
 from mcmc_core.typed_models.language.checks import known
-from mcmc_core.typed_models.language.likelihood import log_density
+from mcmc_core.typed_models.language.densities import log_density
 from mcmc_core.typed_models.language.simulate import draw_prior
 from mcmc_core.typed_models.result import ModelFit
 from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Scene, padded

@@ -6,6 +6,7 @@ from scipy import integrate, stats
 
 from mcmc_core import fit_model, target_from_formula
 from mcmc_core.expressions.distributions import FAMILIES, SUPPORTS, RDensity, family
+from mcmc_core.expressions.distributions.tails import from_above
 from mcmc_core.expressions.functions import FUNCTIONS
 from mcmc_core.expressions.graph import apply, log, value
 from mcmc_core.formulas.compiled import Compiled
@@ -30,7 +31,7 @@ def added_row():
     @family(
         "real",
         {"location": "real", "scale": "positive"},
-        cdf=lambda x, location, scale: np.exp(-np.exp((location - x) / scale)),
+        log_tails=lambda x, location, scale: from_above(-apply("exp", (location - x) / scale))[::-1],
         draw=lambda rng, location, scale: rng.gumbel(location, scale),
         r=[RDensity("dgumbel(mu=0, sigma=1)")],
         stan="gumbel({}, {})",
@@ -68,7 +69,8 @@ def test_an_added_row_works_everywhere(added_row):
 @pytest.mark.parametrize("name", [name for name, row in FAMILIES.items() if not row.is_flat])
 def test_the_parts_of_a_row_describe_one_distribution(name):
     row = FAMILIES[name]
-    args = [ARGUMENTS[support] * (1 - 0.4 * i) for i, support in enumerate(row.arguments.values())]
+    args = [ARGUMENTS.get(support, 0) * (1 - 0.4 * i) for i, support in enumerate(row.arguments.values())]
+    args = [2.0, 9.0] if row.support == "integer" else args
     drawn = row.draw(np.random.default_rng(0), *(np.full(4000, arg) for arg in args))
     if row.mean and "cauchy" not in name and np.isfinite(mean := row.mean(*args)):
         assert drawn.mean() == pytest.approx(mean, abs=4 * drawn.std() / np.sqrt(len(drawn)))
@@ -78,8 +80,8 @@ def test_the_parts_of_a_row_describe_one_distribution(name):
 
     low = args[0] if row.support == "between" else SUPPORTS[row.support].low
     for x in np.quantile(drawn, [0.1, 0.5, 0.9], method="lower").astype(float):
-        if row.support == "count":
-            mass = sum(map(density, np.arange(x + 1)))
+        if row.is_discrete:
+            mass = sum(map(density, np.arange(max([0, *row.ends(args)[0]]), x + 1)))
         else:
             mass = integrate.quad(density, low, x, epsabs=1e-6)[0]
         assert row.cdf(x, *args) == pytest.approx(mass, abs=1e-5)

@@ -39,7 +39,7 @@ def test_a_table_as_people_save_it(table, note):
 @pytest.mark.parametrize(
     ("table", "words"),
     [
-        ("A title\n\n" + CLEAN.replace("2.25", "NA"), "mass has no value in row 5"),
+        ("A title\n\n" + CLEAN.replace("2,2.25", "NA,2.25"), "age has no value in row 5"),
         (CLEAN.replace("2.25", "<2"), '"<2" in row 3'),
         (CLEAN.replace("\n1,", "\n,"), "site has no value in row 3"),
         (CLEAN.replace("2.25", "2,25"), "Row 3 has 4 cells, but the table has 3"),

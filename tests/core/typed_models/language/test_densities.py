@@ -32,6 +32,7 @@ SCIPY = {
     "neg_binomial_2": ((2.6, 1.7), lambda mean, phi: stats.nbinom(phi, phi / (phi + mean))),
     "beta_binomial": ((9, 2.6, 1.7), stats.betabinom),
 }
+CATEGORIES = ("categorical", "ordered_logistic", "discrete_uniform")  # compared in test_notation.py
 CONTINUOUS = [name for name in SCIPY if FAMILIES[name].support != "count"]
 
 
@@ -56,7 +57,7 @@ def assert_gradient(value, gradient, points):
 
 
 def test_every_distribution_is_compared():
-    assert set(model_families()) == {*SCIPY, "flat", "half_flat"}
+    assert set(model_families()) == {*SCIPY, "flat", "half_flat", *CATEGORIES}
 
 
 @pytest.mark.parametrize("name", SCIPY)

@@ -15,13 +15,13 @@ dbern dbin dcat dnegbin dpois dhyper dbetabin dbeta dchisqr ddexp dexp df dgamma
 dnchisqr dnorm dnt dpar dt dunif dweib ddirch dmnorm dmt dmulti dwish dgev dgpar dloglik dinterval
 dbinom dcauchy dchisq dgeom dnbinom dweibull dtnorm dsnorm dlgamma dggamma dinvchisq dinvgauss dztpois
 rnorm pnorm qnorm rgamma pgamma qbeta rbeta rweibull rcauchy
-neg_binomial neg_binomial_2_log beta_neg_binomial ordered_logistic ordered_probit categorical multinomial
+neg_binomial neg_binomial_2_log beta_neg_binomial ordered_probit multinomial
 hypergeometric discrete_range poisson_log poisson_binomial bernoulli_logit binomial_logit std_normal
 exp_mod_normal skew_normal double_exponential skew_double_exponential gumbel chi_square inv_chi_square
 scaled_inv_chi_square frechet rayleigh loglogistic pareto pareto_type_2 beta_proportion von_mises
 multi_normal multi_student_t dirichlet normal_id_glm
 AsymmetricLaplace ChiSquared ExGaussian InverseGamma Kumaraswamy LogitNormal Moyal PolyaGamma Rice
-SkewStudentT Triangular TruncatedNormal Wald DiscreteUniform DiscreteWeibull Geometric NegativeBinomial
+SkewStudentT Triangular TruncatedNormal Wald DiscreteWeibull Geometric NegativeBinomial
 ZeroInflatedPoisson HurdleGamma MvNormal ZeroSumNormal
 """
 FUNCTIONS = """
