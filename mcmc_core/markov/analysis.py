@@ -1,5 +1,6 @@
 """The long run of a finite chain."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mcmc_core.base import Array
-from mcmc_core.markov import graph, gth, passage
+from mcmc_core.markov import graph, gth, mixing, passage, spectrum
 from mcmc_core.markov.checks import check_matrix
 from mcmc_core.markov.evolution import flows
 
@@ -52,6 +53,28 @@ class ChainAnalysis:
     def mean_first_passage(self) -> Array:
         """[i, j] is the mean number of steps from i to j: 0 if i is j, infinite if j may never be reached."""
         return passage.mean_first_passage(self.matrix)
+
+    @cached_property
+    def eigenvalues(self) -> spectrum.Complex:
+        """From the largest in size down. One that is too sensitive to rounding to be computed is NaN."""
+        return spectrum.eigenvalues(self.matrix, graph.communicating_classes(self.matrix > 0))
+
+    @property
+    def long_run_shares(self) -> Array:
+        """[i, j] is the expected share of visits to j in the long run, from the start i."""
+        return self.absorption @ self.stationary
+
+    @cached_property
+    def mixing_time(self) -> float | None:
+        """The first n at which every start is within ¼ of the limit. None if there is no common limit."""
+        return None if self.limiting is None else mixing.mixing_time(self.matrix, self.long_run_shares)
+
+    @cached_property
+    def distance(self) -> list[tuple[int, float]]:
+        """Pairs of n and the worst start's total variation from its long-run shares after n steps."""
+        # Without a limit the distance may never fall, so the list ends once the chain has had time to settle.
+        last = math.inf if self.limiting is not None else 8 * max(len(self.states), self.mean_steps.max())
+        return list(mixing.distances(self.matrix, self.long_run_shares, last))
 
     @property
     def mean_return(self) -> Array:

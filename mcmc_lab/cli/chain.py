@@ -5,12 +5,23 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
+import numpy as np
+
 from mcmc_core.markov import ChainAnalysis, analyse_chain, n_step_matrix
 from mcmc_lab.cli.choices import add_table_arguments, naming_flags, overrides, print_roles
 from mcmc_lab.cli.output import add_json_flag, print_json, print_table, whole_number
 from mcmc_lab.readers.matrix import read_matrix
 from mcmc_lab.readers.table import describe
-from mcmc_lab.tools.chains import class_table, findings, matrix_table, state_table
+from mcmc_lab.tools.chains import (
+    class_table,
+    distance_table,
+    findings,
+    in_words,
+    matrix_table,
+    mixing_findings,
+    passage_table,
+    state_table,
+)
 
 _MOST_PASSAGE_COLUMNS = 12
 
@@ -45,12 +56,12 @@ def run(args: argparse.Namespace) -> None:
         )
         return
     print_roles(matrix.roles)
-    print(*findings(chain), sep="\n")
+    print(*findings(chain), *mixing_findings(chain), sep="\n")
     _print("", class_table(chain))
-    _print("", state_table(chain))
+    _print("", in_words(state_table(chain)))
+    _print("Total variation of the worst start from its own long-run shares\n", distance_table(chain))
     if len(states) <= _MOST_PASSAGE_COLUMNS:
-        title = "Mean first-passage times, from row to column (inf: it may never get there)\n"
-        _print(title, matrix_table(states, chain.mean_first_passage))
+        _print("Mean first-passage times, from row to column\n", in_words(passage_table(chain)))
     else:
         print("\nFor the mean first-passage times between this many states, use --json.")
     if power is not None:
@@ -74,4 +85,7 @@ def _as_json(chain: ChainAnalysis) -> dict[str, object]:
         "mean_steps": chain.mean_steps,
         "mean_first_passage": chain.mean_first_passage,
         "mean_return": chain.mean_return,
+        "eigenvalues": np.column_stack([chain.eigenvalues.real, chain.eigenvalues.imag]),
+        "distance": chain.distance,
+        "mixing_time": chain.mixing_time,
     }

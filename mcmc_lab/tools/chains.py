@@ -1,6 +1,9 @@
 """A chain's analysis in words and tables, for the command and the page alike."""
 
+import math
 from collections.abc import Sequence
+
+import numpy as np
 
 from mcmc_core.base import Array
 from mcmc_core.base.wording import first_few
@@ -9,6 +12,7 @@ from mcmc_lab.tools.draws.export import spreadsheet_text
 from mcmc_lab.tools.tables import csv_text
 
 _CLASSES_WITH_COLUMNS = 6
+_EIGENVALUES_SHOWN = 12
 
 
 def findings(chain: ChainAnalysis) -> list[str]:
@@ -52,6 +56,36 @@ def state_table(chain: ChainAnalysis, *, figures: int = 6) -> dict[str, list[str
     return table
 
 
+def passage_table(chain: ChainAnalysis, *, figures: int = 6) -> dict[str, list[str]]:
+    """The mean first-passage times, led by the time to absorption where there is one."""
+    table = matrix_table(chain.states, chain.mean_first_passage, figures=figures)
+    absorbed = (
+        {"mean time to absorption": _digits(chain.mean_steps, figures)} if chain.mean_steps.any() else {}
+    )
+    return {"": table[""], **absorbed, **table}
+
+
+def in_words(table: dict[str, list[str]]) -> dict[str, list[str]]:
+    """For reading: a mean time is infinite if the chain may never arrive, however soon it usually does."""
+    names, *others = table
+    times = {key: ["may never" if cell == "inf" else cell for cell in table[key]] for key in others}
+    return {names: table[names], **times}
+
+
+def mixing_findings(chain: ChainAnalysis) -> list[str]:
+    """Plain sentences on the eigenvalues and the mixing time, with none of the user's text."""
+    known = [value for value in chain.eigenvalues.tolist() if not math.isnan(value.real)]
+    sentence = f"Eigenvalues, largest in size first: {first_few(known, _eigenvalue, _EIGENVALUES_SHOWN)}."
+    if lost := len(chain.states) - len(known):
+        sentence += f" Another {lost:,} are too sensitive to rounding to be computed."
+    return [sentence, _mixing(chain)]
+
+
+def distance_table(chain: ChainAnalysis) -> dict[str, list[str]]:
+    steps, distances = zip(*chain.distance, strict=True)
+    return {"n": [str(n) for n in steps], "distance from stationarity": _digits(np.array(distances), 4)}
+
+
 def matrix_table(states: Sequence[str], values: Array, *, figures: int = 6) -> dict[str, list[str]]:
     """Pⁿ or the first-passage times: from the state of each row, to the state of each column."""
     columns = {state: _digits(column, figures) for state, column in zip(states, values.T, strict=True)}
@@ -69,6 +103,25 @@ def table_csv(table: dict[str, list[str]]) -> str:
 
 def _digits(values: Array, figures: int) -> list[str]:
     return [f"{value:.{figures}g}" for value in values.tolist()]
+
+
+def _eigenvalue(value: complex) -> str:
+    figures = (
+        12 if 1e-11 < 1 - abs(value) < 1e-4 else 4
+    )  # a size of 1 means that the start is never forgotten
+    return f"{value.real:.{figures}g}" + (f"{value.imag:+.{figures}g}i" if value.imag else "")
+
+
+def _mixing(chain: ChainAnalysis) -> str:
+    if chain.mixing_time is None:
+        reason = "its end depends on its start" if len(chain.stationary) > 1 else "it cycles for ever"
+        return f"The chain never mixes, since {reason}."
+    if chain.mixing_time == math.inf:
+        return "Mixing time: over a trillion steps."
+    return (
+        f"Mixing time: {chain.mixing_time:,}. After that many steps, every start is within 1/4 of the limit "
+        "in total variation."
+    )
 
 
 def _class_name(states: tuple[str, ...]) -> str:

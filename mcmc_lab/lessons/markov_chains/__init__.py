@@ -3,7 +3,17 @@
 import numpy as np
 
 from mcmc_core.markov import distributions_over_time, walk
-from mcmc_lab.lesson_kit import Choice, Lesson, Number, Outcome, Settings, Slider, Text, Verdict, run_length
+from mcmc_lab.lesson_kit import (
+    Choice,
+    Lesson,
+    Number,
+    Outcome,
+    Settings,
+    Text,
+    Verdict,
+    number,
+    run_length,
+)
 from mcmc_lab.lesson_kit.states.grid import LONGEST_TEXT, MAX_ROWS, Grid, short
 from mcmc_lab.lesson_kit.states.layout import places_of, read_places
 from mcmc_lab.lesson_kit.states.visits import judged_without_ess, out_of_reach, share_estimates
@@ -21,9 +31,9 @@ CONTROLS = (
     Text("places", "Places of the states", "", 300, read_places, place="page"),
     Number("start", "Start in", 1, 1, MAX_ROWS, place="page"),
     run_length(2000),
-    Slider("n", "Steps ahead, n", 2, 1, MOST_STEPS, place="page"),
+    Number("n", "Steps ahead, n", 2, 1, MOST_STEPS, place="page"),
     Choice("initial", "Distribution at the start, μ₀", "start", INITIAL_DISTRIBUTIONS, place="page"),
-    Slider("m", "Steps to reach k, m", 1, 1, MOST_STEPS, place="page"),
+    Number("m", "Steps to reach k, m", 1, 1, MOST_STEPS, place="page"),
     Number("to", "End in", 2, 1, MAX_ROWS, place="page"),
 )
 
@@ -70,6 +80,8 @@ def _verdict(journey: Journey, on_shares: Verdict) -> Verdict:
 
 def _remarks(journey: Journey) -> list[str]:
     remarks = []
+    if duration := journey.chain.mean_steps[journey.path[0]]:
+        remarks.append(f"From this start, the mean time to absorption is {number(duration)} steps.")
     if journey.entered:
         remarks.append(
             f"At step {journey.entered:,} the chain entered a closed class, a set of states that it never "

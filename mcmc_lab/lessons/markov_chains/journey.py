@@ -41,5 +41,5 @@ def travel(settings: Settings) -> Journey:
     path = walk(chain.matrix, chosen_state(settings, "start", len(chain.states)), uniforms)
     settled = chain.mean_steps[path] == 0
     entered = int(settled.argmax()) if settled.any() else None
-    distribution = chain.absorption[path[-1]] @ chain.stationary
+    distribution = chain.long_run_shares[path[-1]]
     return Journey(Grid.read(settings["matrix"]), chain, uniforms, path, entered, distribution)

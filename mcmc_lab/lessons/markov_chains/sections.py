@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mcmc_core.markov import ChainAnalysis, n_step_matrix
-from mcmc_lab.lesson_kit import Outcome, Settings, section, section_without_run
+from mcmc_lab.lesson_kit import Outcome, Settings, number, section, section_without_run
 from mcmc_lab.lesson_kit.blocks import (
     Block,
     Columns,
@@ -19,7 +19,16 @@ from mcmc_lab.lesson_kit.states import balance
 from mcmc_lab.lesson_kit.states.grid import Grid, short
 from mcmc_lab.lessons.markov_chains import editing, futures
 from mcmc_lab.lessons.markov_chains.journey import Journey
-from mcmc_lab.tools.chains import class_table, findings, matrix_table, state_table, table_csv
+from mcmc_lab.tools.chains import (
+    class_table,
+    findings,
+    in_words,
+    matrix_table,
+    mixing_findings,
+    passage_table,
+    state_table,
+    table_csv,
+)
 
 INTRODUCTION = (
     "The story's arrows are the **transition matrix**, written **P**: a row holds the chances of the moves "
@@ -45,9 +54,13 @@ def above(settings: Settings) -> Iterator[Block]:
 
 
 def analysis(chain: ChainAnalysis, of: str) -> Iterator[Block]:
-    yield "\n".join(f"- {sentence}" for sentence in findings(chain))
+    yield _bullets([*findings(chain), *mixing_findings(chain)])
     yield _table(class_table(chain), f"Classes of {of}")
-    yield _table(state_table(chain), f"States of {of}")
+    yield _table(in_words(state_table(chain)), f"States of {of}")
+
+
+def _bullets(sentences: list[str]) -> str:
+    return "\n".join(f"- {sentence}" for sentence in sentences)
 
 
 def _table(columns: dict[str, list[str]], label: str) -> Table:
@@ -65,8 +78,10 @@ def several_steps(outcome: Outcome[Journey], settings: Settings) -> Iterator[Blo
         "forgetting its start."
     )
     yield Controls(["n", "initial"])
-    distributions, power = futures.forecast(journey, settings), n_step_matrix(chain.matrix, n)
-    yield Figures([futures.power_panel(power, chain, n), futures.forecast_panel(distributions, chain, n)])
+    (steps, distributions), power = futures.forecast(journey, settings), n_step_matrix(chain.matrix, n)
+    yield Figures(
+        [futures.power_panel(power, chain, n), futures.forecast_panel(steps, distributions, chain, n)]
+    )
     yield f"**Pⁿ for n = {n}**, from the state of each row to the state of each column."
     yield _table(matrix_table(chain.states, power), "The matrix to the power n")
     yield Download(
@@ -74,7 +89,7 @@ def several_steps(outcome: Outcome[Journey], settings: Settings) -> Iterator[Blo
         f"matrix-power-{n}.csv",
         lambda: table_csv(matrix_table(chain.states, power, figures=15)),
     )
-    rows = [[f"μ at step {step}", *map(short, distributions[step])] for step in (0, n)]
+    rows = [[f"μ at step {step}", *map(short, distributions[steps == step][0])] for step in (0, n)]
     yield Table(["", *chain.states], rows, label="The distribution at the start and after n steps")
     yield (
         "**Chapman-Kolmogorov.** To go from the start i to j in m + n steps, the chain must be in some "
@@ -94,30 +109,42 @@ def long_run(outcome: Outcome[Journey], settings: Settings) -> Iterator[Block]:
         "μ₀Pⁿ tends to it from every start, which asks for more: one closed class, with period 1."
     )
     yield from analysis(outcome.detail.chain, "the chain")
+
+
+@section("mixing", "How fast does it forget its start?")
+def mixing(outcome: Outcome[Journey], settings: Settings) -> Iterator[Block]:
     yield (
-        "**Total variation** is half the summed gaps between two distributions. With a period above 1, the "
-        "distribution at step n can swing for ever, but the share of visits settles all the same."
+        "**Total variation** is half the summed gaps between two distributions. Here it measures how far "
+        "the chain at step n is from the long-run shares that its start leads to. The **mixing time** is the "
+        "first n at which every start is within ¼ of one common limit.\n\n"
+        "The **eigenvalues** of P set the pace. The first is 1, and each step shrinks the distance by about "
+        "the size of the second. If that size is 1 too, the chain has a period or several closed classes, "
+        "and never mixes. With a period, step n can swing for ever, but the share of visits still settles."
     )
-    yield Figures([outcome.derived(futures.distance_panel)])
+    yield _bullets(mixing_findings(outcome.detail.chain))
+    yield Figures([outcome.derived(futures.distance_panel), outcome.derived(futures.eigenvalue_panel)])
 
 
 @section("passage", "How long until it gets there?")
 def passage(outcome: Outcome[Journey], settings: Settings) -> Iterator[Block]:
     chain = outcome.detail.chain
+    if duration := chain.mean_steps[outcome.detail.path[0]]:
+        yield (
+            f"**From your start, the chain enters a closed class after {number(duration)} steps on "
+            "average.** That is its **mean time to absorption**. For a gambler, it is the game's length."
+        )
     yield (
         "The **mean first-passage time** is the mean number of steps from the state of a row until the chain "
         "first reaches the state of a column. The **mean return time** is the mean gap between visits to a "
         "state. In a closed class it is 1 over the state's share: a state with a fifth of the visits is "
-        "seen every five steps on average. Either is infinite, “inf”, if the chain may never arrive."
+        "seen every five steps on average. Where the chain may never arrive, there is no finite mean."
     )
 
     def times(figures: int) -> dict[str, list[str]]:
         returns = [f"{time:.{figures}g}" for time in chain.mean_return]
-        return matrix_table(chain.states, chain.mean_first_passage, figures=figures) | {
-            "mean return time": returns
-        }
+        return passage_table(chain, figures=figures) | {"mean return time": returns}
 
-    yield _table(times(6), "Mean first-passage and return times")
+    yield _table(in_words(times(6)), "Mean first-passage and return times")
     yield Download("Download the times (CSV)", "passage-times.csv", lambda: table_csv(times(15)))
 
 
@@ -138,7 +165,7 @@ def own_matrix(settings: Settings) -> Iterator[Block]:
     yield Slot("own-matrix", "Uploading a matrix")
 
 
-SECTIONS = (several_steps, long_run, passage, balanced, own_matrix)
+SECTIONS = (several_steps, long_run, mixing, passage, balanced, own_matrix)
 
 MATHS = r"""
 **The Markov property.** Given the present, the past adds nothing:
@@ -162,6 +189,15 @@ $\pi$ with $\pi P = \pi$, and its share of visits tends to $\pi$. If it is also 
 $\mu_n \to \pi$ from every start. That is sufficient, not necessary: it is enough to have a single closed
 class, which is aperiodic. A chain with infinitely many states must also return in a finite mean time.
 
+**Mixing.** The distance from stationarity after $n$ steps, from the worst start, never rises:
+
+$$
+d(n) = \max_i \tfrac12 \sum_j \big|P^n_{ij} - \pi_j\big|.
+$$
+
+The mixing time is the first $n$ with $d(n) \le \frac14$. In the long run $d(n)$ falls as $|\lambda_2|^n$,
+where $\lambda_2$ is the eigenvalue of $P$ that is second largest in size.
+
 **First passage.** Let $m_{ij}$ be the mean number of steps from $i$ to $j$, with $m_{jj} = 0$. Take one step,
 and carry on from wherever it leads:
 
@@ -182,4 +218,5 @@ row number. It is the price of memory: the slower it falls to 0, the less each s
 READING = [
     "Robert and Casella, *Monte Carlo Statistical Methods* (2004), chapter 6.",
     "Gilks, Richardson and Spiegelhalter, *Markov Chain Monte Carlo in Practice* (1996), chapter 3.",
+    "Levin and Peres, *Markov Chains and Mixing Times* (2017), chapters 4 and 12.",
 ]

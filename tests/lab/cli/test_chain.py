@@ -28,6 +28,8 @@ def test_json_of_an_irreducible_chain(chain):
     assert result["classes"] == [{"states": result["states"], "recurrent": True, "period": 1}]
     assert result["irreducible"] is result["reversible"] is True
     assert_allclose([*result["stationary"], result["limiting"]], [[0.4, 0.2, 0.4]] * 2)
+    assert (result["eigenvalues"], result["mixing_time"]) == ([[1, 0], [0.25, 0], [-0.25, 0]], 1)
+    assert_allclose(result["distance"][:3], [[0, 0.8], [1, 0.2], [2, 0.05]])
 
 
 def test_json_of_an_absorbing_chain(chain):
@@ -50,7 +52,11 @@ def test_passage_times_and_a_power(chain):
 def test_the_table_gives_ends_and_waits(chain):
     out = chain(RUIN)[1]
     assert "of 3 classes, 2 are closed" in out
-    assert ["2", "2", "0", "0.692308", "0.307692", "3.84615", "inf"] in map(str.split, out.splitlines())
+    assert ["2", "2", "0", "0.692308", "0.307692", "3.84615", "may", "never"] in map(
+        str.split, out.splitlines()
+    )
+    passage = out.partition("first-passage")[2].splitlines()
+    assert passage[4].split()[:2] == ["2", "3.84615"] and "inf" not in out and "never mixes" in out
     assert "ends in 0  ends in 4" in out
 
 
@@ -58,7 +64,7 @@ def test_many_closed_classes_do_not_widen_the_table(chain):
     matrix = np.eye(20)
     matrix[0, :3] = 0, 0.25, 0.75
     out = chain("\n".join(",".join(map(str, row)) for row in matrix))[1]
-    assert ["0", "1", "0", "2", "0.75", "1", "inf"] in map(str.split, out.splitlines())
+    assert ["0", "1", "0", "2", "0.75", "1", "may", "never"] in map(str.split, out.splitlines())
 
 
 def test_a_periodic_chain_is_said_to_cycle(chain):

@@ -63,7 +63,7 @@ def test_chapman_kolmogorov_from_a_nice_day_to_rain():
 
 
 def test_a_period_keeps_the_distribution_at_a_distance_but_not_the_visits():
-    at_step, on_average = futures.distance_panel(run(matrix=presets.URN).detail).layers
+    _, at_step, on_average = futures.distance_panel(run(matrix=presets.URN).detail).layers
     assert np.all(at_step.y >= 0.5 - 1e-12)
     assert on_average.y[-1] < 0.05
 
@@ -152,3 +152,16 @@ def test_what_the_story_says_of_visits_and_crowds():
     dragged = np.array([scene.panels[1].layers[0].y[0] for scene in beats["arrow"].action.scenes])
     exact = np.column_stack([np.tile([2, 3], (10, 1)), 1.5 / CHANCES])  # by detailed balance
     assert_allclose(dragged, 100 * exact / exact.sum(axis=1, keepdims=True), atol=2.5)
+
+
+@pytest.mark.parametrize("n", [800, 10**9])
+def test_a_high_power_of_a_periodic_chain_is_still_seen_to_swing(n):
+    journey = run(matrix=presets.URN).detail
+    steps, distributions = futures.forecast(journey, LESSON.settings({"n": n}))
+    assert steps[-1] == n
+    assert distributions[-1] == pytest.approx([1 / 8, 0, 3 / 4, 0, 1 / 8])
+    assert distributions[1, 2] == 0 < distributions[2, 2]
+
+
+def test_the_gambler_is_told_how_long_the_game_lasts():
+    assert "3.85 steps" in run(matrix=presets.RUIN, start=3).remarks[0]
