@@ -2,6 +2,7 @@
 
 import html
 import math
+import re
 import textwrap
 from typing import Any
 
@@ -148,7 +149,7 @@ def _trace(layer: Layer, columns: Columns) -> Json:
             places = {"x": across.tolist(), "y": down.tolist(), "z": grid.round(3).tolist()}
             return {"type": "heatmap", "hoverinfo": "skip", **places, **shades}
         case "letters":
-            lines = str(columns["text"][-1]).split("\n")
+            lines = re.findall("[^ ].{0,39}(?= |$)|[^ ]{40}", str(columns["text"][-1]))
             across, down = _centres(columns, (len(lines), max(map(len, lines))))
             x, y = [across[j] for line in lines for j in range(len(line))], down.repeat([*map(len, lines)])
             font = {"family": "monospace"} | ({} if layer.role == "ink" else {"color": colour})

@@ -1,6 +1,6 @@
 // The painters of two marks that fill a box: a grid of cells, and text in equally wide letters.
 
-const LETTER = { wide: 0.62, tall: 1.4, largest: 26 }; // in ems, and the largest font in pixels
+const LETTER = { wide: 0.62, tall: 1.4, largest: 30 }; // in ems, and the largest font in pixels
 
 /** One pixel for each cell. It is stretched when drawn, so a frame costs one image and not a rectangle a cell. */
 const cellImage = document.createElement("canvas");
@@ -39,13 +39,21 @@ function drawCells(pen, view, layer, { to }) {
   paintGrid(pen, view, layer, gridOf(layer, to - 1));
 }
 
+/** Lines of at most `most` letters, broken at spaces where they can be. @type {(text: string, most: number) => string[]} */
+function wrapped(text, most) {
+  return text.match(new RegExp(`[^ ].{0,${most - 1}}(?= |$)|[^ ]{${most}}`, "g")) ?? [];
+}
+
 /** @type {Painter} */
 function drawLetters(pen, view, layer, { to }) {
   const { text } = layer.columns;
-  const lines = (text.words?.[text[to - 1]] ?? "").split("\n");
   const [left, top, width, height] = boxOf(view, layer);
-  const longest = Math.max(...lines.map((line) => line.length));
-  const size = Math.min(width / longest / LETTER.wide, height / lines.length / LETTER.tall, LETTER.largest * view.look.zoom);
+  let [size, lines] = [LETTER.largest * view.look.zoom, [""]];
+  do {
+    size *= 0.96;
+    lines = wrapped(text.words?.[text[to - 1]] ?? "", Math.max(1, Math.floor(width / size / LETTER.wide)));
+  } while (size > 4 && lines.length * size * LETTER.tall > height);
+  const above = top + (height - lines.length * size * LETTER.tall) / 2;
   Object.assign(pen, { font: `600 ${size}px ui-monospace, Menlo, Consolas, monospace`, textAlign: "left", textBaseline: "middle" });
-  lines.forEach((line, i) => pen.fillText(line, left, top + (i + 0.5) * size * LETTER.tall));
+  lines.forEach((line, i) => pen.fillText(line, left, above + (i + 0.5) * size * LETTER.tall));
 }
