@@ -63,7 +63,7 @@ SCENARIOS = (
         "cold",
         "Too cold",
         {"hot": 0.1, "cold": 0.1},
-        "The chains only go downhill. Any that reaches a wrong key with no better neighbour stays there.",
+        "The chains go only downhill. A line that ends above the dashed one is a chain stuck at a wrong key.",
     ),
     Scenario("hot", "Too hot", {"hot": 30.0, "cold": 30.0}, "Right letters come, and are lost again."),
     Scenario(

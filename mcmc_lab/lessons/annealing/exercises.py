@@ -33,7 +33,7 @@ EXERCISES = (
         kind="try",
         prompt=f"Find a round trip through {MOST_TOWNS} towns that is shorter than {_GOAL:,} km.",
         hint="The chain needs time at the temperatures where the length is still falling.",
-        solution="Cool from 15 to 1 over 20,000 steps. A quick or a hot run leaves crossings in the route.",
+        solution="Cool from 15 to 1 over 20,000 steps. A quicker cooling freezes detours into the route.",
         fault=_short_trip,
         solved_by={"problem": "trip", "towns": MOST_TOWNS, "steps": 20_000},
     ),

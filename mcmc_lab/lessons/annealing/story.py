@@ -84,8 +84,8 @@ def story() -> Story:
         heading="So start hot, and cool slowly",
         text="We seldom know the best temperature, so we pass through them all. While hot, the chain escapes "
         "wrong keys. As it cools, the letters settle. This is **simulated annealing**, named after the slow "
-        f"cooling of metal.\n\nOf the {CHAINS} chains, {read} end with at least {READABLE:.0%} of the letters "
-        "right. In Explore, type your own message.",
+        f"cooling of metal.\n\nOf the {CHAINS} chains, {read} end with at least {READABLE:.0%} of the "
+        "letters right. In Explore, type your own message.",
         scene=Scene(cooled.last, _page_above(reading, trace), [words]),
         action=Play(speed=900),
     )

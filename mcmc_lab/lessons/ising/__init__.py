@@ -40,7 +40,7 @@ CONTROLS = (
     Choice("picture", "Picture", "cat", _PICTURES, when=_is_picture),
     Slider("noise", "Noise p", NOISE, 0.05, 0.45, 0.05, when=_is_picture, help="Each cell's chance to flip."),
     Text("drawing", "Your drawing", "", 700, lambda text: read_cells(text, (SIDE, SIDE)), place="page"),
-    run_length(500, 1000, label="Run length (sweeps)"),
+    run_length(500, 2000, label="Run length (sweeps)"),
 )
 
 _CLEANING = {"task": "picture", "temperature": PRIOR_TEMPERATURE, "steps": 100}
@@ -54,13 +54,13 @@ SCENARIOS = (
     Scenario(
         "crawl",
         "Single flips crawl",
-        {"task": "magnet"},
+        {"steps": 2000},
         "At the phase transition, the share of blue cells drifts too slowly to average out.",
     ),
     Scenario(
         "clusters",
         "Cluster flips",
-        {"flips": "cluster", "steps": 1000},
+        {"flips": "cluster", "steps": 2000},
         "At the same temperature, the lead changes every few sweeps. Played fast, this picture flashes.",
     ),
     Scenario(

@@ -16,11 +16,11 @@ def _lead_changes(settings: Settings, outcome: Outcome[Sweeps | Cleaning]) -> st
     return f"Blue holds over 90% of the cells in {blue} sweeps, and gold in {gold}. Each needs 10."
 
 
-def _heavy_noise(settings: Settings, outcome: Outcome[Sweeps | Cleaning]) -> str | None:
-    if not isinstance(outcome.detail, Cleaning) or settings["picture"] != "heart" or settings["noise"] < 0.35:
-        return "Choose “Clean a picture”, the heart, and a noise of 0.35 or more."
-    wrong = outcome.detail.wrong_by_vote
-    return None if wrong < 0.07 else f"{wrong:.1%} of the cells are still wrong."
+def _does_harm(settings: Settings, outcome: Outcome[Sweeps | Cleaning]) -> str | None:
+    if not isinstance(made := outcome.detail, Cleaning):
+        return "Choose “Clean a picture”."
+    before, after = made.wrong[0], made.wrong_by_vote
+    return None if after > before else f"Cleaning takes the wrong cells from {before:.1%} to {after:.1%}."
 
 
 EXERCISES = (
@@ -46,13 +46,14 @@ EXERCISES = (
         solved_by={"temperature": 1.75, "flips": "cluster", "steps": 200},
     ),
     Task(
-        id="heavy-noise",
+        id="harm",
         kind="try",
-        prompt="Clean the heart at a noise of 0.35, so that under 7% of its cells are wrong.",
-        hint="The heart is one large patch. Which prior expects large patches?",
-        solution="A temperature of about 1.5. Much hotter, and the noise stays in.",
-        fault=_heavy_noise,
-        solved_by={"task": "picture", "picture": "heart", "noise": 0.35, "temperature": 1.5, "steps": 200},
+        prompt="Find a picture and settings for which cleaning leaves more wrong cells than the noise made.",
+        hint="What kind of picture does a cold prior not believe in?",
+        solution="The thin rings, with a noise of 0.3 and a temperature of 1.25. The prior expects large "
+        "patches, and the noisy cells are too weak a witness to overrule it.",
+        fault=_does_harm,
+        solved_by={"task": "picture", "picture": "rings", "noise": 0.3, "temperature": 1.25, "steps": 100},
     ),
     Question(
         id="crawl",

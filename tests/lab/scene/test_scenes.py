@@ -2,6 +2,7 @@ import json
 
 import numpy as np
 
+from mcmc_lab.figures import to_plotly
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene
 from mcmc_lab.scene.story import Beat, Drag
 from mcmc_lab.scene.wire import encode
@@ -28,3 +29,12 @@ def test_a_caption_tells_step_n_at_tick_n_and_shares_its_column_with_the_layer()
     told, drawn = scene["captions"][0]["columns"]["x"], scene["panels"][0]["layers"][0]["columns"]["x"]
     assert np.frombuffer(body, "<f4", told["n"], told["at"]).tolist() == [0.5, *x]
     assert (drawn["n"], drawn["at"]) == (3, told["at"] + 4)
+
+
+def test_a_still_figure_has_the_last_grid_upright_and_text_as_text():
+    box, axis = {"x": 0, "y": 0, "x2": 2, "y2": 2, "tick": [0, 1], "show": "latest"}, Axis("", 0, 2)
+    cells = Layer("cells", "draws", cells=[np.eye(2), [[0, 1], [0, 0]]], **box)
+    letters = Layer("letters", "ink", text=["old", "<b>"], **box)
+    grid, text = to_plotly(Panel("", axis, axis, [cells, letters], ""))["data"]
+    assert (grid["z"], grid["x"], grid["y"]) == ([[0, 1], [0, 0]], [0.5, 1.5], [1.5, 0.5])
+    assert text["text"] == ["&lt;", "b", "&gt;"]
