@@ -25,7 +25,10 @@ CORE_PATH = {
     "gibbs": Entry("Gibbs sampling", "Can a chain do without tuning and rejections?"),
     "drug_effect": Entry("Drug effect", "Which dose works for half the patients?"),
 }
-HARD_PROBLEMS: dict[str, Entry] = {}
+HARD_PROBLEMS = {
+    "ising": Entry("Magnets and noisy pictures", "Can a chain handle 4,096 unknowns? Draw a picture for it."),
+    "annealing": Entry("Breaking a cipher", "Can a chain read your secret message?"),
+}
 CHECKS = {
     "break_it": Entry("Break it", "What does one wrong line do?"),
     "diagnostics": Entry("Diagnostics", "When can a run be trusted? Bring your own."),

@@ -33,8 +33,8 @@ class Layer:
     stamp      the outline `shape`, stretched by (x2, y2) and moved to (x, y): a proposal, a conditional
     cells      the newest grid of `cells`, `(row, height, width)`, over the box from (x, y) up to (x2, y2);
                a cell is True or False, or an opacity from 0 to 1, and the first is at the top left
-    letters    the newest `text`, in equally wide letters, as large as fits that box; texts with spaces
-               in the same places wrap alike, so layers can share out the letters of one
+    letters    the newest `text`, in equally wide letters, as large as fits that box; lines break at
+               spaces, and a tab is a blank letter, so layers can share out the letters of one text
 
     A layer with no `tick` is always there. Otherwise ticks never decrease, and `show` picks "all" rows
     so far, those of the "latest" tick (keyframes), or those of the last k ticks (1: this tick alone).

@@ -25,6 +25,8 @@ def test_a_typed_message_is_read_and_stays_out_of_the_link(visit):
     me = visit("annealing?steps=200")
     with me.new_run():
         me.type("Your message", "<b>Olé</b>, 12345!")
-    expect(me.player.get_by_role("img", name="What the chain reads")).to_have_accessible_name(re.compile("12345!"))
+    expect(me.player.get_by_role("img", name="What the chain reads")).to_have_accessible_name(
+        re.compile("12345!")
+    )
     me.shows("of the 5 letters are right")
     assert "12345" not in me.copy_link()

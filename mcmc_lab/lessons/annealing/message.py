@@ -22,7 +22,7 @@ MESSAGE = (
 )
 SHORT_MESSAGE = "Pick me up by five."
 LONGEST, READABLE = 600, 0.9  # characters; the share of letters that must be right
-_BLANK = "\N{NO-BREAK SPACE}"  # keeps the place of a letter in the other colour
+_BLANK = "\t"  # keeps the place of a letter in the other colour
 
 
 @dataclass(frozen=True, eq=False)

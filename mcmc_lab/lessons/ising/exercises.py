@@ -50,10 +50,10 @@ EXERCISES = (
         kind="try",
         prompt="Find a picture and settings for which cleaning leaves more wrong cells than the noise made.",
         hint="What kind of picture does a cold prior not believe in?",
-        solution="The thin rings, with a noise of 0.3 and a temperature of 1.25. The prior expects large "
+        solution="The thin rings, with a noise of 0.25 and a temperature of 1. The prior expects large "
         "patches, and the noisy cells are too weak a witness to overrule it.",
         fault=_does_harm,
-        solved_by={"task": "picture", "picture": "rings", "noise": 0.3, "temperature": 1.25, "steps": 100},
+        solved_by={"task": "picture", "picture": "rings", "temperature": 1.0, "steps": 200},
     ),
     Question(
         id="crawl",

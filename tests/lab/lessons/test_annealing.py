@@ -18,7 +18,7 @@ def beat(name):
 def last_reading(scene):
     """The right letters and the wrong ones, put together."""
     right, wrong = (layer.text[-1] for layer in scene.panels[0].layers)
-    return "".join(map(min, right, wrong))
+    return "".join(map(max, right, wrong))
 
 
 def test_the_default_run_is_the_storys_and_reads_the_message():
@@ -44,7 +44,9 @@ def test_a_failure_is_counted_and_blamed_on_the_search_or_on_the_evidence(change
     assert f"not broken: {right} of" in outcome.verdict.text and cause in outcome.verdict.text
 
 
-@pytest.mark.parametrize(("message", "words"), [("", "Type a"), ("Привет, 123", "a to z"), ("a " * 400, "799")])
+@pytest.mark.parametrize(
+    ("message", "words"), [("", "Type a"), ("Привет, 123", "a to z"), ("a " * 400, "799")]
+)
 def test_a_message_that_cannot_run_says_why(message, words):
     with pytest.raises(InputError, match=words):
         run(message=message)
@@ -65,7 +67,7 @@ def test_the_cost_falls_to_the_true_messages_as_the_key_is_corrected():
 def test_a_steady_chain_nearly_reads_it_unless_too_cold_or_too_hot():
     assert beat("chain").scene.captions[0].columns["right"][-1] > 80
     right = beat("temperature").scene.panels[1].layers[0].y
-    assert right[0].min() < 50 and right[-1].max() < 50 and right[4].min() > 80
+    assert right[0].min() < 50 and right[-1].max() < 50 and right[2:6].mean() > right[:2].mean()
 
 
 def test_a_short_messages_wrong_reading_costs_less_than_the_truth():

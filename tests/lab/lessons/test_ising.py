@@ -46,7 +46,9 @@ def test_a_cold_magnet_needs_cluster_flips_to_show_both_colours():
 
 def test_the_short_run_is_the_start_of_the_whole():
     settings = LESSON.settings()
-    short, whole = (LESSON.run(each).detail.spins for each in (settings | LESSON.short_run(settings), settings))
+    short, whole = (
+        LESSON.run(each).detail.spins for each in (settings | LESSON.short_run(settings), settings)
+    )
     assert len(short) < len(whole) and np.array_equal(short, whole[: len(short)])
 
 
