@@ -12,7 +12,7 @@ from mcmc_lab.scene import Axis, Layer, Panel, Scene, hline, laid_out, padded
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Story
 
 SEED, MILD = 1, 5.0
-TEMPERATURES, CHAINS_EACH, STEADY_STEPS = (0.1, 0.3, 1, 2, 4, 7, 10, 15, 30), 6, 4000
+TEMPERATURES, CHAINS_EACH, STEADY_STEPS = (0.3, 1, 2, 3, 5, 8, 15, 30), 12, 4000
 CODE = """import numpy as np
 
 rng = np.random.default_rng(1)
@@ -156,7 +156,7 @@ def _temperature_drag(rng: np.random.Generator, secret: Secret) -> Drag:
     beside = np.outer(TEMPERATURES, np.geomspace(0.93, 1.07, CHAINS_EACH))  # so that no dot hides another
     chart = Panel(
         "Where the chains ended",
-        Axis("temperature (log scale)", 0.07, 42, log=True),
+        Axis("temperature (log scale)", 0.22, 42, log=True),
         Axis("% right", -8, 108),
         [
             Layer("points", "draws", beside, right, size=3, alpha=0.6, label="one chain"),
@@ -173,7 +173,7 @@ def _temperature_drag(rng: np.random.Generator, secret: Secret) -> Drag:
         return Scene.at_rest(_page_above(page, chart), words)
 
     return Drag(
-        "temperature", TEMPERATURES, scene_at, start=0.1, x=TEMPERATURES, y=right.mean(axis=1), panel=1
+        "temperature", TEMPERATURES, scene_at, start=0.3, x=TEMPERATURES, y=right.mean(axis=1), panel=1
     )
 
 

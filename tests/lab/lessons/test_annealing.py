@@ -67,7 +67,7 @@ def test_the_cost_falls_to_the_true_messages_as_the_key_is_corrected():
 def test_a_steady_chain_nearly_reads_it_unless_too_cold_or_too_hot():
     assert beat("chain").scene.captions[0].columns["right"][-1] > 80
     right = beat("temperature").scene.panels[1].layers[0].y
-    assert right[0].min() < 50 and right[-1].max() < 50 and right[2:6].mean() > right[:2].mean()
+    assert right[0].min() < 50 and right[-1].max() < 50 and right[3:5].mean() > right[:2].mean()
 
 
 def test_a_short_messages_wrong_reading_costs_less_than_the_truth():

@@ -51,7 +51,7 @@ CASES = {
         ({"first": "hmc"}, "cross the gap"),
     ],
     "ising/both-colours": [({"temperature": 1.0}, PASSES), ({"flips": "single"}, "Each needs 10")],
-    "ising/harm": [({"flips": "cluster"}, PASSES), ({"picture": "heart"}, "takes the wrong cells from")],
+    "ising/harm": [({"noise": 0.3}, PASSES), ({"picture": "heart"}, "takes the wrong cells from")],
     "annealing/trip": [({"hot": 20.0}, PASSES), ({"steps": 500}, "ends on a trip of")],
     "compare/upset": [({"budget": 1000, "third": "none"}, PASSES), ({"first": "hmc"}, "Nothing beats")],
     "monte_carlo_em/budget": [
