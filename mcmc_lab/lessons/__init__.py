@@ -39,7 +39,11 @@ METHODS = {
     "monte_carlo_em": Entry("Monte Carlo EM", "Can sampling help to find a maximum?"),
 }
 SYLLABUS = CORE_PATH | HARD_PROBLEMS | CHECKS | METHODS
-PARTS = {"The core path": CORE_PATH, "Further lessons": HARD_PROBLEMS | CHECKS | METHODS}
+FURTHER_LESSONS = {
+    "Problems that need MCMC": HARD_PROBLEMS,
+    "Can you trust it?": CHECKS,
+    "Better methods": METHODS,
+}
 TOOLS = {
     "dose_response": Entry("Dose response", "Fit a curve to your table, with a figure and a report."),
     "own_model": Entry("Your own model", "Type a model as on a blackboard, and get its posterior."),
@@ -47,6 +51,12 @@ TOOLS = {
 }
 PAGES = SYLLABUS | TOOLS
 STORIES = [*SYLLABUS, "own_model"]
+
+
+def menu_title(route: str) -> str:
+    """Only the core path is numbered, so that a newcomer sees one short path."""
+    number = f"{list(CORE_PATH).index(route) + 1}. " if route in CORE_PATH else ""
+    return number + PAGES[route].title
 
 
 def load(route: str) -> Lesson[Any]:

@@ -5,7 +5,8 @@
  *   answers?: {text: string, whyWrong: string | null}[], accepted?: [number, number], whyWrong?: string}} Exercise
  * @typedef {{route: string, title: string, place: number, exercises: Exercise[]}} Sheet
  * @typedef {{question: string, given: string, words: string, right: boolean | null, link: string}} Attempt
- * @typedef {{hideSolutions?: boolean, link: () => string, checkTask?: (id: string) => void, noTasks?: string}} SheetOptions
+ * @typedef {{hideSolutions?: boolean, link: () => string, checkTask?: (id: string) => void, noTasks?: string,
+ *   reachOtherPages?: (request: "tell" | "forget") => Promise<void>}} SheetOptions
  */
 
 const SHEET_HTML = `<div class="lab exercises">
@@ -62,17 +63,25 @@ class Exercises {
     this.attempts = recall("answers")?.[sheet.route]?.exercises ?? {};
     this.forms = new Map(sheet.exercises.map((exercise) => [exercise.id, this.formFor(exercise)]));
     part(this.root, ".list").append(...this.forms.values());
-    part(this.root, ".download").onclick = () => saveFile("my-answers.html", answersPage(this.store()), "text/html");
-    part(this.root, ".forget").onclick = () => {
-      if (!confirm("Clear your answers to every lesson's exercises, and your place and guesses in every story?")) return;
-      this.attempts = {};
-      forgetProgress();
-      for (const form of this.forms.values()) {
-        form.reset();
-        clearMark(form);
-      }
-      this.showProgress();
-    };
+    part(this.root, ".download").onclick = () => this.download();
+    part(this.root, ".forget").onclick = () => this.forget();
+    this.showProgress();
+  }
+
+  async download() {
+    await this.options.reachOtherPages?.("tell").catch((error) => alert(`Some answers may be missing, as ${error.message}.`));
+    saveFile("my-answers.html", answersPage(this.store()), "text/html");
+  }
+
+  async forget() {
+    if (!confirm("Clear your answers to every lesson's exercises, and your place and guesses in every story?")) return;
+    await this.options.reachOtherPages?.("forget").catch((error) => alert(`Some answers may remain, as ${error.message}.`));
+    this.attempts = {};
+    forgetProgress();
+    for (const form of this.forms.values()) {
+      form.reset();
+      clearMark(form);
+    }
     this.showProgress();
   }
 

@@ -11,16 +11,15 @@ const UNCHANGED = 255; // the palette's transparent entry
 class Gif {
   /** The palette is the commonest colours of `samples`. @param {ImageData[]} samples */
   constructor(samples) {
-    /** @type {Map<number, {count: number, rgb: number[]}>} */
-    const bins = new Map();
+    const [counts, colours] = [new Uint32Array(1 << 15), new Uint8Array(3 << 15)];
     for (const { data } of samples) {
       for (let i = 0; i < data.length; i += 4) {
-        const bin = bins.get(colourBin(data, i));
-        if (bin) bin.count++;
-        else bins.set(colourBin(data, i), { count: 1, rgb: [...data.subarray(i, i + 3)] });
+        const bin = colourBin(data, i);
+        if (counts[bin]++ === 0) colours.set(data.subarray(i, i + 3), 3 * bin);
       }
     }
-    this.palette = [...bins.values()].sort((a, b) => b.count - a.count).slice(0, UNCHANGED).map(({ rgb }) => rgb);
+    const commonest = [...counts.keys()].filter((bin) => counts[bin]).sort((a, b) => counts[b] - counts[a]);
+    this.palette = commonest.slice(0, UNCHANGED).map((bin) => [...colours.subarray(3 * bin, 3 * bin + 3)]);
     this.nearest = new Int16Array(1 << 15).fill(-1);
     const { width, height } = samples[0];
     this.size = [...twoBytes(width), ...twoBytes(height)];
@@ -28,23 +27,24 @@ class Gif {
     const table = Array.from({ length: 256 }, (_, i) => this.palette[i] ?? [0, 0, 0]).flat();
     const [signature, extension] = ["GIF89a", "NETSCAPE2.0"].map((text) => new TextEncoder().encode(text));
     const loopForEver = [0x21, 0xff, 11, ...extension, 3, 1, 0, 0, 0];
-    this.parts = [[...signature, ...this.size, 0xf7, 0, 0, ...table, ...loopForEver]];
+    this.parts = [Uint8Array.of(...signature, ...this.size, 0xf7, 0, 0, ...table, ...loopForEver)];
   }
 
   /** @type {(frame: ImageData, seconds: number) => void} */
   add({ data }, seconds) {
-    const indices = this.shown.map((before, pixel) => {
+    const indices = new Uint8Array(this.shown.length);
+    for (let pixel = 0; pixel < indices.length; pixel++) {
       const index = this.paletteIndex(data, 4 * pixel);
+      indices[pixel] = index === this.shown[pixel] ? UNCHANGED : index;
       this.shown[pixel] = index;
-      return index === before ? UNCHANGED : index;
-    });
+    }
     const timing = [0x21, 0xf9, 4, 0b101, ...twoBytes(Math.round(100 * seconds)), UNCHANGED, 0];
-    this.parts.push([...timing, 0x2c, 0, 0, 0, 0, ...this.size, 0, 8]);
+    const frame = [...timing, 0x2c, 0, 0, 0, 0, ...this.size, 0, 8];
     const packed = lzw(indices);
     for (let at = 0; at < packed.length; at += 255) {
-      this.parts.push([Math.min(255, packed.length - at)], packed.slice(at, at + 255));
+      frame.push(Math.min(255, packed.length - at), ...packed.slice(at, at + 255));
     }
-    this.parts.push([0]);
+    this.parts.push(new Uint8Array([...frame, 0]));
   }
 
   /** @type {(rgba: Uint8ClampedArray, i: number) => number} */
@@ -57,8 +57,8 @@ class Gif {
     return this.nearest[bin];
   }
 
-  bytes() {
-    return new Uint8Array([...this.parts.flat(), 0x3b]);
+  file() {
+    return new Blob([...this.parts, Uint8Array.of(0x3b)]);
   }
 }
 

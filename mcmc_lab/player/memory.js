@@ -1,7 +1,8 @@
-// What this browser remembers between visits. "finished", "stories" and "answers" each hold an entry for a route.
+// What this browser remembers between visits.
 
 const MEMORY_PREFIX = "mcmc-lab:";
 const MEMORY_EVENT = "mcmc-lab:memory";
+const PROGRESS = ["answers", "stories", "finished"]; // each holds an entry for a route
 
 /** A browser may refuse storage, as in a sandboxed frame. Nothing is remembered then. @type {(name: string) => any} */
 function recall(name) {
@@ -29,7 +30,7 @@ function rememberOf(name, route, value) {
 
 /** Leaves the browser as the next learner on a shared computer should find it. */
 function forgetProgress() {
-  for (const name of ["answers", "stories", "finished"]) remember(name, {});
+  for (const name of PROGRESS) remember(name, {});
 }
 
 /** The words that a menu puts after a lesson's name. @type {(route: string) => string} */

@@ -7,6 +7,7 @@
  * @property {number} [visit] each new value sends the player to `step`, or the story to `place`
  * @property {number | null} [step] by default the end
  * @property {boolean} [autoplay]
+ * @property {number} [speed] ticks a second, from the menu of speeds
  * @property {boolean} [still] pictures alone, with no buttons
  * @property {boolean} [presenting] large type, for a projector
  * @property {boolean} [takesKeys] keys act wherever the focus is

@@ -99,7 +99,7 @@ class Player {
     const keys = { " ": toggle, k: toggle, Home: restart, ArrowLeft: back, ArrowRight: forward, End: end };
     listenForKeys(root, keys, () => Boolean(this.options.takesKeys), this.closing.signal);
     scrub.oninput = andShow(() => clock.rest(scrub.valueAsNumber));
-    speed.value = clock.speed;
+    speed.value = clock.speed ||= this.options.speed ?? 0;
     speed.onchange = () => (clock.speed = Number(speed.value));
   }
 

@@ -9,10 +9,25 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+from latex2mathml.converter import convert
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
 from mcmc_lab import player
 from mcmc_lab.lesson_kit import blocks as kinds
 from mcmc_lab.scene import text
 from mcmc_lab.tools.tables import table_html
+
+
+def _mathml(latex: str, options: dict[str, Any]) -> str:
+    return convert(latex, display="block" if options["display_mode"] else "inline")
+
+
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").use(dollarmath_plugin, renderer=_mathml)
+
+
+def typeset(markdown: str) -> str:
+    return str(_MARKDOWN.render(markdown))
 
 
 def read(name: str) -> str:
@@ -34,6 +49,9 @@ def embedded(encoded: bytes, **options: Any) -> str:
     return f'<div class="host" data-step="" data-options="{given}" data-bytes="{packed}"></div>'
 
 
+PLAIN_BLOCKS = (str, kinds.Note, kinds.Message, kinds.Table, kinds.Code)
+
+
 def plain_blocks(blocks: Iterable[kinds.Block]) -> str:
     return "".join(map(plain_block, blocks))
 
@@ -41,6 +59,8 @@ def plain_blocks(blocks: Iterable[kinds.Block]) -> str:
 def plain_block(block: kinds.Block) -> str:
     """For the blocks that need nothing of a host."""
     match block:
+        case str():
+            return typeset(block)
         case kinds.Note():
             return f'<div class="note">{text.paragraphs(block.markdown)}</div>'
         case kinds.Message():

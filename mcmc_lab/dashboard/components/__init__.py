@@ -12,6 +12,7 @@ from mcmc_lab import player
 _NEEDS = {
     "player": (player.PLAYER, ("player",)),
     "story": (player.PLAYER, ("player", "story")),
+    "start": (("dom", "memory", "start"), ("start",)),
     "sketch": (player.SKETCH_PAD, ("sketch",)),
     "exercises": (player.EXERCISES, ("exercises",)),
     "page": (("memory", "address"), ()),
@@ -20,7 +21,11 @@ _NEEDS = {
     "unsaved": ((), ()),
 }
 # Where there is more than the one of its name.
-_HOST_SCRIPTS = {"page": ("decimal_comma.js", "page.js"), "story": ("navigate.js", "story.js")}
+_HOST_SCRIPTS = {
+    "page": ("decimal_comma.js", "page.js"),
+    "story": ("navigate.js", "story.js"),
+    "start": ("navigate.js", "start.js"),
+}
 _HOST_STYLES = {"table": ("table.css",)}
 
 

@@ -11,8 +11,9 @@ from mcmc_lab.standalone.site.pages import start_page, tool_page, workshop_files
 
 def site_files(*, app_url: str = "", site_url: str = "") -> Iterator[tuple[str, str]]:
     """Each file's path within the site, and its text."""
-    yield "assets/site.css", markup.player_style("exercises") + markup.read("site/site.css")
-    scripts = player.script(*(name for name in player.EXERCISES if name not in player.PLAYER))
+    yield "assets/site.css", markup.player_style("exercises", "start") + markup.read("site/site.css")
+    scripts = player.script(*(name for name in player.EXERCISES if name not in player.PLAYER), "start")
+    scripts += markup.read("site/disk.js")
     yield "assets/site.js", markup.player_script() + scripts + markup.read("site/site.js")
     yield "index.html", start_page()
     for route in SYLLABUS:

@@ -7,10 +7,6 @@ from html import escape
 from typing import Any
 from urllib.parse import urlencode
 
-from latex2mathml.converter import convert
-from markdown_it import MarkdownIt
-from mdit_py_plugins.dollarmath import dollarmath_plugin
-
 from mcmc_lab.lesson_kit import Choice, Lesson, Settings, links
 from mcmc_lab.lesson_kit import blocks as kinds
 from mcmc_lab.lessons import load
@@ -19,17 +15,6 @@ from mcmc_lab.scene.wire import encode
 from mcmc_lab.standalone import markup
 
 _LARGEST_DOWNLOAD = 200_000  # characters or bytes: a file is embedded once for each scenario
-
-
-def _mathml(latex: str, options: dict[str, Any]) -> str:
-    return convert(latex, display="block" if options["display_mode"] else "inline")
-
-
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").use(dollarmath_plugin, renderer=_mathml)
-
-
-def typeset(markdown: str) -> str:
-    return str(_MARKDOWN.render(markdown))
 
 
 def needs_python(purpose: str, app_url: str, route: str, query: Mapping[str, str] | None = None) -> str:
@@ -63,8 +48,6 @@ class BlockWriter:
 
     def _write(self, block: kinds.Block) -> str:
         match block:
-            case str():
-                return typeset(block)
             case kinds.Figures():
                 return _still_pictures(block.panels)
             case kinds.Columns():

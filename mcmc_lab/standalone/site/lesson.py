@@ -9,7 +9,8 @@ from mcmc_lab.lesson_kit import Lesson, Outcome, Scenario, Section, Settings
 from mcmc_lab.lesson_kit.closing import code_blocks, result_blocks
 from mcmc_lab.lessons import SYLLABUS, exercise_sheet, load
 from mcmc_lab.standalone import markup
-from mcmc_lab.standalone.site.blocks import BlockWriter, typeset
+from mcmc_lab.standalone.markup import typeset
+from mcmc_lab.standalone.site.blocks import BlockWriter
 from mcmc_lab.standalone.site.pages import page, story_element
 
 _DEFAULTS = Scenario("default", "The usual settings", {}, "")

@@ -4,11 +4,12 @@ import json
 from collections.abc import Iterator, Mapping
 from html import escape
 
-from mcmc_lab.lesson_kit.opening import WAYS_IN, WHAT_THIS_IS, opening_scene
-from mcmc_lab.lessons import PAGES, PARTS, STORIES, SYLLABUS, TOOLS, Entry, encoded_story, onward
+from mcmc_lab.lessons import CORE_PATH, FURTHER_LESSONS, PAGES, STORIES, TOOLS, Entry, encoded_story, onward
 from mcmc_lab.scene.text import line
 from mcmc_lab.standalone import markup
-from mcmc_lab.standalone.site.blocks import needs_python, typeset
+from mcmc_lab.standalone.markup import typeset
+from mcmc_lab.standalone.site.blocks import needs_python
+from mcmc_lab.standalone.start import OPENING_OPTIONS, WHAT_THIS_IS, opening_scene, page_list, ways_in
 from mcmc_lab.tools.page import document
 from mcmc_lab.workshop.assignment import ASSIGNMENT
 from mcmc_lab.workshop.glossary import GLOSSARY_TEXT
@@ -20,11 +21,9 @@ _HEAD = '<link rel="stylesheet" href="assets/site.css"><script src="assets/site.
 
 def page(route: str, body: str) -> str:
     title = PAGES[route].title if route else "MCMC Lab"
-    links = f'<nav aria-label="Lessons"><a href="index.html">Start page</a>{_lists()}</nav>'
-    menu = f'<details id="menu"><summary>All lessons</summary>{links}</details>'
     presenter = _presenter_switch("Presenter mode") * (route in STORIES)
     tours = "".join(_tour(stop) for stop in STOPS.values() if stop.step.route == route)
-    header = f"<header><h1>{escape(title)}</h1>{presenter}{menu if route else ''}</header>"
+    header = f"<header><h1>{escape(title)}</h1>{presenter}{_menu() if route else ''}</header>"
     full_title = f"{title} · MCMC Lab" if route else title
     return document(full_title, f'<main data-route="{route}">{header}{tours}{body}</main>', head=_HEAD)
 
@@ -36,13 +35,8 @@ def story_element(route: str) -> str:
 
 
 def start_page() -> str:
-    doors = "".join(
-        f'<a href="{way.route}.html"><strong>{way.verb} →</strong> {escape(way.what)}</a>' for way in WAYS_IN
-    )
-    opening = f'<div id="opening">{markup.embedded(opening_scene(), autoplay=True)}</div>'
-    return page(
-        "", f'{typeset(WHAT_THIS_IS)}{opening}<div class="doors">{doors}</div>{_lists(questions=True)}'
-    )
+    opening = f'<div id="opening">{markup.embedded(opening_scene(), **OPENING_OPTIONS)}</div>'
+    return page("", typeset(WHAT_THIS_IS) + opening + ways_in(".html"))
 
 
 def tool_page(route: str, app_url: str) -> str:
@@ -91,18 +85,19 @@ def workshop_files(site_url: str) -> Iterator[tuple[str, str]]:
     )
 
 
-def _lists(*, questions: bool = False) -> str:
-    def listed(entries: Mapping[str, Entry]) -> Iterator[str]:
-        for route, (title, question) in entries.items():
-            number = f"{list(SYLLABUS).index(route) + 1}. " if route in SYLLABUS else ""
-            link = f'<a href="{route}.html" data-progress="{route}">{number}{escape(title)}</a>'
-            yield f"<li>{link}{f'<br>{escape(question)}' * questions}</li>"
+def _menu() -> str:
+    def listed(groups: Mapping[str, dict[str, Entry]]) -> str:
+        return "".join(
+            f"<h2>{title}</h2>{page_list(entries, '.html', questions=False)}"
+            for title, entries in groups.items()
+        )
 
-    parts = (
-        f"<div><h2>{part}</h2><ul>{''.join(listed(entries))}</ul></div>"
-        for part, entries in (PARTS | {"Tools": TOOLS}).items()
+    columns = ({"The core path": CORE_PATH, "Tools": TOOLS}, FURTHER_LESSONS)
+    lists = "".join(f"<div>{listed(column)}</div>" for column in columns)
+    links = (
+        f'<nav aria-label="Lessons"><a href="index.html">Start page</a><div class="lists">{lists}</div></nav>'
     )
-    return f'<div class="lists">{"".join(parts)}</div>'
+    return f'<details id="menu"><summary>All lessons</summary>{links}</details>'
 
 
 def _presenter_switch(label: str) -> str:

@@ -123,11 +123,14 @@ function prepareExplore() {
   const place = part(document, "[data-exercises]");
   const { sheet, noTasks } = JSON.parse(place.dataset.exercises);
   const hideSolutions = opened.get("solutions") === "0";
-  place.append(new Exercises(sheet, { noTasks, hideSolutions, link: () => linkToShare({ open: "exercises" }) }).root);
+  const link = () => linkToShare({ open: "exercises" });
+  place.append(new Exercises(sheet, { noTasks, hideSolutions, link, reachOtherPages }).root);
 }
 
-function markLinks() {
-  for (const link of every("[data-progress]")) link.dataset.mark = progressMark(link.dataset.progress ?? "");
+/** @param {"tell" | "forget"} request */
+function reachOtherPages(request) {
+  const routes = every("[data-progress]").map((link) => link.dataset.progress ?? "");
+  return reachPages(routes.filter((route) => route !== pageRoute), request);
 }
 
 function showChosenPath() {
@@ -135,22 +138,28 @@ function showChosenPath() {
   for (const guide of every("[data-path]")) guide.hidden = guide.dataset.path !== chosen;
 }
 
-document.body.classList.toggle("embedded", isEmbedded);
-for (const bar of every("[data-tour]")) bar.hidden = bar.dataset.tour !== opened.get("tour");
-if (part(document, "#explore")) prepareExplore();
-if (part(document, "#opening")) showEmbedded(part(document, "#opening .host"));
-for (const box of /** @type {HTMLInputElement[]} */ (every("#presenter"))) {
-  box.checked = isPresenting;
-  box.onchange = () => {
-    isPresenting = box.checked;
-    rewriteAddress({ present: isPresenting ? 1 : null });
-    box.blur(); // so that the keys go to the picture
-    followAddress();
-  };
+function setUpPage() {
+  document.body.classList.toggle("embedded", isEmbedded);
+  for (const bar of every("[data-tour]")) bar.hidden = bar.dataset.tour !== opened.get("tour");
+  if (part(document, "#explore")) prepareExplore();
+  if (part(document, "#opening")) showEmbedded(part(document, "#opening .host"));
+  for (const box of /** @type {HTMLInputElement[]} */ (every("#presenter"))) {
+    box.checked = isPresenting;
+    box.onchange = () => {
+      isPresenting = box.checked;
+      rewriteAddress({ present: isPresenting ? 1 : null });
+      box.blur(); // so that the keys go to the picture
+      followAddress();
+    };
+  }
+  main.addEventListener("change", showChosenPath);
+  addEventListener("pageshow", showChosenPath);
+  addEventListener(MEMORY_EVENT, () => showProgress(main));
+  if (pageRoute) part(document, "#menu").ontoggle = () => reachOtherPages("tell");
+  else addEventListener("pageshow", () => reachOtherPages("tell"));
+  showChosenPath();
+  showProgress(main);
+  followAddress();
 }
-main.addEventListener("change", showChosenPath);
-addEventListener("pageshow", showChosenPath);
-addEventListener(MEMORY_EVENT, markLinks);
-showChosenPath();
-markLinks();
-followAddress();
+
+if (!answerIfAsked(pageRoute)) setUpPage();
