@@ -9,6 +9,5 @@ from mcmc_lab.standalone.start import OPENING_OPTIONS, WHAT_THIS_IS, opening_sce
 frame.plain_page("MCMC Lab")
 st.title("MCMC Lab", anchor=False)
 st.markdown(WHAT_THIS_IS)
-with st.container(key="opening"):
-    show_player(opening_scene(), key="start", **OPENING_OPTIONS)
+show_player(opening_scene(), key="start", **OPENING_OPTIONS)
 components.show("start", key="ways", data=ways_in())

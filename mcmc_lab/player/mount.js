@@ -8,6 +8,7 @@
  * @property {number | null} [step] by default the end
  * @property {boolean} [autoplay]
  * @property {number} [speed] ticks a second, from the menu of speeds
+ * @property {boolean} [plain] pictures side by side on any screen, and under them only Play and the timeline
  * @property {boolean} [still] pictures alone, with no buttons
  * @property {boolean} [presenting] large type, for a projector
  * @property {boolean} [takesKeys] keys act wherever the focus is

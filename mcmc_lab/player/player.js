@@ -60,6 +60,7 @@ class Player {
     const scene = withColumns(header, body);
     if (!options.onDrag) for (const panel of scene.panels) panel.handles = [];
     root.classList.toggle("still", Boolean(options.still));
+    root.classList.toggle("plain", Boolean(options.plain));
     part(root, ".code").replaceChildren(...scene.code.map((line) => textElement("li", line)));
     part(root, ".code").hidden = !scene.code.length;
     part(root, ".copy").hidden = !options.link;

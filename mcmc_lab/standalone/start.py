@@ -1,4 +1,4 @@
-"""What the start page says and shows, in the dashboard and in the static site, whose pages have a `suffix`."""
+"""The start page, for the dashboard and for the static site, whose pages have a `suffix`."""
 
 from functools import cache
 from html import escape
@@ -9,10 +9,10 @@ from mcmc_lab.scene.wire import encode
 
 WHAT_THIS_IS = (
     "**Markov chain Monte Carlo** (MCMC) answers questions that have too many possible answers to try. Which "
-    "picture lies under this noise? No computer could check them all, so MCMC takes a random walk among them, "
-    "and lingers on the likely ones."
+    "picture lies under this noise? No computer could check every picture, so MCMC takes a random walk "
+    "among them, and lingers on the likely ones."
 )
-OPENING_OPTIONS = {"autoplay": True, "speed": 20}
+OPENING_OPTIONS = {"autoplay": True, "speed": 20, "plain": True}
 
 
 @cache
