@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -14,13 +13,13 @@ from mcmc_core.inference.annealing import annealed_particles
 from mcmc_core.inference.modes import Laplace
 from mcmc_core.inference.proposal import FittedProposal, fitted_proposal
 from mcmc_core.inference.stopping import StopReason, run_until_converged
-from mcmc_core.samplers import Independence, Kernel, Run, run_chains
+from mcmc_core.samplers import Independence, Kernel, Run
 from mcmc_core.samplers.catalogue import SAMPLERS
 from mcmc_core.samplers.gradient_kernel import GradientKernel
 from mcmc_core.samplers.hmc import Hamiltonian
 from mcmc_core.samplers.nuts import NoUTurn
-from mcmc_core.typed_models.fitting.approximation import drawn_in, near_the_top
-from mcmc_core.typed_models.fitting.blocks import Blocks
+from mcmc_core.typed_models.fitting.approximation import drawn_in
+from mcmc_core.typed_models.fitting.pilot import piloted_transport, refitted
 from mcmc_core.typed_models.fitting.search import prior_points
 from mcmc_core.typed_models.fitting.transport import Transport
 from mcmc_core.typed_models.fitting.whitened import Whitened
@@ -36,7 +35,6 @@ _SMALL_WORK = 20_000  # numbers computed for one gradient, up to which long pilo
 # Target acceptance rates, tried in turn while there are divergences.
 _HMC_ACCEPTS, _NUTS_ACCEPTS = (0.85, 0.95), (0.8, 0.95, 0.99)
 _NONLINEAR_ACCEPTS = (0.93, 0.98)  # for HMC, where the curvature varies more than a transport map can follow
-_FITTED_DRAWS = 256  # to which a transport map is fitted
 _BEYOND_SMALLER_STEPS = 0.02  # a rate of divergences that another fall in the step size will not cure
 
 Space = Whitened | Transport  # the coordinates in which a run is made
@@ -103,15 +101,16 @@ class Runner:
             kernel = kind.on(self.whitened.target)
             yield self._run(name, kernel, self.whitened, 4, warmup=1000, least=4000, most=400_000, block=200)
             return
-        space: Space = self._transport() if self._is_hierarchy else self.whitened
-        if is_our_choice and self._is_hierarchy:
-            # Its posterior is now nearly round, so one trajectory length suits all chains, and none waits.
+        transport = piloted_transport(self.whitened, self._many_chains, self.rng)
+        if transport and is_our_choice:
+            # The target is nearly round, so one trajectory length suits all chains, and none waits.
             for target_accept in _HMC_ACCEPTS if is_linear(posterior.model) else _NONLINEAR_ACCEPTS:
-                attempt = self._hamiltonian("hmc", space, target_accept, max_divergences=0)
+                attempt = self._hamiltonian("hmc", transport, target_accept, max_divergences=0)
                 yield attempt
-                space = self._refitted(attempt.run, space)
+                transport = refitted(transport, attempt.run)
                 if not attempt.run.divergences:
                     break
+        space = transport or self.whitened
         if kind is NoUTurn:
             yield from self._nuts(space, may_change_sampler=is_our_choice and _is_small(posterior))
         else:
@@ -135,50 +134,13 @@ class Runner:
                 return
 
     def _hamiltonian(self, name: str, space: Space, target_accept: float, max_divergences: int) -> Attempt:
-        kind, chains = NoUTurn if name == "nuts" else Hamiltonian, self._many_chains
-        kernel = replace(kind.on(space.target), target_accept=target_accept)
+        """HMC gets half the draws of NUTS, which is still to be tried if it fails."""
+        kind, most = (NoUTurn, 40_000) if name == "nuts" else (Hamiltonian, 20_000)
+        kernel, chains = replace(kind.on(space.target), target_accept=target_accept), self._many_chains
         warmup = 80 if isinstance(space, Transport) else 150  # a pilot has done the rest
         return self._run(
-            name,
-            kernel,
-            space,
-            chains,
-            warmup,
-            least=200 * chains,
-            most=40_000,
-            max_divergences=max_divergences,
+            name, kernel, space, chains, warmup, 200 * chains, most, max_divergences=max_divergences
         )
-
-    @property
-    def _is_hierarchy(self) -> bool:
-        """With group effects, and one smooth mode."""
-        posterior = self.whitened.posterior
-        has_effects = bool(posterior.standardised) or posterior.single < posterior.dim
-        is_simple = len(self.whitened.modes) == 1 and not has_jumps(posterior.model)
-        return has_effects and is_simple and posterior.form == "auto"
-
-    @cached_property
-    def _blocks(self) -> Blocks:
-        return Blocks(self.whitened.modes[0])
-
-    def _transport(self) -> Transport:
-        """Fitted to the Laplace approximation, and then to short runs."""
-        mode, clock = self.whitened.modes[0], self.whitened.clock
-        guess = near_the_top(mode, self.rng.standard_normal((_FITTED_DRAWS, mode.posterior.dim)))
-        transport = Transport(self._blocks, mode.posterior.reported(guess), clock)
-        for _ in range(1 if is_linear(mode.posterior.model) else 2):
-            kernel, chains = Hamiltonian.on(transport.target), self._many_chains
-            starts = drawn_in(
-                kernel.target.log_density, self.rng.standard_normal((chains, kernel.target.dim))
-            )
-            pilot = run_chains(kernel, warmup=40, draws=_FITTED_DRAWS // chains, start=starts, seed=self.rng)
-            transport = self._refitted(pilot, transport)
-        return transport
-
-    def _refitted(self, run: Run, space: Space) -> Transport:
-        draws = np.concatenate(run.draws)
-        reported = space.reported(draws[:: max(len(draws) // _FITTED_DRAWS, 1)])
-        return Transport(self._blocks, reported, self.whitened.clock)
 
     @property
     def _work(self) -> int:
@@ -234,9 +196,9 @@ class Runner:
         space: Space,
         chains: int,
         warmup: int,
-        *,
         least: int,
         most: int,
+        *,
         block: int = 10,
         max_divergences: float = math.inf,
     ) -> Attempt:

@@ -55,8 +55,10 @@ def find_modes(
         peaks = (peak for peak in _peaks_along_axes(waiting[0], rng, clock) if _is_apart(peak, modes, clock))
         for peak in islice(peaks, _PEAKS_TRIED):
             modes += _new_mode(peak, modes, clock)
+        for peak in _swapped(waiting[0], clock):
+            modes += _new_mode(peak, modes, clock)
         if waiting[0] is _that_matter(modes)[0] and posterior.dim**2 * posterior.work <= _SMALL:
-            for peak in chain(_swapped(waiting[0], clock), _peaks_of_other_sign(waiting[0], rng, clock)):
+            for peak in _peaks_of_other_sign(waiting[0], rng, clock):
                 modes += _new_mode(peak, modes, clock)
         if len(_that_matter(modes)) > MOST_MODES and _that_matter(modes)[0] in scanned:
             break
@@ -170,17 +172,21 @@ def _peaks_of_other_sign(mode: Approximation, rng: np.random.Generator, clock: C
 
 
 def _swapped(mode: Approximation, clock: Clock) -> list[Array]:
-    """High points where up to three pairs of like parameters trade places, as two terms of a sum can."""
-    singles = mode.posterior.parameters[: mode.posterior.single]
-    supports = [parameter.family and parameter.family.support for parameter in singles]
-    pairs = [(i, j) for i, j in combinations(range(len(singles)), 2) if supports[i] == supports[j]]
+    """High points where up to three pairs of like parameters trade places, as two terms of a sum can.
+
+    A weight that is paired with itself trades places with its complement.
+    """
+    posterior = mode.posterior
+    supports = [p.family and p.family.support for p in posterior.parameters[: posterior.single]]
+    pairs = [(i, i) for i, support in enumerate(supports) if support in ("unit", "between")]
+    pairs += [(i, j) for i, j in combinations(range(len(supports)), 2) if supports[i] == supports[j]]
     sets = chain.from_iterable(combinations(pairs, count) for count in (1, 2, 3))
-    disjoint = (each for each in sets if len(set(chain(*each))) == 2 * len(each))
     points = [mode.mode]
-    for swaps in islice(disjoint, _SWAPS_TRIED):
-        points.append(mode.mode.copy())
-        points[-1][np.array(swaps)] = mode.mode[np.array(swaps)[:, ::-1]]
-    heights = clock.watching(mode.posterior.log_density)(np.array(points))
+    for swaps in islice(sets, min(_SWAPS_TRIED, int(_SCAN_WORK // posterior.work))):
+        points.append(point := mode.mode.copy())
+        for i, j in swaps:
+            point[i], point[j] = (-point[i], -point[i]) if i == j else (point[j], point[i])
+    heights = clock.watching(posterior.log_density)(np.array(points))
     return [points[i] for i in np.argsort(-heights)[:_PEAKS_TRIED] if i and heights[i] > mode.height - 30]
 
 

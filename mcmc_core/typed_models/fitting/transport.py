@@ -24,6 +24,7 @@ _STEP = 1e-4  # of a finite difference, in standard deviations
 _HESSIAN_WORK = 1e8  # numbers computed, which sets over how many draws the Hessian is averaged
 _LEAST_INFORMATION = 1e-4  # times the precision of the draws
 _NEGLIGIBLE = 1e-3  # a correlation
+_ROUNDING = 0.01  # the error that a gradient may have, where its own size is about 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,7 @@ class Transport:
     """Fitted to `reported`, which holds draws `(n, name)` of the posterior, or a guess at such."""
 
     def __init__(self, blocks: Blocks, reported: Array, clock: Clock) -> None:
+        self.blocks, self.clock = blocks, clock
         conditionals = _conditionals(blocks, *blocks.deviations(reported), clock)
         deviations: dict[Block, Value] = {}
         log_jacobians = []
@@ -76,13 +78,18 @@ class Transport:
             gradient=_quickest(blocks, blocks.program(slopes, sizes)),
             value_and_gradient=value_and_gradient,
         )
-        self._posterior = posterior
         points = [replaced[x] for x in posterior.coordinates.values()]
         self._points = blocks.function(blocks.program(points, [p.size for p in posterior.parameters]))
 
     def reported(self, draws: Array) -> Array:
         """Draws of the target `(..., dim)`, as the model's reported names."""
-        return self._posterior.reported(self._points(draws.reshape(-1, draws.shape[-1])).reshape(draws.shape))
+        points = self._points(draws.reshape(-1, draws.shape[-1]))
+        return self.blocks.posterior.reported(points.reshape(draws.shape))
+
+    @property
+    def is_usable(self) -> bool:
+        """Not if its centre is beyond a wall, or was fitted to draws that never moved."""
+        return bool(np.isfinite(self.target.log_density(np.zeros((1, self.target.dim)))[0]))
 
 
 def _quickest(blocks: Blocks, gradient: Program) -> Callable[[Array], Array]:
@@ -93,15 +100,13 @@ def _quickest(blocks: Blocks, gradient: Program) -> Callable[[Array], Array]:
     """
     full, single = blocks.function(gradient), blocks.function(gradient.in_single_precision(), np.float32)
     points = np.cos(np.outer([1, 2], np.arange(blocks.posterior.dim)))
-    return single if np.allclose(single(points), full(points), rtol=0, atol=_NEGLIGIBLE * 10) else full
+    return single if np.allclose(single(points), full(points), rtol=0, atol=_ROUNDING) else full
 
 
 def _conditionals(blocks: Blocks, points: Array, scales: Array, clock: Clock) -> dict[Block, _Conditional]:
     """Gaussian elimination from the last block to the first, with each scale at its median."""
-    gradients = blocks.likelihood_gradient(points)
-    usable = np.isfinite(gradients).all(axis=1)
-    points, slope = points[usable], gradients[usable].mean(axis=0)
-    centre, prior = points.mean(axis=0), np.median(scales[usable], axis=0) ** -2.0
+    centre, slope = points.mean(axis=0), _finite_mean(blocks.likelihood_gradient(points))
+    prior = np.median(scales, axis=0) ** -2.0
     precision, result = _mean_precision(blocks, points, clock), {}
     for block, own in reversed(blocks.places.items()):
         if block.sets_a_scale and not block.scale:  # the priors that were left out say what it is
@@ -110,12 +115,12 @@ def _conditionals(blocks: Blocks, points: Array, scales: Array, clock: Clock) ->
         may_turn = not block.scale or block.scale.width == 1  # which leaves a prior's covariance as it is
         information, axes = _eigen(precision[own, own], may_turn)
 
-        def along(x: Array, axes: Array | None = axes) -> Array:
-            return x if axes is None else x @ axes
-
         before = slice(own.start)
-        information = np.fmax(np.abs(information), _LEAST_INFORMATION / along(points[:, own]).var(axis=0))
-        coupling, middle, pull = along(precision[before, own]), along(centre[own]), along(slope[own])
+        draws, coupling, middle, pull = (
+            x if axes is None else x @ axes
+            for x in (points[:, own], precision[before, own], centre[own], slope[own])
+        )
+        information = np.fmax(np.abs(information), _LEAST_INFORMATION / draws.var(axis=0))
         gain = coupling / (information + prior[own])
         is_felt = (gain * coupling).sum(axis=1) * points[:, before].var(axis=0) > _NEGLIGIBLE**2
         slopes = -coupling * is_felt[:, None] / information
@@ -134,7 +139,7 @@ def _eigen(matrix: Array, may_turn: bool) -> tuple[Array, Array | None]:
     """Eigenvalues and eigenvectors; or the diagonal and None, if that says as much or must do."""
     diagonal = matrix.diagonal()
     beside = np.abs(matrix).sum(axis=1) - np.abs(diagonal)
-    if may_turn and (beside > _NEGLIGIBLE * np.abs(diagonal).max()).any():
+    if may_turn and _NEGLIGIBLE * np.abs(diagonal).max() < beside.max() < np.inf:
         values, vectors = np.linalg.eigh(matrix)
         return np.asarray(values, dtype=float), np.asarray(vectors, dtype=float)
     return diagonal, None
@@ -151,7 +156,7 @@ def _mean_precision(blocks: Blocks, points: Array, clock: Clock) -> Array:
     def change(move: Array, among: Array) -> Array:
         clock.tick()
         ahead, behind = np.vsplit(blocks.likelihood_gradient(np.vstack([among + move, among - move])), 2)
-        return np.nan_to_num(np.nanmean(behind - ahead, axis=0) / 2)
+        return _finite_mean(behind - ahead) / 2
 
     last = blocks.places[blocks.order[-1]]
     together = np.where(np.arange(dim) < last.start, 0, steps)
@@ -164,3 +169,8 @@ def _mean_precision(blocks: Blocks, points: Array, clock: Clock) -> Array:
     for i in range(count):
         precision[i] = precision[:, i] = change(steps[i] * (np.arange(dim) == i), among) / steps[i]
     return precision
+
+
+def _finite_mean(rows: Array) -> Array:
+    is_finite = np.isfinite(rows).all(axis=1)
+    return np.asarray(rows[is_finite].sum(axis=0) / max(is_finite.sum(), 1))

@@ -55,6 +55,16 @@ class Whitened:
         # Far out, one coefficient drags the others along.
         return replace(self, heavy=heavy | (tried & is_real & ~is_scale) if heavy.any() else None)
 
+    def keeps_a_priors_tail(self) -> bool:
+        """Whether the data leave a coefficient as heavy a tail as its prior has, as under separation."""
+        posterior = self.posterior
+        may = coordinates_where(
+            posterior, lambda p: p.family and p.family.heavy_tailed and p.family.support == "real"
+        )
+        far = _FAR_OUT * np.eye(posterior.single, posterior.dim)[may[: posterior.single]]
+        top, *others = self._log_density(np.vstack([np.zeros(posterior.dim), far, -far]))
+        return any(height > top - _SLOW_FALL for height in others)
+
     @property
     def posterior(self) -> Posterior:
         return self.modes[0].posterior

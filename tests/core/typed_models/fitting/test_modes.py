@@ -5,6 +5,7 @@ import pytest
 from scipy import special, stats
 
 from mcmc_core import fit_model
+from mcmc_core.typed_models.fitting import search
 from mcmc_core.typed_models.fitting.clock import Clock
 from mcmc_core.typed_models.fitting.search import find_modes
 from mcmc_core.typed_models.fitting.whitened import Whitened
@@ -77,3 +78,18 @@ def test_the_gradient_of_overlapping_modes():
     differences = [(target.log_density(z + h) - target.log_density(z - h)) / 2e-6 for h in 1e-6 * np.eye(2)]
     assert len(modes) == 2
     assert target.gradient(z) == pytest.approx(np.transpose(differences), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("mean", "priors"),
+    [
+        ("a*exp(-k*t) + b*exp(-l*t)", "a ~ half_normal(1); b ~ half_normal(1)"),
+        ("w*exp(-k*t) + (1 - w)*exp(-l*t)", "w ~ beta(1, 1)"),
+    ],
+)
+def test_two_terms_that_can_trade_places_do_so_with_few_starts(monkeypatch, mean, priors):
+    monkeypatch.setattr(search, "_STARTS", 2)
+    t = np.geomspace(0.05, 20, 40)
+    y = np.random.default_rng(0).normal(0.8 * np.exp(-2 * t) + 0.2 * np.exp(-0.15 * t), 0.005)
+    text = f"y ~ normal({mean}, 0.005); k ~ exponential(1); l ~ exponential(1); first = k > l; {priors}"
+    assert fit_model(text, {"t": t, "y": y}).summary.parameters["first"].mean == pytest.approx(0.5, abs=0.05)
