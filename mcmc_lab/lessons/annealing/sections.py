@@ -11,8 +11,8 @@ from mcmc_lab.lesson_kit.blocks import Block, Controls, Figures, Note
 from mcmc_lab.scene import Axis, Layer, Panel
 
 INTRODUCTION = (
-    "Type a few sentences in English. They are put into a random cipher, and four chains cool towards the "
-    "key of lowest cost. Or let them plan a round trip."
+    "Type a few sentences in English, and they are put into a random cipher. Press Play to watch a chain "
+    "cool towards the key of lowest cost. It can also plan a round trip."
 )
 
 
@@ -41,13 +41,17 @@ def english(settings: Settings) -> Iterator[Block]:
 MATHS = r"""
 Give each answer $x$ a cost $C(x)$. At temperature $T$ the target is
 
-$$\pi_T(x) \propto e^{-C(x)/T} .$$
+$$
+\pi_T(x) \propto e^{-C(x)/T} .
+$$
 
 When $T$ is large, all answers are nearly equally likely. As $T$ falls to 0, the probability gathers on those
 of least cost. A proposal $y$ swaps two letters of a key, or reverses a stretch of a trip. The same move leads
 back, so the proposal is symmetric, and
 
-$$\alpha = \min\big(1,\ e^{(C(x) - C(y))/T}\big) .$$
+$$
+\alpha = \min\big(1,\ e^{(C(x) - C(y))/T}\big) .
+$$
 
 **Cooling.** Over $n$ steps, the temperature goes from $T_1$ to $T_n$ by a constant factor. The target keeps
 changing, so the result is one good answer, and not a set of draws. Only a far slower cooling, like
@@ -56,7 +60,9 @@ $c / \log t$ at step $t$, is sure to find the least cost in the end.
 **The cipher.** A key $x$ reads the symbols $r_1, r_2, \dots$, which are letters and gaps between words. Each
 is taken to depend on the two before it:
 
-$$C(x) = -\sum_i \log P(r_i \mid r_{i-2}, r_{i-1}) .$$
+$$
+C(x) = -\sum_i \log P(r_i \mid r_{i-2}, r_{i-1}) .
+$$
 
 $P$ mixes the counts of triples with those of pairs, in the ratio 7 to 3. This cost is minus a log likelihood,
 so with all $26!$ keys equally likely beforehand, $\pi_1$ is the posterior. A longer message has larger

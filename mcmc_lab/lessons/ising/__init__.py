@@ -49,7 +49,7 @@ SCENARIOS = (
         "picture",
         "Clean a picture",
         _CLEANING,
-        "Draw on the first picture. A stroke that starts on gold paints, and one that starts on blue erases.",
+        "The chain sees only the noisy picture. Press Play to watch it clean.",
     ),
     Scenario(
         "crawl",
@@ -135,7 +135,7 @@ def _cleaning(rng: np.random.Generator, settings: Settings) -> Outcome[Sweeps | 
     wrong = made.wrong[chain.first :]
     return Outcome(
         scene=Scene(
-            chain.last, laid_out(panels, (5, 2), (2, 1), (5, 2), (2, 1)), [made.in_words()], clock="sweep"
+            chain.last, laid_out(panels, (5, 2), (3, 1), (4, 2), (3, 1)), [made.in_words()], clock="sweep"
         ),
         estimates=[estimate_mean("share of wrong cells in one draw", wrong, None)],
         draws=wrong[None, :, None],
