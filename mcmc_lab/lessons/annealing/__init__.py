@@ -29,10 +29,11 @@ from mcmc_lab.scene import Scene, laid_out
 
 _TEMPERATURES = (0.1, 0.2, 0.5, 1, 2, 3, 5, 7, 10, 15, 20, 30, 50)
 _MOST_STEPS, _FRAMES = 20_000, 200
-_is_cipher = chosen("problem", "cipher")
+_PROBLEMS = {"cipher": "Read your message", "short": "Read a very short one", "trip": "Plan a round trip"}
+_is_cipher = chosen("problem", "cipher", "short")
 
 CONTROLS = (
-    Choice("problem", "Problem", "cipher", {"cipher": "Break a cipher", "trip": "Plan a round trip"}),
+    Choice("problem", "Problem", "cipher", _PROBLEMS),
     Text("message", "Your message", MESSAGE, 2 * LONGEST, place="page", multiline=True, private=True),
     Slider(
         "towns",
@@ -69,7 +70,7 @@ SCENARIOS = (
     Scenario(
         "short",
         "A short message",
-        {"message": SHORT_MESSAGE, "cold": 0.1},
+        {"problem": "short", "cold": 0.1},
         "With so few letters, a wrong reading looks more like English than the true one.",
     ),
     Scenario(
@@ -89,7 +90,8 @@ SCENARIOS = (
 
 def run(settings: Settings) -> Outcome[Search]:
     rng = np.random.default_rng(settings["seed"])
-    problem = Secret.of(rng, settings["message"]) if _is_cipher(settings) else Trip(settings["towns"])
+    message = SHORT_MESSAGE if settings["problem"] == "short" else settings["message"]
+    problem = Secret.of(rng, message) if _is_cipher(settings) else Trip(settings["towns"])
     temperatures = cooling(settings["hot"], settings["cold"], settings["steps"])[: settings["stop"]]
     search = problem.search(rng, temperatures)
     picture, trace, words = problem.followed(search, _FRAMES)
