@@ -28,10 +28,12 @@ CORE_PATH = {
 HARD_PROBLEMS = {
     "ising": Entry("Magnets and noisy pictures", "Can a chain handle 4,096 unknowns? Draw a picture for it."),
     "annealing": Entry("Breaking a cipher", "Can a chain read your secret message?"),
+    "hidden_labels": Entry("Hidden labels", "Who is in which group, and when did things change?"),
 }
 CHECKS = {
     "break_it": Entry("Break it", "What does one wrong line do?"),
     "diagnostics": Entry("Diagnostics", "When can a run be trusted? Bring your own."),
+    "model_checking": Entry("Checking a model", "The chain is right. Is the model?"),
 }
 METHODS = {
     "hamiltonian": Entry("Hamiltonian Monte Carlo", "Can a chain glide instead of staggering?"),

@@ -8,6 +8,16 @@ from mcmc_lab.lessons import SYLLABUS, load
 PASSES = None
 # Changes to the settings that solve the task, and words of the fault.
 CASES = {
+    "hidden_labels/swap": [
+        ({"sort": False}, PASSES),
+        ({"spread": 1.0}, "traded places 0"),
+        ({"model": "change-point"}, "Choose"),
+    ],
+    "model_checking/blind": [
+        ({"steps": 50}, PASSES),
+        ({"degree": 2}, "Keep the line"),
+        ({"statistic": "bend"}, "still catches"),
+    ],
     "why_sample/sceptic": [({"recovered": 100}, PASSES), ({"recovered": 26}, "only 0.9")],
     "inverse_transform/precision": [({"steps": 3000}, PASSES), ({"steps": 2000}, "still 0.02")],
     "inverse_transform/design": [
