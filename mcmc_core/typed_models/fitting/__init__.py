@@ -15,9 +15,11 @@ from mcmc_core.typed_models.fitting.approximation import Approximation, fitted_t
 from mcmc_core.typed_models.fitting.clock import Clock
 from mcmc_core.typed_models.fitting.conflict import pressed_limits, prior_conflict
 from mcmc_core.typed_models.fitting.confounding import confounded, unidentified
+from mcmc_core.typed_models.fitting.labels import label_switching
 from mcmc_core.typed_models.fitting.propriety import refuse_if_improper
 from mcmc_core.typed_models.fitting.run import MAX_CHAINS, Attempt, Runner, is_annealed
 from mcmc_core.typed_models.fitting.search import MOST_MODES, find_modes, first_mode
+from mcmc_core.typed_models.fitting.switches import check_switches, for_each_setting
 from mcmc_core.typed_models.fitting.whitened import Whitened
 from mcmc_core.typed_models.language import Model, Posterior, read_model
 from mcmc_core.typed_models.language.posterior import Form, split_by_name
@@ -53,6 +55,7 @@ def fit_model(
     clock, rng = Clock(progress, max_seconds), np.random.default_rng(seed)
 
     def sample(model: Model) -> ModelFit:
+        check_switches(model)
         return _sampled(Posterior(model, form), sampler, draws, chains, rng, clock)
 
     fit = fit_with_discrete(read_model(text, data), sample, rng, draws, chains)
@@ -77,6 +80,8 @@ def _sampled(
             modes = [in_form(mode, posterior, rng) for mode in modes]
         if len(modes) > MOST_MODES:
             warnings.append(diagnosis.too_many_modes(modes))
+            peaks = modes[0].posterior.by_name(np.array([mode.mode for mode in modes]))
+            warnings += label_switching(model, peaks)
             if not draws:  # no length of run makes up for the modes that are left out
                 near_one = Whitened(modes[:1], clock)
                 glimpse = Runner(near_one, _GLIMPSE, chains, rng).best("adaptive")
@@ -89,7 +94,9 @@ def _sampled(
         summary = diagnosis.allowing_for_chance(summarise(trace, described=attempt.described))
         summary = diagnosis.noting_modes(summary, whitened, attempt)
         if model.has_data:
-            warnings += pressed_limits(posterior, split_by_name(model, np.concatenate(trace.draws)))
+            values = split_by_name(model, np.concatenate(trace.draws))
+            warnings += pressed_limits(posterior, values)
+            warnings += label_switching(model, values) if len(modes) <= MOST_MODES else ()
         warnings += filter(None, [diagnosis.missed_mode(whitened, attempt)])
         warnings += diagnosis.of_length(attempt, draws, summary)
     fit = ModelFit(summary, trace, (*warnings, *summary.warnings), attempt.sampler, model)
@@ -109,6 +116,7 @@ def _examined(
     if conflict and not needs_one_mode:  # prior and data may each have a mode, even in a linear model
         modes = find_modes(posterior, rng, clock, also_from=conflict.preferred)
     modes[0] = fitted_to_edges(modes[0], clock)
+    modes = modes if needs_one_mode else for_each_setting(modes, clock)
     return modes, list(filter(None, [conflict and conflict.notice, unidentified(posterior, alike)]))
 
 

@@ -16,7 +16,9 @@ from mcmc_core.typed_models.language.syntax import shown
 
 _FAILURES = {"several_modes", "not_converged", "low_ess", "stuck", "stuck_chain", "too_few_draws"}
 _NOTABLE_SHARE = 0.01  # of the draws, in one mode
-_MIRROR_IMAGES = "If modes differ only by a sign or an order, use priors that allow just one of them."
+_MIRROR_IMAGES = (
+    "If modes differ only by a sign or an order, allow just one of them, with a line such as a < b."
+)
 _WHY_STOPPED = {
     "hopeless": "at its pace it would not pass its checks within its limits",
     "max_draws": "it reached the most draws that it takes unasked",

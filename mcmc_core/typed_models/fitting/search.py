@@ -11,6 +11,7 @@ from mcmc_core.base import Array, InputError
 from mcmc_core.expressions.distributions import Family
 from mcmc_core.typed_models.fitting.approximation import Approximation, approximate, fitted_to_edges
 from mcmc_core.typed_models.fitting.clock import Clock
+from mcmc_core.typed_models.fitting.labels import starts_given_discrete
 from mcmc_core.typed_models.language import Posterior
 from mcmc_core.typed_models.language.model import Variable
 from mcmc_core.typed_models.language.simulate import draw_from, forwards
@@ -78,7 +79,8 @@ def _from_several_starts(
     best = _ranked(found)[0]
     values = best.posterior.by_name(best.mode[None])
     mirrored = {p.name: values[p.name] * (-1 if _is_real(p) else 1) for p in posterior.parameters}
-    for guess in filter(None, [mirrored, also_from]):
+    given = islice(starts_given_discrete(best, rng, clock), _STARTS_IF_LARGE if is_large else None)
+    for guess in filter(None, [mirrored, also_from, *given]):
         starts = _likeliest(posterior, posterior.coordinates_of(guess), 1)
         found += [approximate(posterior.copy(), start, clock) for start in starts]
     return _ranked(found)

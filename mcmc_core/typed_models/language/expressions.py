@@ -132,9 +132,5 @@ class Evaluator:
 
 def evaluator_at(model: Model, values: Mapping[str, Array]) -> Evaluator:
     """A discrete unknown that is not given stands at its middle value, for checks that need a typical one."""
-    middles = {
-        unknown.name: each[len(each) // 2]
-        for summed in model.all_sums
-        for unknown, each in zip(summed.unknowns, summed.values, strict=True)
-    }
+    middles = {name: each[len(each) // 2] for name, each in model.summed_values.items()}
     return Evaluator(model, {name: value(x) for name, x in {**middles, **values}.items()})

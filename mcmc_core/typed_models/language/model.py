@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mcmc_core.base import Array, Indices
+from mcmc_core.base import Array, Flags, Indices
 from mcmc_core.expressions.distributions import Family
 from mcmc_core.expressions.tree import Node
 from mcmc_core.typed_models.language.binding import Binding, Key
@@ -124,6 +124,7 @@ class Sum:
     values: tuple[Array, ...]
     codes: Indices | None
     size: int
+    allowed: Flags  # `(combination, group)`: all, but where a row has no gap or an unknown is held fixed
     lines: dict[Line, Layout]
     inner: tuple["Sum", ...]
 
@@ -223,6 +224,11 @@ class Model:
     @property
     def all_sums(self) -> list[Sum]:
         return [each for outermost in self.sums for each in outermost.with_inner()]
+
+    @property
+    def summed_values(self) -> dict[str, Array]:
+        """Those over which each discrete unknown is summed."""
+        return {v.name: x for each in self.all_sums for v, x in zip(each.unknowns, each.values, strict=True)}
 
     def is_summed(self, line: Line) -> bool:
         return any(line in each.lines for each in self.all_sums)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mcmc_core.base import Array, Indices
+from mcmc_core.base import Indices
 from mcmc_core.expressions.functions import operate
 from mcmc_core.expressions.graph import (
     FLOOR,
@@ -20,7 +20,6 @@ from mcmc_core.expressions.tree import Node
 from mcmc_core.typed_models.language.densities import line_density
 from mcmc_core.typed_models.language.expressions import Evaluator
 from mcmc_core.typed_models.language.model import Layout, Line, Sum, nodes_of
-from mcmc_core.typed_models.language.ranges import combined
 
 _MATRIX_PAYS = 30  # entries of a matrix product that cost as much as moving and adding one cell
 _LARGEST_MATRIX = 10_000_000
@@ -43,7 +42,7 @@ class Summed:
     def _summed(self, this: Sum, outer_combinations: int) -> Value:
         """`(outer combination, group)`."""
         combinations = this.combinations * outer_combinations
-        table = value(self._without_copies(this, outer_combinations))
+        table = value(np.where(this.allowed, 0, self.floor).repeat(outer_combinations, axis=0).ravel())
         for line, layout in this.lines.items():
             self.by_kind[line] = floored(line_density(line, self._values(line, layout)), self.floor)
             table += _by_group(self.by_kind[line], layout, this.groups_of(line.rows), this.size)
@@ -52,14 +51,6 @@ class Summed:
             table += sum_by_group(self._summed(inner, combinations), places.ravel(), combinations * this.size)
         self.tables[this] = table
         return log_sum(table, this.combinations)
-
-    def _without_copies(self, this: Sum, outer_combinations: int) -> Array:
-        """A row with no gap has no unknown, and must not be counted once for each of the unknown's values."""
-        table = np.zeros((this.combinations, outer_combinations, this.size))
-        for unknown, values in zip(this.unknowns, combined(this.values), strict=True):
-            is_absent = ~np.isin(np.arange(this.size), this.groups_of(unknown.rows))
-            table += self.floor * ((values != values[0])[:, None, None] & is_absent)
-        return table.ravel()
 
     def _values(self, line: Line, layout: Layout) -> list[Value]:
         """The line's formulas, for each kind of cell."""

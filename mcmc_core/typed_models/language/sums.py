@@ -6,6 +6,7 @@ independent groups, each with a small sum of its own (variable elimination in pl
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -26,17 +27,26 @@ MAX_TERMS = 1_000_000  # the same once identical cells are merged, and combinati
 def sums_of(model: Model, tops: Mapping[str, float] | None = None) -> list[Sum]:
     """`tops` gives the largest value to be tried for a count that has no upper limit."""
     summed = [v for v in model.unknowns if v.is_discrete and v.name not in model.predictions]
-    every: list[Line] = [*summed, *model.parameters, *model.observations, *model.terms]
-    lines = {line: names for line in every if (names := model.discrete_in(*nodes_of(line)))}
-    for line in lines:
-        _check_labels_are_read_by_row(model, line)
-    planner = _Planner(model, lines, possible_values(model, summed, tops or {}))
-    return [planner.sum(part, ()) for part in planner.connected(summed)]
+    return _Planner(model, possible_values(model, summed, tops or {}), {}).sums()
+
+
+def given(model: Model, fixed: Mapping[str, Array]) -> Model:
+    """The model with some discrete unknowns held at these values, one for each element."""
+    values = model.summed_values | {name: np.unique(each) for name, each in fixed.items()}
+    return replace(model, sums=_Planner(model, values, fixed).sums())
 
 
 class _Planner:
-    def __init__(self, model: Model, lines: dict[Line, frozenset[str]], values: dict[str, Array]) -> None:
-        self.model, self.lines, self.values = model, lines, values
+    def __init__(self, model: Model, values: dict[str, Array], fixed: Mapping[str, Array]) -> None:
+        self.model, self.values, self.fixed = model, values, fixed
+        self.summed = [unknown for unknown in model.unknowns if unknown.name in values]
+        every: list[Line] = [*self.summed, *model.parameters, *model.observations, *model.terms]
+        self.lines = {line: names for line in every if (names := model.discrete_in(*nodes_of(line)))}
+
+    def sums(self) -> list[Sum]:
+        for line in self.lines:
+            _check_labels_are_read_by_row(self.model, line)
+        return [self.sum(part, ()) for part in self.connected(self.summed)]
 
     def connected(self, unknowns: Sequence[Variable]) -> Iterator[list[Variable]]:
         """The sets of these unknowns that lines link."""
@@ -63,14 +73,17 @@ class _Planner:
             )
         own_names, chain_names = {v.name for v in own}, {v.name for v in chain}
         lines = [line for line, names in self.lines.items() if names & own_names and names <= chain_names]
-        return Sum(
-            own,
-            tuple(self.values[unknown.name] for unknown in own),
-            self.codes(coarsest),
-            size,
-            {line: self.layout(line, chain, combinations) for line in lines},
-            tuple(self.sum(part, chain) for part in self.connected(rest)),
-        )
+        codes, values = self.codes(coarsest), tuple(self.values[unknown.name] for unknown in own)
+        allowed = np.ones((math.prod(map(len, values)), size), dtype=bool)
+        for unknown, column in zip(own, combined(values), strict=True):
+            groups = np.zeros(1, np.intp) if codes is None else codes[unknown.rows]
+            # A row with no gap has no unknown, and must not be counted once for each of the unknown's values.
+            only = np.full(size, column[0])
+            only[groups] = self.fixed.get(unknown.name, np.nan)
+            allowed &= np.isnan(only) | (column[:, None] == only)
+        layouts = {line: self.layout(line, chain, combinations) for line in lines}
+        inner = tuple(self.sum(part, chain) for part in self.connected(rest))
+        return Sum(own, values, codes, size, allowed, layouts, inner)
 
     def codes(self, unknown: Variable) -> Indices | None:
         """The group of each row. For the unknowns in gaps, every row is a group."""
