@@ -24,9 +24,13 @@ def stratified(rng: np.random.Generator, n: int, dim: int, k: int) -> Array:
     return np.asarray((strata + rng.random((n // len(strata), len(strata), dim))) / k)
 
 
+def best_multiple(h: Array, c: Array) -> float:
+    """The β that leaves h − β c the least variance."""
+    return float(np.cov(h, c)[0, 1] / np.var(c, ddof=1)) if np.ptp(c) else 0.0
+
+
 def controlled(h: Array, c: Array, exact_mean_of_c: float) -> Array:
-    beta = np.cov(h, c)[0, 1] / np.var(c, ddof=1) if np.ptp(c) else 0.0
-    return np.asarray(h - beta * (c - exact_mean_of_c))
+    return np.asarray(h - best_multiple(h, c) * (c - exact_mean_of_c))
 
 
 def weighted(h: Array, log_p: Array, log_q: Array) -> Array:

@@ -123,12 +123,12 @@ def run_methods(
     }
     envelope = acceptance = None
     with np.errstate(over="ignore", invalid="ignore"):
-        methods = {name: _averaged(integral, u) for name, u in layouts.items()}
+        methods = {name: averaged(integral, u) for name, u in layouts.items()}
         if control:
             methods["control"] = _controlled(integral, control, methods["direct"])
         if proposal:
-            x = _draws(proposal.density, reduction.independent(rngs[3], n, dim))
-            methods["importance"] = _weighted(integral, proposal, x)
+            methods["importance"] = importance(integral, proposal, reduction.independent(rngs[3], n, dim))
+            x = methods["importance"].points
             methods["rejection"], envelope, acceptance = _rejection(integral, proposal, x, rngs[3].random(n))
     # Where the direct draws show no variance of their own, as for a rare event, quadrature gives it.
     direct_se = methods["direct"].se or integral.function.spread * integral.function.scale / math.sqrt(n)
@@ -143,7 +143,7 @@ def _draws(density: Density, u: Array) -> Array:
     return density.truth.from_uniforms(u.reshape(-1, u.shape[2])).reshape(u.shape)
 
 
-def _averaged(integral: Integral, u: Array) -> Method:
+def averaged(integral: Integral, u: Array) -> Method:
     if integral.source is None:
         return Method(warnings=(doubts.INFINITE_RANGE,))
     x = _draws(integral.source, u)
@@ -164,7 +164,8 @@ def _controlled(integral: Integral, control: Integrand, direct: Method) -> Metho
     return _judged(integral.function, direct.points, terms, direct.terms, spread)
 
 
-def _weighted(integral: Integral, proposal: TypedProposal, x: Array) -> Method:
+def importance(integral: Integral, proposal: TypedProposal, u: Array) -> Method:
+    x = _draws(proposal.density, u)
     points = x[:, 0]
     terms = reduction.weighted(
         integral.function(points), integral.log_p(points), proposal.density.log(points)

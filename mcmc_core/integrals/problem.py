@@ -35,7 +35,7 @@ class Integral:
         self.is_expectation = under is not None
         with in_the("function" if under is None else "density"):
             self.space = space = Space.of(function if under is None else under, bounds, whole)
-        box = Target(np.zeros_like, bounds=bounds).box
+        self.box = box = Target(np.zeros_like, bounds=bounds).box
         if (bounds is None and under is None) or (bounds is not None and len(box) != len(space.names)):
             advice = ", or a density to take its mean under" * (under is None)
             raise InputError(f"Give one pair of bounds for {' and one for '.join(space.names)}{advice}.")

@@ -36,6 +36,7 @@ CHECKS = {
     "model_checking": Entry("Checking a model", "The chain is right. Is the model?"),
 }
 METHODS = {
+    "variance_reduction": Entry("Variance reduction", "Can the same draws give more digits?"),
     "hamiltonian": Entry("Hamiltonian Monte Carlo", "Can a chain glide instead of staggering?"),
     "compare": Entry("Compare samplers", "Which of nine methods wins at equal cost?"),
     "monte_carlo_em": Entry("Monte Carlo EM", "Can sampling help to find a maximum?"),

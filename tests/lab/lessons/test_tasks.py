@@ -50,6 +50,11 @@ CASES = {
     "break_it/hide": [({"seed": 4}, PASSES), ({"no_hastings": False}, "switch the mistake on")],
     "diagnostics/burn-in": [({"burn_in": 500}, PASSES), ({"burn_in": 20}, "Lengthen the burn-in")],
     "diagnostics/expose": [({"steps": 200}, PASSES), ({"starts": "together"}, "same mode")],
+    "variance_reduction/rarer": [
+        ({"proposal": "(x>6)*exp(-6*x)", "steps": 100}, PASSES),
+        ({"steps": 1000}, "still"),
+        ({"proposal": "dnorm(x, 1, 1)"}, "no error bar"),
+    ],
     "hamiltonian/divergences": [({"leapfrog": 35}, PASSES), ({"step_size": 0.4, "steps": 200}, "diverged")],
     "hamiltonian/cheap": [
         ({"step_size": 0.8, "leapfrog": 2}, PASSES),
