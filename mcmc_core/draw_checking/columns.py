@@ -10,8 +10,9 @@ from mcmc_core.formulas import plain_name
 _UNNAMED = re.compile(r"x|[xXV]?\d+")  # what MCMC Lab, R and pandas call columns that have no names
 
 
-def match_columns(columns: Sequence[str], variables: Sequence[str]) -> dict[str, str]:
+def match_columns(columns: Sequence[str], parameters: Sequence[str], defined: Sequence[str]) -> dict[str, str]:
     """Each variable's column: by name, then in any spelling, and in order if the columns have no names."""
+    variables = [*parameters, *defined]
     spelled: dict[str, list[str]] = {}
     for column in set(columns) - set(variables):
         spelled.setdefault(plain_name(column), []).append(column)
@@ -20,23 +21,23 @@ def match_columns(columns: Sequence[str], variables: Sequence[str]) -> dict[str,
         alike = spelled.get(plain_name(variable), [])
         if variable in columns or len(alike) == 1:
             found[variable] = variable if variable in columns else alike[0]
-    if not found and len(columns) == len(variables) and all(map(_UNNAMED.fullmatch, columns)):
-        return dict(zip(variables, columns, strict=True))
-    missing = [variable for variable in variables if variable not in found]
-    if not found or (missing and len(variables) <= 2):
-        raise InputError(
-            f"The draws have no column for {listed(missing, 3)}: they have {listed(columns, 3)}. "
-            "Give the columns and the target's variables the same names."
-        )
+    if not found and len(columns) == len(parameters) and all(map(_UNNAMED.fullmatch, columns)):
+        return dict(zip(parameters, columns, strict=True))
+    missing = [parameter for parameter in parameters if parameter not in found]
+    if not found or (missing and len(parameters) <= 2 and found.keys().isdisjoint(defined)):
+        raise no_column(missing, columns)
     return found
 
 
-def matching_notes(
-    columns: Sequence[str], variables: Sequence[str], found: Mapping[str, str]
-) -> Iterator[str]:
+def no_column(missing: Sequence[str], columns: Sequence[str]) -> InputError:
+    return InputError(
+        f"The draws have no column for {listed(missing, 3)}: they have {listed(columns, 3)}. "
+        "Give the columns and the target's variables the same names."
+    )
+
+
+def matching_notes(columns: Sequence[str], found: Mapping[str, str]) -> Iterator[str]:
     if renamed := [f"{column} as {name}" for name, column in found.items() if column != name]:
         yield f"Compared {listed(renamed, 3)}."
     if extra := [column for column in columns if column not in found.values()]:
         yield f"Not in the target, so not compared: {listed(extra, 3)}."
-    if absent := [variable for variable in variables if variable not in found]:
-        yield f"Not among the draws, so not compared: {listed(absent, 3)}."

@@ -11,6 +11,7 @@ import numpy as np
 from mcmc_core.base import Array, Distribution
 from mcmc_core.diagnostics import ess_bulk, ess_mean
 from mcmc_core.draw_checking.reference import Reference
+from mcmc_core.numerics.whole_numbers import WholeNumbers
 
 # The chance of any false alarm, shared among all the checks of a run, if their errors were normal.
 FALSE_ALARMS = 0.003
@@ -32,12 +33,13 @@ class Check:
 def run_checks(draws: Array, reference: Reference) -> list[Check]:
     """`draws` is `(chain, draw, parameter)`, in the reference's order. Constant draws give no check."""
     sizes = [ess_bulk(draws[:, :, i]) for i in range(draws.shape[2])]
-    usable = [i for i, size in enumerate(sizes) if not math.isnan(size)]
+    usable = [i for i, size in enumerate(sizes) if not math.isnan(size) and reference.marginals[i].sd != 0]
     checks: list[Check] = []
     for i in usable:
         checks += _marginal_checks(draws[:, :, i], reference, i, sizes[i])
     if reference.covariance is not None and len(sizes) <= _MOST_CORRELATED:
-        for i, j in combinations(usable, 2):
+        # A label that is nearly always the same has too few changes for its correlation to be normal.
+        for i, j in combinations([i for i, _, _ in reference.continuous if i in usable], 2):
             checks.append(_correlation_check(draws, reference, i, j, min(sizes[i], sizes[j])))
     return checks
 
@@ -78,14 +80,14 @@ def _marginal_checks(x: Array, reference: Reference, i: int, bulk: float) -> Ite
         found, wanted = contrast(x.std(ddof=1), exact.sd)
         yield Check("sd", name, distance, f"the sd of {name} is {found}, where it should be {wanted}")
 
-    unit = rounding_unit(x, exact)
-    for cut in exact.ppf(np.array(_LEVELS)):
+    unit = 1.0 if isinstance(exact, WholeNumbers) else rounding_unit(x, exact)
+    for cut in dict.fromkeys(exact.ppf(np.array(_LEVELS)).tolist()):
         cut = (math.floor(cut / unit) + 0.5) * unit if unit else cut
         p, below = float(exact.cdf(np.array(cut))), (x <= cut).astype(float)
-        sd = max(below.std(), math.sqrt(p * (1 - p)), 1e-3)
+        sd = max(below.std(), math.sqrt(p * (1 - p)), 1e-2)
         distance = _errors_off(below.mean() - p, sd, min(_ess(below, bulk), bulk), reference)
         side, share, p = ("below", below.mean(), p) if p < 0.6 else ("above", 1 - below.mean(), 1 - p)
-        text = f"{share:.1%} of the draws have {name} {side} {cut:.4g}, where {p:.1%} should"
+        text = f"{share:.1%} of the draws have {name} {side} {cut:.{6 if unit else 4}g}, where {p:.1%} should"
         yield Check("quantile", name, distance, text)
 
 

@@ -34,11 +34,12 @@ def likely_mistakes(draws: Array, reference: Reference) -> list[Notice]:
     if is_zero.mean() > 0.1 and repeated[~is_zero[:, 1:]].sum() < 0.02 * np.count_nonzero(~is_zero):
         return [REJECTIONS]  # an array of zeros, filled in only at the accepted steps
     sizes = [ess_bulk(draws[:, :, i]) for i in range(draws.shape[2])]
-    if reference.target is None or reference.target.dim > 2 or not np.min(sizes) >= _LEAST_ESS:
+    target = reference.target
+    if target is None or target.dim > 2 or any(target.whole) or not np.min(sizes) >= _LEAST_ESS:
         return []
     with np.errstate(all="ignore"):
-        grid = _Grid(draws, reference, reference.target)
-        scales = scales_for(draws, reference.target)
+        grid = _Grid(draws, reference, target)
+        scales = scales_for(draws, target)
         # Draws that never repeat did not come from an acceptance ratio.
         powers = [_with_power(grid, scale) for scale in scales if repeated.mean() > 0.02]
         candidates = [

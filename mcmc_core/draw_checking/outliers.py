@@ -16,7 +16,7 @@ _MATERIAL = 0.15
 def warmup_length(draws: Array, reference: Reference) -> int:
     """The steps that chains which start far out take to arrive, or 0 if that is over half of the run."""
     longest = 0
-    for i, exact in enumerate(reference.marginals):
+    for i, _, exact in reference.continuous:
         far_low, low, high, far_high = exact.ppf(np.array([0.001, 0.05, 0.95, 0.999]))
         for chain in draws[:, :, i]:
             if not far_low <= chain[0] <= far_high:
@@ -26,14 +26,14 @@ def warmup_length(draws: Array, reference: Reference) -> int:
 
 
 def warmup_effects(draws: Array, length: int, reference: Reference) -> Iterator[str]:
-    for i, (name, exact) in enumerate(zip(reference.names, reference.marginals, strict=True)):
+    for i, name, exact in reference.continuous:
         if length and (effect := _effect(draws[:, :, i], draws[:, length:, i], name, exact)):
             yield f"the first {length:,} draws of each chain {effect}"
 
 
 def outlier_effects(draws: Array, reference: Reference) -> Iterator[str]:
     """Of draws where the reference has a billionth of its mass, or none."""
-    for i, (name, exact) in enumerate(zip(reference.names, reference.marginals, strict=True)):
+    for i, name, exact in reference.continuous:
         x = draws[:, :, i].ravel()
         low, high = exact.ppf(np.array([1e-9, 1 - 1e-9]))
         # A long run has not seen so far into the tails.

@@ -1,30 +1,45 @@
 """The answer that draws are compared with: quadrature where it reaches, and otherwise a long run."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import KW_ONLY, dataclass, replace
-from typing import Literal
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from mcmc_core.base import Array, Distribution, InputError, Target, Trace, Truth
 from mcmc_core.diagnostics import ess_text, summarise
 from mcmc_core.diagnostics.exact_modes import missed_mode, modes_in_a_plane, modes_on_a_line
+from mcmc_core.draw_checking.rounding import is_whole
 from mcmc_core.formulas import Factor, FormulaTarget, possible_priors
 from mcmc_core.inference.sampling import sample
 from mcmc_core.numerics.piecewise import Piecewise
 from mcmc_core.numerics.quadrature import Tabulated, quadrature_truth
+from mcmc_core.numerics.whole_numbers import WholeNumbers
 
 LONG_RUN_DRAWS = 40_000
 _LEAST_ESS = 1000
+_MOST_RHAT = 1.02
+_MOST_DIVERGENT = 0.005
+
+Method = Literal["quadrature", "long_run", "conditionals"]
+
+
+class Inverse(NamedTuple):
+    """A name that is defined from one `parameter` alone, and the way back from its values."""
+
+    parameter: str
+    function: Callable[[Array], Array]
 
 
 @dataclass(frozen=True, eq=False)
 class Reference:
     """A marginal for each name. `ess` is infinite for quadrature, and `notes` say where it came from.
 
-    `target` and `priors`, the parts of it that may be its prior, serve to name a likely mistake.
+    `target` gives the full conditionals. They are all that there is to check if `names` is empty.
+    `priors`, the parts of the target that may be its prior, serve to name a likely mistake.
+    `defined` is the reference for the names that a model defines from its parameters.
     """
 
     names: Sequence[str]
@@ -35,10 +50,22 @@ class Reference:
     notes: Sequence[str] = ()
     target: Target | None = None
     priors: Sequence[Factor] = ()
+    defined: "Reference | None" = None
+    inverses: Mapping[str, Inverse] = field(default_factory=dict)
 
     @property
-    def method(self) -> Literal["quadrature", "long_run"]:
-        return "quadrature" if self.ess == math.inf else "long_run"
+    def parameters(self) -> Sequence[str]:
+        return self.target.names if self.target else self.names
+
+    @property
+    def method(self) -> Method:
+        return "conditionals" if not self.names else "quadrature" if self.ess == math.inf else "long_run"
+
+    @property
+    def continuous(self) -> list[tuple[int, str, Distribution]]:
+        """Each name that is not a whole number, with its place and its marginal."""
+        each = enumerate(zip(self.names, self.marginals, strict=True))
+        return [(i, name, exact) for i, (name, exact) in each if not isinstance(exact, WholeNumbers)]
 
     @property
     def moments(self) -> dict[str, int]:
@@ -53,7 +80,8 @@ class Reference:
         """A mode of the exact answer that none of `draws` has reached: its description, and its mass."""
         if self.method != "quadrature":
             return None
-        if self.target and (mode := missed_mode(modes_in_a_plane(self.target), draws)):
+        target = self.target
+        if target and not any(target.whole) and (mode := missed_mode(modes_in_a_plane(target), draws)):
             return mode.described(self.names), mode.mass
         for i, marginal in enumerate(self.marginals):
             if mode := missed_mode(modes_on_a_line(marginal), draws[..., i]):
@@ -95,23 +123,41 @@ def from_long_run(
         with suppress(InputError):  # the run itself is then the reference
             truth = quadrature_truth(target, lambda i, at: np.tile(places[i], (len(at), 1)))
             return from_quadrature(replace(target, truth=truth), truth, priors)
-    summary = summarise(trace)
-    ess = float(np.min([(stats.ess_bulk, stats.ess_tail) for stats in summary.parameters.values()]))
-    if not ess >= _LEAST_ESS:
-        raise InputError(
-            "There is no exact answer to compare with: quadrature cannot reach this target, and a long run "
-            f"of MCMC Lab's own sampler did not reach an ESS of {_LEAST_ESS:,}. Try reparameterising it."
+    run = from_draws(trace)
+    if not run.names:
+        note = (
+            "Quadrature cannot reach this target, and a long run of MCMC Lab's own sampler was not good "
+            "enough to compare with. Only the full conditionals are checked, which cannot show a missed mode."
         )
+        return replace(run, notes=[note], target=target)
     note = (
         "Quadrature cannot reach this target, so the reference is a long run of MCMC Lab's own sampler "
-        f"({len(points):,} draws, ESS {ess_text(ess)} or more). Its own error is allowed for."
+        f"({len(points):,} draws, ESS {ess_text(run.ess)} or more). Its own error is allowed for."
     )
     if trace.divergences:
         note += f" {trace.divergences:,} of its steps diverged, so it may itself be biased."
+    return replace(run, notes=[note], target=target, priors=priors)
+
+
+def from_draws(trace: Trace) -> Reference:
+    """It has no names if the run cannot be trusted."""
+    points, summary = trace.draws.reshape(-1, len(trace.names)), summarise(trace)
+    has_converged = summary.least_ess >= _LEAST_ESS and summary.highest_rhat <= _MOST_RHAT
+    if not has_converged or trace.divergences > _MOST_DIVERGENT * len(points):
+        return Reference((), (), None)
     moments = [stats.moments for stats in summary.parameters.values()]
-    marginals = [Sampled(column, n) for column, n in zip(points.T, moments, strict=True)]
+    marginals = [_counted(x) if is_whole(x) else Sampled(x, n) for x, n in zip(points.T, moments, strict=True)]
     covariance = np.atleast_2d(np.cov(points.T)) if min(moments) == 2 else None
-    return Reference(trace.names, marginals, covariance, ess=ess, notes=[note], target=target, priors=priors)
+    return Reference(trace.names, marginals, covariance, ess=summary.least_ess)
+
+
+def _counted(draws: Array) -> WholeNumbers:
+    """A value that was never drawn, on either side of each one that was, keeps its share in its place."""
+    seen, counts = np.unique(draws, return_counts=True)
+    values = np.unique([seen - 1, seen, seen + 1])
+    log_counts = np.full(len(values), -np.inf)
+    log_counts[np.searchsorted(values, seen)] = np.log(counts)
+    return WholeNumbers(values, log_counts)
 
 
 class Sampled(Piecewise):

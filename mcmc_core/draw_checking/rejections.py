@@ -6,7 +6,6 @@ move of that length went to x + d with odds α(x, x + d) : α(x, x − d), whate
 """
 
 import math
-from typing import Literal
 
 import numpy as np
 
@@ -15,10 +14,13 @@ from mcmc_core.diagnostics import autocorrelation, mcse_mean
 from mcmc_core.draw_checking.reference import Reference
 from mcmc_core.draw_checking.scales import scales_for
 
-Finding = Literal["dropped", "suspected", "no sign"]
-
 _LEAST_MOVES, _MOST_MOVES = 1000, 20_000
 _MOST_ERRORS_OFF = 3.3
+_CONVINCING = math.log(300)  # a log likelihood ratio that right samplers reach in under 1 run of 300
+NO_REPEATS = (
+    "The chains never stay where they are. That is right for Gibbs sampling or a thinned chain, but "
+    "Metropolis must repeat its point after each rejection."
+)
 
 
 def walks_without_repeats(draws: Array) -> bool:
@@ -27,15 +29,14 @@ def walks_without_repeats(draws: Array) -> bool:
     return bool(autocorrelation(first, 1)[1] > 0.2 and (first[:, 1:] == first[:, :-1]).mean() < 0.001)
 
 
-def judge_rejections(draws: Array, reference: Reference, *, already_wrong: bool) -> Finding:
-    """A thinned chain can move in much the same way, so the moves alone only raise a suspicion."""
-    evidence = _evidence_from_moves(draws, reference.target) if reference.target else -math.inf
+def has_dropped_rejections(draws: Array, reference: Reference, *, already_wrong: bool) -> bool:
+    """A thinned chain can move in much the same way, so the moves alone must be convincing."""
+    if reference.target is None or any(reference.target.whole):
+        return False
+    evidence = _evidence_from_moves(draws, reference.target)
     if evidence < -2:
-        return "no sign"
-    excess = _tail_excess(draws, reference)
-    if already_wrong or (excess > 2 and evidence + excess**2 / 2 > 5):
-        return "dropped"
-    return "suspected" if evidence > 3 else "no sign"
+        return False
+    return already_wrong or evidence + max(_tail_excess(draws, reference), 0) ** 2 / 2 > _CONVINCING
 
 
 def _tail_excess(draws: Array, reference: Reference) -> float:

@@ -1,0 +1,150 @@
+"""All the checks of one run, in order: the marginals, the modes, the conditionals, and then the cause."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from mcmc_core.base import Array, Notice
+from mcmc_core.diagnostics import ESS_LIMIT, ess_bulk, ess_tail, ess_text
+from mcmc_core.draw_checking.conditionals import MOST_PARAMETERS, Conditionals
+from mcmc_core.draw_checking.differences import Check, failed, run_checks
+from mcmc_core.draw_checking.matched import Joint, Matched
+from mcmc_core.draw_checking.mistakes import REJECTIONS, likely_mistakes
+from mcmc_core.draw_checking.outliers import outlier_effects, warmup_effects, warmup_length
+from mcmc_core.draw_checking.rejections import NO_REPEATS, has_dropped_rejections, walks_without_repeats
+from mcmc_core.draw_checking.rounding import is_whole
+from mcmc_core.draw_checking.suspects import find_suspects
+from mcmc_core.inference.leave_one_out import psis_loo
+
+_DRAWS_DUE = 8  # a right sampler misses a mode where this many effective draws belong once in 3,000 runs
+_LEAST_DRAWS = 100  # in a chain, for its conditionals to be checked
+_TOO_SHORT = "The run is too short to tell whether the draws are right:"
+_HEAVY_WEIGHTS = (
+    "A few weights dwarf the rest, so the Monte Carlo error is unknown and the draws cannot be judged. "
+    "Check that each weight is target ÷ proposal, and use a proposal with heavier tails than the target."
+)
+
+
+@dataclass
+class Findings:
+    checks: list[Check] = field(default_factory=list)
+    differences: list[str] = field(default_factory=list)
+    mistakes: list[Notice] = field(default_factory=list)
+    suspects: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    inconclusive: str = ""  # why the run cannot be called right, even with no differences
+
+
+def examine(matched: Matched, *, own_sampler: bool, weights: Array | None) -> Findings:
+    reference, joint = matched.reference, matched.joint
+    everything = joint.draws if joint else np.dstack([matched.draws, matched.defined])
+    if fault := _malformed(everything, joint):
+        return Findings(differences=[fault])
+    is_a_students_chain = weights is None and not own_sampler
+    # The checks begin after any warm-up, so that a second mistake shows behind it.
+    warmup = warmup_length(matched.draws, reference) if weights is None else 0
+    early, kept = list(warmup_effects(matched.draws, warmup, reference))[:1], matched.draws[:, warmup:]
+    checks = run_checks(kept, reference) + run_checks(matched.defined[:, warmup:], matched.defined_reference)
+    wrong = _clearest(failed(checks)) or list(outlier_effects(kept, reference))
+    is_wrong = bool(wrong) and any(check.name in reference.names for check in failed(checks) or checks)
+    ess = _least_ess(everything[:, warmup:])
+    found = Findings(checks, early + wrong, inconclusive=_too_few(ess))
+
+    if missed := reference.missed_mode(kept):
+        mode, mass = missed
+        if found.differences or mass * ess > _DRAWS_DUE:
+            found.differences.insert(0, f"they never reach {mode}")
+        else:
+            advice = "Run for longer, or with larger steps."
+            found.inconclusive = f"{_TOO_SHORT} they have not yet reached {mode}. {advice}"
+    if early and not own_sampler:
+        advice = f"Warm-up was left in. Discard at least the first {2 * warmup:,} draws of each chain."
+        found.mistakes.append(Notice("warmup_left_in", advice))
+    if joint and joint.target.dim == 1 and reference.names:  # its only conditional is its marginal
+        found.suspects += reference.names if is_wrong and not own_sampler else []
+    elif joint and not own_sampler:
+        is_wrong |= _check_conditionals(joint, warmup, found)
+    if is_a_students_chain and reference.names and not any(m.code == "stale_values" for m in found.mistakes):
+        _name_mistakes(kept, matched, found, is_wrong)
+    if weights is not None and found.differences and _has_infinite_variance(weights):
+        return Findings(checks, inconclusive=_HEAVY_WEIGHTS)
+    return found
+
+
+def _malformed(draws: Array, joint: Joint | None) -> str:
+    if missing := np.count_nonzero(~np.isfinite(draws).all(axis=2)):
+        return f"{'1 draw is' if missing == 1 else f'{missing:,} draws are'} missing or infinite"
+    for i in np.flatnonzero(joint.target.whole) if joint else ():
+        if joint and not is_whole(draws[:, :, i]):
+            return f"{joint.target.names[i]} is a whole number, but some of its draws are not"
+    return ""
+
+
+def _check_conditionals(joint: Joint, warmup: int, found: Findings) -> bool:
+    """Whether any fails. What is said of them goes first, since it points to the line that is wrong."""
+    draws, names = joint.draws[:, warmup:], joint.target.names
+    if draws.shape[1] < _LEAST_DRAWS:
+        found.inconclusive = found.inconclusive or f"{_TOO_SHORT} each chain needs {_LEAST_DRAWS} draws."
+        return False
+    conditionals = Conditionals(draws, joint.unrounded[:, warmup:], joint.target)
+    if conditionals.is_spoilt:
+        note = "The draws have too few digits for their full conditionals to be checked. Save more digits."
+        found.notes.append(note)
+        found.inconclusive = found.inconclusive or ("" if found.checks else note)
+    elif len(names) > MOST_PARAMETERS:
+        found.notes.append(f"Full conditionals were checked for {len(conditionals.tested)} of the parameters.")
+    failures = [each for each in map(conditionals.misfit, conditionals.tested) if each.errors_off > conditionals.limit]
+    suspects, mistake = find_suspects(conditionals, failures)
+    found.suspects += [suspect.name for suspect in suspects]
+    found.mistakes += [mistake] if mistake else []
+    if failures:
+        worst = suspects[0] if suspects else max(failures, key=lambda failure: failure.errors_off)
+        given = "the other parameters" if len(names) != 2 else next(n for n in names if n != worst.name)
+        found.differences.insert(0, f"given {given}, the draws of {worst.name} {worst.how}")
+    if conditionals.impossible > 0.01:
+        found.differences.insert(0, f"{conditionals.impossible:.0%} of the draws are impossible under the target")
+    return bool(failures)
+
+
+def _name_mistakes(draws: Array, matched: Matched, found: Findings, is_wrong: bool) -> None:
+    if has_dropped_rejections(draws, matched.reference, already_wrong=is_wrong):
+        found.mistakes.append(REJECTIONS)
+        found.differences += [] if is_wrong else ["they move as a Metropolis walk does, yet never repeat a point"]
+    elif is_wrong:
+        found.mistakes += likely_mistakes(draws, matched.reference)
+    if not found.mistakes and walks_without_repeats(draws):
+        found.notes.append(NO_REPEATS)
+
+
+def _has_infinite_variance(weights: Array) -> bool:
+    _, pareto_k = psis_loo(-np.log(weights[weights > 0]), 1)
+    return 0.5 < pareto_k < math.inf
+
+
+def _clearest(checks: Sequence[Check]) -> list[str]:
+    """The worst of each kind first. A quantile is quoted only where mean and sd do not already differ."""
+    kinds = ("mean", "sd", "correlation", "quantile")
+    ordered = sorted(checks, key=lambda check: (kinds.index(check.kind), -check.errors_off))
+    texts, named = [], set()
+    for check in ordered:
+        if check.kind != "quantile" or check.name not in named:
+            texts.append(check.text)
+        named.add(check.name)
+    return texts
+
+
+def _least_ess(draws: Array) -> float:
+    """NaN if a parameter never moves, unless it is a label that is all but certain."""
+    columns = list(np.moveaxis(draws, 2, 0))
+    moving = [x for x in columns if np.ptp(x) or not is_whole(x)] or columns
+    return float(np.min([size(x) for x in moving for size in (ess_bulk, ess_tail)]))
+
+
+def _too_few(ess: float) -> str:
+    if ess >= ESS_LIMIT:
+        return ""
+    worth = "they are too few, or never move" if np.isnan(ess) else f"their ESS is {ess_text(ess)}"
+    advice = "Run for longer, or with a better step size."
+    return f"{_TOO_SHORT} {worth}, and {ESS_LIMIT} effective draws are needed. {advice}"
