@@ -51,6 +51,9 @@ def match(trace: Trace, reference: Reference) -> Matched:
             values[parameter] = back(values[name][0]), back(values[name][1])
             columns[parameter] = columns[name]
 
+    if (computed := [name for name in defined.names if name in given]) and reference.method == "quadrature":
+        notes.append(f"The figures for {listed(computed, 3)} come from a long run of MCMC Lab's own sampler.")
+
     joint = None
     if absent := [name for name in parameters if name not in values]:
         if not reference.names:

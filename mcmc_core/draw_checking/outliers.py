@@ -33,11 +33,11 @@ def warmup_effects(draws: Array, length: int, reference: Reference) -> Iterator[
 
 def outlier_effects(draws: Array, reference: Reference) -> Iterator[str]:
     """Of draws where the reference has a billionth of its mass, or none."""
-    for i, name, exact in reference.continuous:
+    for i, (name, exact) in enumerate(zip(reference.names, reference.marginals, strict=True)):
         x = draws[:, :, i].ravel()
         low, high = exact.ppf(np.array([1e-9, 1 - 1e-9]))
         # A long run has not seen so far into the tails.
-        slack = rounding_unit(x, exact) if reference.ess == math.inf else high - low
+        slack = rounding_unit(x, exact) if reference.ess == math.inf else high - low or 1
         inside = (x >= low - slack) & (x <= high + slack)
         if inside.mean() < 0.99 or (not inside.all() and _effect(x, x[inside], name, exact)):
             example = x[~inside][0]

@@ -44,6 +44,7 @@ class Comparison(Summary):
     exact: Mapping[str, Exact]
     marginals: Mapping[str, Distribution]
     reference: Method
+    from_run: frozenset[str]  # the names whose figures come from a long run
     verdict: Verdict
     differences: tuple[str, ...]
     likely_mistakes: tuple[Notice, ...]
@@ -72,9 +73,10 @@ def compare(
         verdict, warnings = "disagrees", (Notice("disagrees_with_exact", message), *warnings)
     elif found.inconclusive:
         verdict, warnings = "too_short", (Notice("too_short_to_tell", found.inconclusive), *warnings)
+    parts = matched.reference, matched.defined_reference
     marginals = {
         columns[name]: marginal
-        for part in (matched.reference, matched.defined_reference)
+        for part in parts
         for name, marginal in zip(part.names, part.marginals, strict=True)
     }
     by_distance = [check.name for check in sorted(found.checks, key=lambda check: -check.errors_off)]
@@ -85,6 +87,7 @@ def compare(
         exact={name: _exact(marginal) for name, marginal in marginals.items()},
         marginals=marginals,
         reference=reference.method,
+        from_run=frozenset(columns[name] for part in parts if part.method == "long_run" for name in part.names),
         verdict=verdict,
         differences=tuple(found.differences),
         likely_mistakes=tuple(found.mistakes),

@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,8 @@ from mcmc_core.draw_checking import Comparison, Reference, reference_for
 from mcmc_core.formulas import target_from_formula
 from mcmc_lab.cli import choices, draws_options, exact, output
 from mcmc_lab.cli.choices import naming_flags, with_flag
-from mcmc_lab.readers.draws import Draws, read_draws
+from mcmc_lab.readers.cells import Source
+from mcmc_lab.readers.draws import Draws, archive, read_draws
 from mcmc_lab.readers.roles import Overrides
 from mcmc_lab.readers.table import MAX_ROWS
 from mcmc_lab.tools.draws import submissions
@@ -24,12 +25,20 @@ from mcmc_lab.tools.draws.summary import summary_csv
 _MOST_PLOTS = 2
 
 
+class _ModelAndTable(argparse.Action):
+    """Whatever follows the table is a file of draws."""
+
+    def __call__(self, parser: Any, args: argparse.Namespace, paths: Any, flag: str | None = None) -> None:
+        args.against_model, args.files = paths[:2], [*(args.files or ()), *paths[2:]]
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "files",
         metavar="FILE",
         type=Path,
-        nargs="+",
+        nargs="*",
+        action="extend",
         help="chain,draw,<parameter>,... or plain columns or CmdStan's output; one file, or one a chain",
     )
     parser.add_argument(
@@ -42,11 +51,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     against = parser.add_mutually_exclusive_group().add_argument
     against("--against", metavar="FORMULA", help='compare with this density, such as "dbeta(theta, 8, 4)"')
     against(
-        "--against-model", metavar=("MODEL", "TABLE"), type=Path, nargs=2, help="compare with this posterior"
+        "--against-model",
+        metavar=("MODEL", "TABLE"),
+        type=Path,
+        nargs="+",
+        action=_ModelAndTable,
+        help="compare with this posterior; leave the table out if the model needs none",
     )
     exact.add_bounds_flag(parser)
     parser.add_argument(
-        "--each", action="store_true", help="check each file, or each file in a folder, on its own"
+        "--each", action="store_true", help="check each file, or each file in a folder or a zip, on its own"
     )
     choices.add_table_arguments(parser)
     formats = parser.add_mutually_exclusive_group().add_argument
@@ -57,17 +71,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    if not args.files:
+        raise InputError("Name the files of draws first, as in: mcmc-lab diagnose FILE --against-model MODEL.")
     reference = _reference(args)
     if args.each:
         _run_each(args, reference)
         return
-    if folder := next(filter(Path.is_dir, args.files), None):
+    if many := next((path for path in args.files if path.is_dir() or archive.is_zip(path.name)), None):
         raise InputError(
-            f"{folder} is a folder. Add --each to check each of its files on its own, or name the files that "
-            "hold the chains of one run."
+            f"{many} is a {'folder' if many.is_dir() else 'zip'}. Add --each to check each of its files on "
+            "its own, or name the files that hold the chains of one run."
         )
     with naming_flags():
-        draws = _read(args.files, args, reference)
+        draws = _read(list(zip(_labels(args.files), args.files, strict=True)), args, reference)
     choices.print_roles(draws.roles)
     summary = submissions.check_draws(draws, reference)
     _print_notes(submissions.notes_on(draws, summary))
@@ -97,23 +113,21 @@ def _model_reference(args: argparse.Namespace) -> Reference:
     from mcmc_lab.cli.model import read_model_text
     from mcmc_lab.readers.named_columns import read_columns
 
-    model, table = args.against_model
+    model, *table = args.against_model
     text = read_model_text(model)
+    if not table:
+        return reference_for_model(text)
     with naming_flags():
         # --role and --skip-rows go by the numbers of the draws' columns and rows, so they are not passed on.
         settings = choices.model_table_settings(args)
         return reference_for_model(
-            text, read_columns(table, text, overrides=Overrides(codes=args.codes), **settings)
+            text, read_columns(table[0], text, overrides=Overrides(codes=args.codes), **settings)
         )
 
 
-def _read(paths: Sequence[Path], args: argparse.Namespace, reference: Reference | None) -> Draws:
-    return read_draws(
-        list(zip(_labels(paths), paths, strict=True)),
-        warmup=args.warmup,
-        layout=draws_options.layout(args),
-        variables=reference.names if reference else (),
-    )
+def _read(files: Sequence[tuple[str, Source]], args: argparse.Namespace, reference: Reference | None) -> Draws:
+    variables = reference.parameters if reference else ()
+    return read_draws(files, warmup=args.warmup, layout=draws_options.layout(args), variables=variables)
 
 
 def _labels(paths: Sequence[Path]) -> list[str]:
@@ -147,9 +161,14 @@ def _run_each(args: argparse.Namespace, reference: Reference | None) -> None:
     paths = list(_files_in(args.files))
     if all(path.is_dir() for path in paths):
         raise InputError("There are no files in that folder.")
+
+    def read(name: str, source: Callable[[], Source]) -> Draws:
+        return _read([(Path(name).name, source())], args, reference)
+
+    files = [file for path in paths for file in _unpacked(path, is_named=path in args.files)]
     checked = [
-        submissions.check_submission(str(path), partial(_read, [path], args, reference), reference, with_flag)
-        for path in paths
+        submissions.check_submission(name, partial(read, name, source), reference, with_flag)
+        for name, source in files
     ]
     _print_notes(reference.notes if reference else ())
     if args.json:
@@ -169,11 +188,22 @@ def _files_in(paths: Sequence[Path]) -> Iterator[Path]:
     """Course platforms give each student a folder, so the folders inside are searched too."""
     for path in paths:
         inner = sorted(path.iterdir()) if path.is_dir() else []
-        shown = [each for each in inner if not each.name.startswith((".", "__MACOSX"))]
+        shown = [each for each in inner if not archive.is_hidden(each.name)]
         for each in shown:
             yield from [each] if each.is_symlink() else _files_in([each])
         if not shown:
             yield path
+
+
+def _unpacked(path: Path, *, is_named: bool) -> list[tuple[str, Callable[[], Source]]]:
+    """A zip that cannot be opened stops the command if it was named, and otherwise gets a row."""
+    try:
+        if archive.is_zip(path.name):
+            return [(f"{path}/{name}", read) for name, read in archive.members(path.name, path)]
+    except (InputError, OSError):
+        if is_named:
+            raise
+    return [(str(path), lambda: path)]
 
 
 def _submission_json(submission: Submission) -> dict[str, Any]:

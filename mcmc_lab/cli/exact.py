@@ -37,8 +37,9 @@ def add_whole_flag(parser: argparse.ArgumentParser) -> None:
 
 
 def print_exact(comparison: Comparison) -> None:
-    print()
-    output.print_table((reference_word(comparison), *FIGURES), exact_rows(comparison))
+    if comparison.exact:
+        print()
+        output.print_table((reference_word(comparison), *FIGURES), exact_rows(comparison))
 
 
 def print_plot(draws: Array, name: str, exact: Distribution) -> None:

@@ -17,7 +17,7 @@ from mcmc_lab.dashboard.table_input import Work, work_of_visitor
 from mcmc_lab.dashboard.table_input.entry import Choices, File
 from mcmc_lab.dashboard.unsaved import warn_before_leaving
 from mcmc_lab.lessons.diagnostics.pictures import trace_plot
-from mcmc_lab.readers.draws import Draws, Layout, read_draws
+from mcmc_lab.readers.draws import Draws, Layout, archive, read_draws
 from mcmc_lab.readers.draws.files import MAX_TOTAL_BYTES
 from mcmc_lab.readers.draws.layout import COLUMN_READINGS, ROLES, ROW_READINGS
 from mcmc_lab.readers.table import MAX_ROWS
@@ -59,6 +59,9 @@ def own_draws_section(_settings: object = None) -> None:
 
 
 def _check_size(files: Sequence[File]) -> None:
+    for file in files:
+        if archive.is_zip(file.name) and isinstance(file.content, bytes) and "/" not in file.name:
+            archive.members(file.name, file.content, MAX_TOTAL_BYTES)  # it was refused, and this says why
     if len(files) > MOST_SUBMISSIONS or sum(len(file.content) for file in files) > MAX_TOTAL_BYTES:
         raise InputError(
             f"This page takes up to {MOST_SUBMISSIONS} files and {MAX_TOTAL_BYTES // 2**20} MB at once. "
@@ -71,7 +74,7 @@ def _read(
 ) -> Draws:
     sources = [(file.name, work.source_of(file, choices.sheet)) for file in files]
     layout = Layout(sheet=choices.sheet, **choices.reading)
-    return read_draws(sources, warmup=warmup, layout=layout, variables=reference.names if reference else ())
+    return read_draws(sources, warmup=warmup, layout=layout, variables=reference.parameters if reference else ())
 
 
 def _draw_submissions(
@@ -116,7 +119,7 @@ def _draw_reading(work: Work, inputs: Inputs, reference: Reference | None) -> Dr
     # The file on the screen goes first, since the reader tells the roles in the first.
     files = sorted(entry.files, key=lambda file: file != entry.file)[: 1 if inputs.each else None]
     read = partial(_read, work, files, entry.choices, inputs.warmup, reference)
-    said = files, entry.choices, inputs.warmup, reference and reference.names
+    said = files, entry.choices, inputs.warmup, reference and reference.parameters
     draws = table_input.draw_reading(work, lambda: work.attempt("draws", said, read), _traces, ROLES)
     with st.expander("Chains that no column marks"), st.container(horizontal=True):
         for setting, (label, options) in _READINGS.items():

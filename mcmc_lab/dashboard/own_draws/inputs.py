@@ -12,7 +12,10 @@ from mcmc_core.formulas import MAX_LENGTH, target_from_formula, variables
 from mcmc_lab.dashboard import table_input
 from mcmc_lab.dashboard.model_table import columns_for, draw_model_reading
 from mcmc_lab.dashboard.table_input import Work
+from mcmc_lab.dashboard.table_input.entry import File
 from mcmc_lab.lesson_kit.own_target import read_bounds
+from mcmc_lab.readers.draws import archive
+from mcmc_lab.readers.draws.files import MAX_TOTAL_BYTES
 from mcmc_lab.readers.table import MAX_ROWS
 
 _FORMULA, _MODEL = "A formula", "A model and its table"
@@ -38,7 +41,7 @@ def draw_inputs(draws: Work, table: Work) -> Inputs:
     )
     left, right = st.columns(2, gap="medium")
     with left:
-        table_input.draw_uploader(draws, "Draws (CSV, TSV or xlsx)", many=True)
+        table_input.draw_uploader(draws, "Draws (CSV, TSV or xlsx), or a zip of submissions", many=True, unpack=_unpacked)
     with right:
         table_input.draw_paste_box(draws, "chain, mu\n1, 0.31\n1, 0.48", "Or paste draws", height=100)
     left, right = st.columns(2, gap="medium")
@@ -76,6 +79,22 @@ def draw_inputs(draws: Work, table: Work) -> Inputs:
             **_kept("bounds"),
         )
     return Inputs(warmup, each, formula.strip(), bounds)
+
+
+def _unpacked(name: str, content: bytes) -> list[File]:
+    """A zip that is refused stays as it is. A file in it that cannot be read is empty, and gets a row."""
+    try:
+        found = archive.members(name, content, MAX_TOTAL_BYTES) if archive.is_zip(name) else []
+    except InputError:
+        found = []
+    files = []
+    for path, read in found:
+        st.session_state[_kept("each")["key"]] = True
+        try:
+            files.append(File(path, read()))
+        except InputError:
+            files.append(File(path, b""))
+    return files or [File(name, content)]
 
 
 def _draw_table_source(table: Work) -> None:

@@ -12,7 +12,7 @@ from mcmc_lab.dashboard.downloads import download
 from mcmc_lab.lessons.diagnostics import pictures
 from mcmc_lab.readers.draws import Draws
 from mcmc_lab.tools.draws.comparison import FIGURES, agreement, comparison_panel, exact_rows, reference_word
-from mcmc_lab.tools.draws.submissions import notes_on
+from mcmc_lab.tools.draws.submissions import notes_on, without_target
 from mcmc_lab.tools.draws.summary import HEADINGS, summary_csv, summary_rows
 
 _ROWS_SHOWN = 12
@@ -22,7 +22,7 @@ def show_result(draws: Draws, summary: Summary, buttons: DeltaGenerator) -> None
     with buttons:
         download("Download the whole table (CSV)", "summary.csv", lambda: summary_csv(summary))
     st.markdown(display.plain(" ".join(notes_on(draws, summary))))
-    _show_verdict(summary)
+    _show_verdict(draws, summary)
     rhats = {name: -1 if math.isnan(stats.rhat) else stats.rhat for name, stats in summary.parameters.items()}
     compared = summary.worst_first if isinstance(summary, Comparison) else ()
     worst_first = list(dict.fromkeys([*compared, *sorted(rhats, key=lambda name: -rhats[name])]))
@@ -36,27 +36,24 @@ def show_result(draws: Draws, summary: Summary, buttons: DeltaGenerator) -> None
     _show_plots(draws, summary, name)
 
 
-def _show_verdict(summary: Summary) -> None:
+def _show_verdict(draws: Draws, summary: Summary) -> None:
     if isinstance(summary, Comparison) and summary.verdict == "agrees":
         st.success(agreement(summary))
     elif not summary.warnings:
-        st.success(
-            "The chains agree with each other. That cannot show a wrong target, or a mode that all miss."
-        )
+        st.info(without_target(draws))
     for warning in summary.warnings:
         (st.error if warning.code == "disagrees_with_exact" else st.warning)(display.plain(warning.message))
 
 
 def _show_tables(summary: Summary, shown: set[str]) -> None:
-    exact, word = {}, ""
-    if isinstance(summary, Comparison):
-        exact, word = {name: cells for name, *cells in exact_rows(summary)}, reference_word(summary)
     rows = []
+    exact = {name: cells for name, *cells in exact_rows(summary)} if isinstance(summary, Comparison) else {}
     for row in summary_rows(summary):
         if (name := row[0]) in shown:
             rows.append(row)
-            if name in exact:
-                rows.append([f"{name}, {word}", *exact[name], *[""] * (len(HEADINGS) - len(FIGURES) - 1)])
+            if isinstance(summary, Comparison) and name in exact:
+                label = f"{name}, {reference_word(summary, name)}"
+                rows.append([label, *exact[name], *[""] * (len(HEADINGS) - len(FIGURES) - 1)])
     display.table(HEADINGS, rows, label="Your draws")
     for note in summary.notes:
         st.caption(display.plain(note))

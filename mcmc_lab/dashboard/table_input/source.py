@@ -1,5 +1,7 @@
 """Where a table comes from: an upload or pasted cells. A page lays out these three parts as it likes."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from mcmc_lab.dashboard import display
@@ -14,7 +16,7 @@ _PRIVACY = (
 )
 
 
-def draw_uploader(work: Work, label: str = "Upload a file", *, many: bool = False) -> None:
+def draw_uploader(work: Work, label: str = "Upload a file", *, many: bool = False, unpack: Callable[[str, bytes], list[File]] = lambda name, content: [File(name, content)]) -> None:
     """It hands its files over and is empty again, so what is in use never depends on what it displays."""
     key = f"{work.name}:upload:{work.uploads_taken}"
 
@@ -22,7 +24,7 @@ def draw_uploader(work: Work, label: str = "Upload a file", *, many: bool = Fals
         if uploaded := st.session_state[key]:
             work.uploads_taken += 1
             files = uploaded if many else [uploaded]
-            work.upload((File(file.name, file.getvalue()) for file in files), adds=many)
+            work.upload((each for file in files for each in unpack(file.name, file.getvalue())), adds=many)
 
     st.file_uploader(
         label, accept_multiple_files=many, key=key, on_change=work.after_typing(take), help=_PRIVACY

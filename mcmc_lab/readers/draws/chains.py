@@ -29,6 +29,7 @@ class Chains:
     names: list[str]
     chains: list[Chain]
     notes: tuple[str, ...] = ()  # on what was done to the draws
+    weights: Array | None = None  # by which they were resampled
 
     def noting(self, note: str) -> "Chains":
         return replace(self, notes=(*self.notes, note))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mcmc_core.base import InputError, Trace
+from mcmc_core.base import Array, InputError, Trace
 from mcmc_lab.readers.cells import Source, read_table
 from mcmc_lab.readers.draws import coda, side_by_side, stan, weights
 from mcmc_lab.readers.draws.chains import Chains, Rows
@@ -28,6 +28,7 @@ class Draws:
     trace: Trace
     notes: tuple[str, ...]  # sentences on what was read
     roles: Roles  # in the first table of draws
+    weights: Array | None = None  # the importance weights by which the draws were resampled
 
 
 def read_draws(
@@ -61,7 +62,8 @@ def read_draws(
         )
     if len(trace.draws) == 1:
         notes.append("R-hat compares the two halves of this one chain. Four chains would be a sharper test.")
-    return Draws(trace, tuple(dict.fromkeys(notes)), roles[0])
+    used = [part.weights for part in parts if part.weights is not None]
+    return Draws(trace, tuple(dict.fromkeys(notes)), roles[0], np.concatenate(used) if used else None)
 
 
 def _columns(table: Table, layout: Layout) -> Columns:

@@ -10,28 +10,28 @@ import numpy as np
 from mcmc_core.base import Array, Distribution
 from mcmc_core.diagnostics.exact_modes import bulk_range, short_of_tails
 from mcmc_core.draw_checking import Comparison
+from mcmc_core.draw_checking.verdict import ANSWERS
+from mcmc_core.numerics.whole_numbers import WholeNumbers
 from mcmc_lab.scene import Axis, Layer, Panel
 from mcmc_lab.tools.draws.summary import HEADINGS, NONE, format_number
 
 FIGURES = HEADINGS[1:6]
 
 
-def reference_word(comparison: Comparison) -> str:
-    return "exact" if comparison.reference == "quadrature" else "long run"
+def reference_word(comparison: Comparison, name: str = "") -> str:
+    """Where the figures for `name` came from, or by default those for the parameters."""
+    return "exact" if comparison.reference == "quadrature" and name not in comparison.from_run else "long run"
 
 
 def agreement(comparison: Comparison) -> str:
-    answer = "the exact answer" if comparison.reference == "quadrature" else "the reference run"
-    return f"The draws agree with {answer}, within Monte Carlo error."
+    return f"The draws agree with {ANSWERS[comparison.reference]}, within Monte Carlo error."
 
 
 def exact_rows(comparison: Comparison) -> list[list[str]]:
     """Rounded to about a ten-thousandth of the 95% interval, which hides the quadrature's last digits."""
     rows = []
     for name, exact in comparison.exact.items():
-        decimals = (4 if comparison.reference == "quadrature" else 2) - int(
-            math.log10(exact.q975 - exact.q025 or 1)
-        )
+        decimals = (2 if name in comparison.from_run else 4) - int(math.log10(exact.q975 - exact.q025 or 1))
         figures = exact.q50, exact.q025, exact.q975, exact.mean, exact.sd
         values = (None if value is None else round(value, decimals) + 0.0 for value in figures)
         rows.append([name, *(NONE if value is None else format_number(value, ".15g") for value in values)])
@@ -44,6 +44,7 @@ def comparison_json(comparison: Comparison) -> dict[str, Any]:
         "reference": comparison.reference,
         "verdict": comparison.verdict,
         "likely_mistakes": comparison.likely_mistakes,
+        "suspects": comparison.suspects,
     }
 
 
@@ -52,14 +53,17 @@ def bins(draws: Array, exact: Distribution, count: int) -> tuple[Array, Array, A
     finite = draws[np.abs(draws) < 1e300]
     ends = [*bulk_range(exact), *(short_of_tails(partial(np.quantile, finite)) if finite.size else ())]
     edges = np.linspace(min(ends), max(ends), count + 1)
+    if isinstance(exact, WholeNumbers):  # every bin holds as many whole numbers
+        width = math.ceil((max(ends) - min(ends) + 1) / count)
+        edges = np.arange(math.floor(min(ends)) - 0.5, max(ends) + width, width)
     return edges, np.histogram(finite, edges)[0] / draws.size, np.diff(exact.cdf(edges))
 
 
 def comparison_panel(draws: Array, name: str, comparison: Comparison) -> Panel:
-    exact, word = comparison.marginals[name], reference_word(comparison)
+    exact, word = comparison.marginals[name], reference_word(comparison, name)
     edges, found, expected = bins(draws, exact, 50)
     width, centres = edges[1] - edges[0], (edges[1:] + edges[:-1]) / 2
-    if comparison.reference == "quadrature":
+    if name not in comparison.from_run and not isinstance(exact, WholeNumbers):
         xs = np.union1d(np.linspace(edges[0], edges[-1], 301), exact.ppf(np.linspace(0.01, 0.99, 99)))
         curve = Layer("line", "target", xs, exact.pdf(xs), label=word)
     else:

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from mcmc_core.base import InputError
+from mcmc_core.base.wording import listed
 from mcmc_core.diagnostics import Summary, ess_text, rhat_text, summarise
 from mcmc_core.draw_checking import Comparison, Reference, compare
+from mcmc_core.draw_checking.rejections import NO_REPEATS, walks_without_repeats
 from mcmc_lab.readers.draws import Draws
 from mcmc_lab.readers.table import ChoiceNeeded
 from mcmc_lab.tools.draws.export import spreadsheet_text
@@ -22,6 +24,7 @@ _MISTAKES = {
     "ratio_to_a_power": "ratio raised to a power",
     "prior_left_out": "prior left out",
     "warmup_left_in": "warm-up left in",
+    "stale_values": "stale values",
 }
 _SAID_BY_VERDICT = ("disagrees_with_exact", "too_short_to_tell")
 
@@ -48,11 +51,22 @@ class Submission:
 
 
 def check_draws(draws: Draws, reference: Reference | None) -> Summary:
-    return summarise(draws.trace) if reference is None else compare(draws.trace, reference)
+    if reference is None:
+        return summarise(draws.trace)
+    return compare(draws.trace, reference, weights=draws.weights)
 
 
 def notes_on(draws: Draws, summary: Summary) -> tuple[str, ...]:
     return (*draws.notes, *(summary.reference_notes if isinstance(summary, Comparison) else ()))
+
+
+def without_target(draws: Draws) -> str:
+    """All that can be said of a run that has no warning, and was compared with nothing."""
+    said = (
+        "The chains agree with each other, but they were not compared with a target. A sampler that "
+        "forgets the prior, or drops its rejected steps, passes this check too."
+    )
+    return f"{said} {NO_REPEATS}" if walks_without_repeats(draws.trace.draws) else said
 
 
 def check_submission(
@@ -92,12 +106,14 @@ def submission_row(submission: Submission) -> list[str]:
 
 
 def _finding(summary: Summary) -> str:
-    """The likely mistake, or else what differs most, and then the names of other warnings."""
+    """The update at fault and the likely mistake, or else what differs most, and then the names of other warnings."""
     codes = [warning.code for warning in summary.warnings if warning.code not in _SAID_BY_VERDICT]
     parts = [code.replace("_ess", " ESS").replace("_", " ") for code in codes]
     if isinstance(summary, Comparison) and (summary.differences or summary.likely_mistakes):
         mistakes = " and/or ".join(_MISTAKES[mistake.code] for mistake in summary.likely_mistakes)
         parts.insert(0, f"likely: {mistakes}" if mistakes else summary.differences[0])
+        if summary.suspects and len(summary.parameters) > 1:
+            parts.insert(0, f"update of {listed(summary.suspects, 2)}")
     return "; ".join(parts)
 
 
