@@ -8,14 +8,16 @@ import streamlit as st
 from mcmc_core.base import InputError
 from mcmc_lab.dashboard import display, frame, tour
 from mcmc_lab.dashboard.downloads import download
+from mcmc_lab.dashboard.menu import page_file
 from mcmc_lab.dashboard.state import visitor
-from mcmc_lab.workshop.assignment import ASSIGNMENT
+from mcmc_lab.lessons import PAGES
+from mcmc_lab.workshop import course, homework
 from mcmc_lab.workshop.glossary import GLOSSARY_TEXT
 from mcmc_lab.workshop.handout import (
     HANDOUTS,
-    assignment_sheet,
     handout,
     is_this_computer,
+    link_for_students,
     qr_code,
     web_address,
 )
@@ -28,6 +30,32 @@ def keep_room(typed: str) -> None:
     visitor().room = ""
     with suppress(InputError):  # the page reports it
         visitor().room = web_address(typed)
+
+
+def draw_week(number: int, week: course.Week) -> None:
+    topic, lessons, work = st.columns(3, vertical_alignment="center", gap="xsmall")
+    topic.markdown(f"**Week {number}.** {week.topic}")
+    with lessons.container(horizontal=True, gap="xxsmall"):
+        for route in week.lessons:
+            st.page_link(page_file(route), label=f"{PAGES[route].title} →")
+    work.markdown(homework.sheets()[week.sheet].title if week.sheet else course.EXERCISES)
+
+
+def draw_sheet(sheet: homework.Sheet) -> None:
+    st.markdown(sheet.text)
+    with st.container(horizontal=True):
+        download(f"Sheet {sheet.number}, to print", f"{sheet.name}.html", lambda: sheet.to_print)
+        draw_files(sheet.handed_out)
+    if visitor().solutions:
+        with st.expander("Show how to mark it, and the solution"):
+            st.markdown(sheet.marking)
+            with st.container(horizontal=True):
+                draw_files(sheet.kept_back)
+
+
+def draw_files(files: dict[str, str]) -> None:
+    for name, content in files.items():
+        download(display.plain(name), name, partial(str, content))
 
 
 frame.plain_page("Workshop", on_room=keep_room)
@@ -58,13 +86,6 @@ with guide:
             if notes.open:
                 tour.draw_notes(stop)
                 tour.stop_link(stop, f"Open step {stop.number} →", presenting=presenting)
-    with st.expander(f"**{ASSIGNMENT.title}**"):
-        st.markdown(ASSIGNMENT.for_students)
-        download("Download the assignment", "mcmc-lab-assignment.html", assignment_sheet)
-        with st.expander("Show how to mark it, and the answer"):
-            st.markdown(ASSIGNMENT.marking)
-    with st.expander("**Glossary**"):
-        st.markdown(GLOSSARY_TEXT)
 
 with room:
     st.header("For the room", anchor=False)
@@ -85,9 +106,11 @@ with room:
     else:
         for label, solutions in HANDOUTS.items():
             name = f"mcmc-lab-{label.lower().replace(' ', '-')}.html"
-            download(label, name, partial(handout, path, address, solutions=solutions))
+            if visitor().solutions or not solutions:
+                download(label, name, partial(handout, path, address, solutions=solutions))
         st.caption("Open a handout in a browser to print it.")
-        st.image(qr_code(address), width=240, alt="QR code of the address to open")
+        first = link_for_students(stops(path)[0], address)
+        st.image(qr_code(first), width=240, alt="QR code of the address to open")
         if is_this_computer(address):
             st.info(
                 "Only this computer can open that address. To serve a room, start "
@@ -96,3 +119,18 @@ with room:
         st.caption(
             "For a large class or a slow network, `mcmc-lab site FOLDER` writes the course as plain files."
         )
+
+st.header("A course of thirteen weeks", anchor=False)
+st.markdown(course.INTRODUCTION)
+with st.container(gap="xsmall"):
+    for number, week in enumerate(course.WEEKS, start=1):
+        draw_week(number, week)
+
+st.header("Homework sheets", anchor=False)
+st.markdown(homework.INTRODUCTION)
+for sheet in homework.sheets().values():
+    with (opened := st.expander(f"**{sheet.title}**", key=f"sheet-{sheet.name}", on_change="rerun")):
+        if opened.open:
+            draw_sheet(sheet)
+with st.expander("**Glossary**"):
+    st.markdown(GLOSSARY_TEXT)

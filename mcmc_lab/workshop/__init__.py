@@ -1,1 +1,1 @@
-"""A class, ready to teach: timed paths through the lessons, a glossary and a handout."""
+"""A class, ready to teach: timed paths through the lessons, a course plan, homework sheets and handouts."""

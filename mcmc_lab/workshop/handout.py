@@ -12,7 +12,6 @@ from mcmc_lab.lesson_kit import Exercise, Question
 from mcmc_lab.lessons import SYLLABUS, load
 from mcmc_lab.scene.text import line, paragraphs
 from mcmc_lab.tools.page import document
-from mcmc_lab.workshop.assignment import ASSIGNMENT
 from mcmc_lab.workshop.glossary import GLOSSARY_TEXT
 from mcmc_lab.workshop.paths import PATHS, Stop, stops
 
@@ -39,39 +38,38 @@ def qr_code(address: str) -> str:
     return segno.make_qr(address).png_data_uri(scale=10)
 
 
+def link_for_students(stop: Stop, address: str, suffix: str = "") -> str:
+    """It opens the step with the solutions hidden, and so leads past the Workshop page, which has them."""
+    return f"{address}/{stop.step.route}{suffix}?{urlencode(stop.query() | {'solutions': '0'})}".lstrip("/")
+
+
 def handout(path: str, address: str, *, solutions: bool, suffix: str = "") -> str:
     """On the static site, pages have a `suffix`, and without an `address` the links are relative."""
     title = f"MCMC Lab workshop: {PATHS[path].title.lower()}" + ", with solutions" * solutions
     routes = dict.fromkeys(stop.step.route for stop in stops(path) if stop.step.route in SYLLABUS)
-    where = f"<b>{escape(address)}</b>" if address else "the course's start page"
+    first = link_for_students(stops(path)[0], address, suffix)
+    where = f"<b>{escape(first)}</b>" if address else "the first step below"
     body = [
-        f'<img src="{qr_code(address)}" alt="QR code of the address">' if address else "",
-        f"<h1>{title}</h1><p>Open {where}, and choose “Teach”, “{PATHS[path].title}” and "
-        "“Begin at step 1”.</p><h2>Steps</h2>",
-        *(_stop(stop, f"{address}/{stop.step.route}{suffix}".lstrip("/"), solutions) for stop in stops(path)),
+        f'<img src="{qr_code(first)}" alt="QR code of the address">' if address else "",
+        f"<h1>{title}</h1><p>Open {where}, and follow “Next step” at the top of the page.</p><h2>Steps</h2>",
+        *(_stop(stop, link_for_students(stop, address, suffix), solutions) for stop in stops(path)),
         "<h2>Exercises</h2><p>Each lesson checks your answers, under “Explore” and then “Exercises”.</p>",
     ]
     for route in routes:
         body.append(f"<h3>{SYLLABUS[route].title}</h3>")
         body += [_exercise(exercise, solutions) for exercise in load(route).exercises]
-    body.append(f'<h2>Glossary</h2><div class="glossary">{paragraphs(GLOSSARY_TEXT)}</div>')
-    return _page_to_print(title, "".join(body))
+    body.append(f'<h2 class="new-page">Glossary</h2><div class="glossary">{paragraphs(GLOSSARY_TEXT)}</div>')
+    return page_to_print(title, "".join(body))
 
 
-def assignment_sheet() -> str:
-    return _page_to_print(
-        ASSIGNMENT.title, f"<h1>{ASSIGNMENT.title}</h1>{paragraphs(ASSIGNMENT.for_students)}"
-    )
-
-
-def _page_to_print(title: str, body: str) -> str:
+def page_to_print(title: str, body: str) -> str:
     style = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
     return document(title, body, head=f"<style>{style}</style>")
 
 
-def _stop(stop: Stop, page: str, solutions: bool) -> str:
-    step, link = stop.step, escape(f"{page}?{urlencode(stop.query())}")
-    heading = f'<h3>{stop.number}. <a href="{link}">{escape(step.title)}</a> ({stop.minutes} min)</h3>'
+def _stop(stop: Stop, link: str, solutions: bool) -> str:
+    step = stop.step
+    heading = f'<h3>{stop.number}. <a href="{escape(link)}">{escape(step.title)}</a> ({stop.minutes} min)</h3>'
     if solutions:
         return f"<section>{heading}{paragraphs(step.notes)}{paragraphs(step.answer)}</section>"
     choices = "".join(_choice(guess.text) for guess in step.prediction.guesses)
