@@ -1,7 +1,7 @@
 PYTHON ?= python3
 SITE ?= public
 BIN := .venv/bin
-PARTS ?= peers dose_response summaries tails chains typed homework readers layouts dashboard site
+PARTS ?= peers dose_response summaries tails chains typed homework sheets readers layouts dashboard site
 
 .PHONY: run site quick test lint bench check-exports
 

@@ -1,8 +1,9 @@
-"""Submissions to the workshop's assignment, written as students write them: with plain loops."""
+"""Submissions to the Metropolis-Hastings sheet, written as students write them: with plain loops."""
 
 import math
 import random
 
+FORMULA = "dgamma(rate, 2, 1) * dpois(1, rate) * dpois(2, rate)"
 MISTAKES = {
     "dropped": "rejections_dropped",
     "zeros": "rejections_dropped",

@@ -35,7 +35,7 @@ def reference_for_model(text: str, data: Any = None, *, max_seconds: float | Non
     log_density = in_blocks(written.log_density, size)
     target = Target(log_density, names=written.names, bounds=bounds.tolist(), whole=whole)
     prior = Factor("it", in_blocks(written.log_prior, size), is_prior=True)
-    integrate = not any(whole) and (target.dim == 1 or rows <= _MOST_ROWS_IN_A_PLANE)
+    integrate = target.dim == 1 or rows <= _MOST_ROWS_IN_A_PLANE
     sampled = _of(trace, [name for name in target.names if name in trace.names])
     reference = from_long_run(sampled, target, [prior], integrate=integrate)
 

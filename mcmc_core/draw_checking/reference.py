@@ -16,6 +16,7 @@ from mcmc_core.formulas import Factor, FormulaTarget, possible_priors
 from mcmc_core.inference.sampling import sample
 from mcmc_core.numerics.piecewise import Piecewise
 from mcmc_core.numerics.quadrature import Tabulated, quadrature_truth
+from mcmc_core.numerics.summation import summed_truth
 from mcmc_core.numerics.whole_numbers import WholeNumbers
 
 LONG_RUN_DRAWS = 40_000
@@ -121,7 +122,8 @@ def from_long_run(
     if integrate and target.dim <= 2:
         places = np.quantile(points, [0.01, 0.5, 0.99], axis=0).T
         with suppress(InputError):  # the run itself is then the reference
-            truth = quadrature_truth(target, lambda i, at: np.tile(places[i], (len(at), 1)))
+            exact = summed_truth if any(target.whole) else quadrature_truth
+            truth = exact(target, lambda i, at: np.tile(places[i], (len(at), 1)))
             return from_quadrature(replace(target, truth=truth), truth, priors)
     run = from_draws(trace)
     if not run.names:

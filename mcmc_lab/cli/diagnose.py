@@ -59,6 +59,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="compare with this posterior; leave the table out if the model needs none",
     )
     exact.add_bounds_flag(parser)
+    exact.add_whole_flag(parser)
     parser.add_argument(
         "--each", action="store_true", help="check each file, or each file in a folder or a zip, on its own"
     )
@@ -101,9 +102,9 @@ def run(args: argparse.Namespace) -> None:
 
 def _reference(args: argparse.Namespace) -> Reference | None:
     if args.against is not None:
-        return reference_for(target_from_formula(args.against, bounds=args.bounds))
-    if args.bounds:
-        raise InputError("--bounds cuts off a formula, so it needs --against.")
+        return reference_for(target_from_formula(args.against, bounds=args.bounds, whole=args.whole))
+    if args.bounds or args.whole:
+        raise InputError("--bounds and --whole describe a formula, so they need --against.")
     return _model_reference(args) if args.against_model else None
 
 

@@ -5,9 +5,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from mcmc_lab.workshop.assignment import FORMULA
 from tests.core.diagnostics.series import ar1
-from tests.homework import submission
+from tests.homework import FORMULA, submission
 
 ADDRESS = "diagnostics?open=own-draws"
 MARKUP = "<img src=x onerror=alert(1)>[a](b)"

@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from mcmc_lab.workshop.assignment import FORMULA
 from tests.browser.test_access import AXE, AXE_FAULTS
-from tests.homework import submission
+from tests.homework import FORMULA, submission
 from tests.spreadsheets import workbook
 
 TRIAL = [["dose", "n", "dead"], [1, 20, 2], [2, 20, 9], [3, 20, 17], [4, 20, 19]]

@@ -30,6 +30,7 @@ class Inputs:
     each: bool
     formula: str = ""
     bounds: str = ""
+    whole: str = ""
     model: str = ""
 
 
@@ -78,7 +79,14 @@ def draw_inputs(draws: Work, table: Work) -> Inputs:
             help="The density is cut off outside them. For two variables: `0, inf; -1, 1`.",
             **_kept("bounds"),
         )
-    return Inputs(warmup, each, formula.strip(), bounds)
+    whole = right.text_input(
+        "Variables that are whole numbers (optional)",
+        max_chars=100,
+        placeholder="k",
+        help="The `k` of `dpois(k, 3)` is one already.",
+        **_kept("whole"),
+    )
+    return Inputs(warmup, each, formula.strip(), bounds, whole)
 
 
 def _unpacked(name: str, content: bytes) -> list[File]:
@@ -100,7 +108,7 @@ def _unpacked(name: str, content: bytes) -> list[File]:
 def _draw_table_source(table: Work) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
-        table_input.draw_uploader(table, "The model's table")
+        table_input.draw_uploader(table, "The model's table, if it has one")
         with st.container(horizontal=True):
             table_input.draw_buttons(table, "the model's table")
     with right:
@@ -120,7 +128,7 @@ def reference_of(inputs: Inputs, table: Work) -> Reference | None:
     if not inputs.formula and not inputs.model:
         return None
     with st.spinner("Finding the exact answer…", show_time=True):
-        said = inputs.formula, inputs.bounds, inputs.model, table.table_inputs
+        said = inputs.formula, inputs.bounds, inputs.whole, inputs.model, table.table_inputs
         return table.attempt("reference", said, lambda: _reference(inputs, table))
 
 
@@ -131,4 +139,5 @@ def _reference(inputs: Inputs, table: Work) -> Reference:
     names, bounds = variables(inputs.formula), read_bounds(inputs.bounds)
     if bounds and len(bounds) != len(names):
         raise InputError(f"Give one pair of bounds for {' and one for '.join(names)}, or clear that field.")
-    return reference_for(target_from_formula(inputs.formula, bounds=bounds or None))
+    whole = inputs.whole.replace(",", " ").split()
+    return reference_for(target_from_formula(inputs.formula, bounds=bounds or None, whole=whole))

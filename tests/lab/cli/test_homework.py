@@ -9,11 +9,10 @@ import pytest
 from scipy import stats
 
 from mcmc_lab.cli import main
-from mcmc_lab.workshop.assignment import ASSIGNMENT, FORMULA
-from tests.homework import MISTAKES, submission
+from tests.homework import FORMULA, MISTAKES, submission
 
 POSTERIOR = stats.gamma(5, scale=1 / 3)
-(COMMAND,) = re.findall(r"^mcmc-lab (.*)", ASSIGNMENT.marking, re.MULTILINE)
+COMMAND = f"diagnose submissions --each --against '{FORMULA}'"
 VERDICTS = {
     **dict.fromkeys(MISTAKES, "disagrees"),
     **dict.fromkeys(["right", "nested", "rounded", "=european"], "agrees"),
@@ -53,7 +52,7 @@ def run(course, monkeypatch, capsys):
     return run
 
 
-def test_the_assignments_own_command_sorts_a_folder(run, course):
+def test_one_command_sorts_a_folder(run, course):
     rows = [re.split(r"  +", line) for line in run(COMMAND).out.splitlines()[1:-2]]
     assert {Path(row[0]).stem: row[1] for row in rows} == VERDICTS
     assert not (course / "ran").exists()
@@ -98,13 +97,6 @@ def test_one_file_is_plotted_and_explained(run):
 def test_a_bad_formula_stops_the_whole_command(run):
     assert "Did you mean rate?" in run("diagnose submissions --each --against 'dexp(rate)*rate*rtae'", 2).err
     assert "--against" in run("diagnose submissions/right.csv --bounds 0 1", 2).err
-
-
-def test_the_figures_in_the_assignment():
-    assert (
-        f"{POSTERIOR.mean():.3f}, and the probability above 2 is {POSTERIOR.sf(2):.3f}" in ASSIGNMENT.marking
-    )
-    assert submission("right", steps=1).splitlines()[0] in ASSIGNMENT.hand_in
 
 
 def test_against_a_model_and_its_table(run, course):
