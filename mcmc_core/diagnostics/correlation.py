@@ -11,7 +11,7 @@ _LONG_CHAIN = 2000
 
 def autocorrelation(draws: Array, max_lag: int) -> Array:
     """Correlation within chains at lags 0 to `max_lag`, pooled over chains. NaN at lags out of reach."""
-    chains = np.atleast_2d(draws)
+    chains = np.atleast_2d(np.ascontiguousarray(draws))
     result = np.full(max_lag + 1, np.nan)
     if np.isfinite(chains).all() and (chains != chains[:, :1]).any():
         centred = chains - chains.mean(axis=1, keepdims=True)

@@ -21,6 +21,7 @@ from mcmc_core.inference.leave_one_out import psis_loo
 _DRAWS_DUE = 8  # a right sampler misses a mode where this many effective draws belong once in 3,000 runs
 _LEAST_DRAWS = 100  # in a chain, for its conditionals to be checked
 _TOO_SHORT = "The run is too short to tell whether the draws are right:"
+_NEVER_REPEAT = "they move as a Metropolis walk does, yet never repeat a point (if you thinned them, do not)"
 _HEAVY_WEIGHTS = (
     "A few weights dwarf the rest, so the Monte Carlo error is unknown and the draws cannot be judged. "
     "Check that each weight is target ÷ proposal, and use a proposal with heavier tails than the target."
@@ -109,9 +110,9 @@ def _check_conditionals(joint: Joint, warmup: int, found: Findings) -> bool:
 
 
 def _name_mistakes(draws: Array, matched: Matched, found: Findings, is_wrong: bool) -> None:
-    if has_dropped_rejections(draws, matched.reference, already_wrong=is_wrong):
+    if has_dropped_rejections(draws, matched.reference.target, already_wrong=is_wrong):
         found.mistakes.append(REJECTIONS)
-        found.differences += [] if is_wrong else ["they move as a Metropolis walk does, yet never repeat a point"]
+        found.differences += [] if is_wrong else [_NEVER_REPEAT]
     elif is_wrong:
         found.mistakes += likely_mistakes(draws, matched.reference)
     if not found.mistakes and walks_without_repeats(draws):

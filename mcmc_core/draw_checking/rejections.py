@@ -10,13 +10,14 @@ import math
 import numpy as np
 
 from mcmc_core.base import Array, Target
-from mcmc_core.diagnostics import autocorrelation, mcse_mean
-from mcmc_core.draw_checking.reference import Reference
+from mcmc_core.diagnostics import autocorrelation
 from mcmc_core.draw_checking.scales import scales_for
 
 _LEAST_MOVES, _MOST_MOVES = 1000, 20_000
 _MOST_ERRORS_OFF = 3.3
-_CONVINCING = math.log(300)  # a log likelihood ratio that right samplers reach in under 1 run of 300
+_INDEPENDENT = 0.08  # an autocorrelation; the accepted moves of a walk have more, however long its steps
+# Log likelihood ratios: for draws that are wrong anyway, and for draws whose distribution looks right.
+_SUGGESTIVE, _CONVINCING = math.log(10), math.log(300)
 NO_REPEATS = (
     "The chains never stay where they are. That is right for Gibbs sampling or a thinned chain, but "
     "Metropolis must repeat its point after each rejection."
@@ -29,21 +30,11 @@ def walks_without_repeats(draws: Array) -> bool:
     return bool(autocorrelation(first, 1)[1] > 0.2 and (first[:, 1:] == first[:, :-1]).mean() < 0.001)
 
 
-def has_dropped_rejections(draws: Array, reference: Reference, *, already_wrong: bool) -> bool:
-    """A thinned chain can move in much the same way, so the moves alone must be convincing."""
-    if reference.target is None or any(reference.target.whole):
+def has_dropped_rejections(draws: Array, target: Target | None, *, already_wrong: bool) -> bool:
+    """A walk with small steps that is thinned until it never repeats can move in much the same way."""
+    if target is None or any(target.whole) or not autocorrelation(draws[:, :, 0], 1)[1] > _INDEPENDENT:
         return False
-    evidence = _evidence_from_moves(draws, reference.target)
-    if evidence < -2:
-        return False
-    return already_wrong or evidence + max(_tail_excess(draws, reference), 0) ** 2 / 2 > _CONVINCING
-
-
-def _tail_excess(draws: Array, reference: Reference) -> float:
-    """In Monte Carlo errors. Moves from the tails are accepted most, so too many of the draws lie there."""
-    levels = [exact.cdf(draws[:, :, i]) for i, exact in enumerate(reference.marginals)]
-    squares = ((np.array(levels) - 0.5) ** 2).mean(axis=0)  # for uniform levels, their mean is 1/12
-    return float((squares.mean() - 1 / 12) / np.sqrt(mcse_mean(squares) ** 2 + squares.var() / reference.ess))
+    return _evidence_from_moves(draws, target) > (_SUGGESTIVE if already_wrong else _CONVINCING)
 
 
 def _evidence_from_moves(draws: Array, target: Target) -> float:
