@@ -45,7 +45,12 @@ WRONG = [
     Variant("hastings", "Rejections dropped", {"        rate = step(rate)\n": _UNTIL_IT_MOVES}),
     Variant("gibbs", "Stale theta", {"y - new_theta": "y - theta"}, "prec"),
     Variant("gibbs", "A variance as theta's sd", _VARIANCE_AS_SD, "theta"),
-    Variant("gibbs", "The same, with Metropolis for prec", {**_VARIANCE_AS_SD, _PREC: _METROPOLIS_FOR_PREC}, "theta"),
+    Variant(
+        "gibbs",
+        "The same, with Metropolis for prec",
+        {**_VARIANCE_AS_SD, _PREC: _METROPOLIS_FOR_PREC},
+        "theta",
+    ),
     Variant("gibbs", "The prior's shape left out", {"1 + len(y) / 2": "len(y) / 2"}, "prec"),
     Variant("bioassay", "The prior's correlation dropped", {"/ 10, 0.6": "/ 10, 0"}),
     Variant("change_point", "k one too low", {"return 1 + int": "return int"}, "k"),

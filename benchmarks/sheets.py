@@ -21,7 +21,11 @@ def mark(variant: Variant, runs: int) -> tuple[list[dict[str, Any]], float]:
         for seed in range(FIRST_SEED, FIRST_SEED + runs):
             hand_in(variant, Path(folder), seed)
         output = io.StringIO()
-        with contextlib.chdir(folder), contextlib.redirect_stdout(output), contextlib.redirect_stderr(io.StringIO()):
+        with (
+            contextlib.chdir(folder),
+            contextlib.redirect_stdout(output),
+            contextlib.redirect_stderr(io.StringIO()),
+        ):
             _, seconds = timed(command, [*marking_arguments(variant.sheet), "--json"])
     return json.loads(output.getvalue())["submissions"], seconds
 

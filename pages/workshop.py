@@ -120,13 +120,13 @@ with room:
             "For a large class or a slow network, `mcmc-lab site FOLDER` writes the course as plain files."
         )
 
-st.header("A course of thirteen weeks", anchor=False)
+st.header(course.TITLE, anchor=False)
 st.markdown(course.INTRODUCTION)
 with st.container(gap="xsmall"):
     for number, week in enumerate(course.WEEKS, start=1):
         draw_week(number, week)
 
-st.header("Homework sheets", anchor=False)
+st.header(homework.TITLE, anchor=False)
 st.markdown(homework.INTRODUCTION)
 for sheet in homework.sheets().values():
     with (opened := st.expander(f"**{sheet.title}**", key=f"sheet-{sheet.name}", on_change="rerun")):

@@ -10,7 +10,9 @@ from mcmc_core.formulas import plain_name
 _UNNAMED = re.compile(r"x|[xXV]?\d+")  # what MCMC Lab, R and pandas call columns that have no names
 
 
-def match_columns(columns: Sequence[str], parameters: Sequence[str], defined: Sequence[str]) -> dict[str, str]:
+def match_columns(
+    columns: Sequence[str], parameters: Sequence[str], defined: Sequence[str]
+) -> dict[str, str]:
     """Each variable's column: by name, then in any spelling, and in order if the columns have no names."""
     variables = [*parameters, *defined]
     spelled: dict[str, list[str]] = {}

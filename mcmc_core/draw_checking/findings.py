@@ -95,8 +95,12 @@ def _check_conditionals(joint: Joint, warmup: int, found: Findings) -> bool:
         found.notes.append(note)
         found.inconclusive = found.inconclusive or ("" if found.checks else note)
     elif len(names) > MOST_PARAMETERS:
-        found.notes.append(f"Full conditionals were checked for {len(conditionals.tested)} of the parameters.")
-    failures = [each for each in map(conditionals.misfit, conditionals.tested) if each.errors_off > conditionals.limit]
+        found.notes.append(
+            f"Full conditionals were checked for {len(conditionals.tested)} of the parameters."
+        )
+    failures = [
+        each for each in map(conditionals.misfit, conditionals.tested) if each.errors_off > conditionals.limit
+    ]
     suspects, mistake = find_suspects(conditionals, failures)
     found.suspects += [suspect.name for suspect in suspects]
     found.mistakes += [mistake] if mistake else []
@@ -105,7 +109,9 @@ def _check_conditionals(joint: Joint, warmup: int, found: Findings) -> bool:
         given = "the other parameters" if len(names) != 2 else next(n for n in names if n != worst.name)
         found.differences.insert(0, f"given {given}, the draws of {worst.name} {worst.how}")
     if conditionals.impossible > 0.01:
-        found.differences.insert(0, f"{conditionals.impossible:.0%} of the draws are impossible under the target")
+        found.differences.insert(
+            0, f"{conditionals.impossible:.0%} of the draws are impossible under the target"
+        )
     return bool(failures)
 
 

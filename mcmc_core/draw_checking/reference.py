@@ -148,7 +148,9 @@ def from_draws(trace: Trace) -> Reference:
     if not has_converged or trace.divergences > _MOST_DIVERGENT * len(points):
         return Reference((), (), None)
     moments = [stats.moments for stats in summary.parameters.values()]
-    marginals = [_counted(x) if is_whole(x) else Sampled(x, n) for x, n in zip(points.T, moments, strict=True)]
+    marginals = [
+        _counted(x) if is_whole(x) else Sampled(x, n) for x, n in zip(points.T, moments, strict=True)
+    ]
     covariance = np.atleast_2d(np.cov(points.T)) if min(moments) == 2 else None
     return Reference(trace.names, marginals, covariance, ess=summary.least_ess)
 

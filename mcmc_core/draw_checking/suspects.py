@@ -16,7 +16,9 @@ from mcmc_core.draw_checking.conditionals import Conditionals, Misfit, variable_
 _MOST_ORDERED = 3  # other variables, for every mixture of them to be tried
 
 
-def find_suspects(conditionals: Conditionals, failures: Sequence[Misfit]) -> tuple[list[Misfit], Notice | None]:
+def find_suspects(
+    conditionals: Conditionals, failures: Sequence[Misfit]
+) -> tuple[list[Misfit], Notice | None]:
     """Those of the `failures` that are to blame, the worst first, and the mistake if it is stale values."""
     left, cleared_by = [], {}
     for failure in failures:
@@ -39,7 +41,9 @@ def find_suspects(conditionals: Conditionals, failures: Sequence[Misfit]) -> tup
                 f"Stale values: {first.name} and {second.name} are each drawn given the other's previous "
                 "value. Whichever is updated second must use the value that was just drawn."
             )
-            return [each for each in failures if variable_of(each.name) in pair], Notice("stale_values", message)
+            return [each for each in failures if variable_of(each.name) in pair], Notice(
+                "stale_values", message
+            )
     return [], None
 
 

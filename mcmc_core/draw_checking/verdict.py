@@ -87,7 +87,9 @@ def compare(
         exact={name: _exact(marginal) for name, marginal in marginals.items()},
         marginals=marginals,
         reference=reference.method,
-        from_run=frozenset(columns[name] for part in parts if part.method == "long_run" for name in part.names),
+        from_run=frozenset(
+            columns[name] for part in parts if part.method == "long_run" for name in part.names
+        ),
         verdict=verdict,
         differences=tuple(found.differences),
         likely_mistakes=tuple(found.mistakes),

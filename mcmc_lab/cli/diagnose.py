@@ -73,7 +73,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     if not args.files:
-        raise InputError("Name the files of draws first, as in: mcmc-lab diagnose FILE --against-model MODEL.")
+        raise InputError(
+            "Name the files of draws first, as in: mcmc-lab diagnose FILE --against-model MODEL."
+        )
     reference = _reference(args)
     if args.each:
         _run_each(args, reference)
@@ -126,7 +128,9 @@ def _model_reference(args: argparse.Namespace) -> Reference:
         )
 
 
-def _read(files: Sequence[tuple[str, Source]], args: argparse.Namespace, reference: Reference | None) -> Draws:
+def _read(
+    files: Sequence[tuple[str, Source]], args: argparse.Namespace, reference: Reference | None
+) -> Draws:
     variables = reference.parameters if reference else ()
     return read_draws(files, warmup=args.warmup, layout=draws_options.layout(args), variables=variables)
 

@@ -39,6 +39,7 @@ def plain_page(title: str, *, on_room: Callable[[str], None] | None = None) -> N
     me = visitor()
     me.route, me.tour = "", st.query_params.get("tour", "")
     presenting = st.query_params.get("present") == "1"
+    me.solutions = {"0": False, "1": True}.get(st.query_params.get("solutions", ""), me.solutions)
     if me.tour:
         me.presenting = presenting
     set_up(title, presenting=presenting, on_room=on_room)

@@ -13,8 +13,9 @@ def stop_link(stop: Stop, label: str, *, presenting: bool) -> None:
 
 def draw_notes(stop: Stop) -> None:
     st.markdown(stop.step.notes)
-    with st.expander("Show the answer"):  # the room may be looking
-        st.markdown(stop.step.answer)
+    if visitor().solutions:
+        with st.expander("Show the answer"):  # the room may be looking
+            st.markdown(stop.step.answer)
 
 
 def draw_tour() -> None:

@@ -11,6 +11,7 @@ class Week(NamedTuple):
     sheet: str = ""
 
 
+TITLE = "A course of thirteen weeks"
 INTRODUCTION = "Show a week's stories in the lecture, and leave Explore for the lab."
 EXERCISES = "The exercises, under Explore"
 WEEKS = [

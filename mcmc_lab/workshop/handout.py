@@ -3,7 +3,7 @@
 import re
 from html import escape
 from pathlib import Path
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlsplit
 
 import segno
 
@@ -40,7 +40,7 @@ def qr_code(address: str) -> str:
 
 def link_for_students(stop: Stop, address: str, suffix: str = "") -> str:
     """It opens the step with the solutions hidden, and so leads past the Workshop page, which has them."""
-    return f"{address}/{stop.step.route}{suffix}?{urlencode(stop.query() | {'solutions': '0'})}".lstrip("/")
+    return f"{address}/{stop.address(suffix=suffix)}&solutions=0".lstrip("/")
 
 
 def handout(path: str, address: str, *, solutions: bool, suffix: str = "") -> str:
@@ -69,7 +69,9 @@ def page_to_print(title: str, body: str) -> str:
 
 def _stop(stop: Stop, link: str, solutions: bool) -> str:
     step = stop.step
-    heading = f'<h3>{stop.number}. <a href="{escape(link)}">{escape(step.title)}</a> ({stop.minutes} min)</h3>'
+    heading = (
+        f'<h3>{stop.number}. <a href="{escape(link)}">{escape(step.title)}</a> ({stop.minutes} min)</h3>'
+    )
     if solutions:
         return f"<section>{heading}{paragraphs(step.notes)}{paragraphs(step.answer)}</section>"
     choices = "".join(_choice(guess.text) for guess in step.prediction.guesses)

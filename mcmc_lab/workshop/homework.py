@@ -12,11 +12,23 @@ from pathlib import Path
 from mcmc_lab.scene.text import paragraphs
 from mcmc_lab.workshop.handout import page_to_print
 
-_NAMES = "inverse_transform", "rejection", "importance", "hastings", "gibbs", "bioassay", "change_point", "pumps"
+_NAMES = (
+    "inverse_transform",
+    "rejection",
+    "importance",
+    "hastings",
+    "gibbs",
+    "bioassay",
+    "change_point",
+    "pumps",
+)
 _FOLDER = Path(__file__).with_name("sheets")
 _SOLVED = re.compile(r"^( *)# BEGIN SOLUTION\n(.*?) *# END SOLUTION\n", re.MULTILINE | re.DOTALL)
 
-INTRODUCTION = "In each sheet, students write a sampler and hand in its draws. One command marks the whole class."
+TITLE = "Homework sheets"
+INTRODUCTION = (
+    "In each sheet, students write a sampler and hand in its draws. One command marks the whole class."
+)
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,10 @@ def test_the_short_class_runs_from_disk_with_no_network(visit, folder):
     expect(page.get_by_text("needs Python").get_by_role("link")).to_have_attribute(
         "href", f"{APP}/dose_response"
     )
+    expect(page.get_by_text("ED50 is an extrapolation")).to_be_visible()
     page.get_by_role("link", name="Finish").click()
+    expect(page.get_by_role("link", name="Handout", exact=True)).to_be_visible()
+    expect(page.get_by_role("link", name="Handout with solutions")).to_have_count(0)
     page.get_by_role("link", name="Handout", exact=True).click()
     page.get_by_role("link", name=stops("short")[3].step.title).click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Metropolis-Hastings")

@@ -1,10 +1,15 @@
+import re
+
 import pytest
 
 from mcmc_core import InputError
 from mcmc_lab.lesson_kit import links
 from mcmc_lab.lessons import SYLLABUS, load, story_of
 from mcmc_lab.scene.text import line
+from mcmc_lab.standalone.site.workshop import workshop_files
+from mcmc_lab.workshop.course import WEEKS
 from mcmc_lab.workshop.handout import handout, web_address
+from mcmc_lab.workshop.homework import sheets
 from mcmc_lab.workshop.paths import PATHS, STOPS, stops
 
 
@@ -45,6 +50,23 @@ def test_the_handout_holds_answers_only_when_asked(path, solutions):
         assert f'href="http://192.168.1.20:8501/{stop.step.route}?' in page
     assert ("☑" in page) == ("Solution." in page) == solutions
     assert "**" not in page
+    assert all(link.endswith("solutions=0") for link in re.findall(r'href="(.*?)"', page))
+
+
+@pytest.mark.parametrize("solutions", [False, True])
+def test_the_site_holds_answers_only_when_asked(solutions):
+    files = dict(workshop_files("", solutions=solutions))
+    everything = "".join(files.values())
+    for answer in ("Gamma(5, 3)", "log_hastings", "poisson(rate[pump]", "Usual misconception", "Solution."):
+        assert (answer in everything) == solutions
+    linked = set(re.findall(r'href="((?:sheets/|handout).*?)"', files["workshop.html"]))
+    assert linked == files.keys() - {"workshop.html"}
+
+
+def test_the_course_has_every_lesson_once_and_the_sheets_in_order():
+    assert len(WEEKS) == 13
+    assert sorted(route for week in WEEKS for route in week.lessons) == sorted(SYLLABUS)
+    assert [week.sheet for week in WEEKS if week.sheet] == list(sheets())
 
 
 def test_addresses_are_completed_or_refused():

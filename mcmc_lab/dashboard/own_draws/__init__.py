@@ -74,7 +74,9 @@ def _read(
 ) -> Draws:
     sources = [(file.name, work.source_of(file, choices.sheet)) for file in files]
     layout = Layout(sheet=choices.sheet, **choices.reading)
-    return read_draws(sources, warmup=warmup, layout=layout, variables=reference.parameters if reference else ())
+    return read_draws(
+        sources, warmup=warmup, layout=layout, variables=reference.parameters if reference else ()
+    )
 
 
 def _draw_submissions(

@@ -16,7 +16,13 @@ _PRIVACY = (
 )
 
 
-def draw_uploader(work: Work, label: str = "Upload a file", *, many: bool = False, unpack: Callable[[str, bytes], list[File]] = lambda name, content: [File(name, content)]) -> None:
+def draw_uploader(
+    work: Work,
+    label: str = "Upload a file",
+    *,
+    many: bool = False,
+    unpack: Callable[[str, bytes], list[File]] = lambda name, content: [File(name, content)],
+) -> None:
     """It hands its files over and is empty again, so what is in use never depends on what it displays."""
     key = f"{work.name}:upload:{work.uploads_taken}"
 

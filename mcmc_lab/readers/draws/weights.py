@@ -57,7 +57,11 @@ def with_weights(part: Chains, columns: Columns, most_values: int) -> Chains:
         rows = np.repeat(np.arange(len(each)), each.astype(int)) if are_counts else _resampled(each)
         chains.append(Chain(chain.label, chain.values[rows, :-1], chain.troubles[rows]))
     done = "Each row was repeated as often as {} says." if are_counts else "Each chain was resampled by {}."
-    shares = None if are_counts else np.concatenate([each / each.max() / np.mean(each / each.max()) for each in weights])
+    shares = (
+        None
+        if are_counts
+        else np.concatenate([each / each.max() / np.mean(each / each.max()) for each in weights])
+    )
     return replace(part, names=part.names[:-1], chains=chains, weights=shares).noting(done.format(name))
 
 

@@ -16,7 +16,7 @@ from mcmc_lab.standalone.site.pages import page, story_element
 _DEFAULTS = Scenario("default", "The usual settings", {}, "")
 
 
-def lesson_files(route: str, app_url: str) -> Iterator[tuple[str, str]]:
+def lesson_files(route: str, app_url: str, *, solutions: bool) -> Iterator[tuple[str, str]]:
     lesson = load(route)
     settings = lesson.opening
     for scenario in [_DEFAULTS, *lesson.scenarios]:
@@ -28,7 +28,7 @@ def lesson_files(route: str, app_url: str) -> Iterator[tuple[str, str]]:
                 writer = BlockWriter(lesson, chosen, app_url, section.name)
                 html = writer.write(section.blocks(outcome, chosen))
                 yield _piece(f"{route}/section-{section.name}" + f"-{scenario.id}" * section.needs_run, html)
-    yield f"{route}.html", page(route, story_element(route) + _explore(lesson, settings, app_url))
+    yield f"{route}.html", page(route, story_element(route) + _explore(lesson, settings, app_url, solutions))
 
 
 def _piece(name: str, html: str) -> tuple[str, str]:
@@ -53,14 +53,18 @@ def _place_for(route: str, section: Section) -> str:
     return f'<div data-piece="{route}/section-{section.name}"{" data-of-run" * section.needs_run}></div>'
 
 
-def _explore(lesson: Lesson[Any], settings: Settings, app_url: str) -> str:
+def _explore(lesson: Lesson[Any], settings: Settings, app_url: str, solutions: bool) -> str:
     route, writer = lesson.route, BlockWriter(lesson, settings, app_url)
     options = "".join(
         f'<option value="{s.id}"{" selected" * (s.id == lesson.opens_on)}>{escape(s.label)}</option>'
         for s in [_DEFAULTS, *lesson.scenarios]
     )
     no_tasks = BlockWriter(lesson, settings, app_url, "exercises").needs_python("Checking a run of your own")
-    sheet = escape(json.dumps({"sheet": exercise_sheet(route, solutions=True), "noTasks": no_tasks}))
+    sheet = escape(
+        json.dumps(
+            {"sheet": exercise_sheet(route, solutions=solutions), "noTasks": no_tasks, "solutions": solutions}
+        )
+    )
     folded = [
         *((each.name, each.title, _place_for(route, each)) for each in lesson.sections),
         ("maths", "The maths", typeset(lesson.maths)),

@@ -9,19 +9,17 @@ from mcmc_lab.scene.text import line
 from mcmc_lab.standalone import markup
 from mcmc_lab.standalone.markup import typeset
 from mcmc_lab.standalone.site.blocks import needs_python
+from mcmc_lab.standalone.site.worked_fit import worked_fit
 from mcmc_lab.standalone.start import OPENING_OPTIONS, WHAT_THIS_IS, opening_scene, page_list, ways_in
 from mcmc_lab.tools.page import document
-from mcmc_lab.workshop.assignment import ASSIGNMENT
-from mcmc_lab.workshop.glossary import GLOSSARY_TEXT
-from mcmc_lab.workshop.handout import HANDOUTS, assignment_sheet, handout
-from mcmc_lab.workshop.paths import INTRODUCTION, PATHS, STOPS, Stop, stops
+from mcmc_lab.workshop.paths import STOPS, Stop
 
 _HEAD = '<link rel="stylesheet" href="assets/site.css"><script src="assets/site.js" defer></script>'
 
 
 def page(route: str, body: str) -> str:
     title = PAGES[route].title if route else "MCMC Lab"
-    presenter = _presenter_switch("Presenter mode") * (route in STORIES)
+    presenter = presenter_switch("Presenter mode") * (route in STORIES)
     tours = "".join(_tour(stop) for stop in STOPS.values() if stop.step.route == route)
     header = f"<header><h1>{escape(title)}</h1>{presenter}{_menu() if route else ''}</header>"
     full_title = f"{title} · MCMC Lab" if route else title
@@ -41,48 +39,9 @@ def start_page() -> str:
 
 def tool_page(route: str, app_url: str) -> str:
     story = story_element(route) if route in STORIES else ""
-    return page(
-        route, f"{story}<p>{escape(TOOLS[route].question)}</p>{needs_python('This tool', app_url, route)}"
-    )
-
-
-def workshop_files(site_url: str) -> Iterator[tuple[str, str]]:
-    guides = []
-    for path, (title, _) in PATHS.items():
-        handouts = []
-        for label, solutions in HANDOUTS.items():
-            name = f"{label.lower().replace(' ', '-')}-{path}.html"
-            yield name, handout(path, site_url, solutions=solutions, suffix=".html")
-            handouts.append(f'<a href="{name}">{label}</a>')
-        steps = "".join(
-            f"<details><summary><b>{stop.number}. {escape(stop.step.title)}</b> · "
-            f"{stop.times}</summary>{_notes(stop)}"
-            f"<p>{_stop_link(stop, f'Open step {stop.number} →')}</p></details>"
-            for stop in stops(path)
-        )
-        begin = _stop_link(stops(path)[0], "Begin at step 1 →")
-        ways = f'<p class="ways">{begin} {" ".join(handouts)}</p>'
-        guides.append(f'<section data-path="{path}" aria-label="{title}">{ways}{steps}</section>')
-    lengths = " ".join(
-        f'<label><input type="radio" name="path" value="{path}"{" checked" * (not i)}> {title}</label>'
-        for i, (path, (title, _)) in enumerate(PATHS.items())
-    )
-    presenter = _presenter_switch("Open the steps in presenter mode, for a projector")
-    yield "assignment.html", assignment_sheet()
-    homework = (
-        f"<details><summary><b>{ASSIGNMENT.title}</b></summary>{typeset(ASSIGNMENT.for_students)}"
-        '<p><a href="assignment.html">The assignment, to print</a></p>'
-        "<details><summary>Show how to mark it, and the "
-        f"answer</summary>{typeset(ASSIGNMENT.marking)}</details></details>"
-    )
-    glossary = f"<details><summary><b>Glossary</b></summary>{typeset(GLOSSARY_TEXT)}</details>"
-    yield (
-        "workshop.html",
-        page(
-            "workshop",
-            f"{typeset(INTRODUCTION)}<p>{lengths}</p><p>{presenter}</p>{''.join(guides)}{homework}{glossary}",
-        ),
-    )
+    question = f"<p>{escape(TOOLS[route].question)}</p>"
+    example = worked_fit() if route == "dose_response" else ""
+    return page(route, story + question + needs_python("This tool", app_url, route) + example)
 
 
 def _menu() -> str:
@@ -100,24 +59,19 @@ def _menu() -> str:
     return f'<details id="menu"><summary>All lessons</summary>{links}</details>'
 
 
-def _presenter_switch(label: str) -> str:
+def presenter_switch(label: str) -> str:
     return f'<label><input type="checkbox" id="presenter"> {label}</label>'
 
 
-def _stop_link(stop: Stop, label: str) -> str:
+def stop_link(stop: Stop, label: str) -> str:
     return f'<a class="stop" href="{escape(stop.address(suffix=".html"))}">{label}</a>'
-
-
-def _notes(stop: Stop) -> str:
-    answer = f"<details><summary>Show the answer</summary>{typeset(stop.step.answer)}</details>"
-    return typeset(stop.step.notes) + answer
 
 
 def _tour(stop: Stop) -> str:
     words = escape(stop.step.title) if stop.step.headings else line(stop.step.prediction.question)
-    ways = [_stop_link(other, label) for label, other in stop.neighbours.items()]
+    ways = [stop_link(other, label) for label, other in stop.neighbours.items()]
     ways += ['<a href="workshop.html">Finish</a>'] * ("Next step" not in stop.neighbours)
-    notes = f'<details class="notes"><summary>Notes</summary><div>{_notes(stop)}</div></details>'
+    notes = f'<details class="notes"><summary>Notes</summary><div>{typeset(stop.step.notes)}</div></details>'
     bar = f"<p><b>{stop.place}</b> {words}</p>{notes}{''.join(ways)}"
     stretch = escape(json.dumps(stop.stretch(presenting=True, suffix=".html")))
     return f'<div class="tour ways" data-tour="{stop.id}" data-stretch="{stretch}" hidden>{bar}</div>'

@@ -121,8 +121,8 @@ function prepareExplore() {
     section.open = (opened.get("open") ?? "").split(" ").includes(section.id);
   }
   const place = part(document, "[data-exercises]");
-  const { sheet, noTasks } = JSON.parse(place.dataset.exercises);
-  const hideSolutions = opened.get("solutions") === "0";
+  const { sheet, noTasks, solutions } = JSON.parse(place.dataset.exercises);
+  const hideSolutions = !solutions || opened.get("solutions") === "0";
   const link = () => linkToShare({ open: "exercises" });
   place.append(new Exercises(sheet, { noTasks, hideSolutions, link, reachOtherPages }).root);
 }

@@ -128,11 +128,11 @@ def test_a_walk_on_the_logit_without_its_jacobian():
     assert "missing, for a proposal that steps in logit(p)" in summary.warnings[0].message
 
 
-@pytest.mark.parametrize(("step", "verdict"), [(1.5, "disagrees"), (0.7, "too_short")])
-def test_dropped_rejections_show_in_the_moves_even_where_the_histogram_is_right(step, verdict):
+@pytest.mark.parametrize("step", [1.5, 0.7])
+def test_dropped_rejections_show_in_the_moves_even_where_the_histogram_is_right(step):
     path = walk(lambda x: -((x - 4) ** 2) / 0.72, 4, step, 5000)
     summary = summarise([chain[np.diff(chain, prepend=0) != 0][:2000] for chain in path], target=NORMAL)
-    assert (summary.verdict, mistakes(summary)) == (verdict, ["rejections_dropped"])
+    assert (summary.verdict, mistakes(summary)) == ("disagrees", ["rejections_dropped"])
 
 
 def test_right_samplers_that_never_repeat_are_not_accused():
@@ -148,8 +148,8 @@ def test_beyond_quadrature_the_reference_is_a_long_run_and_says_so():
     )
     draws[1] += 0.3
     summary = summarise(np.dstack(draws), target=target)
-    assert (summary.reference, summary.worst_first[0], len(summary.differences)) == ("long_run", "b", 1)
-    assert "the reference run: the mean of b" in summary.warnings[0].message
+    assert (summary.reference, summary.worst_first[0], summary.suspects) == ("long_run", "b", ("b",))
+    assert "the draws of b lie too high; the mean of b" in summary.warnings[0].message
     assert "long run" in summary.reference_notes[0]
 
 

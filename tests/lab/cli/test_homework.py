@@ -1,7 +1,9 @@
 import csv
+import io
 import json
 import re
 import shlex
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -156,3 +158,60 @@ def test_numbered_columns_that_disagree_are_asked_about(run, tmp_path):
     file = saved(tmp_path / "mine.csv", "V{}", chains_of("right") * [[1], [1], [1], [-1]])
     assert "--columns-are chains" in run(f"diagnose {file} --against '{FORMULA}'", status=2).err
     assert "disagree" in run(f"diagnose {file} --against '{FORMULA}' --columns-are chains").err
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", method) as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return content.getvalue()
+
+
+def test_a_course_platforms_zip_is_marked_as_its_folder_would_be(run, tmp_path):
+    files = {
+        "Zoë A_101_assignsubmission_file_/draws.csv": submission("right"),
+        "B_102_assignsubmission_file_/work.zip": zipped({"mine.csv": submission("no_prior")}),
+        "C_103_assignsubmission_file_/broken.zip": b"PK\x03\x04 cut short",
+        "D_104_assignsubmission_file_/huge.csv": "0\n" * 11_000_000,
+        "__MACOSX/._draws.csv": b"\0",
+        "empty/": "",
+    }
+    (tmp_path / "class.zip").write_bytes(zipped(files))
+    out = run(f"diagnose {tmp_path}/class.zip --each --json --against '{FORMULA}'").out
+    entries = {Path(entry["file"]).name: entry for entry in json.loads(out)["submissions"]}
+    verdicts = {name: entry.get("verdict") for name, entry in entries.items()}
+    assert verdicts == {"draws.csv": "agrees", "mine.csv": "disagrees", "broken.zip": None, "huge.csv": None}
+    assert "Zoë A" in entries["draws.csv"]["file"] and "20 MB" in entries["huge.csv"]["error"]
+    assert "--each" in run(f"diagnose {tmp_path}/class.zip", 2).err
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (b"not a zip", "cannot be unpacked"),
+        (zipped({}), "no files"),
+        (zipped(dict.fromkeys(map(str, range(5001)), "")), "limit"),
+    ],
+    ids=["damaged", "empty", "too many"],
+)
+def test_a_zip_that_cannot_be_taken_is_refused_with_the_cause(run, tmp_path, content, words):
+    (tmp_path / "class.zip").write_bytes(content)
+    assert words in run(f"diagnose {tmp_path}/class.zip --each", 2).err
+
+
+def test_a_model_needs_no_table_and_may_come_before_the_draws(run, course):
+    (course / "prior.txt").write_text("rate ~ gamma(5, 3)\n")
+    (course / "counts.txt").write_text("cases ~ poisson(rate)\nrate ~ gamma(2, 1)\n")
+    (course / "counts.csv").write_text("cases\n1\n2\n")
+    assert "agree with" in run("diagnose submissions/right.csv --against-model prior.txt").out
+    assert "agree with" in run("diagnose --against-model counts.txt counts.csv submissions/right.csv").out
+    assert "files of draws first" in run("diagnose --against-model prior.txt submissions/right.csv", 2).err
+
+
+def test_weights_of_infinite_variance_get_no_verdict(run, tmp_path):
+    x = np.random.default_rng(0).normal(0, 0.3, 40_000)
+    log_weights = stats.norm.logpdf(x) - stats.norm(0, 0.3).logpdf(x)
+    np.savetxt(tmp_path / "x.csv", np.c_[x, log_weights], delimiter=",", header="x,logw", comments="")
+    out = run(f"diagnose {tmp_path}/x.csv --weights logw --against 'dnorm(x)' --json").out
+    assert json.loads(out)["verdict"] == "too_short"
