@@ -33,7 +33,7 @@ INTRODUCTION = (
 
 @dataclass(frozen=True)
 class Sheet:
-    """`text` and `marking` are Markdown. The files go by their names, and all but `handed_out` give answers."""
+    """`text` and `marking` are Markdown. Files go by their names, and those `kept_back` give answers."""
 
     name: str
     number: int
@@ -63,8 +63,8 @@ def _sheet(name: str, number: int) -> Sheet:
     data, model = ({name + suffix: files[suffix]} if suffix in files else {} for suffix in (".csv", ".txt"))
     beside = f", beside `{name}.txt` and `{name}.csv`" * bool(model)
     text = (
-        f"{task}\n\nUse any language, and no MCMC library. The starter code is in Python. Hand in your answers, "
-        f"and one CSV file named after you, with a header and a row for each draw:\n\n{layout}"
+        f"{task}\n\nUse any language, and no MCMC library. The starter code is in Python. Hand in your "
+        f"answers, and one CSV file named after you, with a header and a row for each draw:\n\n{layout}"
     )
     marking = (
         f"Put the files in a folder called `submissions`{beside}, or name your course platform's zip in its "

@@ -14,13 +14,15 @@ class Path(NamedTuple):
 
 INTRODUCTION = (
     "A class that is ready to teach, from “seven of ten patients recovered” to fitting your own table. Each "
-    "step opens a story, and walks up to a question for the room. The answer stays hidden until you "
-    "choose one."
+    "step opens a story, and has a question for the room. The answer stays hidden until you choose one."
 )
 PATHS = {
     "short": Path(
         "45 minutes",
-        {"why": 7, "chain": 5, "bridge": 6, "step": 5, "size": 4, "drug": 5, "trust": 6, "own-table": 7},
+        {
+            **{"why": 6, "envelope": 4, "chain": 5, "bridge": 6, "step": 4},
+            **{"size": 5, "drug": 5, "trust": 5, "own-table": 5},
+        },
     ),
     "long": Path(
         "Two hours",

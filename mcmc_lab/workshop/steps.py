@@ -12,10 +12,10 @@ from mcmc_lab.scene.story import Guess, Predict
 
 @dataclass(frozen=True)
 class Step:
-    """The story of `route`, up to the prediction in the beat `asks`. `tip` is for the instructor alone.
+    """A stretch of the story of `route`, with a question for the room. `tip` is for the instructor alone.
 
-    It opens at the first beat, or at the one that follows the beat `after`. A step on a tool's page has
-    no beats, and brings its own prediction.
+    It `asks` the prediction in the beat of that id, or one of its own. It opens at the first beat, or at
+    the one that follows `after`, and ends at its prediction, or at `until`. A tool's page has no beats.
     """
 
     title: str
@@ -23,15 +23,17 @@ class Step:
     asks: str | Predict
     tip: str
     after: str = ""
+    until: str = ""
 
     @cached_property
     def _told(self) -> tuple[dict[int, str], Predict]:
-        if isinstance(self.asks, Predict):
-            return {}, self.asks
+        last = self.until or self.asks
+        if isinstance(last, Predict):
+            return {}, last
         story = story_of(self.route)
         ids = ["", *(beat.id for beat in story)]
-        numbers = range(ids.index(self.after) + 1, ids.index(self.asks) + 1)
-        prediction = story[numbers[-1] - 1].action
+        numbers = range(ids.index(self.after) + 1, ids.index(last) + 1)
+        prediction = story[ids.index(self.asks) - 1].action if isinstance(self.asks, str) else self.asks
         assert isinstance(prediction, Predict)
         return {number: story[number - 1].heading for number in numbers}, prediction
 
@@ -48,7 +50,7 @@ class Step:
     def notes(self) -> str:
         """In Markdown. They give nothing away, as the room may be looking."""
         beats = "".join(f"{number}. {heading}\n" for number, heading in self.headings.items())
-        show = f"**Show** these beats of the story. The last holds the question.\n\n{beats}\n" * bool(beats)
+        show = f"**Show** these beats of the story.\n\n{beats}\n" * bool(beats)
         return f"{show}**Tip.** {self.tip}\n\n**Ask the room.** {self.prediction.question}"
 
     @property
@@ -73,6 +75,18 @@ _REPORT_IT = Predict(
     ],
 )
 
+_LOWER_IT = Predict(
+    "Most proposals are rejected. What happens if we lower the envelope below the peak?",
+    [
+        Guess("We get the same pile, sooner", "No point can land above the envelope, so the peak is lost."),
+        Guess(
+            "We get the wrong pile",
+            "No point can land above the envelope, so the pile is flat-topped, however long we run.",
+            right=True,
+        ),
+    ],
+)
+
 STEPS = {
     "why": Step(
         "Why sample at all?",
@@ -86,6 +100,13 @@ STEPS = {
         "inverse",
         "Let someone choose the number to drag to.",
     ),
+    "envelope": Step(
+        "Propose, then accept or reject",
+        "rejection_importance",
+        _LOWER_IT,
+        "Ask the question after the second beat. The third shows the answer.",
+        until="envelope",
+    ),
     "rejection": Step(
         "Rejection, and where it gives out",
         "rejection_importance",
@@ -97,13 +118,14 @@ STEPS = {
         "markov_chains",
         "chain",
         "Step five times, and have the room read each move off the arrows.",
+        until="stationary",
     ),
     "period": Step(
-        "A crowd of tokens",
+        "The arrows decide the shares",
         "markov_chains",
         "whole",
         "Allow a minute in pairs before the vote.",
-        after="chain",
+        after="stationary",
     ),
     "bridge": Step(
         "Build a chain for a target",
@@ -118,8 +140,9 @@ STEPS = {
         "Too small, about right, too large",
         "metropolis_hastings",
         "size",
-        "After the vote, go on and let a volunteer find the best step size.",
+        "After the vote, let a volunteer drag to the step size with the largest ESS.",
         after="rejection",
+        until="ess",
     ),
     "gibbs": Step(
         "One unknown at a time",

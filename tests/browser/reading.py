@@ -42,10 +42,11 @@ def do_the_beat(page, beat):
 
 
 def walk_to_the_question(page, step, story):
-    """From a workshop step's first beat to its prediction, which must not yet show its answer."""
+    """From a workshop step's first beat to its last. Its prediction must not yet show its answer."""
     numbers = list(step.headings)
     for number in numbers:
         expect(page.locator(".story h2")).to_have_text(story[number - 1].heading)
+        if story[number - 1].action is step.prediction:
+            do_the_beat(page, story[number - 1])
         if number < numbers[-1]:
             button(page, "Next").click()
-    do_the_beat(page, story[numbers[-1] - 1])

@@ -48,7 +48,7 @@ def test_the_short_class_runs_from_disk_with_no_network(visit, folder):
     expect(page.get_by_role("link", name="Handout", exact=True)).to_be_visible()
     expect(page.get_by_role("link", name="Handout with solutions")).to_have_count(0)
     page.get_by_role("link", name="Handout", exact=True).click()
-    page.get_by_role("link", name=stops("short")[3].step.title).click()
+    page.get_by_role("link", name=stops("short")[4].step.title).click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Metropolis-Hastings")
 
 

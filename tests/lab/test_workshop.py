@@ -34,10 +34,19 @@ def test_each_link_opens_a_story_at_or_before_its_question(stop):
     link = links.read(lesson, query)
     assert not link.notices and links.chosen_view(lesson, query) == "story"
     assert (link.view["tour"], link.view["present"]) == (stop.id, True)
-    assert stop.step.prediction in [
-        beat.action for beat in story_of(stop.step.route)[link.view["beat"] - 1 :]
-    ]
+    shown = [story_of(stop.step.route)[number - 1].action for number in stop.step.headings]
+    assert link.view["beat"] == min(stop.step.headings)
+    assert stop.step.prediction in [stop.step.asks, *shown]
     assert right_guess(stop).reason not in stop.step.notes
+
+
+@pytest.mark.parametrize(
+    "term", ["target", "proposal", "rejection sampling", "stationary", "conditional", "ESS", "R-hat"]
+)
+def test_the_short_class_introduces_each_term_before_it_uses_it(term):
+    beats = [story_of(stop.step.route)[n - 1] for stop in stops("short") for n in stop.step.headings]
+    uses = [beat.text for beat in beats if re.search(rf"\b{term}", beat.text, re.IGNORECASE)]
+    assert not uses or re.search(rf"\*\*{term}", uses[0], re.IGNORECASE)
 
 
 @pytest.mark.parametrize("solutions", [False, True])

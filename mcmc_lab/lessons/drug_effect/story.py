@@ -78,7 +78,7 @@ def story() -> Story:
     yield Beat(
         id="burn-in",
         heading="The chain walks from curve to curve",
-        text="This model has no plain conditionals, so we go back to Metropolis. It needs only heights: "
+        text="Metropolis can sample this model too, since it needs only heights: "
         "the likelihood times our prior, which is wide and nearly flat. We start on a bad curve on purpose, "
         "and the chain moves to the posterior's ridge.\n\nThose first steps, in grey, only reflect the "
         "start. We discard them: the **burn-in**.",

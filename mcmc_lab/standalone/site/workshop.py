@@ -1,4 +1,4 @@
-"""The site's Workshop page, with its handouts and homework sheets. Answers are there only with `solutions`."""
+"""The site's Workshop page, with its handouts and homework sheets. Answers need `solutions`."""
 
 from collections.abc import Iterable, Iterator
 from html import escape

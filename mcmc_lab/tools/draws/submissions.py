@@ -106,7 +106,7 @@ def submission_row(submission: Submission) -> list[str]:
 
 
 def _finding(summary: Summary) -> str:
-    """The update at fault and the likely mistake, or else what differs most, and then the names of other warnings."""
+    """The update at fault, the likely mistake or else what differs most, and the other warnings."""
     codes = [warning.code for warning in summary.warnings if warning.code not in _SAID_BY_VERDICT]
     parts = [code.replace("_ess", " ESS").replace("_", " ") for code in codes]
     if isinstance(summary, Comparison) and (summary.differences or summary.likely_mistakes):

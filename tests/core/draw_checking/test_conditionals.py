@@ -24,7 +24,7 @@ def marked(reference, **columns):
     return compare(as_trace(np.dstack(list(columns.values())), list(columns)), reference)
 
 
-# A distribution for a, and one for b given a. Stein's identity with derivatives fails for each, or is unstable.
+# The distribution of a, and of b given a. On each, Stein's identity with derivatives fails or is unstable.
 AWKWARD = {
     "a support that moves": (stats.gamma(2), lambda a: stats.uniform(0, a)),
     "a kink": (stats.laplace(), lambda a: stats.laplace(a)),
@@ -86,9 +86,7 @@ def test_whole_draws_of_a_change_point_whose_prior_is_continuous():
 
 
 def test_a_model_with_no_table_and_columns_that_it_defines():
-    reference = reference_for_model(
-        "prec ~ gamma(6, 2)\ntheta ~ normal(0, 1/sqrt(prec))\nvariance = 1/prec\ntarget += 0"
-    )
+    reference = reference_for_model("prec ~ gamma(6, 2)\ntheta ~ normal(0, 1/sqrt(prec))\nvariance = 1/prec")
     rng = np.random.default_rng(0)
     prec = rng.gamma(6, 1 / 2, SHAPE)
     theta, apart = rng.normal(0, prec**-0.5), rng.permutation(rng.normal(0, prec**-0.5), axis=1)
