@@ -18,7 +18,7 @@ from mcmc_core.diagnostics import ess_mean, ranks
 
 FALSE_ALARMS = 0.002  # shared among the parameters of a run
 MOST_PARAMETERS = 24
-_MOST_DRAWS = 20_000
+_MOST_OFFERS = 48_000  # draws × parameters
 _MOST_PARTNERS = 4
 _LEAST_ACCEPTED = 0.37  # a step of one sd of a normal distribution has 0.40
 _UNSEEN = 3  # what n draws have never shown may still have a chance of 3/n
@@ -47,13 +47,15 @@ class Conditionals:
 
     def __init__(self, draws: Array, unrounded: Array, target: Target) -> None:
         self.names, self._log_density = target.names, target.log_density
-        self._rows = np.arange(1, draws.shape[1], math.ceil(draws[..., 0].size / _MOST_DRAWS))
+        chosen = _evenly_by_variable(self.names)
+        stride = math.ceil(draws[..., 0].size * len(chosen) / _MOST_OFFERS)
+        self._rows = np.arange(1, draws.shape[1], min(stride, draws.shape[1] // 50))
         self._versions = [draws]
-        now = draws[:, self._rows].reshape(-1, target.dim)
+        now = self._mixed(draws, None)
         self._here = self._log_density(now)
         sample = now[:: math.ceil(len(now) / 200)]
         whole = np.flatnonzero(target.whole)
-        steps = {i: self._step(sample, i, i in whole) for i in _evenly_by_variable(self.names)}
+        steps = {i: self._step(sample, i, i in whole) for i in chosen}
         self._steps = {i: step for i, step in steps.items() if step}
         units = np.sqrt(12 * ((unrounded - draws) ** 2).mean(axis=(0, 1)))
         coarseness = max((units[i] / step for i, step in self._steps.items()), default=0)
@@ -61,21 +63,23 @@ class Conditionals:
             self._versions.append(unrounded)
 
         # Rounding, or underflow, can put a right draw on the very edge of its support.
-        on_edge = (now[:, :, None] == target.box).any(axis=(1, 2))
+        on_edge = ((now == target.box[:, 0]) | (now == target.box[:, 1])).any(axis=1)
         impossible = np.isneginf(self._here)
         self.impossible = float((impossible & ~on_edge).mean()) if len(self._versions) == 1 else 0.0
         self.is_spoilt = bool(coarseness > 1 / 3 or impossible.mean() - self.impossible > 0.005)
         self.tested = [] if self.is_spoilt else list(self._steps)
         self.limit = -NormalDist().inv_cdf(FALSE_ALARMS / max(len(self.tested), 1))
         self._levels = np.dstack([2 * ranks(x) / x.size - 1 for x in np.moveaxis(draws, 2, 0)])
+        self._now = [self._mixed(version, None) for version in (self._levels, *self._versions)]
 
     def misfit(self, i: int, old: Flags | None = None) -> Misfit:
         """Of parameter i given the others, of which the `old` ones are taken from the draw before."""
-        partners = dict(self._partners(i, self._mixed(self._levels, old)))
-        here = self._here if old is None else None
+        mixed = (self._mixed(version, old) for version in (self._levels, *self._versions))
+        levels, *versions = self._now if old is None else mixed
+        partners, here = dict(self._partners(i, levels)), self._here if old is None else None
         first, *others = (
-            self._weighted_flows(self._mixed(version, old), i, partners, None if k else here)
-            for k, version in enumerate(self._versions)
+            self._weighted_flows(points, i, partners, None if k else here)
+            for k, points in enumerate(versions)
         )
         terms = np.array(list(first.values()))
         means, shape = terms.mean(axis=1), (len(self._levels), -1)
@@ -96,13 +100,13 @@ class Conditionals:
     def _mixed(self, values: Array, old: Flags | None) -> Array:
         now = values[:, self._rows]
         mixed = now if old is None else np.where(old, values[:, self._rows - 1], now)
-        return mixed.reshape(-1, len(self.names))
+        return np.asfortranarray(mixed.reshape(-1, len(self.names)))
 
     def _accepted(self, points: Array, i: int, step: float, here: Array) -> Array:
         """Barker's chance of the step up, and of the step down."""
-        moved = np.stack([points, points])
-        moved[:, :, i] += [[step], [-step]]
-        there = self._log_density(moved.reshape(-1, len(self.names))).reshape(2, -1)
+        moved = np.tile(points.T, 2)  # a parameter's values lie together, which makes numpy much quicker
+        moved[i] += np.repeat([step, -step], len(points))
+        there = self._log_density(moved.T).reshape(2, -1)
         return np.nan_to_num(1 / (1 + np.exp(here - there)))
 
     def _step(self, points: Array, i: int, is_whole: bool) -> float:

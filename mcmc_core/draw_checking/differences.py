@@ -85,7 +85,9 @@ def _marginal_checks(x: Array, reference: Reference, i: int, bulk: float) -> Ite
         cut = (math.floor(cut / unit) + 0.5) * unit if unit else cut
         p, below = float(exact.cdf(np.array(cut))), (x <= cut).astype(float)
         sd = max(below.std(), math.sqrt(p * (1 - p)), 1e-2)
-        distance = _errors_off(below.mean() - p, sd, min(_ess(below, bulk), bulk), reference)
+        distance = _errors_off(below.mean() - p, sd, bulk, reference)
+        if distance > 2:  # its own ESS is slow to find, and can only bring it nearer
+            distance = _errors_off(below.mean() - p, sd, min(_ess(below, bulk), bulk), reference)
         side, share, p = ("below", below.mean(), p) if p < 0.6 else ("above", 1 - below.mean(), 1 - p)
         text = f"{share:.1%} of the draws have {name} {side} {cut:.{6 if unit else 4}g}, where {p:.1%} should"
         yield Check("quantile", name, distance, text)

@@ -15,7 +15,7 @@ from mcmc_core.draw_checking.mistakes import REJECTIONS, likely_mistakes
 from mcmc_core.draw_checking.outliers import outlier_effects, warmup_effects, warmup_length
 from mcmc_core.draw_checking.rejections import NO_REPEATS, has_dropped_rejections, walks_without_repeats
 from mcmc_core.draw_checking.rounding import is_whole
-from mcmc_core.draw_checking.suspects import find_suspects
+from mcmc_core.draw_checking.suspects import find_suspects, moves_as_one
 from mcmc_core.inference.leave_one_out import psis_loo
 
 _DRAWS_DUE = 8  # a right sampler misses a mode where this many effective draws belong once in 3,000 runs
@@ -101,7 +101,7 @@ def _check_conditionals(joint: Joint, warmup: int, found: Findings) -> bool:
     failures = [
         each for each in map(conditionals.misfit, conditionals.tested) if each.errors_off > conditionals.limit
     ]
-    suspects, mistake = find_suspects(conditionals, failures)
+    suspects, mistake = ([], None) if moves_as_one(draws) else find_suspects(conditionals, failures)
     found.suspects += [suspect.name for suspect in suspects]
     found.mistakes += [mistake] if mistake else []
     if failures:

@@ -39,9 +39,9 @@ def likely_mistakes(draws: Array, reference: Reference) -> list[Notice]:
         return []
     with np.errstate(all="ignore"):
         grid = _Grid(draws, reference, target)
-        scales = scales_for(draws, target)
         # Draws that never repeat did not come from an acceptance ratio.
-        powers = [_with_power(grid, scale) for scale in scales if repeated.mean() > 0.02]
+        scales = scales_for(draws, target) if repeated.mean() > 0.02 else []
+        powers = [_with_power(grid, scale) for scale in scales]
         candidates = [
             *_without_jacobian(grid, scales),
             *_without_factor(grid, [factor for factor in reference.priors if factor.is_prior]),

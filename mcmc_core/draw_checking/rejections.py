@@ -32,13 +32,17 @@ def walks_without_repeats(draws: Array) -> bool:
 
 def has_dropped_rejections(draws: Array, target: Target | None, *, already_wrong: bool) -> bool:
     """A walk with small steps that is thinned until it never repeats can move in much the same way."""
-    if target is None or any(target.whole) or not autocorrelation(draws[:, :, 0], 1)[1] > _INDEPENDENT:
+    is_a_walk = all(autocorrelation(x, 1)[1] > _INDEPENDENT for x in np.moveaxis(draws, 2, 0))
+    if target is None or any(target.whole) or not is_a_walk:
         return False
     return _evidence_from_moves(draws, target) > (_SUGGESTIVE if already_wrong else _CONVINCING)
 
 
 def _evidence_from_moves(draws: Array, target: Target) -> float:
-    before, after = (part.reshape(-1, target.dim)[:_MOST_MOVES] for part in (draws[:, :-1], draws[:, 1:]))
+    before, after = (
+        np.asfortranarray(part.reshape(-1, target.dim)[:_MOST_MOVES])
+        for part in (draws[:, :-1], draws[:, 1:])
+    )
     best = -math.inf
     if len(before) < _LEAST_MOVES:
         return best

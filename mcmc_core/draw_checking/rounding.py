@@ -30,6 +30,9 @@ def flat_side(draws: Array, i: int, target: Target) -> int:
     """
     points = draws.reshape(-1, target.dim)
     points = points[:: 1 + len(points) // 200]
+    points = points[np.isfinite(target.log_density(points))]  # a whole number may be an open bound
+    if not len(points):
+        return 0
     here, along = target.log_density(points), np.arange(target.dim) == i
     for side in (1, -1):
         nearby = [target.log_density(points + side * share * along) for share in (0.1, 0.9)]

@@ -10,10 +10,16 @@ from itertools import combinations
 
 import numpy as np
 
-from mcmc_core.base import Notice
+from mcmc_core.base import Array, Notice
 from mcmc_core.draw_checking.conditionals import Conditionals, Misfit, variable_of
 
 _MOST_ORDERED = 3  # other variables, for every mixture of them to be tried
+
+
+def moves_as_one(draws: Array) -> bool:
+    """Whether all parameters are accepted or rejected together, so that none has an update of its own."""
+    stays = draws[:, 1:] == draws[:, :-1]
+    return draws.shape[2] > 1 and bool(stays.all(axis=2).mean() > max(0.02, 0.9 * stays.any(axis=2).mean()))
 
 
 def find_suspects(

@@ -25,7 +25,7 @@ WEEKS = [
     Week("One unknown at a time", ("gibbs",), "gibbs"),
     Week("A real experiment, checked", ("drug_effect", "diagnostics"), "bioassay"),
     Week("Missing data", ("monte_carlo_em",), "change_point"),
-    Week("Following the slope", ("hamiltonian",)),
-    Week("Samplers for larger models", ("compare",), "pumps"),
+    Week("Thousands of unknowns", ("ising", "annealing")),
+    Week("Samplers for larger models", ("hamiltonian", "compare"), "pumps"),
     Week("Is the model any good?", ("own_model",)),
 ]

@@ -4,7 +4,7 @@ import pytest
 
 from mcmc_core import InputError
 from mcmc_lab.lesson_kit import links
-from mcmc_lab.lessons import SYLLABUS, load, story_of
+from mcmc_lab.lessons import CORE_PATH, SYLLABUS, load, story_of
 from mcmc_lab.scene.text import line
 from mcmc_lab.standalone.site.workshop import workshop_files
 from mcmc_lab.workshop.course import WEEKS
@@ -23,7 +23,7 @@ def test_the_paths_take_their_time_keep_the_lessons_order_and_end_with_ones_own_
         assert (last.begins + last.minutes, last.step.route) == (minutes, "dose_response")
         places = [list(SYLLABUS).index(stop.step.route) for stop in lessons]
         assert places == sorted(places)
-    assert {stop.step.route for stop in stops("long")} > set(SYLLABUS)
+    assert {stop.step.route for stop in stops("long")} > set(CORE_PATH)
 
 
 @pytest.mark.parametrize(

@@ -122,7 +122,7 @@ def test_a_larger_model_is_compared_with_a_long_run_which_is_said(run, course):
         draws = np.random.default_rng(0).normal(means, 0.5**0.5, (4000, 3))
         np.savetxt(course / f"{name}.csv", draws, delimiter=",", header="mu.a,mu.b,mu.c", comments="")
     out, err = run("diagnose right.csv wrong.csv --each --against-model groups.txt groups.csv")
-    assert re.search(r"right.csv +agrees.*\nwrong.csv +disagrees.*the mean of mu\[c\] is 2.2", out)
+    assert re.search(r"right.csv +agrees.*\nwrong.csv +disagrees.*update of mu.c;.* too high", out)
     assert "long run" in err
 
 
