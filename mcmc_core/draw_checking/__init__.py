@@ -23,7 +23,7 @@ def summarise(
     trace's, or to the target's, or to `x`, or to `x1`, `x2`, ...
 
     Given a `target`, the draws are also compared with its exact answer, parameter by name. The result
-    then has `exact`, `verdict` and `likely_mistakes` as well.
+    then has `exact`, `verdict`, `suspects` and `likely_mistakes` as well.
     """
     if target is None:
         return diagnostics.summarise(draws, names=names)

@@ -1,7 +1,7 @@
 """The frame that the site's pages share, and the pages that are not lessons."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from html import escape
 
 from mcmc_lab.lessons import CORE_PATH, FURTHER_LESSONS, PAGES, STORIES, TOOLS, Entry, encoded_story, onward
