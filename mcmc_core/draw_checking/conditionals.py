@@ -107,7 +107,7 @@ class Conditionals:
         moved = np.tile(points.T, 2)  # a parameter's values lie together, which makes numpy much quicker
         moved[i] += np.repeat([step, -step], len(points))
         there = self._log_density(moved.T).reshape(2, -1)
-        return np.nan_to_num(1 / (1 + np.exp(here - there)))
+        return np.asarray(np.nan_to_num(1 / (1 + np.exp(here - there))))
 
     def _step(self, points: Array, i: int, is_whole: bool) -> float:
         """About one sd of the conditional. It is 0 for a continuous parameter that hardly ever moves."""

@@ -77,9 +77,10 @@ def examine(matched: Matched, *, own_sampler: bool, weights: Array | None) -> Fi
 def _malformed(draws: Array, joint: Joint | None) -> str:
     if missing := np.count_nonzero(~np.isfinite(draws).all(axis=2)):
         return f"{'1 draw is' if missing == 1 else f'{missing:,} draws are'} missing or infinite"
-    for i in np.flatnonzero(joint.target.whole) if joint else ():
-        if joint and not is_whole(draws[:, :, i]):
-            return f"{joint.target.names[i]} is a whole number, but some of its draws are not"
+    if joint:
+        for i in np.flatnonzero(joint.target.whole).tolist():
+            if not is_whole(draws[:, :, i]):
+                return f"{joint.target.names[i]} is a whole number, but some of its draws are not"
     return ""
 
 

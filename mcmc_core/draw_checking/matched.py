@@ -45,10 +45,10 @@ def match(trace: Trace, reference: Reference) -> Matched:
     chains = _distinct_chains(trace.draws)
     given = {name: chains[:, :, trace.names.index(column)] for name, column in columns.items()}
     whole = [name for name, flag in zip(parameters, target.whole if target else (), strict=False) if flag]
-    values = {name: (x, x if name in whole else unrounded(x, rng)) for name, x in given.items()}
-    for name, (parameter, back) in reference.inverses.items():
+    values = {name: [x, x if name in whole else unrounded(x, rng)] for name, x in given.items()}
+    for name, (parameter, defined_values, grid) in reference.inverses.items():
         if name in given and parameter not in values:
-            values[parameter] = back(values[name][0]), back(values[name][1])
+            values[parameter] = [np.interp(x, defined_values, grid) for x in values[name]]
             columns[parameter] = columns[name]
 
     if (computed := [name for name in defined.names if name in given]) and reference.method == "quadrature":

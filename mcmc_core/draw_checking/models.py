@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,9 +12,10 @@ from mcmc_core.draw_checking.reference import Inverse, Reference, from_draws, fr
 from mcmc_core.draw_checking.rounding import is_whole
 from mcmc_core.expressions.graph import value
 from mcmc_core.formulas import Factor
-from mcmc_core.typed_models.fitting import ModelFit, fit_model
+from mcmc_core.typed_models.fitting import fit_model
 from mcmc_core.typed_models.language import AsWritten, Model
 from mcmc_core.typed_models.language.expressions import Evaluator
+from mcmc_core.typed_models.result import ModelFit
 
 _DRAWS, _MOST_DRAWS = 20_000, 100_000
 _WANTED_ESS = 2000
@@ -86,7 +86,7 @@ def _inverses(model: Model, trace: Trace, target: Target) -> Iterator[tuple[str,
         changes = np.diff(values)
         if len(values) == len(grid) and ((changes > 0).all() or (changes < 0).all()):
             order = np.argsort(values)
-            yield variable.name, Inverse(parameter, partial(np.interp, xp=values[order], fp=grid[order]))
+            yield variable.name, Inverse(parameter, values[order], grid[order])
 
 
 def _grid(draws: Array, low: float, high: float) -> Array:

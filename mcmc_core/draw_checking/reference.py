@@ -1,7 +1,7 @@
 """The answer that draws are compared with: quadrature where it reaches, and otherwise a long run."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Literal, NamedTuple
@@ -28,10 +28,11 @@ Method = Literal["quadrature", "long_run", "conditionals"]
 
 
 class Inverse(NamedTuple):
-    """A name that is defined from one `parameter` alone, and the way back from its values."""
+    """A name that is defined from one `parameter` alone: its ascending `values` at points on a `grid`."""
 
     parameter: str
-    function: Callable[[Array], Array]
+    values: Array
+    grid: Array
 
 
 @dataclass(frozen=True, eq=False)
