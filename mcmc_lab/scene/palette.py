@@ -3,8 +3,9 @@
 from typing import Literal
 
 Role = Literal[
-    "target", "draws", "proposal", "accepted", "rejected", "warmup", "ink", "series2", "series3", "series4"
-]
+    "target", "draws", "proposal", "accepted", "rejected", "warmup", "ink", "series2", "series3", "series4",
+    "ground",
+]  # fmt: skip
 
 COLOURS: dict[Role, str] = {
     "target": "#C8479F",  # anything exact
@@ -17,6 +18,7 @@ COLOURS: dict[Role, str] = {
     "series2": "#A3743C",
     "series3": "#35B8C4",
     "series4": "#8A72EE",
+    "ground": "#F3DC9B",  # under a grid of cells, so that it looks the same on a dark page
 }
 
 # For chains, samplers or groups that only need telling apart.

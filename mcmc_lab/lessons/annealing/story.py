@@ -170,7 +170,7 @@ def _temperature_drag(rng: np.random.Generator, secret: Secret) -> Drag:
         page = secret.reading_panel(f"The worst of these {CHAINS_EACH} chains", ends[k, [right[k].argmin()]])
         read = int(np.sum(right[k] >= 100 * READABLE))
         words = f"Chains with at least {READABLE:.0%} of the letters right: {read} of {CHAINS_EACH}."
-        return Scene.at_rest(_page_above(page, chart), words)
+        return Scene.at_rest([page, chart], words)
 
     return Drag(
         "temperature", TEMPERATURES, scene_at, start=0.3, x=TEMPERATURES, y=right.mean(axis=1), panel=1

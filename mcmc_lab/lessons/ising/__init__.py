@@ -17,6 +17,7 @@ from mcmc_lab.lesson_kit import (
     Text,
     chosen,
     estimate_mean,
+    judge,
     run_length,
 )
 from mcmc_lab.lessons.ising.cleaning import NOISE, PRIOR_TEMPERATURE, Cleaning, observe
@@ -133,14 +134,17 @@ def _cleaning(rng: np.random.Generator, settings: Settings) -> Outcome[Sweeps | 
         chain.grid("One draw"),
     ]
     wrong = made.wrong[chain.first :]
+    estimate = estimate_mean("share of wrong cells in one draw", wrong, None)
+    unsettled = "The chain has not yet explored the whole posterior, so a longer run may move the outlines."
     return Outcome(
         scene=Scene(
             chain.last, laid_out(panels, (5, 2), (3, 1), (4, 2), (3, 1)), [made.in_words()], clock="sweep"
         ),
-        estimates=[estimate_mean("share of wrong cells in one draw", wrong, None)],
+        estimates=[estimate],
         draws=wrong[None, :, None],
         names=["wrong"],
         detail=made,
+        remarks=[] if judge([estimate]).trusted else [unsettled],
         own_verdict=made.verdict(),
     )
 

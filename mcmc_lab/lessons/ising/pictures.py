@@ -41,7 +41,7 @@ PICTURES: dict[str, Callable[[], Flags]] = {"cat": cat, "heart": heart, "rings":
 def grid_panel(title: str, blue: NDArray[Any], ticks: ArrayLike | None = None) -> Panel:
     """`blue` is one grid, or one for each of `ticks`. The rest is gold, and a cell is one unit wide."""
     side = blue.shape[-1]
-    ground = Layer("rects", "proposal", 0, 0, x2=side, y2=side, alpha=0.3)
+    ground = Layer("rects", "ground", 0, 0, x2=side, y2=side, alpha=1)
     cells = Layer("cells", "draws", 0, 0, x2=side, y2=side, cells=blue, tick=ticks, show="latest")
     edges = np.arange(side + 1 if side <= 8 else 0)
     across = Layer("segments", "warmup", 0, edges, x2=side, y2=edges, size=1)

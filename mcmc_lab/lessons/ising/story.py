@@ -144,10 +144,10 @@ def _cell_by_cell(rng: np.random.Generator, model: Ising, steps: int = 40) -> Sc
     rows, columns = (row + np.c_[[1, -1, 0, 0]]) % 4, (column + np.c_[[0, 0, 1, -1]]) % 4
     around = blue[step, rows, columns].sum(axis=0)
     ring = Layer(
-        "points", "ink", column + 0.5, 3.5 - row, tick=2 * step, show="latest", symbol="ring", size=20
+        "points", "rejected", column + 0.5, 3.5 - row, tick=2 * step, show="latest", symbol="ring", size=20
     )
     dots = Layer(
-        "points", "ink", columns.T + 0.5, 3.5 - rows.T, tick=2 * step.repeat(4), show="latest", size=5
+        "points", "rejected", columns.T + 0.5, 3.5 - rows.T, tick=2 * step.repeat(4), show="latest", size=8
     )
     panel = grid_panel("4 × 4 cells", blue, np.r_[0, 2 * step + 1])
     told = {
