@@ -21,14 +21,14 @@ def anneal(
     Each of the `moves` is a rearrangement that undoes itself, so the proposal is symmetric.
     """
     chains, now = np.arange(len(order))[:, None], cost(order)
-    orders, costs = [order], [now]
+    orders, costs = [order.astype(np.uint8)], [now]  # a byte a place keeps a long run small
     for temperature in temperatures:
         pick, u = rng.random((2, len(order)))
         proposed = order[chains, moves[(pick * len(moves)).astype(int)]]
         then = cost(proposed)
         accepted = np.log(u) < (now - then) / temperature
         order, now = np.where(accepted[:, None], proposed, order), np.where(accepted, then, now)
-        orders.append(order)
+        orders.append(order.astype(np.uint8))
         costs.append(now)
     return np.array(orders), np.array(costs)
 

@@ -151,7 +151,8 @@ def _trace(layer: Layer, columns: Columns) -> Json:
         case "letters":
             lines = re.findall("[^ ].{0,39}(?= |$)|[^ ]{40}", str(columns["text"][-1]))
             across, down = _centres(columns, (len(lines), max(map(len, lines))))
-            x, y = [across[j] for line in lines for j in range(len(line))], down.repeat([*map(len, lines)])
+            x = np.concatenate([across[: len(line)] for line in lines])
+            y = down.repeat([*map(len, lines)])
             font = {"family": "monospace"} | ({} if layer.role == "ink" else {"color": colour})
             words = [*map(_text, "".join(lines))]
             return curve(x, y, mode="text", text=words, textfont=font, hoverinfo="skip")

@@ -95,18 +95,20 @@ def run(settings: Settings) -> Outcome[Search]:
     temperatures = cooling(settings["hot"], settings["cold"], settings["steps"])[: settings["stop"]]
     search = problem.search(rng, temperatures)
     picture, trace, words = problem.followed(search, _FRAMES)
+    remarks = [f"The picture follows the chain that ends lowest of the {CHAINS}."]
     if isinstance(problem, Secret):
         panels = laid_out([picture, problem.cipher_panel(), trace], (7, 2), (5, 1), (5, 1))
-        name, exact, meaning = "cost", problem.true_cost, ["“Exact” is the cost of the true message."]
+        estimate = search.estimate("cost", problem.true_cost)
+        remarks.append("“Exact” is the cost of the true message.")
     else:
-        panels, name, exact, meaning = [picture, trace], "length", problem.exact, []
+        panels, estimate = [picture, trace], search.estimate("length", problem.exact)
     return Outcome(
         scene=Scene(search.last, panels, [words]),
-        estimates=[search.estimate(name, exact)],
+        estimates=[estimate],
         draws=search.costs[1:].T[..., None],
-        names=[name],
+        names=["cost"],
         detail=search,
-        remarks=[f"The picture follows the chain that ends lowest of the {CHAINS}.", *meaning],
+        remarks=remarks,
         own_verdict=problem.verdict(search),
     )
 

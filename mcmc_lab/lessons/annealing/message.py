@@ -48,7 +48,7 @@ class Secret:
     @cached_property
     def letters(self) -> Indices:
         symbols = symbols_of(self.cipher)
-        return symbols[symbols != GAP]
+        return np.compress(symbols != GAP, symbols)
 
     @cached_property
     def cost(self) -> Cost:

@@ -137,12 +137,9 @@ def _correcting(rng: np.random.Generator, secret: Secret) -> Drag:
     )
 
     def scene_at(k: int) -> Scene:
-        words = (
-            f"{int(100 * secret.right(keys[k]))}% of the letters are right, and the cost is {costs[k]:,.0f}."
-        )
-        return Scene.at_rest(
-            _page_above(secret.reading_panel("What this key reads", keys[k][None]), curve), words
-        )
+        page, right = secret.reading_panel("What this key reads", keys[k][None]), secret.right(keys[k])
+        words = f"{int(100 * right)}% of the letters are right, and the cost is {costs[k]:,.0f}."
+        return Scene.at_rest(_page_above(page, curve), words)
 
     return Drag("swaps", done, scene_at, start=0, x=done, y=costs, panel=1)
 

@@ -16,7 +16,7 @@ from mcmc_lab.lessons.ising.magnet import (
     coin_tosses,
 )
 from mcmc_lab.lessons.ising.pictures import SIDE, grid_panel
-from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, laid_out, vline
+from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Scene, laid_out, vline
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Step, Story
 
 SEED, WARM, HOT = 1, 2.6, 5.0
@@ -213,7 +213,7 @@ def _chances() -> Panel:
     around = np.arange(-4, 5, 2)
     lines = [
         Layer("line", role, around, chance_up(around / t), size=3, label=f"temperature {t:g}")
-        for role, t in zip(("draws", "series4", "series2"), (1, WARM, 10), strict=True)
+        for role, t in zip(SERIES, (1, WARM, 10), strict=False)
     ]
     x, y = Axis("around: blue neighbours, less gold ones", -4.3, 4.3), Axis("chance of blue", 0, 1.05)
     return Panel("The rule", x, y, lines, "The chance of blue rises with blue neighbours, steeply when cold.")
