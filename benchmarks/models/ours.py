@@ -50,6 +50,20 @@ def our_result(folder: Path, name: str, sampler: str | None = None) -> dict:
     }
 
 
+def our_hard_result(folder: Path, name: str) -> dict:
+    """As for the peers, the default run gives both figures. Ours counts all of `fit_model` as sampling."""
+    text, data = load(folder, name)
+    _, cold, _ = command(folder / f"{name}.txt", folder / f"{name}.csv")
+    runs = [timed(lambda s: fit_model(text, data, seed=s), seed) for seed in SEEDS]
+    verdicts = [judged(folder, name, _by_name(fit)) for fit, _ in runs]
+    seconds = [each for _, each in runs]
+    return {
+        "cold": [cold - seconds[0] + each for each in seconds],  # the command made the first of these runs
+        "rate": [verdict.ess / each for verdict, each in zip(verdicts, seconds, strict=True)],
+        "matches": all(verdict.matches for verdict in verdicts),
+    }
+
+
 def _by_name(fit: ModelFit) -> dict[str, np.ndarray]:
     ends = np.cumsum([variable.size for variable in fit.model.reported])
     return {

@@ -17,7 +17,9 @@ from mcmc_core.expressions.program import Program
 from mcmc_core.expressions.substitution import substituted
 from mcmc_core.expressions.tree import fold, walk
 from mcmc_core.typed_models.fitting.approximation import Approximation
+from mcmc_core.typed_models.fitting.whitened import FAR_OUT, SLOW_FALL
 from mcmc_core.typed_models.language import Posterior, transforms
+from mcmc_core.typed_models.language.model import Variable
 from mcmc_core.typed_models.language.posterior import split_by_name
 
 _FEW = 64  # groups, up to which their scale is uncertain enough to change what the other blocks can do
@@ -31,6 +33,7 @@ class Block:
     size: int
     scale: Value | None = None
     sets_a_scale: bool = False
+    is_heavy: bool = False  # whether its tail is far too heavy for a normal to stand for it
     basis: Array | None = None  # its rows are the moves that one unit of each coordinate makes
 
 
@@ -46,13 +49,19 @@ class Blocks:
         scales = _scales_of_effects(posterior)
         for name in scales:
             posterior.information[name] = np.zeros_like(posterior.information[name])
-        setting = set(walk(*scales.values()))
+        setting, inputs = set(walk(*scales.values())), posterior.coordinates
         each = [
-            Block((p.name,), p.size, scales.get(p.name), posterior.coordinates[p.name] in setting)
+            Block(
+                (p.name,),
+                p.size,
+                scales.get(p.name),
+                inputs[p.name] in setting,
+                keeps_its_priors_tail(mode, p),
+            )
             for p in posterior.model.parameters
         ]
-        first = [block for block in each if block.sets_a_scale]
-        rest = [block for block in each if not block.sets_a_scale and (block.size > 1 or block.scale)]
+        first = [block for block in each if block.sets_a_scale or block.is_heavy]
+        rest = [block for block in each if block not in first and (block.size > 1 or block.scale)]
         if names := tuple(block.names[0] for block in each if block not in first + rest):
             basis = np.asarray(np.linalg.qr(mode.factor[self._columns(names)].T, mode="r"))
             rest.append(Block(names, len(names), basis=basis))
@@ -117,6 +126,17 @@ class Blocks:
     def _scales(self) -> Program:
         scales = [block.scale or value(np.inf) for block in self.order]
         return self.posterior.program(scales, [block.size for block in self.order])
+
+
+def keeps_its_priors_tail(mode: Approximation, parameter: Variable) -> bool:
+    """As a coefficient with a Cauchy prior does, if its predictor separates the outcomes."""
+    posterior, family = mode.posterior, parameter.family
+    if not (family and family.heavy_tailed) or parameter.size > 1 or parameter in posterior.standardised:
+        return False
+    i = posterior.places[parameter.name].start
+    far = FAR_OUT * np.linalg.norm(mode.factor[i]) * (np.arange(posterior.dim) == i)
+    heights = posterior.log_density(np.array([mode.mode + far, mode.mode - far]))
+    return family.support == "real" and bool(heights.max() > mode.height - SLOW_FALL)
 
 
 def _with_settings(posterior: Posterior) -> dict[Value, Value]:

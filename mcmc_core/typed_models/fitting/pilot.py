@@ -5,7 +5,7 @@ import numpy as np
 from mcmc_core.samplers import Run, run_chains
 from mcmc_core.samplers.hmc import Hamiltonian
 from mcmc_core.typed_models.fitting.approximation import drawn_in, near_the_top
-from mcmc_core.typed_models.fitting.blocks import Blocks
+from mcmc_core.typed_models.fitting.blocks import Blocks, keeps_its_priors_tail
 from mcmc_core.typed_models.fitting.transport import Transport
 from mcmc_core.typed_models.fitting.whitened import Whitened
 from mcmc_core.typed_models.language.structure import has_jumps, is_linear
@@ -14,12 +14,24 @@ _DRAWS = 256  # to which a map is fitted
 _WARMUP = 40
 
 
+def _is_hierarchy(whitened: Whitened) -> bool:
+    """With group effects, and one smooth mode."""
+    posterior = whitened.posterior
+    has_effects = bool(posterior.standardised) or posterior.single < posterior.dim
+    is_simple = len(whitened.modes) == 1 and not has_jumps(posterior.model)
+    return has_effects and is_simple and posterior.form == "auto"
+
+
+def needs_transport(whitened: Whitened) -> bool:
+    """Whitened, a heavy-tailed coefficient drags the effects along, so a t proposal would miss its tail."""
+    mode = whitened.modes[0]
+    return _is_hierarchy(whitened) and any(keeps_its_priors_tail(mode, p) for p in mode.posterior.parameters)
+
+
 def piloted_transport(whitened: Whitened, chains: int, rng: np.random.Generator) -> Transport | None:
-    """None unless the posterior has group effects, and one smooth mode that a normal can stand for."""
-    (mode, *other_modes), posterior = whitened.modes, whitened.posterior
-    has_effects = posterior.form == "auto" and (posterior.standardised or posterior.single < posterior.dim)
-    if not has_effects or other_modes or has_jumps(posterior.model) or whitened.keeps_a_priors_tail():
+    if not _is_hierarchy(whitened):
         return None
+    mode, posterior = whitened.modes[0], whitened.posterior
     guess = near_the_top(mode, rng.standard_normal((_DRAWS, posterior.dim)))
     transport = Transport(Blocks(mode), posterior.reported(guess), whitened.clock)
     if not transport.is_usable:

@@ -19,7 +19,7 @@ from mcmc_core.samplers.gradient_kernel import GradientKernel
 from mcmc_core.samplers.hmc import Hamiltonian
 from mcmc_core.samplers.nuts import NoUTurn
 from mcmc_core.typed_models.fitting.approximation import drawn_in
-from mcmc_core.typed_models.fitting.pilot import piloted_transport, refitted
+from mcmc_core.typed_models.fitting.pilot import needs_transport, piloted_transport, refitted
 from mcmc_core.typed_models.fitting.search import prior_points
 from mcmc_core.typed_models.fitting.transport import Transport
 from mcmc_core.typed_models.fitting.whitened import Whitened
@@ -90,7 +90,8 @@ class Runner:
             for _ in range(2):  # a proposal can be poor by bad luck, and a random walk would miss modes
                 yield self._independence(self._mixture(anneal=True), most=400_000, least=60_000)
             return
-        if (sampler == "independence" or is_our_choice) and (proposal := self._single_t()).is_good:
+        may_suit = is_our_choice and not needs_transport(self.whitened)
+        if (sampler == "independence" or may_suit) and (proposal := self._single_t()).is_good:
             yield self._independence(proposal, most=24_000)
             if sampler:
                 return
@@ -134,12 +135,13 @@ class Runner:
                 return
 
     def _hamiltonian(self, name: str, space: Space, target_accept: float, max_divergences: int) -> Attempt:
-        """HMC gets half the draws of NUTS, which is still to be tried if it fails."""
-        kind, most = (NoUTurn, 40_000) if name == "nuts" else (Hamiltonian, 20_000)
+        kind = NoUTurn if name == "nuts" else Hamiltonian
         kernel, chains = replace(kind.on(space.target), target_accept=target_accept), self._many_chains
+        if name == "hmc" and chains == 16 and not self.draws:
+            chains = 32  # as none waits for another
         warmup = 80 if isinstance(space, Transport) else 150  # a pilot has done the rest
         return self._run(
-            name, kernel, space, chains, warmup, 200 * chains, most, max_divergences=max_divergences
+            name, kernel, space, chains, warmup, 200 * chains, 40_000, max_divergences=max_divergences
         )
 
     @property

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mcmc_core.base import Array, Target
-from mcmc_core.expressions.graph import Value, matmul, total, value
+from mcmc_core.expressions.graph import Value, apply, log, matmul, total, value
 from mcmc_core.expressions.program import Program
 from mcmc_core.expressions.substitution import substituted
 from mcmc_core.typed_models.fitting.blocks import Block, Blocks
@@ -24,6 +24,7 @@ _STEP = 1e-4  # of a finite difference, in standard deviations
 _HESSIAN_WORK = 1e8  # numbers computed, which sets over how many draws the Hessian is averaged
 _LEAST_INFORMATION = 1e-4  # times the precision of the draws
 _NEGLIGIBLE = 1e-3  # a correlation
+_FURTHEST = 20  # asinh of a heavy tail: it has no mass to speak of beyond, where rounding makes false peaks
 _ROUNDING = 0.01  # the error that a gradient may have, where its own size is about 1
 
 
@@ -48,6 +49,11 @@ class Transport:
 
         def coordinates(block: Block, scale: Value | None) -> Value:
             given, w = conditionals[block], blocks.inputs[block]
+            if block.is_heavy:  # a tail that falls as a power falls exponentially in asinh
+                log_jacobians.append(
+                    log(apply("cosh", w)) + apply("require_positive", _FURTHEST - apply("abs", w))
+                )
+                w = apply("sinh", w)
             moves = (matmul(deviations[earlier], slopes) for earlier, slopes in given.slopes.items())
             estimate = sum(moves, value(given.estimate))
             if scale:
@@ -100,7 +106,8 @@ def _quickest(blocks: Blocks, gradient: Program) -> Callable[[Array], Array]:
     """
     full, single = blocks.function(gradient), blocks.function(gradient.in_single_precision(), np.float32)
     points = np.cos(np.outer([1, 2], np.arange(blocks.posterior.dim)))
-    return single if np.allclose(single(points), full(points), rtol=0, atol=_ROUNDING) else full
+    is_near = np.allclose(single(points), full(points), rtol=0, atol=_ROUNDING)
+    return single if is_near and not any(block.is_heavy for block in blocks.order) else full
 
 
 def _conditionals(blocks: Blocks, points: Array, scales: Array, clock: Clock) -> dict[Block, _Conditional]:
@@ -108,9 +115,12 @@ def _conditionals(blocks: Blocks, points: Array, scales: Array, clock: Clock) ->
     centre, slope = points.mean(axis=0), _finite_mean(blocks.likelihood_gradient(points))
     prior = np.median(scales, axis=0) ** -2.0
     precision, result = _mean_precision(blocks, points, clock), {}
+    for own in (own for block, own in blocks.places.items() if block.is_heavy):
+        precision[own] = 0  # far out, it would drag the others along
     for block, own in reversed(blocks.places.items()):
-        if block.sets_a_scale and not block.scale:  # the priors that were left out say what it is
-            result[block] = _Conditional(1 / points[:, own].var(axis=0), centre[own], {})
+        if (block.sets_a_scale or block.is_heavy) and not block.scale:  # its priors say most about it
+            low, middle, high = np.quantile(points[:, own], [0.16, 0.5, 0.84], axis=0)
+            result[block] = _Conditional(((high - low) / 2) ** -2, middle, {})
             continue
         may_turn = not block.scale or block.scale.width == 1  # which leaves a prior's covariance as it is
         information, axes = _eigen(precision[own, own], may_turn)

@@ -22,7 +22,7 @@ from mcmc_core.typed_models.language import Posterior
 from mcmc_core.typed_models.language.model import Observation, Variable
 
 _POINTS_AT_ONCE = 256
-_FAR_OUT, _SLOW_FALL = 30, 13  # in widths of the peak; the log density of a t with 4 df falls this much
+FAR_OUT, SLOW_FALL = 30, 13  # in widths of the peak; the log density of a t with 4 df falls this much
 _SCALE_MOVES = (-8, -6, -4, 4, 6, 8)  # in the same widths
 _AXES_TRIED = 12
 
@@ -47,23 +47,13 @@ class Whitened:
         axes, origin = np.eye(tried.sum(), posterior.dim), np.zeros((1, posterior.dim))
         scale_moves = np.vstack([origin, *(move * axes[is_scale[tried]] for move in _SCALE_MOVES)])
         heavy = np.zeros_like(tried)
-        floor = self._log_density(origin)[0] - _SLOW_FALL
+        floor = self._log_density(origin)[0] - SLOW_FALL
         for i, axis in enumerate(axes):
             near = origin if is_scale[i] else scale_moves
-            far = np.vstack([near + _FAR_OUT * axis, near - _FAR_OUT * axis])
+            far = np.vstack([near + FAR_OUT * axis, near - FAR_OUT * axis])
             heavy[i] = (self._log_density(far) > floor).any()
         # Far out, one coefficient drags the others along.
         return replace(self, heavy=heavy | (tried & is_real & ~is_scale) if heavy.any() else None)
-
-    def keeps_a_priors_tail(self) -> bool:
-        """Whether the data leave a coefficient as heavy a tail as its prior has, as under separation."""
-        posterior = self.posterior
-        may = coordinates_where(
-            posterior, lambda p: p.family and p.family.heavy_tailed and p.family.support == "real"
-        )
-        far = _FAR_OUT * np.eye(posterior.single, posterior.dim)[may[: posterior.single]]
-        top, *others = self._log_density(np.vstack([np.zeros(posterior.dim), far, -far]))
-        return any(height > top - _SLOW_FALL for height in others)
 
     @property
     def posterior(self) -> Posterior:

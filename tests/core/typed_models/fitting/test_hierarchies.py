@@ -17,6 +17,7 @@ X = RNG.normal(size=40)
 TABLE = {"g": G, "h": H, "half": H // 4, "x": X}
 TABLE["y"] = RNG.normal(RNG.normal(0, 0.1, 5)[G] + RNG.normal(1, 0.5, 8)[H], 0.2)
 TABLE["k"] = RNG.poisson(np.exp(TABLE["y"]))
+TABLE["won"] = TABLE["k"] > 2
 CROSSED = """y ~ normal(a[g] + b[h], 0.2); a[g] ~ normal(m, s); b[h] ~ normal(n, t)
 m ~ normal(0, 10); n ~ normal(0, 10); s ~ uniform(0, 2); t ~ uniform(0, 2)"""
 
@@ -65,8 +66,10 @@ def test_a_normal_hierarchy_becomes_round_whatever_its_scales():
         "m ~ gamma(2, 1); s ~ gamma(2, 4)",
         "y ~ normal(a[h], 0.2); a[h] ~ normal(0, s*l[h]); l[h] ~ lognormal(0, t); "
         "s ~ gamma(2, 2); t ~ gamma(2, 4)",
+        "won ~ bernoulli(inv_logit(a[h] + b*(k > 4))); a[h] ~ normal(0, s); s ~ gamma(4, 8); "
+        "b ~ cauchy(0, 2.5)",
     ],
-    ids=["crossed", "nested", "bounded location", "a scale for each group"],
+    ids=["crossed", "nested", "bounded location", "a scale for each group", "separation"],
 )
 def test_the_map_carries_its_jacobian_and_its_gradient(text):
     transport, centred = transport_of(text), Posterior(read_model(text, TABLE), "centred")
@@ -109,7 +112,10 @@ def test_a_hierarchy_in_huge_units_is_that_in_small_ones():
     assert huge.mean / 1e8 == pytest.approx(small.mean, abs=6 * small.mcse_mean)
 
 
-def test_a_coefficient_with_its_priors_heavy_tail_is_left_to_the_asinh_scale():
-    text = "won ~ bernoulli(inv_logit(a[h] + b*x)); a[h] ~ normal(0, s); s ~ gamma(4, 8); b ~ cauchy(0, 2.5)"
-    assert transport_of(text, TABLE | {"won": X > 0}) is None
-    assert transport_of(text, TABLE | {"won": G % 2}) is not None
+def test_a_coefficient_that_separates_the_outcomes_keeps_its_cauchy_tail():
+    """Past 15, the likelihood is level in b."""
+    text = "won ~ bernoulli(inv_logit(a[h] + b*(k > 4))); a[h] ~ normal(0, 1); b ~ cauchy(0, 2.5)"
+    b = fit_model(text, TABLE, draws=3200).trace.draws[..., 0]
+    assert np.mean(b > 60) / np.mean(b > 15) == pytest.approx(
+        np.arctan(2.5 / 60) / np.arctan(2.5 / 15), abs=0.1
+    )
