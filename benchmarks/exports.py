@@ -20,12 +20,13 @@ from benchmarks.measure import print_table
 from mcmc_core import ModelFit, fit_model
 from mcmc_core.typed_models.fitting.export_hints import ExportHints, export_hints
 from mcmc_core.typed_models.language import AsWritten, Model, Posterior, read_model
+from mcmc_core.typed_models.language.model import Variable
 from mcmc_lab.readers.named_columns import read_columns
 from mcmc_lab.tools.models.examples import EXAMPLES
 from mcmc_lab.tools.models.pymc import PyMC, pymc_script
 from mcmc_lab.tools.models.stan import Stan, stan_files
 
-MOST_ERRORS = 4.5  # Monte Carlo standard errors between two means; about 100 pairs are compared
+MOST_ERRORS = 4.5  # Monte Carlo standard errors between two means; about 200 pairs are compared
 
 # Two numbers on a line, rows with no exposure, and names that Stan or the script has a use for.
 _AWKWARD = """
@@ -70,6 +71,41 @@ floor ~ uniform(real, real + s)
 share ~ beta(2, 3)
 df ~ gamma(2, 0.1); s ~ half_student_t(3, 1); shape ~ inv_gamma(3, 2); scale ~ exponential(2)
 """
+# Discrete unknowns and the rest of the notation. Each compiled program takes long, so each holds many models.
+_DISCRETE = """
+count = [4, 5, 3, 4, 1, 0, 2, 0, 1]; t = [1:9]
+count ~ poisson(ifelse(t <= k, early, late)); k ~ discrete_uniform(1, 8); share = k/9
+early ~ exponential(0.5); late ~ exponential(0.5)
+y ~ normal(m1*(kind[row] == 1) + m2*(kind[row] == 2) + m3*(kind[row] == 3), 1.5)
+kind[row] ~ categorical(1, w, 2); w ~ gamma(4, 4)
+m1 ~ normal(0, 2); m2 ~ normal(0, 2); m3 ~ normal(0, 2); m1 < m2 < m3
+seen ~ poisson(there[site]*rate*(1 + doubled)); there[site] ~ bernoulli(0.6); doubled ~ bernoulli(0.3)
+rate ~ gamma(3, 2)
+caught = [3, 5, 4]; caught ~ binomial(N, p); N ~ poisson(8); p ~ beta(4, 4)
+tomorrow ~ binomial(N - 2, p); noisy ~ half_normal(1 + tomorrow)
+"""
+_LIMITED = """
+rating ~ ordered_logistic(b*x, c1, c2); b ~ normal(0, 2); c1 ~ normal(0, 2); c2 ~ normal(0, 2)
+time ~ right_censored(weibull(shape, scale), seen == 0); shape ~ gamma(4, 2); scale ~ gamma(4, 1)
+time ~ left_censored(half_normal(wide), seen == 1); wide ~ truncated(normal(2, 3), 1, inf)
+time ~ truncated(normal(mu, 2), 0.2, 9); mu ~ normal(0, 3)
+visits = [1, 3, 1, 2]; visits ~ truncated(poisson(often), 1, inf); often ~ gamma(2, 1)
+(u[site], v[site]) ~ bivariate_normal(0, 1, 1, 2, rho); rho ~ uniform(-0.8, 0.8)
+y ~ normal(u[site] + v[site]*gappy + flag, 2); gappy ~ normal(centre, 1); centre ~ normal(0, 1)
+flag ~ bernoulli(q); q ~ beta(2, 2); q > 0.2
+free ~ flat(); target += -abs(free)^3/3
+"""
+_NO_PARAMETER = "ill ~ bernoulli(0.1); 1 ~ bernoulli(ifelse(ill, 0.9, 0.2))"
+_VISITS = {
+    "y": [-2.1, 0.3, 2.5, 1.9, -0.4, 3.1, -1.5, 0.8],
+    "x": [-1, 0.5, 2, 0.1, -0.3, 1.2, -2, 0.7],
+    "site": list("aabbccdd"),
+    "seen": [0, 0, 2, 1, 0, 3, 0, 0],
+    "rating": [1, 2, 3, 2, 1, 3, 1, 3],
+    "time": [3.1, 4, 1.2, 0.7, 5, 2.2, 2.9, 3.3],
+    "gappy": [0.2, np.nan, 1.1, 0.9, -0.5, np.nan, -1, 0.1],
+    "flag": [0, 1, np.nan, 1, 0, 1, 0, np.nan],
+}
 _TABLE = {
     **{"y": [0.3, -1, 2, 0.7], "x": [-1, 0.5, 2, 0.1], "w": [1, 2, 1, 3], "k": [0, 1, 1, 0]},
     **{"g": list("abca"), "h": list("bcab"), "r": list("uuvu"), "size": [1.5, 2, 3, 1.5]},
@@ -81,6 +117,9 @@ def _cases() -> Iterator[tuple[str, str, object]]:
     rng, t = np.random.default_rng(0), np.arange(40.0)
     wave = np.sin(2 * np.pi * t / 7) + rng.normal(0, 0.3, len(t))
     yield "needs_a_start", _NEEDS_A_START, {"t": t, "y": wave, "serial": rng.uniform(0, 300, len(t))}
+    yield "discrete", _DISCRETE, _VISITS
+    yield "limited", _LIMITED, _VISITS
+    yield "no_parameter", _NO_PARAMETER, None
     for name, example in EXAMPLES.items():
         yield name, example.text, read_columns(example.table, example.text)
 
@@ -105,22 +144,27 @@ def _stan(model: Model, hints: ExportHints, folder: Path) -> list[np.ndarray]:
     data, inits = (str(folder / f"model.{kind}.json") for kind in ("data", "init"))
     program = CmdStanModel(stan_file=folder / "model.stan", force_compile=True)
     run = program.sample(data, inits=inits, seed=0, parallel_chains=1, show_progress=False)
-    named = Stan(model, hints).identifier
-    return [run.stan_variable(named(v.name)).reshape(run.chains, -1, v.size) for v in model.reported]
+    named = Stan(model, hints).name
+    return [run.stan_variable(named(v)).reshape(run.chains, -1, v.size) for v in _results(model)]
 
 
 def _pymc(model: Model, hints: ExportHints, folder: Path) -> list[np.ndarray]:
     """The script runs as a user would run it."""
     (script := folder / "model.py").write_text(pymc_script(model, hints), encoding="utf-8")
     posterior = runpy.run_path(str(script), run_name="__main__")["posterior"].posterior
-    named, chains = PyMC(model, hints).identifier, posterior.sizes["chain"]
-    return [posterior[named(v.name)].to_numpy().reshape(chains, -1, v.size) for v in model.reported]
+    named, chains = PyMC(model, hints).name, posterior.sizes["chain"]
+    return [posterior[named(v)].to_numpy().reshape(chains, -1, v.size) for v in _results(model)]
+
+
+def _results(model: Model) -> list[Variable]:
+    return [*model.reported, *model.drawn]
 
 
 def _largest_error(fit: ModelFit, theirs: list[np.ndarray]) -> float:
     draws = np.moveaxis(np.concatenate(theirs, axis=2), 2, 0)
     pairs = zip(np.moveaxis(fit.trace.draws, 2, 0), draws, strict=True)
-    return max(abs(a.mean() - b.mean()) / np.hypot(az.mcse(a), az.mcse(b)).item() for a, b in pairs)
+    # A label that the data settle never changes, and so has no error to measure by.
+    return max(abs(a.mean() - b.mean()) / (np.hypot(az.mcse(a), az.mcse(b)).item() or 1e-3) for a, b in pairs)
 
 
 def compare_densities(folder: Path) -> None:

@@ -131,6 +131,7 @@ def _add_half(whole: Family, r: str, stan: str, pymc: str, mean: Callable[..., A
         draw=lambda rng, *args: abs(draw(rng, *args[:-1], 0, args[-1])),
         mean=mean,
         r=[RDensity(r)],
+        is_half=True,
         stan=stan,
         pymc=pymc,
         typical=lambda *args: args[-1],

@@ -83,6 +83,7 @@ class Family:
     has_location_and_scale: bool = False  # as its last two arguments
     exp_of: "Family | None" = None  # the distribution of its log, which has the same arguments
     shapes: Shapes | None = None
+    is_half: bool = False  # Stan then writes the whole distribution, which a limit at 0 cuts
     is_gaussian: bool = False  # then a sum of squares holds all that the data say
     heavy_tailed: bool = False  # then an outlier can make a second mode
 
@@ -100,6 +101,12 @@ class Family:
     @property
     def is_censored(self) -> bool:
         return self.wrapper.endswith("censored")
+
+    @property
+    def vector_from(self) -> int | None:
+        """The position from which the exports take its arguments as one vector."""
+        count = (self.stan or "").count("{}")
+        return count - 1 if self.at_least == 1 else None
 
     @property
     def is_flat(self) -> bool:

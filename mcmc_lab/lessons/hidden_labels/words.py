@@ -84,7 +84,7 @@ EXERCISES = (
         prompt="The means are 7 and 13, and the spread is 2. What is the chance that a patient at 11 days is "
         "given the slower group's label, to two decimals?",
         hint="A bell's height is in proportion to exp(−d²/8) at a distance d from its mean.",
-        solution="The heights are exp(−2) = 0.135 and exp(−0.5) = 0.607, so the chance is 0.607/0.742 = "
+        solution="The heights are exp(−2) = 0.135 and exp(−0.5) = 0.607, so the chance is 0.607 ÷ 0.742 = "
         "0.82.",
         exact=lambda: TwoGroups(np.array([11.0]), 2, 0, 1).chance_of_second(np.array([[7.0, 13]])).item(),
         decimals=2,

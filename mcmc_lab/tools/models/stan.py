@@ -4,13 +4,16 @@ import json
 import math
 import re
 from collections.abc import Mapping
+from functools import cached_property
 
 from mcmc_core.expressions.distributions import SUPPORTS, Support
 from mcmc_core.expressions.functions import COMPARISONS, FUNCTIONS
-from mcmc_core.expressions.tree import Node
+from mcmc_core.expressions.tree import Node, fold
 from mcmc_core.typed_models.fitting.export_hints import ExportHints
 from mcmc_core.typed_models.language import Model
-from mcmc_core.typed_models.language.model import Needs, Observation, Variable
+from mcmc_core.typed_models.language.model import Line, Needs, Observation, Term, Variable
+from mcmc_core.typed_models.language.syntax import Name, mistake
+from mcmc_lab.tools.models.stan_rows import Rows, loop
 from mcmc_lab.tools.models.translate import ATOM, PRODUCT, Form, Piece, Translator, held
 
 _KEYWORDS = """
@@ -20,16 +23,17 @@ complex vector simplex unit_vector sum_to_zero_vector sum_to_zero_matrix ordered
 matrix complex_vector complex_row_vector complex_matrix cholesky_factor_corr cholesky_factor_cov corr_matrix
 cov_matrix row_stochastic_matrix column_stochastic_matrix array tuple void lower upper offset multiplier
 jacobian var struct typedef export auto extern static get_lp is_positive rep_vector pow
+rep_matrix softmax log_sum_exp log_diff_exp positive_infinity negative_infinity
 """
 _MACROS = "NULL NAN INFINITY EOF ETIME errno M_E M_PI"  # Stan accepts them, and its C++ compiler fails
-_ENDINGS = r".*_(lu?p[dm]f|model)"  # Stan names a program for its file: model.stan is model_model
+_ENDINGS = r".*_(lu?p[dm]f|lc?cdf|rng|model)"  # Stan names a program for its file: model.stan is model_model
 _FUNCTION_NAMES = [name for function in FUNCTIONS.values() for name in re.findall(r"(\w+)\(", function.stan)]
 _MARK = "written_by_mcmc_lab"  # JSON has no comments, and Stan ignores a number that it has no use for
 _OPENING = """\
 // Written by MCMC Lab. Groups are numbered from 1, in the order of its summary.
 // Give Stan the .data.json file as its data, and the .init.json file as its starting values.
 """
-_BLOCKS = ("transformed data", "parameters", "transformed parameters", "model")
+_BLOCKS = ("transformed data", "parameters", "transformed parameters", "model", "generated quantities")
 # Stan compares only single numbers, and this works on vectors too.
 _IS_POSITIVE = """\
 functions {
@@ -53,25 +57,35 @@ def stan_files(model: Model, hints: ExportHints) -> dict[str, str]:
 class Stan(Translator):
     reserved = re.compile("|".join([*_KEYWORDS.split(), *_MACROS.split(), *_FUNCTION_NAMES, _MARK, _ENDINGS]))
     first_index = 1
+    infinity = "positive_infinity()"
 
     def files(self) -> dict[str, str]:
-        self.sizes: dict[str, int] = {}
         self.blocks: dict[str, list[str]] = {block: [] for block in _BLOCKS}
         self.statements: list[str] = []
         model = self.model
+        self.rows = rows = Rows(self, _generated(model))
+        sampled = [v for v in model.variables.values() if not self._is_generated(v)]
         # A definition in each row stays in the model block, out of the output, unless it is needed earlier.
-        earlier = [v for v in model.variables.values() if v.groups or v in model.reported]
+        earlier = [v for v in sampled if (v.groups or v in self._results) and not self._is_by_row(v)]
         self.needed_early = self.definitions_for(*(arg for v in earlier for arg in v.args))
+        whole = [line for line in model.observations if not self._is_by_row(line)]
         self.needed = self.definitions_for(
-            *(arg for line in model.observations for arg in self.linked_arguments(line) or line.args)
+            *(arg for line in whole for arg in self.linked_arguments(line) or line.args)
         )
-        for variable in model.variables.values():
+        for variable in sampled:
             (self._parameter if variable.family else self._definition)(variable)
-        self.blocks["model"] += [*self.statements, *map(self._observation, model.observations)]
+        self.blocks["model"] += [*self.statements, *map(self._observation, whole)]
+        lines: list[Line] = [*(v for v in sampled if v.family), *model.observations, *model.terms]
+        for line in lines:
+            if self._is_by_row(line) and not model.is_summed(line):
+                self.blocks["model"] += rows.each_row(line, [f"target += {rows.log_density(line)};"])
+        for each in model.sums:
+            self.blocks["model"] += rows.summed(each)
+        self._generate()
 
         declared = []
         for name, values in self.data.items():
-            size = self._size(len(values))
+            size = self.size(len(values))
             declared.append(
                 f"vector[{size}] {name};" if values.dtype.kind == "f" else f"array[{size}] int {name};"
             )
@@ -87,22 +101,67 @@ class Stan(Translator):
             ".init.json": _json(self.starts),
         }
 
-    def _size(self, count: int, variable: Variable | None = None) -> str:
-        """The name of a length: the number of a variable's groups, or any name that has this value."""
-        if variable:
-            name = self.identifier(f"n_{'_'.join(variable.index)}", variable.index)
-        elif count == self.model.rows:
-            name = self.identifier("N", "size")
-        else:
-            return next((name for name, size in self.sizes.items() if size == count), str(count))
-        self.sizes[name] = count
-        return name
+    @cached_property
+    def _results(self) -> list[Variable]:
+        return [*self.model.reported, *self.model.drawn]
+
+    def _is_generated(self, variable: Variable) -> bool:
+        names = [variable.name] if variable.family else self.model.needs[variable.args[0]].parameters
+        return not self.rows.generated.isdisjoint(names)
+
+    def _is_by_row(self, line: Line) -> bool:
+        """Whether it needs a loop, since Stan has no statement for all its rows at once."""
+        if isinstance(line, Term) or self.model.is_summed(line):
+            return True
+        has_gaps = isinstance(line, Observation) and len(line.rows) < line.size
+        return bool(has_gaps or (line.family and (line.family.base or line.family.vector_from is not None)))
+
+    def _generate(self) -> None:
+        model, block = self.model, self.blocks["generated quantities"]
+        generated = [v for v in model.variables.values() if self._is_generated(v) and v in model.drawn]
+        for v in generated:
+            many = f"array[{self.size(v.size, v)}] " if v.groups else ""
+            block.append(f"{many}{'int' if v.is_discrete else 'real'} {self.name(v)};")
+        for each in model.sums:
+            block += loop("", self.rows.drawn(each))
+        for variable in generated:
+            if not model.is_summed(variable):
+                block += self.rows.generated_forwards(variable)
 
     def _type(self, variable: Variable, constraint: str = "") -> str:
         if variable.groups:
-            return f"vector{constraint}[{self._size(variable.size, variable)}]"
-        by_row = not variable.family and self.model.needs[variable.args[0]].by_row
-        return f"vector[{self._size(self.model.rows)}]" if by_row else f"real{constraint}"
+            return f"vector{constraint}[{self.size(variable.size, variable)}]"
+        if not variable.family and self.model.needs[variable.args[0]].by_row:
+            return f"vector[{self.size(self.model.size_of(*variable.args))}]"
+        return f"real{constraint}"
+
+    def _limits(self, variable: Variable) -> str:
+        """A declaration can name data and earlier parameters, but nothing that is defined from them."""
+        declared, sides = [], {"lower": "max", "upper": "min"}
+        for (side, op), nodes in zip(sides.items(), self.limits(variable), strict=True):
+            usable = [node for node in nodes if node.value is not None or not self.model.discrete_in(node)]
+            if usable:
+                declared.append(
+                    f"{side}={self.tightest(op, [self._spelt_out(node, variable) for node in usable])}"
+                )
+        return f"<{', '.join(declared)}>" if declared else ""
+
+    def _spelt_out(self, root: Node, variable: Variable) -> str:
+        def rule(node: Node, args: list[Piece]) -> Piece:
+            if node.op == "defined":
+                return args[0]
+            if not isinstance(node, Name):
+                return self.operation(node, args)
+            if (
+                node.op in ("variable", "element")
+                and self.name(self.model.variables[node.text]) not in self.starts
+            ):
+                raise mistake(
+                    variable.line, f"Stan cannot take {node.text} as a limit. Use a plain parameter."
+                )
+            return self.leaf(node, variable if variable.groups else None), ATOM
+
+        return fold(root, rule)[0]
 
     def sign(self, node: Node) -> str:
         left, right = (bool(self.model.needs[arg].by_row) for arg in node.args)
@@ -118,12 +177,12 @@ class Stan(Translator):
 
     def _definition(self, variable: Variable) -> None:
         needs = self.model.needs[variable.args[0]]
-        is_early = variable in self.model.reported or variable.name in self.needed_early or variable.groups
+        is_early = variable in self._results or variable.name in self.needed_early or variable.groups
         if not is_early and variable.name not in self.needed:
             return
         body = self.formula(variable.args[0], variable if variable.groups else None)
         if variable.groups and not needs.by_row:
-            body = f"rep_vector({body}, {self._size(variable.size, variable)})"
+            body = f"rep_vector({body}, {self.size(variable.size, variable)})"
         block = (
             "transformed data" if not needs.parameters else "transformed parameters" if is_early else "model"
         )
@@ -132,18 +191,23 @@ class Stan(Translator):
     def _parameter(self, variable: Variable) -> None:
         family, name, group = (
             variable.family,
-            self.identifier(variable.name),
+            self.name(variable),
             variable if variable.groups else None,
         )
         assert family
+        if self._is_by_row(variable):
+            self.blocks["parameters"].append(f"{self._type(variable, self._limits(variable))} {name};")
+            return self.set_start(name, variable)
         args = [self.formula(arg, group) for arg in variable.args]
         times = (
             ".*" if self.model.needs_of(*variable.args[-1 - (family.support == "between") :]).by_row else "*"
         )
         sampled, constraint, prior, body = name, _constraint(family.support), family, ""
         form: Form = "as written"
-        if family.support == "between" and self.model.needs_of(*variable.args) == Needs():
-            constraint = f"<lower={args[0]}, upper={args[1]}>"
+        if variable.is_constrained or (
+            family.support == "between" and self.model.needs_of(*variable.args) == Needs()
+        ):
+            constraint = self._limits(variable)
         elif family.support == "between":
             sampled, constraint = self.identifier(f"{variable.name}_share", "raw"), _constraint("unit")
             body = (
@@ -169,6 +233,15 @@ class Stan(Translator):
         return f"{self.observed(line)} ~ {linked.stan if nodes and linked else line.family.stan};".format(
             *args
         )
+
+
+def _generated(model: Model) -> frozenset[str]:
+    """The discrete unknowns, and the predictions that depend on one."""
+    names: set[str] = set()
+    for v in model.unknowns:
+        if v.is_discrete or (v.name in model.predictions and names & model.needs_of(*v.args).parameters):
+            names.add(v.name)
+    return frozenset(names)
 
 
 def _constraint(support: Support) -> str:

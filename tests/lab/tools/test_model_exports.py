@@ -116,3 +116,31 @@ def test_the_manuals_way_into_arviz_keeps_chains_and_labels(tmp_path, monkeypatc
     Path("opening.py").write_text(re.findall(r"```py\n(.*?)```", manual, re.DOTALL)[0])
     theta = runpy.run_path("opening.py")["posterior"]["theta"]
     np.testing.assert_array_equal(theta.sel(g="high"), fit.trace.draws[..., 1])
+
+
+def both(text):
+    model = read_model(text, None)
+    hints = export_hints(model)
+    return stan_files(model, hints)[".stan"], pymc_script(model, hints)
+
+
+def test_stan_sums_a_discrete_unknown_out_and_draws_it_afterwards():
+    """`make check-exports` compiles and samples such programs."""
+    stan, pymc = both(
+        "y = [3, 5]; y ~ binomial(N, p); N ~ discrete_uniform(1, 9); p ~ beta(1, 1); half = N/2"
+    )
+    parameters, rest = stan.split("\nparameters {")[1].split("}", 1)
+    summed, generated = rest.split("generated quantities")
+    assert "N" not in parameters and "log_sum_exp" in summed and "categorical_rng" in generated
+    assert "y[i] <= N_values[N_case] ?" in summed.replace("y_count", "y"), "Stan would stop at 5 of 4"
+    assert "half = 1.0 * N / 2.0;" in generated and "pm.DiscreteUniform" in pymc
+
+
+def test_a_constraint_becomes_a_limit_and_not_a_wall():
+    stan, pymc = both("a ~ normal(0, 1); b ~ normal(0, 1); a < b")
+    assert "real<lower=a> b;" in stan and 'pm.Deterministic("b", a + b_raw)' in pymc
+
+
+def test_what_stan_cannot_take_is_refused_with_its_line():
+    with pytest.raises(InputError, match=r"Line 2.*whole number"):
+        both("N ~ discrete_uniform(4, 9)\n3 ~ binomial(floor(N/2) + 2, 0.5)")
