@@ -28,10 +28,12 @@ _METROPOLIS_FOR_K = {
         logs = np.cumsum(accidents * np.log(early / late) - (early - late))
         k = offer if 1 <= offer <= 29 and np.log(rng.random()) < logs[offer - 1] - logs[k - 1] else k"""
 }
+_STEP = "        rate = step(rate)\n"
 _UNTIL_IT_MOVES = "        old = rate\n        while rate == old:\n            rate = step(rate)\n"
 
 RIGHT = [
     *(Variant(name, "The solution", {}) for name in sheets()),
+    Variant("hastings", "Thinned by 3", {"= step(rate)": "= step(step(step(rate)))"}),
     Variant("gibbs", "Metropolis for prec", {_PREC: _METROPOLIS_FOR_PREC}),
     Variant("gibbs", "Saved with two decimals", {"%.8g": "%.2f"}),
     Variant("change_point", "Metropolis for k", _METROPOLIS_FOR_K),
@@ -42,7 +44,12 @@ WRONG = [
     Variant("rejection", "Envelope too low", {"height(1.7 / 7)": "height(1.7 / 7) / 2"}, "p"),
     Variant("importance", "Not divided by the proposal", {" / proposal_density(m)": ""}, "m"),
     Variant("hastings", "No Hastings term", {" + log_hastings": ""}, "rate"),
-    Variant("hastings", "Rejections dropped", {"        rate = step(rate)\n": _UNTIL_IT_MOVES}),
+    Variant("hastings", "Rejections dropped", {_STEP: _UNTIL_IT_MOVES}),
+    Variant(
+        "hastings",
+        "The same, with a near-right histogram",
+        {_STEP: _UNTIL_IT_MOVES, "normal()": "normal(0, 0.6)"},
+    ),
     Variant("gibbs", "Stale theta", {"y - new_theta": "y - theta"}, "prec"),
     Variant("gibbs", "A variance as theta's sd", _VARIANCE_AS_SD, "theta"),
     Variant(

@@ -12,7 +12,7 @@ from benchmarks.measure import print_table, timed
 from benchmarks.planted import RIGHT, WRONG, Variant, hand_in, marking_arguments
 from mcmc_lab.cli import main as command
 
-RUNS, FIRST_SEED = 100, 1000
+RUNS, LARGE_CLASS, FIRST_SEED = 50, 200, 1000
 
 
 def mark(variant: Variant, runs: int) -> tuple[list[dict[str, Any]], float]:
@@ -43,6 +43,8 @@ def main(runs: int = RUNS) -> None:
     header = ["Sheet", "Sampler", "Agrees", "Too short", "Disagrees", "Update named", "Named alone", "CPU s"]
     for title, variants in ("Right samplers", RIGHT), ("Planted mistakes", WRONG):
         print_table(f"{title}: classes of {runs}", header, [measure(variant, runs) for variant in variants])
+    slowest = Variant("pumps", "The solution", {})
+    print_table(f"A class of {LARGE_CLASS}", header, [measure(slowest, LARGE_CLASS)])
 
 
 if __name__ == "__main__":

@@ -27,15 +27,11 @@ def match_columns(
         return dict(zip(parameters, columns, strict=True))
     missing = [parameter for parameter in parameters if parameter not in found]
     if not found or (missing and len(parameters) <= 2 and found.keys().isdisjoint(defined)):
-        raise no_column(missing, columns)
+        raise InputError(
+            f"The draws have no column for {listed(missing, 3)}: they have {listed(columns, 3)}. "
+            "Give the columns and the target's variables the same names."
+        )
     return found
-
-
-def no_column(missing: Sequence[str], columns: Sequence[str]) -> InputError:
-    return InputError(
-        f"The draws have no column for {listed(missing, 3)}: they have {listed(columns, 3)}. "
-        "Give the columns and the target's variables the same names."
-    )
 
 
 def matching_notes(columns: Sequence[str], found: Mapping[str, str]) -> Iterator[str]:

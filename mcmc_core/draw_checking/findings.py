@@ -13,10 +13,12 @@ from mcmc_core.draw_checking.differences import Check, failed, run_checks
 from mcmc_core.draw_checking.matched import Joint, Matched
 from mcmc_core.draw_checking.mistakes import REJECTIONS, likely_mistakes
 from mcmc_core.draw_checking.outliers import outlier_effects, warmup_effects, warmup_length
+from mcmc_core.draw_checking.reference import Reference
 from mcmc_core.draw_checking.rejections import NO_REPEATS, has_dropped_rejections, walks_without_repeats
 from mcmc_core.draw_checking.rounding import is_whole
 from mcmc_core.draw_checking.suspects import find_suspects, moves_as_one
 from mcmc_core.inference.leave_one_out import psis_loo
+from mcmc_core.numerics.whole_numbers import WholeNumbers
 
 _DRAWS_DUE = 8  # a right sampler misses a mode where this many effective draws belong once in 3,000 runs
 _LEAST_DRAWS = 100  # in a chain, for its conditionals to be checked
@@ -50,7 +52,7 @@ def examine(matched: Matched, *, own_sampler: bool, weights: Array | None) -> Fi
     checks = run_checks(kept, reference) + run_checks(matched.defined[:, warmup:], matched.defined_reference)
     wrong = _clearest(failed(checks)) or list(outlier_effects(kept, reference))
     is_wrong = bool(wrong) and any(check.name in reference.names for check in failed(checks) or checks)
-    ess = _least_ess(everything[:, warmup:])
+    ess = math.nan if _has_stuck_label(kept, reference) else _least_ess(everything[:, warmup:])
     found = Findings(checks, early + wrong, inconclusive=_too_few(ess))
 
     if missed := reference.missed_mode(kept):
@@ -143,8 +145,15 @@ def _clearest(checks: Sequence[Check]) -> list[str]:
     return texts
 
 
+def _has_stuck_label(draws: Array, reference: Reference) -> bool:
+    return any(
+        isinstance(exact, WholeNumbers) and not np.ptp(x) and exact.pdf(x[0, :1])[0] < 0.99
+        for x, exact in zip(np.moveaxis(draws, 2, 0), reference.marginals, strict=True)
+    )
+
+
 def _least_ess(draws: Array) -> float:
-    """NaN if a parameter never moves, unless it is a label that is all but certain."""
+    """NaN if a parameter never moves, unless it is a whole number, which may be all but certain."""
     columns = list(np.moveaxis(draws, 2, 0))
     moving = [x for x in columns if np.ptp(x) or not is_whole(x)] or columns
     return float(np.min([size(x) for x in moving for size in (ess_bulk, ess_tail)]))

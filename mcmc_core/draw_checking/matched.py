@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mcmc_core.base import Array, Target, Trace
+from mcmc_core.base import Array, InputError, Target, Trace
 from mcmc_core.base.wording import listed
-from mcmc_core.draw_checking.columns import match_columns, matching_notes, no_column
-from mcmc_core.draw_checking.reference import Reference
+from mcmc_core.draw_checking.columns import match_columns, matching_notes
+from mcmc_core.draw_checking.reference import ONLY_CONDITIONALS, Reference
 from mcmc_core.draw_checking.rounding import flat_side, is_whole, unrounded
 
 
@@ -57,7 +57,7 @@ def match(trace: Trace, reference: Reference) -> Matched:
     joint = None
     if absent := [name for name in parameters if name not in values]:
         if not reference.names:
-            raise no_column(absent, trace.names)
+            raise InputError(f"The draws have no column for {listed(absent, 3)}. {ONLY_CONDITIONALS}")
         notes.append(f"Not among the draws: {listed(absent, 3)}. So no full conditional could be checked.")
     elif target:
         saved, before = (np.dstack([values[name][k] for name in parameters]) for k in (0, 1))

@@ -8,7 +8,7 @@ import numpy as np
 
 from mcmc_core.base import Array, Target, Trace
 from mcmc_core.base.arrays import in_blocks
-from mcmc_core.draw_checking.reference import Inverse, Reference, from_draws, from_long_run
+from mcmc_core.draw_checking.reference import ONLY_CONDITIONALS, Inverse, Reference, from_draws, from_long_run
 from mcmc_core.draw_checking.rounding import is_whole
 from mcmc_core.expressions.graph import value
 from mcmc_core.formulas import Factor
@@ -19,6 +19,7 @@ from mcmc_core.typed_models.result import ModelFit
 
 _DRAWS, _MOST_DRAWS = 20_000, 100_000
 _WANTED_ESS = 2000
+_NO_ONE_ANSWER = ("label_switching", "several_modes")
 # Quadrature in two parameters evaluates every row of the table at about a million points.
 _MOST_ROWS_IN_A_PLANE = 200
 _VALUES_AT_ONCE = 200_000  # points × rows, or points × parameters
@@ -28,7 +29,9 @@ _MOST_VALUES = 10_000_000  # in a long run
 def reference_for_model(text: str, data: Any = None, *, max_seconds: float | None = None) -> Reference:
     """`max_seconds` limits the CPU time of each long run."""
     fit = _long_run(text, data, max_seconds)
-    written, trace = AsWritten(fit.model), fit.trace
+    # With no data, every unknown is part of the distribution to be sampled, even if nothing depends on it.
+    written = AsWritten(fit.model if fit.model.has_data else replace(fit.model, predictions=frozenset()))
+    trace, about_run = fit.trace, {warning.code for warning in fit.summary.warnings}
     rows = max((line.size for line in fit.model.observations), default=1)
     size, whole = _VALUES_AT_ONCE // max(rows, len(written.names)), written.whole.tolist()
     bounds = written.bounds + np.outer(whole, [-0.5, 0.5])  # open intervals that hold a count's ends
@@ -37,17 +40,20 @@ def reference_for_model(text: str, data: Any = None, *, max_seconds: float | Non
     prior = Factor("it", in_blocks(written.log_prior, size), is_prior=True)
     integrate = target.dim == 1 or rows <= _MOST_ROWS_IN_A_PLANE
     sampled = _of(trace, [name for name in target.names if name in trace.names])
+    notes = [f"About the model: {w.message}" for w in fit.warnings if w.code not in about_run]
+    inverses = dict(_inverses(fit.model, trace, target))
+    # A right sampler may keep to any one labelling of a mixture. Labels past a limit are not in the trace.
+    if len(sampled.names) < target.dim or any(warning.code in _NO_ONE_ANSWER for warning in fit.warnings):
+        return Reference((), (), None, notes=[ONLY_CONDITIONALS, *notes], target=target, inverses=inverses)
     reference = from_long_run(sampled, target, [prior], integrate=integrate)
 
     others = zip(trace.names, np.moveaxis(trace.draws, 2, 0), strict=True)
     defined = [name for name, x in others if name not in target.names and _is_comparable(x)]
-    about_run = {warning.code for warning in fit.summary.warnings}
-    notes = (f"About the model: {w.message}" for w in fit.warnings if w.code not in about_run)
     return replace(
         reference,
         notes=[*reference.notes, *notes],
         defined=replace(from_draws(_of(trace, defined)), covariance=None) if defined else None,
-        inverses=dict(_inverses(fit.model, trace, target)),
+        inverses=inverses,
     )
 
 

@@ -23,6 +23,10 @@ LONG_RUN_DRAWS = 40_000
 _LEAST_ESS = 1000
 _MOST_RHAT = 1.02
 _MOST_DIVERGENT = 0.005
+ONLY_CONDITIONALS = (
+    "Neither quadrature nor a long run of MCMC Lab's own sampler gave an answer to compare with. Only the "
+    "full conditionals are checked, which needs a column for every unknown and cannot show a missed mode."
+)
 
 Method = Literal["quadrature", "long_run", "conditionals"]
 
@@ -128,11 +132,7 @@ def from_long_run(
             return from_quadrature(replace(target, truth=truth), truth, priors)
     run = from_draws(trace)
     if not run.names:
-        note = (
-            "Quadrature cannot reach this target, and a long run of MCMC Lab's own sampler was not good "
-            "enough to compare with. Only the full conditionals are checked, which cannot show a missed mode."
-        )
-        return replace(run, notes=[note], target=target)
+        return replace(run, notes=[ONLY_CONDITIONALS], target=target)
     note = (
         "Quadrature cannot reach this target, so the reference is a long run of MCMC Lab's own sampler "
         f"({len(points):,} draws, ESS {ess_text(run.ess)} or more). Its own error is allowed for."

@@ -6,6 +6,7 @@ so a parameter is cleared if it fits given any mixture of new and old values.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -28,16 +29,16 @@ def find_suspects(
     """Those of the `failures` that are to blame, the worst first, and the mistake if it is stale values."""
     left, cleared_by = [], {}
     for failure in failures:
-        best = failure
+        least = failure.errors_off
         for old in _mixtures(conditionals.names, failure.name):
             flags = np.isin(conditionals.names, old)
             misfit = conditionals.misfit(conditionals.names.index(failure.name), flags)
-            best = min(best, misfit, key=lambda each: each.errors_off)
-            if best.errors_off < conditionals.limit:
+            least = min(least, misfit.errors_off)
+            if least < conditionals.limit:
                 cleared_by[failure] = old
                 break
         else:
-            left.append(best)
+            left.append(replace(failure, errors_off=least))
     if left:
         return _standing_out(left), None
     for first, second in combinations(cleared_by, 2):

@@ -1,7 +1,5 @@
 """Independent draws from closed forms, so that what is right is known without any sampler."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from scipy import stats
@@ -77,6 +75,12 @@ def test_whole_numbers_in_a_formula():
     ]
 
 
+def test_a_label_that_is_stuck_where_its_conditional_keeps_it_does_not_agree():
+    target = target_from_formula("dbinom(k, 1, 0.985) * dnorm(x, 20k)")
+    draws = np.dstack([np.ones(SHAPE), np.random.default_rng(0).normal(20, 1, SHAPE)])
+    assert summarise(draws, names=["k", "x"], target=target).verdict != "agrees"
+
+
 def test_whole_draws_of_a_change_point_whose_prior_is_continuous():
     y = np.array([0.1, -0.4, 0.3, 0.9, 0.2, 1.4, 0.8, 1.1])
     reference = reference_for_model("y ~ normal(t > k, 1)\nk ~ uniform(1, 8)", {"t": np.arange(1, 9), "y": y})
@@ -95,6 +99,24 @@ def test_a_model_with_no_table_and_columns_that_it_defines():
     assert marked(reference, theta=apart, variance=1 / prec).verdict == "disagrees"
     an_sd = marked(reference, theta=theta, prec=prec, variance=prec**-0.5)
     assert (an_sd.verdict, an_sd.suspects, an_sd.likely_mistakes) == ("disagrees", (), ())
-    assert (
-        marked(replace(reference, names=(), marginals=()), theta=theta, prec=prec).reference == "conditionals"
+
+
+def test_a_count_that_nothing_depends_on_is_part_of_a_model_with_no_data():
+    reference, rng = reference_for_model("x ~ binomial(16, y)\ny ~ beta(2, 4)"), np.random.default_rng(0)
+    y, other = rng.beta(2, 4, (2, *SHAPE))
+    verdicts = [marked(reference, x=rng.binomial(16, chance), y=y).verdict for chance in (y, other)]
+    assert verdicts == ["agrees", "disagrees"]
+
+
+def test_a_sampler_may_keep_to_one_labelling_of_a_mixture():
+    y, labels = np.array([-5.0, -6.0, 5.0, 6.0]), {f"z[{i}]": np.full(SHAPE, i > 2) for i in range(1, 5)}
+    text = "y ~ normal(a + (b - a)*z[id], 1)\nz[id] ~ bernoulli(0.5)\na ~ normal(0, 10)\nb ~ normal(0, 10)"
+    reference = reference_for_model(text, {"y": y, "id": [1, 2, 3, 4]})
+    a, b = np.random.default_rng(0).normal([[[-11 / 2.01]], [[11 / 2.01]]], 2.01**-0.5, (2, *SHAPE))
+    right, wrong = (marked(reference, a=a, b=b + shift, **labels) for shift in (0, 0.2))
+    assert (right.verdict, right.reference, right.exact, wrong.suspects) == (
+        "agrees",
+        "conditionals",
+        {},
+        ("b",),
     )
