@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from mcmc_core.markov import analyse_chain
     from mcmc_core.typed_models.fitting import fit_model
     from mcmc_core.typed_models.language import Columns
+    from mcmc_core.typed_models.predictive.comparison import compare_models
     from mcmc_core.typed_models.result import ModelFit
 else:
     _MODULES = {
@@ -23,6 +24,7 @@ else:
         "estimate": "integrals",
         "analyse_chain": "markov",
         "fit_model": "typed_models.fitting",
+        "compare_models": "typed_models.predictive.comparison",
         "ModelFit": "typed_models.result",
         "Columns": "typed_models.language",
         "sample": "inference.sampling",
@@ -48,6 +50,7 @@ __all__ = [
     "Target",
     "Trace",
     "analyse_chain",
+    "compare_models",
     "estimate",
     "fit",
     "fit_measured",

@@ -2,6 +2,7 @@
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 from mcmc_core.base import InputError, NoAnswerError
 from mcmc_core.samplers.catalogue import SAMPLERS
@@ -10,10 +11,12 @@ from mcmc_core.typed_models.fitting.run import MAX_CHAINS
 from mcmc_core.typed_models.language import read_model
 from mcmc_core.typed_models.language.posterior import FORMS
 from mcmc_core.typed_models.language.syntax import MAX_LENGTH
-from mcmc_lab.cli import choices, model_files, output
+from mcmc_core.typed_models.result import ModelFit
+from mcmc_lab.cli import choices, model_files, model_questions, output
 from mcmc_lab.readers.cells import decode
 from mcmc_lab.readers.named_columns import read_columns
-from mcmc_lab.tools.models import words
+from mcmc_lab.tools.models import chances, words
+from mcmc_lab.tools.models.questions import Answers
 from mcmc_lab.tools.models.script import Options
 
 
@@ -33,49 +36,62 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--form", choices=FORMS, default="auto", help="how to sample group effects (default: %(default)s)")
     choices.add_table_arguments(parser)
     choices.add_model_table_arguments(parser)
+    model_questions.add_arguments(parser)
     model_files.add_arguments(parser)
     output.add_json_flag(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     model_files.check(args)
-    text, options = (
-        read_model_text(args.model),
-        Options(args.sampler, args.draws, args.chains, args.seed, args.form),
-    )
+    text = read_model_text(args.model)
+    options = Options(args.sampler, args.draws, args.chains, args.seed, args.form)
     with choices.naming_flags():
         settings = choices.model_table_settings(args)
         columns = args.table and read_columns(args.table, text, overrides=choices.overrides(args), **settings)
         if columns and not args.json:
             choices.print_roles(columns.roles)
-        try:
-            with output.progress_line("fitting") as progress:
-                fit = fit_model(text, columns, **options.arguments(), progress=progress)
-        except NoAnswerError:
-            model_files.save_translations(args, read_model(text, columns))
-            raise
-    model_files.save(args, fit, options)
+        model = read_model(text, columns)
+    questions = model_questions.questions_of(args, model, [*map(read_model_text, args.compare or ())])
+    try:
+        with output.progress_line("fitting") as progress:
+            fit = fit_model(text, columns, **options.arguments(), progress=progress)
+    except NoAnswerError:
+        model_files.save_translations(args, model)
+        raise
+    answers = model_questions.answers_to(questions, fit, options)
+    model_files.save(args, fit, options, questions, answers)
     if args.json:
-        facts = ("divergences", "acceptance", "density_evaluations", "gradient_evaluations")
-        output.print_json(
-            {
-                **output.summary_json(fit.summary),
-                "warnings": fit.warnings,
-                **{fact: getattr(fit.trace, fact) for fact in facts},
-                **{
-                    "sampler": fit.sampler,
-                    "chains": len(fit.trace.draws),
-                    "draws": fit.trace.draws[..., 0].size,
-                },
-                **{"rows": fit.model.rows, "notes": [*words.account(fit.model), *fit.summary.notes]},
-            }
-        )
+        output.print_json(_as_json(fit, answers))
     else:
-        print(*map(output.printable, [*words.account(fit.model), words.run_line(fit)]), "", sep="\n")
-        print(f"The {words.subject(fit.model)}")
-        output.print_summary(fit.summary)
-        print(f"\n{words.verdict(fit)}")
+        _print(fit, answers)
     output.print_warnings(fit.warnings)
+
+
+def _as_json(fit: ModelFit, answers: Answers) -> dict[str, Any]:
+    facts = ("divergences", "acceptance", "density_evaluations", "gradient_evaluations")
+    return {
+        **output.summary_json(fit.summary),
+        "warnings": fit.warnings,
+        **{fact: getattr(fit.trace, fact) for fact in facts},
+        "sampler": fit.sampler,
+        "chains": len(fit.trace.draws),
+        "draws": len(fit.trace.draws) * fit.trace.draws.shape[1],
+        "rows": fit.model.rows,
+        "notes": [*words.account(fit.model), *fit.summary.notes, *answers.notes],
+        **({"chances": chances.chances_json(fit)} if fit.chances else {}),
+        **model_questions.as_json(answers),
+    }
+
+
+def _print(fit: ModelFit, answers: Answers) -> None:
+    print(*map(output.printable, [*words.account(fit.model), words.run_line(fit)]), "", sep="\n")
+    print(f"The {words.subject(fit.model)}")
+    output.print_summary(chances.summary_without_labels(fit))
+    for table in chances.chance_tables(fit):
+        output.print_titled(table)
+    print(f"\n{words.verdict(fit)}")
+    for table in answers.tables():
+        output.print_titled(table)
 
 
 def read_model_text(path: Path) -> str:

@@ -1,6 +1,7 @@
 """The files that `mcmc-lab model` can write."""
 
 import argparse
+import sys
 from pathlib import Path
 
 from mcmc_core.typed_models.fitting.export_hints import export_hints
@@ -9,6 +10,7 @@ from mcmc_core.typed_models.result import ModelFit
 from mcmc_lab.cli import output
 from mcmc_lab.tools import saving
 from mcmc_lab.tools.draws.export import draws_csv
+from mcmc_lab.tools.models.questions import Answers, Questions
 from mcmc_lab.tools.models.script import Options, python_script
 
 _STAN_INPUTS = (".data.json", ".init.json")
@@ -34,24 +36,30 @@ def check(args: argparse.Namespace) -> None:
         (args.pymc, saving.PYMC),
         (args.stan, saving.STAN),
         *((args.stan and _beside(args.stan, suffix), saving.STAN_INPUT) for suffix in _STAN_INPUTS),
-        inputs=filter(None, [args.model, args.table]),
+        inputs=filter(None, [args.model, args.table, args.predict, *(args.compare or ())]),
         force=args.force,
     )
 
 
-def save(args: argparse.Namespace, fit: ModelFit, options: Options) -> None:
+def save(
+    args: argparse.Namespace, fit: ModelFit, options: Options, questions: Questions, answers: Answers
+) -> None:
     if args.out:
         saving.save(args.out, draws_csv(fit.trace.draws, fit.trace.names))
     if args.script:
-        saving.save(args.script, python_script(fit.model, options))
+        saving.save(args.script, python_script(fit.model, options, questions))
     if args.arviz:
-        from mcmc_lab.tools.models.arviz import arviz_json
+        from mcmc_lab.tools.models.arviz import arviz_json, left_out
 
         saving.save(args.arviz, arviz_json(fit))
+        if note := left_out(fit):
+            print(note, file=sys.stderr)
     if args.report:
         from mcmc_lab.tools.models.document import html_report  # Plotly is slow to import
 
-        saving.save(args.report, html_report(fit, options, (args.table or args.model).name))
+        saving.save(
+            args.report, html_report(fit, options, (args.table or args.model).name, questions, answers)
+        )
     save_translations(args, fit.model)
 
 

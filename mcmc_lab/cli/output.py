@@ -86,7 +86,8 @@ def print_titled(table: TextTable) -> None:
     if table.rows:
         print(f"\n{printable(table.title)}")
         print_table(table.headings, table.rows)
-        print(textwrap.fill(printable(table.note), 100))
+        for line in textwrap.wrap(printable(table.note), 100):
+            print(line)
 
 
 def print_summary(summary: Summary) -> None:

@@ -32,7 +32,8 @@ def titled_table(shown: TextTable) -> None:
     st.markdown(f"**{plain(shown.title)}**")
     table(shown.headings, rows[:_MAX_ROWS], label=shown.title)
     cut = f" These are the first {_MAX_ROWS} of {len(rows):,} rows." * (len(rows) > _MAX_ROWS)
-    st.caption(plain(shown.note + cut))
+    if shown.note or cut:
+        st.caption(plain(shown.note + cut))
 
 
 def figures(*panels: Panel, height: int = 320) -> None:
@@ -50,6 +51,14 @@ def figures(*panels: Panel, height: int = 320) -> None:
         visitor().figures += 1  # Streamlit refuses two equal figures unless their keys differ
         key, alt = f"figure-{visitor().figures}", f"{panel.title}. {panel.description}"
         column.plotly_chart(figure, key=key, height=height + 120 * presenting, config=config, alt=alt)
+
+
+def in_pairs(pictures: Sequence[Panel]) -> None:
+    for first in range(0, len(pictures), 2):
+        for column, panel in zip(st.columns(2), pictures[first : first + 2], strict=False):
+            with column:
+                figures(panel, height=max(320, 110 + 20 * len(panel.y.names)))
+                st.caption(plain(panel.description))
 
 
 def _enlarge(layout: dict[str, Any]) -> None:

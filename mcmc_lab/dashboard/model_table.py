@@ -1,14 +1,11 @@
 """The table of a typed model, on each page that takes one."""
 
-from dataclasses import replace
 from functools import partial
 
 from mcmc_core.base import InputError
 from mcmc_core.typed_models.language import Model, read_model
-from mcmc_core.typed_models.language.statements import column_candidates
 from mcmc_lab.dashboard.table_input import Work, draw_reading, plots
-from mcmc_lab.readers.named_columns import TableColumns, read_columns
-from mcmc_lab.readers.roles import UNUSED
+from mcmc_lab.readers.named_columns import TableColumns, read_columns, roles_in
 from mcmc_lab.scene import Panel
 
 
@@ -23,26 +20,16 @@ def model_of(work: Work, text: str) -> Model:
 def draw_model_reading(work: Work, text: str, *, fault: str = "") -> bool:
     """Whether the table could be read."""
     read = partial(_columns, work, text)
-    return bool(draw_reading(work, read, lambda _: _strips(work, text), _roles(text), fault=fault))
+    return bool(draw_reading(work, read, lambda _: _strips(work, text), roles_in(text), fault=fault))
 
 
-def _roles(text: str) -> dict[str, str]:
-    """A column's role is the model's name for it."""
-    try:
-        names = [name for candidates in column_candidates(text) for name in candidates]
-    except InputError:  # reading the model will say what is wrong with it
-        names = []
-    return {name: name for name in names} | {UNUSED: "Not used"}
+def read_for(work: Work, text: str) -> TableColumns:
+    overrides = work.entry.choices.overrides.among(roles_in(text))
+    return read_columns(work.cells(), text, **{**work.reading, "overrides": overrides})
 
 
 def _columns(work: Work, text: str) -> TableColumns:
-    def read() -> TableColumns:
-        overrides, roles = work.entry.choices.overrides, _roles(text)
-        given = {j: name for j, name in overrides.role.items() if name in roles}  # others were edited away
-        settings = {**work.reading, "overrides": replace(overrides, role=given)}
-        return read_columns(work.cells(), text, **settings)
-
-    return work.attempt("columns", (text, work.table_inputs), read)
+    return work.attempt("columns", (text, work.table_inputs), partial(read_for, work, text))
 
 
 def _strips(work: Work, text: str) -> Panel | None:

@@ -33,11 +33,13 @@ def read_columns(
     spellings: str | None = None,
     totals: str | None = None,
     overrides: Overrides | None = None,
+    is_new: bool = False,
 ) -> "TableColumns":
     """A column's role is the model's name for it. `missing="skip"` leaves out the rows that have a gap.
 
     `spellings` says whether labels that differ only in case are one group, and `totals` what to do with
-    rows that seem to sum up the others.
+    rows that seem to sum up the others. If the table `is_new`, its rows are to be predicted, so an
+    observed column may be empty.
     """
     overrides = overrides or Overrides()
     table = with_decimal_commas_joined(read_table(source, sheet=sheet).without(overrides.skip_rows), decimal)
@@ -47,11 +49,20 @@ def read_columns(
         columns.check_names()
         columns.read_numbers(decimal)
         columns.settle_totals(totals)
-        columns.settle_gaps(missing, overrides.codes)
+        columns.settle_gaps(missing, overrides.codes, is_new)
         columns.settle_spellings(spellings)
     if left_out := columns.roles.left_out:
         columns.notes += (f"Not used: {numbered('row', left_out)}.",)
     return columns
+
+
+def roles_in(text: str) -> dict[str, str]:
+    """A column's role is the model's name for it."""
+    try:
+        names = [name for candidates in column_candidates(text) for name in candidates]
+    except InputError:  # reading the model will say what is wrong with it
+        names = []
+    return {name: name for name in names} | {UNUSED: "Not used"}
 
 
 class TableColumns(Columns):
@@ -196,7 +207,7 @@ class TableColumns(Columns):
             and _holds_means([(v[k], v[:k]) for v in numbers])
         )
 
-    def settle_gaps(self, missing: str | None, codes: str | None) -> None:
+    def settle_gaps(self, missing: str | None, codes: str | None, is_new: bool) -> None:
         gaps, coded = {}, np.zeros(len(self._rows), dtype=bool)
         for name, j in self._used.items():
             if name in self._numbers:
@@ -206,7 +217,11 @@ class TableColumns(Columns):
                 marks = missing_labels(cells := self.cells(name))
                 gaps[name] = np.array([cell in marks for cell in cells])
         if missing != "skip":  # a gap in a column that has a distribution is an unknown
-            gaps = {name: each for name, each in gaps.items() if name not in self._modelled or each.all()}
+            gaps = {
+                name: each
+                for name, each in gaps.items()
+                if name not in self._modelled or (each.all() and not is_new)
+            }
         for name in (name for name in gaps if gaps[name].any() and missing != "skip"):
             mark = self.cells(name)[gaps[name].argmax()]
             instead = mark and f", but only {quoted(mark)}"

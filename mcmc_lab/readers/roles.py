@@ -4,7 +4,7 @@ Rows and columns go by their numbers in the file, counted from 1, as a spreadshe
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -21,6 +21,10 @@ class Overrides:
     role: Mapping[int, str] = field(default_factory=dict, hash=False)  # a column's number -> its role
     skip_rows: frozenset[int] = frozenset()
     codes: str | None = None  # one of CODES: what values such as -999 are
+
+    def among(self, roles: Container[str]) -> "Overrides":
+        """Without the roles that belong to another model, or that were edited out of this one."""
+        return replace(self, role={number: role for number, role in self.role.items() if role in roles})
 
     def answered(self, setting: str, option: str) -> "Overrides":
         """With the answer to a question whose setting is one of these fields, written as its flag has it."""

@@ -42,6 +42,7 @@ SIGNATURES = {
         {"under": None, "bounds": None, "proposal": None, "control": None, "whole": ()}
         | {"draws": 10_000, "seed": 0},
     ),
+    "compare_models": (["fits"], {"seed": 0}),
     "analyse_chain": (["matrix"], {"states": None}),
 }
 

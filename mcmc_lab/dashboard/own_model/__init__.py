@@ -7,6 +7,7 @@ from mcmc_lab.dashboard import display, table_input
 from mcmc_lab.dashboard.downloads import download
 from mcmc_lab.dashboard.model_table import columns_for, draw_model_reading
 from mcmc_lab.dashboard.own_model import editor, fitting, results
+from mcmc_lab.dashboard.own_model.files import files
 from mcmc_lab.dashboard.own_model.work import TableNeeded, Work, follow_link, write_link
 from mcmc_lab.dashboard.unsaved import warn_before_leaving
 
@@ -36,7 +37,7 @@ def show_own_model() -> None:
     problem = None
     with downloads:
         st.markdown("Download", width="content")
-        for label, name, make in fitting.files(work, status):
+        for label, name, make in files(work, status):
             try:
                 download(label, name, make)
             except InputError as error:

@@ -27,7 +27,14 @@ _NOTATION = f"""
 | `a[school] ~ normal(m, tau)` | One parameter for each value in the column `school` |
 | `gap = a[Leeds] - a[York]` | This uses parameters alone, so it is reported beside them |
 | `b*(sex == "F")` | 1 in the rows where `sex` is F, and 0 elsewhere |
+| `k ~ discrete_uniform(1, 20)` | A whole number, such as a change point. Any count distribution will do |
+| `big[row] ~ bernoulli(w)` | A label for each row, for a mixture: use it as `ifelse(big[row], high, low)` |
+| `low < high` | A constraint |
+| `truncated(normal(m, s), 0, inf)` | A distribution that is cut off |
+| `right_censored(weibull(k, s), died == 0)` | Where the condition holds, the value is only a lower bound |
+| `y = [12, 16, 9]` | A column in the model itself, which then needs no table |
 
+An empty cell in an observed column is estimated.
 Lines may come in any order, and `#` starts a comment. Put backticks around a name with spaces.
 A model may have up to {MAX_PARAMETERS:,} parameters.
 

@@ -1,7 +1,5 @@
 """What was understood of the model, and what its fit shows."""
 
-from collections.abc import Sequence
-
 import streamlit as st
 
 from mcmc_core.base import NoAnswerError, Trace
@@ -9,16 +7,17 @@ from mcmc_core.typed_models.language import Model
 from mcmc_core.typed_models.language.simulate import flat_parameters
 from mcmc_core.typed_models.result import ModelFit
 from mcmc_lab.dashboard import display
+from mcmc_lab.dashboard.own_model.after_fit import draw_after_fit
 from mcmc_lab.dashboard.own_model.work import Work
 from mcmc_lab.dashboard.player import show_player
-from mcmc_lab.scene import Panel
 from mcmc_lab.scene.wire import encode
 from mcmc_lab.tools.draws.summary import HEADINGS, summary_rows
-from mcmc_lab.tools.models import panels, simulations, words
+from mcmc_lab.tools.models import chances, curves, panels, simulations, words
 from mcmc_lab.tools.models.examples import EXAMPLES
 from mcmc_lab.tools.models.typeset import typeset_lines
 
 _ROWS_SHOWN = 14
+_MOST_TABLES = 12
 _NOTHING = "Nothing"
 
 
@@ -68,11 +67,11 @@ def draw_outcome(work: Work, outcome: ModelFit | NoAnswerError) -> None:
 def _draw_fit(work: Work, fit: ModelFit) -> None:
     subject = words.subject(fit.model)
     st.header(f"The {subject}", anchor=False)
-    show = st.warning if fit.warnings else st.success if fit.model.observations else st.info
+    show = st.warning if fit.warnings else st.success if fit.model.has_data else st.info
     show(display.plain(words.verdict(fit)))
     for warning in fit.warnings:
         st.warning(display.plain(warning.message))
-    rows = summary_rows(fit.summary)
+    rows = summary_rows(chances.summary_without_labels(fit))
     display.table(
         HEADINGS,
         rows[: _ROWS_SHOWN if len(rows) > _ROWS_SHOWN + 4 else None],
@@ -90,18 +89,36 @@ def _draw_fit(work: Work, fit: ModelFit) -> None:
     pictures = work.remember(
         "pictures",
         work.fit_inputs,
-        lambda: [*panels.interval_panels(fit), *simulations.posterior_data_panels(fit)],
+        lambda: [
+            *chances.chance_panels(fit),
+            *panels.interval_panels(fit),
+            *simulations.posterior_data_panels(fit),
+        ],
     )
-    _in_pairs(pictures)
+    _draw_curve(work, fit)
+    display.in_pairs(pictures)
+    for table in work.remember("chances", work.fit_inputs, lambda: chances.chance_tables(fit)[:_MOST_TABLES]):
+        with st.expander(display.plain(table.title)):
+            display.titled_table(table)
+    if fit.model.observations:
+        draw_after_fit(work, fit)
     _draw_chains(work, fit.trace, fit)
 
 
-def _in_pairs(pictures: Sequence[Panel]) -> None:
-    for first in range(0, len(pictures), 2):
-        for column, panel in zip(st.columns(2), pictures[first : first + 2], strict=False):
-            with column:
-                display.figures(panel, height=max(320, 110 + 20 * len(panel.y.names)))
-                st.caption(display.plain(panel.description))
+@st.fragment
+def _draw_curve(work: Work, fit: ModelFit) -> None:
+    pairs = work.remember("predictors", work.fit_inputs, lambda: curves.predictors(fit.model))
+    labels, chosen = [f"{line.name} against {name}" for line, name in pairs], 0
+    with st.container(width=820):
+        if len(pairs) > 1:
+            key = f"own_model:curve:{hash(tuple(labels))}"
+            chosen = st.selectbox("Fitted curve", range(len(pairs)), format_func=labels.__getitem__, key=key)
+        inputs = work.fit_inputs, chosen
+        if pairs and (
+            panel := work.remember("curve", inputs, lambda: curves.curve_panel(fit, *pairs[chosen]))
+        ):
+            display.figures(panel, height=400)
+            st.caption(display.plain(panel.description))
 
 
 @st.fragment
@@ -116,8 +133,8 @@ def _draw_chains(work: Work, trace: Trace, fit: ModelFit | None) -> None:
     )
     shown = list(dict.fromkeys([first, others[second] if second else first]))
     inputs = work.fit_inputs, shown
-    if fit and fit.model.observations:
-        _in_pairs(
+    if fit and fit.model.has_data:
+        display.in_pairs(
             work.remember("priors", inputs, lambda: [panels.prior_posterior_panel(fit, n) for n in shown])
         )
     show_player(

@@ -9,9 +9,12 @@ from mcmc_core.expressions.distributions import within
 from mcmc_core.expressions.graph import value
 from mcmc_core.typed_models.language.checks import known
 from mcmc_core.typed_models.language.densities import log_density
+from mcmc_core.typed_models.language.model import Variable
 from mcmc_core.typed_models.language.simulate import draw_prior
 from mcmc_core.typed_models.result import ModelFit
 from mcmc_lab.scene import SERIES, Axis, Caption, Layer, Panel, Scene, padded
+from mcmc_lab.tools.models.chances import bars, has_bars
+from mcmc_lab.tools.models.simulations import bin_edges
 from mcmc_lab.tools.models.words import subject
 
 _MOST_NAMED = 30
@@ -25,9 +28,10 @@ def draws_of(trace: Trace, name: str) -> Array:
 
 def interval_panels(fit: ModelFit) -> list[Panel]:
     """Some for the single parameters, and one for each that has a value in every group."""
-    singles = [variable.name for variable in fit.model.reported if not variable.groups]
+    shown = [variable for variable in fit.in_trace if not has_bars(fit, variable.name)]
+    singles = [variable.name for variable in shown if not variable.groups]
     sets = [(f"Intervals of {_some(names)}", names) for names in _by_size(fit, singles)]
-    sets += [(f"Intervals of {v.name}", v.names) for v in fit.model.reported if v.groups]
+    sets += [(f"Intervals of {v.name}", v.names) for v in shown if v.groups]
     return [_intervals(fit, title, names) for title, names in sets[:6]]
 
 
@@ -67,9 +71,12 @@ def _intervals(fit: ModelFit, title: str, names: Sequence[str]) -> Panel:
 
 
 def prior_posterior_panel(fit: ModelFit, name: str) -> Panel:
-    draws = draws_of(fit.trace, name).ravel()
+    variable = next(variable for variable in fit.in_trace if name in variable.names)
+    draws, prior = draws_of(fit.trace, name).ravel(), _prior_draws(fit, variable, name)
+    if variable.name in fit.chances:
+        values, chances = fit.chances[variable.name]
+        return _prior_posterior_bars(name, values, chances[variable.names.index(name)], prior)
     low, high = padded(np.quantile(draws, [0.005, 0.995]))
-    prior = _prior_draws(fit, name)
     if prior.size:  # show the prior's bulk too, as far as the posterior stays visible
         wide = np.quantile(prior, [0.05, 0.95], method="nearest").clip(2 * low - high, 2 * high - low)
         low, high = min(low, wide[0]), max(high, wide[1])
@@ -79,11 +86,11 @@ def prior_posterior_panel(fit: ModelFit, name: str) -> Panel:
     step = edges[1] - edges[0]
     heights = np.histogram(draws, edges)[0] / len(draws) / step
     layers = [Layer("bars", "draws", edges[1:] - step / 2, heights, width=step, label="posterior")]
-    words = f"The prior of {name} is flat, or depends on a flat prior, so only the posterior is drawn."
+    words = f"The prior of {name} cannot be drawn from, so only the posterior is drawn."
     top = float(heights.max())
     if prior.size:
         x = np.linspace(low, high, 301)
-        density = _prior_density(fit, name, x)
+        density = _prior_density(fit, variable, name, x)
         if density is None:
             x, density = edges[1::2], np.histogram(prior, edges[::2])[0] / len(prior) / (2 * step)
         layers.append(Layer("line", "series2", x, density, dash=True, label="prior"))
@@ -97,19 +104,22 @@ def prior_posterior_panel(fit: ModelFit, name: str) -> Panel:
     )
 
 
-def _prior_draws(fit: ModelFit, name: str) -> Array:
-    variable = next(variable for variable in fit.model.reported if name in variable.names)
-    count = min(20_000, 2_000_000 // len(fit.trace.names))
+def _prior_posterior_bars(name: str, values: Array, chances: Array, prior: Array) -> Panel:
+    before = np.array([np.mean(prior == each) for each in values]) if prior.size else None
+    return bars(name, values, chances, before).titled(f"{name}: prior and posterior")
+
+
+def _prior_draws(fit: ModelFit, variable: Variable, name: str) -> Array:
+    count = min(20_000, 2_000_000 // sum(each.size for each in (*fit.model.reported, *fit.model.drawn)))
     draws = draw_prior(fit.model, np.random.default_rng(0), count)[variable.name][
         :, variable.names.index(name)
     ]
     return draws[~np.isnan(draws)]
 
 
-def _prior_density(fit: ModelFit, name: str, x: Array) -> Array | None:
-    """Exact for a parameter whose prior has known arguments."""
-    variable = next(variable for variable in fit.model.reported if name in variable.names)
-    if not variable.family or fit.model.is_hierarchical(variable):
+def _prior_density(fit: ModelFit, variable: Variable, name: str, x: Array) -> Array | None:
+    """Exact for a parameter whose prior has known arguments, where no constraint changes it."""
+    if not variable.family or fit.model.is_hierarchical(variable) or not fit.model.is_normalised:
         return None
     row = variable.rows[[variable.names.index(name)]]
     args = [value(np.asarray(known(fit.model, arg, row))) for arg in variable.args]
@@ -150,12 +160,15 @@ def chain_scene(trace: Trace, first: str, second: str | None = None) -> Scene:
         )
     shown, marked = [path[:, :steps].T for path in paths], [path[which, when] for path in paths]
     edges = np.linspace(axes[0].low, axes[0].high, 41)
+    if np.array_equal(shown[0], shown[0].round()):
+        edges = bin_edges(shown[0], shown[0])
+        axes[0] = Axis(first, *padded(edges))
     tallest = np.histogram(shown[0], edges)[0].max() / shown[0].size / (edges[1] - edges[0])
-    bars = [Layer("histogram", "draws", shown[0], tick=tick_of_draw, edges=edges, label="draws")]
-    bars += crosses(marked[0], np.full(len(when), 0.04 * tallest), when.clip(max=steps - 1))
+    pile = [Layer("histogram", "draws", shown[0], tick=tick_of_draw, edges=edges, label="draws")]
+    pile += crosses(marked[0], np.full(len(when), 0.04 * tallest), when.clip(max=steps - 1))
     words = f"The draws of {first} so far, from all chains."
     panels.append(
-        Panel(f"Histogram of {first}", axes[0], Axis("density", 0, 1.3 * tallest or 1), bars, words)
+        Panel(f"Histogram of {first}", axes[0], Axis("density", 0, 1.3 * tallest or 1), pile, words)
     )
     if len(names) == 2:
         cloud = [

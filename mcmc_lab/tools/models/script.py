@@ -1,14 +1,21 @@
 """A Python script that holds the model and its data, and repeats the fit."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+import numpy as np
+
 from mcmc_core.base import InputError
 from mcmc_core.typed_models.language import Model
+from mcmc_core.typed_models.language.binding import Binding
 from mcmc_core.typed_models.language.columns import Columns
 from mcmc_core.typed_models.language.posterior import Form
+from mcmc_core.typed_models.predictive.new_rows import NewRows, columns_of
+from mcmc_core.typed_models.predictive.statistic import Statistic
 from mcmc_lab import __version__
+from mcmc_lab.tools.models.questions import Questions
 
 _OPENING = '''\
 """Repeats the fit of a typed model. With mcmc-lab {version} installed, it prints the report's numbers."""
@@ -23,8 +30,12 @@ for name, p in fit.summary.parameters.items():
 for note in fit.summary.notes:
     print("Note:", ascii(note))
 for warning in fit.warnings:
-    print("Warning:", warning.code)
-"""
+    print("Warning:", warning.code)"""
+_CHANCES = """\
+for name, (values, chances) in fit.chances.items():
+    print(f"Chances of {name!a} at {values}:", chances.round(3), sep="\\n")"""
+_SHOW = 'print({}.to_frame().to_string().encode("ascii", "backslashreplace").decode())'
+_NO_QUESTIONS = Questions()
 
 
 @dataclass(frozen=True)
@@ -41,33 +52,64 @@ class Options:
         return {name: given for name, given in asdict(self).items() if given not in (None, "auto")}
 
 
-def python_script(model: Model, options: Options) -> str:
+def python_script(model: Model, options: Options, questions: Questions = _NO_QUESTIONS) -> str:
     """The user's text enters only as ASCII string literals, so none of it can become code."""
-    lines = ["model = (", *(f"    {line + chr(10)!a}" for line in model.text.splitlines()), ")", "data = {"]
-    grouping = {name for v in model.variables.values() for name in v.index}
-    grouping |= {
-        name for op, text, index in model.binding.by_row for name in ([text] if op == "indicator" else index)
-    }
-    for name in model.binding.used_columns:
-        numbers = model.binding.by_row.get(("column", name, ()))
-        cells = (
-            model.columns.labels(name)
-            if numbers is None or (name in grouping and _is_plain(model, name))
-            else numbers.tolist()
-        )
-        lines.append(f"    {name!a}: {python_list(cells, '    ')},")
+    names, others = list(questions.models), list(questions.models.values())[1:]
+    readers = [model, *others, *(Statistic(model, text).model for text in questions.statistics)]
     arguments = "".join(f", {name}={given!r}" for name, given in options.arguments().items())
-    data = "Columns(data, as_written=True)" if model.columns.as_written else "data"
-    lines += ["}", "", f"fit = fit_model(model, {data}{arguments})"]
-    imports = "Columns, fit_model" if model.columns.as_written else "fit_model"
-    return _OPENING.format(version=__version__, imports=imports) + "\n".join(lines) + _RESULTS
+    lines = [*_text("model", model), *_table("data", [each.binding for each in readers])]
+    lines += ["", f"fit = fit_model(model, data{arguments})", _RESULTS]
+    if any(variable.is_discrete for variable in model.unknowns):
+        lines.append(_CHANCES)
+    if questions.new_rows:
+        rows = NewRows(model, questions.new_rows)
+        lines += [*_table("new_rows", [rows.binding], rows.size), _SHOW.format("fit.predict(new_rows)")]
+    lines += [_SHOW.format(f"fit.check({text!a})") for text in questions.statistics]
+    if names:
+        lines.append(f"fits = {{{names[0]!a}: fit}}")
+        for name, other in zip(names[1:], others, strict=True):
+            lines += [*_text("other", other), f"fits[{name!a}] = fit_model(other, data{arguments})"]
+        lines.append(_SHOW.format("compare_models(fits)"))
+    imports = ["Columns"] * any(line.startswith(("data = Col", "new_rows = Col")) for line in lines)
+    imports += [*["compare_models"] * bool(names), "fit_model"]
+    return _OPENING.format(version=__version__, imports=", ".join(imports)) + "\n".join(lines) + "\n"
 
 
-def _is_plain(model: Model, name: str) -> bool:
+def _text(name: str, model: Model) -> list[str]:
+    return [f"{name} = (", *(f"    {line + chr(10)!a}" for line in model.text.splitlines()), ")"]
+
+
+def _table(name: str, bindings: Sequence[Binding], rows: int = 0) -> list[str]:
+    """The columns that these have read. If that is none, their `rows` are still counted."""
+    used = dict.fromkeys(column for binding in bindings for column in binding.used_columns)
+    columns = {column: _cells(column, bindings) for column in used}
+    if rows and not columns:
+        columns = {"new row": list(range(1, rows + 1))}
+    lines = [
+        f"{name} = {{",
+        *(f"    {key!a}: {python_list(cells, '    ')}," for key, cells in columns.items()),
+        "}",
+    ]
+    if any(binding.columns.as_written for binding in bindings):
+        lines.append(f"{name} = Columns({name}, as_written=True)")
+    return lines
+
+
+def _cells(name: str, bindings: Sequence[Binding]) -> list[Any]:
+    """A column that names groups keeps its labels, unless it is also numbers that they would not give."""
+    columns = next(binding.columns for binding in bindings if name in binding.used_columns)
+    keys = [key for binding in bindings for key in binding.by_row if name in columns_of(key)]
+    is_numbers, is_groups = (any((key[0] == "column") == kind for key in keys) for kind in (True, False))
+    if not is_numbers or (is_groups and _is_plain(columns, name)):
+        return columns.labels(name)
+    return [None if math.isnan(number) else number for number in columns.numbers(name).tolist()]
+
+
+def _is_plain(columns: Columns, name: str) -> bool:
     """Whether a column's labels, as `fit_model` reads them, are its numbers."""
-    labels = Columns({name: model.columns.labels(name)}, as_written=True)
+    labels = Columns({name: columns.labels(name)}, as_written=True)
     try:
-        return bool((model.binding.by_row["column", name, ()] == labels.numbers(name)).all())
+        return np.array_equal(columns.numbers(name), labels.numbers(name), equal_nan=True)
     except InputError:
         return False
 

@@ -1,20 +1,25 @@
 """Data simulated from the prior or the posterior, drawn beside the real data."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from mcmc_core.base import Array, Indices
+from mcmc_core.base.wording import shortened
 from mcmc_core.typed_models.language import Model
 from mcmc_core.typed_models.language.checks import known
 from mcmc_core.typed_models.language.model import Observation
-from mcmc_core.typed_models.language.posterior import split_by_name
 from mcmc_core.typed_models.language.simulate import draw_data, draw_prior
+from mcmc_core.typed_models.predictive.censoring import bounds, kaplan_meier
+from mcmc_core.typed_models.predictive.checking import StatisticCheck
+from mcmc_core.typed_models.predictive.draws import blocks, resampled, with_new_labels
 from mcmc_core.typed_models.result import ModelFit
 from mcmc_lab.scene import Axis, Layer, Panel, Role, padded, vline
 
 _TABLES = 400  # simulated for each picture
 _MOST_ROWS = 2000  # drawn at random from a longer table
+_MOST_VALUES = 4_000_000
 _MOST_LINES = 4
 _FEW_ROWS = 40
 
@@ -22,18 +27,43 @@ _FEW_ROWS = 40
 def prior_data_panels(model: Model) -> list[Panel]:
     """None for a line that depends on a flat prior, from which nothing can be drawn."""
     rng = np.random.default_rng(0)
-    return _panels(model, draw_prior(model, rng, _TABLES), rng, "prior")
+    return _panels(model, draw_prior(model, rng, _tables(model)), rng, "prior")
 
 
 def posterior_data_panels(fit: ModelFit) -> list[Panel]:
-    rng, draws = np.random.default_rng(0), fit.trace.draws.reshape(-1, len(fit.trace.names))
-    return _panels(fit.model, split_by_name(fit.model, rng.choice(draws, _TABLES)), rng, "posterior")
+    model, rng = fit.model, np.random.default_rng(0)
+    drawn = [
+        with_new_labels(model, each, n, rng)
+        for n, each in blocks(model, resampled(fit.trace, _tables(model)), 1, rng)
+    ]
+    return _panels(
+        model, {name: np.vstack([each[name] for each in drawn]) for name in drawn[0]}, rng, "posterior"
+    )
+
+
+def _tables(model: Model) -> int:
+    return min(_TABLES, _MOST_VALUES // sum(unknown.size for unknown in model.unknowns))
+
+
+def check_panel(check: StatisticCheck) -> Panel:
+    title, real, simulated = f"Check of {check.statistic}", check.real, check.replicated.clip(-1e150, 1e150)
+    if not np.ptp(real):
+        panel = _one_number(title, "draws", simulated, check.observed, shortened(check.statistic, 40))
+        return replace(panel, description=f"{panel.description} It is {check.verdict}.")
+    x, y = real[:: len(real) // 500 + 1], simulated[:: len(real) // 500 + 1]
+    low, high = padded(x, np.quantile(y, [0.01, 0.99]))
+    layers = [
+        Layer("points", "draws", x, y, size=2, alpha=0.5),
+        Layer("line", "ink", [low, high], [low, high]),
+    ]
+    words = f"Each dot is one draw. The p-value is the share above the line. It is {check.verdict}."
+    return Panel(title, Axis("real table", low, high), Axis("simulated table", low, high), layers, words)
 
 
 def _panels(model: Model, values: Mapping[str, Array], rng: np.random.Generator, source: str) -> list[Panel]:
     panels = []
     for line in model.observations[:_MOST_LINES]:
-        rows = np.sort(rng.permutation(line.size)[:_MOST_ROWS])
+        rows = np.sort(rng.permutation(line.rows)[:_MOST_ROWS])
         simulated, real = draw_data(model, line, values, rng, rows), known(model, line.left, rows)
         assert real is not None
         simulated = simulated[~np.isnan(simulated).any(axis=1)].clip(-1e150, 1e150)
@@ -49,20 +79,29 @@ class _Picture:
         self.model, self.line, self.rows, self.real, self.simulated = model, line, rows, real, simulated
         self.title = f"Simulated from the {source}: {line.name}"
         self.role: Role = "draws" if source == "posterior" else "series2"
-        self.sampled = f" It uses {len(rows):,} rows chosen at random." * (len(rows) < line.size)
+        self.sampled = f" It uses {len(rows):,} rows chosen at random." * (len(rows) < len(line.rows))
 
     def panel(self) -> Panel:
+        if self.line.family.is_censored:
+            return self._survival()
         if len(self.rows) == 1:
-            return self._one_number(self.simulated[:, 0], float(self.real[0]), self.line.name)
+            return _one_number(
+                self.title, self.role, self.simulated[:, 0], float(self.real[0]), self.line.name
+            )
         if self.line.family.is_binary:
-            return self._one_number(
-                self.simulated.mean(axis=1), float(self.real.mean()), "share of rows with 1"
+            return _one_number(
+                self.title,
+                self.role,
+                self.simulated.mean(axis=1),
+                float(self.real.mean()),
+                "share of rows with 1",
             )
         args = [
             arg for role, arg in zip(self.line.family.arguments, self.line.args, strict=True) if role != "n"
         ]
         keys = list(self.model.needs_of(*args).by_row)
-        if len(keys) == 1 and keys[0][0] == "column" and len(self.rows) <= 500:
+        is_drawn_as_curve = self.role == "draws" and len(self.rows) > _FEW_ROWS
+        if len(keys) == 1 and keys[0][0] == "column" and len(self.rows) <= 500 and not is_drawn_as_curve:
             x = self.model.binding.by_row[keys[0]][self.rows]
             return self._by_row(x, Axis(keys[0][1], *padded(x)))
         if len(self.rows) > _FEW_ROWS:
@@ -73,24 +112,6 @@ class _Picture:
                 names, label = [text[:12] for text in labels], column
         x = (self.rows + (0 if names else 1)).astype(float)
         return self._by_row(x, Axis(label, x[0] - 0.6, x[-1] + 0.6, names=names))
-
-    def _one_number(self, simulated: Array, real: float, label: str) -> Panel:
-        edges = _edges(np.append(np.quantile(simulated, [0.01, 0.99], method="nearest"), real), simulated)
-        shares, centres = np.histogram(simulated, edges)[0] / len(simulated), (edges[1:] + edges[:-1]) / 2
-        layers = [
-            Layer("bars", self.role, centres, shares, width=0.9 * (edges[1] - edges[0]), label="simulated"),
-            vline(real, "ink", label="real", dash=False),
-        ]
-        words = (
-            f"Bars count {len(simulated)} simulated tables. The real one should lie among them.{self.sampled}"
-        )
-        return Panel(
-            self.title,
-            Axis(label, *padded(edges)),
-            Axis("share of tables", 0, 1.1 * shares.max()),
-            layers,
-            words,
-        )
 
     def _by_row(self, x: Array, axis: Axis) -> Panel:
         low, high = np.quantile(self.simulated, [0.05, 0.95], axis=0)
@@ -116,9 +137,41 @@ class _Picture:
         )
         return Panel(self.title, axis, Axis(self.line.name, *padded(low, high, self.real)), layers, words)
 
+    def _survival(self) -> Panel:
+        """Only the share beyond each value can be estimated from censored data."""
+        sides = dict(bounds(self.model, self.line, self.rows))
+        side = next(iter(sides))
+        times, lasting = kaplan_meier(side * self.real, ~sides[side])
+        if len(sides) > 1:  # the estimate allows for one side, so it starts where the other ends
+            shown = times >= (side * self.real)[sides[-side]].max(initial=times[0])
+            times, lasting = times[shown], lasting[shown]
+        start = 0 if side == 1 and self.line.family.support != "real" and len(sides) == 1 else times[0]
+        grid = np.linspace(start, times[-1], 100)
+        shares = np.array([(side * self.simulated > time).mean(axis=1) for time in grid])
+        low, high = np.quantile(shares, [0.05, 0.95], axis=1)
+        x, y = np.r_[start, np.repeat(times, 2)], np.r_[np.repeat(np.r_[1, lasting[:-1]], 2), lasting[-1]]
+        layers = [
+            Layer("band", self.role, side * grid, high, y2=low, label="90% of simulations"),
+            Layer(
+                "line",
+                "ink",
+                side * x[2 * (len(sides) > 1) :],
+                y[2 * (len(sides) > 1) :],
+                label="real (Kaplan-Meier)",
+            ),
+        ]
+        label = f"share {'above' if side == 1 else 'below'}"
+        words = (
+            f"The steps estimate the {label} each value of {self.line.name}, allowing for censoring. They "
+            f"should keep mostly within the band of the simulated tables.{self.sampled}"
+        )
+        return Panel(
+            self.title, Axis(self.line.name, *padded(side * grid)), Axis(label, 0, 1.03), layers, words
+        )
+
     def _distributions(self) -> Panel:
         some = self.simulated[:30]
-        edges = _edges(np.append(np.quantile(some, [0.05, 0.95], method="nearest"), self.real), some)
+        edges = bin_edges(np.append(np.quantile(some, [0.05, 0.95], method="nearest"), self.real), some)
         centres = (edges[1:] + edges[:-1]) / 2
         real, *shares = (np.histogram(values, edges)[0] / len(values) for values in (self.real, *some))
         x, y = np.tile([*centres, np.nan], len(some)), np.column_stack([shares, np.full(len(some), np.nan)])
@@ -136,7 +189,24 @@ class _Picture:
         )
 
 
-def _edges(shown: Array, simulated: Array) -> Array:
+def _one_number(title: str, role: Role, simulated: Array, real: float, label: str) -> Panel:
+    edges = bin_edges(np.append(np.quantile(simulated, [0.01, 0.99], method="nearest"), real), simulated)
+    shares, centres = np.histogram(simulated, edges)[0] / len(simulated), (edges[1:] + edges[:-1]) / 2
+    layers = [
+        Layer("bars", role, centres, shares, width=0.9 * (edges[1] - edges[0]), label="simulated"),
+        vline(real, "ink", label="real", dash=False),
+    ]
+    words = f"Bars count {len(simulated):,} simulated tables. The real one should lie among them."
+    return Panel(
+        title,
+        Axis(label, *padded(edges)),
+        Axis("share of tables", 0, 1.1 * shares.max()),
+        layers,
+        words,
+    )
+
+
+def bin_edges(shown: Array, simulated: Array) -> Array:
     """About 30 bins. For whole numbers, each bin holds equally many of them."""
     low, high = float(shown.min()), float(shown.max())
     if np.array_equal(simulated, simulated.round()) and max(abs(low), abs(high)) < 1e12:

@@ -21,6 +21,7 @@ _RANGES = {
 _CAUTIONS = {
     "prior_conflict": "Take care: the prior and the data conflict, so these numbers may mislead.",
     "unidentified": "Take care: the data do not determine every parameter.",
+    "label_switching": "Take care: labels can swap, so these numbers mix up the groups that they stand for.",
     "divergences": "Take care: a few steps diverged, so the far tails may be a little off.",
     "missing_draws": "Take care: a defined name has no value in some draws.",
 }
@@ -29,7 +30,7 @@ _CAUTIONS = {
 def roles(model: Model) -> list[tuple[str, str, str]]:
     """A row under `ROLE_HEADINGS` for every name."""
     rows = [
-        (line.name, "observed data", _count(line.size, "value") + f", {line.family.name}")
+        (line.name, "observed data", _count(len(line.rows), "value") + f", {line.family.name}")
         for line in model.observations
     ]
     observed = {line.name for line in model.observations}
@@ -39,14 +40,16 @@ def roles(model: Model) -> list[tuple[str, str, str]]:
             rows.append(
                 (name, "data", f"{_count(len(groups), 'group')}: {_some(groups)}" if groups else "numbers")
             )
-    for variable in model.reported:
+    rows += [
+        (name, "data", "typed in the model") for name in model.binding.typed.names if name not in observed
+    ]
+    results = [*model.reported, *model.drawn]
+    for variable in results:
         if variable.family:
-            rows.append(
-                (_title(variable), _count(variable.size, "parameter"), _RANGES[variable.family.support])
-            )
+            rows.append((_title(variable), *_kind_of_unknown(model, variable)))
         else:
             rows.append((_title(variable), "defined", "from parameters alone, so it is reported"))
-    for variable in (v for v in model.variables.values() if v not in model.reported):
+    for variable in (v for v in model.variables.values() if v not in results):
         rows.append(
             (
                 _title(variable),
@@ -57,19 +60,35 @@ def roles(model: Model) -> list[tuple[str, str, str]]:
     return rows
 
 
+def _kind_of_unknown(model: Model, variable: Variable) -> tuple[str, str]:
+    assert variable.family
+    values = "a whole number" if variable.is_discrete else _RANGES[variable.family.support]
+    if variable.family.base or variable.is_constrained:
+        values = f"{values}, within its limits" if variable.is_discrete else "within its limits"
+    if variable.gaps is not None:
+        return _count(variable.size, "gap"), values
+    is_prediction = variable.name in model.predictions and model.has_data
+    return _count(variable.size, "prediction" if is_prediction else "parameter"), values
+
+
 def account(model: Model) -> list[str]:
     """What became of the table's rows and columns."""
-    if not model.observations:
+    if not model.has_data:
         return ["No line observes data, so the draws are from the prior."]
     spare = [name for name in model.columns.names if name not in model.binding.used_columns]
     lines = [f"The model uses {_count(model.rows, 'row')}."] if model.rows else []
+    lines += [
+        f"{shown(v.name)} has no value in {_some(v.groups.labels)}, so it is estimated there."
+        for v in model.unknowns
+        if v.groups and v.gaps is not None
+    ]
     lines += [f"Columns not used: {_some(spare, 12)}."] if spare else []
     return [*lines, *dict.fromkeys(model.columns.notes)]
 
 
 def subject(model: Model) -> str:
     """What the draws are from."""
-    return "posterior" if model.observations else "prior"
+    return "posterior" if model.has_data else "prior"
 
 
 def verdict(fit: ModelFit) -> str:
@@ -77,8 +96,13 @@ def verdict(fit: ModelFit) -> str:
         return "Do not rely on these numbers: the run failed its checks."
     if caution := next((_CAUTIONS[each.code] for each in fit.warnings if each.code in _CAUTIONS), None):
         return caution
-    if not fit.model.observations:
+    if not fit.model.has_data:
         return "Nothing was fitted: no line observes data, so these numbers describe the prior alone."
+    if fit.sampler == "exact":
+        return (
+            "The parameters' chances are exact, since every value was tried. Whether the model suits the "
+            "data is another question."
+        )
     rhat, least = rhat_text(fit.summary.highest_rhat), ess_text(fit.summary.least_ess)
     return (
         f"The draws can be trusted: the chains agree (R-hat at most {rhat}; the limit is {RHAT_LIMIT}), "
@@ -89,6 +113,8 @@ def verdict(fit: ModelFit) -> str:
 
 def run_line(fit: ModelFit) -> str:
     chains, each, _ = fit.trace.draws.shape
+    if fit.sampler == "exact":
+        return f"No sampler was needed: {chains * each:,} independent draws."
     divergences = "" if fit.trace.diverged is None else f", {_count(fit.trace.divergences, 'divergence')}"
     return (
         f"{SAMPLERS[fit.sampler].label} sampler: {chains * each:,} draws in "
@@ -97,18 +123,27 @@ def run_line(fit: ModelFit) -> str:
 
 
 def method(fit: ModelFit) -> str:
+    if fit.sampler == "exact":
+        return f"{run_line(fit)} Each came from the exact distribution. Intervals are central."
+    summed = (
+        "Discrete unknowns were summed out, and then drawn from their exact conditional distribution. "
+    ) * bool(fit.model.sums)
     how = {
         "independence": (
             "Proposals came from t distributions fitted to the target, and each was accepted or rejected "
             f"by the Metropolis-Hastings rule ({fit.trace.acceptance:.0%} were accepted). "
+        ),
+        "hmc": (
+            "Hamiltonian Monte Carlo ran in coordinates fitted to the posterior, with one trajectory length "
+            "for all chains. "
         ),
         "nuts": "The No-U-Turn sampler used exact gradients, and tuned its step size and mass matrix. ",
     }
     return (
         f"{run_line(fit)} {how.get(fit.sampler, '')}Each chain first made {fit.trace.warmup.shape[1]:,} "
         "warm-up steps, which were discarded. Bounded parameters were sampled on an unbounded scale, with "
-        "the Jacobian of that change, and all are reported as written. Intervals are central. R-hat and "
-        "effective sample sizes (ESS) are the rank-normalised ones of Vehtari et al. (2021)."
+        f"the Jacobian of that change, and all are reported as written. {summed}Intervals are central. "
+        "R-hat and effective sample sizes (ESS) are the rank-normalised ones of Vehtari et al. (2021)."
     )
 
 

@@ -1,5 +1,7 @@
 import json
+import re
 import runpy
+import warnings
 
 import arviz
 import numpy as np
@@ -88,3 +90,95 @@ def test_a_script_keeps_yes_and_no_that_are_both_numbers_and_labels(files):
     (files / "table.csv").write_text("ill,y\nyes,1\nno,0\nyes,0.5\n")
     assert main(["model", "model.txt", "table.csv", "--script", "s.py"]) == 0
     assert runpy.run_path("s.py")["data"]["ill"] == ["yes", "no", "yes"]
+
+
+def result_of(capsys, *words):
+    assert main(["model", *words, "--json"]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def test_predictions_checks_and_a_comparison_reach_every_output(files, capsys):
+    (files / "new.csv").write_text("Next year\nSchool;effect;se\nB;;10,5\n<b>Z;;10,5\n")
+    (files / "pooled.txt").write_text("effect ~ normal(mu, se); mu ~ normal(0, 5)")
+    asked = [
+        "model.txt",
+        "table.csv",
+        "--predict",
+        "new.csv",
+        "--check",
+        "max(effect)",
+        "--check",
+        "sd(effect)",
+    ]
+    asked += ["--compare", "pooled.txt"]
+    result = result_of(capsys, *asked, "--script", "s.py", "--report", "r.html", "--arviz", "d.json")
+    old, new = result["predictions"]
+    assert old["mean"]["q50"] == pytest.approx(result["parameters"]["theta[B]"]["q50"], abs=0.05)
+    assert new["new"]["q025"] < new["mean"]["q025"] < old["mean"]["q025"]
+    assert any("<b>Z" in note for note in result["notes"])
+    assert (result["checks"][0]["statistic"], result["checks"][0]["observed"]) == ("max(effect)", 28)
+    scores = {each["model"]: each for each in result["comparison"]}
+    assert result["comparison"][0]["difference"] == 0 and set(scores) == {"model.txt", "pooled.txt"}
+
+    with warnings.catch_warnings(action="ignore"):  # of a high Pareto k
+        theirs = arviz.loo(arviz.from_json("d.json"))
+    assert (theirs.elpd_loo, theirs.se) == pytest.approx(
+        [scores["model.txt"][k] for k in ("elpd", "se")], abs=0.02
+    )
+
+    runpy.run_path("s.py")
+    printed = capsys.readouterr().out
+    for number in new["new"]["q975"], result["checks"][1]["observed"], scores["pooled.txt"]["log_evidence"]:
+        assert f"{number:.6f}" in printed
+    assert main(["model", *asked]) == 0
+    report = (files / "r.html").read_text(encoding="utf-8").partition("<main>")[2]
+    for shown in capsys.readouterr().out, report:
+        assert (
+            f"{new['new']['q975']:.4g}" in shown and f"{scores['pooled.txt']['log_evidence']:.2f} ±" in shown
+        )
+    assert "<b>" not in report
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("--predict other.txt --script other.txt", "named twice"),
+        ("--predict new.csv", "In new.csv: The column se has no value in row 3"),
+        ("--check sd(efect)", "Did you mean effect"),
+        ("--compare other.txt", "One observes effect, and the other se"),
+        ("--compare model.txt", "Give each model once"),
+    ],
+)
+def test_a_mistake_in_a_question_is_told_before_the_fit(files, capsys, monkeypatch, words, message):
+    monkeypatch.delattr("mcmc_lab.cli.model.fit_model")
+    (files / "new.csv").write_text("school,se\nA,1\nB,\nC,2\n")
+    (files / "other.txt").write_text("se ~ normal(m, 1); m ~ flat()")
+    assert main(["model", "model.txt", "table.csv", *words.split()]) == 2
+    assert message in capsys.readouterr().err
+
+
+def test_a_discrete_model_with_no_table_gives_exact_chances(files, capsys):
+    (files / "test.txt").write_text("ill ~ bernoulli(0.01); 1 ~ bernoulli(ifelse(ill, 0.95, 0.05))")
+    result = result_of(capsys, "test.txt", "--script", "s.py", "--report", "r.html", "--arviz", "d.json")
+    assert result["chances"]["ill"]["1"] == pytest.approx(0.0095 / 0.059)
+    assert runpy.run_path("s.py")["fit"].summary.parameters["ill"].mean == result["parameters"]["ill"]["mean"]
+    capsys.readouterr()
+    assert main(["model", "test.txt"]) == 0
+    assert re.search(r"(?m)^1 +0\.161$", capsys.readouterr().out)
+
+
+def test_gaps_and_labels_are_reported_with_their_rows(files, capsys):
+    (files / "model.txt").write_text(
+        "y ~ normal(9*big[id] + m, 1); big[id] ~ bernoulli(0.5); m ~ normal(0, 1)"
+    )
+    (files / "table.csv").write_text("id,y\na,0.1\nb,NA\nc,9.2\n")
+    result = result_of(capsys, "model.txt", "table.csv", "--script", "s.py", "--arviz", "d.json")
+    assert [result["chances"][f"big[{row}]"].get("1", 0) for row in "abc"] == pytest.approx(
+        [0, 0.5, 1], abs=1e-4
+    )
+    assert runpy.run_path("s.py")["fit"].summary.parameters["m"].mean == result["parameters"]["m"]["mean"]
+    assert "y[row 3]" in result["parameters"] and "y has no value in row 3" in result["notes"][1]
+    assert arviz.from_json("d.json").log_likelihood["y"].shape[2] == 2
+    (files / "table.csv").write_text("id,y\na,0.1\n,3\nc,9.2\n")
+    assert main(["model", "model.txt", "table.csv"]) == 2
+    assert "--missing skip" in capsys.readouterr().err

@@ -11,7 +11,7 @@ from mcmc_core.typed_models.language import read_model
 from mcmc_lab.figures import to_plotly
 from mcmc_lab.readers.named_columns import read_columns
 from mcmc_lab.scene.wire import encode
-from mcmc_lab.tools.models import panels, simulations, words
+from mcmc_lab.tools.models import chances, curves, panels, simulations, words
 from mcmc_lab.tools.models.examples import EXAMPLES
 from mcmc_lab.tools.models.typeset import typeset_lines
 
@@ -23,6 +23,9 @@ PUBLISHED = {
     "counts": ("rate[1]", 0.06, 0.01),
     "eight_schools": ("mu", 4.41, 0.3),
     "growth": ("adult", 2.65, 0.04),
+    "change_point": ("early", 3.08, 0.05),  # Carlin, Gelfand and Smith (1992)
+    "mixture": ("low", 536.8, 0.3),
+    "survival": ("b", 1.27, 0.15),  # R's survreg on MASS::gehan
 }
 
 
@@ -35,6 +38,7 @@ def pictures(fit):
     names = fit.trace.names
     encode(panels.chain_scene(fit.trace, names[0], names[-1]))
     drawn = [*panels.interval_panels(fit), *simulations.posterior_data_panels(fit)]
+    drawn += [*chances.chance_panels(fit), *curves.first_curves(fit, 2)]
     drawn += [panels.prior_posterior_panel(fit, name) for name in (names[0], names[-1])]
     for panel in drawn:
         assert panel.x.low < panel.x.high and panel.y.low < panel.y.high and to_plotly(panel)
@@ -94,3 +98,34 @@ def test_the_echo():
         "tau": "1 parameter",
         "theta[school]": "8 parameters",
     }
+
+
+def test_the_fitted_curve_and_its_bands_are_those_of_least_squares():
+    text = "distance ~ normal(a + b*speed, 15); a ~ flat(); b ~ flat()"
+    columns = read_columns(EXAMPLES["regression"].table, text)
+    x, y = columns.numbers("speed"), columns.numbers("distance")
+    new, mean, dots, _, line = curves.first_curves(fit_model(text, columns, draws=8000), 1)[0].layers
+    fitted = np.polyval(np.polyfit(x, y, 1), line.x)
+    variance = 15**2 * (1 / 50 + (line.x - x.mean()) ** 2 / (50 * x.var()))
+    np.testing.assert_allclose(line.y, fitted, atol=0.4)
+    np.testing.assert_allclose(mean.y, fitted + 1.96 * np.sqrt(variance), atol=0.8)
+    np.testing.assert_allclose(new.y2, fitted - 1.96 * np.sqrt(variance + 15**2), atol=2)
+    np.testing.assert_array_equal([dots.x, dots.y], [x, y])
+
+
+def test_a_curve_says_where_the_other_columns_are_held():
+    rng, g = np.random.default_rng(0), np.arange(60) % 6
+    data = {"x": rng.normal(size=60), "g": g, "size": g + 1, "sex": list("FM" * 30), "y": rng.normal(size=60)}
+    text = """y ~ normal(a[g] + b*x + 5*(sex == "F"), 1); a[g] ~ normal(b*size, s)
+        b ~ normal(0, 1); s ~ half_normal(1)"""
+    panel = curves.first_curves(fit_model(text, data, draws=400), 1)[0]
+    lines = {layer.label: layer.y for layer in panel.layers if layer.mark == "line"}
+    np.testing.assert_allclose(lines["sex = F"] - lines["sex = M"], 5)
+    assert "a new g and size at its median, 3" in panel.description
+
+
+def test_the_steps_of_censored_data_are_the_published_kaplan_meier_estimate():
+    rows = EXAMPLES["survival"].table.splitlines()[:22]
+    text = "weeks ~ right_censored(exponential(rate), relapsed == 0); rate ~ gamma(1, 10)"
+    steps = simulations.prior_data_panels(read_model(text, read_columns("\n".join(rows), text)))[0].layers[1]
+    assert sorted(set(steps.y.round(3))) == [0.448, 0.538, 0.627, 0.69, 0.753, 0.807, 0.857, 1]
