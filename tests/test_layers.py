@@ -74,7 +74,11 @@ def test_only_pages_the_dashboard_and_the_launcher_import_streamlit(pairs):
 def test_the_core_needs_numpy_alone_but_scipy_for_its_numerics_and_pandas_for_its_frames(pairs):
     allowed = {"numpy", *DEPTH, *sys.stdlib_module_names}
     others = {(user, used) for user, used in pairs if user.startswith("mcmc_core") and used not in allowed}
-    assert others == {("mcmc_core.numerics", "scipy"), ("mcmc_core.base", "pandas")}
+    assert others == {
+        ("mcmc_core.numerics", "scipy"),
+        ("mcmc_core.numerics", "threadpoolctl"),
+        ("mcmc_core.base", "pandas"),
+    }
 
 
 def test_no_two_classes_in_the_core_share_a_name():

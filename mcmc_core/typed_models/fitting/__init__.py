@@ -9,6 +9,7 @@ import numpy as np
 from mcmc_core.base import InputError, NoAnswerError, Notice, Trace
 from mcmc_core.diagnostics import summarise
 from mcmc_core.inference.options import check_sampler, check_whole
+from mcmc_core.numerics.threads import one_blas_thread
 from mcmc_core.typed_models.completion import fit_with_discrete
 from mcmc_core.typed_models.fitting import diagnosis
 from mcmc_core.typed_models.fitting.approximation import Approximation, fitted_to_edges, in_form
@@ -58,7 +59,8 @@ def fit_model(
         check_switches(model)
         return _sampled(Posterior(model, form), sampler, draws, chains, rng, clock)
 
-    fit = fit_with_discrete(read_model(text, data), sample, rng, draws, chains)
+    with one_blas_thread():
+        fit = fit_with_discrete(read_model(text, data), sample, rng, draws, chains)
     clock.finish()
     return fit
 
