@@ -29,7 +29,8 @@ def set_up(title: str, *, presenting: bool = False, on_room: Callable[[str], Non
         initial_sidebar_state="collapsed" if presenting else "auto",
     )
     st.html(f"<style>{_PAGE_STYLE}{_PRESENTER_STYLE * presenting}</style>")
-    place = {"route": me.route, "visit": me.visit, "address": me.address if me.route else {}}
+    story = me.route if me.view != "explore" else ""  # Explore writes its own address
+    place = {"story": story, "visit": me.visit, "manner": me.manner}
     data = {**place, "routes": STORIES, "room": me.room, "wantsRoom": on_room is not None}
     components.show("page", key="unseen-page", data=data, room=on_room)
 

@@ -8,14 +8,9 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from mcmc_lab.dashboard import components, frame
-from mcmc_lab.dashboard.state import visitor
+from mcmc_lab.dashboard.state import choose, visitor
 from mcmc_lab.lessons import PAGES, encoded_story, onward
 from mcmc_lab.workshop.paths import STOPS
-
-
-def choose_view(view: str) -> None:
-    visitor().view = view
-    visitor().arrive()
 
 
 def draw_story(route: str) -> None:
@@ -23,7 +18,7 @@ def draw_story(route: str) -> None:
     undecided, me.view, me.reads_stories = not me.view, "story", True
     _show(
         route,
-        lambda: choose_view("explore"),
+        lambda: choose(view="explore"),
         presenting=me.presenting,
         undecided=undecided,  # the browser may remember a choice of Explore from an earlier visit
         onward={"label": label, "href": f"{next_route}?{urlencode({'view': 'story', **me.onward_query})}"},

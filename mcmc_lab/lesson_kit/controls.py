@@ -1,6 +1,6 @@
 """Controls as data. One declaration builds the widget, checks links, keys the cache and drives the tests."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
@@ -15,7 +15,8 @@ class Control:
 
     `place` is the sidebar ("main"), its "More settings", or wherever the "page" draws it. The widget
     shows only `when` the settings call for it. A `shared` value follows the learner between lessons.
-    A `private` one enters no link, and no cache that visitors share.
+    A `private` one enters no link, and no cache that visitors share. A value that `belongs_to` other
+    controls goes back to its default when one of those is changed, unless it was typed by hand.
     """
 
     key: str
@@ -27,13 +28,18 @@ class Control:
     when: Callable[[Settings], bool] = lambda settings: True
     shared: bool = False
     private: bool = False
+    belongs_to: Sequence[str] = ()
 
     def parse(self, text: str) -> Any:
         """The value that a link's text stands for, or an InputError that says what is allowed."""
         raise NotImplementedError
 
+    def read_typed(self, text: str) -> Any:
+        """The same for what the control itself holds."""
+        return self.parse(text)
+
     def format(self, value: Any) -> str:
-        return str(value)
+        return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
     def extremes(self) -> Sequence[Any]:
         return ()
@@ -115,20 +121,13 @@ class Text(Control):
     multiline: bool = False
 
     def parse(self, text: str) -> str:
-        if len(text) > self.longest:
-            raise InputError(f"it is longer than {self.longest:,} characters")
-        self.check(text)
+        self.check(self.read_typed(text))
         return text
 
-
-@dataclass(frozen=True)
-class Private(Control):
-    """A visitor's own data, set by the page. It enters no link, and no cache that visitors share."""
-
-    default: Hashable
-    _: KW_ONLY
-    place: Literal["main", "more", "page"] = "page"
-    private: bool = True
+    def read_typed(self, text: str) -> str:
+        if len(text) > self.longest:
+            raise InputError(f"it is longer than {self.longest:,} characters")
+        return text
 
 
 SEED = Number("seed", "Seed", 1, 0, 2**32 - 1, help="The same seed repeats the same random run.")

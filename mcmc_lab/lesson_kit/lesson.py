@@ -105,7 +105,6 @@ class Lesson(Generic[Detail]):
     controls: Sequence[Control]
     scenarios: Sequence[Scenario]
     opens_on: str = ""  # the id of the scenario that is the story's example, unless the defaults are
-    sidebar: Callable[[Settings], Iterable[Block]] = _nothing
     above: Callable[[Settings], Iterable[Block]] = _nothing
     # It depends on its settings alone, and raises InputError if they cannot be run.
     run: Callable[[Settings], Outcome[Detail]]
@@ -117,7 +116,7 @@ class Lesson(Generic[Detail]):
     source: Sequence[Any] | Callable[[Settings], Sequence[Any]]  # the functions and classes that run
     exercises: Sequence[Exercise]
     reading: Sequence[str]
-    # The controls that change when the handle `name` is released at `value`.
+    # The controls that change when the handle `name` is dragged to `value`.
     on_drag: Callable[[Settings, str, Any], Settings] = _set_control
 
     @cached_property
@@ -133,6 +132,39 @@ class Lesson(Generic[Detail]):
     def opening(self) -> dict[str, Any]:
         """What Explore shows when a link sets nothing. One that sets anything starts from the defaults."""
         return self.settings(next((each.values for each in self.scenarios if each.id == self.opens_on), {}))
+
+    def changes(self, settings: Settings) -> dict[str, Any]:
+        return {key: value for key, value in settings.items() if value != self.by_key[key].default}
+
+    def afresh(self, values: Settings) -> dict[str, Any]:
+        """The defaults under `values`, sparing what the visitor typed for other lessons or brought along."""
+        spared = {control.key for control in self.controls if control.shared or control.private}
+        return {key: value for key, value in self.settings().items() if key not in spared} | dict(values)
+
+    def values_of(self, scenario: Scenario) -> dict[str, Any]:
+        """All that choosing it sets. The seed stays, unless the scenario has one of its own."""
+        return {
+            k: v for k, v in self.afresh(scenario.values).items() if k != SEED.key or k in scenario.values
+        }
+
+    def scenario_of(self, settings: Settings) -> Scenario | None:
+        """The scenario that the settings are in, whatever the seed."""
+        for scenario in self.scenarios:
+            if all(
+                settings[k] == value for k, value in self.afresh(scenario.values).items() if k != SEED.key
+            ):
+                return scenario
+        return None
+
+    def as_texts(self, values: Settings) -> dict[str, str]:
+        return {key: self.by_key[key].format(value) for key, value in values.items()}
+
+    def shortened(self, settings: Settings) -> Settings:
+        """The changes that give a quick start of this run: `short_run`'s, or else the usual length."""
+        if changes := self.short_run(settings):
+            return changes
+        usual = self.opening.get("steps")
+        return {"steps": usual} if usual and settings["steps"] > 2 * usual else {}
 
     def holds_private_data(self, settings: Settings) -> bool:
         return any(c.private and settings[c.key] != c.default for c in self.controls)

@@ -36,17 +36,7 @@ class Link:
     notices: list[str] = field(default_factory=list)
 
 
-def write(lesson: Lesson[Any], settings: Settings, view: Settings) -> dict[str, str]:
-    """Every value, so that a later change of a default cannot alter the link."""
-    values = {key: control.format(settings[key]) for key, control in linkable(lesson).items()}
-    return {"v": VERSION, "full": "1", **values, **_write_view(view), "end": "1"}
-
-
-def write_story(view: Settings) -> dict[str, str]:
-    return _write_view({"view": "story", **view})
-
-
-def _write_view(view: Settings) -> dict[str, str]:
+def write_view(view: Settings) -> dict[str, str]:
     return {key: VIEW[key].format(value) for key, value in view.items() if value != VIEW[key].default}
 
 

@@ -8,7 +8,7 @@ from mcmc_core.base import InputError, Target
 from mcmc_core.formulas import MAX_LENGTH, constant, target_from_formula, variables
 from mcmc_core.teaching.catalogue import TARGETS
 from mcmc_lab.lesson_kit import Choice, Control, Settings, Text
-from mcmc_lab.lesson_kit.sketch import FIRST_SKETCH, read_heights, sketched_target
+from mcmc_lab.lesson_kit.sketch import FIRST_SKETCH, Curve, read_heights, sketched_target
 
 OWN, DRAWN = "own", "drawn"
 OWN_LABEL = "Your own formula"
@@ -90,11 +90,12 @@ START = Text(
     60,
     placeholder="1.5",
     help="Chains begin here, and the search for the mass looks here too. For two variables: `1.5, 0`.",
+    belongs_to=(FORMULA.key, BOUNDS.key),
     place="page",
     when=is_typed,
     shared=True,
 )
-SKETCH = Text(
+SKETCH = Curve(
     "sketch", "Your curve", FIRST_SKETCH, 200, read_heights, place="page", when=is_drawn, shared=True
 )
 OWN_CONTROLS = (FORMULA, BOUNDS, START, SKETCH)

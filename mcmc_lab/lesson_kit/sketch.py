@@ -1,14 +1,21 @@
 """A target that the learner draws. It is straight between evenly spaced knots, so its answers are exact."""
 
 import re
+from dataclasses import dataclass
 
 import numpy as np
 
 from mcmc_core.base import Array, InputError, Target, Truth
 from mcmc_core.numerics.piecewise import Piecewise
+from mcmc_lab.lesson_kit.controls import Text
 
 KNOTS = np.linspace(-5, 5, 41)
 TALLEST = 99
+
+
+@dataclass(frozen=True)
+class Curve(Text):
+    """Heights, drawn on a pad."""
 
 
 def read_heights(text: str) -> Array:

@@ -9,7 +9,6 @@ from pathlib import Path
 _DRAWING = ("dom", "wire", "words", "axes", "grids", "marks", "handles", "brush", "panel", "pictures")
 _STORY = ("bookmark", "fitting", "story")
 PLAYER = (*_DRAWING, "gif", "clock", "stage", "memory", "address", "player", *_STORY, "mount")
-SKETCH_PAD = ("dom", "axes", "sketch")
 EXERCISES = ("dom", "memory", "address", "exercises", "answers")
 
 

@@ -20,7 +20,6 @@ class BrushView {
     this.ink = null;
     /** The brush, as shares of the width and height. */
     this.place = [0.5, 0.5];
-    this.timer = 0;
     this.listen();
   }
 
@@ -28,10 +27,20 @@ class BrushView {
     return /** @type {Layer} */ (this.handle.canvas);
   }
 
-  /** An answer to an earlier stroke must not undo a later one. @param {Handle} handle */
+  get grip() {
+    return this.ink !== null;
+  }
+
+  /** @param {Handle} handle */
   update(handle) {
     this.handle = handle;
-    if (this.ink === null && String(this.painted) === String(gridOf(this.canvas, 0))) this.painted = null;
+  }
+
+  /** The scene has caught up. */
+  settle() {
+    if (this.grip || !this.painted) return;
+    this.painted = null;
+    this.panel.draw();
   }
 
   listen() {
@@ -59,7 +68,6 @@ class BrushView {
   /** A stroke that begins on a painted cell erases. */
   beginStroke() {
     const [[height, width], [x, y]] = [this.canvas.grid, this.place];
-    clearTimeout(this.timer);
     this.painted ??= gridOf(this.canvas, 0);
     const cell = clamp(Math.floor(y * height), 0, height - 1) * width + clamp(Math.floor(x * width), 0, width - 1);
     this.ink = 255 - this.painted[cell];
@@ -89,10 +97,6 @@ class BrushView {
     this.painted.forEach((value, k) => (bytes[k >> 3] |= (value & 128) >> (k & 7)));
     const text = btoa(String.fromCharCode(...bytes)).replaceAll("+", "-").replaceAll("/", "_");
     this.panel.listener.onRelease?.(this.handle.name, text);
-    this.timer = setTimeout(() => {
-      this.painted = null;
-      this.panel.draw();
-    }, AWAIT_ANSWER);
   }
 
   /** Lays the element over the grid, and shows any strokes that the scene lacks. @type {(pen: Pen, view: View) => void} */

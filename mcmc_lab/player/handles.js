@@ -3,12 +3,11 @@
 /**
  * @typedef {number | [number, number] | string} HandleValue
  * @typedef {{onMove?: (name: string, value: HandleValue) => void,
- *   onRelease?: (name: string, value: HandleValue) => void}} HandleListener
+ *   onDrag?: (name: string, value: HandleValue) => void, onRelease?: (name: string, value: HandleValue) => void}} HandleListener
  */
 
 /** @type {Record<string, [number, number]>} */
 const ARROW_KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
-const AWAIT_ANSWER = 2500; // milliseconds for which a handle holds a value that was sent but has not come back
 
 class HandleView {
   /**
@@ -17,6 +16,8 @@ class HandleView {
    */
   constructor(handle, panel) {
     this.handle = handle;
+    /** As in the newest scene. */
+    this.newest = handle;
     this.panel = panel;
     this.element = fromHtml('<div class="handle" role="slider" tabindex="0"><i></i><span aria-hidden="true"></span></div>');
     /** Where the user has put it, until the scene agrees. @type {{x: number, y: number, stop: number} | null} */
@@ -24,7 +25,6 @@ class HandleView {
     /** The pointer's offset from the centre, during a drag. @type {number[] | null} */
     this.grip = null;
     this.unsent = false;
-    this.timer = 0;
     /** In pixels, as last drawn. */
     this.centre = [0, 0];
     this.listen();
@@ -37,12 +37,15 @@ class HandleView {
     return [(moved ?? handle).x, (moved ?? handle).y];
   }
 
-  /** An answer to an earlier move must not undo a later one. @param {Handle} handle */
+  /** One that has been moved keeps its stops, until the scene has caught up with it. @param {Handle} handle */
   update(handle) {
-    const agrees = String(this.value) === String(handle.stops ? handle.value : [handle.x, handle.y]);
-    this.handle = handle;
-    const gone = handle.stops && this.moved && this.moved.stop >= handle.stops.values.length;
-    if (gone || (agrees && !this.grip && !this.unsent)) this.moved = null;
+    this.newest = handle;
+    this.handle = this.moved ? { ...handle, stops: this.handle.stops } : handle;
+  }
+
+  /** The scene has caught up. */
+  settle() {
+    if (this.moved && !this.grip && !this.unsent) this.giveUp();
   }
 
   listen() {
@@ -125,11 +128,11 @@ class HandleView {
 
   /** @param {{x: number, y: number, stop: number}} place */
   move(place) {
-    clearTimeout(this.timer);
     [this.moved, this.unsent] = [place, true];
-    const { onMove } = this.panel.listener;
-    if (onMove) onMove(this.handle.name, this.value);
-    else this.panel.draw();
+    const { onMove, onDrag } = this.panel.listener;
+    if (onMove) return onMove(this.handle.name, this.value);
+    if (this.grip && this.handle.look !== "plus") onDrag?.(this.handle.name, this.value);
+    this.panel.draw();
   }
 
   release() {
@@ -137,12 +140,11 @@ class HandleView {
     [this.grip, this.unsent] = [null, false];
     if (!sending) return dragged ? this.giveUp() : undefined;
     this.panel.listener.onRelease?.(this.handle.name, this.value);
-    const waits = this.handle.look !== "plus" && this.panel.listener.onRelease;
-    this.timer = setTimeout(() => this.grip || this.giveUp(), waits ? AWAIT_ANSWER : 0);
+    if (this.handle.look === "plus" || !this.panel.listener.onRelease) this.giveUp();
   }
 
   giveUp() {
-    Object.assign(this, { moved: null, grip: null, unsent: false });
+    Object.assign(this, { handle: this.newest, moved: null, grip: null, unsent: false });
     this.panel.draw();
   }
 
@@ -182,6 +184,22 @@ class HandleView {
     pen.stroke();
     pen.restore();
   }
+}
+
+/**
+ * Keeps a scene's axes and handles from changing under the hand. A clock's axis follows the run all the same.
+ * @type {(scene: Scene, before: Scene) => void}
+ */
+function holdStill(scene, before) {
+  if (scene.panels.length !== before.panels.length) return;
+  scene.panels.forEach((panel, i) => {
+    const old = before.panels[i];
+    for (const way of /** @type {const} */ (["x", "y"])) {
+      const [now, was] = [panel[way], old[way]];
+      if (!now.grow && now.log === was.log && now.names.length === was.names.length) Object.assign(now, { low: was.low, high: was.high });
+    }
+    panel.handles.push(...old.handles.filter(({ name }) => !panel.handles.some((handle) => handle.name === name)));
+  });
 }
 
 /** @typedef {{x: number, y: number, across: number, down: number}} Box its centre, and half its width and height */

@@ -9,6 +9,7 @@
  * @property {boolean} [autoplay]
  * @property {number} [speed] ticks a second, from the menu of speeds
  * @property {boolean} [plain] pictures side by side on any screen, and under them only Play and the timeline
+ * @property {boolean} [holdAxes] a new run keeps the axes of the last, as during a drag
  * @property {boolean} [still] pictures alone, with no buttons
  * @property {boolean} [presenting] large type, for a projector
  * @property {boolean} [takesKeys] keys act wherever the focus is
@@ -36,7 +37,7 @@ const mounted = new WeakMap();
  */
 function mount(element, bytes, options) {
   const look = lookOf(element, options.presenting ? 1.5 : 1);
-  const loaded = JSON.stringify([options.run, look]);
+  const loaded = JSON.stringify([options.run, options.holdAxes, look]);
   const before = mounted.get(element);
   const header = before?.loaded === loaded ? null : firstLine(bytes);
   const view = before?.view ?? (header.beats ? new StoryPlayer(options) : new Player(options));

@@ -46,6 +46,7 @@ class Player {
     this.stage = new Stage(this.root, this.clock, {
       onShow: (lines, phase) => this.showPlace(lines, phase),
       onRest: () => this.options.onStep?.(this.clock.now < this.clock.last ? this.clock.now : null),
+      onDrag: (name, value) => this.options.onDrag?.(name, value),
       onRelease: (name, value) => this.options.onDrag?.(name, value),
     });
     this.closing = new AbortController();
@@ -59,6 +60,7 @@ class Player {
     /** @type {Scene} */
     const scene = withColumns(header, body);
     if (!options.onDrag) for (const panel of scene.panels) panel.handles = [];
+    if (options.holdAxes) holdStill(scene, this.stage.scene);
     root.classList.toggle("still", Boolean(options.still));
     root.classList.toggle("plain", Boolean(options.plain));
     part(root, ".code").replaceChildren(...scene.code.map((line) => textElement("li", line)));

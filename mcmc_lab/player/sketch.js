@@ -1,6 +1,6 @@
 // A pad on which to draw a curve: a height at each of evenly spaced knots.
 
-/** @typedef {{knots: number[], heights: number[], tallest: number, colour: string}} Sketch */
+/** @typedef {{knots: number[], tallest: number, colour: string}} Sketch */
 
 const PAD_HTML = `<div class="lab sketch">
   <p><strong>Draw your own curve.</strong> Drag across the pad, or use the arrow keys. <button>Clear</button></p>
@@ -17,49 +17,36 @@ class SketchPad {
     /** @type {HTMLCanvasElement} */
     this.canvas = part(this.root, "canvas");
     this.sketch = sketch;
+    this.onDrawn = onDrawn;
+    this.heights = sketch.knots.map(() => 0);
     /** The knot under the pen or the keys. */
     this.knot = sketch.knots.length >> 1;
     this.penIsDown = false;
-    /** Curves that were sent. When one comes back, the hand may have moved on. @type {string[]} */
-    this.sent = [];
-    this.received = String(sketch.heights);
     /** @type {View | null} */
     this.view = null;
     const { canvas } = this;
-    const send = () => {
-      this.penIsDown = false;
-      if (String(this.sketch.heights) === (this.sent.at(-1) ?? this.received)) return;
-      this.sent.push(String(this.sketch.heights));
-      onDrawn([...this.sketch.heights]);
-    };
     canvas.onpointerdown = (event) => {
       canvas.setPointerCapture(event.pointerId);
       this.strokeTo(event);
     };
     canvas.onpointermove = (event) => this.penIsDown && this.strokeTo(event);
-    canvas.onpointerup = canvas.onpointercancel = send;
-    canvas.onkeyup = ({ key }) => (key === "ArrowUp" || key === "ArrowDown") && send();
+    canvas.onpointerup = canvas.onpointercancel = () => (this.penIsDown = false);
     canvas.onkeydown = (event) => this.press(event);
     canvas.onfocus = canvas.onblur = () => this.draw();
-    part(this.root, "button").onclick = () => {
-      this.sketch.heights.fill(0);
-      this.draw();
-    };
+    part(this.root, "button").onclick = () => onDrawn(sketch.knots.map(() => 0));
     new ResizeObserver(() => this.draw()).observe(canvas);
   }
 
-  /** @param {Sketch} sketch */
-  update(sketch) {
-    const [heights, before] = [String(sketch.heights), this.received];
-    this.received = heights;
-    if (heights !== before && !this.sent.includes(heights) && !this.penIsDown) [this.sketch, this.sent] = [sketch, []];
+  /** @param {number[]} heights */
+  show(heights) {
+    this.heights = heights;
     this.draw();
   }
 
   /** @param {PointerEvent} event */
   strokeTo({ offsetX, offsetY }) {
     if (!this.view) return;
-    const { knots, heights, tallest } = this.sketch;
+    const [{ knots, tallest }, heights] = [this.sketch, [...this.heights]];
     const [x, y] = pointAt(this.view, offsetX, offsetY);
     const to = clamp(Math.round((x - knots[0]) / (knots[1] - knots[0])), 0, knots.length - 1);
     const [from, height] = [this.penIsDown ? this.knot : to, clamp(y, 0, tallest)];
@@ -68,24 +55,26 @@ class SketchPad {
       heights[k] = Math.round(from === to ? height : start + ((height - start) * (k - from)) / (to - from));
     }
     [this.knot, this.penIsDown] = [to, true];
-    this.draw();
+    this.onDrawn(heights);
   }
 
   /** @param {KeyboardEvent} event */
   press(event) {
-    const { heights, tallest } = this.sketch;
+    const [{ tallest }, heights] = [this.sketch, [...this.heights]];
     const [across, up] = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -5], ArrowUp: [0, 5] }[event.key] ?? [0, 0];
     if (!across && !up) return;
     event.preventDefault();
     this.knot = clamp(this.knot + across, 0, heights.length - 1);
     heights[this.knot] = clamp(heights[this.knot] + up, 0, tallest);
+    this.onDrawn(heights);
     this.draw();
   }
 
   draw() {
-    const { canvas, knot } = this;
-    const { knots, heights, tallest, colour } = this.sketch;
+    const { canvas, knot, heights } = this;
+    const { knots, tallest, colour } = this.sketch;
     const { clientWidth: width, clientHeight: height } = canvas;
+    if (!width) return;
     const pen = freshPen(canvas, width, height, devicePixelRatio);
     const plain = { label: "", log: false, names: [], grow: false };
     const x = { ...plain, low: knots[0], high: knots[knots.length - 1], hidden: false };

@@ -8,14 +8,9 @@ from playwright.sync_api import expect
 HOSTILE = "<img src=x onerror=alert(1)>"
 
 
-def cell(visitor, row, column):
-    label = f"Row {row}, column {column}" if column else f"Name of row {row}"
-    return visitor.page.get_by_label(label, exact=True)
-
-
 def expect_row(visitor, row, *entries):
     for column, entry in enumerate(entries, 1):
-        expect(cell(visitor, row, column)).to_have_value(entry)
+        expect(visitor.cell(row, column)).to_have_value(entry)
 
 
 def exact_shares(visitor):
@@ -52,30 +47,30 @@ def drag(visitor, start, end, *, touch=False):
 
 
 def test_typing_in_the_matrix_loses_nothing(visit):
-    me = visit("markov_chains?view=explore")
-    start = me.page.get_by_role("combobox", name="Start in")
-    cell(me, 1, 1).select_text()
+    me = visit("markov_chains?v=1")
+    start = me.page.get_by_role("combobox", name="Start in").locator("option:checked")
+    me.cell(1, 1).select_text()
     for entry in ("0,8", "1/10", "10%"):
         me.page.keyboard.type(entry, delay=40)
         me.page.keyboard.press("Tab")
     assert exact_shares(me)["rain"] == pytest.approx(5 / 8, abs=1e-3)
     expect_row(me, 1, "0,8", "1/10", "10%")
 
-    cell(me, 1, 0).fill(HOSTILE)  # the start state
+    me.cell(1, 0).fill(HOSTILE)  # the start state
     me.page.get_by_role("heading", name="Markov chains").click()
-    expect(start).to_have_value(HOSTILE)
+    expect(start).to_have_text(HOSTILE)
     me.choose("Start in", "snow")
 
-    cell(me, 2, 0).fill("fine")
+    me.cell(2, 0).fill("fine")
     me.press("Add a state")
-    expect(cell(me, 4, 1)).to_have_value("1")
+    expect(me.cell(4, 1)).to_have_value("1")
     expect(me.page.get_by_text("no path leads from snow to D")).to_be_visible()
     me.choose("Remove a state", "fine")
-    expect(cell(me, 4, 1)).to_have_count(0)
-    expect(start).to_have_value("snow")
+    expect(me.cell(4, 1)).to_have_count(0)
+    expect(start).to_have_text("snow")
     assert exact_shares(me) == pytest.approx({HOSTILE: 5 / 7, "snow": 2 / 7}, abs=1e-3)
 
-    cell(me, 2, 1).fill("1/3")
+    me.cell(2, 1).fill("1/3")
     expect(me.page.get_by_text("Row 2 (snow) sums to 1.08")).to_be_visible()
     me.settle()
     me.page.reload()
@@ -84,13 +79,13 @@ def test_typing_in_the_matrix_loses_nothing(visit):
 
 
 def test_weights_are_dragged_or_typed_and_one_click_opens_their_matrix(visit):
-    me = visit("chains_to_mcmc?view=explore")
+    me = visit("chains_to_mcmc?v=1")
     drag(me, centre(me, "Weight of A"), centre(me, "Weight of A") - 40j)
-    assert float(cell(me, 1, 1).input_value()) > 2
+    assert float(me.cell(1, 1).input_value()) > 2
     handle(me, "Weight of B").press("ArrowDown")
-    expect(cell(me, 2, 1)).to_have_value("2")
+    expect(me.cell(2, 1)).to_have_value("2")
 
-    cell(me, 1, 1).fill("6,5")
+    me.cell(1, 1).fill("6,5")
     me.page.get_by_text("Open this matrix").click()
     expect(me.page.get_by_role("heading", name="Markov chains")).to_be_visible()
     expect_row(me, 1, "6/13", "2/13", "5/13")
@@ -98,7 +93,7 @@ def test_weights_are_dragged_or_typed_and_one_click_opens_their_matrix(visit):
 
 
 def test_the_diagram_is_edited_by_mouse_touch_and_keyboard(visit):
-    me = visit("markov_chains?view=explore")
+    me = visit("markov_chains?v=1")
     handle(me, "New state").scroll_into_view_if_needed()
     before = centre(me, "Move snow")
     drag(me, before, before - 70)
@@ -111,7 +106,7 @@ def test_the_diagram_is_edited_by_mouse_touch_and_keyboard(visit):
 
     at = centre(me, "Chance from rain to nice")
     drag(me, at, at - 40j, touch=True)
-    row = [float(cell(me, 1, column).input_value()) for column in range(1, 5)]
+    row = [float(me.cell(1, column).input_value()) for column in range(1, 5)]
     assert row[1] > 0.25 and sum(row) == pytest.approx(1)
 
     for name, keys in (
@@ -152,7 +147,7 @@ def test_an_own_matrix_is_kept_played_and_analysed(visit, tmp_path):
     expect(me.page.get_by_role("region", name="States of your matrix")).to_contain_text("0.005")
     assert "0.005" in me.download("Download the states' table (CSV)", tmp_path / "states.csv").read_text()
     me.press("Undo the upload")
-    expect(pasted).to_have_value(text)
+    expect(pasted.first).to_have_value(text)
 
     asked = []
     me.page.once("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))

@@ -41,13 +41,8 @@ def test_the_beetles_play_and_give_their_posterior(visit):
 
 
 def type_in_cell(visitor, row, column, text):
-    """The editor is a canvas, so cells are reached by keyboard from the first."""
-    editor, keyboard = visitor.page.get_by_test_id("stDataFrame"), visitor.page.keyboard
-    editor.click(position={"x": 80, "y": 52})
-    for key in ["ArrowDown"] * (row - 1) + ["ArrowRight"] * (column - 1) + ["Enter"]:
-        keyboard.press(key, delay=100)
-    visitor.page.locator("#portal textarea").fill(text)
-    keyboard.press("Enter", delay=100)
+    visitor.cell(row, column).fill(text)
+    visitor.cell(row, column).press("Enter")
 
 
 def mean_slope(doses, subjects, responses):

@@ -1,15 +1,10 @@
 """In Explore, the sidebar, the link and a handle are one value."""
 
 import re
-from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
-
-
-def in_address(me, key):
-    return parse_qs(urlsplit(me.page.url).query)[key][0]
 
 
 def test_the_start_and_the_step_size_follow_mouse_finger_and_keyboard(visit):
@@ -17,13 +12,13 @@ def test_the_start_and_the_step_size_follow_mouse_finger_and_keyboard(visit):
     start, size = (me.player.get_by_role("slider", name=name) for name in ("start", "step size"))
     with me.new_run():
         me.drag(start, -200, 0)
-    dropped = float(in_address(me, "start_x"))
+    dropped = float(me.in_address("start_x"))
     assert dropped < 1 and float(start.get_attribute("aria-valuenow")) == dropped
     expect(me.player).to_contain_text(f"The chain starts at {dropped:g}".replace("-", "−"))
 
     with me.new_run():
         me.touch_and_drag(size, -400, 0)
-    assert in_address(me, "size") == "0.01"
+    assert me.in_address("size") == "0.01"
     for _ in range(3):  # briskly, so that an answer to the first press comes after the last
         size.press("ArrowRight")
     me.page.wait_for_url("**size=0.1&*")
@@ -38,7 +33,7 @@ def test_a_start_in_the_plane_moves_both_ways(visit):
     me = visit("metropolis_hastings?target=correlated&start_x=1&start_y=-1")
     with me.new_run():
         me.drag(me.player.get_by_role("slider", name="start"), -90, -90)
-    assert float(in_address(me, "start_x")) < 0 < float(in_address(me, "start_y"))
+    assert float(me.in_address("start_x")) < 0 < float(me.in_address("start_y"))
 
 
 def test_a_drawn_target_is_sampled_and_travels_in_a_link_and_between_lessons(visit):
@@ -54,7 +49,7 @@ def test_a_drawn_target_is_sampled_and_travels_in_a_link_and_between_lessons(vis
         mouse.up()
     with me.new_run():
         pad.press("ArrowUp")
-    heights, knots = np.array(in_address(me, "sketch").split("-"), dtype=float), np.linspace(-5, 5, 41)
+    heights, knots = np.array(me.in_address("sketch").split("-"), dtype=float), np.linspace(-5, 5, 41)
     assert not heights[knots < -0.3].any() and knots[heights.argmax()] == pytest.approx(1, abs=0.3)
     value, error, exact = me.estimates()["mean of x"]
     assert exact == pytest.approx(np.average(knots, weights=heights), abs=0.002)

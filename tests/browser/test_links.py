@@ -29,7 +29,7 @@ def test_a_link_that_was_cut_or_spoilt_plays_and_says_what_was_lost(visit):
     me = visit(link.replace("rho=0.5", "rho=7").partition("345")[0])
     expect(me.page.get_by_text("This link was cut short. Back at the default: Seed.")).to_be_visible()
     expect(me.page.get_by_text("(rho) could not be used")).to_be_visible()
-    assert me.estimates() == visit("gibbs?view=explore").estimates()
+    assert me.estimates() == visit("gibbs?v=1").estimates()
 
 
 def test_a_copied_link_is_never_stale_and_is_for_the_room(visit):

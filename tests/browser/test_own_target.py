@@ -26,7 +26,7 @@ def test_one_formula_follows_the_learner_and_three_methods_agree_with_quadrature
         me.choose("Distribution", "Your own formula")
     with me.new_run():
         me.type(FIELD, TWO_MODES)
-    expect(me.page.locator(".st-key-own-target .katex annotation")).to_contain_text(r"\frac{x}{2}")
+    expect(me.page.locator(".st-key-above .katex annotation")).to_contain_text(r"\frac{x}{2}")
     found = [me.estimates()["mean of x"]]
 
     for title in ("Rejection and importance", "Metropolis-Hastings"):
@@ -73,5 +73,5 @@ def test_a_factor_for_each_observation_wraps_and_is_not_cut(visit):
     me = visit("metropolis_hastings?target=own", viewport={"width": 1280, "height": 800})
     with me.new_run():
         me.type(FIELD, "*".join(f"dnorm({y}, mu, 2)" for y in range(10)))
-    echo = me.page.locator(".st-key-own-target .katex-html")
+    echo = me.page.locator(".st-key-above .katex-html")
     assert echo.evaluate("echo => Math.max(...[...echo.getClientRects()].map((box) => box.right))") < 1280

@@ -2,7 +2,8 @@
 
 import re
 from contextlib import contextmanager
-from urllib.parse import urlsplit
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
@@ -14,6 +15,7 @@ class Visit:
     def __init__(self, page, site):
         self.page, self.site, self._problems = page, site, []
         self.player = page.locator(".player").first
+        page.add_init_script(path=Path(__file__).with_name("slow_line.js"))
         page.on("pageerror", lambda error: self._problems.append(str(error)))
         page.on("console", self._hear)
 
@@ -40,7 +42,8 @@ class Visit:
         self.page.wait_for_function(
             """() => {
                 const state = document.querySelector('[data-testid=stApp]')?.dataset.testScriptState;
-                const loading = document.querySelector('[data-testid=stSkeleton]');
+                const loading = document.querySelector('[data-testid=stSkeleton]')
+                    ?? document.querySelector('.st-key-explore:not(:has(.results[aria-busy=false]))');
                 window.calm = state === 'notRunning' && !loading ? (window.calm ?? 0) + 1 : 0;
                 return window.calm > 4 && !(window.calm = 0);
             }""",
@@ -55,20 +58,40 @@ class Visit:
         expect(self.player).to_have_attribute("data-run", re.compile(rf"^(?!{before}$)\d"))
         self.settle()
 
+    @contextmanager
+    def lag(self, seconds=5):
+        """The server's replies are held back until `seconds` after the end of the block."""
+        self.page.evaluate("slowLine.held = []")
+        yield
+        self.page.evaluate(
+            "wait => new Promise(done => setTimeout(done, wait)).then(slowLine.release)", 1000 * seconds
+        )
+
+    def in_address(self, key):
+        return parse_qs(urlsplit(self.page.url).query, keep_blank_values=True)[key][0]
+
+    def cell(self, row, column):
+        """Of a table that is typed in. Column 0 holds the rows' names."""
+        label = f"Row {row}, column {column}" if column else f"Name of row {row}"
+        return self.page.get_by_role("textbox", name=label, exact=True)
+
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).first.click()
 
     def choose(self, label, option):
         menu = self.page.get_by_role("combobox", name=label).first
+        if menu.evaluate("menu => menu.tagName") == "SELECT":
+            menu.select_option(label=option)
+            return self.settle()
         # Scrolling closes a menu, so the browser must have reported the scroll before the click.
         menu.scroll_into_view_if_needed()
         self.page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
         menu.click()
         self.page.get_by_role("option", name=option, exact=True).click()
-        self.settle()
+        return self.settle()
 
     def type(self, label, text):
-        field = self.page.get_by_label(label, exact=True).first
+        field = self.page.get_by_label(label, exact=True).filter(visible=True).first
         field.fill(text)
         field.blur()
         self.settle()

@@ -5,3 +5,5 @@
  * @typedef {{data: Data, parentElement: ShadowRoot, setTriggerValue: (event: string, value: any) => void,
  *   setStateValue: (name: string, value: any) => void}} Component
  */
+
+/** @typedef {{element: HTMLElement, data: any, send: (value: any) => void}} Port see port.js */

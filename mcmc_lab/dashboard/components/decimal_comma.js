@@ -58,7 +58,7 @@ function settleThousands(box, event) {
   if (!whole || Math.abs(Number(whole)) > 999) return;
   event.stopPropagation();
   doubt.textContent = `${whole},${rest} has two readings. Type ${whole}${rest} or ${whole}.${rest}.`;
-  box.closest("[data-testid=stNumberInput]")?.append(doubt);
+  box.closest("[data-testid=stNumberInput], .control")?.append(doubt);
 }
 onNumberBox("input", () => doubt.remove());
 onNumberBox("focusout", settleThousands);

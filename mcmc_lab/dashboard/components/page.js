@@ -13,7 +13,7 @@ function markProgress() {
 }
 addEventListener(MEMORY_EVENT, markProgress);
 
-// Streamlit adds a step to the history for each change of a control, so Back would not leave the page.
+// Streamlit adds a step to the history when a tool writes its address, so Back would not leave the page.
 history.pushState = function (state, unused, url) {
   const samePage = new URL(url ?? "", location.href).pathname === location.pathname;
   const method = samePage && !followsLink() ? "replaceState" : "pushState";
@@ -25,17 +25,17 @@ function followsLink() {
 }
 
 /**
- * @param {Component<{route: string, visit: number, address: Record<string, string>, routes: string[],
+ * @param {Component<{story: string, visit: number, manner: Record<string, string>, routes: string[],
  *   room: string | null, wantsRoom: boolean}>} component
  */
 export default function ({ data, setTriggerValue }) {
-  const { route, address, room } = data;
-  const visit = `${route} ${data.visit}`;
-  if (route && visit !== lastVisit && location.pathname.endsWith(route)) {
+  const { story, manner, room } = data;
+  const visit = `${story} ${data.visit}`;
+  if (story && visit !== lastVisit && location.pathname.endsWith(story)) {
     const query = new URLSearchParams(location.search);
-    const kept = (address.view ? ["beat", "step", "drag"] : ["step"]).map((key) => [key, query.get(key)]);
-    history.replaceState(history.state, "", `?${new URLSearchParams(address)}`);
-    rewriteAddress(Object.fromEntries(kept));
+    const place = query.get("view") === "story" || query.has("beat") ? ["beat", "step", "drag"] : [];
+    history.replaceState(history.state, "", `?${new URLSearchParams({ view: "story", ...manner })}`);
+    rewriteAddress(Object.fromEntries(place.map((key) => [key, query.get(key)])));
   }
   [lastVisit, routes] = [visit, data.routes];
   markProgress();

@@ -1,15 +1,16 @@
 """A small table as it was typed. A control holds it as CSV text, with each row's name first."""
 
 import csv
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
 from string import ascii_uppercase
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
 from mcmc_core.base import Array, InputError
+from mcmc_lab.lesson_kit.controls import Number, Settings, Text
 from mcmc_lab.readers.numbers import DECIMALS, parse_number
 from mcmc_lab.readers.table import quoted
 from mcmc_lab.tools.tables import csv_text
@@ -17,6 +18,30 @@ from mcmc_lab.tools.tables import csv_text
 MAX_ROWS = 12
 LONGEST_NAME, LONGEST_CELL = 40, 24
 LONGEST_TEXT = 10_000
+
+
+@dataclass(frozen=True)
+class Cells(Text):
+    """A table of fields, held as CSV text. Its `rows` are one of these:
+
+    states   a name, the cells headed `columns`, then a move to each state. See `add` and `remove`
+    fixed    a name that cannot be edited, then `columns`
+    open     `columns` alone, in as many rows as are typed
+    """
+
+    _: KW_ONLY
+    rows: Literal["states", "fixed", "open"]
+    columns: Sequence[str] = ()
+    add: Callable[[Settings], Settings] = lambda settings: {}
+    remove: Callable[[Settings, int], Settings] = lambda settings, state: {}
+
+
+@dataclass(frozen=True)
+class StateChoice(Number):
+    """A row number, chosen by its name in the `Cells` control with the key `of`."""
+
+    _: KW_ONLY
+    of: str
 
 
 @dataclass(frozen=True)

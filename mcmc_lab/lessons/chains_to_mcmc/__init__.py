@@ -3,14 +3,14 @@
 import numpy as np
 
 from mcmc_core.markov import acceptance, gibbs_updates, metropolis_matrix, walk, with_rejections
-from mcmc_lab.lesson_kit import Choice, Lesson, Outcome, Scenario, Settings, Text, Verdict, run_length
+from mcmc_lab.lesson_kit import Choice, Lesson, Outcome, Scenario, Settings, Verdict, chosen, run_length
 from mcmc_lab.lesson_kit.states import balance
 from mcmc_lab.lesson_kit.states.candidates import COIN, VALUES, WEIGHTS
-from mcmc_lab.lesson_kit.states.grid import LONGEST_TEXT, Grid
+from mcmc_lab.lesson_kit.states.grid import LONGEST_TEXT, Cells, Grid
 from mcmc_lab.lesson_kit.states.visits import judged_without_ess, out_of_reach, share_estimates
 from mcmc_lab.lessons.chains_to_mcmc import sections
 from mcmc_lab.lessons.chains_to_mcmc.design import METHODS, Design, design, joint_grid, proposal_grid
-from mcmc_lab.lessons.chains_to_mcmc.editing import on_drag
+from mcmc_lab.lessons.chains_to_mcmc.editing import add_state, on_drag, remove_state
 from mcmc_lab.lessons.chains_to_mcmc.exercises import EXERCISES
 from mcmc_lab.lessons.chains_to_mcmc.scene import building_scene, walking_scene
 from mcmc_lab.lessons.chains_to_mcmc.story import story
@@ -24,8 +24,28 @@ _ISLANDS = Grid.of(list("ABCDEFGHIJ"), np.column_stack([np.arange(1, 11), _NEIGH
 CONTROLS = (
     Choice("method", "Method", "metropolis", METHODS, place="more"),
     Choice("show", "Show", "building", {"building": "The matrix, entry by entry", "walk": "The walk"}),
-    Text("weights", "Weights, and proposal q", _EITHER_OTHER, LONGEST_TEXT, proposal_grid, place="page"),
-    Text("joint", "Weight of each pair (x, y)", "x = 0,3,1\nx = 1,1,3", 300, joint_grid, place="page"),
+    Cells(
+        "weights",
+        "Weights, and proposal q",
+        _EITHER_OTHER,
+        LONGEST_TEXT,
+        proposal_grid,
+        rows="states",
+        columns=("weight",),
+        add=add_state,
+        remove=remove_state,
+        when=chosen("method", "metropolis"),
+    ),
+    Cells(
+        "joint",
+        "Weight of each pair (x, y)",
+        "x = 0,3,1\nx = 1,1,3",
+        300,
+        joint_grid,
+        rows="fixed",
+        columns=("y = 0", "y = 1"),
+        when=lambda settings: settings["method"] != "metropolis",
+    ),
     run_length(2000),
 )
 
@@ -138,7 +158,6 @@ LESSON = Lesson(
     introduction=sections.INTRODUCTION,
     controls=CONTROLS,
     scenarios=SCENARIOS,
-    sidebar=sections.sidebar,
     above=sections.above,
     opens_on="patients",
     run=run,

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from mcmc_lab.lesson_kit import Outcome, Settings, section
-from mcmc_lab.lesson_kit.blocks import Block, Note, Slot
+from mcmc_lab.lesson_kit.blocks import Block, LinkTo, Note
 from mcmc_lab.lesson_kit.states import balance
 from mcmc_lab.lesson_kit.states.grid import Grid
-from mcmc_lab.lessons.chains_to_mcmc import editing
 from mcmc_lab.lessons.chains_to_mcmc.design import Design
 
 INTRODUCTION = (
@@ -14,15 +13,6 @@ INTRODUCTION = (
     "the acceptance probability, is **α**. Together they give the arrows, **P**. Type the weights and "
     "proposals, or drag a weight on the picture."
 )
-
-
-def sidebar(settings: Settings) -> Iterator[Block]:
-    if settings["method"] == "metropolis":
-        yield Slot(
-            "states", "Editing the weights", ["weights", ["weight"], editing.add_state, editing.remove_state]
-        )
-    else:
-        yield Slot("table", "Editing the weights", ["joint", ["y = 0", "y = 1"]])
 
 
 def above(settings: Settings) -> Iterator[Block]:
@@ -35,7 +25,8 @@ def above(settings: Settings) -> Iterator[Block]:
 
 def below(outcome: Outcome[Design], settings: Settings) -> Iterator[Block]:
     chain = outcome.detail.chain
-    yield Slot("open", "Opening this matrix in the Markov lesson", [Grid.of(chain.states, chain.matrix).text])
+    matrix = Grid.of(chain.states, chain.matrix).text
+    yield LinkTo("markov_chains", "Open this matrix in the Markov lesson", {"matrix": matrix})
 
 
 @section("balance", "Check the balance")

@@ -9,7 +9,6 @@ from mcmc_lab.lesson_kit import (
     Lesson,
     Number,
     Outcome,
-    Private,
     Scale,
     Scenario,
     Settings,
@@ -26,7 +25,8 @@ from mcmc_lab.lessons.drug_effect.findings import estimates, remarks
 from mcmc_lab.lessons.drug_effect.handles import on_drag
 from mcmc_lab.lessons.drug_effect.scene import walk_scene
 from mcmc_lab.lessons.drug_effect.story import story
-from mcmc_lab.lessons.drug_effect.trial import DATA, FIRST_ROWS, PRIORS, chosen_trial
+from mcmc_lab.lessons.drug_effect.table import TABLE
+from mcmc_lab.lessons.drug_effect.trial import DATA, PRIORS, chosen_trial
 from mcmc_lab.lessons.drug_effect.walk import PROPOSALS, STARTS, STEP_SIZES, Walk, read_point, take_walk
 
 _is_simulated = chosen("data", "simulated")
@@ -81,7 +81,7 @@ CONTROLS = (
     Toggle("centred", "Centre the dose: measure x from its mean", False, place="page"),
     Slider("hand_middle", "ED50, as a percentage of the way across the doses", 70, -50, 200, 1, place="page"),
     Slider("hand_rise", "Rise in log odds across the doses", 3.0, -20, 20, 0.25, place="page"),
-    Private("table", "Your table", FIRST_ROWS),
+    TABLE,
 )
 
 SCENARIOS = (

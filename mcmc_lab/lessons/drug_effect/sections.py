@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mcmc_lab.lesson_kit import Outcome, Settings, number, section
-from mcmc_lab.lesson_kit.blocks import Block, Columns, Controls, Figures, LinkTo, Slot, Table
+from mcmc_lab.lesson_kit.blocks import Block, Columns, Controls, Figures, LinkTo, Note, Table
 from mcmc_lab.lessons.drug_effect import figures
 from mcmc_lab.lessons.drug_effect.walk import Walk
 
@@ -16,7 +16,8 @@ INTRODUCTION = (
 
 def above(settings: Settings) -> Iterator[Block]:
     if settings["data"] == "edited":
-        yield Slot("dose-table", "Editing the table")
+        yield Controls(["table"])
+        yield Note("Your table is never put in a link or the page's address, and no other visitor sees it.")
     if settings["prior"] == "normal":
         yield Controls(["mean_intercept", "sd_intercept", "mean_slope", "sd_slope", "correlation"])
 

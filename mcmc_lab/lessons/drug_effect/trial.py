@@ -15,9 +15,8 @@ from mcmc_core.dose_response.quantiles import LEVELS
 from mcmc_core.dose_response.table import checked_rows, merged
 from mcmc_core.dose_response.yes_no_model import YesNoModel
 from mcmc_lab.lesson_kit import Settings
+from mcmc_lab.lessons.drug_effect.table import FIRST_ROWS, read_rows
 from mcmc_lab.scene import Layer, contours
-
-Rows = tuple[tuple[float | None, ...], ...]
 
 DATA = {
     "patients": "The story's fifty patients",
@@ -31,7 +30,6 @@ PRIORS = {
     "sd-10": "N(0, 10²) on β₁ and β₂",
     "normal": "A correlated normal that you set",
 }
-FIRST_ROWS: Rows = ((1, 10, 1), (2, 10, 2), (3, 10, 5), (4, 10, 7), (5, 10, 9))
 MOST_ROWS = 30
 _PRIOR_SDS = {"scaled": None, "sd-100": 100.0, "sd-10": 10.0}
 _SIMULATED_DOSES = np.arange(1.0, 8)
@@ -131,7 +129,8 @@ class Trial:
 def chosen_trial(settings: Settings) -> Trial:
     options = _chosen_prior(settings), settings["centred"]
     if settings["data"] == "edited":
-        return Trial(_checked(settings["table"]), *options)  # a visitor's own rows are never cached
+        rows = read_rows(settings["table"])
+        return Trial(_checked(rows), *options)  # a visitor's own rows are never cached
     if settings["data"] == "patients":
         return patients_trial(*options)
     if settings["data"] == "simulated":

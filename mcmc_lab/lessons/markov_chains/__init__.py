@@ -14,11 +14,11 @@ from mcmc_lab.lesson_kit import (
     number,
     run_length,
 )
-from mcmc_lab.lesson_kit.states.grid import LONGEST_TEXT, MAX_ROWS, Grid, short
+from mcmc_lab.lesson_kit.states.grid import LONGEST_TEXT, MAX_ROWS, Cells, Grid, StateChoice, short
 from mcmc_lab.lesson_kit.states.layout import places_of, read_places
 from mcmc_lab.lesson_kit.states.visits import judged_without_ess, out_of_reach, share_estimates
 from mcmc_lab.lessons.markov_chains import sections
-from mcmc_lab.lessons.markov_chains.editing import on_drag
+from mcmc_lab.lessons.markov_chains.editing import add_state, on_drag, remove_state
 from mcmc_lab.lessons.markov_chains.exercises import EXERCISES
 from mcmc_lab.lessons.markov_chains.futures import INITIAL_DISTRIBUTIONS, MOST_STEPS
 from mcmc_lab.lessons.markov_chains.journey import Journey, travel
@@ -27,14 +27,23 @@ from mcmc_lab.lessons.markov_chains.scene import journey_scene
 from mcmc_lab.lessons.markov_chains.story import story
 
 CONTROLS = (
-    Text("matrix", "Transition matrix P", WEATHER, LONGEST_TEXT, Grid.read_states, place="page"),
+    Cells(
+        "matrix",
+        "Transition matrix P",
+        WEATHER,
+        LONGEST_TEXT,
+        Grid.read_states,
+        rows="states",
+        add=add_state,
+        remove=remove_state,
+    ),
     Text("places", "Places of the states", "", 300, read_places, place="page"),
-    Number("start", "Start in", 1, 1, MAX_ROWS, place="page"),
+    StateChoice("start", "Start in", 1, 1, MAX_ROWS, of="matrix"),
     run_length(2000),
     Number("n", "Steps ahead, n", 2, 1, MOST_STEPS, place="page"),
     Choice("initial", "Distribution at the start, μ₀", "start", INITIAL_DISTRIBUTIONS, place="page"),
     Number("m", "Steps to reach k, m", 1, 1, MOST_STEPS, place="page"),
-    Number("to", "End in", 2, 1, MAX_ROWS, place="page"),
+    StateChoice("to", "End in", 2, 1, MAX_ROWS, of="matrix", place="page"),
 )
 
 _NOT_SETTLED = Verdict(
@@ -103,7 +112,6 @@ LESSON = Lesson(
     introduction=sections.INTRODUCTION,
     controls=CONTROLS,
     scenarios=SCENARIOS,
-    sidebar=sections.sidebar,
     above=sections.above,
     opens_on="patients",
     run=run,

@@ -6,7 +6,6 @@ from mcmc_core.markov import ChainAnalysis, n_step_matrix
 from mcmc_lab.lesson_kit import Outcome, Settings, number, section, section_without_run
 from mcmc_lab.lesson_kit.blocks import (
     Block,
-    Columns,
     Controls,
     Download,
     Figures,
@@ -17,7 +16,7 @@ from mcmc_lab.lesson_kit.blocks import (
 )
 from mcmc_lab.lesson_kit.states import balance
 from mcmc_lab.lesson_kit.states.grid import Grid, short
-from mcmc_lab.lessons.markov_chains import editing, futures
+from mcmc_lab.lessons.markov_chains import futures
 from mcmc_lab.lessons.markov_chains.journey import Journey
 from mcmc_lab.tools.chains import (
     class_table,
@@ -35,11 +34,6 @@ INTRODUCTION = (
     "out of one state. The shares that the visits settle on, the stationary distribution, are written **π**. "
     "Change a chance, and watch them move."
 )
-
-
-def sidebar(settings: Settings) -> Iterator[Block]:
-    yield Slot("states", "Editing the matrix", ["matrix", [], editing.add_state, editing.remove_state])
-    yield Slot("state", "Choosing the start", ["start"])
 
 
 def above(settings: Settings) -> Iterator[Block]:
@@ -95,7 +89,7 @@ def several_steps(outcome: Outcome[Journey], settings: Settings) -> Iterator[Blo
         "**Chapman-Kolmogorov.** To go from the start i to j in m + n steps, the chain must be in some "
         "state k after the first m, with n still to go. Multiply along each route, and add."
     )
-    yield Columns([[Controls(["m"])], [Slot("state", "Choosing the end", ["to"])]])
+    yield Controls(["m", "to"])
     yield futures.chapman_kolmogorov(journey, settings)
 
 

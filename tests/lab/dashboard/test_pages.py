@@ -1,5 +1,7 @@
 """The pages as Streamlit runs them, without a browser."""
 
+from urllib.parse import urlencode
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -10,7 +12,7 @@ from tests.outcomes import assert_sound
 from tests.pages import sections
 
 
-def visit(route, **query):
+def page(route, **query):
     app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=180).switch_page(f"pages/{route}.py")
     app.query_params.update(query)
     return checked(app.run())
@@ -21,20 +23,36 @@ def checked(app):
     return app
 
 
-def settings_of(app, route):
-    return app.session_state["visitor"].values[route]
+def ask(app, values=None, **request):
+    """As the browser does, with `values` over the opening ones. It gives the reply's header."""
+    me = app.session_state["visitor"]
+    lesson, stay = load(me.route), me.exploring
+    texts = lesson.as_texts(lesson.opening) | (values or {})
+    stay.request = {"serial": stay.serial + 1, "values": texts, **request}
+    checked(app.run())
+    return stay.reply[0]
+
+
+def open_link(app, **query):
+    return ask(app, edit={"link": f"?{urlencode(query)}"})
+
+
+def stay_of(app):
+    return app.session_state["visitor"].exploring
 
 
 @pytest.mark.parametrize("route", SYLLABUS)
 def test_every_scenario_runs_and_opens_every_section(route):
-    lesson = load(route)
+    lesson, app = load(route), page(route, view="explore")
     for values in [{}, *(scenario.values for scenario in lesson.scenarios)]:
-        app = visit(route, open=" ".join(sections(route)), **links.write_changes(lesson, values))
-        assert not app.error
-        (_, settings), outcome = app.session_state["visitor"].last_run
+        reply = open_link(app, open=" ".join(sections(route)), **links.write_changes(lesson, values))
+        assert not (app.error or reply["fault"] or reply["arrival"]["notices"])
+        settings, outcome = stay_of(app).last_run
         assert dict(settings) == lesson.settings(values)
         assert_sound(outcome)
-        assert all(len(section.children) for section in app.main.expander if section.proto.expanded)
+        assert [bool(section.children) for section in app.main.expander if section.proto.id] == [True] * len(
+            sections(route)
+        )
 
 
 @pytest.mark.parametrize("route", SYLLABUS)
@@ -43,8 +61,9 @@ def test_every_section_opens_with_all_numbers_at_a_limit(route, end):
     lesson = load(route)
     numbers = {key: c for key, c in lesson.by_key.items() if type(c.default) in (int, float)}
     values = {key: control.extremes()[end] for key, control in numbers.items()}
-    app = visit(route, open=" ".join(sections(route)), **links.write_changes(lesson, values))
-    assert settings_of(app, route).items() >= values.items()
+    app = page(route, view="explore")
+    open_link(app, open=" ".join(sections(route)), **links.write_changes(lesson, values))
+    assert stay_of(app).settings.items() >= values.items()
 
 
 @pytest.mark.parametrize(
@@ -59,34 +78,61 @@ def test_every_section_opens_with_all_numbers_at_a_limit(route, end):
     ],
 )
 def test_a_link_opens_the_story_unless_it_holds_something_of_explore(query, view):
-    app = visit("metropolis_hastings", **query)
+    app = page("metropolis_hastings", **query)
     assert app.session_state["visitor"].view == view
-    assert bool(app.number_input) == (view == "explore") and not app.warning
+    assert not app.warning
 
 
 def test_a_link_to_what_has_moved_opens_its_new_page():
-    me = visit("drug_effect", open="own-data").session_state["visitor"]
+    me = page("drug_effect", open="own-data").session_state["visitor"]
     assert me.page == PAGES["dose_response"].title
-    me = visit("compare", view="nuts", target="ring", steps="50").session_state["visitor"]
-    assert me.values["hamiltonian"].items() >= {"sampler": "nuts", "target": "ring"}.items()
+    me = page("compare", view="nuts", target="ring", steps="50").session_state["visitor"]
+    assert me.route == "hamiltonian" and me.query.items() >= {"sampler": "nuts", "target": "ring"}.items()
 
 
-def test_values_outlive_a_change_of_page_until_reset():
-    app = visit("metropolis_hastings", seed="7")
-    app.select_slider(key="metropolis_hastings:size").set_value(0.5).run()
-    for route in ("gibbs", "metropolis_hastings"):
-        app.query_params.clear()
-        checked(app.switch_page(f"pages/{route}.py").run())
-    assert settings_of(app, "metropolis_hastings").items() >= {"size": 0.5, "seed": 7}.items()
-    next(button for button in app.button if button.label == "Reset").click().run()
-    assert settings_of(app, "metropolis_hastings") == load("metropolis_hastings").settings()
+def test_a_link_starts_from_the_defaults_and_a_story_from_what_was_set():
+    app, lesson = page("metropolis_hastings", view="explore"), load("metropolis_hastings")
+    mine = {"size": "0.5", "formula": "exp(-x^2)"}
+    for link, expected in (
+        ("?view=story&beat=2&step=3", lesson.opening | {"size": 0.5}),
+        ("?view=explore", lesson.opening),
+        ("?seed=7", lesson.settings({"seed": 7})),
+    ):
+        assert ask(app, mine, edit={"link": link})["arrival"]["step"] is None
+        assert stay_of(app).settings == expected | {"formula": "exp(-x^2)"}
+
+
+def test_a_reply_holds_no_setting_but_those_that_an_edit_changes():
+    app = page("metropolis_hastings", view="explore")
+    assert ask(app, {"size": "0.5"})["changes"] == {}
+    assert ask(app, edit={"handle": "size", "value": 0.5})["changes"] == {"size": "0.5"}
+    assert "Step size" in ask(app, {"size": "-1"})["fault"]
+
+
+def test_a_short_run_has_no_estimates_and_gives_way_if_it_cannot_run():
+    app = page("metropolis_hastings", view="explore")
+    reply = ask(app, {"steps": "10000"}, short=True)
+    assert reply["short"] and "results" not in reply
+    assert "Estimates" in ask(app, {"steps": "10000", "burn_in": "2000"}, short=True)["results"]
+
+
+def test_the_page_is_drawn_again_only_if_it_would_change():
+    app = page("drug_effect", view="explore")
+    ask(app)
+    assert not ask(app, {"seed": "2"})["follow"]
+    assert ask(app, {"prior": "normal"})["follow"]
+    open_link(app, open="likelihood")
+    assert ask(app, {"hand_rise": "2"})["follow"]
 
 
 def test_a_bad_link_gets_a_notice_and_a_run():
-    app = visit("gibbs", steps="a lot", tour="nowhere", **{"[a](b)": "1"})
-    notices = " ".join(warning.value for warning in app.warning)
-    assert "Run length" in notices and "Workshop step" in notices and r"\[a\](b)" in notices
-    assert app.success
+    query = {"steps": "a lot", "tour": "nowhere", "[a](b)": "1"}
+    app = page("gibbs", **query)
+    assert "Workshop step" in app.warning[0].value
+    reply = open_link(app, **query)
+    notices = " ".join(reply["arrival"]["notices"])
+    assert "Run length" in notices and "[a](b)" in notices and "success" in reply["results"]
+    assert r"\[a\](b)" in page("gibbs", **{"[a](b)": "1"}).warning[0].value
 
 
 @pytest.mark.parametrize(
@@ -100,7 +146,8 @@ def test_a_bad_link_gets_a_notice_and_a_run():
     ],
 )
 def test_a_link_that_points_at_nothing_gets_one_notice_once(query, named):
-    app = visit("markov_chains", **query)
-    assert [named in notice.value for notice in app.warning] == [True]
-    assert app.session_state["visitor"].step != 0
-    assert not checked(app.run()).warning
+    app = page("markov_chains", **query)
+    arrival = open_link(app, **query)["arrival"]
+    assert [named in notice for notice in arrival["notices"]] == [True]
+    assert arrival["step"] != 0 and not app.warning
+    assert "arrival" not in ask(app)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mcmc_lab.lesson_kit import Number, Private, Scale, links
+from mcmc_lab.lesson_kit import Number, Scale, links
 from mcmc_lab.lessons import SYLLABUS, load
 
 MH = load("metropolis_hastings")
@@ -15,13 +15,19 @@ def read(lesson, text):
     return links.read(lesson, dict(parse_qsl(text, keep_blank_values=True)))
 
 
+def write(lesson, values, view):
+    """As the browser does."""
+    texts = lesson.as_texts({key: values[key] for key in links.linkable(lesson)})
+    return {"v": "1", "full": "1", **texts, **links.write_view(view), "end": "1"}
+
+
 @every_route
 def test_a_link_restores_every_value_and_the_view(route):
     lesson, view = load(route), {"open": "maths code", "present": True, "step": 7}
     limits = [{key: value} for key, control in lesson.by_key.items() for value in control.extremes()]
     for changes in [*limits, *(scenario.values for scenario in lesson.scenarios)]:
         values = lesson.settings(changes)
-        link = read(lesson, urlencode(links.write(lesson, values, view)))
+        link = read(lesson, urlencode(write(lesson, values, view)))
         assert link == links.Link({key: values[key] for key in links.linkable(lesson)}, view, [])
 
 
@@ -57,7 +63,7 @@ def test_a_bad_value_falls_back_alone_and_is_named(query, named):
 
 def test_a_link_cut_anywhere_gives_true_values_or_defaults_with_a_notice():
     values = MH.settings({"size": 0.25, "steps": 5000, "seed": 12345, "formula": "exp(-x^2/25)"})
-    whole = urlencode(links.write(MH, values, {"step": 120}))
+    whole = urlencode(write(MH, values, {"step": 120}))
     for length in range(len("v=1&full"), whole.rindex("&end")):
         link = read(MH, whole[:length])
         assert "cut short" in link.notices[0]
@@ -70,11 +76,8 @@ def test_tracking_keys_are_no_fault():
     assert read(MH, "seed=3&utm_source=mail") == links.Link({"seed": 3})
 
 
-def test_dose_data_neither_enters_a_link_nor_comes_from_one():
-    lesson = load("drug_effect")
-    (key,) = (control.key for control in lesson.controls if isinstance(control, Private))
-    assert "123.456" not in urlencode(links.write(lesson, lesson.settings({key: ((123.456, 5, 1),)}), {}))
-    assert links.read(lesson, {key: "1,5,1"}).values == {}
+def test_dose_data_never_comes_from_a_link():
+    assert links.read(load("drug_effect"), {"table": "1,5,1"}).values == {}
 
 
 @every_route
@@ -85,7 +88,7 @@ def test_any_text_gives_values_that_survive_another_link(route, data):
     keys = st.sampled_from([*lesson.by_key, *links.VIEW, *links.MARKERS])
     query = data.draw(st.dictionaries(keys, st.text(max_size=12) | st.floats().map(str), max_size=5))
     values = lesson.settings(links.read(lesson, query).values)
-    again = links.read(lesson, links.write(lesson, values, {}))
+    again = links.read(lesson, write(lesson, values, {}))
     assert lesson.settings(again.values) == values and not again.notices
 
 
@@ -93,4 +96,4 @@ def test_a_reload_keeps_a_formula_that_is_still_to_be_corrected():
     typed = MH.settings(
         {"target": "own", "formula": "exp(-x^", "formula_bounds": "0 1", "formula_start": "a"}
     )
-    assert links.read(MH, links.write(MH, typed, {})) == links.Link(typed, {}, [])
+    assert links.read(MH, write(MH, typed, {})) == links.Link(typed, {}, [])

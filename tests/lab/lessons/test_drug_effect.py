@@ -128,7 +128,7 @@ def test_more_subjects_close_in_on_the_simulated_truth():
     [
         (SCENARIOS["separated"], "separated"),
         (SCENARIOS["migraine"], "With probability 0.98, ED50 lies outside"),
-        ({"data": "edited", "table": ((1, 10, 5), (2, 10, 4), (3, 10, 5))}, "sign of the slope"),
+        ({"data": "edited", "table": "1,10,5\n2,10,4\n3,10,5"}, "sign of the slope"),
     ],
 )
 def test_a_doubtful_table_gets_its_caution(changes, caution):

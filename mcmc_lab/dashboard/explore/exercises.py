@@ -13,7 +13,7 @@ from mcmc_lab.lessons import exercise_sheet
 def draw_exercises(lesson: Lesson[Any], settings: Settings, outcome: Outcome[Any] | None) -> None:
     me, checked = visitor(), None
     for task in lesson.exercises:
-        if isinstance(task, Task) and task.id == me.checking:
+        if isinstance(task, Task) and task.id == me.exploring.checking:
             fault = (
                 task.fault(settings, outcome)
                 if outcome
@@ -27,8 +27,8 @@ def draw_exercises(lesson: Lesson[Any], settings: Settings, outcome: Outcome[Any
         "run": str(hash(tuple(settings.items()))),
     }
     components.show("exercises", key=f"exercises-{lesson.route}", data=data, check=_ask_for_check)
-    me.checking = ""
+    me.exploring.checking = ""
 
 
 def _ask_for_check(task: str) -> None:
-    visitor().checking = task
+    visitor().exploring.checking = task

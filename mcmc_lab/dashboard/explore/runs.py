@@ -13,12 +13,11 @@ _TURNS = Turns(patience=0.5)
 
 
 def outcome_of(lesson: Lesson[Any], settings: Settings) -> Outcome[Any]:
-    me, key = visitor(), (lesson.route, tuple(settings.items()))
-    if not me.last_run or me.last_run[0] != key:
-        with st.spinner("Sampling…", show_time=True):  # it appears after half a second
-            private = lesson.holds_private_data(settings)
-            me.last_run = key, _run(lesson, settings) if private else _shared_run(*key)
-    return me.last_run[1]
+    stay, key = visitor().exploring, tuple(settings.items())
+    if not stay.last_run or stay.last_run[0] != key:
+        private = lesson.holds_private_data(settings)
+        stay.last_run = key, _run(lesson, settings) if private else _shared_run(lesson.route, key)
+    return stay.last_run[1]
 
 
 def _run(lesson: Lesson[Any], settings: Settings) -> Outcome[Any]:

@@ -1,5 +1,6 @@
 """A lesson's blocks, drawn by Streamlit."""
 
+import zlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -7,11 +8,10 @@ from typing import Any
 import streamlit as st
 
 from mcmc_core.base import InputError
-from mcmc_lab.dashboard import display
-from mcmc_lab.dashboard.controls import draw_control, start_afresh
+from mcmc_lab.dashboard import components, display
 from mcmc_lab.dashboard.downloads import download
 from mcmc_lab.dashboard.menu import page_file
-from mcmc_lab.dashboard.state import edit, visitor
+from mcmc_lab.dashboard.state import visitor
 from mcmc_lab.lesson_kit import Lesson, Settings, links
 from mcmc_lab.lesson_kit import blocks as kinds
 from mcmc_lab.lessons import load
@@ -24,7 +24,6 @@ class BlockDrawer:
     lesson: Lesson[Any]
     settings: Settings
     slots: Mapping[str, SlotFiller]
-    just_arrived: bool
 
     def draw(self, blocks: Callable[[], Iterable[kinds.Block]]) -> None:
         try:
@@ -39,7 +38,7 @@ class BlockDrawer:
                 st.markdown(block)
             case kinds.Note():
                 st.caption(block.markdown)
-            case kinds.Message() if block.tone != "notice" or self.just_arrived:
+            case kinds.Message() if block.tone != "notice":
                 tones: dict[str, Callable[[str], object]] = {"plain": st.markdown, "success": st.success}
                 tones.get(block.tone, st.warning)(display.plain(block.text))
             case kinds.Figures():
@@ -49,13 +48,11 @@ class BlockDrawer:
             case kinds.Code():
                 st.code(block.text, language=block.language)
             case kinds.Controls():
-                for column, key in zip(st.columns(len(block.keys)), block.keys, strict=True):
-                    with column:
-                        draw_control(self.lesson.by_key[key], self.settings)
+                self._port("controls", "-".join(block.keys), keys=list(block.keys))
             case kinds.LinkTo():
                 self._link(block)
             case kinds.Change():
-                st.button(display.plain(block.label), on_click=play_with, args=[block.values])
+                self._button(block)
             case kinds.Download():
                 download(block.label, block.file_name, block.make)
             case kinds.Slot():
@@ -66,22 +63,21 @@ class BlockDrawer:
                         for each in inner:
                             self._draw(each)
 
+    def _port(self, role: str, name: str, **data: Any) -> None:
+        route = self.lesson.route
+        key = f"{role}-{route}-{zlib.crc32(name.encode())}"
+        components.port(key, {"role": role, "route": route, **data})
+
+    def _button(self, change: kinds.Change, *, plays: bool = False) -> None:
+        """The browser draws it, so that its click takes its turn among the other edits."""
+        visitor().exploring.buttons[change.label] = change.values
+        self._port("button", change.label, label=change.label, plays=plays)
+
     def _link(self, link: kinds.LinkTo) -> None:
-        label = f"**{display.plain(link.label)} →**"
         if link.route == self.lesson.route:
-            values = start_afresh(self.lesson, link.values or {})
-            st.button(label, type="tertiary", on_click=_play_afresh, args=[values])
+            values = self.lesson.afresh(link.values or {})
+            self._button(kinds.Change(f"{link.label} →", lambda _: values), plays=True)
             return
         query = {} if link.values is None else links.write_changes(load(link.route), link.values)
+        label = f"**{display.plain(link.label)} →**"
         st.page_link(page_file(link.route), label=label, query_params=query | visitor().onward_query)
-
-
-def _play_afresh(values: Settings) -> None:
-    play_with(lambda settings: values)
-    visitor().autoplay = True
-
-
-def play_with(changes: Callable[[Settings], Settings]) -> None:
-    """A callback: change the settings, and bring the player on screen."""
-    edit(changes)
-    visitor().arrive(goto="player")
