@@ -16,7 +16,7 @@ from mcmc_core.typed_models.fitting.approximation import Approximation, fitted_t
 from mcmc_core.typed_models.fitting.clock import Clock
 from mcmc_core.typed_models.fitting.conflict import pressed_limits, prior_conflict
 from mcmc_core.typed_models.fitting.confounding import confounded, unidentified
-from mcmc_core.typed_models.fitting.labels import label_switching
+from mcmc_core.typed_models.fitting.labels import label_switching, label_warnings
 from mcmc_core.typed_models.fitting.propriety import refuse_if_improper
 from mcmc_core.typed_models.fitting.run import MAX_CHAINS, Attempt, Runner, is_annealed
 from mcmc_core.typed_models.fitting.search import MOST_MODES, find_modes, first_mode
@@ -98,7 +98,7 @@ def _sampled(
         if model.has_data:
             values = split_by_name(model, np.concatenate(trace.draws))
             warnings += pressed_limits(posterior, values)
-            warnings += label_switching(model, values) if len(modes) <= MOST_MODES else ()
+            warnings += label_warnings(model, values, rng) if len(modes) <= MOST_MODES else ()
         warnings += filter(None, [diagnosis.missed_mode(whitened, attempt)])
         warnings += diagnosis.of_length(attempt, draws, summary)
     fit = ModelFit(summary, trace, (*warnings, *summary.warnings), attempt.sampler, model)

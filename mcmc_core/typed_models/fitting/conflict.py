@@ -90,7 +90,9 @@ def _log_prior(posterior: Posterior, parameter: Variable, u: Array) -> tuple[Arr
     """At unbounded coordinates `(n, size)`: the log density of the parameter as written, and that of u."""
     assert parameter.family
     args = posterior.evaluator.arguments(parameter)
-    x, log_jacobian = transforms.constrain(parameter.family, value(u), args)
+    x, log_jacobian = transforms.constrain(
+        parameter.family, value(u), args, unit=posterior.units.get(parameter.name)
+    )
     as_written = np.broadcast_to(log_density(parameter.family, x, args, inside=True).array, u.shape)
     return as_written, as_written + log_jacobian.array
 
@@ -99,7 +101,9 @@ def _prior_drop(posterior: Posterior, parameter: Variable, point: Array) -> floa
     """How far the log prior is below its typical height. A vague prior is level on one scale or the other."""
     assert parameter.family
     args = _arguments(posterior, parameter)
-    typical = transforms.unconstrain(parameter.family, parameter.family.typical(*args), args)
+    typical = transforms.unconstrain(
+        parameter.family, parameter.family.typical(*args), args, unit=posterior.units.get(parameter.name)
+    )
     u = np.vstack([np.full((1, parameter.size), typical), point[posterior.places[parameter.name]]])
     return float(np.fmin(*(logs[0] - logs[1] for logs in _log_prior(posterior, parameter, u))).sum())
 

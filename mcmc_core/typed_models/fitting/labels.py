@@ -6,19 +6,22 @@ from itertools import combinations, islice, pairwise, permutations
 import numpy as np
 
 from mcmc_core.base import Array, Flags, Indices, Notice
+from mcmc_core.base.wording import listed
 from mcmc_core.expressions.tree import Node
+from mcmc_core.typed_models.discrete import completed
 from mcmc_core.typed_models.fitting.approximation import Approximation, approximate
 from mcmc_core.typed_models.fitting.clock import Clock
 from mcmc_core.typed_models.language import Model, Posterior
 from mcmc_core.typed_models.language.expressions import Evaluator, evaluator_at
 from mcmc_core.typed_models.language.functions import written
-from mcmc_core.typed_models.language.model import Observation, Variable
+from mcmc_core.typed_models.language.model import MAX_PARAMETERS, Observation, Variable
 from mcmc_core.typed_models.language.sums import given
 
 FEW_VALUES = 8  # up to which a discrete unknown names cases. With more, it is a count or a place
 _ORDERS, _RANDOM_SPLITS, _PLACES = 24, 6, 6  # starts of each kind
 _DRAWS, _ROWS = 1000, 200  # that are looked at for a swap
-_SWAPPED_SHARE = 0.02
+_NOTABLE_SHARE = 0.02  # of the draws
+_ROAMING = 50  # the range of a parameter whose part is empty, in sds of its other draws
 
 
 def starts_given_discrete(
@@ -38,7 +41,7 @@ def starts_given_discrete(
 
 def _guesses(model: Model, rng: np.random.Generator) -> Iterator[dict[str, Array]]:
     possible = model.summed_values
-    for label, line in _labels(model):
+    for label, line in labels_of(model):
         for split in _splits(_mean_by_group(model, label, line), len(possible[label.name]), rng):
             yield {label.name: possible[label.name][split]}
     places = [
@@ -52,7 +55,7 @@ def _guesses(model: Model, rng: np.random.Generator) -> Iterator[dict[str, Array
         }
 
 
-def _labels(model: Model) -> Iterator[tuple[Variable, Observation]]:
+def labels_of(model: Model) -> Iterator[tuple[Variable, Observation]]:
     """Each label with a few values, and the first observed line that uses it."""
     for name, values in model.summed_values.items():
         label = model.variables[name]
@@ -86,11 +89,35 @@ def _splits(means: Array, count: int, rng: np.random.Generator) -> Iterator[Indi
     )
 
 
+def label_warnings(model: Model, draws: Mapping[str, Array], rng: np.random.Generator) -> list[Notice]:
+    step = 1 + len(draws[model.parameters[0].name]) // _DRAWS
+    some = {parameter.name: draws[parameter.name][::step] for parameter in model.parameters}
+    return list(label_switching(model, some)) or list(_empty_parts(model, some, rng))
+
+
+def _empty_parts(model: Model, draws: Mapping[str, Array], rng: np.random.Generator) -> Iterator[Notice]:
+    for label, line in ((label, line) for label, line in labels_of(model) if label.size <= MAX_PARAMETERS):
+        drawn = completed(model, draws, rng, len(draws[model.parameters[0].name]), [label])[label.name]
+        is_empty = np.any([(drawn != each).all(axis=1) for each in model.summed_values[label.name]], axis=0)
+        if _NOTABLE_SHARE < is_empty.mean() < 1 - _NOTABLE_SHARE:
+            roaming = [
+                written(name)
+                for name in sorted(model.continuous_in(*line.args))
+                if np.ptp(draws[name][is_empty]) > _ROAMING * np.std(draws[name][~is_empty])
+            ]
+            if roaming:
+                yield Notice(
+                    "unidentified",
+                    f"In {is_empty.mean():.0%} of the draws, one value of {written(label.name)} has no rows. "
+                    "The data then say nothing about that part of the mixture, which pulls the mean and "
+                    f"interval of {listed(roaming, 4)} towards the prior. Read the medians, or use priors on "
+                    "the scale of the data.",
+                )
+
+
 def label_switching(model: Model, values: Mapping[str, Array]) -> Iterator[Notice]:
     """`values` are draws, or modes. Labels swap if what they stand for comes in one order, and in another."""
-    step = 1 + len(values[model.parameters[0].name]) // _DRAWS
-    values = {parameter.name: values[parameter.name][::step] for parameter in model.parameters}
-    for label, line in _labels(model):
+    for label, line in labels_of(model):
         possible = model.summed_values[label.name]
         arg = next(arg for arg in line.args if label.name in model.discrete_in(arg))
         rows = line.rows[:: 1 + len(line.rows) // _ROWS]
@@ -100,7 +127,7 @@ def label_switching(model: Model, values: Mapping[str, Array]) -> Iterator[Notic
             )
             for each in possible
         ]
-        if any(_SWAPPED_SHARE < np.mean(a < b) < 1 - _SWAPPED_SHARE for a, b in combinations(levels, 2)):
+        if any(_NOTABLE_SHARE < np.mean(a < b) < 1 - _NOTABLE_SHARE for a, b in combinations(levels, 2)):
             name = written(label.name)
             yield Notice(
                 "label_switching",

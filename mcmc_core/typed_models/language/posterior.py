@@ -16,7 +16,7 @@ from mcmc_core.typed_models.language.densities import log_density
 from mcmc_core.typed_models.language.expressions import evaluator_at
 from mcmc_core.typed_models.language.likelihood import log_likelihood
 from mcmc_core.typed_models.language.model import Model, Observation, Variable
-from mcmc_core.typed_models.language.structure import saturated_lines
+from mcmc_core.typed_models.language.structure import saturated_lines, units_of_mixed_means
 
 # How hierarchical parameters are sampled. They are always reported as written.
 Form = Literal["auto", "centred", "non-centred"]
@@ -66,6 +66,11 @@ class Posterior:
         self.coordinates = {p.name: Value("input", width=p.size) for p in self.parameters}
         self.settings = {p.name: (Value("input", width=p.size), Value("input", width=p.size)) for p in tuned}
         self.evaluator = evaluator_at(model, {})
+        self.units = {
+            name: unit
+            for name, unit in units_of_mixed_means(model).items()
+            if model.variables[name] not in self.standardised
+        }
         self._unbounded: dict[str, Value] = {}  # a standardised parameter, or its log or logit
         self.log_priors = {parameter.name: self._add(parameter) for parameter in model.parameters}
         self.log_posterior = sum(self.log_priors.values(), log_likelihood(self.evaluator))
@@ -113,7 +118,9 @@ class Posterior:
             if not scale.positive:
                 prior += apply("require_positive", scale)
         else:
-            x, log_jacobian = transforms.constrain(family, u, args, self.evaluator.constraints(parameter))
+            x, log_jacobian = transforms.constrain(
+                family, u, args, self.evaluator.constraints(parameter), self.units.get(name)
+            )
             prior = (
                 value(0.0) if self.model.is_summed(parameter) else log_density(family, x, args, inside=True)
             )
@@ -169,7 +176,11 @@ class Posterior:
             assert parameter.family
             args = evaluator.arguments(parameter)
             x = transforms.unconstrain(
-                parameter.family, values[parameter.name], args, evaluator.constraints(parameter)
+                parameter.family,
+                values[parameter.name],
+                args,
+                evaluator.constraints(parameter),
+                self.units.get(parameter.name),
             )
             if parameter not in self.standardised:
                 parts.append(x)

@@ -7,6 +7,7 @@ import numpy as np
 from mcmc_core.base import Array
 from mcmc_core.expressions.distributions import SUPPORTS, within
 from mcmc_core.expressions.functions import STEPS
+from mcmc_core.expressions.graph import log
 from mcmc_core.expressions.tree import Node, walk
 from mcmc_core.typed_models.language.expressions import evaluator_at
 from mcmc_core.typed_models.language.functions import INVERSE_LINKS
@@ -55,6 +56,34 @@ def hidden_from_arguments(model: Model) -> frozenset[str]:
     lines = [*model.terms, *(line for each in model.all_sums for line in each.lines)]
     bounds = [node for v in model.parameters if v.is_constrained for node in (*v.above, *v.below)]
     return model.continuous_in(*steps(model), *bounds, *(node for line in lines for node in nodes_of(line)))
+
+
+def units_of_mixed_means(model: Model) -> dict[str, float]:
+    """For the parameters that are added up to give a mixture's means, the spread of its data.
+
+    Where a part is empty, its mean roams while the others stay. That ridge is straight only if the distance
+    between them is sampled on a linear scale.
+    """
+    units = {}
+    for line in (line for line in model.observations if line.family.has_location_and_scale):
+        if model.discrete_in(mean := line.args[-2]):
+            data = evaluator_at(model, {}).value(line.left, line.rows)
+            spread = float(np.std((log(data) if line.family.exp_of else data).array))
+            units |= dict.fromkeys(_added_up(model, mean) if spread else (), spread)
+    return units
+
+
+def _added_up(model: Model, root: Node) -> frozenset[str]:
+    """The parameters that are only added, or multiplied by what holds discrete unknowns alone."""
+    others = [
+        node
+        for node in walk(root)
+        if node.args and node.op not in ("+", "-", "negate", "defined")
+        if not (
+            node.op == "*" and any(model.discrete_in(a) and not model.continuous_in(a) for a in node.args)
+        )
+    ]
+    return model.continuous_in(root) - model.continuous_in(*others)
 
 
 def saturated_lines(model: Model) -> list[Observation]:

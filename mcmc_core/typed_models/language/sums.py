@@ -30,6 +30,11 @@ def sums_of(model: Model, tops: Mapping[str, float] | None = None) -> list[Sum]:
     return _Planner(model, possible_values(model, summed, tops or {}), {}).sums()
 
 
+def restricted(model: Model, possible: Mapping[str, Array]) -> Model:
+    """The model with some discrete unknowns summed over these values alone."""
+    return replace(model, sums=_Planner(model, {**model.summed_values, **possible}, {}).sums())
+
+
 def given(model: Model, fixed: Mapping[str, Array]) -> Model:
     """The model with some discrete unknowns held at these values, one for each element."""
     values = model.summed_values | {name: np.unique(each) for name, each in fixed.items()}

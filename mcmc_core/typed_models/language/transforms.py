@@ -9,7 +9,7 @@ import numpy as np
 
 from mcmc_core.base import Array
 from mcmc_core.expressions.distributions import SUPPORTS, Family
-from mcmc_core.expressions.graph import Value, apply, log, log1m, square, value
+from mcmc_core.expressions.graph import Value, apply, log, log1m, softplus, square, value
 
 Constraints = tuple[Sequence[Any], Sequence[Any]]  # what x must stay above, and below
 
@@ -31,25 +31,39 @@ def limits(
 
 
 def constrain(
-    family: Family, u: Value, args: Sequence[Value], constraints: Constraints = ((), ())
+    family: Family,
+    u: Value,
+    args: Sequence[Value],
+    constraints: Constraints = ((), ()),
+    unit: float | None = None,
 ) -> tuple[Value, Value]:
-    """x, and log |dx/du|."""
+    """x, and log |dx/du|. With a `unit`, x is linear in u once it is a few units from a single limit."""
     low, high = limits(family, args, constraints)
     if low and high:
         share = apply("inv_logit", u)
         return low + (high - low) * share, log(high - low) + log(share) + log1m(share)
+    distance, log_slope = apply("exp", u), u
+    if unit:
+        distance, log_slope = unit * apply("log_add_exp", u, 0.0), math.log(unit) - softplus(-u)
     if high:
-        return high - apply("exp", u), u
-    return (low + apply("exp", u), u) if low else (u, value(0.0))
+        return high - distance, log_slope
+    return (low + distance, log_slope) if low else (u, value(0.0))
 
 
-def unconstrain(family: Family, x: Array, args: Sequence[Any], constraints: Constraints = ((), ())) -> Array:
+def unconstrain(
+    family: Family,
+    x: Array,
+    args: Sequence[Any],
+    constraints: Constraints = ((), ()),
+    unit: float | None = None,
+) -> Array:
     low, high = limits(family, args, constraints)
     if low and high:
         return np.asarray(np.log(x - low.array) - np.log(high.array - x))
-    if high:
-        return np.asarray(np.log(high.array - x))
-    return np.asarray(np.log(x - low.array)) if low else x
+    if not (limit := low or high):
+        return x
+    distance = x - limit.array if low else limit.array - x
+    return np.asarray(distance / unit + np.log(-np.expm1(-distance / unit)) if unit else np.log(distance))
 
 
 def spread_arguments(family: Family) -> slice | None:
