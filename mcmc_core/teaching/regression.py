@@ -35,7 +35,8 @@ class Regression:
     @cached_property
     def covariance(self) -> Array:
         """Of β given σ², divided by σ²."""
-        return np.linalg.inv(self.design.T @ self.design + PRIOR_PRECISION * np.eye(self.degree + 1))
+        precision = self.design.T @ self.design + PRIOR_PRECISION * np.eye(self.degree + 1)
+        return np.asarray(np.linalg.inv(precision))
 
     @cached_property
     def centre(self) -> Array:
@@ -43,7 +44,7 @@ class Regression:
 
     @cached_property
     def _factor(self) -> Array:
-        return np.linalg.cholesky(self.covariance)
+        return np.asarray(np.linalg.cholesky(self.covariance))
 
     def _scale_given(self, beta: Array) -> Array:
         squares = ((self.y - beta @ self.design.T) ** 2).sum(axis=-1) + PRIOR_PRECISION * (beta**2).sum(

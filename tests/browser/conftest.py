@@ -12,11 +12,13 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.stale_elements import wait_out_stale_elements
 from tests.browser.visit import Visit
 from tests.installs import install
 from tests.servers import QUIET_CHROMIUM, free_port, serving
 
 expect.set_options(timeout=60_000)
+wait_out_stale_elements()
 # Playwright's own routes would block as well, but they switch off the browser's cache.
 ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 NO_CSS_ANIMATIONS = Path(__file__).with_name("no_css_animations.js")

@@ -51,7 +51,8 @@ class DrugAndCare:
         return np.asarray(-(misfit**2) / 2 - (points**2).sum(axis=1) / (2 * PRIOR_SD**2))
 
     def gradient(self, points: Array) -> Array:
-        return (DAYS_SAVED - points.sum(axis=1, keepdims=True)) / self.error**2 - points / PRIOR_SD**2
+        unexplained = DAYS_SAVED - points.sum(axis=1, keepdims=True)
+        return np.asarray(unexplained / self.error**2 - points / PRIOR_SD**2)
 
     def draw(self, rng: np.random.Generator, n: int) -> Array:
         care = self.marginal.ppf(rng.random(n))

@@ -72,7 +72,10 @@ def story() -> Story:
     )
 
     settled = TOKENS * token.diagram.chain.stationary[0]
-    crowd, lines = Crowd.following(MATRIX, [TOKENS, 0, 0], CROWD_STEPS), levels(settled, "one token's shares")
+    crowd, lines = (
+        Crowd.following(MATRIX, TOKENS * np.eye(3)[LEFT], CROWD_STEPS),
+        levels(settled, "one token's shares"),
+    )
     yield Beat(
         id="stationary",
         heading="A crowd settles on the same shares",

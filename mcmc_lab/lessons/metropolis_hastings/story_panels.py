@@ -115,7 +115,7 @@ def ten_treatments(n: int) -> Scene:
     def lanes(title: str, draws: Array, ticks: Indices, latest: Layer) -> Panel:
         spread = rows + np.random.default_rng(SEED).uniform(-0.3, 0.3, (len(draws), 1))
         dots = Layer("points", "draws", draws, spread, tick=ticks.repeat(10), size=1.6, alpha=0.5)
-        layers = [vspan(*_BULK, "target", label="exact 95%"), dots, latest]
+        layers = [vspan(_BULK[0], _BULK[1], "target", label="exact 95%"), dots, latest]
         treatments = Axis("treatment", 9.6, -0.6, names=[str(row + 1) for row in rows])
         return Panel(title, P_AXIS, treatments, layers, "A row for each treatment, with a dot for each draw.")
 
