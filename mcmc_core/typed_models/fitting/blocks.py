@@ -26,7 +26,7 @@ _FEW = 64  # groups, up to which their scale is uncertain enough to change what 
 
 
 @dataclass(frozen=True, eq=False)
-class Block:
+class ParameterBlock:
     """One parameter with its `scale`, if that is unknown; or several single ones, along a `basis`."""
 
     names: tuple[str, ...]
@@ -51,7 +51,7 @@ class Blocks:
             posterior.information[name] = np.zeros_like(posterior.information[name])
         setting, inputs = set(walk(*scales.values())), posterior.coordinates
         each = [
-            Block(
+            ParameterBlock(
                 (p.name,),
                 p.size,
                 scales.get(p.name),
@@ -64,7 +64,7 @@ class Blocks:
         rest = [block for block in each if block not in first and (block.size > 1 or block.scale)]
         if names := tuple(block.names[0] for block in each if block not in first + rest):
             basis = np.asarray(np.linalg.qr(mode.factor[self._columns(names)].T, mode="r"))
-            rest.append(Block(names, len(names), basis=basis))
+            rest.append(ParameterBlock(names, len(names), basis=basis))
         self.order = first + sorted(rest, key=lambda block: (block.size > _FEW, not block.scale, block.size))
         ends = np.cumsum([block.size for block in self.order]).tolist()
         self.places = {b: slice(end - b.size, end) for b, end in zip(self.order, ends, strict=True)}
@@ -73,7 +73,7 @@ class Blocks:
     def _columns(self, names: tuple[str, ...]) -> Indices:
         return np.concatenate([np.arange(self.posterior.dim)[self.posterior.places[name]] for name in names])
 
-    def changed(self, coordinates: Callable[[Block, Value | None], Value]) -> dict[Value, Value]:
+    def changed(self, coordinates: Callable[[ParameterBlock, Value | None], Value]) -> dict[Value, Value]:
         """The posterior's inputs, for `substituted`, as they follow from each block's `coordinates`.
 
         That function is called in order, with the block's scale. It gives an effect in units of that scale.

@@ -15,7 +15,7 @@ from mcmc_core.base import Array, Target
 from mcmc_core.expressions.graph import Value, apply, log, matmul, total, value
 from mcmc_core.expressions.program import Program
 from mcmc_core.expressions.substitution import substituted
-from mcmc_core.typed_models.fitting.blocks import Block, Blocks
+from mcmc_core.typed_models.fitting.blocks import Blocks, ParameterBlock
 from mcmc_core.typed_models.fitting.clock import Clock
 from mcmc_core.typed_models.language import transforms
 from mcmc_core.typed_models.language.posterior import without_nan
@@ -34,7 +34,7 @@ class _Conditional:
 
     information: Array
     estimate: Array
-    slopes: dict[Block, Array]
+    slopes: dict[ParameterBlock, Array]
     axes: Array | None = None
 
 
@@ -44,10 +44,10 @@ class Transport:
     def __init__(self, blocks: Blocks, reported: Array, clock: Clock) -> None:
         self.blocks, self.clock = blocks, clock
         conditionals = _conditionals(blocks, *blocks.deviations(reported), clock)
-        deviations: dict[Block, Value] = {}
+        deviations: dict[ParameterBlock, Value] = {}
         log_jacobians = []
 
-        def coordinates(block: Block, scale: Value | None) -> Value:
+        def coordinates(block: ParameterBlock, scale: Value | None) -> Value:
             given, w = conditionals[block], blocks.inputs[block]
             if block.is_heavy:  # a tail that falls as a power falls exponentially in asinh
                 log_jacobians.append(
@@ -110,7 +110,9 @@ def _quickest(blocks: Blocks, gradient: Program) -> Callable[[Array], Array]:
     return single if is_near and not any(block.is_heavy for block in blocks.order) else full
 
 
-def _conditionals(blocks: Blocks, points: Array, scales: Array, clock: Clock) -> dict[Block, _Conditional]:
+def _conditionals(
+    blocks: Blocks, points: Array, scales: Array, clock: Clock
+) -> dict[ParameterBlock, _Conditional]:
     """Gaussian elimination from the last block to the first, with each scale at its median."""
     centre, slope = points.mean(axis=0), _finite_mean(blocks.likelihood_gradient(points))
     prior = np.median(scales, axis=0) ** -2.0
