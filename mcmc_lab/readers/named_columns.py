@@ -13,7 +13,14 @@ from mcmc_core.typed_models.language.columns import MAX_ROWS, TRUTHS, Columns, a
 from mcmc_core.typed_models.language.statements import column_candidates, modelled_columns
 from mcmc_core.typed_models.language.syntax import parse
 from mcmc_lab.readers.cells import Source, read_table
-from mcmc_lab.readers.header import Header, check_widths, find_header, roles_of, with_decimal_commas_joined
+from mcmc_lab.readers.header import (
+    Header,
+    check_widths,
+    find_header,
+    header_in,
+    roles_of,
+    with_decimal_commas_joined,
+)
 from mcmc_lab.readers.numbers import check_codes, looks_numeric, read_numbers
 from mcmc_lab.readers.roles import UNUSED, Answer, Overrides, Roles
 from mcmc_lab.readers.table import ChoiceNeeded, Table, numbered, quoted, showing
@@ -43,13 +50,13 @@ def read_columns(
     """
     overrides = overrides or Overrides()
     table = with_decimal_commas_joined(read_table(source, sheet=sheet).without(overrides.skip_rows), decimal)
-    columns = TableColumns(table, model_text, overrides)
+    columns = TableColumns(table, model_text, overrides, is_new)
     columns.as_written = overrides.codes == "numbers" or spellings == "different"
     with showing(lambda: columns.roles):
         columns.check_names()
         columns.read_numbers(decimal)
         columns.settle_totals(totals)
-        columns.settle_gaps(missing, overrides.codes, is_new)
+        columns.settle_gaps(missing, overrides.codes)
         columns.settle_spellings(spellings)
     if left_out := columns.roles.left_out:
         columns.notes += (f"Not used: {numbered('row', left_out)}.",)
@@ -66,7 +73,7 @@ def roles_in(text: str) -> dict[str, str]:
 
 
 class TableColumns(Columns):
-    def __init__(self, table: Table, model_text: str, overrides: Overrides) -> None:
+    def __init__(self, table: Table, model_text: str, overrides: Overrides, is_new: bool) -> None:
         try:
             wanted, others = column_candidates(model_text)
             self._modelled = modelled_columns(parse(model_text))
@@ -74,6 +81,10 @@ class TableColumns(Columns):
             wanted, others, self._modelled = [], [], set()
         expected = {name.casefold() for name in wanted}
         self.table, self._header = table, find_header(table, lambda cell: _tidy(cell).casefold() in expected)
+        self._is_new = is_new
+        if is_new and [_tidy(cell).casefold() in expected for cell in table.rows[0]] == [True]:
+            # In a lone column, a new group's name above numbered ones would pass for a heading.
+            self._header = header_in(table, range(1), len(table.rows))
         self._rows: Sequence[int] = self._header.data
         self._headings = _headings(self._header, wanted, others)
         roles = [*wanted, *(name for name in others if name in self._headings)]
@@ -207,7 +218,7 @@ class TableColumns(Columns):
             and _holds_means([(v[k], v[:k]) for v in numbers])
         )
 
-    def settle_gaps(self, missing: str | None, codes: str | None, is_new: bool) -> None:
+    def settle_gaps(self, missing: str | None, codes: str | None) -> None:
         gaps, coded = {}, np.zeros(len(self._rows), dtype=bool)
         for name, j in self._used.items():
             if name in self._numbers:
@@ -220,7 +231,7 @@ class TableColumns(Columns):
             gaps = {
                 name: each
                 for name, each in gaps.items()
-                if name not in self._modelled or (each.all() and not is_new)
+                if name not in self._modelled or (each.all() and not self._is_new)
             }
         for name in (name for name in gaps if gaps[name].any() and missing != "skip"):
             mark = self.cells(name)[gaps[name].argmax()]

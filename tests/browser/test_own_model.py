@@ -95,3 +95,25 @@ def test_a_fit_can_be_stopped(tool):
     tool.press("Fit")
     tool.press("Stop")
     expect(tool.page.get_by_text("The fit was stopped. Press Fit")).to_be_visible()
+
+
+def test_predictions_a_check_and_a_comparison_reach_the_report(tool, tmp_path):
+    def table(name):
+        return tool.page.get_by_role("region", name=name, exact=True).last
+
+    box(tool, "Model").fill("hits ~ binomial(tries, chance)\nchance ~ beta(1, 1)")
+    box(tool, "Table").fill("hits;tries\n7;10\n6;10\n;10")
+    tool.press("Fit")
+    expect(table("Posterior summary")).to_contain_text("hits[row 4]")
+    tool.settle()
+    box(tool, "New rows").fill("tries\n1")
+    tool.press("Predict")
+    expect(table("Predictions")).to_contain_text("0 to 1")
+    tool.page.get_by_role("tab", name="Compare models").click()
+    box(tool, "Others").fill("hits ~ binomial(tries, k/10)\nk ~ discrete_uniform(5, 5)")
+    tool.press("Compare")
+    expect(table("Comparison of models")).to_contain_text("-3.73 ± 0.00")  # log(120 × 210 / 2^20)
+    tool.page.get_by_role("tab", name="Check a statistic").click()
+    box(tool, "Statistics").fill("max(hits)")
+    report = tool.download("Report", tmp_path / "report.html").read_text(encoding="utf-8")
+    assert all(text in report for text in ("<td>0 to 1", "-3.73 ± 0.00", "<td>max(hits)"))
