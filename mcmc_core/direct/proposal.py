@@ -8,6 +8,7 @@ from mcmc_core.base import Array, Distribution
 
 # Any spike that holds 1/400 of a target's mass holds its quantile at one of these levels.
 SPIKE_LEVELS = (np.arange(400) + 0.5) / 400
+FAR_LEVELS = np.r_[1e-9, 1e-6, SPIKE_LEVELS, 1 - 1e-6, 1 - 1e-9]
 
 
 class Proposal(Distribution, Protocol):

@@ -41,6 +41,8 @@ def lowest_envelope(target: Target, distribution: Distribution, q: Proposal) -> 
     """The least log M that covers a one-dimensional target wherever q reaches, its far tails aside."""
     quantiles = distribution.ppf(_LEVELS)
     x = np.append(quantiles, np.clip(q.ppf(_LEVELS), quantiles[0], quantiles[-1]))
+    if any(target.whole):  # the ratio is highest at one end of a bar
+        x = np.r_[quantiles - 0.499, quantiles + 0.499]
     x = x[q.logpdf(x) > -np.inf]
     log_m = float(np.max(target.log_density(x[:, None]) - q.logpdf(x), initial=-np.inf))
     if log_m == -np.inf:

@@ -58,13 +58,19 @@ def of_error(terms: Array, error: float, values: Array, spread: float, function:
     is_near = abs(terms.mean() - function.exact / function.scale) <= _FAR_OFF * error + function.error
     if is_near and error < 2 * function.accuracy:  # no variance, as with mirrored pairs on a straight line
         return None
-    if not np.ptp(values):
-        return _NEVER_SEEN
-    if _carriers(values) < _LEAST_SEEN or _carriers(terms) < min(_LEAST_SEEN, len(terms) / 4):
+    if doubt := of_few(values):
+        return doubt
+    if _carriers(terms) < min(_LEAST_SEEN, len(terms) / 4):
         return _SELDOM_SEEN
     # A spread far below the function's size is lost in the error of quadrature.
     shows_the_variance = spread < 0.03 or np.std(values) > spread / np.sqrt(2)
     return None if is_near and shows_the_variance else _PART_UNSEEN
+
+
+def of_few(values: Array) -> Notice | None:
+    if not np.ptp(values):
+        return _NEVER_SEEN
+    return _SELDOM_SEEN if _carriers(values) < _LEAST_SEEN else None
 
 
 def _carriers(values: Array) -> float:

@@ -7,11 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from mcmc_core.base import Array, Flags, InputError, Target
-from mcmc_core.base.wording import listed
+from mcmc_core.base import Array, InputError, Target
 from mcmc_core.expressions.tree import Node, number
-from mcmc_core.formulas.compiled import Compiled
-from mcmc_core.integrals.space import Density, Space, in_the
+from mcmc_core.integrals.space import Density, Function, Space, in_the
 from mcmc_core.numerics.quadrature import NoMassError
 
 _LOG_LARGEST = 650  # of an integral, either way, so that floats hold its terms too
@@ -80,7 +78,7 @@ class TypedProposal:
     log_envelope: float | None
 
 
-class Integrand:
+class Integrand(Function):
     """A function h. `size` is the density in proportion to |h| p, and `scale` the integral of |h| p.
 
     As shares of `scale`, `accuracy` is that of the inverse transform, and `error` is the most that `exact`
@@ -89,7 +87,7 @@ class Integrand:
 
     def __init__(self, integral: Integral, tree: Node) -> None:
         self._space, self._source, p = integral.space, integral.source, integral.p
-        self._compiled: Compiled = self._space.compiled(tree)
+        super().__init__(integral.space, tree)
         self.check_defined(integral.source)
         size = Node("*", (Node("abs", (tree,)), p.tree)) if p else Node("abs", (tree,))
         try:
@@ -113,24 +111,9 @@ class Integrand:
         self.error = max(self.accuracy, self.size.error + (p.error if p else 0) + 2 * abs(above + below - 1))
         self.exact = self.scale * (above - below) if abs(above - below) > self.error else 0.0
 
-    def __call__(self, points: Array) -> Array:
-        log, sign = self._log_and_sign(points)
-        with np.errstate(over="ignore", invalid="ignore"):
-            return np.where(np.isfinite(log) & np.isfinite(sign), sign * np.exp(log), 0.0)
-
-    def place(self, point: Array) -> str:
-        return self._compiled.place(np.array([float(f"{value:.3g}") for value in point]))
-
     def check_defined(self, density: Density | None) -> None:
-        def is_undefined(points: Array) -> Flags:
-            log, sign = self._log_and_sign(points)
-            return np.asarray(~(log < np.inf) | (np.isnan(sign) & (log > -np.inf)))
-
-        if density and (point := density.where(is_undefined)) is not None:
-            raise InputError(
-                f"The formula is undefined or infinite at {self.place(point)}. Set bounds on "
-                f"{listed(self._space.names)}, or multiply it by a condition that is false there."
-            )
+        if density and (point := density.where(self.is_undefined)) is not None:
+            raise self.undefined_at(point)
 
     @cached_property
     def spread(self) -> float:
@@ -147,12 +130,9 @@ class Integrand:
             max(1 - (self.exact / self.scale) ** 2 * math.exp(-log_square), 0)
         )
 
-    def _log_and_sign(self, points: Array) -> list[Array]:
-        return list(np.broadcast_arrays(*self._compiled.log_and_sign(points), points[:, 0])[:2])
-
     def _shares_by_sign(self, tree: Node) -> tuple[float, float]:
         """The shares of `scale` where h is above 0 and below it. That they sum to 1 checks the quadrature."""
-        is_negative = self._log_and_sign(self.size.nodes[0])[1] < 0
+        is_negative = self.log_and_sign(self.size.nodes[0])[1] < 0
         if is_negative.all() or not is_negative.any():
             return (0.0, 1.0) if is_negative.any() else (1.0, 0.0)
 

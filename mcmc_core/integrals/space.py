@@ -98,3 +98,31 @@ class Space:
             return self.density(tree).truth.log_area
         except InputError:
             return np.inf
+
+
+class Function:
+    """A formula of any sign. At a lone point where it is undefined, it counts as 0."""
+
+    def __init__(self, space: Space, tree: Node) -> None:
+        self.compiled = space.compiled(tree)
+
+    def __call__(self, points: Array) -> Array:
+        log, sign = self.log_and_sign(points)
+        with np.errstate(over="ignore", invalid="ignore"):
+            return np.where(np.isfinite(log) & np.isfinite(sign), sign * np.exp(log), 0.0)
+
+    def log_and_sign(self, points: Array) -> list[Array]:
+        return list(np.broadcast_arrays(*self.compiled.log_and_sign(points), points[:, 0])[:2])
+
+    def is_undefined(self, points: Array) -> Flags:
+        log, sign = self.log_and_sign(points)
+        return np.asarray(~(log < np.inf) | (np.isnan(sign) & (log > -np.inf)))
+
+    def place(self, point: Array) -> str:
+        return self.compiled.place(np.array([float(f"{value:.3g}") for value in point]))
+
+    def undefined_at(self, point: Array) -> InputError:
+        return InputError(
+            f"The formula is undefined or infinite at {self.place(point)}. Set bounds that leave that out, "
+            "or multiply it by a condition that is false there."
+        )

@@ -23,12 +23,18 @@ from mcmc_core.numerics.whole_numbers import WholeNumbers, add_up, first_look
 _MOST_ON_A_LINE, _MOST_IN_A_PLANE = 20_000, 600  # terms along each variable
 
 
+def summed(log_f: Callable[[Array], Array], bounds: Array, landmarks: Array, name: str) -> WholeNumbers:
+    """The distribution on the whole numbers whose mass is proportional to exp(log_f)."""
+    found = add_up(log_f, first_look(bounds, landmarks, each_decade=200), budget=_MOST_ON_A_LINE)
+    _check_sum(found, name)
+    return found
+
+
 def summed_truth(target: Target, landmarks: Landmarks) -> Quadrature:
     landmarks = with_start(target, landmarks)
     if target.dim == 1:
-        values = first_look(target.box[0], landmarks(0, np.full((1, 1), np.nan))[0], each_decade=200)
-        found = add_up(lambda k: target.log_density(k[:, None]), values, budget=_MOST_ON_A_LINE)
-        _check_sum(found, target.names[0])
+        places = landmarks(0, np.full((1, 1), np.nan))[0]
+        found = summed(lambda k: target.log_density(k[:, None]), target.box[0], places, target.names[0])
         return Quadrature.of_a_line(found, lambda: (found.values[:, None], found.weights))
     return _both_whole(target, landmarks) if all(target.whole) else _one_whole(target, landmarks)
 

@@ -56,8 +56,10 @@ class WholeNumbers(Piecewise):
         return super().cdf(np.floor(x) + 0.5)
 
     def ppf(self, u: Array) -> Array:
-        first = self.values[self.weights > 0][0]
-        return np.asarray(np.maximum(np.ceil(super().ppf(u) - 0.5 - 1e-12), first) + 0.0)
+        """The smallest whole number at which the CDF reaches u."""
+        x = super().ppf(u)  # as if the chance of each k were spread from k − ½ to k + ½
+        k = np.ceil(x - 0.5 - 1e-12) + 0.0
+        return np.asarray(np.maximum(k, self.values[self.weights > 0][0]))
 
 
 def first_look(bounds: Array, landmarks: Array, *, each_decade: int) -> Array:

@@ -1,6 +1,6 @@
 """Proposals q(y|x). Each returns its points y and the Hastings term, log q(x|y) − log q(y|x)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -42,6 +42,21 @@ class UniformStep:
 
     def __call__(self, rng: np.random.Generator, x: Array) -> tuple[Array, Array]:
         return x + self.step_size * rng.uniform(-1, 1, x.shape), np.zeros(len(x))
+
+
+@dataclass(frozen=True, eq=False)
+class WholeStep:
+    """A symmetric `step`, rounded for the coordinates that are `whole`, which keeps it symmetric."""
+
+    step: NormalStep | UniformStep
+    whole: Sequence[bool]
+
+    def __call__(self, rng: np.random.Generator, x: Array) -> tuple[Array, Array]:
+        move, log_hastings = self.step(rng, np.zeros(x.shape))
+        # On a line, never by 0. In a plane, two coordinates that always moved by 1 would keep to one colour
+        # of a chessboard.
+        rounded = np.sign(move) * np.ceil(np.abs(move)) if x.shape[1] == 1 else np.rint(move)
+        return x + np.where(self.whole, rounded, move), log_hastings
 
 
 @dataclass(frozen=True, eq=False)

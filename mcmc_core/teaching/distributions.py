@@ -170,27 +170,6 @@ class Triangular:
         return np.where(u < self.peak, rising, falling)
 
 
-class Discrete:
-    """Ascending `values` with their `probabilities`. Its `pdf` is the probability of the value itself."""
-
-    def __init__(self, values: Array, probabilities: Array) -> None:
-        self.values = values
-        self.probabilities = probabilities
-        self.cumulative = np.cumsum(probabilities)
-        self.mean = float(probabilities @ values)
-        self.sd = float(np.sqrt(probabilities @ (values - self.mean) ** 2))
-
-    def pdf(self, x: Array) -> Array:
-        return np.asarray((x[..., None] == self.values) @ self.probabilities)
-
-    def cdf(self, x: Array) -> Array:
-        return np.append(0, self.cumulative)[np.searchsorted(self.values, x, side="right")]
-
-    def ppf(self, u: Array) -> Array:
-        first_to_reach_u = np.searchsorted(self.cumulative[:-1], u)
-        return self.values[first_to_reach_u]
-
-
 def normal_between(low: float, high: float) -> Distribution:
     """N(0, 1) cut to an interval. Tabulated in logs, since Φ itself rounds to 1 beyond x = 8.3."""
     return tabulate(Normal().logpdf, bounds=(low, high))

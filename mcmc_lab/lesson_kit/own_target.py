@@ -7,17 +7,20 @@ from functools import lru_cache
 from mcmc_core.base import InputError, Target
 from mcmc_core.formulas import MAX_LENGTH, constant, target_from_formula, variables
 from mcmc_core.teaching.catalogue import TARGETS
-from mcmc_lab.lesson_kit import Choice, Control, Settings, Text
+from mcmc_lab.lesson_kit import Choice, Control, Settings, Text, Toggle
+from mcmc_lab.lesson_kit.blocks import Block, Controls
+from mcmc_lab.lesson_kit.own_weights import weighted_target
 from mcmc_lab.lesson_kit.sketch import FIRST_SKETCH, Curve, read_heights, sketched_target
 
-OWN, DRAWN = "own", "drawn"
+OWN, DRAWN, WEIGHTED = "own", "drawn", "weights"
 OWN_LABEL = "Your own formula"
 OWN_OPTIONS = {OWN: OWN_LABEL, DRAWN: "Draw your own"}
+WEIGHTED_OPTION = {WEIGHTED: "Your own discrete distribution"}
 _ENDLESS = {"inf": math.inf, "infinity": math.inf, "∞": math.inf}
 
 
 def is_own(settings: Settings) -> bool:
-    return settings.get("target") in OWN_OPTIONS
+    return settings.get("target") in (*OWN_OPTIONS, WEIGHTED)
 
 
 def is_typed(settings: Settings) -> bool:
@@ -101,12 +104,41 @@ SKETCH = Curve(
 OWN_CONTROLS = (FORMULA, BOUNDS, START, SKETCH)
 
 
-def target_controls(ids: Iterable[str], default: str) -> tuple[Control, ...]:
+# Lessons that have these two take targets on the whole numbers.
+WHOLE = Toggle(
+    "formula_whole",
+    "Whole numbers only",
+    False,
+    help="For a formula such as `(k>0)/k^3`. The k of `dpois(k, 3)` is a whole number in any case.",
+    place="page",
+    when=is_typed,
+    shared=True,
+)
+WEIGHTS = Text(
+    "own_weights",
+    "Your weights for 1, 2, 3…",
+    "1, 4, 2, 1, 3, 6, 3",
+    400,
+    help="They need not sum to 1. For other whole numbers, write each before its weight: `0: 1/4, 5: 3/4`.",
+    place="page",
+    when=lambda settings: settings["target"] == WEIGHTED,
+    shared=True,
+)
+WHOLE_CONTROLS = (WHOLE, WEIGHTS)
+
+
+def whole_fields(settings: Settings) -> list[Block]:
+    """For a lesson's `above`."""
+    return [Controls([control.key]) for control in WHOLE_CONTROLS if control.when(settings)]
+
+
+def target_controls(ids: Iterable[str], default: str, *, whole: bool = False) -> tuple[Control, ...]:
     """A choice between these catalogue targets and the learner's own, with the controls that those need."""
     options = {name: TARGETS[name].label for name in ids}
     on_the_line = any(TARGETS[name].dim == 1 for name in options)
     options |= OWN_OPTIONS if on_the_line else {OWN: OWN_LABEL}
-    return Choice("target", "Target π", default, options), *OWN_CONTROLS
+    options |= WEIGHTED_OPTION if whole else {}
+    return Choice("target", "Target π", default, options), *OWN_CONTROLS, *(WHOLE_CONTROLS if whole else ())
 
 
 def chosen_target(settings: Settings, *, dim: int | None = None) -> Target:
@@ -115,6 +147,8 @@ def chosen_target(settings: Settings, *, dim: int | None = None) -> Target:
         return TARGETS[settings["target"]].build()
     if is_drawn(settings):
         return sketched_target(settings[SKETCH.key])
+    if settings["target"] == WEIGHTED:
+        return weighted_target(settings[WEIGHTS.key])
     if dim and len(variables(settings[FORMULA.key])) != dim:
         wanted = (
             "one variable, such as exp(-x^4 + 3*x^2)"
@@ -122,20 +156,24 @@ def chosen_target(settings: Settings, *, dim: int | None = None) -> Target:
             else "two variables, such as exp(-x^2 - y^2 + x*y)"
         )
         raise InputError(f"This lesson needs a formula in {wanted}.")
-    built = _build(*(settings[control.key] for control in (FORMULA, BOUNDS, START)))
+    built = _build(
+        *(settings[control.key] for control in (FORMULA, BOUNDS, START)), settings.get(WHOLE.key, False)
+    )
     if isinstance(built, str):
         raise InputError(built)
+    if any(built.whole) and WHOLE.key not in settings:
+        raise InputError("This lesson needs continuous variables. Metropolis-Hastings takes whole numbers.")
     return built
 
 
 @lru_cache(maxsize=32)
-def _build(formula: str, bounds_text: str, start_text: str) -> Target | str:
+def _build(formula: str, bounds_text: str, start_text: str, whole: bool) -> Target | str:
     """The target, or why there is none: a refusal can cost as much as a success, so it is kept too."""
     try:
         names, bounds, start = variables(formula), read_bounds(bounds_text), read_start(start_text)
         for what, given in (("pair of bounds", bounds), ("start value", start)):
             if given and len(given) != len(names):
                 return f"Give one {what} for {' and one for '.join(names)}, or clear that field."
-        return target_from_formula(formula, bounds=bounds or None, start=start or None)
+        return target_from_formula(formula, bounds=bounds or None, start=start or None, whole=names * whole)
     except InputError as error:
         return str(error)

@@ -4,6 +4,7 @@ import numpy as np
 
 from mcmc_core.base import Distribution, Indices, Target
 from mcmc_core.diagnostics.exact_modes import bulk_range
+from mcmc_core.numerics.whole_numbers import WholeNumbers
 from mcmc_lab.scene import Layer, contours, padded
 
 Window = tuple[float, float]
@@ -16,11 +17,15 @@ def keyframes(first: int, last: int, count: int = 40) -> Indices:
 
 def window(distribution: Distribution, *also: float) -> Window:
     """A range that shows the mass and the modes, short of heavy tails, and the points in `also`."""
-    return padded(bulk_range(distribution), also)
+    low, high = bulk_range(distribution)
+    half_bar = 0.5 * isinstance(distribution, WholeNumbers)
+    return padded([low - half_bar, high + half_bar], also)
 
 
 def histogram_window(distribution: Distribution) -> Window:
     """A `window` in which none of 40 bars straddles an end of the support: two lie beyond each end."""
+    if isinstance(distribution, WholeNumbers):
+        return window(distribution)
     low, high = np.clip(window(distribution), *distribution.ppf(np.array([1e-12, 1 - 1e-12])))
     return float(low - (high - low) / 18), float(high + (high - low) / 18)
 

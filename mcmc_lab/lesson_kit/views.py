@@ -7,6 +7,7 @@ import numpy as np
 
 from mcmc_core import diagnostics
 from mcmc_core.base import Array, Distribution, Indices
+from mcmc_core.numerics.whole_numbers import WholeNumbers
 from mcmc_lab.lesson_kit.estimates import Centre
 from mcmc_lab.lesson_kit.layers import frames
 from mcmc_lab.lesson_kit.panels import Window, histogram_window, keyframes, window
@@ -76,22 +77,26 @@ class Draws:
         return [] if mean is None else [hline(float(mean), "target", label="exact mean")]
 
     def bars(self, bins: int = 40) -> Layer:
-        tick, edges = self.ticks[self.first :].repeat(len(self.chains)), np.linspace(*self._span, bins + 1)
+        tick, edges = self.ticks[self.first :].repeat(len(self.chains)), self._edges(bins)
         return Layer(
             "histogram", "draws", self.kept.T.ravel(), self.weights, tick=tick, edges=edges, label="draws"
         )
 
     def histogram(self, *more: Layer, bins: int = 40) -> Panel:
-        xs = np.linspace(*self._span, 241)
-        edges = xs[::6]
+        xs, edges = np.linspace(*self._span, 241), self._edges(40)
+        exact, height = Layer("line", "target", xs, self._distribution.pdf(xs), label="exact"), "density"
+        if isinstance(self.exact, WholeNumbers):
+            chances = np.diff(self.exact.cdf(edges)) / np.diff(edges)
+            middles, height = (edges[1:] + edges[:-1]) / 2, "chance"
+            exact = Layer("points", "target", middles, chances, symbol="diamond", size=5, label="exact")
         # Set by the bars' exact heights as well as the curve, whose peak may be a pole.
         tallest = float(np.max(np.diff(self._distribution.cdf(edges)) / np.diff(edges)))
         return Panel(
             f"Histogram of {self.name}",
             Axis(self.name, *self._span),
-            Axis("density", 0, 1.4 * tallest),
-            [self.bars(bins), Layer("line", "target", xs, self._distribution.pdf(xs), label="exact"), *more],
-            f"The draws of {self.name} so far, as bars that should come to fill the exact density's curve.",
+            Axis(height, 0, 1.4 * tallest),
+            [self.bars(bins), exact, *more],
+            f"The draws of {self.name} so far, as bars that should come to meet the exact {height}.",
         )
 
     def autocorrelation(self, *more: Layer, lags: int = 30, updates: int = 40) -> Panel:
@@ -127,6 +132,14 @@ class Draws:
             case=n > 1,
             tick=self.ticks,
         )
+
+    def _edges(self, bins: int) -> Array:
+        """Whole numbers get a bar each, or equally many to a bar."""
+        low, high = self._span
+        if not isinstance(self.exact, WholeNumbers):
+            return np.linspace(low, high, bins + 1)
+        width = np.ceil((high - low) / bins)
+        return np.asarray(np.arange(np.ceil(low) - 0.5, np.floor(high) + 0.5 + width, width))
 
     @property
     def _distribution(self) -> Distribution:

@@ -4,7 +4,8 @@ from scipy import integrate, stats
 
 from mcmc_core import direct
 from mcmc_core.base import InputError
-from mcmc_core.teaching.distributions import Discrete, Normal, StudentT, Uniform, normal_between
+from mcmc_core.numerics.whole_numbers import WholeNumbers
+from mcmc_core.teaching.distributions import Normal, StudentT, Uniform, normal_between
 from mcmc_core.teaching.targets import gamma, normal, normal_nd, two_modes
 
 N = 50_000
@@ -26,10 +27,10 @@ def test_a_far_tail_of_the_normal_stays_in_range(rng, side):
 
 
 def test_a_discrete_inverse_takes_the_smallest_value_that_reaches_u():
-    distribution = Discrete(np.array([1.0, 2, 3, 4]), np.array([0.25, 0, 0.5, 0.25]))
+    distribution = WholeNumbers(np.array([1.0, 2, 3, 4]), np.array([0, -np.inf, np.log(2), 0]))
     assert distribution.ppf(np.array([0.1, 0.25, 0.2500001, 0.75, 1])).tolist() == [1, 1, 3, 3, 4]
-    assert distribution.cdf(np.array([0.5, 1, 2.5, 3, 9])).tolist() == [0, 0.25, 0.25, 0.75, 1]
-    assert distribution.pdf(np.array([3, 3.5])).tolist() == [0.5, 0]
+    assert distribution.cdf(np.array([0.5, 1, 2.5, 3, 9])) == pytest.approx([0, 0.25, 0.25, 0.75, 1])
+    assert distribution.pdf(np.array([2, 3])) == pytest.approx([0, 0.5])
 
 
 def test_the_lowest_cauchy_envelope_of_a_normal_is_the_textbook_one():

@@ -2,7 +2,8 @@
 
 from mcmc_core.direct import inverse_transform
 from mcmc_core.numerics.mixture import NormalMixture
-from mcmc_core.teaching.distributions import Cauchy, Discrete, Exponential, Triangular
+from mcmc_core.numerics.whole_numbers import WholeNumbers
+from mcmc_core.teaching.distributions import Cauchy, Exponential, Triangular
 from mcmc_lab.lesson_kit import (
     Choice,
     Lesson,
@@ -14,8 +15,9 @@ from mcmc_lab.lesson_kit import (
     estimate_centre,
     run_length,
 )
-from mcmc_lab.lesson_kit.own_target import DRAWN, OWN, OWN_CONTROLS
-from mcmc_lab.lessons.inverse_transform.distributions import DIE, DISTRIBUTIONS, Inversion, invert
+from mcmc_lab.lesson_kit.own_function import FUNCTION, with_own_function
+from mcmc_lab.lesson_kit.own_target import DRAWN, OWN, OWN_CONTROLS, WEIGHTED, WHOLE_CONTROLS, whole_fields
+from mcmc_lab.lessons.inverse_transform.distributions import DISTRIBUTIONS, Inversion, invert, log_density
 from mcmc_lab.lessons.inverse_transform.exercises import EXERCISES
 from mcmc_lab.lessons.inverse_transform.scene import inversion_scene
 from mcmc_lab.lessons.inverse_transform.sections import INTRODUCTION, MATHS, READING, SECTIONS
@@ -24,6 +26,7 @@ from mcmc_lab.lessons.inverse_transform.story import story
 CONTROLS = (
     Choice("target", "Distribution", "exponential", DISTRIBUTIONS),
     *OWN_CONTROLS,
+    *WHOLE_CONTROLS,
     Slider("peak", "Peak at", 0.3, 0.05, 0.95, 0.05, when=chosen("target", "triangular")),
     Slider(
         "tail",
@@ -35,6 +38,7 @@ CONTROLS = (
         when=chosen("target", "tail"),
     ),
     run_length(1000, label="Number of draws"),
+    FUNCTION,
 )
 
 SCENARIOS = (
@@ -81,6 +85,12 @@ SCENARIOS = (
         "F is a staircase. Each face catches a share of u equal to the height of its step.",
     ),
     Scenario(
+        "weights",
+        "Your own discrete distribution",
+        {"target": WEIGHTED},
+        "Type any weights. Each becomes a step of the CDF.",
+    ),
+    Scenario(
         "own",
         "Your own formula",
         {"target": OWN},
@@ -97,8 +107,8 @@ SCENARIOS = (
 
 def run(settings: Settings) -> Outcome[Inversion]:
     inversion = invert(settings)
-    draws = inversion.x.astype(int) if inversion.distribution is DIE else inversion.x
-    return Outcome(
+    draws = inversion.x.astype(int) if inversion.is_discrete else inversion.x
+    outcome = Outcome(
         scene=inversion_scene(inversion),
         estimates=[estimate_centre(inversion.name, inversion.x, inversion.distribution, independent=True)],
         draws=draws[None, :, None],
@@ -110,6 +120,9 @@ def run(settings: Settings) -> Outcome[Inversion]:
             "alike two draws are, is 0 but for noise, except between a draw and itself."
         ],
     )
+    return with_own_function(
+        outcome, settings, inversion.distribution, log_density(settings, inversion.distribution)
+    )
 
 
 LESSON = Lesson(
@@ -119,10 +132,18 @@ LESSON = Lesson(
     controls=CONTROLS,
     scenarios=SCENARIOS,
     opens_on="patients",
+    above=whole_fields,
     run=run,
     sections=SECTIONS,
     maths=MATHS,
-    source=[inverse_transform, Exponential.ppf, Cauchy.ppf, Triangular.ppf, Discrete.ppf, NormalMixture.ppf],
+    source=[
+        inverse_transform,
+        Exponential.ppf,
+        Cauchy.ppf,
+        Triangular.ppf,
+        WholeNumbers.ppf,
+        NormalMixture.ppf,
+    ],
     exercises=EXERCISES,
     reading=READING,
 )

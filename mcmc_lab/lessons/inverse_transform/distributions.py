@@ -7,10 +7,12 @@ import numpy as np
 
 from mcmc_core.base import Array, Distribution
 from mcmc_core.direct import inverse_transform
+from mcmc_core.integrals.expectation import LogDensity
 from mcmc_core.numerics.piecewise import Piecewise
-from mcmc_core.teaching.distributions import Cauchy, Discrete, Exponential, Triangular, normal_between
+from mcmc_core.numerics.whole_numbers import WholeNumbers
+from mcmc_core.teaching.distributions import Cauchy, Exponential, Triangular, normal_between
 from mcmc_lab.lesson_kit import Settings, panels
-from mcmc_lab.lesson_kit.own_target import OWN_OPTIONS, chosen_target, is_own
+from mcmc_lab.lesson_kit.own_target import OWN_OPTIONS, WEIGHTED_OPTION, chosen_target, is_own
 from mcmc_lab.lesson_kit.patients import POSTERIOR
 from mcmc_lab.lesson_kit.stage import distributions_of
 from mcmc_lab.lesson_kit.views import Draws
@@ -25,8 +27,9 @@ DISTRIBUTIONS = {
     "die": "Loaded die (discrete)",
     "patients": "The patients' posterior",
     **OWN_OPTIONS,
+    **WEIGHTED_OPTION,
 }
-DIE = Discrete(np.arange(1.0, 7), np.array([0.1, 0.1, 0.2, 0.05, 0.15, 0.4]))
+DIE = WholeNumbers(np.arange(1.0, 7), np.log([0.1, 0.1, 0.2, 0.05, 0.15, 0.4]))
 _GAP = Piecewise(np.array([0.0, 1, 1, 2, 2, 3]), np.array([0.3, 0.3, 0, 0, 0.7, 0.7]))
 
 
@@ -40,7 +43,11 @@ class Inversion:
 
     @cached_property
     def limits(self) -> panels.Window:
-        return (0.5, 6.5) if self.distribution is DIE else panels.histogram_window(self.distribution)
+        return panels.histogram_window(self.distribution)
+
+    @property
+    def is_discrete(self) -> bool:
+        return isinstance(self.distribution, WholeNumbers)
 
     @property
     def draws(self) -> Draws:
@@ -74,4 +81,14 @@ def _distribution_and_rule(settings: Settings, name: str) -> tuple[Distribution,
             return _GAP, "x = the smallest value with F(x) ≥ u"
         case "die":
             return DIE, "x = the smallest face with F(x) ≥ u"
-    return distributions_of(chosen_target(settings, dim=1))[0], numerically
+    target = chosen_target(settings, dim=1)
+    smallest = f"{name} = the smallest value with F({name}) ≥ u"
+    return distributions_of(target)[0], smallest if any(target.whole) else numerically
+
+
+def log_density(settings: Settings, distribution: Distribution) -> LogDensity:
+    """In logs where the tails are endless, since a function may be huge where the density has underflowed."""
+    if is_own(settings):
+        target = chosen_target(settings)
+        return lambda x: target.log_density(x[:, None])
+    return getattr(distribution, "logpdf", lambda x: np.log(distribution.pdf(x)))

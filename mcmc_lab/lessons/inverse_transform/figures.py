@@ -7,7 +7,7 @@ from mcmc_core.teaching.catalogue import TARGETS
 from mcmc_core.teaching.distributions import Normal
 from mcmc_lab.lesson_kit.layers import stems
 from mcmc_lab.lesson_kit.stage import Stage, distributions_of
-from mcmc_lab.lessons.inverse_transform.distributions import DIE, Inversion
+from mcmc_lab.lessons.inverse_transform.distributions import Inversion
 from mcmc_lab.lessons.inverse_transform.scene import U_AXIS, cdf_layer
 from mcmc_lab.scene import Axis, Layer, Panel
 
@@ -22,7 +22,7 @@ def slice_panels(run: Inversion) -> list[Panel]:
     ]
     description = "Evenly spaced values of u, carried to values of x that crowd where the CDF is steep."
     on_cdf = Panel("Equal slices of u", x_axis, U_AXIS, [*guides, cdf_layer(run)], description)
-    if run.distribution is DIE:
+    if run.is_discrete:
         return [on_cdf]
     density = run.draws.histogram()
     cut_lines = stems("draws", cuts, run.distribution.pdf(cuts), size=1)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mcmc_lab.lessons.inverse_transform.distributions import DIE, Inversion
+from mcmc_lab.lessons.inverse_transform.distributions import Inversion
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, laid_out
 
 U_AXIS = Axis("uniform number, u", -0.04, 1.04)
@@ -24,8 +24,9 @@ def inversion_scene(run: Inversion) -> Scene:
 
 def cdf_layer(run: Inversion) -> Layer:
     xs = np.linspace(*run.limits, 300)
-    if run.distribution is DIE:
-        xs = np.sort(np.r_[run.limits, DIE.values, DIE.values - 1e-6])
+    if run.is_discrete:
+        jumps = np.unique(np.ceil(xs))[:-1]
+        xs = np.sort(np.r_[run.limits, jumps, jumps - 1e-6])
     return Layer("line", "target", xs, run.distribution.cdf(xs), label="CDF F")
 
 
@@ -47,9 +48,4 @@ def _move_panel(run: Inversion) -> Panel:
 def _histogram_panel(run: Inversion) -> Panel:
     ticks = np.arange(1, len(run.x) + 1)
     drop = Layer("segments", "proposal", run.x, np.inf, x2=run.x, y2=0, tick=ticks, show=1, size=2)
-    if run.distribution is not DIE:
-        return run.draws.histogram(drop)
-    exact = Layer("points", "target", DIE.values, DIE.probabilities, symbol="diamond", size=6, label="exact")
-    layers = [run.draws.bars(len(DIE.values)), exact, drop]
-    description = "The share of draws on each face, as bars that should come to meet the exact chances."
-    return Panel("Histogram of x", Axis("x", *run.limits), Axis("chance", 0, 0.55), layers, description)
+    return run.draws.histogram(drop)

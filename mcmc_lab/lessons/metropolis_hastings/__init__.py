@@ -3,6 +3,7 @@
 import numpy as np
 
 from mcmc_core.samplers import IndependentDraw, Metropolis, MultiplicativeStep, NormalStep, UniformStep
+from mcmc_core.samplers.proposals import WholeStep
 from mcmc_lab.lesson_kit import (
     Choice,
     Lesson,
@@ -15,7 +16,7 @@ from mcmc_lab.lesson_kit import (
     run_length,
 )
 from mcmc_lab.lesson_kit.moves import BURN_IN
-from mcmc_lab.lesson_kit.own_target import target_controls
+from mcmc_lab.lesson_kit.own_target import WEIGHTED, target_controls, whole_fields
 from mcmc_lab.lesson_kit.starts import DRAWN_START
 from mcmc_lab.lessons.metropolis_hastings.exercises import EXERCISES
 from mcmc_lab.lessons.metropolis_hastings.handles import on_drag
@@ -39,7 +40,7 @@ _APART = 25  # the factor between the step sizes that are shown side by side
 
 
 CONTROLS = (
-    *target_controls(_TARGETS, "normal"),
+    *target_controls(_TARGETS, "normal", whole=True),
     Choice("proposal", "Proposal q", "normal", PROPOSALS, help="How the next point is suggested."),
     Scale(
         "size",
@@ -122,6 +123,12 @@ SCENARIOS = (
         "Only the heights have changed. Every α, every move and the estimate are as they were.",
     ),
     Scenario(
+        "whole",
+        "Whole numbers",
+        {"target": WEIGHTED, "proposal": "uniform", "size": 1.0, "steps": 5000},
+        "Each step proposes one up or one down. Type your own weights, or a formula such as dpois(k, 3).",
+    ),
+    Scenario(
         "banana",
         "Two dimensions",
         {"target": "banana", "size": 1.0, "steps": 5000},
@@ -139,10 +146,12 @@ def run(settings: Settings) -> Outcome[Walk]:
     if walk.proposal == "independent":
         means, sds = (" and ".join(map(number, values)) for values in (walk.medians, walk.step_size))
         remarks.append(f"The proposal q is normal, with mean {means} and standard deviation {sds}.")
+    if any(walk.target.whole):
+        remarks.append(f"Each step is rounded to a whole number{', away from 0' * (len(names) == 1)}.")
     return Outcome(
         scene=walk_scene(walk),
         estimates=[walk.estimate(i) for i in range(len(names))],
-        draws=draws,
+        draws=draws.astype(int) if walk.target.whole and all(walk.target.whole) else draws,
         names=names,
         detail=walk,
         remarks=remarks,
@@ -173,10 +182,11 @@ LESSON = Lesson(
     controls=CONTROLS,
     scenarios=SCENARIOS,
     opens_on="patients",
+    above=whole_fields,
     run=run,
     sections=SECTIONS,
     maths=MATHS,
-    source=[Metropolis.step, NormalStep, UniformStep, MultiplicativeStep, IndependentDraw],
+    source=[Metropolis.step, NormalStep, UniformStep, WholeStep, MultiplicativeStep, IndependentDraw],
     exercises=EXERCISES,
     reading=READING,
     on_drag=on_drag,

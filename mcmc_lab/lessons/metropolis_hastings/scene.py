@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_lab.lesson_kit.layers import CIRCLE
+from mcmc_lab.lesson_kit.layers import CIRCLE, stems
 from mcmc_lab.lesson_kit.moves import proposal_layers
 from mcmc_lab.lesson_kit.starts import start_on_stage
 from mcmc_lab.lessons.metropolis_hastings.captions import pseudo_code, step_in_words
@@ -15,6 +15,7 @@ from mcmc_lab.lessons.metropolis_hastings.walk import SYMMETRIC, Walk, start_sli
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene
 
 _RULER_ROOM = 0.2  # of the curve's height, under the axis
+_MOST_STEMS = 80  # with more whole numbers in view, the target is drawn as a curve
 
 
 def walk_scene(walk: Walk) -> Scene:
@@ -64,7 +65,11 @@ def _moves_on_curve(walk: Walk) -> Panel:
     xs, curve = walk.place(np.linspace(x.low, x.high, 300)[:, None]).T
     top = 1.05 * float(np.quantile(curve, 0.995))
     y = Axis(f"π̃({x.label})", -_RULER_ROOM * top, 1.05 * top)
-    layers = [Layer("line", "target", xs, curve, label="target π̃"), _proposal_curve(walk, 0.3 * top)]
+    target = Layer("line", "target", xs, curve, label="target π̃")
+    if any(walk.target.whole) and x.high - x.low < _MOST_STEMS:
+        values = np.arange(np.ceil(x.low), x.high)[:, None]
+        target = stems("target", *walk.place(values).T, size=4, label=target.label)
+    layers = [target, _proposal_curve(walk, 0.3 * top)]
     return _moves(walk, x, y, layers, np.array([x.low + 0.08 * (x.high - x.low), 0.8 * y.low]))
 
 

@@ -15,7 +15,7 @@ from mcmc_core.samplers import (
     StudentSource,
     UniformStep,
 )
-from mcmc_core.samplers.proposals import Proposal
+from mcmc_core.samplers.proposals import Proposal, WholeStep
 from mcmc_lab.lesson_kit import Settings, Slider, chosen, patients
 from mcmc_lab.lesson_kit.chain import Chain
 from mcmc_lab.lesson_kit.moves import recorded_run
@@ -71,7 +71,7 @@ def take_walk(settings: Settings) -> Walk:
     step_size = step_unit(settings) * np.array([settings[key] for key in size_keys(settings)])
     # The plain density already keeps to its bounds.
     target = replace(plain, log_density=lambda points: plain.log_density(points) + log_constant, bounds=None)
-    kernel = Metropolis(target, _proposal(settings["proposal"], step_size, marginals))
+    kernel = Metropolis(target, _proposal(settings["proposal"], step_size, marginals, plain.whole))
     run = recorded_run(kernel, chosen_start(plain, settings, start_sliders(settings)), settings)
     return Walk(Stage(target, run.start[0]), run, settings, settings["proposal"], step_size)
 
@@ -119,13 +119,16 @@ def _medians(marginals: Sequence[Distribution]) -> Array:
     return np.array([marginal.ppf(np.array([0.5]))[0] for marginal in marginals])
 
 
-def _proposal(name: str, step_size: Array, marginals: Sequence[Distribution]) -> Proposal:
+def _proposal(
+    name: str, step_size: Array, marginals: Sequence[Distribution], whole: Sequence[bool]
+) -> Proposal:
+    if name in SYMMETRIC:
+        step = UniformStep(step_size) if name == "uniform" else NormalStep(step_size)
+        return WholeStep(step, whole) if any(whole) else step
+    if any(whole):
+        raise InputError("On whole numbers, choose a normal or a uniform step. It is then rounded.")
     if name == "independent":
         return IndependentDraw(StudentSource(_medians(marginals), np.diag(step_size), df=np.inf))
-    if name == "uniform":
-        return UniformStep(step_size)
-    if name == "normal":
-        return NormalStep(step_size)
     if any(marginal.cdf(np.zeros(1))[0] > 1e-9 for marginal in marginals):
         raise InputError(
             "A multiplicative step never changes sign, so it cannot reach all of this target. "

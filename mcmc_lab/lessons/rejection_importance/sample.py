@@ -1,24 +1,40 @@
 """From the learner's settings to a run of rejection, importance or uniform sampling."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from mcmc_core import direct
-from mcmc_core.base import Array, Distribution, Indices, Target
+from mcmc_core.base import Array, Distribution, Indices, InputError, Target
 from mcmc_core.diagnostics.exact_modes import modes_on_a_line
-from mcmc_core.direct.proposal import Proposal
+from mcmc_core.direct.proposal import FAR_LEVELS, Proposal
+from mcmc_core.formulas import MAX_LENGTH, variables
+from mcmc_core.integrals.space import Density, Space, in_the
 from mcmc_core.numerics.quadrature import Tabulated
 from mcmc_core.teaching.distributions import Normal, StudentT, Uniform
-from mcmc_lab.lesson_kit import Estimate, Settings, estimate_centre, panels
+from mcmc_lab.lesson_kit import Estimate, Settings, Text, estimate_centre, number, panels
 from mcmc_lab.lesson_kit.estimates import Centre, missed
 from mcmc_lab.lesson_kit.own_target import chosen_target
 from mcmc_lab.lesson_kit.stage import distributions_of
 from mcmc_lab.lesson_kit.views import Draws
 
 METHODS = {"rejection": "Rejection", "importance": "Importance", "uniform": "Uniform"}
-PROPOSALS = {"student": "Student t (heavy tails)", "normal": "Normal (thin tails)", "flat": "Flat"}
+PROPOSALS = {
+    "student": "Student t (heavy tails)",
+    "normal": "Normal (thin tails)",
+    "flat": "Flat",
+    "own": "Your own formula",
+}
+OWN_PROPOSAL = Text(
+    "proposal_formula",
+    "Your proposal q, up to a constant",
+    "1/(1 + x^2)",
+    MAX_LENGTH,
+    help="A density in one variable, such as `dnorm(x, 0, 2)`, `dunif(x, 0, 1)` or `dgeom(k, 0.3)`.",
+    place="page",
+    when=lambda settings: not is_fitted(settings),
+)
 # An envelope or a box that misses less of the target than this is as good as one that covers.
 NEGLIGIBLE = 0.003
 WIDTHS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.2, 1.5, 2, 3, 5, 10)
@@ -38,12 +54,20 @@ class Sample:
     u: Array  # how far up the envelope, or up q, each is drawn
     log_m: float | None = None
 
+    @property
+    def values(self) -> Array:
+        """What each proposal counts for: itself, or the nearest whole number."""
+        return self.target.rounded(self.x[:, None])[:, 0]
+
+    def log_height(self, x: Array) -> Array:
+        return self.target.log_density(x[:, None])
+
     @cached_property
     def log_area(self) -> float:
         """The log of π̃'s area: π̃ / π, at several quantiles because π may be 0 at any one of them."""
         x = self.distribution.ppf(np.linspace(0.1, 0.9, 9))
         x = x[self.distribution.pdf(x) > 0]
-        return float(np.median(self.target.log_density(x[:, None]) - np.log(self.distribution.pdf(x))))
+        return float(np.median(self.log_height(x) - np.log(self.distribution.pdf(x))))
 
     @cached_property
     def kept_distribution(self) -> Tabulated | None:
@@ -59,7 +83,10 @@ class Sample:
         if self.kept_distribution:
             return max(0.0, -float(np.expm1(self.kept_distribution.log_area - self.log_area)))
         if isinstance(self.q, Uniform):
-            return float(1 - np.ptp(self.distribution.cdf(np.array([self.q.low, self.q.high]))))
+            inset = 0.5 * any(self.target.whole)  # a whole number needs all of its bar
+            return float(
+                1 - np.ptp(self.distribution.cdf(np.array([self.q.low + inset * 0.999, self.q.high - inset])))
+            )
         return 0.0
 
     @cached_property
@@ -83,7 +110,7 @@ class Sample:
         counts = self.w > 0
         weights = self.w[counts] if self.log_m is None else None
         return Draws(
-            self.x[counts],
+            self.values[counts],
             self.name,
             self.distribution,
             first=0,
@@ -105,20 +132,26 @@ class Sample:
         """The mean, or the median where the tails are too heavy for a mean."""
         centre = Centre(self.distribution)
         if self.log_m is not None and self.w.any():
-            return estimate_centre(self.name, self.x[self.w > 0], self.distribution, independent=True)
+            return estimate_centre(self.name, self.values[self.w > 0], self.distribution, independent=True)
         value, error = np.nan, np.nan
         if self.w.any():
-            value, error = (self.weighted.mean if centre.word == "mean" else self.weighted.median)(self.x)
-        error = error if self.worth >= 2 else np.nan
-        unreached = missed(modes_on_a_line(self.distribution), self.x, [self.name])
+            value, error = (self.weighted.mean if centre.word == "mean" else self.weighted.median)(
+                self.values
+            )
+        error = error if self.worth >= 2 and self.long_run_yield > 0 else np.nan
+        unreached = missed(modes_on_a_line(self.distribution), self.values, [self.name])
         return Estimate(centre.label(self.name), value, error, centre.exact, missed=unreached)
 
     def running_estimate(self) -> Array:
         """The estimate after each proposal. It is NaN until there is a draw."""
         centre = Centre(self.distribution)
         if self.log_m is not None:
-            return np.asarray(np.r_[np.nan, centre.running(self.x[None, self.w > 0])][(self.w > 0).cumsum()])
-        return (self.weighted.running_mean if centre.word == "mean" else self.weighted.running_median)(self.x)
+            return np.asarray(
+                np.r_[np.nan, centre.running(self.values[None, self.w > 0])][(self.w > 0).cumsum()]
+            )
+        return (self.weighted.running_mean if centre.word == "mean" else self.weighted.running_median)(
+            self.values
+        )
 
     def running_worth(self) -> Array:
         squares = (self.w**2).cumsum()
@@ -128,7 +161,7 @@ class Sample:
 def draw_sample(settings: Settings) -> Sample:
     target = chosen_target(settings, dim=1)
     (distribution,) = distributions_of(target)
-    q = proposal(settings, distribution)
+    q = proposal(settings, distribution) if is_fitted(settings) else typed_proposal(settings, target)
     if settings["method"] != "rejection":
         return sample_from(settings, target, q, None)
     log_m = direct.lowest_envelope(target, distribution, q) + float(np.log(settings["envelope"]))
@@ -145,6 +178,43 @@ def sample_from(settings: Settings, target: Target, q: Proposal, log_m: float | 
         run = direct.rejection_sample(target, q, log_m, rng, n)
         x, w, u = run.x, run.accepted.astype(float), run.u
     return Sample(settings, target, distributions_of(target)[0], q, x[:, 0], w, u, log_m)
+
+
+def is_fitted(settings: Settings) -> bool:
+    return bool(settings["method"] == "uniform" or settings["proposal"] != "own")
+
+
+class _Typed:
+    """A typed density as a proposal. Its heights are the formula's own, which a table's tails are not."""
+
+    def __init__(self, density: Density) -> None:
+        (marginal,) = density.truth.marginals
+        self.density, self.mean, self.sd = density, marginal.mean, marginal.sd
+        self.pdf, self.cdf, self.ppf = marginal.pdf, marginal.cdf, marginal.ppf
+
+    def logpdf(self, x: Array) -> Array:
+        return self.density.log(x.reshape(-1, 1)).reshape(x.shape)
+
+
+@lru_cache(maxsize=16)
+def _typed(formula: str, *, whole: bool) -> _Typed:
+    with in_the("proposal"):
+        if len(names := variables(formula)) != 1:
+            raise InputError("Write a density in one variable, such as dnorm(x, 0, 2).")
+        space = Space(names, names * whole, None)
+        return _Typed(space.density(space.read(formula)))
+
+
+def typed_proposal(settings: Settings, target: Target) -> Proposal:
+    q = _typed(settings[OWN_PROPOSAL.key], whole=any(target.whole))
+    x = distributions_of(target)[0].ppf(FAR_LEVELS)
+    if len(unreached := x[q.logpdf(x) == -np.inf]):
+        place = number(unreached[len(unreached) // 2])
+        raise InputError(
+            f"The proposal misses part of the target: it is zero around {place}. "
+            "No number of draws would put that right. Widen it."
+        )
+    return q
 
 
 def proposal(settings: Settings, distribution: Distribution) -> Proposal:

@@ -10,7 +10,7 @@ from mcmc_lab.lesson_kit.estimates import Centre
 from mcmc_lab.lesson_kit.layers import accepted_and_rejected, stems
 from mcmc_lab.lesson_kit.panels import Window
 from mcmc_lab.lesson_kit.views import running_panel
-from mcmc_lab.lessons.rejection_importance.sample import ENVELOPES, NEGLIGIBLE, WIDTHS, Sample
+from mcmc_lab.lessons.rejection_importance.sample import ENVELOPES, NEGLIGIBLE, WIDTHS, Sample, is_fitted
 from mcmc_lab.scene import Axis, Caption, Handle, Layer, Panel, Scene, Stops
 
 _REJECTION_CODE = (
@@ -28,7 +28,10 @@ def sample_scene(run: Sample) -> Scene:
     rejecting = run.log_m is not None
     estimates, worth = run.running_estimate(), run.running_worth()
     picture, in_words = _proposals(run) if rejecting else _weights(run)
-    handles = [*([_height_handle(run, picture)] if rejecting else []), _width_handle(run, picture)]
+    handles = [
+        *([_height_handle(run, picture)] if rejecting else []),
+        *([_width_handle(run, picture)] if is_fitted(run.settings) else []),
+    ]
     grid = [
         replace(picture, handles=handles),
         histogram(run),
@@ -42,7 +45,7 @@ def sample_scene(run: Sample) -> Scene:
 
 def target_height(run: Sample, x: Array) -> Array:
     """π̃, scaled to an area of 1 so that any formula fits the picture."""
-    return np.exp(run.target.log_density(x[:, None]) - run.log_area)
+    return np.exp(run.log_height(x) - run.log_area)
 
 
 def envelope_height(run: Sample, x: Array) -> Array:

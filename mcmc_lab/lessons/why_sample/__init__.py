@@ -1,5 +1,7 @@
 """Why sample? Draws pile up into a posterior, and an integral becomes an average."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from mcmc_core.teaching.beta_binomial import BetaBinomial
@@ -15,6 +17,7 @@ from mcmc_lab.lesson_kit import (
     estimate_independent,
     run_length,
 )
+from mcmc_lab.lesson_kit.own_function import FUNCTION, with_own_function
 from mcmc_lab.lessons.why_sample.exercises import EXERCISES
 from mcmc_lab.lessons.why_sample.scene import trial_scene
 from mcmc_lab.lessons.why_sample.sections import INTRODUCTION, MATHS, READING, SECTIONS
@@ -36,6 +39,7 @@ CONTROLS = (
     ),
     Slider("threshold", "Question: is p above…", 0.5, 0.05, 0.95, 0.05),
     run_length(1000, 10_000, label="Number of draws"),
+    replace(FUNCTION, placeholder="p/(1 - p)"),
     Slider("unknowns", "Number of unknowns", 10, 1, 30, place="page"),
     Scale("grid_points", "Grid points for each unknown", 20, (2, 5, 10, 20, 50, 100), place="page"),
 )
@@ -104,7 +108,7 @@ def run(settings: Settings) -> Outcome[Trial]:
             f"recoveries to expect in the next {NEXT_PATIENTS}", trial.recoveries, NEXT_PATIENTS * mean
         ),
     ]
-    return Outcome(
+    outcome = Outcome(
         scene=trial_scene(trial),
         estimates=estimates,
         draws=np.column_stack([trial.chances, trial.recoveries])[None],
@@ -112,6 +116,7 @@ def run(settings: Settings) -> Outcome[Trial]:
         detail=trial,
         own_verdict=_too_rare(trial),
     )
+    return with_own_function(outcome, settings, trial.model.posterior, trial.model.posterior.logpdf)
 
 
 def _too_rare(trial: Trial) -> Verdict | None:
