@@ -9,6 +9,7 @@ import numpy as np
 
 from mcmc_core.base import Array, InputError, Notice
 from mcmc_core.base.frames import Tabular, frame
+from mcmc_core.base.wording import listed
 from mcmc_core.direct import variance_reduction as reduction
 from mcmc_core.direct.rejection import is_accepted
 from mcmc_core.inference.options import check_whole
@@ -67,7 +68,7 @@ class Estimates(Tabular):
         for name, method in self.methods.items():
             for warning in method.warnings:
                 names.setdefault(warning, []).append(name)
-        return [Notice(each.code, f"{', '.join(its)}: {each.message}") for each, its in names.items()]
+        return [Notice(each.code, f"For {listed(its)}: {each.message}") for each, its in names.items()]
 
     def _remarks(self) -> list[str]:
         return [warning.message for warning in self.warnings]

@@ -44,5 +44,6 @@ def run(args: argparse.Namespace) -> None:
     else:
         print(f"exact: {output.printable(exact_text(found))}\n")
         output.print_table(HEADINGS, method_rows(found))
-        print("", *notes(found), sep="\n")
+        print(f"\nEach method made {found.draws:,} draws. The ratio is a draw's worth in direct draws.")
+        print(*notes(found, cut_off=bool(args.bounds and (args.under or args.proposal))), sep="\n")
     output.print_warnings(found.warnings)

@@ -18,8 +18,9 @@ def keyframes(first: int, last: int, count: int = 40) -> Indices:
 def window(distribution: Distribution, *also: float) -> Window:
     """A range that shows the mass and the modes, short of heavy tails, and the points in `also`."""
     low, high = bulk_range(distribution)
-    half_bar = 0.5 * isinstance(distribution, WholeNumbers)
-    return padded([low - half_bar, high + half_bar], also)
+    if isinstance(distribution, WholeNumbers):  # room for the end bars, and none for their neighbours
+        return min([low, *also]) - 0.9, max([high, *also]) + 0.9
+    return padded([low, high], also)
 
 
 def histogram_window(distribution: Distribution) -> Window:

@@ -43,11 +43,9 @@ def ratio_text(ratio: float | None) -> str:
     return f"{float(f'{ratio:.3g}'):,.0f}" if ratio >= 100 else f"{ratio:.3g}"
 
 
-def notes(found: Estimates) -> list[str]:
-    sentences = [
-        f"Each method made {found.draws:,} draws.",
-        "The variance ratio is how many direct draws one of a method's draws is worth.",
-    ]
+def notes(found: Estimates, *, cut_off: bool) -> list[str]:
+    """`cut_off` says that both bounds and a density or a proposal were given."""
+    sentences = ["Each density was cut off at the bounds, and then normalised."] * cut_off
     if found.methods["stratified"].estimate is not None:
         sentences.append(f"Stratified sampling used {found.strata} strata of equal probability.")
     if found.envelope is not None:

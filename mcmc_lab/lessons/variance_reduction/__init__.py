@@ -75,7 +75,8 @@ def run(settings: Settings) -> Outcome[Trial]:
     if not ran:
         raise InputError(" ".join(warning.message for warning in found.warnings))
     trial = Trial(integral, found, settings["method"] if settings["method"] in ran else ran[0])
-    remarks = [warning.message for warning in found.warnings] + notes(found)[2:]
+    remarks = [warning.message for warning in found.warnings]
+    remarks += notes(found, cut_off=bool(bounds and (under or proposal)))
     if settings["method"] not in found.methods:
         needed = "control" if settings["method"] == "control" else "proposal"
         remarks.insert(0, f"That method needs a {needed}, so the draws shown are {trial.shown}.")

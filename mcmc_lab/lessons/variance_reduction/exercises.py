@@ -2,7 +2,6 @@
 
 import math
 
-from mcmc_core.teaching.distributions import Normal
 from mcmc_lab.lesson_kit import Answer, Outcome, Quantity, Question, Settings, Task, number
 from mcmc_lab.lessons.variance_reduction.examples import FLOOD, tilted
 from mcmc_lab.lessons.variance_reduction.scene import Trial
@@ -10,7 +9,7 @@ from mcmc_lab.lessons.variance_reduction.scene import Trial
 
 def _sees_a_rarer_flood(settings: Settings, outcome: Outcome[Trial]) -> str | None:
     found = outcome.detail.found
-    if not math.isclose(found.exact, Normal().cdf(-6.0), rel_tol=1e-4):
+    if not math.isclose(found.exact, math.erfc(6 / math.sqrt(2)) / 2, rel_tol=1e-4):
         return (
             f"The exact value here is {number(found.exact)}, which is not that of x > 6 under dnorm(x, 0, 1)."
         )

@@ -61,7 +61,9 @@ def _draws(trial: Trial) -> Panel:
     if len(names) == 2:
         sizes = 1 + 2.5 * np.sqrt(np.abs(values) / (np.abs(values).max() or 1))
         dots = Layer("points", role, *points.T, tick=ticks, size=sizes, alpha=0.5, label="area grows with h")
-        return Panel(title, axes[0], axes[1], [dots], "The draws in the plane, larger where the function is.")
+        x, y = axes
+        is_round = 0.8 < (x.high - x.low) / (y.high - y.low) < 1.25
+        return Panel(title, x, y, [dots], "The draws in the plane, larger where h is.", square=is_round)
     xs = np.linspace(axes[0].low, axes[0].high, 300)
     inside = (xs > trial.integral.box[0, 0]) & (xs < trial.integral.box[0, 1])
     curve = function(xs[inside, None])
