@@ -1,7 +1,9 @@
 """Submissions to the Metropolis-Hastings sheet, written as students write them: with plain loops."""
 
+import io
 import math
 import random
+import zipfile
 
 FORMULA = "dgamma(rate, 2, 1) * dpois(1, rate) * dpois(2, rate)"
 MISTAKES = {
@@ -34,3 +36,11 @@ def submission(kind, *, seed=0, steps=2000, decimals=6):
                 stored = 0 if kind == "zeros" and not accepted else rate
                 lines.append(f"{chain},{step - discard + 1},{stored:.{decimals}f}")
     return "\n".join(lines) + "\n"
+
+
+def zipped(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return content.getvalue()

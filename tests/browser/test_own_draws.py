@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.core.diagnostics.series import ar1
-from tests.homework import FORMULA, submission
+from tests.homework import FORMULA, submission, zipped
 
 ADDRESS = "diagnostics?open=own-draws"
 MARKUP = "<img src=x onerror=alert(1)>[a](b)"
@@ -76,7 +76,8 @@ def test_a_wrong_submission_is_explained_and_nothing_entered_is_lost(visit):
     page, section = tab.page, "Check your own draws"
     formula = page.get_by_label("Target density, up to a constant (optional)", exact=True)
     upload(tab, mine=submission("no_hastings"))
-    expect(page.get_by_text("The chains agree with each other")).to_be_visible()
+    expect(page.get_by_text("they were not compared with a target")).to_be_visible()
+    expect(page.get_by_test_id("stAlertContentSuccess").filter(has_text="chains agree")).to_have_count(0)
     formula.fill(FORMULA)
     tab.press("Check the draws")
     expect(page.get_by_text("The Hastings term or Jacobian is missing")).to_be_visible()
@@ -116,6 +117,18 @@ def test_a_class_is_marked_with_the_formula_just_typed(visit, tmp_path):
     assert verdicts == {"right.csv": "agrees", "wrong.csv": "disagrees", "empty.csv": "unreadable"}
     tab.choose("File to explain", "wrong.csv")
     expect(tab.page.get_by_text("The prior was left out")).to_be_visible()
+
+
+def test_a_zip_is_marked_against_a_model_with_no_table(visit):
+    tab, files = visit(ADDRESS), {"ann/draws.csv": submission("right"), "bo/draws.csv": submission("dropped")}
+    upload = {"name": "class.zip", "mimeType": "application/zip", "buffer": zipped(files)}
+    tab.page.locator("input[type=file]").set_input_files(upload)
+    marks = tab.page.get_by_role("region", name="Submissions")
+    expect(marks).to_contain_text("bo/draws.csv")
+    tab.page.get_by_text("A model and its table").click()
+    tab.page.get_by_role("textbox", name="Model", exact=True).fill("rate ~ gamma(5, 3)")
+    tab.press("Check the draws")
+    expect(marks).to_contain_text("rejected steps not recorded")
 
 
 def test_a_phone_shows_every_column_of_the_verdicts(visit):

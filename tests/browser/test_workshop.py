@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from mcmc_lab.lessons import PAGES, SYLLABUS, story_of
 from mcmc_lab.scene.story import Drag
+from mcmc_lab.workshop.homework import sheets
 from mcmc_lab.workshop.paths import STOPS, stops
 from tests.browser.reading import button, walk_to_the_question
 from tests.spreadsheets import EUROPEAN_MIGRAINE
@@ -98,3 +99,26 @@ def test_the_handouts_open_offline_and_only_one_holds_the_answers(visit, tmp_pat
         expect(me.page.get_by_text(question.question)).to_be_visible()
         expect(me.page.get_by_text("192.0.2.7:8501").first).to_be_visible()
         expect(me.page.get_by_text(question.guesses[-1].reason)).to_have_count(answers)
+
+
+def test_a_sheet_comes_with_its_files_and_a_students_link_hides_the_solutions(visit, tmp_path):
+    me, sheet = visit("workshop", wait=False), sheets()["gibbs"]
+    title, marking = (
+        me.page.locator("summary", has_text=sheet.title),
+        me.page.get_by_text("Show how to mark it"),
+    )
+    title.click()
+    expect(marking).to_be_visible()
+    me.settle()
+    assert me.download("gibbs.csv", tmp_path / "gibbs.csv").read_text() == sheet.handed_out["gibbs.csv"]
+
+    me.go("workshop?solutions=0", wait=False)
+    title.click()
+    expect(button(me.page, "gibbs.csv")).to_be_visible()
+    me.settle()
+    for answers in (
+        marking,
+        me.page.get_by_text("Show the answer"),
+        button(me.page, "Handout with solutions"),
+    ):
+        expect(answers).to_have_count(0)

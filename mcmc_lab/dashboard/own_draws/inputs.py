@@ -43,7 +43,7 @@ def draw_inputs(draws: Work, table: Work) -> Inputs:
     left, right = st.columns(2, gap="medium")
     with left:
         table_input.draw_uploader(
-            draws, "Draws (CSV, TSV or xlsx), or a zip of submissions", many=True, unpack=_unpacked
+            draws, "Draws (CSV, TSV or xlsx), or a class's zip", many=True, unpack=_unpacked
         )
     with right:
         table_input.draw_paste_box(draws, "chain, mu\n1, 0.31\n1, 0.48", "Or paste draws", height=100)

@@ -1,9 +1,7 @@
 import csv
-import io
 import json
 import re
 import shlex
-import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +9,7 @@ import pytest
 from scipy import stats
 
 from mcmc_lab.cli import main
-from tests.homework import FORMULA, MISTAKES, submission
+from tests.homework import FORMULA, MISTAKES, submission, zipped
 
 POSTERIOR = stats.gamma(5, scale=1 / 3)
 COMMAND = f"diagnose submissions --each --against '{FORMULA}'"
@@ -158,14 +156,6 @@ def test_numbered_columns_that_disagree_are_asked_about(run, tmp_path):
     file = saved(tmp_path / "mine.csv", "V{}", chains_of("right") * [[1], [1], [1], [-1]])
     assert "--columns-are chains" in run(f"diagnose {file} --against '{FORMULA}'", status=2).err
     assert "disagree" in run(f"diagnose {file} --against '{FORMULA}' --columns-are chains").err
-
-
-def zipped(files, method=zipfile.ZIP_DEFLATED):
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", method) as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
-    return content.getvalue()
 
 
 def test_a_course_platforms_zip_is_marked_as_its_folder_would_be(run, tmp_path):
