@@ -1,7 +1,6 @@
 """A picture that is painted, and a message that is typed, reach the chain."""
 
 import re
-from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
@@ -14,11 +13,10 @@ def test_a_stroke_by_mouse_or_keyboard_is_cleaned_and_travels_in_the_link(visit)
     with me.new_run():
         me.drag(brush, 0.4 * brush.bounding_box()["width"], 0)
     with me.new_run():
-        brush.press("Shift+ArrowUp+ArrowUp")
-    me.page.wait_for_url(re.compile("drawing=[^&]"))
-    drawn = read_cells(parse_qs(urlsplit(me.copy_link()).query)["drawing"][0], (64, 64))
+        brush.press("Shift+ArrowUp")  # it begins on a painted cell, so it erases
+    drawn = read_cells(me.in_address("drawing"), (64, 64))
     assert not drawn[:, :26].any() and not drawn[38:].any()
-    assert drawn[32, 32:50].all()
+    assert drawn[32, 32:50].all() and not drawn[32, 57]
 
 
 def test_a_typed_message_is_read_and_stays_out_of_the_link(visit):
