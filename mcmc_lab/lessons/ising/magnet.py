@@ -15,7 +15,7 @@ FLIPS = {"single": "Single flips", "cluster": "Cluster flips"}
 KERNELS = {"single": Ising.single_flips, "cluster": Ising.cluster_flips}
 TEMPERATURES = (1.0, 1.25, 1.5, 1.75, 2.0, 2.1, 2.2, 2.27, 2.35, 2.5, 2.75, 3.0, 3.5, 4.0, 5.0)
 CRITICAL = 2.27
-_ALL_SHOWN = 250  # sweeps
+_ALL_SHOWN = 500  # sweeps
 
 
 @dataclass(frozen=True, eq=False)
