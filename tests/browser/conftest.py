@@ -1,4 +1,4 @@
-"""Chromium, against the wheel installed outside the checkout, with outside requests blocked.
+"""Chromium and Firefox, against the wheel installed outside the checkout, with outside requests blocked.
 
 MCMC_LAB_FROM_CHECKOUT=1 serves the checkout instead, which is quicker while developing.
 """
@@ -7,6 +7,7 @@ import os
 import shutil
 import sys
 from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -22,10 +23,20 @@ wait_out_stale_elements()
 # Playwright's own routes would block as well, but they switch off the browser's cache.
 ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 NO_CSS_ANIMATIONS = Path(__file__).with_name("no_css_animations.js")
+FIREFOX_PREFERENCES = {
+    "network.dns.disabled": True,  # so that only 127.0.0.1 can be reached
+    "security.fileuri.strict_origin_policy": True,  # as people have it; automation turns it off
+}
 
 
 @pytest.fixture(scope="session")
-def browser():
+def driver():
+    with sync_playwright() as playwright:
+        yield playwright
+
+
+@pytest.fixture(scope="session")
+def browser(driver):
     # The headless shell is the same engine without a window's furniture, and takes half the time.
     names = (
         os.environ.get("CHROMIUM", "chromium-headless-shell"),
@@ -36,10 +47,31 @@ def browser():
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
         pytest.skip("no Chromium: install it (Debian: apt install chromium), or set CHROMIUM to its path")
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path, args=[*QUIET_CHROMIUM, ONLY_LOOPBACK])
+    with driver.chromium.launch(executable_path=path, args=[*QUIET_CHROMIUM, ONLY_LOOPBACK]) as chromium:
         yield chromium
-        chromium.close()
+
+
+@pytest.fixture(scope="module")
+def firefox(driver):
+    """`firefox(reduced_motion)` gives the system's Firefox, in which that setting is fixed at the start."""
+    path = next(filter(None, map(shutil.which, ("firefox-esr", "firefox"))), None)
+    if path is None:
+        pytest.skip("no Firefox: install it (Debian: apt install firefox-esr)")
+    with ExitStack() as running:
+
+        @cache
+        def start(reduced_motion):
+            preferences = {**FIREFOX_PREFERENCES, "ui.prefersReducedMotion": int(reduced_motion == "reduce")}
+            options = {"executable_path": path, "firefox_user_prefs": preferences, "timeout": 180_000}
+            return running.enter_context(driver.firefox.launch(channel="moz-firefox", **options))
+
+        yield start
+
+
+@pytest.fixture
+def engine():
+    """A test that is parametrized by `engine` may have "firefox" instead."""
+    return "chromium"
 
 
 @pytest.fixture(scope="session")
@@ -71,15 +103,17 @@ def fresh_site(tmp_path):
 
 
 @pytest.fixture
-def visit(browser, site, fresh_site):  # fresh servers must outlive their visitors
+def visit(browser, engine, request, site, fresh_site):  # fresh servers must outlive their visitors
     """`visit("gibbs?seed=2", **context_options)` opens a new browser profile there.
 
     The test fails if any page logged an error, showed a traceback or reached outside.
     """
     visits = []
+    firefox = request.getfixturevalue("firefox") if engine == "firefox" else None
 
     def start(address, *, wait=True, **options):
-        context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **options})
+        chosen = firefox(options.pop("reduced_motion", None)) if firefox else browser
+        context = chosen.new_context(**{"viewport": {"width": 1366, "height": 768}, **options})
         context.set_default_timeout(60_000)
         context.add_init_script(path=NO_CSS_ANIMATIONS)
         visits.append(opened := Visit(context.new_page(), site))

@@ -1,10 +1,33 @@
 """Going through a story as a reader does, on any host."""
 
+import pytest
 from playwright.sync_api import expect
 
 from mcmc_lab.scene.story import Drag, Predict, Step
 
+PROJECTOR, PHONE = {"width": 1280, "height": 720}, {"width": 390, "height": 664}
+in_both_browsers = pytest.mark.parametrize("engine", ["chromium", "firefox"])
+
 PICTURE = "panels => [...panels.querySelectorAll('.plot canvas')].map(canvas => canvas.toDataURL()).join()"
+
+BEHIND_THE_BUTTONS = """story => {
+  const bottom = name => story.querySelector(name).getBoundingClientRect().bottom;
+  const overrun = () => {
+    const lowest = Math.max(bottom('.words'), bottom('.picture'));
+    return Math.round(lowest - story.querySelector('nav').getBoundingClientRect().top);
+  };
+  const guesses = [...story.querySelectorAll('.guesses button')];
+  return Math.max(0, overrun(), ...guesses.map(guess => (guess.click(), overrun())));
+}"""
+
+OUT_OF_VIEW = """story => {
+  const asked = [...story.querySelectorAll('h2, .guesses button, .step, .toggle, .handle, .slider')];
+  const { top: buttons, right: edge } = story.querySelector('nav').getBoundingClientRect();
+  const isOut = box => box.height && (box.top < 0 || box.bottom > buttons + 1 || box.left > edge);
+  const out = asked.filter(each => isOut(each.getBoundingClientRect())).map(each => each.textContent);
+  story.querySelector('.captions').scrollIntoView();
+  return out;
+}"""
 
 
 def button(page, name):
@@ -39,6 +62,30 @@ def do_the_beat(page, beat):
         handle.press(key)
         expect(handle).to_have_attribute("aria-valuetext", text)
     assert picture(page) != before, beat.id
+
+
+def read_on_a_projector(page, story):
+    """Does each beat in turn. Gives the pixels by which any runs behind the buttons, with its longest reason."""
+    hidden = {}
+    for number, beat in enumerate(story, 1):
+        do_the_beat(page, beat)
+        if pixels := page.locator(".story").evaluate(BEHIND_THE_BUTTONS):
+            hidden[beat.id] = pixels
+        if number < len(story):
+            page.keyboard.press("PageDown")
+    return hidden
+
+
+def read_on_a_phone(page, story):
+    """Scrolls down each beat in turn. Gives the headings, choices and handles that were out of view at first."""
+    unseen = {}
+    for number, beat in enumerate(story, 1):
+        expect(page.locator(".story h2")).to_have_text(beat.heading)
+        if out := page.locator(".story").evaluate(OUT_OF_VIEW):
+            unseen[beat.id] = out
+        if number < len(story):
+            page.keyboard.press("PageDown")
+    return unseen
 
 
 def walk_to_the_question(page, step, story):

@@ -1,6 +1,7 @@
 """The static site, built by the installed wheel."""
 
 import gzip
+import json
 import re
 import subprocess
 import sys
@@ -11,11 +12,24 @@ from threading import Thread
 import pytest
 from playwright.sync_api import expect
 
-from mcmc_lab.lessons import PAGES, SYLLABUS, load, story_of
+from mcmc_lab.lessons import PAGES, STORIES, SYLLABUS, load, story_of
 from mcmc_lab.workshop.paths import stops
-from tests.browser.reading import button, walk_to_the_question
+from tests.browser.reading import (
+    PHONE,
+    PROJECTOR,
+    button,
+    in_both_browsers,
+    read_on_a_phone,
+    read_on_a_projector,
+    walk_to_the_question,
+)
 
 APP = "https://lab.example.org"
+# Firefox tells Playwright of no download that a script makes.
+KEEP_THE_SAVED_FILE = """() => {
+  const { createObjectURL } = URL;
+  window.saved = new Promise(keep => (URL.createObjectURL = file => (keep(file.text()), createObjectURL(file))));
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -27,10 +41,11 @@ def folder(command, tmp_path_factory):
     return built
 
 
+@in_both_browsers
 def test_the_short_class_runs_from_disk_with_no_network(visit, folder):
     me = visit((folder / "index.html").as_uri(), wait=False, offline=True, reduced_motion="reduce")
     page = me.page
-    expect(me.player).to_have_attribute("data-step", "8000")
+    expect(page.get_by_role("img", name="What MCMC finds in it")).to_be_visible()
     page.get_by_role("link", name="Teach →").click()
     page.get_by_label("Open the steps in presenter mode").check()
     for stop in stops("short"):
@@ -52,6 +67,7 @@ def test_the_short_class_runs_from_disk_with_no_network(visit, folder):
     expect(page.get_by_role("heading", level=1)).to_have_text("Metropolis-Hastings")
 
 
+@in_both_browsers
 def test_every_scenario_and_section_shows_under_a_sub_path(visit, folder):
     handler = type("Quiet", (SimpleHTTPRequestHandler,), {"log_message": lambda *_: None})
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(handler, directory=folder.parent)) as server:
@@ -72,6 +88,7 @@ def test_every_scenario_and_section_shows_under_a_sub_path(visit, folder):
         server.shutdown()
 
 
+@in_both_browsers
 def test_an_open_section_describes_the_chosen_scenario(visit, folder):
     page = visit(f"{(folder / 'diagnostics.html').as_uri()}?view=explore&open=rhat", wait=False).page
     lesson = load("diagnostics")
@@ -81,6 +98,7 @@ def test_an_open_section_describes_the_chosen_scenario(visit, folder):
         expect(page.locator("#rhat")).to_contain_text(f"R-hat is {rhat:.3f}")
 
 
+@in_both_browsers
 def test_an_address_holds_its_beat_or_step_and_embed_shows_the_story_alone(visit, folder):
     address, story = (folder / "metropolis_hastings.html").as_uri(), story_of("metropolis_hastings")
     me = visit(f"{address}?embed=1&beat=2", wait=False, viewport={"width": 900, "height": 600})
@@ -91,6 +109,7 @@ def test_an_address_holds_its_beat_or_step_and_embed_shows_the_story_alone(visit
     expect(page.get_by_role("link")).to_have_count(0)
 
     me.go(address, wait=False)
+    assert me.copy_link() == f"{address}?view=story&beat=3"
     me.press("Explore")
     page.get_by_label("Scenario").select_option("trapped")
     expect(page.locator("#run")).to_contain_text("Do not trust this run")
@@ -106,6 +125,55 @@ def test_an_address_holds_its_beat_or_step_and_embed_shows_the_story_alone(visit
     expect(page.locator("[data-exercise=tune]")).to_contain_text("needs Python")
 
 
+@pytest.mark.parametrize("engine", ["firefox"])  # test_stories.py has Chromium do this in the dashboard
+def test_every_beat_of_every_story_works_and_fits_a_projector(visit, folder):
+    me, hidden = visit("about:blank", wait=False, reduced_motion="reduce", viewport=PROJECTOR), {}
+    for route in STORIES:
+        me.go(f"{(folder / f'{route}.html').as_uri()}?present=1", wait=False)
+        hidden[route] = read_on_a_projector(me.page, story_of(route))
+    assert not any(hidden.values()), hidden
+
+
+def test_on_a_phone_every_beat_of_every_story_shows_what_it_asks_for(visit, folder):
+    me, unseen = visit("about:blank", wait=False, reduced_motion="reduce", viewport=PHONE), {}
+    for route in STORIES:
+        me.go((folder / f"{route}.html").as_uri(), wait=False)
+        unseen[route] = read_on_a_phone(me.page, story_of(route))
+        expect(me.page.locator("html")).to_have_js_property("scrollWidth", PHONE["width"])
+    assert not any(unseen.values()), unseen
+
+
+@in_both_browsers
+def test_from_disk_every_page_knows_the_answers_and_the_place_that_the_others_keep(visit, folder):
+    """Firefox gives each file a memory of its own. Gibbs's answer is as an earlier release stored it."""
+    me = visit((folder / "gibbs.html").as_uri(), wait=False, reduced_motion="reduce")
+    page, attempt = (
+        me.page,
+        {"question": "Why?", "given": "1", "words": "An old one", "right": True, "link": ""},
+    )
+    stored = {"gibbs": {"title": "Gibbs sampling", "place": 6, "exercises": {"old": attempt}}}
+    page.evaluate("answers => localStorage['mcmc-lab:answers'] = answers", json.dumps(stored))
+    button(page, "Next").click()
+    me.go((folder / "index.html").as_uri(), wait=False)
+    expect(page.get_by_role("link", name="7. Gibbs sampling")).to_have_attribute("data-mark", "1 solved")
+    page.get_by_role("link", name="Go on from where you were").click()
+    expect(page.locator(".story h2")).to_have_text(story_of("gibbs")[1].heading)
+
+    def download_from(route):
+        me.go(f"{(folder / f'{route}.html').as_uri()}?view=explore&open=exercises", wait=False)
+        page.evaluate(KEEP_THE_SAVED_FILE)
+        me.press("Download my answers")
+        return page.evaluate("window.saved")
+
+    assert "An old one (right)" in download_from("why_sample")
+    page.get_by_role("radio").first.check()
+    page.on("dialog", lambda dialog: dialog.accept())
+    me.press("Clear my answers")
+    expect(page.get_by_role("radio").first).not_to_be_checked()
+    assert "Answer:" not in download_from("gibbs")
+
+
+@in_both_browsers
 def test_a_failure_in_the_gallery_plays_when_asked(visit, folder):
     me = visit(f"{(folder / 'diagnostics.html').as_uri()}?view=explore&open=gallery", wait=False)
     me.page.get_by_role("link", name="Play “Steps too small”").click()
