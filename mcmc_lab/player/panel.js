@@ -38,11 +38,13 @@ class PanelView {
     this.canvases = [...this.plot.querySelectorAll("canvas")];
     /** How many of the first layers go on the back canvas. */
     this.settled = 0;
+    /** Whether new rows go under what is there already. */
+    this.drawsBeneath = false;
     /** @type {Map<string, HandleView | BrushView>} */
     this.handles = new Map();
     /** @type {{x: Axis, y: Axis} | null} */
     this.zoomed = null;
-    /** @type {{view: View, back: Pen, front: Pen, rows: number[], high: number} | null} */
+    /** @type {{view: View, back: Pen, front: Pen, rows: number[], high: number, inFront: string} | null} */
     this.drawn = null;
     this.described = "";
     this.now = 0;
@@ -55,8 +57,16 @@ class PanelView {
   load(panel, look) {
     Object.assign(this, { panel, look, drawn: null, zoomed: null, settled: 0 });
     const { layers, handles } = panel;
-    while (this.settled < layers.length && !layers[this.settled].columns.tick) this.settled++;
-    while (this.settled < layers.length && PanelView.accumulates(layers[this.settled])) this.settled++;
+    /** @param {(layer: Layer) => unknown} belongs */
+    const settle = (belongs) => {
+      const before = this.settled;
+      while (this.settled < layers.length && belongs(layers[this.settled])) this.settled++;
+      return this.settled > before;
+    };
+    const hasGround = settle(({ columns }) => !columns.tick);
+    settle(PanelView.accumulates);
+    // Contours over a growing cloud of points would otherwise be stroked again in every frame.
+    this.drawsBeneath = !hasGround && settle(({ columns }) => !columns.tick);
     part(this.figure, ".unzoom").hidden = true;
     this.describe();
     for (const [name, { element }] of this.handles) {
@@ -153,8 +163,9 @@ class PanelView {
       const { clientWidth: width, clientHeight: height } = this.plot;
       const [back, front] = this.canvases.map((c) => freshPen(c, width, height, devicePixelRatio));
       const view = drawAxes(back, { x, y, square, indent }, width, height, this.look);
-      this.drawn = { view, back, front, high: x.high, rows: Array(this.settled).fill(0) };
+      this.drawn = { view, back, front, high: x.high, rows: Array(this.settled).fill(0), inFront: "" };
     }
+    const clockMoved = now !== this.now || phase !== this.phase;
     [this.now, this.phase] = [now, phase];
     const { view, back, front, rows } = this.drawn;
     layers.slice(0, this.settled).forEach((layer, i) => {
@@ -163,13 +174,19 @@ class PanelView {
       if (to > rows[i]) drawLayer(back, view, layer, { from, to, fresh: to, phase: 1 });
       rows[i] = to;
     });
-    front.clearRect(0, 0, view.right + 50, view.bottom + 50);
-    for (const layer of layers.slice(this.settled)) {
+    if (this.drawsBeneath) back.globalCompositeOperation = "destination-over";
+    const moving = layers.slice(this.settled);
+    const shown = moving.map((layer) => {
       const [from, to] = shownRows(layer, now);
       const { tick } = layer.columns;
       const fresh = layer.tween && tick && phase < 1 ? Math.max(from, rowsBy(tick, now - 1)) : to;
-      drawLayer(front, view, layer, { from, to, fresh, phase });
-    }
+      return { from, to, fresh, phase: fresh < to ? phase : 1 };
+    });
+    // A canvas that is touched at all is copied to the screen whole.
+    if (clockMoved && JSON.stringify(shown) === this.drawn.inFront) return;
+    this.drawn.inFront = JSON.stringify(shown);
+    front.clearRect(0, 0, view.right + 50, view.bottom + 50);
+    moving.forEach((layer, i) => drawLayer(front, view, layer, shown[i]));
     for (const handle of this.handles.values()) handle.draw(front, view);
     placeLabels([...this.handles.values()].filter((handle) => handle instanceof HandleView), view);
   }

@@ -1,6 +1,7 @@
 // A scene on show: its panels and captions, kept in step with a clock. The player and the story add buttons.
 
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+const WORDS_PAUSE = 125; // milliseconds between captions in fast play; none can be read, and each costs a layout
 
 class Stage {
   /**
@@ -19,6 +20,8 @@ class Stage {
     this.frame = 0;
     this.restTimer = 0;
     this.shown = "";
+    /** The time before which the words stay as they are. */
+    this.wordsDue = 0;
     this.resizes = new ResizeObserver((entries) => {
       for (const { target, contentRect } of entries) {
         const panel = this.panels.find(({ plot }) => plot === target);
@@ -32,7 +35,7 @@ class Stage {
   /** @type {(scene: Scene, look: Look) => void} */
   load(scene, look) {
     const { root, panels } = this;
-    [this.scene, this.shown] = [scene, ""];
+    [this.scene, this.shown, this.wordsDue] = [scene, "", 0];
     this.clock.fit(scene.last);
     for (const { figure, plot } of panels.splice(scene.panels.length)) {
       this.resizes.unobserve(plot);
@@ -75,13 +78,22 @@ class Stage {
     const state = [clock.now, phase, clock.playing].join();
     if (state === this.shown) return;
     this.shown = state;
-    const captions = part(root, ".captions");
-    captions.ariaLive = clock.playing ? "off" : "polite";
-    const told = scene.captions.map((caption) => tell(caption, clock.now));
-    told.forEach(({ text }, i) => setText(captions.children[i], text));
-    this.listener.onShow(told[0]?.lines ?? [], phase);
+    const isFast = clock.playing && clock.rate() > FASTEST_TWEEN;
+    if (!isFast || performance.now() >= this.wordsDue) {
+      this.showWords(phase);
+      this.wordsDue = isFast ? performance.now() + WORDS_PAUSE : 0;
+    }
     for (const panel of this.panels) panel.draw(clock.now, phase);
     Object.assign(root.dataset, { step: clock.now, last: scene.last });
+  }
+
+  /** @param {number} phase */
+  showWords(phase) {
+    const captions = part(this.root, ".captions");
+    captions.ariaLive = this.clock.playing ? "off" : "polite";
+    const told = this.scene.captions.map((caption) => tell(caption, this.clock.now));
+    told.forEach(({ text }, i) => setText(captions.children[i], text));
+    this.listener.onShow(told[0]?.lines ?? [], phase);
   }
 
   halt() {

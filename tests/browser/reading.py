@@ -65,7 +65,7 @@ def do_the_beat(page, beat):
 
 
 def read_on_a_projector(page, story):
-    """Does each beat in turn. Gives the pixels by which any runs behind the buttons, with its longest reason."""
+    """Does each beat in turn. Gives how far any runs behind the buttons, with its longest reason."""
     hidden = {}
     for number, beat in enumerate(story, 1):
         do_the_beat(page, beat)
@@ -77,7 +77,7 @@ def read_on_a_projector(page, story):
 
 
 def read_on_a_phone(page, story):
-    """Scrolls down each beat in turn. Gives the headings, choices and handles that were out of view at first."""
+    """Scrolls down each beat in turn. Gives the headings and controls that were out of view at first."""
     unseen = {}
     for number, beat in enumerate(story, 1):
         expect(page.locator(".story h2")).to_have_text(beat.heading)

@@ -27,8 +27,8 @@ from tests.browser.reading import (
 APP = "https://lab.example.org"
 # Firefox tells Playwright of no download that a script makes.
 KEEP_THE_SAVED_FILE = """() => {
-  const { createObjectURL } = URL;
-  window.saved = new Promise(keep => (URL.createObjectURL = file => (keep(file.text()), createObjectURL(file))));
+  const link = URL.createObjectURL;
+  window.saved = new Promise(keep => (URL.createObjectURL = file => (keep(file.text()), link(file))));
 }"""
 
 
