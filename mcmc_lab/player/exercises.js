@@ -68,14 +68,21 @@ class Exercises {
     this.showProgress();
   }
 
+  /** Where pages keep their answers apart, this takes a moment. @param {"tell" | "forget"} request */
+  async reach(request) {
+    this.root.ariaBusy = "true";
+    await this.options.reachOtherPages?.(request).catch((error) => alert(`One lesson is left out: ${error.message}.`));
+    this.root.ariaBusy = null;
+  }
+
   async download() {
-    await this.options.reachOtherPages?.("tell").catch((error) => alert(`Some answers may be missing, as ${error.message}.`));
+    await this.reach("tell");
     saveFile("my-answers.html", answersPage(this.store()), "text/html");
   }
 
   async forget() {
     if (!confirm("Clear your answers to every lesson's exercises, and your place and guesses in every story?")) return;
-    await this.options.reachOtherPages?.("forget").catch((error) => alert(`Some answers may remain, as ${error.message}.`));
+    await this.reach("forget");
     this.attempts = {};
     forgetProgress();
     for (const form of this.forms.values()) {

@@ -109,7 +109,7 @@ def test_an_address_holds_its_beat_or_step_and_embed_shows_the_story_alone(visit
     expect(page.get_by_role("link")).to_have_count(0)
 
     me.go(address, wait=False)
-    assert me.copy_link() == f"{address}?view=story&beat=3"
+    assert me.copy_link().startswith(f"{address}?view=story&beat=3")  # where the frame was left
     me.press("Explore")
     page.get_by_label("Scenario").select_option("trapped")
     expect(page.locator("#run")).to_contain_text("Do not trust this run")
@@ -155,7 +155,7 @@ def test_from_disk_every_page_knows_the_answers_and_the_place_that_the_others_ke
     page.evaluate("answers => localStorage['mcmc-lab:answers'] = answers", json.dumps(stored))
     button(page, "Next").click()
     me.go((folder / "index.html").as_uri(), wait=False)
-    expect(page.get_by_role("link", name="7. Gibbs sampling")).to_have_attribute("data-mark", "1 solved")
+    expect(page.locator("[data-progress=gibbs]")).to_have_attribute("data-mark", "1 solved")
     page.get_by_role("link", name="Go on from where you were").click()
     expect(page.locator(".story h2")).to_have_text(story_of("gibbs")[1].heading)
 

@@ -42,5 +42,9 @@ async function reachPages([first, ...rest], request) {
     return asker;
   };
   // A page that sees this one's number shares its memory, as all do in Chromium.
-  if ((await copyFrom(first)) !== recall("asker")) await Promise.all(rest.map(copyFrom));
+  const one = copyFrom(first);
+  if ((await one.catch(() => 0)) === recall("asker")) return;
+  const copies = [one, ...rest.map(copyFrom)];
+  await Promise.allSettled(copies); // a missing page must not cut the others short
+  await Promise.all(copies);
 }
