@@ -34,7 +34,7 @@ def keep_room(typed: str) -> None:
 
 def draw_week(number: int, week: course.Week) -> None:
     topic, lessons, work = st.columns(3, vertical_alignment="center", gap="xsmall")
-    topic.markdown(f"**Week {number}.** {week.topic}")
+    topic.markdown(f"**Week {number}. {week.topic}**")
     with lessons.container(horizontal=True, gap="xxsmall"):
         for route in week.lessons:
             st.page_link(page_file(route), label=f"{PAGES[route].title} →")

@@ -74,7 +74,7 @@ def test_the_site_holds_answers_only_when_asked(solutions):
 
 def test_the_course_has_every_lesson_once_and_the_sheets_in_order():
     assert len(WEEKS) == 13
-    assert all(week.lessons for week in WEEKS)
+    assert sorted(route for week in WEEKS for route in week.lessons) == sorted(SYLLABUS)
     assert [week.sheet for week in WEEKS if week.sheet] == list(sheets())
 
 

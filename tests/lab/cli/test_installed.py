@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import zipfile
 from fractions import Fraction
 
 import pytest
@@ -91,3 +92,8 @@ def test_chain(installed, matrix, periods, stationary, has_limit, reversible):
     assert result["stationary"] == distributions
     assert result["limiting"] == (distributions[0] if has_limit else None)
     assert result["reversible"] is reversible
+
+
+def test_the_homework_sheets_are_in_the_wheel(wheel):
+    shipped = {name.rpartition("/")[2] for name in zipfile.ZipFile(wheel).namelist() if "/sheets/" in name}
+    assert shipped >= {f"pumps.{kind}" for kind in ("md", "py", "csv", "txt")}
