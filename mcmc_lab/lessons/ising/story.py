@@ -146,9 +146,7 @@ def _cell_by_cell(rng: np.random.Generator, model: Ising, steps: int = 40) -> Sc
     ring = Layer(
         "points", "rejected", column + 0.5, 3.5 - row, tick=2 * step, show="latest", symbol="ring", size=20
     )
-    dots = Layer(
-        "points", "rejected", columns.T + 0.5, 3.5 - rows.T, tick=2 * step.repeat(4), show="latest", size=8
-    )
+    dots = Layer("points", "rejected", columns.T + 0.5, 3.5 - rows.T, tick=2 * step.repeat(4), show=1, size=8)
     panel = grid_panel("4 × 4 cells", blue, np.r_[0, 2 * step + 1])
     told = {
         "around": around.repeat(2),
