@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_core.dose_response.quantiles import Interval, interval
+from mcmc_core.diagnostics.intervals import Interval, interval
 from mcmc_core.dose_response.yes_no_model import YesNoModel
 from mcmc_core.numerics.special_functions import chi_square_tail, f_tail
 

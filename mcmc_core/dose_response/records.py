@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mcmc_core.base import Array, Indices
-from mcmc_core.dose_response.quantiles import Interval
+from mcmc_core.diagnostics.intervals import Interval
 
 
 class Ratio(NamedTuple):

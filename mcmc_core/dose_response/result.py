@@ -15,13 +15,13 @@ from mcmc_core.base import Array, Indices, InputError, Notice, Trace
 from mcmc_core.base.frames import Tabular, frame
 from mcmc_core.diagnostics import Summary, summarise
 from mcmc_core.diagnostics.chains import ess_mean
+from mcmc_core.diagnostics.intervals import Band, Interval, interval, quantiles
 from mcmc_core.diagnostics.summary import FIGURES, ParameterSummary
 from mcmc_core.dose_response import wording
 from mcmc_core.dose_response.checks import Parallelism
 from mcmc_core.dose_response.comparison import Candidate, Scored, leave_one_out, ranked
 from mcmc_core.dose_response.hill_model import HillModel
 from mcmc_core.dose_response.progress import stage
-from mcmc_core.dose_response.quantiles import Band, Interval, interval, quantiles
 from mcmc_core.dose_response.records import Potency, Ratio, Rows, Sensitivity
 from mcmc_core.dose_response.table import MAX_DOSES
 from mcmc_core.dose_response.warnings import has_converged, not_parallel

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mcmc_core.base import Array, InputError, Notice
+from mcmc_core.diagnostics.intervals import Band, Interval
 from mcmc_core.dose_response.checks import SIGNIFICANT, replicate_heterogeneity
 from mcmc_core.dose_response.curves import CURVES
 from mcmc_core.dose_response.defaults import Default
 from mcmc_core.dose_response.prediction import Predicted, predict
-from mcmc_core.dose_response.quantiles import Band, Interval
 from mcmc_core.dose_response.result import ENOUGH_DRAWS, CurveFit
 from mcmc_core.dose_response.warnings import yes_no_warnings
 from mcmc_core.dose_response.yes_no_model import YesNoModel

@@ -8,7 +8,7 @@ import numpy as np
 
 from mcmc_core.base import Array, InputError, Trace
 from mcmc_core.base.frames import Tabular, frame
-from mcmc_core.dose_response.quantiles import LEVELS, Interval
+from mcmc_core.diagnostics.intervals import LEVELS, Interval
 from mcmc_core.expressions.tree import Node, walk
 from mcmc_core.typed_models.language import Model
 from mcmc_core.typed_models.language.binding import GAPS

@@ -8,7 +8,7 @@ import numpy as np
 
 from mcmc_core.base import Array, Indices, Trace
 from mcmc_core.base.frames import Tabular, frame
-from mcmc_core.dose_response.quantiles import LEVELS, Band
+from mcmc_core.diagnostics.intervals import LEVELS, Band
 from mcmc_core.typed_models.language import Columns, Model
 from mcmc_core.typed_models.language.model import Observation
 from mcmc_core.typed_models.predictive.draws import blocks, resampled

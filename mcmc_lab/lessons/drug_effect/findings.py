@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mcmc_core import diagnostics
-from mcmc_core.dose_response.quantiles import quantiles
+from mcmc_core.diagnostics.intervals import quantiles
 from mcmc_core.dose_response.warnings import OUTSIDE_LIMIT, overlap_of
 from mcmc_lab.lesson_kit import Estimate, estimate_mean, number
 from mcmc_lab.lessons.drug_effect.trial import Trial

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from mcmc_core.base import Array, Indices
+from mcmc_core.diagnostics.intervals import quantiles
 from mcmc_core.dose_response.logistic import expit
-from mcmc_core.dose_response.quantiles import quantiles
 from mcmc_lab.lesson_kit import number, panels
 from mcmc_lab.lesson_kit.layers import CIRCLE, frames
 from mcmc_lab.lesson_kit.moves import move_ticks, proposal_layers

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_core.dose_response.quantiles import quantiles
+from mcmc_core.diagnostics.intervals import quantiles
 from mcmc_lab.lesson_kit import number
 from mcmc_lab.lesson_kit.layers import CIRCLE, chain_layer, counted_bars
 from mcmc_lab.lesson_kit.patients import GRID, P_AXIS, POSTERIOR

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mcmc_core.base import Array, InputError
+from mcmc_core.diagnostics.intervals import LEVELS
 from mcmc_core.dose_response.logistic import Counts, LogisticPosterior, expit
 from mcmc_core.dose_response.logistic_grid import PosteriorGrid, posterior_grid
 from mcmc_core.dose_response.published import TABLES
-from mcmc_core.dose_response.quantiles import LEVELS
 from mcmc_core.dose_response.table import checked_rows, merged
 from mcmc_core.dose_response.yes_no_model import YesNoModel
 from mcmc_lab.lesson_kit import Settings
