@@ -3,11 +3,10 @@
 import numpy as np
 
 from mcmc_core.base import Array, Notice
-from mcmc_core.integrals.problem import Integrand
 
 LEAST_ACCEPTED = 30
 _LEAST_SEEN = 10  # draws that carry the variance
-_FAR_OFF = 5  # standard errors: chance alone gives this once in two million runs
+FAR_OFF = 5  # standard errors: chance alone gives this once in two million runs
 _ADVICE = "Use more draws, or a proposal that goes where the function is large."
 
 INFINITE_RANGE = Notice(
@@ -50,14 +49,8 @@ def too_few_accepted(accepted: int, proposed: int) -> Notice:
     )
 
 
-def of_error(terms: Array, error: float, values: Array, spread: float, function: Integrand) -> Notice | None:
-    """Why `error` should not be shown for the mean of `terms`. Their `values` should have the sd `spread`.
-
-    All are in units of the function's scale.
-    """
-    is_near = abs(terms.mean() - function.exact / function.scale) <= _FAR_OFF * error + function.error
-    if is_near and error < 2 * function.accuracy:  # no variance, as with mirrored pairs on a straight line
-        return None
+def of_error(terms: Array, values: Array, spread: float, *, is_near: bool) -> Notice | None:
+    """Why the mean of `terms` should get no error bar. Their `values` should have the sd `spread`."""
     if doubt := of_few(values):
         return doubt
     if _carriers(terms) < min(_LEAST_SEEN, len(terms) / 4):

@@ -149,9 +149,8 @@ def averaged(integral: Integral, u: Array) -> Method:
         return Method(warnings=(doubts.INFINITE_RANGE,))
     x = _draws(integral.source, u)
     values = integral.volume * integral.function(x.reshape(-1, x.shape[2]))
-    return _judged(
-        integral.function, x, values.reshape(len(x), -1).mean(axis=1), values, integral.function.spread
-    )
+    terms = values.reshape(len(x), -1).mean(axis=1)
+    return _judged(integral.function, x, terms, values, integral.function.spread, is_plain=True)
 
 
 def _controlled(integral: Integral, control: Integrand, direct: Method) -> Method:
@@ -171,7 +170,7 @@ def importance(integral: Integral, proposal: TypedProposal, u: Array) -> Method:
     terms = reduction.weighted(
         integral.function(points), integral.log_p(points), proposal.density.log(points)
     )
-    return _judged(integral.function, x, terms, terms, proposal.spread, doubts.HEAVY_WEIGHTS)
+    return _judged(integral.function, x, terms, terms, proposal.spread, if_infinite=doubts.HEAVY_WEIGHTS)
 
 
 def _rejection(
@@ -188,10 +187,10 @@ def _rejection(
         method = Method(warnings=(doubts.too_few_accepted(count, len(x)),))
     elif integral.p:
         terms = function(points[accepted])
-        method = _judged(integral.function, x[accepted], terms, terms, function.spread)
+        method = _judged(function, x[accepted], terms, terms, function.spread, is_plain=True)
     else:
         terms = m * np.sign(function(points)) * accepted
-        method = _judged(integral.function, x, terms, terms, 0.0)
+        method = _judged(function, x, terms, terms, 0.0)
     return method, m, float(accepted.mean())
 
 
@@ -201,15 +200,21 @@ def _judged(
     terms: Array,
     values: Array,
     spread: float,
+    *,
     if_infinite: Notice = doubts.INFINITE_VARIANCE,
+    is_plain: bool = False,
 ) -> Method:
-    """`values` are the single draws' own, and `spread` is the sd that they should show."""
+    """`values` are the single draws' own, and `spread` is the sd that they should show.
+
+    A plain average of h uses no constant from quadrature, so its numerical error shrinks with its sd.
+    """
     scale = function.scale  # as the unit, so that no square overflows
-    error = math.hypot(reduction.standard_error(terms / scale), function.accuracy)
-    doubt = (
-        if_infinite
-        if spread == math.inf
-        else doubts.of_error(terms / scale, error, values / scale, spread, function)
-    )
-    se, warnings = (None, (doubt,)) if doubt else (error * scale, ())
+    floor = function.accuracy * (min(float(np.std(values / scale)) + 0.01, 1) if is_plain else 1)
+    error, exact = reduction.standard_error(terms / scale), function.exact / scale
+    is_near = abs(terms.mean() / scale - exact) <= doubts.FAR_OFF * math.hypot(error, floor) + function.error
+    doubt: Notice | None = if_infinite
+    if spread < math.inf:
+        is_exact = is_near and error < floor  # as mirrored pairs are on a straight line
+        doubt = None if is_exact else doubts.of_error(terms / scale, values / scale, spread, is_near=is_near)
+    se, warnings = (None, (doubt,)) if doubt else (math.hypot(error, floor) * scale, ())
     return Method(float(terms.mean()), se, None, warnings, points, terms)

@@ -17,7 +17,8 @@ def eigenvalues(matrix: Array, classes: Sequence[Indices]) -> Complex:
     """From the largest in size down, and NaN for any that rounding decides. Each class gives its own."""
     found = np.concatenate([_of_class(matrix[np.ix_(members, members)]) for members in classes])
     found = np.round(found, 12) + 0.0
-    return found[np.lexsort((-found.imag, -found.real, -np.round(np.abs(found), 10)))]
+    order = np.lexsort((-found.imag, -found.real, -np.round(np.abs(found), 10)))
+    return found[order].astype(np.complex128)
 
 
 def _of_class(block: Array) -> Complex:

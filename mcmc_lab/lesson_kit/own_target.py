@@ -8,7 +8,6 @@ from mcmc_core.base import InputError, Target
 from mcmc_core.formulas import MAX_LENGTH, constant, target_from_formula, variables
 from mcmc_core.teaching.catalogue import TARGETS
 from mcmc_lab.lesson_kit import Choice, Control, Settings, Text, Toggle
-from mcmc_lab.lesson_kit.blocks import Block, Controls
 from mcmc_lab.lesson_kit.own_weights import weighted_target
 from mcmc_lab.lesson_kit.sketch import FIRST_SKETCH, Curve, read_heights, sketched_target
 
@@ -125,11 +124,6 @@ WEIGHTS = Text(
     shared=True,
 )
 WHOLE_CONTROLS = (WHOLE, WEIGHTS)
-
-
-def whole_fields(settings: Settings) -> list[Block]:
-    """For a lesson's `above`."""
-    return [Controls([control.key]) for control in WHOLE_CONTROLS if control.when(settings)]
 
 
 def target_controls(ids: Iterable[str], default: str, *, whole: bool = False) -> tuple[Control, ...]:

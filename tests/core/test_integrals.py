@@ -132,3 +132,8 @@ def test_a_frame_has_a_row_for_each_method():
     table = estimate("x^2", bounds=UNIT, draws=1000).to_frame()
     assert table.index.tolist() == ["direct", "antithetic", "stratified"]
     assert table["exact"].tolist() == pytest.approx([1 / 3] * 3)
+
+
+def test_a_large_offset_leaves_the_standard_error_as_it_is():
+    found = estimate("x", under="dnorm(x, 1e6, 0.1)")
+    assert found.methods["direct"].se == pytest.approx(0.001, rel=0.05)

@@ -16,7 +16,7 @@ from mcmc_lab.lesson_kit import (
     run_length,
 )
 from mcmc_lab.lesson_kit.own_function import FUNCTION, with_own_function
-from mcmc_lab.lesson_kit.own_target import DRAWN, OWN, OWN_CONTROLS, WEIGHTED, WHOLE_CONTROLS, whole_fields
+from mcmc_lab.lesson_kit.own_target import DRAWN, OWN, OWN_CONTROLS, WEIGHTED, WHOLE_CONTROLS
 from mcmc_lab.lessons.inverse_transform.distributions import DISTRIBUTIONS, Inversion, invert, log_density
 from mcmc_lab.lessons.inverse_transform.exercises import EXERCISES
 from mcmc_lab.lessons.inverse_transform.scene import inversion_scene
@@ -132,7 +132,6 @@ LESSON = Lesson(
     controls=CONTROLS,
     scenarios=SCENARIOS,
     opens_on="patients",
-    above=whole_fields,
     run=run,
     sections=SECTIONS,
     maths=MATHS,

@@ -16,7 +16,7 @@ from mcmc_lab.lesson_kit import (
     run_length,
 )
 from mcmc_lab.lesson_kit.moves import BURN_IN
-from mcmc_lab.lesson_kit.own_target import WEIGHTED, target_controls, whole_fields
+from mcmc_lab.lesson_kit.own_target import WEIGHTED, target_controls
 from mcmc_lab.lesson_kit.starts import DRAWN_START
 from mcmc_lab.lessons.metropolis_hastings.exercises import EXERCISES
 from mcmc_lab.lessons.metropolis_hastings.handles import on_drag
@@ -182,7 +182,6 @@ LESSON = Lesson(
     controls=CONTROLS,
     scenarios=SCENARIOS,
     opens_on="patients",
-    above=whole_fields,
     run=run,
     sections=SECTIONS,
     maths=MATHS,

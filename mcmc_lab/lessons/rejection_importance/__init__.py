@@ -22,7 +22,7 @@ from mcmc_lab.lesson_kit import (
 )
 from mcmc_lab.lesson_kit.blocks import Block, Controls
 from mcmc_lab.lesson_kit.own_function import FUNCTION, with_own_function
-from mcmc_lab.lesson_kit.own_target import DRAWN, OWN, WEIGHTED, target_controls, whole_fields
+from mcmc_lab.lesson_kit.own_target import DRAWN, OWN, WEIGHTED, target_controls
 from mcmc_lab.lessons.rejection_importance.exercises import EXERCISES
 from mcmc_lab.lessons.rejection_importance.figures import LOW_ENVELOPE
 from mcmc_lab.lessons.rejection_importance.sample import (
@@ -181,10 +181,7 @@ def run(settings: Settings) -> Outcome[Sample]:
 
 
 def above(settings: Settings) -> list[Block]:
-    return [
-        *whole_fields(settings),
-        Controls([OWN_PROPOSAL.key] * OWN_PROPOSAL.when(settings) + [FUNCTION.key]),
-    ]
+    return [Controls([control.key for control in (OWN_PROPOSAL, FUNCTION) if control.when(settings)])]
 
 
 def _fault_in_the_method(sample: Sample) -> str | None:
