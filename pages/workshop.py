@@ -19,9 +19,11 @@ from mcmc_lab.workshop.handout import (
     is_this_computer,
     link_for_students,
     qr_code,
-    web_address,
+    room_address,
 )
 from mcmc_lab.workshop.paths import INTRODUCTION, PATHS, stops
+
+here = (st.context.url or "http://localhost:8501").removesuffix("/workshop").removesuffix("/~/+")
 
 
 def keep_room(typed: str) -> None:
@@ -29,7 +31,7 @@ def keep_room(typed: str) -> None:
     st.session_state["workshop-address"] = typed
     visitor().room = ""
     with suppress(InputError):  # the page reports it
-        visitor().room = web_address(typed)
+        visitor().room = room_address(typed, here)
 
 
 def draw_week(number: int, week: course.Week) -> None:
@@ -89,7 +91,6 @@ with guide:
 
 with room:
     st.header("For the room", anchor=False)
-    here = (st.context.url or "http://localhost:8501").removesuffix("/workshop").removesuffix("/~/+")
     st.session_state.setdefault("workshop-address", here)
     typed = st.text_input(
         "Address to open",
@@ -100,7 +101,7 @@ with room:
         help="This browser remembers it, and puts it in the links that you copy.",
     )
     try:
-        address = web_address(typed)
+        address = room_address(typed, here)
     except InputError as error:
         st.error(display.plain(str(error)))
     else:

@@ -9,7 +9,7 @@ from mcmc_lab.dashboard import components
 from mcmc_lab.dashboard.menu import menu
 from mcmc_lab.dashboard.state import visitor
 from mcmc_lab.dashboard.tour import draw_tour
-from mcmc_lab.lessons import STORIES
+from mcmc_lab.lessons import PAGES
 
 
 def _style(name: str) -> str:
@@ -31,7 +31,7 @@ def set_up(title: str, *, presenting: bool = False, on_room: Callable[[str], Non
     st.html(f"<style>{_PAGE_STYLE}{_PRESENTER_STYLE * presenting}</style>")
     story = me.route if me.view != "explore" else ""  # Explore writes its own address
     place = {"story": story, "visit": me.visit, "manner": me.manner}
-    data = {**place, "routes": STORIES, "room": me.room, "wantsRoom": on_room is not None}
+    data = {**place, "routes": list(PAGES), "room": me.room, "wantsRoom": on_room is not None}
     components.show("page", key="unseen-page", data=data, room=on_room)
 
 

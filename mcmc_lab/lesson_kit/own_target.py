@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from mcmc_core.base import InputError, Target
-from mcmc_core.formulas import MAX_LENGTH, constant, target_from_formula, variables
+from mcmc_core.formulas import MAX_LENGTH, constant, target_from_formula, typeset, typeset_name, variables
 from mcmc_core.teaching.catalogue import TARGETS
 from mcmc_lab.lesson_kit import Choice, Control, Settings, Text, Toggle
 from mcmc_lab.lesson_kit.own_weights import weighted_target
@@ -28,6 +28,12 @@ def is_typed(settings: Settings) -> bool:
 
 def is_drawn(settings: Settings) -> bool:
     return settings.get("target") == DRAWN
+
+
+def formula_in_maths(formula: str) -> str:
+    """Markdown. Inline maths wraps, where a displayed formula would be cut off."""
+    names = ", ".join(map(typeset_name, variables(formula)))
+    return rf"$\displaystyle \tilde\pi({names}) = {typeset(formula)}$"
 
 
 def read_bounds(text: str) -> list[tuple[float, float]]:

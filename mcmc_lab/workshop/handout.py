@@ -9,7 +9,7 @@ import segno
 
 from mcmc_core.base import InputError
 from mcmc_lab.lesson_kit import Exercise, Question
-from mcmc_lab.lessons import SYLLABUS, load
+from mcmc_lab.lessons import PAGES, SYLLABUS, load
 from mcmc_lab.scene.text import line, paragraphs
 from mcmc_lab.tools.page import document
 from mcmc_lab.workshop.glossary import GLOSSARY_TEXT
@@ -27,6 +27,19 @@ def web_address(typed: str) -> str:
     ):
         raise InputError("That is not a web address. Type one such as http://192.168.1.20:8501.")
     return address.rstrip("/")
+
+
+def room_address(typed: str, here: str) -> str:
+    """The same, from any address that was copied from the browser. `here` is this dashboard's own."""
+    address = web_address(re.split(r"[?#]", typed)[0])
+    base, _, page = address.rpartition("/")
+    if address == here or not urlsplit(address).path:
+        return address
+    if page.endswith(".html"):
+        raise InputError(
+            "That is a page of the static site, which has handouts of its own. Type a dashboard's address."
+        )
+    return base if page.lower() in PAGES else address
 
 
 def is_this_computer(address: str) -> bool:

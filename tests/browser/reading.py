@@ -44,7 +44,11 @@ def do_the_beat(page, beat):
     expect(story.get_by_role("heading")).to_have_text(beat.heading)
     if not isinstance(action, Step | Predict | Drag):
         return
-    before = picture(page)
+
+    def shown():  # the answer to a sum may appear in the caption alone
+        return picture(page), isinstance(action, Predict) and page.locator(".story .captions").text_content()
+
+    before = shown()
     if isinstance(action, Step):
         button(page, "Step").click()
     elif isinstance(action, Predict):
@@ -61,7 +65,7 @@ def do_the_beat(page, beat):
         handle = page.locator(".story").get_by_role("slider", name=action.label)
         handle.press(key)
         expect(handle).to_have_attribute("aria-valuetext", text)
-    assert picture(page) != before, beat.id
+    assert shown() != before, beat.heading
 
 
 def read_on_a_projector(page, story):

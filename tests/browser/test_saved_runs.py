@@ -10,9 +10,15 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from mcmc_lab.lessons import load, story_of
+from mcmc_lab.standalone.files import run_page
 from tests.browser.reading import button, do_the_beat
 
 MARKUP = "</script><img src=x>"
+NOTE_EACH_PROGRESS = """() => {
+  window.seen = [];
+  const note = () => seen.push(...[...document.querySelectorAll('body > [role=progressbar]')].map(String));
+  new MutationObserver(note).observe(document.body, { childList: true, subtree: true });
+}"""
 
 
 def test_a_saved_page_plays_from_disk_and_in_a_frame_and_makes_no_request(visit, tmp_path):
@@ -28,6 +34,8 @@ def test_a_saved_page_plays_from_disk_and_in_a_frame_and_makes_no_request(visit,
     friend.go(saved.as_uri(), wait=False)
     expect(friend.player).to_have_attribute("data-step", "41")
     assert (friend.estimates(), friend.player.locator(".captions").inner_text()) == (estimates, captions)
+    expect(friend.page.locator("math")).to_contain_text("7")
+    expect(friend.page.get_by_text("As typed: exp(-(x-7)^2)")).to_be_visible()
     assert requests == [saved.as_uri()]
 
     course = tmp_path / "course.html"
@@ -35,6 +43,14 @@ def test_a_saved_page_plays_from_disk_and_in_a_frame_and_makes_no_request(visit,
     frame = friend.go(course.as_uri(), wait=False).page.frame_locator("iframe")
     button(frame, "Step forward").click()
     expect(frame.locator(".player")).to_have_attribute("data-step", "42")
+
+
+def test_a_saved_race_has_its_standings():
+    lesson = load("compare")
+    settings = lesson.settings(lesson.short_run(lesson.settings()))
+    outcome = lesson.run(settings)
+    standings = run_page(lesson, settings, outcome).partition('aria-label="Standings"')[2]
+    assert standings.count("<tr") == 1 + len(outcome.detail) > 1
 
 
 def test_a_states_name_stays_text_in_a_saved_page(visit, tmp_path):
@@ -48,7 +64,9 @@ def test_a_states_name_stays_text_in_a_saved_page(visit, tmp_path):
 def test_the_animation_loops_and_ends_on_the_picture_which_has_twice_its_resolution(visit, tmp_path):
     me = visit("metropolis_hastings?open=downloads")
     still = Image.open(me.download("Download a picture (PNG)", tmp_path / "run.png")).convert("RGB")
+    me.page.evaluate(NOTE_EACH_PROGRESS)
     film = Image.open(me.download("Download an animation (GIF)", tmp_path / "run.gif"))
+    assert len(me.page.evaluate("seen")) >= film.n_frames  # the page had its turn between frames
     assert still.size == (2 * film.width, 2 * film.height)
     assert film.width == pytest.approx(me.player.bounding_box()["width"], abs=20)
     assert film.info["loop"] == 0 and film.n_frames > 30

@@ -90,8 +90,9 @@ def test_a_guess_is_remembered_but_not_given_away_to_a_class(visit):
 
 def test_a_storys_link_holds_its_paused_step_or_dragged_value_and_leads_to_the_room(visit):
     (stepped, _), (dragged, beat) = first_beat_with(Step), first_beat_with(Drag)
-    me = visit(f"{ROUTE}?beat={stepped}&present=1", reduced_motion="reduce")
-    me.page.evaluate("localStorage['mcmc-lab:room'] = JSON.stringify('http://room.example')")
+    me = visit("about:blank", wait=False, reduced_motion="reduce")
+    me.page.add_init_script("localStorage['mcmc-lab:room'] = JSON.stringify('http://room.example/workshop')")
+    me.go(f"{ROUTE}?beat={stepped}&present=1")
     for _ in range(3):
         me.press("Step")
     links = {me.copy_link(): me.player.locator(".captions").text_content()}

@@ -8,7 +8,7 @@ from mcmc_lab.lessons import CORE_PATH, SYLLABUS, load, story_of
 from mcmc_lab.scene.text import line
 from mcmc_lab.standalone.site.workshop import workshop_files
 from mcmc_lab.workshop.course import WEEKS
-from mcmc_lab.workshop.handout import handout, web_address
+from mcmc_lab.workshop.handout import handout, room_address, web_address
 from mcmc_lab.workshop.homework import sheets
 from mcmc_lab.workshop.paths import PATHS, STOPS, stops
 
@@ -84,3 +84,17 @@ def test_addresses_are_completed_or_refused():
     for typed in ("", "my laptop", 'http://a"><img src=x>', "javascript://x"):
         with pytest.raises(InputError):
             web_address(typed)
+
+
+def test_a_rooms_address_loses_the_page_that_it_was_copied_with():
+    here = "https://lab.example.org/workshop"  # a dashboard under a path that is also a page's name
+    for typed in (
+        "10.0.0.2:8501/workshop",
+        "10.0.0.2:8501/Gibbs/",
+        "http://10.0.0.2:8501/gibbs?view=story#top",
+    ):
+        assert room_address(typed, here) == "http://10.0.0.2:8501"
+    assert room_address(here, here) == room_address(f"{here}/gibbs", here) == here
+    assert room_address("gibbs", here) == "http://gibbs"
+    with pytest.raises(InputError, match="static site"):
+        room_address("https://example.org/course/index.html", here)

@@ -20,6 +20,12 @@ history.pushState = function (state, unused, url) {
   History.prototype[method].call(history, state, unused, url);
 };
 
+/** An earlier version kept a room's address with the page's name that it was copied with. */
+function correctKeptRoom() {
+  const [, base, page] = recall("room")?.match(/^(.+\/\/.+)\/(\w+)$/) ?? [];
+  if (routes.includes(page) && !location.href.startsWith(`${base}/${page}/`)) remember("room", base);
+}
+
 function followsLink() {
   return window.event?.type === "click" && window.event.composedPath().some((node) => node instanceof HTMLAnchorElement);
 }
@@ -39,6 +45,7 @@ export default function ({ data, setTriggerValue }) {
   }
   [lastVisit, routes] = [visit, data.routes];
   markProgress();
+  correctKeptRoom();
   if (room !== null) remember("room", room);
   else if (data.wantsRoom && recall("room")) setTriggerValue("room", recall("room"));
 }

@@ -127,7 +127,7 @@ class Explore:
             download(
                 "Download a page that plays (HTML)",
                 route,
-                lambda: run_page(SYLLABUS[route].title, outcome),
+                lambda: run_page(self._lesson, self._blocks.settings, outcome),
                 kind="page",
             )
             download("Download an animation (GIF)", route, kind="animation")
