@@ -13,7 +13,6 @@ from mcmc_core.draw_checking.differences import Check, failed, run_checks
 from mcmc_core.draw_checking.matched import Joint, Matched
 from mcmc_core.draw_checking.mistakes import REJECTIONS, likely_mistakes
 from mcmc_core.draw_checking.outliers import outlier_effects, warmup_effects, warmup_length
-from mcmc_core.draw_checking.reference import Reference
 from mcmc_core.draw_checking.rejections import NO_REPEATS, has_dropped_rejections, walks_without_repeats
 from mcmc_core.draw_checking.rounding import is_whole
 from mcmc_core.draw_checking.suspects import find_suspects, moves_as_one
@@ -52,7 +51,7 @@ def examine(matched: Matched, *, own_sampler: bool, weights: Array | None) -> Fi
     checks = run_checks(kept, reference) + run_checks(matched.defined[:, warmup:], matched.defined_reference)
     wrong = _clearest(failed(checks)) or list(outlier_effects(kept, reference))
     is_wrong = bool(wrong) and any(check.name in reference.names for check in failed(checks) or checks)
-    ess = math.nan if _has_stuck_label(kept, reference) else _least_ess(everything[:, warmup:])
+    ess = _least_ess(everything[:, warmup:], matched)
     found = Findings(checks, early + wrong, inconclusive=_too_few(ess))
 
     if missed := reference.missed_mode(kept):
@@ -71,7 +70,7 @@ def examine(matched: Matched, *, own_sampler: bool, weights: Array | None) -> Fi
         is_wrong |= _check_conditionals(joint, warmup, found)
     if is_a_students_chain and reference.names and not any(m.code == "stale_values" for m in found.mistakes):
         _name_mistakes(kept, matched, found, is_wrong)
-    if weights is not None and found.differences and _has_infinite_variance(weights):
+    if weights is not None and (found.differences or found.inconclusive) and _has_infinite_variance(weights):
         return Findings(checks, inconclusive=_HEAVY_WEIGHTS)
     return found
 
@@ -90,14 +89,11 @@ def _check_conditionals(joint: Joint, warmup: int, found: Findings) -> bool:
     """Whether any fails. What is said of them goes first, since it points to the line that is wrong."""
     draws, names = joint.draws[:, warmup:], joint.target.names
     if draws.shape[1] < _LEAST_DRAWS:
-        found.inconclusive = found.inconclusive or f"{_TOO_SHORT} each chain needs {_LEAST_DRAWS} draws."
-        return False
+        return _left_out(f"a chain needs {_LEAST_DRAWS} draws", found)
     conditionals = Conditionals(draws, joint.unrounded[:, warmup:], joint.target)
     if conditionals.is_spoilt:
-        note = "The draws have too few digits for their full conditionals to be checked. Save more digits."
-        found.notes.append(note)
-        found.inconclusive = found.inconclusive or ("" if found.checks else note)
-    elif len(names) > MOST_PARAMETERS:
+        return _left_out("the draws must be saved with more digits", found)
+    if len(names) > MOST_PARAMETERS:
         found.notes.append(
             f"Full conditionals were checked for {len(conditionals.tested)} of the parameters."
         )
@@ -112,10 +108,16 @@ def _check_conditionals(joint: Joint, warmup: int, found: Findings) -> bool:
         given = "the other parameters" if len(names) != 2 else next(n for n in names if n != worst.name)
         found.differences.insert(0, f"given {given}, the draws of {worst.name} {worst.how}")
     if conditionals.impossible > 0.01:
-        found.differences.insert(
-            0, f"{conditionals.impossible:.0%} of the draws are impossible under the target"
-        )
+        share = f"{conditionals.impossible:.0%}"
+        found.differences.insert(0, f"{share} of the draws are impossible under the target")
     return bool(failures)
+
+
+def _left_out(need: str, found: Findings) -> bool:
+    found.notes.append(f"The full conditionals were not checked: for that, {need}.")
+    if not found.checks:  # and so nothing was
+        found.inconclusive = found.inconclusive or found.notes[-1]
+    return False
 
 
 def _name_mistakes(draws: Array, matched: Matched, found: Findings, is_wrong: bool) -> None:
@@ -145,18 +147,23 @@ def _clearest(checks: Sequence[Check]) -> list[str]:
     return texts
 
 
-def _has_stuck_label(draws: Array, reference: Reference) -> bool:
-    return any(
-        isinstance(exact, WholeNumbers) and not np.ptp(x) and exact.pdf(x[0, :1])[0] < 0.99
-        for x, exact in zip(np.moveaxis(draws, 2, 0), reference.marginals, strict=True)
-    )
-
-
-def _least_ess(draws: Array) -> float:
-    """NaN if a parameter never moves, unless it is a whole number, which may be all but certain."""
-    columns = list(np.moveaxis(draws, 2, 0))
-    moving = [x for x in columns if np.ptp(x) or not is_whole(x)] or columns
-    return float(np.min([size(x) for x in moving for size in (ess_bulk, ess_tail)]))
+def _least_ess(draws: Array, matched: Matched) -> float:
+    """NaN if a parameter never moves, unless it is a whole number that may be all but certain."""
+    parts = matched.reference, matched.defined_reference
+    marginals = {
+        name: exact for part in parts for name, exact in zip(part.names, part.marginals, strict=True)
+    }
+    target = matched.joint.target if matched.joint else None
+    sizes = []
+    for i, name in enumerate(target.names if target else marginals):
+        x, exact = draws[:, :, i], marginals.get(name)
+        if exact is None:
+            may_stay = target is not None and any(target.whole) and target.whole[i]
+        else:
+            may_stay = isinstance(exact, WholeNumbers) and exact.pdf(x[0, :1])[0] > 0.99
+        if np.ptp(x) or not may_stay:
+            sizes += [ess_bulk(x), ess_tail(x)]
+    return float(np.min(sizes or math.nan))
 
 
 def _too_few(ess: float) -> str:

@@ -63,9 +63,8 @@ def match(trace: Trace, reference: Reference) -> Matched:
         saved, before = (np.dstack([values[name][k] for name in parameters]) for k in (0, 1))
         for i, name in enumerate(parameters):
             if name not in whole and is_whole(saved[:, :, i]) and (side := flat_side(saved, i, target)):
-                given[name] = before[:, :, i] = saved[:, :, i] = saved[:, :, i] + side * rng.random(
-                    chains.shape[:2]
-                )
+                spread = saved[:, :, i] + side * rng.random(chains.shape[:2])
+                given[name] = before[:, :, i] = saved[:, :, i] = spread
                 notes.append(
                     f"The target's {name} is continuous, so each whole number stands for the stretch from "
                     f"there to the next one {'up' if side > 0 else 'down'}."

@@ -61,6 +61,13 @@ def test_a_label_may_be_too_rare_to_be_seen(chance):
     assert (wrong.verdict, wrong.suspects) == ("disagrees", ("a",))
 
 
+@pytest.mark.parametrize("value", [0.0, 0.5, 1e300])
+def test_a_parameter_that_never_moves_or_runs_away_does_not_agree(value):
+    a = np.random.default_rng(0).normal(size=SHAPE)
+    for b in (np.full(SHAPE, value), value * np.sign(a)):
+        assert without_reference(lambda a, b: -(a**2 + b**2) / 2, a, b).verdict != "agrees"
+
+
 def test_draws_that_break_a_constraint_disagree():
     a, b = np.random.default_rng(0).normal(size=(2, *SHAPE))
     result = without_reference(lambda a, b: np.where(a < b, -(a**2 + b**2) / 2, -np.inf), a, b)
