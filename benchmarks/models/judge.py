@@ -10,6 +10,8 @@ import numpy as np
 from benchmarks.models.cases import HARD, load
 from mcmc_core.typed_models.language import read_model
 
+_TAILS_CUT = ("election",)  # by the divergences of the reference's run, so only its means are compared
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -31,10 +33,13 @@ def judged(folder: Path, name: str, draws: dict[str, np.ndarray]) -> Verdict:
     passes = min(bulk.values()) >= 400 and all(
         arviz.ess(x, method="tail") >= 400 and arviz.rhat(x) <= 1.01 for x in columns.values()
     )
+
+    def agrees(x: np.ndarray, ess: float, mean: float, sd: float) -> bool:
+        sd_agrees = name in _TAILS_CUT or abs(x.std() / sd - 1) < max(0.15, 4 * _error_of_sd(x, ess))
+        return sd_agrees and abs(x.mean() - mean) < 4 * np.hypot(x.std() / np.sqrt(ess), error * sd)
+
     matches = all(
-        abs(columns[name].mean() - true["mean"]) < 4 * true["sd"] * np.sqrt(1 / bulk[name] + error**2)
-        and abs(columns[name].std() / true["sd"] - 1) < max(0.15, 4 * _error_of_sd(columns[name], bulk[name]))
-        for name, true in reference.items()
+        agrees(columns[each], bulk[each], true["mean"], true["sd"]) for each, true in reference.items()
     )
     singles = {name: {"mean": x.mean(), "sd": x.std()} for name, x in columns.items() if "[" not in name}
     return Verdict(min(bulk.values()), bool(passes), matches, singles)

@@ -115,6 +115,19 @@ def test_a_run_says_why_it_ended_early():
     assert (reason, run.draws.size) == ("stopped", 0)
 
 
+def test_chains_that_come_no_nearer_are_given_up_early():
+    two_peaks = Target(lambda x: np.logaddexp(-((x[:, 0] - 9) ** 2) / 2, -((x[:, 0] + 9) ** 2) / 2))
+    options = {"warmup": 20, "chains": 2, "start": [[-9], [9]], "max_draws": 10_000}
+    run, reason, _ = run_until_converged(RandomWalk.on(two_peaks), **options)
+    assert (reason, run.draws.shape[1]) == ("hopeless", 900)
+
+
+def test_among_hundreds_of_quantities_the_run_allows_for_chance():
+    draws = np.random.default_rng(0).normal(size=(4, 600, 300))
+    draws[0, :, 0] *= 0.72  # which gives an R-hat between 1.01 and 1.02
+    assert shortfall(draws[..., :50])[0] > 1 >= shortfall(draws)[0]
+
+
 def test_one_bad_quantity_among_many_is_a_shortfall_but_a_constant_is_not():
     draws = np.random.default_rng(0).normal(size=(4, 1000, 12))
     draws[..., 3] = 7
