@@ -10,8 +10,8 @@ import numpy as np
 from mcmc_core.base import Array, Flags, InputError
 from mcmc_core.base.missing import missing_labels
 from mcmc_core.typed_models.language.columns import MAX_ROWS, TRUTHS, Columns, are_truths, usual_spellings
+from mcmc_core.typed_models.language.parser import parse
 from mcmc_core.typed_models.language.statements import column_candidates, modelled_columns
-from mcmc_core.typed_models.language.syntax import parse
 from mcmc_lab.readers.cells import Source, read_table
 from mcmc_lab.readers.header import (
     Header,

@@ -7,10 +7,20 @@ from typing import Any
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_core.expressions.distributions.rows import Family
+from mcmc_core.expressions.distributions.rows import Family, Shapes
 from mcmc_core.expressions.distributions.supports import SUPPORTS
 from mcmc_core.expressions.distributions.tails import Tails
-from mcmc_core.expressions.graph import Value, apply, floored, gated_product, log, log1m_exp, unfloored, value
+from mcmc_core.expressions.graph import (
+    Value,
+    apply,
+    floored,
+    gated_product,
+    log,
+    log1m_exp,
+    square,
+    unfloored,
+    value,
+)
 
 _REJECTION_ROUNDS = 30
 _ASINH_OF_LARGEST = 700.0
@@ -45,6 +55,20 @@ def _log_chance(base: Family, lower: Value, upper: Value, args: Sequence[Value])
     return most + log1m_exp(at_lower[0] + at_upper[1] - most) if at_lower and at_upper else most
 
 
+def _laplace(*args: Value) -> tuple[Value, Value]:
+    """The mode and sd of a truncated normal on its unbounded scale, the log of its distance from a limit."""
+    *_, location, scale, lower, upper = args
+    sides = [(sign, limit) for sign, limit in ((1, lower), (-1, upper)) if limit.number != -sign * np.inf]
+    mode, variance = value(0.0), value(0.0)
+    for sign, limit in sides:
+        half = sign * (location - limit) / (2 * scale)
+        distance = half + apply("sqrt", square(half) + 1)  # in units of the scale
+        mode, variance = mode + sign * log(scale * distance), variance + 1 / (1 + square(distance))
+    if not sides:
+        return location, scale
+    return -mode if sides[0][0] == -1 else mode, apply("sqrt", variance)
+
+
 def truncated(base: Family) -> Family:
     """The limits themselves are possible values."""
 
@@ -70,7 +94,7 @@ def truncated(base: Family) -> Family:
             is_past = result.cdf(np.sinh(middle), *args) >= share
             low, high = np.where(is_past, low, middle), np.where(is_past, middle, high)
         found = np.where(ends[0] <= ends[1], np.sinh(high), np.nan)
-        return np.round(found) if base.is_discrete else found
+        return np.asarray(np.round(found) if base.is_discrete else found, dtype=float)
 
     def draw(rng: np.random.Generator, *args: Any) -> Array:
         assert base.draw
@@ -94,6 +118,9 @@ def truncated(base: Family) -> Family:
         pymc=None,
         typical=partial(quantile, 0.5),
         heavy_tailed=base.heavy_tailed,
+        shapes=Shapes(len(base.arguments), _laplace)
+        if base.has_location_and_scale and not base.exp_of
+        else None,
         wrapper="truncated",
         base=base,
     )

@@ -68,7 +68,8 @@ def _mean_by_group(model: Model, label: Variable, line: Observation) -> Array:
     assert label.groups
     observed = np.full(len(line.rows), Evaluator(model, {}).value(line.left, line.rows).array.ravel())
     codes = label.groups.codes[line.rows]
-    return np.bincount(codes, observed, label.size) / np.bincount(codes, minlength=label.size).clip(1)
+    counts = np.bincount(codes, minlength=label.size).clip(1)
+    return np.asarray(np.bincount(codes, observed, label.size) / counts)
 
 
 def _splits(means: Array, count: int, rng: np.random.Generator) -> Iterator[Indices]:

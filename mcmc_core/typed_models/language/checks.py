@@ -47,7 +47,7 @@ def check(model: Model) -> None:
     for parameter in model.parameters:
         _check_limits(model, parameter)
     for observation in model.observations:
-        check_observation(model, observation)
+        _check_observation(model, observation)
 
 
 def known(model: Model, node: Node, rows: Indices, binding: Binding | None = None) -> Array | None:
@@ -173,7 +173,7 @@ def _check_prior_fits(model: Model, line: int, arg: Node, support: Support, rule
         )
 
 
-def check_observation(model: Model, observation: Observation) -> None:
+def _check_observation(model: Model, observation: Observation) -> None:
     line, family, name = observation.line, observation.family, shown(observation.name)
     rows = observation.rows
     has_a_use = len(rows) < observation.size or line in dict(model.pairs)

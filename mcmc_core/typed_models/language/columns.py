@@ -62,7 +62,7 @@ class Columns:
         if are_truths(cells):
             return np.array([TRUTHS.get(_label(cell).lower(), math.nan) for cell in cells])
         values = np.array([_number(cell) for cell in cells])
-        unread = {int(row): _label(cells[row]) for row in np.flatnonzero(~np.isfinite(values))}
+        unread = {row: _label(cells[row]) for row in np.flatnonzero(~np.isfinite(values)).tolist()}
         for row in (row for row, cell in unread.items() if not is_missing(cell)):
             raise self.not_a_number(name, row, unread[row])
         self._check_codes(name, values)

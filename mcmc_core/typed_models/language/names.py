@@ -11,6 +11,7 @@ from mcmc_core.typed_models.language.binding import GAPS, Binding
 from mcmc_core.typed_models.language.columns import Columns, Groups
 from mcmc_core.typed_models.language.functions import INVERSE_LINKS, distribution_of, written
 from mcmc_core.typed_models.language.model import MAX_PARAMETERS, Model, Needs, Observation, Variable
+from mcmc_core.typed_models.language.parser import parse
 from mcmc_core.typed_models.language.references import CONSTANTS, References
 from mcmc_core.typed_models.language.statements import (
     implied_constraints,
@@ -22,12 +23,11 @@ from mcmc_core.typed_models.language.statements import (
 )
 from mcmc_core.typed_models.language.syntax import (
     ORDERS,
-    Cells,
     Name,
     Statement,
+    TypedColumn,
     mistake,
     on_line,
-    parse,
     shown,
 )
 from mcmc_core.typed_models.language.terms import add_constraint, add_term
@@ -63,7 +63,7 @@ def resolve(text: str, columns: Columns) -> Model:
 def _typed_columns(statements: list[Statement], table: Columns) -> Columns:
     typed: dict[str, object] = {}
     for statement in statements:
-        if isinstance(statement.right, Cells) and (name := subject(statement)):
+        if isinstance(statement.right, TypedColumn) and (name := subject(statement)):
             if name.text in (*typed, *table.names):
                 raise mistake(statement.line, f"{written(name.text)} is already a column. Choose a new name.")
             typed[name.text] = statement.right.cells
@@ -109,7 +109,7 @@ class _Resolver(References):
     def __init__(self, model: Model) -> None:
         super().__init__(model)
         self.observed: list[Statement] = []
-        self.statements = [s for s in written_out(model.statements) if not isinstance(s.right, Cells)]
+        self.statements = [s for s in written_out(model.statements) if not isinstance(s.right, TypedColumn)]
         self.constraints = [s for s in self.statements if s.relation in ORDERS]
         self.constraints += implied_constraints(self.statements)
         for relation in "=~":
@@ -241,7 +241,9 @@ class _Resolver(References):
         if family.is_flat:
             raise self.error(f"{shown(line.name)} has gaps, which {family.name}() says nothing about.")
         gaps = np.flatnonzero(self.binding.gaps(target.text))
-        groups = Groups(tuple(self.binding.row_name(row, line.size) for row in gaps), np.arange(len(gaps)))
+        groups = Groups(
+            tuple(self.binding.row_name(row, line.size) for row in gaps.tolist()), np.arange(len(gaps))
+        )
         name = target.text if target is statement.left else line.name
         leaf, position = Name("variable", text=name, index=GAPS), self.statements.index(statement)
         self.keep(

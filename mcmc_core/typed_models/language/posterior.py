@@ -78,7 +78,7 @@ class Posterior:
         self._both = self._with_gradient(self.log_posterior)
         widths = [self._log_width(line) for line in saturated_lines(model)]
         self._for_search = self._with_gradient(sum(widths, self.log_posterior)) if widths else self._both
-        self.calls, self.work = self._both.calls, self._both.work
+        self.calls, self.work = self._both.calls, max(self._both.work, 1)
 
     def _with_gradient(self, output: Value) -> Program:
         slopes = gradient(output, list(self.coordinates.values()))

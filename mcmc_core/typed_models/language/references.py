@@ -17,6 +17,7 @@ from mcmc_core.typed_models.language.statements import in_statistics
 from mcmc_core.typed_models.language.syntax import Name, Statement, mistake, on_line, shown
 
 CONSTANTS = {"pi": math.pi, "π": math.pi, "inf": math.inf, "Inf": math.inf}
+_PARTIAL = ("log", "log1p", "log2", "log10", "sqrt", "logit", "asin", "acos", "/")  # not defined everywhere
 _QUOTED = 'quoted text can only be compared with a column, as in (sex == "F"). Quote a name in backticks.'
 
 
@@ -105,6 +106,7 @@ class References:
             condition = args[0]
             if condition.op not in COMPARISONS:
                 condition = self.noted(Node("!=", (condition, self.noted(number(0)))))
+            self.check_guards_nothing(condition, *args[1:])
             return self.chosen(condition, *args[1:])
         if function not in STATISTICS:
             return self.noted(Node(function, tuple(args)))
@@ -117,6 +119,20 @@ class References:
         with np.errstate(all="ignore"):
             statistic = np.mean(values) if function == "mean" else np.std(values, ddof=min(values.ndim, 1))
         return self.noted(number(float(statistic)))
+
+    def check_guards_nothing(self, condition: Node, *branches: Node) -> None:
+        """Where a branch has no value, the density would silently be 0, even if the other is chosen."""
+        for node in walk(*branches):
+            is_root = node.op == "^" and not (node.args[1].value or 0.5).is_integer()
+            if node.op in _PARTIAL or is_root:
+                operand = node.args[node.op == "/"]
+                shared = self.model.needs[operand].parameters & self.model.needs[condition].parameters
+                if shared and operand.op not in ("max", "exp"):
+                    raise self.error(
+                        f"ifelse works out both of its values, so {node.op} needs a valid argument whatever "
+                        f"{written(min(shared))} is. Keep that argument in range with max, as in log(max(t - "
+                        "k, 1e-9))."
+                    )
 
     def rows_with_values(self, data: Node, size: int = 1) -> Indices:
         """Those in which no column of a formula has a gap."""

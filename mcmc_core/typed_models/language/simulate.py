@@ -82,7 +82,7 @@ def _tried_against_constraints(model: Model, rng: np.random.Generator) -> tuple[
     unknowns = [unknown for unknown in model.unknowns if unknown.name in names]
     if not unknowns:
         return {}, np.ones(1, dtype=bool)
-    n = _MOST_TRIES // max(10, *(len(line.rows) for line in (*terms, *unknowns)))
+    n = _MOST_TRIES // max(10, *(len(term.rows) for term in terms), *(unknown.size for unknown in unknowns))
     values = forwards(model, n, from_prior(rng), unknowns)
     evaluator, holds = evaluator_at(model, values), np.ones(n, dtype=bool)
     conditions = [evaluator.value(term.formula, term.rows).array == 1 for term in terms]

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from mcmc_core.expressions.tree import Node, number, walk
 from mcmc_core.typed_models.language.functions import STATISTICS, distribution_of, is_called
-from mcmc_core.typed_models.language.syntax import Name, Statement, mistake, parse
+from mcmc_core.typed_models.language.parser import parse
+from mcmc_core.typed_models.language.syntax import Name, Statement, mistake
 
 BIVARIATE = "bivariate_normal(mean1, mean2, sd1, sd2, correlation)"
 
@@ -26,8 +27,10 @@ def names_in(*trees: Node) -> list[str]:
 
 def in_statistics(*trees: Node) -> set[Node]:
     """The parts of mean(x) and sd(x), which read only the values that a column has."""
-    calls = (node for node in walk(*trees) if isinstance(node, Name) and node.op == "call")
-    return set(walk(*(call for call in calls if call.text in STATISTICS)))
+    calls: list[Node] = [
+        n for n in walk(*trees) if isinstance(n, Name) and n.op == "call" and n.text in STATISTICS
+    ]
+    return set(walk(*calls))
 
 
 def names_used(*trees: Node) -> list[str]:

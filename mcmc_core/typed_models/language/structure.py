@@ -64,7 +64,7 @@ def units_of_mixed_means(model: Model) -> dict[str, float]:
     Where a part is empty, its mean roams while the others stay. That ridge is straight only if the distance
     between them is sampled on a linear scale.
     """
-    units = {}
+    units: dict[str, float] = {}
     for line in (line for line in model.observations if line.family.has_location_and_scale):
         if model.discrete_in(mean := line.args[-2]):
             data = evaluator_at(model, {}).value(line.left, line.rows)

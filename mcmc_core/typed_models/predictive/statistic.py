@@ -16,8 +16,9 @@ from mcmc_core.typed_models.language import Model
 from mcmc_core.typed_models.language.expressions import Evaluator
 from mcmc_core.typed_models.language.functions import function_of
 from mcmc_core.typed_models.language.model import Needs
+from mcmc_core.typed_models.language.parser import parse
 from mcmc_core.typed_models.language.references import References
-from mcmc_core.typed_models.language.syntax import Name, parse
+from mcmc_core.typed_models.language.syntax import Name
 
 MAX_STATISTIC_LENGTH = 300
 

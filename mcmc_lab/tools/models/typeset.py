@@ -7,7 +7,7 @@ from mcmc_core.expressions.tree import Node, fold
 from mcmc_core.formulas.typeset import ATOM, Piece, typeset_name, typeset_node
 from mcmc_core.typed_models.language import Model
 from mcmc_core.typed_models.language.functions import distribution_of, is_called
-from mcmc_core.typed_models.language.syntax import Cells, Name, Statement
+from mcmc_core.typed_models.language.syntax import Name, Statement, TypedColumn
 
 # Textbooks differ on these arguments, so the echo names them.
 _NAMED = {"sd": "sd", "log_sd": r"log\ sd", "rate": "rate", "scale": "scale", "correlation": "corr"}
@@ -62,7 +62,7 @@ def _upright(text: str) -> str:
 
 def _expression(root: Node) -> str:
     def rule(node: Node, args: list[Piece]) -> Piece:
-        if isinstance(node, Cells):
+        if isinstance(node, TypedColumn):
             return _cells(node.cells), ATOM
         if node.op == "pair":
             return f"({args[0][0]}, {args[1][0]})", ATOM

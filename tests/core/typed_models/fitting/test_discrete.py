@@ -151,6 +151,19 @@ def test_the_bioassay_with_a_bivariate_prior():
     assert_means(fit_model(text, draws=20_000), a=0.969, b=10.59)
 
 
+@pytest.mark.parametrize("limits", [(0, np.inf), (-np.inf, 3), (0, 3)])
+def test_truncated_group_effects_have_no_funnel(limits):
+    text = f"y ~ normal(a[row], 1); a[row] ~ truncated(normal(1, s), {limits[0]}, {limits[1]})"
+    y, s = np.array([[0.2], [1.1], [0.9], [2.0], [1.4]]), np.linspace(0.001, 6, 3000)
+    centre, width = (1 + y * s**2) / (1 + s**2), s / np.hypot(1, s)
+    kept, kept_before = (
+        stats.norm.cdf(limits[1], *each) - stats.norm.cdf(limits[0], *each)
+        for each in ((centre, width), (1, s))
+    )
+    exact = stats.norm.pdf(s) * (stats.norm.pdf(y, 1, np.hypot(1, s)) * kept / kept_before).prod(axis=0)
+    assert_means(fit_model(f"{text}; s ~ half_normal(1)", {"y": y[:, 0]}), s=s @ exact / exact.sum())
+
+
 def test_a_density_of_ones_own_and_a_wall():
     fit = fit_model("x ~ flat(); target += -abs(x)^3/3; cube = abs(x)^3")
     assert_means(fit, x=0, cube=1)

@@ -189,6 +189,7 @@ MIXED = "a ~ normal(0, 1); z[g] ~ bernoulli(0.5); w[h] ~ bernoulli(0.5)\ny ~ nor
         ("y ~ normal(a*x, 1); a ~ flat(); x = [1, 2]", ["x has 2 values and y has 4"]),
         ("y ~ normal(a*x, 1); a ~ flat(); x = [1, NA, 2, 3]", ["x has no value in row 2"]),
         ("y ~ normal(a*gappy, 1); log(gappy) ~ normal(a, 1); a ~ flat()", ["gappy has no value in row 2"]),
+        ("y ~ normal(ifelse(g > k, log(g - k), 0), 1); k ~ poisson(1)", ["both of its values", "max("]),
         ("y = [1, 2]", ["y is already a column"]),
         ("x = [1 2]", ["commas between"]),
         ("x = [1, 2\ny ~ normal(0, 1)", ["commas between", "]"]),
