@@ -16,7 +16,7 @@ from mcmc_lab.lessons import story_of
 # A route, a beat that plays, how many frames it gets, and the milliseconds of play between them.
 SHOTS = (
     ("ising", "cleaning", 19, 400),
-    ("annealing", "chain", 18, 450),
+    ("annealing", "chain", 18, 560),
     ("metropolis_hastings", "pile", 22, 600),
 )
 FRAME, PAUSE = 160, 1600  # milliseconds on show

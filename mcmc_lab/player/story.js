@@ -162,7 +162,7 @@ class StoryPlayer {
   /** On a projector, one key leads through the whole class: the answer, the next beat, the next step or lesson. */
   goForward() {
     const { presenting, stretch, onward, go } = this.options;
-    const beyond = stretch && this.index + 1 >= stretch.last ? stretch.next : this.isLast && onward?.href;
+    const beyond = stretch && this.index + 1 >= stretch.last ? stretch.next : this.isLast && onward?.label && onward.href;
     if (presenting && this.awaitsGuess) this.answer(this.beat.action.guesses.findIndex(({ right }) => right));
     else if (presenting && beyond) go?.(beyond);
     else if (!this.isLast) this.open(this.index + 1);

@@ -7,7 +7,6 @@ import os
 import shutil
 import sys
 from contextlib import ExitStack
-from functools import cache
 from pathlib import Path
 
 import pytest
@@ -26,6 +25,7 @@ NO_CSS_ANIMATIONS = Path(__file__).with_name("no_css_animations.js")
 FIREFOX_PREFERENCES = {
     "network.dns.disabled": True,  # so that only 127.0.0.1 can be reached
     "security.fileuri.strict_origin_policy": True,  # as people have it; automation turns it off
+    "ui.prefersReducedMotion": 1,  # in every visit, as Playwright cannot set it for one
 }
 
 
@@ -53,19 +53,13 @@ def browser(driver):
 
 @pytest.fixture(scope="module")
 def firefox(driver):
-    """`firefox(reduced_motion)` gives the system's Firefox, in which that setting is fixed at the start."""
+    """The system's own Firefox, driven over WebDriver BiDi."""
     path = next(filter(None, map(shutil.which, ("firefox-esr", "firefox"))), None)
     if path is None:
         pytest.skip("no Firefox: install it (Debian: apt install firefox-esr)")
-    with ExitStack() as running:
-
-        @cache
-        def start(reduced_motion):
-            preferences = {**FIREFOX_PREFERENCES, "ui.prefersReducedMotion": int(reduced_motion == "reduce")}
-            options = {"executable_path": path, "firefox_user_prefs": preferences, "timeout": 180_000}
-            return running.enter_context(driver.firefox.launch(channel="moz-firefox", **options))
-
-        yield start
+    options = {"executable_path": path, "firefox_user_prefs": FIREFOX_PREFERENCES, "timeout": 180_000}
+    with driver.firefox.launch(channel="moz-firefox", **options) as launched:
+        yield launched
 
 
 @pytest.fixture
@@ -109,10 +103,9 @@ def visit(browser, engine, request, site, fresh_site):  # fresh servers must out
     The test fails if any page logged an error, showed a traceback or reached outside.
     """
     visits = []
-    firefox = request.getfixturevalue("firefox") if engine == "firefox" else None
+    chosen = request.getfixturevalue("firefox") if engine == "firefox" else browser
 
     def start(address, *, wait=True, **options):
-        chosen = firefox(options.pop("reduced_motion", None)) if firefox else browser
         context = chosen.new_context(**{"viewport": {"width": 1366, "height": 768}, **options})
         context.set_default_timeout(60_000)
         context.add_init_script(path=NO_CSS_ANIMATIONS)

@@ -35,7 +35,7 @@ def button(page, name):
 
 
 def picture(page):
-    return hash(page.locator(".story .panels").evaluate(PICTURE))
+    return hash(page.locator(".panels").evaluate(PICTURE))
 
 
 def do_the_beat(page, beat):

@@ -19,6 +19,7 @@ from tests.browser.reading import (
     PROJECTOR,
     button,
     in_both_browsers,
+    picture,
     read_on_a_phone,
     read_on_a_projector,
     walk_to_the_question,
@@ -173,7 +174,17 @@ def test_from_disk_every_page_knows_the_answers_and_the_place_that_the_others_ke
     assert "Answer:" not in download_from("gibbs")
 
 
-@in_both_browsers
+def test_the_start_page_plays_its_picture_unasked(visit, folder):
+    me = visit("about:blank", wait=False)
+    me.page.clock.install(time=0)
+    me.page.clock.pause_at(3600)
+    me.go((folder / "index.html").as_uri(), wait=False)
+    expect(button(me.page, "Pause")).to_be_visible()
+    before = picture(me.page)
+    me.page.clock.run_for(2000)
+    assert me.step > 30 and picture(me.page) != before
+
+
 def test_a_failure_in_the_gallery_plays_when_asked(visit, folder):
     me = visit(f"{(folder / 'diagnostics.html').as_uri()}?view=explore&open=gallery", wait=False)
     me.page.get_by_role("link", name="Play “Steps too small”").click()
