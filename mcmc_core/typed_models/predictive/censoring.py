@@ -10,6 +10,9 @@ from mcmc_core.expressions.tree import Node
 from mcmc_core.typed_models.language import Model
 from mcmc_core.typed_models.language.checks import known
 from mcmc_core.typed_models.language.model import Observation
+from mcmc_core.typed_models.predictive.draws import columns_of
+
+_MOST_STRATA = 4
 
 
 def uncensored(line: Observation) -> tuple[Family, tuple[Node, ...]]:
@@ -30,11 +33,44 @@ def bounds(model: Model, line: Observation, rows: Indices) -> Iterator[tuple[int
         family = family.base
 
 
+def censored_sides(model: Model, line: Observation) -> Array:
+    """For each observed row: 1 or −1 if it is a bound, and otherwise 0."""
+    return sum((side * flags for side, flags in bounds(model, line, line.rows)), np.zeros(len(line.rows)))
+
+
+def strata(model: Model, line: Observation, rows: Indices) -> dict[str, Flags]:
+    """The rows at each value of the line's predictor, if it has just one with few values, as a trial has.
+
+    Censoring may differ between them.
+    """
+    keys = model.needs_of(*uncensored(line)[1]).by_row
+    names = {name for key in keys for name in columns_of(key)} & set(model.binding.names)
+    if len(names) == 1:
+        (name,) = names
+        cells = np.array(
+            (model.columns if name in model.columns.names else model.binding.typed).labels(name)
+        )[rows]
+        if len(labels := dict.fromkeys(cells.tolist())) <= _MOST_STRATA:
+            return {f"{name} = {label}": cells == label for label in labels}
+    return {"": np.ones(len(rows), dtype=bool)}
+
+
 def kaplan_meier(times: Array, is_event: Flags) -> tuple[Array, Array]:
     """The distinct times, and the estimated share that lasts beyond each."""
     distinct, codes, counts = np.unique(times, return_inverse=True, return_counts=True)
     at_risk = counts[::-1].cumsum()[::-1]
     return distinct, np.cumprod(1 - np.bincount(codes, is_event) / at_risk)
+
+
+def as_recorded(
+    model: Model, line: Observation, rows: Indices, simulated: Array, rng: np.random.Generator
+) -> Array:
+    """Simulated values `(draw, row)`, censored as the real ones were."""
+    real, result = np.asarray(known(model, line.left, rows)), simulated.copy()
+    for side, is_bound in bounds(model, line, rows):
+        for at in strata(model, line, rows).values():
+            result[:, at] = side * censored_alike(side * result[:, at], side * real[at], is_bound[at], rng)
+    return result
 
 
 def censored_alike(simulated: Array, real: Array, is_bound: Flags, rng: np.random.Generator) -> Array:

@@ -17,7 +17,7 @@ from mcmc_core.typed_models.language.functions import written
 from mcmc_core.typed_models.language.model import Observation
 from mcmc_core.typed_models.language.simulate import draw_data
 from mcmc_core.typed_models.language.syntax import Name, shown
-from mcmc_core.typed_models.predictive.censoring import bounds, censored_alike, uncensored
+from mcmc_core.typed_models.predictive.censoring import as_recorded, uncensored
 from mcmc_core.typed_models.predictive.draws import Values, blocks, resampled, with_new_labels
 from mcmc_core.typed_models.predictive.statistic import Statistic
 
@@ -146,9 +146,7 @@ class Checker:
     def _simulated(self, line: Observation, values: Values, rng: np.random.Generator) -> Array:
         """`(draw, row)`: the line's column, as it might have been recorded."""
         model, rows = self.model, line.rows
-        left, real = draw_data(model, line, values, rng, rows), np.asarray(known(model, line.left, rows))
-        for side, is_bound in bounds(model, line, rows):
-            left = side * censored_alike(side * left, side * real, is_bound, rng)
+        left = as_recorded(model, line, rows, draw_data(model, line, values, rng, rows), rng)
         node = line.left
         while node.args:
             others = (np.asarray(known(model, arg, rows)) for arg in node.args[1:])

@@ -15,7 +15,7 @@ from mcmc_core.typed_models.fitting.diagnosis import has_failed
 from mcmc_core.typed_models.language import Model
 from mcmc_core.typed_models.language.checks import known
 from mcmc_core.typed_models.language.model import Observation
-from mcmc_core.typed_models.predictive.censoring import bounds
+from mcmc_core.typed_models.predictive.censoring import censored_sides
 from mcmc_core.typed_models.predictive.evidence import evidence
 from mcmc_core.typed_models.predictive.pointwise import leave_one_out
 from mcmc_core.typed_models.result import ModelFit
@@ -112,7 +112,7 @@ def _difference(one: Model, other: Model) -> str:
                 break
             if a.family.is_discrete != b.family.is_discrete:
                 return f"One gives {a.name} probabilities, as a count, and the other densities. Use one kind."
-            if not np.array_equal(_sides(one, a), _sides(other, b)):
+            if not np.array_equal(censored_sides(one, a), censored_sides(other, b)):
                 return f"They censor {a.name} in different rows. Censor it alike in both."
         else:
             return ""
@@ -133,10 +133,6 @@ def _in_order(model: Model) -> list[Observation]:
 
 def _values(model: Model, line: Observation) -> Array:
     return np.asarray(known(model, line.left, line.rows))
-
-
-def _sides(model: Model, line: Observation) -> Array:
-    return sum((side * flags for side, flags in bounds(model, line, line.rows)), np.zeros(len(line.rows)))
 
 
 def _rows_of(model: Model, line: Observation) -> list[str]:

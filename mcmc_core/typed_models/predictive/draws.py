@@ -7,6 +7,7 @@ import numpy as np
 from mcmc_core.base import Array, Trace
 from mcmc_core.typed_models.discrete import completed
 from mcmc_core.typed_models.language import Model
+from mcmc_core.typed_models.language.binding import GAPS, Key
 from mcmc_core.typed_models.language.model import Variable
 from mcmc_core.typed_models.language.posterior import split_by_name
 from mcmc_core.typed_models.language.simulate import forwards, from_prior
@@ -58,3 +59,9 @@ def with_new_labels(model: Model, values: Values, n: int, rng: np.random.Generat
 
 def is_of_one_row(variable: Variable) -> bool:
     return bool(variable.groups and variable.gaps is None and variable.size == len(variable.groups.codes))
+
+
+def columns_of(key: Key) -> tuple[str, ...]:
+    """The columns that a leaf reads."""
+    op, name, index = key
+    return () if index == GAPS else index if op == "variable" else (name,)

@@ -22,7 +22,7 @@ from mcmc_core.typed_models.language.model import Observation, Variable, key_of
 from mcmc_core.typed_models.language.simulate import draw_from
 from mcmc_core.typed_models.language.syntax import shown
 from mcmc_core.typed_models.predictive.censoring import uncensored
-from mcmc_core.typed_models.predictive.draws import Values, is_of_one_row
+from mcmc_core.typed_models.predictive.draws import Values, columns_of, is_of_one_row
 from mcmc_core.typed_models.predictive.expectation import mean_of
 
 MAX_NEW_ROWS = 20_000
@@ -222,12 +222,6 @@ class NewRows:
             elements = np.hstack([np.ones((n, variable.size)), new])
             chance *= elements[:, self.binding.by_row[key_of(variable.left)]]
         return chance
-
-
-def columns_of(key: Key) -> tuple[str, ...]:
-    """The columns that a leaf reads."""
-    op, name, index = key
-    return () if index == GAPS else index if op == "variable" else (name,)
 
 
 def _arrays(evaluator: Evaluator, nodes: Sequence[Node], n: int, rows: Indices) -> list[Array]:

@@ -96,7 +96,7 @@ def _table_of_elements(name: str, elements: list[str], values: Array, chances: A
         headings = ["likeliest value", "its chance"]
         cells = [[f"{values[row.argmax()]:.0f}", _chance_text(row.max())] for row in chances]
     rows = [[element, *row] for element, row in zip(elements, cells, strict=True)]
-    return TextTable(f"The chances of each {name}", [name, *headings], rows)
+    return TextTable(f"The chances of {name}, one by one", [name, *headings], rows)
 
 
 def bars(name: str, values: Array, chances: Array, prior: Array | None = None) -> Panel:
@@ -122,8 +122,8 @@ def bars(name: str, values: Array, chances: Array, prior: Array | None = None) -
 
 
 def _stacked_bars(name: str, elements: list[str], values: Array, chances: Array) -> Panel:
-    words = f"Each bar is one {name}, divided by the chances of its values."
-    axis = Axis("in the order of the table of chances", 0.3, len(chances) + 0.7)
+    words = f"There is a bar for each of {elements[0]}, {elements[1]} and so on, divided by its chances."
+    axis = Axis("in the order of the table", 0.3, len(chances) + 0.7)
     x = np.arange(len(chances)) + 1
     if len(chances) <= _MOST_NAMED:
         labels = [element.removeprefix(f"{name}[")[:-1][:12] for element in elements]
@@ -138,4 +138,4 @@ def _stacked_bars(name: str, elements: list[str], values: Array, chances: Array)
         Layer("bars", role, x, top, y2=top - chance, width=0.9, label=f"{name} = {value:.0f}")
         for role, value, top, chance in zip(SERIES, values, tops.T, chances.T, strict=False)
     ]
-    return Panel(f"The chances of each {name}", axis, Axis("chance", 0, 1), layers, words)
+    return Panel(f"The chances of {name}, one by one", axis, Axis("chance", 0, 1), layers, words)

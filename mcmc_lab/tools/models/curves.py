@@ -1,19 +1,21 @@
 """The fitted curve and its bands over the data, and predictions as intervals."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from mcmc_core.base import Array, InputError
+from mcmc_core.base import Array, Flags, InputError
 from mcmc_core.base.wording import listed, shortened
 from mcmc_core.expressions.tree import Node
 from mcmc_core.typed_models.language import Columns, Model
+from mcmc_core.typed_models.language.binding import Key
 from mcmc_core.typed_models.language.checks import known
-from mcmc_core.typed_models.language.model import Observation
-from mcmc_core.typed_models.predictive.censoring import bounds, uncensored
-from mcmc_core.typed_models.predictive.new_rows import columns_of
+from mcmc_core.typed_models.language.model import Needs, Observation
+from mcmc_core.typed_models.predictive.censoring import censored_sides, uncensored
+from mcmc_core.typed_models.predictive.draws import columns_of
 from mcmc_core.typed_models.predictive.prediction import Predictions, predict
 from mcmc_core.typed_models.result import ModelFit
 from mcmc_lab.scene import SERIES, Axis, Layer, Panel, padded
@@ -28,17 +30,14 @@ def predictors(model: Model) -> list[tuple[Observation, str]]:
     """Each line with each column along which its mean can be drawn as a curve."""
     pairs = []
     for line in model.observations[:_MOST_LINES]:
-        family, args = uncensored(line)
-        of_mean = (
-            args[-2:-1] if family.has_location_and_scale else [a for a in args if a is not _trials(line)]
-        )
-        keys = model.needs_of(*of_mean).by_row
-        grouping = _grouping(model, line)
-        numbers = {key[1]: model.binding.by_row[key] for key in keys if key[0] == "column"}
-        distinct = {name: len(np.unique(x)) for name, x in numbers.items() if name not in grouping}
-        pairs += [
-            (line, name) for name in sorted(distinct, key=lambda n: (-distinct[n], n)) if distinct[name] > 2
-        ]
+        (family, args), trials = uncensored(line), _trials(line)
+        of_trials = model.needs[trials] if trials else Needs()
+        of_mean = model.needs_of(*(args[-2:-1] if family.has_location_and_scale else args))
+        names = {key[1] for key in of_mean.by_row - of_trials.by_row if key[0] == "column"}
+        cells = _cells(model, model.needs_of(*args).by_row)
+        counts = {name: len(np.unique(x)) for name, x in cells.items() if name in names and _is_numbers(x)}
+        if not of_trials.parameters:
+            pairs += [(line, name) for name in sorted(counts, key=lambda n: -counts[n]) if counts[name] > 2]
     return pairs
 
 
@@ -48,10 +47,51 @@ def first_curves(fit: ModelFit, most: int) -> list[Panel]:
 
 def curve_panel(fit: ModelFit, line: Observation, name: str) -> Panel | None:
     """None if the model cannot be evaluated along the column."""
+    grid = _Grid(fit.model, line, name)
     try:
-        return _Curves(fit, line, name).panel()
+        predicted = predict(fit.model, fit.trace, grid.table(), np.random.default_rng(0), [line])
     except InputError:
         return None
+    mean, new = (np.reshape(band, (3, len(grid.levels), -1)) for band in (predicted.mean, predicted.new))
+    x, y, label = grid.cells[name], np.asarray(known(fit.model, line.left, line.rows)), line.name
+    if grid.trials is not None:
+        y, mean = y / np.maximum(grid.trials, 1), mean / max(_median(grid.trials), 1)
+        label = f"{line.name}, as a share"
+    shown = np.random.default_rng(0).permutation(len(y)) < _MOST_POINTS
+    dots = Layer("points", "ink", x, y, size=3.5 if len(y) < 200 else 2, alpha=0.7)
+    layers = _curve_layers(grid, mean, dots, shown, censored_sides(fit.model, line) != 0)
+    words = f"The line is the fitted mean of {line.name}, and the band around it is its 95% interval."
+    heights = [y[shown], mean]
+    if grid.trials is None and not line.family.is_binary and not grid.split:
+        layers.insert(0, Layer("band", "draws", grid.x, new[2], y2=new[0], alpha=0.13, label="new values"))
+        words += " The pale band should hold 95% of new values."
+        heights.append(new)
+    if grid.words:
+        words += f" The curve is for {listed(grid.words, 6)}, but the dots are for any."
+    words += f" The dots are {_MOST_POINTS:,} rows chosen at random." * (len(y) > _MOST_POINTS)
+    title = f"Fitted curve: {line.name} against {name}"
+    return Panel(title, Axis(name, *padded(x)), Axis(label, *padded(*heights)), layers, words)
+
+
+def _curve_layers(grid: "_Grid", mean: Array, dots: Layer, shown: Flags, is_bound: Flags) -> list[Layer]:
+    layers = []
+    for level, role, (low, median, high) in zip(grid.levels, SERIES, mean.swapaxes(0, 1), strict=False):
+        label, ours = "mean", shown
+        if grid.split:
+            label = shortened(f"{grid.split} = {level}".removesuffix(".0"), 30)
+            dots, ours = replace(dots, role=role), shown & (grid.cells[grid.split] == level)
+        layers += [
+            Layer("band", role, grid.x, high, y2=low, alpha=0.3, label=label),
+            dots.where(ours & ~is_bound),
+            replace(dots, symbol="ring", label="censored").where(ours & is_bound),
+            Layer("line", role, grid.x, median, size=2.5, label=label),
+        ]
+    return layers
+
+
+def _median(values: Array) -> float:
+    """One that occurs."""
+    return float(np.quantile(values, 0.5, method="lower"))
 
 
 def _trials(line: Observation) -> Node | None:
@@ -59,124 +99,68 @@ def _trials(line: Observation) -> Node | None:
     return family.largest(args) if isinstance(family.at_most, str) and not family.at_least else None
 
 
-def _grouping(model: Model, line: Observation) -> set[str]:
-    keys = model.needs_of(*uncensored(line)[1]).by_row
-    return {name for key in keys if key[0] != "column" for name in columns_of(key)}
+def _cells(model: Model, keys: Iterable[Key]) -> dict[str, Any]:
+    """The columns that these leaves read: as labels if any leaf needs those, and otherwise as numbers."""
+    binding = model.binding
+    cells = {key[1]: binding.by_row[key] for key in keys if key[0] == "column"}
+    for name in {name for key in keys if key[0] != "column" for name in columns_of(key)} & set(binding.names):
+        groups = binding.groups((name,))
+        cells[name] = np.array(groups.labels)[groups.codes]
+    return dict(sorted(cells.items()))
 
 
-class _Curves:
-    """One column runs along the axis, one with few values may give a curve each, and the others are held."""
+def _is_numbers(cells: Any) -> bool:
+    return bool(cells.dtype.kind == "f")
 
-    def __init__(self, fit: ModelFit, line: Observation, name: str) -> None:
-        self.fit, self.model, self.line, self.name = fit, fit.model, line, name
-        self.cells, self.held, self.words = self._cells(), {}, []  # type: dict[str, Any], dict[str, Any], list[str]
-        others = sorted(set(self.cells) - {name})
-        trials = {key[1] for key in self.model.needs_of(*filter(None, [_trials(line)])).by_row}
-        few = (
-            other
-            for other in others
-            if 1 < len(set(self.cells[other])) <= len(SERIES) and other not in trials
-        )
-        self.split = next(few, None)
-        for other in (other for other in others if other != self.split):
-            self.held[other], words = self._typical(other)
-            self.words += [words] * (other not in trials)
 
-    def _cells(self) -> dict[str, Any]:
-        """The columns that the line reads, in its rows."""
-        binding, rows = self.model.binding, self.line.rows
-        keys = self.model.needs_of(*uncensored(self.line)[1]).by_row
-        cells = {key[1]: binding.by_row[key][rows] for key in keys if key[0] == "column"}
-        for name in _grouping(self.model, self.line) & set(binding.names):
-            groups = binding.groups((name,))
-            cells[name] = np.array(groups.labels)[groups.codes[rows]]
-        return cells
+class _Grid:
+    """One column runs along `x`, one with few `levels` may `split` the curve, and the others are held."""
 
-    def _typical(self, name: str) -> tuple[Any, str]:
-        values, counts = np.unique(self.cells[name], return_counts=True)
-        if values.dtype.kind == "f":
-            median = np.quantile(self.cells[name], 0.5, method="lower")
-            return median, f"{name} at its median, {median:.4g}"
-        effects = [v for v in self.model.unknowns if name in v.index]
-        if effects and all(map(self.model.is_hierarchical, effects)) and self._allows_new_group(name):
-            return "a new group", f"a new {name}"
-        return values[counts.argmax()], f"{name} at {values[counts.argmax()]}"
+    def __init__(self, model: Model, line: Observation, name: str) -> None:
+        self.model, self.name = model, name
+        keys = model.needs_of(*uncensored(line)[1]).by_row
+        self.cells = {column: cells[line.rows] for column, cells in _cells(model, keys).items()}
+        trials = _trials(line)
+        self.trials = known(model, trials, line.rows) if trials else None
+        of_trials = _cells(model, model.needs[trials].by_row) if trials else {}
+        others = [column for column in self.cells if column != name and column not in of_trials]
+        self.split = next((c for c in others if 1 < len(set(self.cells[c])) <= len(SERIES)), None)
+        self.levels = list(dict.fromkeys(self.cells[self.split].tolist())) if self.split else [None]
 
-    def _allows_new_group(self, name: str) -> bool:
-        keys = self.model.needs_of(*self.line.args).by_row
-        return not any(op != "variable" and text == name for op, text, _ in keys)
+        self._held: dict[str, Any] = {column: _median(self.cells[column]) for column in of_trials}
+        self.words: list[str] = []
+        for column in (column for column in others if column != self.split):
+            self._hold(column, self.cells[column], keys)
 
-    def _table(self, grid: Array, levels: Sequence[Any]) -> Columns:
-        size, binding = len(grid) * len(levels), self.model.binding
-        table = {name: [cell] * size for name, cell in self.held.items()}
-        table[self.name] = np.tile(grid, len(levels)).tolist()
-        if self.split:
-            table[self.split] = np.repeat(levels, len(grid)).tolist()
-        # A new group's prior may read further columns.
-        for name in sorted(set(binding.used_columns) - set(table) - {self.line.name}):
-            if self._is_read_by_a_prior(name):
-                self.cells[name] = binding.by_row.get(
-                    ("column", name, ()), np.array(binding.columns.labels(name))
-                )
-                cell, words = self._typical(name)
-                table[name], self.words = [cell] * size, [*self.words, words]
-        return Columns(table, as_written=True)
-
-    def _is_read_by_a_prior(self, name: str) -> bool:
-        new = {column for column, cell in self.held.items() if cell == "a new group"}
-        args = [
-            arg
-            for v in self.model.variables.values()
-            if new and v.groups and v.gaps is None
-            for arg in v.args
-        ]
-        return any(name in columns_of(key) for key in self.model.needs_of(*args).by_row)
-
-    def panel(self) -> Panel:
-        line, x = self.line, self.cells[self.name]
-        grid = np.linspace(x.min(), x.max(), _STEPS)
+        x = self.cells[name]
+        self.x = np.linspace(x.min(), x.max(), _STEPS)
         if (x == x.round()).all() and np.ptp(x) > _STEPS / 4:
-            grid = np.unique(grid.round())
-        levels = list(dict.fromkeys(self.cells[self.split].tolist())) if self.split else [None]
-        predicted = predict(
-            self.model, self.fit.trace, self._table(grid, levels), np.random.default_rng(0), [line]
-        )
-        mean, new = (np.reshape(band, (3, len(levels), -1)) for band in (predicted.mean, predicted.new))
-        y, label, has_scatter = np.asarray(known(self.model, line.left, line.rows)), line.name, True
-        if trials := _trials(line):
-            each = known(self.model, trials, line.rows)
-            if each is None:
-                raise InputError("The number of trials is unknown.")
-            y, mean = y / np.maximum(each, 1), mean / max(np.quantile(each, 0.5, method="lower"), 1)
-            label = f"{line.name}, as a share"
-        has_scatter = not (trials or line.family.is_binary or self.split)
-        is_bound = np.any(
-            [np.zeros(len(y), bool), *(flags for _, flags in bounds(self.model, line, line.rows))], 0
-        )
-        shown = np.isin(np.arange(len(y)), np.random.default_rng(0).permutation(len(y))[:_MOST_POINTS])
-        layers = [
-            Layer("band", "draws", grid, new[2, 0], y2=new[0, 0], alpha=0.13, label="95% of new values")
-        ] * has_scatter
-        for i, (level, role) in enumerate(zip(levels, SERIES, strict=False)):
-            ours = shown & (self.cells[self.split] == level) if self.split else shown
-            title = shortened(f"{self.split} = {level}".removesuffix(".0"), 30) if self.split else "mean"
-            dots = Layer(
-                "points", role if self.split else "ink", x, y, size=3.5 if len(y) < 200 else 2, alpha=0.7
-            )
-            layers += [
-                Layer("band", role, grid, mean[2, i], y2=mean[0, i], alpha=0.3, label=title),
-                dots.where(ours & ~is_bound),
-                replace(dots, symbol="ring", label="censored").where(ours & is_bound),
-                Layer("line", role, grid, mean[1, i], size=2.5, label=title),
-            ]
-        words = f"The line is the fitted mean of {line.name}, and the band around it its 95% interval."
-        words += " The pale band should hold 95% of new values." * has_scatter
-        if self.words:
-            words += f" It is for {listed(self.words, 6)}, so the dots scatter more widely."
-        words += f" The dots are {_MOST_POINTS:,} rows chosen at random." * (len(y) > _MOST_POINTS)
-        heights = padded(y[shown], mean, *[new] * has_scatter)
-        title = f"Fitted curve: {line.name} against {self.name}"
-        return Panel(title, Axis(self.name, *padded(x)), Axis(label, *heights), layers, words)
+            self.x = np.unique(self.x.round())
+
+    def _hold(self, column: str, cells: Any, keys: Iterable[Key]) -> None:
+        model = self.model
+        effects = [v for v in model.variables.values() if column in v.index]
+        is_only_index = all(op == "variable" for op, name, _ in keys if name == column)
+        if _is_numbers(cells):
+            self._held[column] = _median(cells)
+            self.words.append(f"{column} at its median of {_median(cells):.4g}")
+        elif effects and is_only_index and all(map(model.is_hierarchical, effects)):
+            self._held[column] = "a new group"
+            self.words.append(f"a new {column}")
+            of_priors = model.needs_of(*(arg for effect in effects for arg in effect.args)).by_row
+            for other, theirs in _cells(model, of_priors).items():
+                if other not in (*self.cells, *self._held):
+                    self._hold(other, theirs, of_priors)
+        else:
+            self._held[column] = Counter(cells.tolist()).most_common(1)[0][0]
+            self.words.append(f"{column} = {self._held[column]}")
+
+    def table(self) -> Columns:
+        table = {column: [cell] * len(self.x) * len(self.levels) for column, cell in self._held.items()}
+        table[self.name] = np.tile(self.x, len(self.levels)).tolist()
+        if self.split:
+            table[self.split] = [level for level in self.levels for _ in self.x]
+        return Columns(table, as_written=True)
 
 
 def prediction_panels(predictions: Predictions) -> list[Panel]:

@@ -81,7 +81,7 @@ EXAMPLES = {
         "A change point",
         "Explosions in British coal mines that killed ten or more, from 1851 to 1961. Jarrett (1979).",
         "disasters ~ poisson(ifelse(year < change, early, late))\n"
-        "change ~ discrete_uniform(1852, 1961)   # the first year of the late rate\n"
+        "change ~ discrete_uniform(1852, 1961)   # first late year\n"
         "early ~ exponential(1)\nlate ~ exponential(1)",
         _table(
             year=" ".join(map(str, range(1851, 1962))),
@@ -94,8 +94,8 @@ EXAMPLES = {
         "A mixture",
         "The wavelengths (nm) of peak sensitivity of 48 cones in a monkey's eye. Bowmaker et al. (1985).",
         "peak ~ normal(ifelse(long[row], high, low), sigma)\n"
-        "long[row] ~ bernoulli(share)   # which of two kinds each cone is\n"
-        "share ~ beta(1, 1)\nlow ~ normal(540, 20)\nhigh ~ normal(540, 20)\n"
+        "long[row] ~ bernoulli(share)   # each cone's kind: 0 or 1\n"
+        "share ~ beta(4, 4)   # neither kind is rare\nlow ~ normal(540, 20)\nhigh ~ normal(540, 20)\n"
         "low < high   # or the two kinds could swap names\nsigma ~ half_normal(10)",
         _table(
             peak="529.0 530.0 532.0 533.1 533.4 533.6 533.7 534.1 534.8 535.3 535.4 535.9 536.1 536.3 536.4 "
@@ -110,7 +110,7 @@ EXAMPLES = {
         "# With no relapse seen, the time is only a lower bound.\n"
         "weeks ~ right_censored(weibull(shape, scale), relapsed == 0)\nlog(scale) = a + b*treated\n"
         "a ~ normal(2, 2)\nb ~ normal(0, 2)\nshape ~ lognormal(0, 1)\n"
-        "longer = exp(b)   # how many times as long a treated remission lasts",
+        "longer = exp(b)   # treated over untreated times",
         _table(
             weeks="6 6 6 6 7 9 10 10 11 13 16 17 19 20 22 23 25 32 32 34 35 "
             "1 1 2 2 3 4 4 5 5 8 8 8 8 11 11 12 12 15 17 22 23",

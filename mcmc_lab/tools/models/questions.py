@@ -107,7 +107,7 @@ def ranking_table(ranking: Ranking) -> TextTable:
     rows, notes = [], [explanation(ranking)]
     for each in ranking:
         has_evidence = math.isfinite(each.log_evidence)
-        evidence = f"{each.log_evidence:.2f} ± {each.log_evidence_se:.2f}" if has_evidence else NONE
+        evidence = f"{each.log_evidence:.2f} ± {each.log_evidence_se:.1g}" if has_evidence else NONE
         scores = score_cells(each, ranking[0])
         rows.append([marked(each.model, each), *scores, f"{each.pareto_k.max():.2f}", evidence])
         if each.unreliable:

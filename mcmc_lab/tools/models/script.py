@@ -12,8 +12,9 @@ from mcmc_core.typed_models.language import Model
 from mcmc_core.typed_models.language.binding import Binding
 from mcmc_core.typed_models.language.columns import Columns
 from mcmc_core.typed_models.language.posterior import Form
-from mcmc_core.typed_models.predictive.new_rows import NewRows, columns_of
-from mcmc_core.typed_models.predictive.statistic import Statistic
+from mcmc_core.typed_models.predictive.checking import Checker
+from mcmc_core.typed_models.predictive.draws import columns_of
+from mcmc_core.typed_models.predictive.new_rows import NewRows
 from mcmc_lab import __version__
 from mcmc_lab.tools.models.questions import Questions
 
@@ -55,7 +56,7 @@ class Options:
 def python_script(model: Model, options: Options, questions: Questions = _NO_QUESTIONS) -> str:
     """The user's text enters only as ASCII string literals, so none of it can become code."""
     names, others = list(questions.models), list(questions.models.values())[1:]
-    readers = [model, *others, *(Statistic(model, text).model for text in questions.statistics)]
+    readers = [model, *others, *(Checker(model, text).statistic.model for text in questions.statistics)]
     arguments = "".join(f", {name}={given!r}" for name, given in options.arguments().items())
     lines = [*_text("model", model), *_table("data", [each.binding for each in readers])]
     lines += ["", f"fit = fit_model(model, data{arguments})", _RESULTS]

@@ -5,17 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from mcmc_core.base import Array, Indices
+from mcmc_core.base import Array, Flags, Indices
 from mcmc_core.base.wording import shortened
 from mcmc_core.typed_models.language import Model
 from mcmc_core.typed_models.language.checks import known
 from mcmc_core.typed_models.language.model import Observation
 from mcmc_core.typed_models.language.simulate import draw_data, draw_prior
-from mcmc_core.typed_models.predictive.censoring import bounds, kaplan_meier
+from mcmc_core.typed_models.predictive.censoring import as_recorded, bounds, kaplan_meier, strata
 from mcmc_core.typed_models.predictive.checking import StatisticCheck
 from mcmc_core.typed_models.predictive.draws import blocks, resampled, with_new_labels
 from mcmc_core.typed_models.result import ModelFit
-from mcmc_lab.scene import Axis, Layer, Panel, Role, padded, vline
+from mcmc_lab.scene import SERIES, Axis, Layer, Panel, Role, padded, vline
 
 _TABLES = 400  # simulated for each picture
 _MOST_ROWS = 2000  # drawn at random from a longer table
@@ -49,14 +49,19 @@ def check_panel(check: StatisticCheck) -> Panel:
     title, real, simulated = f"Check of {check.statistic}", check.real, check.replicated.clip(-1e150, 1e150)
     if not np.ptp(real):
         panel = _one_number(title, "draws", simulated, check.observed, shortened(check.statistic, 40))
-        return replace(panel, description=f"{panel.description} It is {check.verdict}.")
+        return replace(
+            panel,
+            description=f"Bars count {len(real):,} simulated tables. The real value is {check.verdict}.",
+        )
     x, y = real[:: len(real) // 500 + 1], simulated[:: len(real) // 500 + 1]
     low, high = padded(x, np.quantile(y, [0.01, 0.99]))
     layers = [
         Layer("points", "draws", x, y, size=2, alpha=0.5),
         Layer("line", "ink", [low, high], [low, high]),
     ]
-    words = f"Each dot is one draw. The p-value is the share above the line. It is {check.verdict}."
+    words = (
+        f"Each dot is one draw. The p-value is the share above the line. The real value is {check.verdict}."
+    )
     return Panel(title, Axis("real table", low, high), Axis("simulated table", low, high), layers, words)
 
 
@@ -82,8 +87,13 @@ class _Picture:
         self.sampled = f" It uses {len(rows):,} rows chosen at random." * (len(rows) < len(line.rows))
 
     def panel(self) -> Panel:
-        if self.line.family.is_censored:
-            return self._survival()
+        sides = list(bounds(self.model, self.line, self.rows))
+        if len(sides) == 1:
+            return self._survival(*sides[0])
+        if sides:
+            self.simulated = as_recorded(
+                self.model, self.line, self.rows, self.simulated, np.random.default_rng(0)
+            )
         if len(self.rows) == 1:
             return _one_number(
                 self.title, self.role, self.simulated[:, 0], float(self.real[0]), self.line.name
@@ -137,41 +147,35 @@ class _Picture:
         )
         return Panel(self.title, axis, Axis(self.line.name, *padded(low, high, self.real)), layers, words)
 
-    def _survival(self) -> Panel:
+    def _survival(self, side: int, is_bound: Flags) -> Panel:
         """Only the share beyond each value can be estimated from censored data."""
-        sides = dict(bounds(self.model, self.line, self.rows))
-        side = next(iter(sides))
-        times, lasting = kaplan_meier(side * self.real, ~sides[side])
-        if len(sides) > 1:  # the estimate allows for one side, so it starts where the other ends
-            shown = times >= (side * self.real)[sides[-side]].max(initial=times[0])
-            times, lasting = times[shown], lasting[shown]
-        start = 0 if side == 1 and self.line.family.support != "real" and len(sides) == 1 else times[0]
-        grid = np.linspace(start, times[-1], 100)
-        shares = np.array([(side * self.simulated > time).mean(axis=1) for time in grid])
-        low, high = np.quantile(shares, [0.05, 0.95], axis=1)
-        x, y = np.r_[start, np.repeat(times, 2)], np.r_[np.repeat(np.r_[1, lasting[:-1]], 2), lasting[-1]]
-        layers = [
-            Layer("band", self.role, side * grid, high, y2=low, label="90% of simulations"),
-            Layer(
-                "line",
-                "ink",
-                side * x[2 * (len(sides) > 1) :],
-                y[2 * (len(sides) > 1) :],
-                label="real (Kaplan-Meier)",
-            ),
-        ]
-        label = f"share {'above' if side == 1 else 'below'}"
+        real, simulated, layers = side * self.real, side * self.simulated, []
+        start = 0 if side == 1 and self.line.family.support != "real" else real.min()
+        groups = strata(self.model, self.line, self.rows)
+        for (label, at), role in zip(groups.items(), SERIES, strict=False):
+            grid = np.linspace(start, real[at].max(), 100)
+            low, high = np.quantile([(simulated[:, at] > x).mean(axis=1) for x in grid], [0.05, 0.95], axis=1)
+            times, lasting = kaplan_meier(real[at], ~is_bound[at])
+            x, y = np.repeat([start, *times], 2)[1:], np.repeat([1, *lasting], 2)[:-1]
+            layers += [
+                Layer("band", role if label else self.role, side * grid, high, y2=low),
+                Layer("line", role if label else "ink", side * x, y, label=shortened(label, 30)),
+            ]
+        share = f"share {'above' if side == 1 else 'below'}"
         words = (
-            f"The steps estimate the {label} each value of {self.line.name}, allowing for censoring. They "
-            f"should keep mostly within the band of the simulated tables.{self.sampled}"
+            f"The steps are the real {share} each value, allowing for censoring (the Kaplan-Meier estimate). "
+            f"They should keep mostly within their band, which holds 90% of the simulations.{self.sampled}"
         )
-        return Panel(
-            self.title, Axis(self.line.name, *padded(side * grid)), Axis(label, 0, 1.03), layers, words
-        )
+        axis = Axis(self.line.name, *padded(side * start, self.real))
+        return Panel(self.title, axis, Axis(share, 0, 1.03), layers, words)
 
     def _distributions(self) -> Panel:
         some = self.simulated[:30]
-        edges = bin_edges(np.append(np.quantile(some, [0.05, 0.95], method="nearest"), self.real), some)
+        edges = bin_edges(
+            np.append(np.quantile(some, [0.05, 0.95], method="nearest"), self.real),
+            some,
+            int(np.clip(1.5 * np.sqrt(len(self.real)), 8, 30)),
+        )
         centres = (edges[1:] + edges[:-1]) / 2
         real, *shares = (np.histogram(values, edges)[0] / len(values) for values in (self.real, *some))
         x, y = np.tile([*centres, np.nan], len(some)), np.column_stack([shares, np.full(len(some), np.nan)])
@@ -206,10 +210,10 @@ def _one_number(title: str, role: Role, simulated: Array, real: float, label: st
     )
 
 
-def bin_edges(shown: Array, simulated: Array) -> Array:
-    """About 30 bins. For whole numbers, each bin holds equally many of them."""
+def bin_edges(shown: Array, simulated: Array, bins: int = 30) -> Array:
+    """About this many. For whole numbers, each bin holds equally many of them."""
     low, high = float(shown.min()), float(shown.max())
     if np.array_equal(simulated, simulated.round()) and max(abs(low), abs(high)) < 1e12:
-        step = max(1, round((high - low) / 30))
+        step = max(1, round((high - low) / bins))
         return np.arange(low - 0.5, high + step, step)
-    return np.linspace(*padded(shown), 31)
+    return np.linspace(*padded(shown), bins + 1)

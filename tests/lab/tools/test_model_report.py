@@ -109,7 +109,7 @@ def test_the_fitted_curve_and_its_bands_are_those_of_least_squares():
     variance = 15**2 * (1 / 50 + (line.x - x.mean()) ** 2 / (50 * x.var()))
     np.testing.assert_allclose(line.y, fitted, atol=0.4)
     np.testing.assert_allclose(mean.y, fitted + 1.96 * np.sqrt(variance), atol=0.8)
-    np.testing.assert_allclose(new.y2, fitted - 1.96 * np.sqrt(variance + 15**2), atol=2)
+    np.testing.assert_allclose(new.y2[0], fitted - 1.96 * np.sqrt(variance + 15**2), atol=2)
     np.testing.assert_array_equal([dots.x, dots.y], [x, y])
 
 
@@ -121,7 +121,7 @@ def test_a_curve_says_where_the_other_columns_are_held():
     panel = curves.first_curves(fit_model(text, data, draws=400), 1)[0]
     lines = {layer.label: layer.y for layer in panel.layers if layer.mark == "line"}
     np.testing.assert_allclose(lines["sex = F"] - lines["sex = M"], 5)
-    assert "a new g and size at its median, 3" in panel.description
+    assert "a new g and size at its median of 3" in panel.description
 
 
 def test_the_steps_of_censored_data_are_the_published_kaplan_meier_estimate():
