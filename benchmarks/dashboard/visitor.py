@@ -1,15 +1,18 @@
-"""A visitor without a browser, who speaks Streamlit's websocket."""
+"""A visitor without a browser, who speaks Streamlit's websocket and asks for runs as Explore does."""
 
 import asyncio
 import itertools
+import json
 import time
-from typing import Self
+from typing import Any, Self
 from urllib.parse import urlencode
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
+
+from mcmc_lab.lessons import load
 
 PATIENCE_SECONDS = 180
 
@@ -18,9 +21,10 @@ fresh_seeds = itertools.count(1000)
 
 
 def fresh_query(route: str, **values: object) -> str:
-    """The lesson's defaults, but for one whose opening picture has nothing random in it."""
-    view = {"show": "walk"} if route == "chains_to_mcmc" else {}
-    return urlencode({"seed": next(fresh_seeds), **view, **values})
+    """What the lesson opens on."""
+    lesson = load(route)
+    opening = lesson.as_texts(lesson.changes(lesson.opening))
+    return urlencode({**opening, "seed": next(fresh_seeds), **values})
 
 
 class Visitor:
@@ -29,9 +33,11 @@ class Visitor:
     def __init__(self, port: int, route: str) -> None:
         self._address = f"ws://127.0.0.1:{port}/_stcore/stream"
         self._state = ClientState(page_name=route)
-        self._seed_widget = ""
-        self._scene = b""
-        self.kilobytes = 0.0  # of the last rerun, unpacked
+        self._values = load(route).as_texts(load(route).opening)
+        self._ports: dict[str, tuple[str, str]] = {}  # by role: the widget and its fragment
+        self._reply: dict[str, Any] = {}
+        self._serials = itertools.count(1)
+        self.kilobytes = 0.0  # of the last change, unpacked
 
     async def __aenter__(self) -> Self:
         patient = {"open_timeout": PATIENCE_SECONDS, "ping_interval": None}
@@ -43,19 +49,41 @@ class Visitor:
 
     async def open(self, **values: object) -> float:
         self._state.query_string = fresh_query(self._state.page_name, **values)
-        return await self._rerun()
+        return await self._rerun() + await self._whole_page(edit={"link": self._state.query_string})
 
     async def open_story(self, route: str) -> float:
         self._state = ClientState(page_name=route, query_string="view=story")
         return await self._rerun()
 
     async def change_seed(self) -> float:
-        del self._state.widget_states.widgets[:]
-        self._state.widget_states.widgets.add(id=self._seed_widget, double_value=next(fresh_seeds))
+        self._values["seed"], self.kilobytes = str(next(fresh_seeds)), 0.0
+        return await self._whole_page(short=True)
+
+    async def _whole_page(self, **request: object) -> float:
+        before = self._reply.get("run")
+        seconds = await self._ask(**request)
+        if self._reply.get("short"):
+            seconds += await self._ask()
+        if self._reply["fault"] or self._reply["run"] == before:
+            raise RuntimeError(f"{self._state.page_name} gave no new picture: {self._reply['fault']}")
+        return seconds + (await self._send("page", self._reply["serial"]) if self._reply["follow"] else 0)
+
+    async def _ask(self, **request: object) -> float:
+        serial = next(self._serials)
+        seconds = await self._send("results", {"serial": serial, "values": self._values, **request})
+        assert self._reply["serial"] == serial
+        self._values |= self._reply["changes"]
+        return seconds
+
+    async def _send(self, role: str, value: object) -> float:
+        widget, self._state.fragment_id = self._ports[role]
+        widgets = self._state.widget_states.widgets
+        state = next((each for each in widgets if each.id == widget), None) or widgets.add(id=widget)
+        state.json_value = json.dumps({"sent": value})
         return await self._rerun()
 
     async def _rerun(self) -> float:
-        began, before, self.kilobytes = time.perf_counter(), self._scene, 0.0
+        began = time.perf_counter()
         await self._socket.send(BackMsg(rerun_script=self._state).SerializeToString())
         async with asyncio.timeout(PATIENCE_SECONDS):
             async for packet in self._socket:
@@ -64,19 +92,20 @@ class Visitor:
                 if message.HasField("script_finished"):
                     break
                 self._hear(message)
-        if self._scene == before:
-            raise RuntimeError(f"{self._state.page_name}?{self._state.query_string} gave no new picture")
         return time.perf_counter() - began
 
     def _hear(self, message: ForwardMsg) -> None:
-        element = message.delta.new_element
-        if message.HasField("page_info_changed"):
-            self._state.query_string = message.page_info_changed.query_string
-        elif message.HasField("navigation"):
+        element, held = message.delta.new_element, self._state.cached_message_hashes
+        component = element.bidi_component
+        if message.metadata.cacheable:  # a browser keeps large messages for a while, and is sent only their names
+            held.append(message.hash)
+            del held[1:-3]
+        if message.HasField("navigation"):
             self._state.page_script_hash = message.navigation.page_script_hash
         elif element.HasField("exception"):
             raise RuntimeError(element.exception.message)
-        elif element.number_input.label == "Seed":
-            self._seed_widget = element.number_input.id
-        elif element.bidi_component.component_name == "player":
-            self._scene = element.bidi_component.bytes
+        elif component.component_name == "port":
+            data = json.loads(component.bytes.partition(b"\n")[0] or component.json)
+            self._ports[data["role"]] = component.id, message.delta.fragment_id
+            if data["role"] == "results":
+                self._reply = data
