@@ -8,12 +8,12 @@ import numpy as np
 
 from benchmarks.dashboard import browser, room
 from benchmarks.dashboard.server import Server, on_a_quarter_core, warm_server
-from benchmarks.dashboard.split import split_rerun
 from benchmarks.dashboard.visitor import fresh_query
 from benchmarks.measure import SEEDS, figure, print_table
 from mcmc_lab.lessons import SYLLABUS
 
 EVERY_LESSON, DRUG = list(SYLLABUS), ["drug_effect"]
+RESPONSES = ["Lesson", "First picture (s)", "Change (ms)", "Handle (ms)"]
 WAITS = ["Thirty visitors", "Changes", "Median (s)", "95% (s)", "Longest (s)", "Peak memory (MB)"]
 
 
@@ -42,13 +42,12 @@ def _openings(server: Server, title: str) -> None:
 
 
 def reruns(server: Server) -> None:
-    rows = []
-    for route, (first, change, drag) in _responses(server, EVERY_LESSON).items():
-        split, kilobytes = asyncio.run(split_rerun(server, route))
-        times = map(round, [change, *split, change - sum(split), kilobytes])
-        rows.append([route, figure(first), *times, figure(drag)])
-    header = ["Lesson", "First picture (s)", "Change (ms)", "Sampling", "Scene", "Transfer", "Browser", "KB"]
-    print_table("One visitor", [*header, "Handle (ms)"], rows)
+    found = _responses(server, EVERY_LESSON)
+    rows = [[route, *map(figure, times)] for route, times in found.items()]
+    columns = np.array(list(found.values()))
+    for name, summary in ("median", np.nanmedian), ("slowest", np.nanmax):
+        rows.append([name, *map(figure, summary(columns, axis=0))])
+    print_table("One visitor", RESPONSES, rows)
 
 
 def stories(server: Server) -> None:
@@ -105,26 +104,27 @@ def thirty(server: Server) -> None:
 
 
 def _largest_room(server: Server, sizes: list[int], title: str) -> None:
-    medians = {}
+    medians, pictures = {}, []
     for size in sizes:
-        medians[size] = median(asyncio.run(room.hold_class(server, EVERY_LESSON, 20, size=size)).waits)
+        record = asyncio.run(room.hold_class(server, EVERY_LESSON, 20, size=size))
+        medians[size] = median(record.waits)
+        pictures.append(median(record.pictures))
         if medians[size] > 0.5:
             break
-    print_table(title, ["Visitors", *map(str, medians)], [["Median (s)", *map(figure, medians.values())]])
+    rows = [
+        ["Median to the whole page (s)", *map(figure, medians.values())],
+        ["To the picture", *map(figure, pictures)],
+    ]
+    print_table(title, ["Visitors", *map(str, medians)], rows)
 
 
 def largest(server: Server) -> None:
-    _largest_room(server, [30, 35, 40, 50, 60, 80, 100], "Larger rooms")
+    _largest_room(server, [30, 45, 60, 80, 100], "Larger rooms")
 
 
 def quarter(server: Server) -> None:
     with on_a_quarter_core(server):
-        rows = [[route, *map(figure, both)] for route, both in _responses(server, EVERY_LESSON).items()]
-        print_table(
-            "One visitor, on a quarter core",
-            ["Lesson", "First picture (s)", "Change (ms)", "Handle (ms)"],
-            rows,
-        )
+        reruns(server)
         _openings(server, "Thirty open the drug lesson together, on a quarter core")
         record = asyncio.run(room.hold_class(server, EVERY_LESSON, 40))
         print_table("A change every 5 s, on a quarter core", WAITS, [_waits("over all lessons", record)])
@@ -135,7 +135,12 @@ def soak(server: Server) -> None:
     record = asyncio.run(room.hold_class(server, DRUG, 20 * 60))
     print_table("Twenty minutes", WAITS, [_waits("all in the drug lesson", record)])
     peaks = [figure(part.max()) for part in np.array_split(record.megabytes, 5)]
-    print_table("Memory", ["By minute", "4", "8", "12", "16", "20"], [["Peak (MB)", *peaks]])
+    waits = [figure(np.median(part)) for part in np.array_split(record.waits, 5)]
+    print_table(
+        "Over time",
+        ["By minute", "4", "8", "12", "16", "20"],
+        [["Median (s)", *waits], ["Peak (MB)", *peaks]],
+    )
 
 
 PARTS = {

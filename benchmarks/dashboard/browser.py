@@ -48,28 +48,32 @@ def first_picture(visit: Visit, address: str) -> float:
 
 def change_of_seed(visit: Visit) -> float:
     """Milliseconds."""
-    field = visit.page.get_by_label("Seed", exact=True).first
-    field.fill(str(next(fresh_seeds)))
+    field = visit.page.get_by_label("Seed", exact=True)
     visit.settle()
+    field.fill(str(next(fresh_seeds)))
     field.press("Enter")
     return visit.page.evaluate("stopwatch.change")
 
 
 def move_of_a_handle(visit: Visit) -> float:
-    """Milliseconds from its release, for the run's first handle; NaN if there is none."""
+    """Milliseconds from a move of the held handle to the picture, for the run's first handle; NaN if there is none."""
     handles = visit.player.locator(".handle.knob")
     if not handles.count():
         return math.nan
-    handles.first.focus()
+    visit.settle()
     box, panel = (
         handles.first.bounding_box(),
         visit.player.locator("figure:has(.handle.knob)").first.bounding_box(),
     )
     across = math.copysign(70, panel["x"] + panel["width"] / 2 - box["x"])
     down = math.copysign(50, panel["y"] + panel["height"] / 2 - box["y"])
-    visit.settle()
-    visit.drag(handles.first, across, down)
-    return visit.page.evaluate("stopwatch.change")
+    handles.first.hover()
+    box = handles.first.bounding_box()
+    visit.page.mouse.down()
+    visit.page.mouse.move(box["x"] + box["width"] / 2 + across, box["y"] + box["height"] / 2 + down)
+    milliseconds = visit.page.evaluate("stopwatch.change")
+    visit.page.mouse.up()
+    return milliseconds
 
 
 def read_story(visit: Visit) -> tuple[list[float], int]:

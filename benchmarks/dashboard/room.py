@@ -19,6 +19,7 @@ PAUSE_SECONDS = 5
 @dataclass
 class Class:
     waits: list[float] = field(default_factory=list)
+    pictures: list[float] = field(default_factory=list)  # the part of each wait before the first picture
     heavy_waits: list[float] = field(default_factory=list)
     megabytes: list[float] = field(default_factory=list)  # once a second
 
@@ -39,6 +40,7 @@ async def hold_class(
                 if time.monotonic() > ends:
                     break
                 record.waits.append(wait := await visitor.change_seed())
+                record.pictures.append(visitor.to_picture)
 
     async def overdo() -> None:
         while time.monotonic() < ends:

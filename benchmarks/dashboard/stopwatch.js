@@ -21,7 +21,7 @@ async function nextPicture() {
 
 const stopwatch = {
   firstPicture: nextPicture(),
-  /** From the last press of Enter, or release of a handle, to the picture that it brought. */
+  /** From the last press of Enter, or move of a held handle, to the picture that it brought. */
   change: Promise.resolve(NaN),
   /** For each click or drag in a story, until the frame that shows it has been painted. @type {number[]} */
   redraws: [],
@@ -46,9 +46,9 @@ addEventListener(
 const within = (event, selector) => event.composedPath().some((node) => node instanceof Element && node.matches(selector));
 
 addEventListener(
-  "pointerup",
+  "pointermove",
   (event) => {
-    if (within(event, ".player:not(.story) .handle")) stopwatch.change = nextPicture().then((drawn) => drawn - event.timeStamp);
+    if (event.buttons && within(event, ".player:not(.story) .handle")) stopwatch.change = nextPicture().then((drawn) => drawn - event.timeStamp);
   },
   true,
 );

@@ -37,6 +37,7 @@ class Visitor:
         self._ports: dict[str, tuple[str, str]] = {}  # by role: the widget and its fragment
         self._reply: dict[str, Any] = {}
         self._serials = itertools.count(1)
+        self.to_picture = 0.0  # seconds of the last change, which may have brought a short run first
         self.kilobytes = 0.0  # of the last change, unpacked
 
     async def __aenter__(self) -> Self:
@@ -61,7 +62,7 @@ class Visitor:
 
     async def _whole_page(self, **request: object) -> float:
         before = self._reply.get("run")
-        seconds = await self._ask(**request)
+        seconds = self.to_picture = await self._ask(**request)
         if self._reply.get("short"):
             seconds += await self._ask()
         if self._reply["fault"] or self._reply["run"] == before:
@@ -97,7 +98,7 @@ class Visitor:
     def _hear(self, message: ForwardMsg) -> None:
         element, held = message.delta.new_element, self._state.cached_message_hashes
         component = element.bidi_component
-        if message.metadata.cacheable:  # a browser keeps large messages for a while, and is sent only their names
+        if message.metadata.cacheable:  # a browser keeps such messages, and is then sent only their names
             held.append(message.hash)
             del held[1:-3]
         if message.HasField("navigation"):

@@ -1,8 +1,12 @@
 """Visitors' runs take turns: threads that sample at once spend half their time passing Python's lock."""
 
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
+
+# A run lets quicker ones pass for this many times its own length, so one slow lesson does not slow a room.
+_GIVES_WAY = 20
 
 
 class Turns:
@@ -10,16 +14,27 @@ class Turns:
 
     def __init__(self, patience: float) -> None:
         self._patience = patience
-        self._line = threading.Lock()
-        self._last_ended = threading.Event()
-        self._last_ended.set()
+        self._moved = threading.Condition()
+        self._line: list[tuple[float, int]] = []  # when each is due, and its thread
+        self._free_at = 0.0
+        self._seconds: dict[Hashable, float] = {}  # that the last run of each kind took
 
     @contextmanager
-    def take(self) -> Iterator[None]:
-        with self._line:
-            self._last_ended.wait(self._patience)
-            self._last_ended = ended = threading.Event()
+    def take(self, kind: Hashable) -> Iterator[None]:
+        place = time.monotonic() + _GIVES_WAY * self._seconds.get(kind, 0), threading.get_ident()
+        with self._moved:
+            self._line.append(place)
+            while place != min(self._line) or time.monotonic() < self._free_at:
+                self._moved.wait(self._free_at - time.monotonic() if place == min(self._line) else None)
+            self._line.remove(place)
+            self._free_at = mine = time.monotonic() + self._patience
+            self._moved.notify_all()
+        began = time.thread_time()
         try:
             yield
         finally:
-            ended.set()
+            with self._moved:
+                self._seconds[kind] = time.thread_time() - began
+                if self._free_at == mine:
+                    self._free_at = 0.0
+                    self._moved.notify_all()

@@ -9,7 +9,7 @@
  */
 
 // Milliseconds for which the hand must rest before costly work starts, as that would hold up its next move.
-const REST = { typing: 1200, held: 300, free: 100 };
+const REST = { typing: 1200, held: 300, free: 60 };
 
 class Requests {
   /**

@@ -9,7 +9,7 @@ from mcmc_lab.dashboard.turns import Turns
 from mcmc_lab.lesson_kit import Lesson, Outcome, Settings
 from mcmc_lab.lessons import load
 
-_TURNS = Turns(patience=0.5)
+_TURNS = Turns(patience=0.25)
 
 
 def outcome_of(lesson: Lesson[Any], settings: Settings) -> Outcome[Any]:
@@ -21,7 +21,7 @@ def outcome_of(lesson: Lesson[Any], settings: Settings) -> Outcome[Any]:
 
 
 def _run(lesson: Lesson[Any], settings: Settings) -> Outcome[Any]:
-    with _TURNS.take():
+    with _TURNS.take((lesson.route, bool(lesson.shortened(settings)))):
         outcome = lesson.run(settings)
         _ = outcome.encoded_scene  # part of the same turn
         return outcome

@@ -106,6 +106,7 @@ LESSON = Lesson(
     controls=CONTROLS,
     scenarios=SCENARIOS,
     run=run,
+    short_run=lambda settings: {"budget": 500} if _racing(settings) and settings["budget"] > 1000 else {},
     below=sections.below,
     sections=sections.SECTIONS,
     maths=sections.MATHS,

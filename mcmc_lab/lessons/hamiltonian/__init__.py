@@ -166,6 +166,7 @@ LESSON = Lesson(
     controls=CONTROLS,
     scenarios=SCENARIOS,
     run=run,
+    short_run=lambda settings: {"steps": 50} if settings["steps"] > 100 else {},
     sections=SECTIONS,
     maths=MATHS,
     source=_source,

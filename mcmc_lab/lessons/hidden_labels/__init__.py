@@ -145,6 +145,7 @@ LESSON = Lesson(
     scenarios=SCENARIOS,
     above=words.above,
     run=run,
+    short_run=lambda settings: {"steps": 200} if settings["steps"] > 500 else {},
     sections=[words.typed],
     maths=words.MATHS,
     source=lambda settings: (
