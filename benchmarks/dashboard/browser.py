@@ -56,7 +56,7 @@ def change_of_seed(visit: Visit) -> float:
 
 
 def move_of_a_handle(visit: Visit) -> float:
-    """Milliseconds from a move of the held handle to the picture, for the run's first handle; NaN if there is none."""
+    """Milliseconds from a move of the held handle to the picture; NaN if the run has none."""
     handles = visit.player.locator(".handle.knob")
     if not handles.count():
         return math.nan

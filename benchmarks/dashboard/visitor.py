@@ -65,8 +65,8 @@ class Visitor:
         seconds = self.to_picture = await self._ask(**request)
         if self._reply.get("short"):
             seconds += await self._ask()
-        if self._reply["fault"] or self._reply["run"] == before:
-            raise RuntimeError(f"{self._state.page_name} gave no new picture: {self._reply['fault']}")
+        if "fault" in self._reply or self._reply["run"] == before:
+            raise RuntimeError(f"{self._state.page_name} gave no new picture: {self._reply.get('fault')}")
         return seconds + (await self._send("page", self._reply["serial"]) if self._reply["follow"] else 0)
 
     async def _ask(self, **request: object) -> float:

@@ -17,7 +17,7 @@ class Turns:
         self._moved = threading.Condition()
         self._line: list[tuple[float, int]] = []  # when each is due, and its thread
         self._free_at = 0.0
-        self._seconds: dict[Hashable, float] = {}  # that the last run of each kind took
+        self._seconds: dict[Hashable, float] = {}  # that recent runs of each kind took
 
     @contextmanager
     def take(self, kind: Hashable) -> Iterator[None]:
@@ -34,7 +34,7 @@ class Turns:
             yield
         finally:
             with self._moved:
-                self._seconds[kind] = time.thread_time() - began
+                self._seconds[kind] = max(time.thread_time() - began, self._seconds.get(kind, 0) / 2)
                 if self._free_at == mine:
                     self._free_at = 0.0
                     self._moved.notify_all()

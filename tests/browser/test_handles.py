@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 
 def test_the_start_and_the_step_size_follow_mouse_finger_and_keyboard(visit):
-    me = visit("metropolis_hastings?step=0", has_touch=True)
+    me = visit("metropolis_hastings?v=1&step=0", has_touch=True)
     start, size = (me.player.get_by_role("slider", name=name) for name in ("start", "step size"))
     with me.new_run():
         me.drag(start, -200, 0)

@@ -5,27 +5,26 @@ the picture and its estimates. The outer one draws all else, and follows when th
 """
 
 import secrets
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
-from itertools import chain
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mcmc_core.base import InputError
 from mcmc_lab.dashboard import components
 from mcmc_lab.dashboard.downloads import download
+from mcmc_lab.dashboard.explore.around import blocks_around
 from mcmc_lab.dashboard.explore.blocks import BlockDrawer, SlotFiller
 from mcmc_lab.dashboard.explore.exercises import draw_exercises
 from mcmc_lab.dashboard.explore.form import form_of
-from mcmc_lab.dashboard.explore.own_target import own_target_blocks
 from mcmc_lab.dashboard.explore.replies import answer_request
 from mcmc_lab.dashboard.explore.runs import outcome_of
 from mcmc_lab.dashboard.menu import page_file
 from mcmc_lab.dashboard.state import visitor
-from mcmc_lab.lesson_kit import Lesson, Outcome, Section
-from mcmc_lab.lesson_kit.blocks import Block
+from mcmc_lab.lesson_kit import Lesson, Outcome, Section, Settings
 from mcmc_lab.lesson_kit.closing import code_blocks
 from mcmc_lab.lessons import SYLLABUS
 from mcmc_lab.standalone.files import run_page
@@ -45,23 +44,19 @@ class Explore:
 
     @st.fragment
     def _draw_page(self) -> None:
-        lesson, route, me, stay = self._lesson, self._lesson.route, visitor(), visitor().exploring
+        route, me = self._lesson.route, visitor()
         # Whatever is drawn above leaves the player in its place, so the browser need not rebuild it.
         above = st.container(key="above")
         components.show("explore", key=f"player-{route}", data={"form": self._form, "manner": me.manner})
         self._draw_reply()
-        me.figures, stay.around, outcome = 0, [], None
-        if settings := stay.settings:
-            self._blocks = BlockDrawer(lesson, settings, self._slots)
-            with suppress(InputError):  # the reply reports it
-                outcome = outcome_of(lesson, settings)
-            with above:
-                self._draw_around(lambda: chain(own_target_blocks(settings), lesson.above(settings)))
-            with st.container():
-                self._draw_around(lambda: lesson.below(outcome, settings) if outcome else ())
-            self._draw_sections(outcome)
-        done = {"serial": stay.serial, "open": me.open_sections.get(route, []), "rerun": secrets.token_hex(4)}
-        components.port(f"unseen-page-{route}", {"role": "page", "route": route, **done})
+        below, stay = st.container(), me.exploring
+        try:
+            if stay.settings:
+                self._draw_blocks(stay.settings, above, below)
+        finally:  # clicks wait for this, even if a section has failed
+            opened = me.open_sections.get(route, [])
+            done = {"serial": stay.serial, "open": opened, "rerun": secrets.token_hex(4)}
+            components.port(f"unseen-followed-{route}", {"role": "page", "route": route, **done})
 
     @st.fragment
     def _draw_reply(self) -> None:
@@ -72,13 +67,19 @@ class Explore:
             data = components.with_first_line({"role": "results", "route": route, **header}, scene)
             components.port(f"results-{route}", data, _take_request)
 
-    def _draw_around(self, blocks: Callable[[], Iterable[Block]]) -> None:
-        def noted() -> Iterator[Block]:
-            for block in blocks():
-                visitor().exploring.around.append(block)
-                yield block
-
-        self._blocks.draw(noted)
+    def _draw_blocks(self, settings: Settings, above: DeltaGenerator, below: DeltaGenerator) -> None:
+        lesson, me, outcome = self._lesson, visitor(), None
+        self._blocks = BlockDrawer(lesson, settings, self._slots)
+        with suppress(InputError):  # the reply reports it
+            outcome = outcome_of(lesson, settings)
+        over, under = blocks_around(lesson, settings, outcome)
+        me.figures, me.exploring.around = 0, [*over, *under]
+        with above:
+            self._blocks.draw(lambda: over)
+        with below:
+            with st.container():
+                self._blocks.draw(lambda: under)
+            self._draw_sections(outcome)
 
     def _draw_sections(self, outcome: Outcome[Any] | None) -> None:
         lesson, settings, draw = self._lesson, self._blocks.settings, self._blocks.draw

@@ -62,7 +62,7 @@ function slider(control, editor) {
       const value = Number(values[control.key]);
       if (stops && !stops.includes(value)) stops = [...new Set([...control.stops, value])].sort((a, b) => a - b);
       const [min, max, step] = stops ? [0, stops.length - 1, 1] : [control.low, control.high, control.step];
-      const text = (value * unit).toLocaleString("en", { maximumSignificantDigits: 10 });
+      const text = (value * unit).toLocaleString("en", { maximumSignificantDigits: Math.abs(value * unit) < 1000 ? 4 : 10 });
       Object.assign(field, { min, max, step, value: stops ? stops.indexOf(value) : value, ariaValueText: text });
       setText(output, text);
     },

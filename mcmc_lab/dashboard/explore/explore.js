@@ -192,7 +192,9 @@ class Explore {
       if (!target || this.requests.isDone || event.ctrlKey || event.metaKey) return;
       event.preventDefault();
       event.stopImmediatePropagation();
-      this.whenDone.push(() => target.click());
+      /** The reply may bring a new button in place of this one. */
+      const twin = () => [...document.querySelectorAll("button")].find(({ textContent }) => textContent === target.textContent);
+      this.whenDone.push(() => (target.isConnected ? target : twin())?.click());
     }, true);
     on("beforeunload", (event) => {
       const { values } = this.settings;

@@ -1,17 +1,17 @@
 """The answer to one request of requests.js: all the settings, a serial number, and any edit."""
 
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qsl
 
 from mcmc_core.base import InputError
-from mcmc_lab.dashboard.explore.own_target import own_target_blocks
+from mcmc_lab.dashboard.explore.around import blocks_around
 from mcmc_lab.dashboard.explore.runs import outcome_of
 from mcmc_lab.dashboard.state import visitor
 from mcmc_lab.lesson_kit import Lesson, Outcome, Scale, Settings, links
-from mcmc_lab.lesson_kit.blocks import Block, Controls, LinkTo, Message, Note
+from mcmc_lab.lesson_kit.blocks import Controls, LinkTo, Message, Note
 from mcmc_lab.lesson_kit.closing import CLOSING_NAMES, result_blocks
 from mcmc_lab.lesson_kit.migration import migrate
 from mcmc_lab.lesson_kit.states.grid import Cells
@@ -26,15 +26,15 @@ _COMPARABLE = str | Note | Message | Controls | LinkTo
 def answer_request(lesson: Lesson[Any]) -> None:
     """Leaves the reply in the visitor's state, once for each request."""
     stay = visitor().exploring
-    if not stay.request or stay.request["serial"] == stay.serial:
+    if not (request := stay.request) or request["serial"] == stay.serial:
         return
-    # Even a bug must be answered, or the browser would never ask again.
-    header: Json
-    header, scene = {"serial": stay.request["serial"], "fault": "These settings could not be run."}, b""
+    header = {"serial": request["serial"]}
     try:
-        scene = _answer(lesson, stay.request, header)
-    finally:
-        stay.serial, stay.reply = stay.request["serial"], (header, scene)
+        stay.reply = header, _answer(lesson, request, header)
+    except Exception:  # even a bug must be answered, or the browser would never ask again
+        stay.reply = header | {"fault": "These settings could not be run."}, b""
+        raise
+    stay.serial = request["serial"]
 
 
 def _answer(lesson: Lesson[Any], request: Json, header: Json) -> bytes:
@@ -52,7 +52,7 @@ def _answer(lesson: Lesson[Any], request: Json, header: Json) -> bytes:
         if faults:
             raise InputError(faults[0])
         if request.get("short") and (start := _short_run(lesson, settings)):
-            header |= {"fault": None, "short": True, "run": zlib.crc32(start.encoded_scene)}
+            header |= {"short": True, "run": zlib.crc32(start.encoded_scene)}
             return start.encoded_scene
         outcome = outcome_of(lesson, settings)
     except InputError as error:
@@ -61,7 +61,6 @@ def _answer(lesson: Lesson[Any], request: Json, header: Json) -> bytes:
     if (arrival := header.get("arrival")) and (arrival["step"] or 0) > outcome.scene.last:
         arrival["notices"].append(_PAST_THE_END)
     header |= {
-        "fault": None,
         "run": zlib.crc32(outcome.encoded_scene),
         "results": plain_blocks(result_blocks(outcome, explained=not me.presenting)),
         "follow": "link" in edit or _page_is_behind(lesson, settings, outcome),
@@ -104,19 +103,14 @@ def _open_link(lesson: Lesson[Any], kept: Settings, search: str) -> tuple[Settin
         link.view.clear()  # a story's step is no step of this run
     wanted, goto = opened.setdefault(lesson.route, []), link.view.get("goto", "")
     known = {*(section.name for section in lesson.sections), *CLOSING_NAMES}
-    notices = [*address.notices, *link.notices, *_lesson_notices(lesson, settings)]
+    above, _ = blocks_around(lesson, settings, None)
+    notices = [*address.notices, *link.notices]
+    notices += [block.text for block in above if isinstance(block, Message) and block.tone == "notice"]
     if unknown := sorted({*wanted, goto} - known - {"player", ""}):
         notices.append(f"This lesson has no section called {', '.join(unknown)}.")
     wanted[:] = dict.fromkeys(name for name in wanted if name in known)
     visitor().exploring.has_new_sections = True
     return settings, {"step": link.view.get("step"), "goto": goto, "open": list(wanted), "notices": notices}
-
-
-def _lesson_notices(lesson: Lesson[Any], settings: Settings) -> Iterator[str]:
-    with suppress(InputError):
-        for block in lesson.above(settings):
-            if isinstance(block, Message) and block.tone == "notice":
-                yield block.text
 
 
 def _state_of_controls(lesson: Lesson[Any], settings: Settings) -> Json:
@@ -140,7 +134,5 @@ def _page_is_behind(lesson: Lesson[Any], settings: Settings, outcome: Outcome[An
     drawn = visitor().exploring.around
     if visitor().open_sections.get(lesson.route) or not all(isinstance(b, _COMPARABLE) for b in drawn):
         return True
-    with suppress(InputError):
-        now: list[Block] = [*own_target_blocks(settings), *lesson.above(settings)]
-        return drawn != [*now, *lesson.below(outcome, settings)]
-    return True
+    above, below = blocks_around(lesson, settings, outcome)
+    return drawn != [*above, *below]

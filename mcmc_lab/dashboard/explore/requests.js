@@ -4,7 +4,7 @@
  * `changes` answer an edit. `run` names the scene that follows the header, which may be only a `short` start
  * of the run. With `follow`, what Streamlit draws around the player is out of date.
  * @typedef {{serial: number, changes?: Values, shown?: string[], units?: Record<string, number>,
- *   scenario?: string | null, fault: string | null, run?: number, short?: boolean, results?: string, follow?: boolean,
+ *   scenario?: string | null, fault?: string, run?: number, short?: boolean, results?: string, follow?: boolean,
  *   arrival?: {step: number | null, goto: string, open: string[], notices: string[]}}} Reply
  */
 

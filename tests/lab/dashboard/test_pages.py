@@ -46,7 +46,7 @@ def test_every_scenario_runs_and_opens_every_section(route):
     lesson, app = load(route), page(route, view="explore")
     for values in [{}, *(scenario.values for scenario in lesson.scenarios)]:
         reply = open_link(app, open=" ".join(sections(route)), **links.write_changes(lesson, values))
-        assert not (app.error or reply["fault"] or reply["arrival"]["notices"])
+        assert not (app.error or "fault" in reply or reply["arrival"]["notices"])
         settings, outcome = stay_of(app).last_run
         assert dict(settings) == lesson.settings(values)
         assert_sound(outcome)

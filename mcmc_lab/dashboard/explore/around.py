@@ -1,11 +1,13 @@
-"""Where the learner types a formula and sees how it was read, or draws a curve."""
+"""The blocks above and below the player: the learner's own target, and the lesson's."""
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
+from typing import Any
 
 from mcmc_core.base import InputError
 from mcmc_core.formulas import typeset, typeset_name, variables
-from mcmc_lab.lesson_kit import Settings
+from mcmc_lab.lesson_kit import Lesson, Outcome, Settings
 from mcmc_lab.lesson_kit.blocks import Block, Controls, Message
 from mcmc_lab.lesson_kit.own_target import (
     BOUNDS,
@@ -21,8 +23,17 @@ from mcmc_lab.lesson_kit.own_target import (
 )
 
 
-def own_target_blocks(settings: Settings) -> Iterator[Block]:
-    """There are none unless the learner's own target is the chosen one."""
+def blocks_around(
+    lesson: Lesson[Any], settings: Settings, outcome: Outcome[Any] | None
+) -> tuple[list[Block], list[Block]]:
+    above: list[Block] = []
+    with suppress(InputError):  # the run reports it, and the blocks so far may hold the control to correct
+        above.extend(chain(_own_target(settings), lesson.above(settings)))
+    return above, list(lesson.below(outcome, settings)) if outcome else []
+
+
+def _own_target(settings: Settings) -> Iterator[Block]:
+    """Where the learner types a formula and sees how it was read, or draws a curve."""
     if is_drawn(settings):
         yield Controls([SKETCH.key])
     elif settings.get("target") == WEIGHTED:
