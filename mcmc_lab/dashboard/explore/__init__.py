@@ -49,7 +49,7 @@ class Explore:
         above = st.container(key="above")
         components.show("explore", key=f"player-{route}", data={"form": self._form, "manner": me.manner})
         self._draw_reply()
-        below, stay = st.container(), me.exploring
+        below, stay = st.container(key="below"), me.exploring
         try:
             if stay.settings:
                 self._draw_blocks(stay.settings, above, below)
