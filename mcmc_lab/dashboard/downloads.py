@@ -25,4 +25,4 @@ def download(
         content = make()
         header = {"name": name, "kind": kind, "click": secrets.token_hex(8)}
         body = content.encode() if isinstance(content, str) else content
-        components.show("saver", key=f"unseen-{kind}-{name}", data=components.with_first_line(header, body))
+        components.show("saver", key=f"unseen-saver-{name}", data=components.with_first_line(header, body))
