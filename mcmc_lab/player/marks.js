@@ -8,6 +8,7 @@
 
 /** @type {Record<string, number>} */
 const USUAL_ALPHA = { band: 0.25, bars: 0.65, rects: 0.65, histogram: 0.55 };
+const FEW_DRAWS = 100;
 const LONG_LINE = 1500; // rows; longer lines are one device pixel wide, which is many times faster
 
 /** @type {(from: number, to: number, share: number) => number} */
@@ -134,7 +135,7 @@ const PAINTERS = {
     }
   },
 
-  histogram(pen, { X, Y }, { columns: { x, y: weight, edges } }, { from, to }) {
+  histogram(pen, { X, Y, y }, { columns: { x, y: weight, edges } }, { from, to }) {
     const bins = edges.length - 1;
     const [mass, width] = [new Float64Array(bins), (edges[bins] - edges[0]) / bins];
     let total = 0; // draws beyond the edges count too, so the bars stay true densities
@@ -143,6 +144,8 @@ const PAINTERS = {
       if (bin >= 0 && bin < bins) mass[bin] += amount;
       total += amount;
     }
+    // The first few draws make bars far taller than the panel. With no scale to belie, they shrink to fit.
+    if (y.hidden && !weight) total = Math.max(total, Math.min(FEW_DRAWS, Math.max(...mass) / width / (0.95 * y.high)));
     mass.forEach((amount, bin) => {
       const [left, right, top] = [X(edges[bin]), X(edges[bin + 1]), Y(amount / total / width)];
       const gap = (right - left) * (right - left > 24 ? 0.1 : 0.05);
