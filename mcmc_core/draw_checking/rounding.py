@@ -19,7 +19,7 @@ def unrounded(x: Array, rng: np.random.Generator) -> Array:
     for unit in 10.0 ** (math.floor(math.log10(np.ptp(values))) - np.arange(8)):
         multiples = values[np.abs(values) > unit / 2] / unit
         if np.count_nonzero(np.abs(multiples - np.round(multiples)) < 1e-6) > 0.3 * len(multiples):
-            return x + unit * rng.uniform(-0.5, 0.5, x.shape)
+            return x + rng.uniform(-0.5, 0.5, x.shape) * float(unit)
     return x
 
 
