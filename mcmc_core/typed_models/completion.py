@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from mcmc_core.base import Array, InputError, NoAnswerError, Trace
+from mcmc_core.base import Array, NoAnswerError, Trace
+from mcmc_core.base.wording import listed
 from mcmc_core.diagnostics import Summary, summarise
 from mcmc_core.typed_models.discrete import Chances, chances_of, completed
 from mcmc_core.typed_models.language import Model
@@ -19,6 +20,7 @@ from mcmc_core.typed_models.result import ModelFit
 
 _EXACT_DRAWS = 20_000
 _MOST_KEPT = 20_000_000  # numbers, over all that is drawn afterwards
+_MOST_LOOKED_AT = 2_000_000_000  # chances, in making the exact draws
 _NEGLIGIBLE = 1e-5  # the chance, in the top tenth of its range, below which a count's range is wide enough
 _MOST_LISTED = 1_000_000  # elements × values, for the chances of a predicted count
 
@@ -47,12 +49,16 @@ def fit_with_discrete(
 def _without_parameters(model: Model, draws: int | None, chains: int | None) -> ModelFit:
     """Every draw will be exact and independent."""
     chains = chains or 4
-    affordable = _MOST_KEPT // sum(
-        v.size for v in model.drawn if v.size <= MAX_PARAMETERS or v is model.drawn[0]
-    )
-    if draws and draws > affordable:
-        raise InputError(f"This run would hold over {_MOST_KEPT:,} numbers. Ask for fewer draws.")
-    empty = np.empty((chains, -(-(draws or min(_EXACT_DRAWS, affordable // 2)) // chains), 0))
+    if not (width := sum(v.size for v in _kept(model, draws or 1))):
+        first = model.drawn[0]
+        raise mistake(
+            first.line,
+            f"{written(first.name)} has {first.size:,} elements. With no continuous parameter, a model may "
+            f"have {MAX_PARAMETERS:,} labels, and {_MOST_KEPT:,} numbers in its draws.",
+        )
+    cells = sum(each.allowed.size for each in model.all_sums) + 1
+    affordable = min(_EXACT_DRAWS, _MOST_KEPT // (2 * width), _MOST_LOOKED_AT // cells)
+    empty = np.empty((chains, -(-(draws or affordable) // chains), 0))
     return ModelFit(Summary({}, ()), Trace(names=(), draws=empty, warmup=empty[:, :0]), (), "exact", model)
 
 
@@ -89,6 +95,9 @@ def _with_drawn(fit: ModelFit, chances: dict[str, Chances], rng: np.random.Gener
     """The checks of the parameters' draws hold for these too, since each is exact given them."""
     model, trace = fit.model, fit.trace
     kept = _kept(model, trace.draws.shape[0] * trace.draws.shape[1])
+    if left_out := [written(variable.name) for variable in model.drawn if variable not in kept]:
+        note = f"{listed(left_out, 4)} would have too many draws to keep. A label still has its chances."
+        fit = replace(fit, summary=replace(fit.summary, notes=(*fit.summary.notes, note)))
     if not kept:
         return replace(fit, chances=chances)
 
@@ -130,14 +139,10 @@ def _with_drawn(fit: ModelFit, chances: dict[str, Chances], rng: np.random.Gener
 
 
 def _kept(model: Model, draws: int) -> list[Variable]:
-    """Those whose draws enter the trace. A label in very many rows is reported by its chances alone."""
+    """Those whose draws enter the trace: the smallest first, while there is room."""
     room, kept = _MOST_KEPT // draws, set()
-    for variable in sorted(model.drawn, key=lambda v: (v.name not in model.predictions, v.size)):
-        if (
-            variable.size <= min(room, MAX_PARAMETERS)
-            or variable.size == 1
-            or variable.name in model.predictions
-        ):
+    for variable in sorted(model.drawn, key=lambda variable: variable.size):
+        if variable.size <= room and (variable.size <= MAX_PARAMETERS or variable.name in model.predictions):
             room -= variable.size
             kept.add(variable)
     return [variable for variable in model.drawn if variable in kept]

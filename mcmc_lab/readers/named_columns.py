@@ -9,7 +9,7 @@ import numpy as np
 
 from mcmc_core.base import Array, Flags, InputError
 from mcmc_core.base.missing import missing_labels
-from mcmc_core.typed_models.language.columns import MAX_ROWS, TRUTHS, Columns, are_truths, usual_spellings
+from mcmc_core.typed_models.language.columns import MAX_ROWS, Columns, are_truths, usual_spellings
 from mcmc_core.typed_models.language.parser import parse
 from mcmc_core.typed_models.language.statements import column_candidates, modelled_columns
 from mcmc_lab.readers.cells import Source, read_table
@@ -248,7 +248,7 @@ class TableColumns(Columns):
         for name in (name for name in self._used if name not in self._numbers and spellings != "different"):
             labels = self.labels(name)
             self._spelling[name] = usual_spellings(labels)
-            is_yes_or_no = all(label.lower() in TRUTHS for label in set(labels))
+            is_yes_or_no = are_truths(list(set(labels)))
             for label, usual in (
                 self._spelling[name].items() if spellings is None and not is_yes_or_no else ()
             ):

@@ -32,17 +32,21 @@ def starts_given_discrete(
     From a vague prior, one part of a mixture takes all the rows, and no gradient leads the others back.
     """
     model, values = mode.posterior.model, mode.posterior.by_name(mode.mode[None])
-    for fixed in _guesses(model, rng):
+    for fixed in _guesses(model, values, rng):
         posterior = Posterior(given(model, fixed))
         start = posterior.coordinates_of(values)
         if np.isfinite(posterior.log_density(start)[0]):
             yield posterior.by_name(approximate(posterior, start[0], clock).mode[None])
 
 
-def _guesses(model: Model, rng: np.random.Generator) -> Iterator[dict[str, Array]]:
+def _guesses(
+    model: Model, values: Mapping[str, Array], rng: np.random.Generator
+) -> Iterator[dict[str, Array]]:
     possible = model.summed_values
     for label, line in labels_of(model):
-        for split in _splits(_mean_by_group(model, label, line), len(possible[label.name]), rng):
+        for split in _splits(
+            _mean_by_group(evaluator_at(model, values), label, line), len(possible[label.name]), rng
+        ):
             yield {label.name: possible[label.name][split]}
     places = [
         name for name, each in possible.items() if len(each) > FEW_VALUES and not model.variables[name].groups
@@ -55,18 +59,19 @@ def _guesses(model: Model, rng: np.random.Generator) -> Iterator[dict[str, Array
         }
 
 
-def labels_of(model: Model) -> Iterator[tuple[Variable, Observation]]:
-    """Each label with a few values, and the first observed line that uses it."""
+def labels_of(model: Model) -> Iterator[tuple[Variable, Observation | Variable]]:
+    """Each label with a few values, and the first line of data, or of group effects, that uses it."""
+    every: list[Observation | Variable] = [*model.observations, *model.parameters]
     for name, values in model.summed_values.items():
         label = model.variables[name]
         if label.size > 1 and label.gaps is None and 1 < len(values) <= FEW_VALUES:
-            lines = (line for line in model.observations if name in model.discrete_in(*line.args))
+            lines = (line for line in every if name in model.discrete_in(*line.args))
             yield from ((label, line) for line in islice(lines, 1))
 
 
-def _mean_by_group(model: Model, label: Variable, line: Observation) -> Array:
+def _mean_by_group(evaluator: Evaluator, label: Variable, line: Observation | Variable) -> Array:
     assert label.groups
-    observed = np.full(len(line.rows), Evaluator(model, {}).value(line.left, line.rows).array.ravel())
+    observed = np.full(len(line.rows), evaluator.value(line.left, line.rows).array.ravel())
     codes = label.groups.codes[line.rows]
     counts = np.bincount(codes, minlength=label.size).clip(1)
     return np.asarray(np.bincount(codes, observed, label.size) / counts)
@@ -117,28 +122,39 @@ def _empty_parts(model: Model, draws: Mapping[str, Array], rng: np.random.Genera
 
 
 def label_switching(model: Model, values: Mapping[str, Array]) -> Iterator[Notice]:
-    """`values` are draws, or modes. Labels swap if what they stand for comes in one order, and in another."""
+    """`values` are draws, or modes. Two labels swap if all that they stand for comes in both orders."""
     for label, line in labels_of(model):
-        possible = model.summed_values[label.name]
-        arg = next(arg for arg in line.args if label.name in model.discrete_in(arg))
-        rows = line.rows[:: 1 + len(line.rows) // _ROWS]
+        possible, rows = model.summed_values[label.name], line.rows[:: 1 + len(line.rows) // _ROWS]
+        args = [arg for arg in line.args if label.name in model.discrete_in(arg)]
+        if _constraints_on(model, model.continuous_in(*args, *label.args)) >= len(possible) - 1:
+            continue
+        shape = len(values[model.parameters[0].name]), len(rows)
+        evaluators = (evaluator_at(model, {**values, label.name: each}) for each in possible)
         levels = [
-            np.atleast_2d(evaluator_at(model, {**values, label.name: each}).value(arg, rows).array).mean(
-                axis=1
-            )
-            for each in possible
+            np.array([np.broadcast_to(e.value(arg, rows).array, shape) for arg in args]) for e in evaluators
         ]
-        if any(_NOTABLE_SHARE < np.mean(a < b) < 1 - _NOTABLE_SHARE for a, b in combinations(levels, 2)):
-            name = written(label.name)
+        if any(_come_in_both_orders(a, b) for a, b in combinations(levels, 2)):
+            rising = [(b[0] - a[0]).mean(axis=1) > 0 for a, b in pairwise(levels)]
             yield Notice(
                 "label_switching",
-                f"The labels {name} on line {label.line} can swap: the data fit as well when two of their "
-                "values "
-                "trade places. So the estimates blend the parts of the mixture, and each row's chances say "
-                "little. "
-                "To tell the parts apart, "
-                f"{_advice(model, arg, values, [a < b for a, b in pairwise(levels)])}.",
+                f"The labels {written(label.name)} on line {label.line} can swap: the data fit as well when "
+                "two of their values trade places. So the estimates blend the parts of the mixture, and "
+                "each row's chances say little. To tell the parts apart, "
+                f"{_advice(model, args[0], values, rising)}.",
             )
+
+
+def _constraints_on(model: Model, names: frozenset[str]) -> int:
+    bounds = sum(len(model.variables[name].above + model.variables[name].below) for name in names)
+    return bounds + sum(
+        term.is_constraint and bool(names & model.continuous_in(term.formula)) for term in model.terms
+    )
+
+
+def _come_in_both_orders(a: Array, b: Array) -> bool:
+    """Wherever they differ. Each is `(argument, draw, row)`."""
+    rarer, differ = np.minimum((a < b).mean(axis=1), (a > b).mean(axis=1)), (a != b).any(axis=1)
+    return bool(differ.any() and (rarer[differ] > _NOTABLE_SHARE).all())
 
 
 def _advice(model: Model, arg: Node, values: Mapping[str, Array], rising: list[Flags]) -> str:

@@ -94,7 +94,7 @@ def _check_size(model: Model) -> None:
     for variable in model.variables.values():
         sampled += variable.size * (variable in parameters)
         is_label = variable.is_discrete if variable.family else model.discrete_in(*variable.args)
-        elements += 0 if is_label else variable.size
+        elements += 0 if is_label and variable.name not in model.predictions else variable.size
         if sampled > MAX_PARAMETERS or elements > _MAX_ELEMENTS:
             advice = "Use fewer groups" if variable.gaps is None else "Leave out rows with a gap"
             raise mistake(

@@ -16,7 +16,11 @@ from mcmc_core.typed_models.language.densities import log_density
 from mcmc_core.typed_models.language.expressions import evaluator_at
 from mcmc_core.typed_models.language.likelihood import log_likelihood
 from mcmc_core.typed_models.language.model import Model, Observation, Variable
-from mcmc_core.typed_models.language.structure import saturated_lines, units_of_mixed_means
+from mcmc_core.typed_models.language.structure import (
+    effects_with_labels,
+    saturated_lines,
+    units_of_mixed_means,
+)
 
 # How hierarchical parameters are sampled. They are always reported as written.
 Form = Literal["auto", "centred", "non-centred"]
@@ -77,6 +81,7 @@ class Posterior:
         self._density = self.program([self.log_posterior], [1])
         self._both = self._with_gradient(self.log_posterior)
         widths = [self._log_width(line) for line in saturated_lines(model)]
+        widths += [self._log_width_of_effects(effects) for effects in effects_with_labels(model)]
         self._for_search = self._with_gradient(sum(widths, self.log_posterior)) if widths else self._both
         self.calls, self.work = self._both.calls, max(self._both.work, 1)
 
@@ -86,9 +91,22 @@ class Posterior:
 
     def _log_width(self, line: Observation) -> Value:
         """Roughly how the room left for one effect in each row shrinks with the line's scatter."""
-        data, scale = (self.evaluator.value(node, line.rows) for node in (line.left, line.args[-1]))
-        variance = float(np.var((log(data) if line.family.exp_of else data).array))
+        variance, scale = self._variance_of_data(line), self.evaluator.value(line.args[-1], line.rows)
         return total(-0.5 * apply("log1p", variance / square(scale)), np.ones(len(line.rows)))
+
+    def _log_width_of_effects(self, effects: Variable) -> Value:
+        """The same for group effects whose prior holds a label, and which therefore stay centred."""
+        variances = [4.0]  # of one yes or no, on the logit scale
+        for line in self.model.observations:
+            if line.family.has_location_and_scale and effects.name in self.model.continuous_in(line.args[-2]):
+                variances.append(self._variance_of_data(line))
+        variance = variances[-1] * effects.size / self.model.size_of(effects.left)
+        scale = self.evaluator.arguments(effects)[-1]
+        return total(-0.5 * apply("log1p", variance / square(scale)), np.ones(effects.size))
+
+    def _variance_of_data(self, line: Observation) -> float:
+        data = self.evaluator.value(line.left, line.rows)
+        return float(np.var((log(data) if line.family.exp_of else data).array))
 
     def copy(self) -> "Posterior":
         """The same compiled model, with settings of its own."""

@@ -96,6 +96,16 @@ def saturated_lines(model: Model) -> list[Observation]:
     ]
 
 
+def effects_with_labels(model: Model) -> list[Variable]:
+    """Group effects of unknown scale whose prior is a mixture."""
+    return [
+        effects
+        for effects in model.parameters
+        if effects.size > 1 and effects.family and effects.family.has_location_and_scale
+        if model.is_summed(effects) and model.continuous_in(effects.args[-1])
+    ]
+
+
 def effects_by_row(model: Model) -> list[tuple[Observation, Variable]]:
     """Those of the saturated lines that have one effect for every row, with those effects."""
     return [

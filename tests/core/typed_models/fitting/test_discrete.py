@@ -79,6 +79,22 @@ def test_labels_that_can_swap_are_offered_the_constraint_that_stops_them():
     assert not fit_model(f"{EYES}{TWO_MEANS}\nlow < high").warnings
 
 
+def test_labels_in_the_prior_of_group_effects_swap_too():
+    text = """y ~ normal(a[g], 0.3); a[g] ~ normal(ifelse(z[g], high, low), tau); z[g] ~ bernoulli(0.5)
+        low ~ normal(0, 5); high ~ normal(0, 5); tau ~ half_normal(1)"""
+    y = np.repeat([-1, -0.5, 0, 0.4, 1.1, 7, 7.6, 8, 8.5, 9], 10) + np.resize([-0.3, 0.3], 100)
+    (warning,) = fit_model(text, {"y": y, "g": np.arange(100) // 10}).warnings
+    assert "add the line low < high." in warning.message
+
+
+def test_lines_that_cross_do_not_swap_once_their_slopes_are_in_order():
+    x = np.linspace(-1, 1, 20)
+    data = {"x": x, "y": x * np.resize([3, -3], 20)}
+    text = """y ~ normal(ifelse(z[row], a2 + b2*x, a1 + b1*x), 0.5); z[row] ~ bernoulli(0.5)
+        a1 ~ normal(0, 1); a2 ~ normal(0, 1); b1 ~ normal(-3, 1); b2 ~ normal(3, 1)"""
+    assert not fit_model(text, data).warnings
+
+
 def test_four_parts_that_swap_have_too_many_modes_and_get_the_whole_chain():
     means = " + ".join(f"m{k}*(z[row] == {k})" for k in range(1, 5))
     priors = "; ".join(f"m{k} ~ normal(10, 10)" for k in range(1, 5))
