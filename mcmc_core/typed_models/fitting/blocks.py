@@ -1,7 +1,8 @@
 """A hierarchy's parameters in blocks, in coordinates on which its likelihood depends most simply.
 
 A group effect is measured as its deviation from its prior's location. The likelihood then does not depend on
-the prior's scale, and a location is one more coefficient of the regression.
+the prior's scale, and a location is one more coefficient of the regression. A location that is not linear in
+the coordinates cannot be one, so it stays in the effect, as its origin.
 """
 
 from collections.abc import Callable, Iterator
@@ -22,6 +23,7 @@ from mcmc_core.typed_models.language import Posterior, transforms
 from mcmc_core.typed_models.language.model import Variable
 from mcmc_core.typed_models.language.posterior import split_by_name
 
+_ZERO = value(0.0)
 _FEW = 64  # groups, up to which their scale is uncertain enough to change what the other blocks can do
 
 
@@ -31,8 +33,9 @@ class ParameterBlock:
 
     names: tuple[str, ...]
     size: int
+    origin: Value = _ZERO
     scale: Value | None = None
-    sets_a_scale: bool = False
+    is_needed: bool = False  # by another's origin or scale
     is_heavy: bool = False  # whether its tail is far too heavy for a normal to stand for it
     basis: Array | None = None  # its rows are the moves that one unit of each coordinate makes
 
@@ -40,27 +43,27 @@ class ParameterBlock:
 class Blocks:
     """In order: what sets a scale, effects of few groups, single parameters, and effects of many groups.
 
-    `posterior` has the effects in their non-centred form. An effect whose location is not linear keeps the
-    form that the mode's search gave it, and counts as having no scale.
+    `posterior` has the effects in their non-centred form.
     """
 
     def __init__(self, mode: Approximation) -> None:
         self.posterior = posterior = mode.posterior.copy()
-        scales = _scales_of_effects(posterior)
-        for name in scales:
-            posterior.information[name] = np.zeros_like(posterior.information[name])
-        setting, inputs = set(walk(*scales.values())), posterior.coordinates
+        posterior.information = {name: np.zeros_like(old) for name, old in posterior.information.items()}
+        effects = _origins_and_scales(posterior)
+        needed = set(walk(*(part for both in effects.values() for part in both)))
         each = [
             ParameterBlock(
                 (p.name,),
                 p.size,
-                scales.get(p.name),
-                inputs[p.name] in setting,
-                keeps_its_priors_tail(mode, p),
+                origin,
+                scale,
+                is_needed=posterior.coordinates[p.name] in needed,
+                is_heavy=keeps_its_priors_tail(mode, p),
             )
             for p in posterior.model.parameters
+            for origin, scale in [effects.get(p.name, (_ZERO, None))]
         ]
-        first = [block for block in each if block.sets_a_scale or block.is_heavy]
+        first = [block for block in each if block.is_needed or block.is_heavy]
         rest = [block for block in each if block not in first and (block.size > 1 or block.scale)]
         if names := tuple(block.names[0] for block in each if block not in first + rest):
             basis = np.asarray(np.linalg.qr(mode.factor[self._columns(names)].T, mode="r"))
@@ -73,14 +76,17 @@ class Blocks:
     def _columns(self, names: tuple[str, ...]) -> Indices:
         return np.concatenate([np.arange(self.posterior.dim)[self.posterior.places[name]] for name in names])
 
-    def changed(self, coordinates: Callable[[ParameterBlock, Value | None], Value]) -> dict[Value, Value]:
+    def changed(
+        self, coordinates: Callable[[ParameterBlock, Value, Value | None], Value]
+    ) -> dict[Value, Value]:
         """The posterior's inputs, for `substituted`, as they follow from each block's `coordinates`.
 
-        That function is called in order, with the block's scale. It gives an effect in units of that scale.
+        That function is called in order, with the block's origin and scale, and gives an effect non-centred.
         """
-        replaced = _with_settings(self.posterior)
+        replaced = _non_centred(self.posterior)
         for block in self.order:
-            x = coordinates(block, block.scale and substituted(block.scale, replaced))
+            scale = block.scale and substituted(block.scale, replaced)
+            x = coordinates(block, substituted(block.origin, replaced), scale)
             inputs = [self.posterior.coordinates[name] for name in block.names]
             if block.basis is None:
                 replaced[inputs[0]] = x
@@ -103,15 +109,15 @@ class Blocks:
     def likelihood_gradient(self) -> Callable[[Array], Array]:
         """At deviations: the gradient of all but the priors that have a scale."""
         posterior = self.posterior
-        replaced = self.changed(lambda b, scale: self.inputs[b] / scale if scale else self.inputs[b])
+        replaced = self.changed(lambda b, origin, scale: (self.inputs[b] - origin) / (scale or 1.0))
         priors = sum((posterior.log_priors[b.names[0]] for b in self.order if b.scale), value(0.0))
         slopes = self.slopes(substituted(posterior.log_posterior - priors, replaced))
         return self.function(self.program(slopes, [block.size for block in self.order]))
 
-    def deviations(self, reported: Array) -> tuple[Array, Array]:
-        """For parameters as written: the points in these coordinates, and each coordinate's scale, or inf."""
+    def deviations(self, reported: Array) -> tuple[Array, Array, Array]:
+        """For parameters as written: the points in these coordinates, their origins, and scales or inf."""
         points = self.posterior.coordinates_of(split_by_name(self.posterior.model, reported))
-        scales = self._scales(self.posterior.inputs(points))
+        origins, scales = np.hsplit(self._priors(self.posterior.inputs(points)), 2)
 
         def parts() -> Iterator[Array]:
             for block, place in self.places.items():
@@ -120,12 +126,12 @@ class Blocks:
                     part = np.asarray(np.linalg.solve(block.basis.T, part.T).T, dtype=float)
                 yield part * scales[:, place] if block.scale else part
 
-        return np.hstack(list(parts())), scales
+        return origins + np.hstack(list(parts())), origins, scales
 
     @cached_property
-    def _scales(self) -> Program:
-        scales = [block.scale or value(np.inf) for block in self.order]
-        return self.posterior.program(scales, [block.size for block in self.order])
+    def _priors(self) -> Program:
+        outputs = [b.origin for b in self.order] + [b.scale or value(np.inf) for b in self.order]
+        return self.posterior.program(outputs, 2 * [block.size for block in self.order])
 
 
 def keeps_its_priors_tail(mode: Approximation, parameter: Variable) -> bool:
@@ -139,31 +145,25 @@ def keeps_its_priors_tail(mode: Approximation, parameter: Variable) -> bool:
     return family.support == "real" and bool(heights.max() > mode.height - SLOW_FALL)
 
 
-def _with_settings(posterior: Posterior) -> dict[Value, Value]:
-    replaced = {}
-    for name, (information, estimate) in posterior.settings.items():
-        is_used = posterior.information[name].any()
-        replaced[information] = value(posterior.information[name] if is_used else 0.0)
-        replaced[estimate] = value(posterior.estimate[name] if is_used else 0.0)
-    return replaced
+def _non_centred(posterior: Posterior) -> dict[Value, Value]:
+    return {setting: value(0.0) for both in posterior.settings.values() for setting in both}
 
 
-def _scales_of_effects(posterior: Posterior) -> dict[str, Value]:
-    """For each standardised parameter whose location is linear in coordinates and in other such effects."""
-    scales: dict[str, Value] = {}
-    non_centred = {setting: value(0.0) for both in posterior.settings.values() for setting in both}
+def _origins_and_scales(posterior: Posterior) -> dict[str, tuple[Value, Value]]:
+    """For each standardised parameter. The origin is its location, or 0 if that is linear."""
+    result: dict[str, tuple[Value, Value]] = {}
+    non_centred = _non_centred(posterior)
 
     def is_linear(node: Value, args: list[bool]) -> bool:
-        if node.op == "*" and any(posterior.coordinates[name] in node.args for name in scales):
+        if node.op == "*" and any(posterior.coordinates[name] in node.args for name in result):
             return True  # that effect's deviation
         is_scaling = node.op == "*" and any(arg.known for arg in node.args)
         return all(args) and (not args or is_scaling or node.op in ("+", "-", "take", "matmul", "join"))
 
     for parameter in posterior.standardised:
         assert parameter.family
-        location, scale = transforms.location_and_scale(
-            parameter.family, posterior.evaluator.arguments(parameter)
-        )
-        if fold(substituted(location, non_centred), is_linear):
-            scales[parameter.name] = scale
-    return scales
+        args = posterior.evaluator.arguments(parameter)
+        location, scale = transforms.location_and_scale(parameter.family, args)
+        is_absorbed = fold(substituted(location, non_centred), is_linear)
+        result[parameter.name] = value(0.0) if is_absorbed else location, scale
+    return result

@@ -47,7 +47,7 @@ class Transport:
         deviations: dict[ParameterBlock, Value] = {}
         log_jacobians = []
 
-        def coordinates(block: ParameterBlock, scale: Value | None) -> Value:
+        def coordinates(block: ParameterBlock, origin: Value, scale: Value | None) -> Value:
             given, w = conditionals[block], blocks.inputs[block]
             if block.is_heavy:  # a tail that falls as a power falls exponentially in asinh
                 log_jacobians.append(
@@ -57,14 +57,13 @@ class Transport:
             moves = (matmul(deviations[earlier], slopes) for earlier, slopes in given.slopes.items())
             estimate = sum(moves, value(given.estimate))
             if scale:
-                x, log_slope = transforms.standardised(
-                    w, value(0.0), scale, value(given.information), estimate
-                )
+                location = origin if given.axes is None else matmul(origin, given.axes)
+                x, log_slope = transforms.standardised(w, location, scale, value(given.information), estimate)
                 log_jacobians.append(total(log_slope, np.ones(block.size)))
             else:
                 x = estimate + w * given.information**-0.5
             x = x if given.axes is None else matmul(x, given.axes.T)
-            deviations[block] = scale * x if scale else x
+            deviations[block] = origin + scale * x if scale else x
             return x
 
         posterior, replaced = blocks.posterior, blocks.changed(coordinates)
@@ -111,16 +110,16 @@ def _quickest(blocks: Blocks, gradient: Program) -> Callable[[Array], Array]:
 
 
 def _conditionals(
-    blocks: Blocks, points: Array, scales: Array, clock: Clock
+    blocks: Blocks, points: Array, origins: Array, scales: Array, clock: Clock
 ) -> dict[ParameterBlock, _Conditional]:
     """Gaussian elimination from the last block to the first, with each scale at its median."""
     centre, slope = points.mean(axis=0), _finite_mean(blocks.likelihood_gradient(points))
-    prior = np.median(scales, axis=0) ** -2.0
+    location, prior = np.median(origins, axis=0), np.median(scales, axis=0) ** -2.0
     precision, result = _mean_precision(blocks, points, clock), {}
     for own in (own for block, own in blocks.places.items() if block.is_heavy):
         precision[own] = 0  # far out, it would drag the others along
     for block, own in reversed(blocks.places.items()):
-        if (block.sets_a_scale or block.is_heavy) and not block.scale:  # its priors say most about it
+        if (block.is_needed or block.is_heavy) and not block.scale:  # its priors say most about it
             low, middle, high = np.quantile(points[:, own], [0.16, 0.5, 0.84], axis=0)
             result[block] = _Conditional(((high - low) / 2) ** -2, middle, {})
             continue
@@ -128,9 +127,9 @@ def _conditionals(
         information, axes = _eigen(precision[own, own], may_turn)
 
         before = slice(own.start)
-        draws, coupling, middle, pull = (
+        draws, coupling, middle, origin, pull = (
             x if axes is None else x @ axes
-            for x in (points[:, own], precision[before, own], centre[own], slope[own])
+            for x in (points[:, own], precision[before, own], centre[own], location[own], slope[own])
         )
         information = np.fmax(np.abs(information), _LEAST_INFORMATION / draws.var(axis=0))
         gain = coupling / (information + prior[own])
@@ -143,7 +142,7 @@ def _conditionals(
             axes,
         )
         precision[before, before] -= gain @ coupling.T
-        slope[before] -= gain @ (pull - prior[own] * middle)
+        slope[before] -= gain @ (pull - prior[own] * (middle - origin))
     return result
 
 
