@@ -9,7 +9,8 @@ function fitStory(root) {
   const style = getComputedStyle(root);
   const screen = innerHeight - (parseFloat(style.getPropertyValue("--above")) || 0) - part(root, "nav").offsetHeight;
   const isStacked = picture.offsetTop > words.offsetTop;
-  const [count, besidePanels] = [panels.children.length, picture.offsetHeight - panels.offsetHeight];
+  const count = new Set([...panels.querySelectorAll("figure")].map((figure) => figure.offsetTop)).size; // of rows
+  const besidePanels = picture.offsetHeight - panels.offsetHeight;
   const room = isStacked ? screen - besidePanels - count * SMALLEST_PANEL : picture.offsetHeight;
   for (let size = parseFloat(style.fontSize); size >= SMALLEST_WORDS; size -= 0.5) {
     words.style.fontSize = `${size}px`;

@@ -158,7 +158,8 @@ class HandleView {
     const inWords = (v, i) => formatNumber(!stops && Math.abs(v) < 1e-9 * handle.step[i] ? 0 : v, 3);
     const named = stops?.texts[stops.values.indexOf(Number(value))];
     const text = named ?? (Number.isNaN(value) ? "" : [value].flat().map(inWords).join(", "));
-    const words = stops || handle.look === "knob" ? `${handle.label} ${text}` : handle.label;
+    const gap = /\d$/.test(handle.label) ? ": " : " "; // or two numbers would run together
+    const words = stops || handle.look === "knob" ? handle.label + gap + text : handle.label;
     this.centre = [px, py];
     element.className = `handle ${handle.look} ${moved ? "moved" : ""}`;
     Object.assign(element.style, { left: `${px}px`, top: `${py}px` });

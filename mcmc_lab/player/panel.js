@@ -93,6 +93,7 @@ class PanelView {
     if (described === this.described) return;
     this.described = described;
     figure.style.cssText = `--columns: ${panel.span[0]}; --rows: ${panel.span[1]}`;
+    figure.classList.toggle("narrow", panel.span[0] <= 6);
     this.plot.ariaLabel = `${panel.title}. ${panel.description}`;
     part(figure, ".save").ariaLabel = `Save image: ${panel.title}`;
     const entries = legend.map((layer) => {

@@ -186,11 +186,11 @@ def _short_message(rng: np.random.Generator) -> Beat:
         "- Cool slowly, to settle low.",
         scene=Scene(search.last, [reading, trace], [words]),
         action=Predict(
-            f"This message has only {len(secret.letters)} letters. Will annealing read it?",
+            f"Your turn. This message has only {len(secret.letters)} letters. Will annealing read it?",
             [
+                Guess("No: a wrong reading costs less", f"The evidence is too thin. {result}", right=True),
                 Guess("Yes: short is easier", f"Few letters are little evidence. {result}"),
                 Guess("No: it sticks at a high cost", f"It finds a very low cost. {result}"),
-                Guess("No: a wrong reading costs less", f"The evidence is too thin. {result}", right=True),
             ],
             speed=1000,
         ),

@@ -26,9 +26,9 @@ from mcmc_lab.lesson_kit.states.visits import share_estimates
 from mcmc_lab.lessons.break_it import sections
 from mcmc_lab.lessons.break_it.cases import CASES
 from mcmc_lab.lessons.break_it.exercises import EXERCISES
-from mcmc_lab.lessons.break_it.scene import gibbs_scene, states_scene
+from mcmc_lab.lessons.break_it.scene import gibbs_scene, patients_scene, states_scene
 from mcmc_lab.lessons.break_it.story import story
-from mcmc_lab.lessons.break_it.trial import HEAVIEST, PROPOSALS, STATES, Trial, try_sampler
+from mcmc_lab.lessons.break_it.trial import HEAVIEST, PROPOSALS, STATES, Trial, on_patients, try_sampler
 
 CONTROLS = (
     Choice("mistake", "Mistake", "no-hastings", {name: case.label for name, case in CASES.items()}),
@@ -40,8 +40,8 @@ CONTROLS = (
         "proposal",
         "Proposal",
         "lopsided",
-        {name: label for name, (label, _) in PROPOSALS.items()},
-        help="The chance of proposing each state, wherever the chain is.",
+        {"gold": "The patients' gold curve"} | {name: label for name, (label, _) in PROPOSALS.items()},
+        help="The chance of proposing each value, wherever the chain is.",
         when=chosen("mistake", "no-hastings"),
     ),
     Slider(
@@ -51,13 +51,19 @@ CONTROLS = (
         1,
         HEAVIEST,
         place="more",
-        when=chosen("mistake", "no-hastings", "dropped-rejections"),
+        when=lambda settings: settings["mistake"] != "stale-gibbs" and not on_patients(settings),
     ),
     Slider("rho", "Correlation", 0.9, -0.95, 0.95, 0.05, when=chosen("mistake", "stale-gibbs")),
     run_length(1500, 5000),
 )
 
 SCENARIOS = (
+    Scenario(
+        "patients",
+        "The story's patients",
+        {"proposal": "gold", "steps": 5000},
+        "Proposals come from the gold curve, which favours low values of p.",
+    ),
     Scenario(
         "no-hastings",
         "No Hastings correction",
@@ -87,30 +93,34 @@ _UNSEEN = Verdict(
 def run(settings: Settings) -> Outcome[Trial]:
     trial = try_sampler(settings)
     draws: NDArray[Any] = trial.run.draws
-    if settings["mistake"] == "stale-gibbs":
+    if on_patients(settings):
+        scene, names = patients_scene(trial), trial.run.names
+        what = "mean is"
+        estimates = [estimate_mean("mean of p", draws[..., 0], trial.right[0])]
+    elif settings["mistake"] == "stale-gibbs":
         scene, names, x, y = gibbs_scene(trial), trial.run.names, draws[..., 0], draws[..., 1]
+        what = "correlation is"
         compared = {"x": (x, 0.0), "x²": (x**2, 1.0), "xy": (x * y, trial.right[0])}
         estimates = [replace(estimate_mean(f"mean of {n}", *pair), rhat=None) for n, pair in compared.items()]
     else:
         scene, states = states_scene(trial, settings["weight"]), draws.astype(np.intp)
         estimates = share_estimates(states[..., 0], STATES, trial.right)
-        draws, names = states + 1, ("state_row",)
+        draws, names, what = states + 1, ("state_row",), "shares are"
     return Outcome(
         scene=scene,
         estimates=estimates,
         draws=draws,
         names=names,
         detail=trial,
-        remarks=_remarks(trial) if trial.is_broken else [],
+        remarks=_remarks(trial, what) if trial.is_broken else [],
         own_verdict=_UNSEEN if trial.is_harmed and judge(estimates).trusted else None,
     )
 
 
-def _remarks(trial: Trial) -> list[str]:
+def _remarks(trial: Trial, what: str) -> list[str]:
     if not trial.is_harmed:
         return ["With these settings the mistake does no harm, so a test on them would miss it."]
     limit = ", ".join(f"{value:.3f}" for value in trial.wrong)
-    what = "shares are" if len(trial.wrong) > 1 else "correlation is"
     remarks = [f"However long this sampler runs, its limiting {what} {limit}."]
     if all(ess_bulk_and_rhat(draws)[1] <= RHAT_LIMIT for draws in np.moveaxis(trial.run.draws, 2, 0)):
         remarks.append("The four chains agree with one another, so comparing them would show nothing wrong.")
@@ -128,6 +138,7 @@ LESSON = Lesson(
     introduction=sections.INTRODUCTION,
     controls=CONTROLS,
     scenarios=SCENARIOS,
+    opens_on="patients",
     above=sections.above,
     run=run,
     below=sections.below,

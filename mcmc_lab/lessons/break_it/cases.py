@@ -63,8 +63,8 @@ CASES = {
         code=_METROPOLIS,
         changed=1,
         wrong_code="WRONG: α = min(1, π̃(y) / π̃(x))",
-        question="Without the Hastings term, which state gains visits?",
-        why="The Hastings term undoes the proposal's favouritism. Without it, each state's share is in "
+        question="Without the Hastings term, which values gain visits?",
+        why="The Hastings term undoes the proposal's favouritism. Without it, each value's share is in "
         "proportion to its weight times its chance of being proposed.",
     ),
     "dropped-rejections": Case(

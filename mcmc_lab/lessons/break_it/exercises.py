@@ -18,7 +18,7 @@ def _bug_is_hidden(settings: Settings, outcome: Outcome[Trial]) -> str | None:
         return "Choose “No Hastings correction”, and switch the mistake on."
     if trial.is_harmed:
         gap = np.abs(trial.wrong - trial.right).max()
-        return f"The shares still settle up to {gap:.2f} from the target. Try another proposal."
+        return f"The answer still settles up to {gap:.2f} from the target. Try another proposal."
     if not outcome.verdict.trusted:
         return "The limit is right, but this run does not show it. Run for longer, or try another seed."
     return None

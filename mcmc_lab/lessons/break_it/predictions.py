@@ -4,7 +4,7 @@ import numpy as np
 
 from mcmc_core.base import Array
 from mcmc_lab.lesson_kit import Settings
-from mcmc_lab.lessons.break_it.trial import STATES, limits, weights_and_proposal
+from mcmc_lab.lessons.break_it.trial import STATES, limits, on_patients, weights_and_proposal
 from mcmc_lab.scene.story import Guess
 
 
@@ -12,7 +12,10 @@ def guesses(settings: Settings) -> list[Guess]:
     right, wrong = limits(settings)
     change = np.sign((wrong - right).round(9))
     harmless = not change.any()
-    if settings["mistake"] == "stale-gibbs":
+    if on_patients(settings):
+        marks = {"The highest": change[0] > 0, "The lowest": change[0] < 0, "None": harmless}
+        reason = f"The mean of p moves from {right[0]:.3f} to {wrong[0]:.3f}, towards the gold curve."
+    elif settings["mistake"] == "stale-gibbs":
         marks = {"The histogram of x": False, "The correlation": not harmless, "Nothing": harmless}
         correlation = "was 0, and stays 0" if harmless else f"goes from {right[0]:g} to 0"
         reason = f"The histogram of x stays right. The correlation {correlation}."
@@ -36,7 +39,7 @@ def guesses(settings: Settings) -> list[Guess]:
             if harmless
             else _moves(right, wrong)
         )
-    return [Guess(text, reason, is_right) for text, is_right in marks.items()]
+    return [Guess(text, reason, bool(is_right)) for text, is_right in marks.items()]
 
 
 def _moves(right: Array, wrong: Array) -> str:

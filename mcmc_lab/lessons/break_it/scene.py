@@ -1,22 +1,44 @@
 """The draws settling on the right distribution or on the wrong one, with both drawn exactly."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mcmc_core.base import Array
 from mcmc_core.samplers import acceptance_probability
 from mcmc_core.teaching.distributions import Normal
-from mcmc_lab.lesson_kit import panels
+from mcmc_lab.lesson_kit import panels, patients
 from mcmc_lab.lesson_kit.handles import knob
 from mcmc_lab.lesson_kit.layers import chain_layer, ellipses
 from mcmc_lab.lesson_kit.states import visits
 from mcmc_lab.lesson_kit.views import Draws, running_panel
-from mcmc_lab.lessons.break_it.trial import HEAVIEST, STATES, WEIGHTS_OF_A_AND_B, Trial
+from mcmc_lab.lessons.break_it.trial import GOLD_CURVE, HEAVIEST, STATES, WEIGHTS_OF_A_AND_B, Trial
 from mcmc_lab.scene import Axis, Caption, Handle, Layer, Panel, Role, Scene, Stops, hline
 
 WRONG: Role = "series2"
 _REACH, _MASSES = (-3.6, 3.6), (0.5, 0.95)
+
+
+def wrong_curve(proposal: patients.LeansLow) -> Layer:
+    density = proposal.wrong_limit.pdf(patients.GRID)
+    return Layer("line", WRONG, patients.GRID, density, size=3, dash=True, label="wrong answer")
+
+
+def patients_scene(trial: Trial) -> Scene:
+    path = trial.run.path[..., 0]
+    draws, wrong = patients.draws_of(path), [wrong_curve(GOLD_CURVE)] * trial.is_broken
+    pictures = [
+        patients.pile_panel(draws, GOLD_CURVE.layer, *wrong),
+        _running_panel(trial, "mean of p", path[:, 1:], (0.4, 0.9)),
+        patients.draws_of(path[0]).trace().titled("Trace of the first chain"),
+    ]
+    captions = [_metropolis_step(trial, np.asarray), draws.in_words()]
+    return Scene(
+        path.shape[1] - 1, pictures, captions, code=trial.case.pseudo_code(is_broken=trial.is_broken)
+    )
 
 
 def states_scene(trial: Trial, weight_of_c: int) -> Scene:
@@ -36,7 +58,7 @@ def states_scene(trial: Trial, weight_of_c: int) -> Scene:
             _running_panel(trial, "share of C", path[:, 1:] == 2, (0, 1)),
             replace(visits.trace_panel(path[0], STATES), title="Trace of the first chain"),
         ],
-        [_metropolis_step(trial), share],
+        [_metropolis_step(trial, lambda x: np.array(STATES)[x.astype(int)]), share],
         code=trial.case.pseudo_code(is_broken=trial.is_broken),
     )
 
@@ -93,9 +115,9 @@ def _running_panel(trial: Trial, name: str, values: Array, limits: panels.Window
     return replace(panel, layers=[replace(exact, dash=False), *wrong, line.where(sent)])
 
 
-def _metropolis_step(trial: Trial) -> Caption:
-    records, named = {name: values[0] for name, values in trial.run.records.items()}, np.array(STATES)
-    states = named[trial.run.path[0, :, 0].astype(int)]
+def _metropolis_step(trial: Trial, named: Callable[[Array], NDArray[Any]]) -> Caption:
+    records = {name: values[0] for name, values in trial.run.records.items()}
+    states = named(trial.run.path[0, :, 0])
     columns = {"before": states[:-1], "after": states[1:]}
     if "dropped" in records:
         columns["dropped"], refused = records["dropped"], records["dropped"] > 0
@@ -104,7 +126,7 @@ def _metropolis_step(trial: Trial) -> Caption:
             "Rejections in {before} that went unrecorded: {dropped}. Then the chain moves to {after}.",
         ]
     else:
-        proposed, refused = named[records["proposed"][:, 0].astype(int)], ~records["accepted"]
+        proposed, refused = named(records["proposed"][:, 0]), ~records["accepted"]
         columns |= {
             "proposed": proposed,
             "alpha": acceptance_probability(records["log_alpha"]),
@@ -112,5 +134,5 @@ def _metropolis_step(trial: Trial) -> Caption:
         }
         test = "From {before}, proposed {proposed}. α = {alpha}, u = {u}: "
         moves = [test + "accepted.", test + "rejected, so {before} is recorded again."]
-    caption = Caption.of_steps("Chain 1 starts in {before}.", moves, columns, case=refused)
+    caption = Caption.of_steps("Chain 1 starts at {before}.", moves, columns, case=refused)
     return replace(caption, lines=[(trial.case.changed,)] * 3)

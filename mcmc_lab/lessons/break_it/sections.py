@@ -9,9 +9,9 @@ from mcmc_lab.lessons.break_it.predictions import guesses
 from mcmc_lab.lessons.break_it.trial import Trial
 
 INTRODUCTION = (
-    "Predict what one of the story's three mistakes will do, then switch it on. Three states, A, B and C, "
-    "stand in for the values of p, so that the wrong answer can be worked out exactly. In the code, **π̃** "
-    "is a state's weight, **q** the proposal and **α** the acceptance probability."
+    "Predict what one of the story's three mistakes will do, then switch it on. In the code, **π̃** is a "
+    "value's height or weight, **q** the proposal and **α** the acceptance probability. For sums that you "
+    "can do by hand, choose a proposal on three states: A, B and C."
 )
 
 

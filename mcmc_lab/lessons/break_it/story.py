@@ -10,24 +10,24 @@ from mcmc_core.samplers import IndependentDraw, Metropolis
 from mcmc_core.teaching import broken
 from mcmc_core.teaching.targets import correlated
 from mcmc_lab.lesson_kit import panels, patients
-from mcmc_lab.lesson_kit.patients import GRID, P_AXIS, POSTERIOR, LeansLow
+from mcmc_lab.lesson_kit.patients import P_AXIS, POSTERIOR, LeansLow
 from mcmc_lab.lesson_kit.states import candidates
 from mcmc_lab.lesson_kit.states.candidates import COIN, MIDDLE, NAMES, WEIGHTS, percent
 from mcmc_lab.lesson_kit.views import Draws
-from mcmc_lab.lessons.break_it.scene import WRONG, cloud_panel, histogram_of_x
-from mcmc_lab.lessons.break_it.trial import run_from_the_target
+from mcmc_lab.lessons.break_it.scene import cloud_panel, histogram_of_x, wrong_curve
+from mcmc_lab.lessons.break_it.trial import GOLD_CURVE, run_from_the_target
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Scene, laid_out
 from mcmc_lab.scene.story import Beat, Drag, Guess, Play, Predict, Story
 
 SEED, CHAINS = 1, 10
 STEPS, EARLY, SHORT_RUN, SWEEPS = 500, 20, 150, 300
 CORRELATION = 0.8
-LEAN, LEANS = 1.5, np.arange(13) / 4
+LEAN, LEANS = GOLD_CURVE.lean, np.arange(13) / 4
 
 
 def chains(sampler: type[Metropolis]) -> Array:
     """`(chain, tick)`."""
-    kernel = sampler(patients.TARGET, IndependentDraw(LeansLow(LEAN)))
+    kernel = sampler(patients.TARGET, IndependentDraw(GOLD_CURVE))
     return run_from_the_target(kernel, STEPS, SEED, CHAINS).path[..., 0]
 
 
@@ -112,13 +112,13 @@ def story() -> Story:
             f"What becomes of the share of {NAMES[MIDDLE]}, the heaviest state?",
             [
                 Guess(
+                    "It shrinks", f"{result} A heavy state earns its share by refusing to leave.", right=True
+                ),
+                Guess(
                     "It stays right",
                     f"{result} Rejections are not spread evenly: most happen in the heaviest state.",
                 ),
                 Guess("It grows", f"{result} The repeats that are lost were mostly its own."),
-                Guess(
-                    "It shrinks", f"{result} A heavy state earns its share by refusing to leave.", right=True
-                ),
             ],
         ),
     )
@@ -169,11 +169,6 @@ def story() -> Story:
     )
 
 
-def _limit(lean: float) -> Layer:
-    density = LeansLow(lean).wrong_limit.pdf(GRID)
-    return Layer("line", WRONG, GRID, density, size=3, dash=True, label="wrong answer")
-
-
 def _one_trace(draws: Draws) -> Panel:
     return patients.draws_of(draws.chains[0]).trace()
 
@@ -183,13 +178,11 @@ def _running(draws: Draws) -> Panel:
 
 
 def _settling(draws: Draws) -> Scene:
-    return Scene(
-        STEPS, [patients.pile_panel(draws, LeansLow(LEAN).layer), _running(draws)], [draws.in_words()]
-    )
+    return Scene(STEPS, [patients.pile_panel(draws, GOLD_CURVE.layer), _running(draws)], [draws.in_words()])
 
 
 def _limit_at(lean: float) -> Scene:
-    layers = [patients.EXACT_POSTERIOR, LeansLow(lean).layer, _limit(lean)]
+    layers = [patients.EXACT_POSTERIOR, LeansLow(lean).layer, wrong_curve(LeansLow(lean))]
     description = "The posterior, the proposal, and the curve that the broken sampler settles on."
     picture = Panel("Where the broken sampler settles", P_AXIS, Axis("density", 0, 4.4), layers, description)
     mean = LeansLow(lean).wrong_limit.mean

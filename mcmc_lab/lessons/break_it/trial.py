@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from mcmc_core.base import Array
-from mcmc_core.samplers import Gibbs, Metropolis, Run, run_chains
+from mcmc_core.samplers import Gibbs, IndependentDraw, Metropolis, Run, run_chains
 from mcmc_core.teaching import broken
 from mcmc_core.teaching.targets import correlated
-from mcmc_lab.lesson_kit import Settings
+from mcmc_lab.lesson_kit import Settings, patients
 from mcmc_lab.lesson_kit.stage import truth_of
 from mcmc_lab.lessons.break_it.cases import CASES, Case
 
@@ -22,6 +22,7 @@ PROPOSALS = {
     "matched": ("A 0.2, B 0.3, C 0.5", (0.2, 0.3, 0.5)),
     "even": ("1/3 each", (1 / 3, 1 / 3, 1 / 3)),
 }
+GOLD_CURVE = patients.LeansLow(1.5)
 _EITHER_OTHER = (1 - np.eye(3)) / 2
 
 
@@ -40,6 +41,10 @@ class Trial:
         return self.is_broken and not np.allclose(self.wrong, self.right)
 
 
+def on_patients(settings: Settings) -> bool:
+    return bool(settings["mistake"] == "no-hastings" and settings["proposal"] == "gold")
+
+
 def weights_and_proposal(settings: Settings) -> tuple[Array, Array]:
     weights = np.array([*WEIGHTS_OF_A_AND_B, settings["weight"]])
     if settings["mistake"] == "no-hastings":
@@ -48,7 +53,9 @@ def weights_and_proposal(settings: Settings) -> tuple[Array, Array]:
 
 
 def limits(settings: Settings) -> tuple[Array, Array]:
-    """What the right sampler and the wrong one tend to: the states' shares or, for Gibbs, the correlation."""
+    """What the right and the wrong sampler tend to: the mean of p, a correlation, or the states' shares."""
+    if on_patients(settings):
+        return np.array([patients.POSTERIOR.mean]), np.array([GOLD_CURVE.wrong_limit.mean])
     if settings["mistake"] == "stale-gibbs":
         return np.array([settings["rho"]]), np.zeros(1)
     weights, proposal = weights_and_proposal(settings)
@@ -68,7 +75,9 @@ def try_sampler(settings: Settings) -> Trial:
     case = CASES[settings["mistake"]]
     is_broken = settings[case.switch]
     sampler: Callable[..., Any] = case.wrong if is_broken else case.right
-    if settings["mistake"] == "stale-gibbs":
+    if on_patients(settings):
+        kernel = sampler(patients.TARGET, IndependentDraw(GOLD_CURVE))
+    elif settings["mistake"] == "stale-gibbs":
         kernel = sampler(correlated(settings["rho"]))
     else:
         weights, proposal = weights_and_proposal(settings)

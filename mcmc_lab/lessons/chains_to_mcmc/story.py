@@ -137,8 +137,8 @@ def story() -> Story:
             f"Your turn. Now {NAMES[RIGHT]} weighs {weights[RIGHT]:g}, and the middle {weights[MIDDLE]:g}. "
             "What chance is on the arrow from the middle to the right?",
             [
-                Guess("50%", f"That leaves out the coin. {reason}"),
                 Guess("25%", reason, right=True),
+                Guess("50%", f"That leaves out the coin. {reason}"),
                 Guess("100%", f"Only moves to a heavier state are sure to pass. {reason}"),
             ],
         ),

@@ -112,25 +112,26 @@ def story() -> Story:
     worth, cost = np.array([100, 800]), np.array([1_000, 20_000])
     rates = 1000 * worth / cost
     reason = f"For every 1,000 evaluations, A gives an ESS of {rates[0]:g}, and B {rates[1]:g}."
-    bars = Panel(
-        "ESS for every 1,000 evaluations",
-        Axis("", -0.6, 1.6, names=["sampler A", "sampler B"]),
-        Axis("ESS", 0, 120),
-        [Layer("bars", "draws", [0, 1], rates, tick=1, width=0.5)],
-        "A bar for each sampler, at equal cost.",
-    )
+    samplers = Axis("", -0.6, 1.6, names=["sampler A", "sampler B"])
+
+    def bars(title: str, ess: Array, tick: int) -> Panel:
+        layer = Layer("bars", "draws", [0, 1], ess, tick=tick, width=0.5)
+        return Panel(title, samplers, Axis("ESS", 0, 1.2 * ess.max()), [layer], "A bar for each sampler.")
+
     yield Beat(
         id="whole",
         heading="The target picks the winner",
         text="- Compare samplers at equal cost.\n- A fitted proposal suits few unknowns, gradients suit "
         "many, and far modes need tempering.\n- A high ESS is no proof of a right answer.",
-        scene=Scene(1, [bars], []),
+        scene=Scene(
+            1, [bars("ESS of the whole run", worth, 0), bars("ESS for every 1,000 evaluations", rates, 1)], []
+        ),
         action=Predict(
             f"Your turn. A gets an ESS of {worth[0]} from {cost[0]:,} evaluations, and B {worth[1]} from "
             f"{cost[1]:,}. Both are right. Which is better?",
             [
+                Guess("A: it does more with less", reason, right=True),
                 Guess("B: its ESS is higher", f"But it did far more work. {reason}"),
-                Guess("A", reason, right=True),
             ],
         ),
     )
@@ -147,7 +148,7 @@ def _standings(runners: Sequence[Runner]) -> Scene:
     ticks = np.unique(np.concatenate([[0], *(runner.checkpoints for runner in runners)]))
     words = " ".join(f"{runner.label}: {{state{i}}}." for i, runner in enumerate(runners))
     caption = Caption([words], {f"state{i}": states_at(r, ticks) for i, r in enumerate(runners)}, tick=ticks)
-    pictures = [errors.with_y(label="error (percentage points)")]
+    pictures = [errors.with_y(label="error (percentage points, log scale)")]
     return Scene(budget, pictures, [caption], clock="evaluation")
 
 

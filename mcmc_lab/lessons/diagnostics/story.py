@@ -136,9 +136,9 @@ def story() -> Story:
         action=Predict(
             f"Your turn. These chains have an R-hat of {found[0]}. What do you do?",
             [
+                Guess("Report nothing, and find a sampler that can cross", stays, right=True),
                 Guess("Drop the odd chain out", f"It alone has found the larger mode. {stays}"),
                 Guess("Pool all four", f"The starts would then decide each mode's share. {stays}"),
-                Guess("Report nothing, and find a sampler that can cross", stays, right=True),
             ],
             start=EARLY_STEPS,
             speed=300,

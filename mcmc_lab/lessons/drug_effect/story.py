@@ -68,7 +68,7 @@ def story() -> Story:
         heading="Two unknowns make a curve",
         text="Work out a score: **intercept** + **slope** × dose. Then squash it between 0 and 1:\n\n"
         "`chance = 1 / (1 + exp(−score))`\n\nA score of 0 gives 50%, and −3 about 5%. The result is an "
-        "S-shaped **dose-response curve**, so each point in the lower picture is a whole curve. Drag the "
+        "S-shaped **dose-response curve**, so each point on the grid is a whole curve. Drag the "
         "point until the curve fits.",
         action=Drag("intercept", _TRIES, _try_curve, start=(-1.8, 0.7), text=_in_words, x=x, y=y, panel=1),
     )
@@ -184,8 +184,8 @@ def story() -> Story:
             f"Your turn. Read every curve at {FIRST_DOSE} mg. How will that pile compare with the dashed "
             "posterior from our first ten patients?",
             [
-                Guess("The same: only they took that dose", reason),
                 Guess("Narrower", f"The other doses help. {reason}", right=True),
+                Guess("The same: only they took that dose", reason),
                 Guess(
                     "Wider: there are two unknowns now", f"But there are five times the patients. {reason}"
                 ),

@@ -169,10 +169,10 @@ def story() -> Story:
         action=Predict(
             "Your turn. The care was just drawn as 1 day. Where is the drug's next draw centred?",
             [
+                Guess("A little under 2 days", reason, right=True),
                 Guess(
                     "Wherever the drug was last", f"Its old value plays no part. Only the care does. {reason}"
                 ),
-                Guess("A little under 2 days", reason, right=True),
                 Guess("At 3 days", f"The care already accounts for 1. {reason}"),
             ],
         ),

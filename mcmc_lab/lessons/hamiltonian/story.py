@@ -69,9 +69,9 @@ def story() -> Story:
         id="glide",
         heading="Propose the trajectory's end",
         text="Flick at random, let the puck slide, and propose where it ends. That is **Hamiltonian Monte "
-        "Carlo**, or **HMC**.\n\nThe puck's **energy**, from height and speed, should not change. If ours "
-        "gained none, accept. If it gained some by error, accept with chance exp(−gain). A random walk will "
-        "try jumps as long.",
+        "Carlo**, or **HMC**.\n\nThe puck's **energy**, from height and speed, should not change, but "
+        "simulations err. So accept with chance exp(−energy gained), or always if none was. For comparison, "
+        "a random walk tries equally long jumps.",
         scene=Scene(COMPARED, lanes, [words]),
         action=Predict(
             "HMC's proposals land far away. How many will be accepted?",
@@ -130,12 +130,12 @@ def story() -> Story:
         action=Predict(
             "Your turn. Your run reports divergences like this one. What do you try first?",
             [
-                Guess("A longer run", "It would fly off in the same places, and so never visit them."),
                 Guess(
                     "Shorter leapfrog steps",
                     "With half the step size, the same flick stays in the valley.",
                     right=True,
                 ),
+                Guess("A longer run", "It would fly off in the same places, and so never visit them."),
                 Guess("More leapfrog steps", "Each overshoots more than the last, so more of them is worse."),
             ],
         ),

@@ -27,15 +27,16 @@ from mcmc_lab.lessons.hidden_labels import words
 from mcmc_lab.lessons.hidden_labels.change import LAST_YEAR, Change, find_change
 from mcmc_lab.lessons.hidden_labels.groups import BURN_IN, DAYS, Grouping, group
 from mcmc_lab.lessons.hidden_labels.story import story
-from mcmc_lab.scene import Scene, Stops
+from mcmc_lab.scene import Layer, Scene, Stops, laid_out
 
 _is_mixture = chosen("model", "mixture")
+_ROW = -0.12  # the patients lie under their bars
 
 CONTROLS = (
     Choice("model", "Problem", "mixture", {"mixture": "Two hidden groups", "change-point": "A change point"}),
     Text(
         "days",
-        "Days to recover",
+        "Days to recover: type your own, or drag a patient",
         "4.5 5.5 6 6.5 7 8 10 12 13 13.5 14.5 15.5",
         200,
         place="page",
@@ -62,7 +63,7 @@ SCENARIOS = (
     ),
     Scenario(
         "coal",
-        "When did mines become safer?",
+        "The year that mines became safer",
         {"model": "change-point"},
         "The year is one more unknown. Its posterior is lumpy, since each year's own count matters.",
     ),
@@ -70,7 +71,7 @@ SCENARIOS = (
         "early",
         "Only the years up to 1895",
         {"model": "change-point", "until": 1895, "steps": 5000},
-        "With so few quiet years on record, the change could lie almost anywhere.",
+        "With so few quiet years on record, the date of the change is far less certain.",
     ),
 )
 
@@ -88,9 +89,11 @@ def _grouped(found: Grouping) -> Outcome[Grouping | Change]:
     handles = []
     for i, days in enumerate(y.tolist()):
         places = np.union1d(np.arange(DAYS.low, DAYS.high + 0.1, 0.5), [days])
-        stops = Stops(places.tolist(), places, exact.chances_of_higher[i])
+        stops = Stops(places.tolist(), places, _ROW)
         handles.append(knob(f"patient {i}", f"Patient {i + 1}", days, stops, look="ring"))
-    pictures = [found.lanes(), found.traces(), replace(found.chances(), handles=handles), found.pile()]
+    patients = Layer("points", "ink", y, _ROW, size=6, label="patient: drag one")
+    chances = replace(found.chances().with_layers(patients).with_y(low=2 * _ROW), handles=handles)
+    pictures = laid_out([found.lanes(), found.traces(), chances, found.pile()], *[(7, 1), (5, 1)] * 2)
     code = ["draw each label given the means", "draw each mean given the labels"]
     return Outcome(
         scene=Scene(found.last, pictures, [found.in_words()], clock="update", code=code),

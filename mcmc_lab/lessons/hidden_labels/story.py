@@ -40,9 +40,10 @@ def story() -> Story:
     yield Beat(
         id="augment",
         heading="So make the labels unknowns too",
-        text="Then Gibbs sampling takes turns. Given the means, draw each patient's label: the higher bell "
-        "there is the likelier. Given the labels, draw each mean near its own patients.\n\nAdding unknowns "
-        "to make the steps easy is **data augmentation**. Press Step a few times.",
+        text="Each group has a bell curve round its mean. Given the means, draw each patient's label: the "
+        "higher bell there is the likelier. Given the labels, draw each mean near its own "
+        "patients.\n\nAdding unknowns to make Gibbs sampling easy is **data augmentation**. Press Step a few "
+        "times.",
         scene=Scene(16, [found.lanes(np.arange(17))], [found.in_words()]),
         action=Step(),
     )
@@ -59,16 +60,18 @@ def story() -> Story:
     mixed = group({**settings, "spread": WIDER, "sort": False, "steps": 2000})
     means, (low, high) = mixed.run.draws[0, :, 0], mixed.model.exact.sorted_means
     swapped = (
-        f"It is {means.mean():.1f}, between the groups. A and B traded places {mixed.swaps} times: "
+        f"This run gives {means.mean():.1f}, between the groups. A and B traded places {mixed.swaps} times: "
         "**label switching**."
     )
+    bars, exact = (pile := mixed.pile()).layers
+    pile = replace(pile, layers=[bars, replace(exact, tick=mixed.last)])
     yield Beat(
         id="switching",
         heading="Which group is A?",
         text="Suppose that patients vary more within a group, so that the two bells overlap. The groups' "
         f"means are near {low:.0f} and {high:.0f} days. We run the chain for long, and average its draws of "
         "A's mean.",
-        scene=Scene(mixed.last, [mixed.traces(), mixed.pile()], []),
+        scene=Scene(mixed.last, [mixed.traces(), pile], []),
         action=Predict(
             "What is that average?",
             [
@@ -78,6 +81,7 @@ def story() -> Story:
                 Guess(f"About {high:.0f}", f"A is the slower only half the time. {swapped}"),
                 Guess(f"About {(low + high) / 2:.0f}", swapped, right=True),
             ],
+            start=400,  # before the first lasting swap
             speed=500,
         ),
     )
@@ -158,9 +162,9 @@ def _problem(found: Grouping) -> Beat:
             f"Your turn. At one patient, A's bell has height {a:.0f}, and B's {b:.0f}. What is their chance "
             "of the label B?",
             [
+                Guess("3 in 4", f"{reason} So it wins three draws in four.", right=True),
                 Guess("Certain: B's is higher", f"A label is drawn, and not just picked. {reason}"),
                 Guess("2 in 3", reason),
-                Guess("3 in 4", f"{reason} So it wins three draws in four.", right=True),
             ],
         ),
     )

@@ -13,8 +13,7 @@ from mcmc_lab.lessons.hidden_labels.groups import Grouping
 
 INTRODUCTION = (
     "Make what is hidden an unknown, and let Gibbs sampling take turns. In the maths, a patient's label is "
-    "**z**, a group's mean is **μ**, and the spread within a group is **σ**. Drag a patient, or type your "
-    "own."
+    "**z**, a group's mean is **μ**, and the spread within a group is **σ**."
 )
 _TYPED = {
     "mixture": "slow[row] ~ bernoulli(0.5)\nlow ~ normal(10, 5)\nhigh ~ normal(10, 5)\nlow < high\n"
@@ -30,7 +29,7 @@ def above(settings: Settings) -> Iterator[Block]:
 
 @section("typed", "The same model, on your own table")
 def typed(outcome: Outcome[Any], settings: Settings) -> Iterator[Block]:
-    yield "You need not write a sampler. Type the hidden unknown as a textbook does, and it is dealt with."
+    yield "You need not write a sampler. Type the hidden unknown as a textbook does, and MCMC Lab fits it."
     yield Code(_TYPED[settings["model"]], "text")
     yield LinkTo("own_model", "Type a model")
 

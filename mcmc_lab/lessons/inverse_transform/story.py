@@ -110,8 +110,8 @@ def story() -> Story:
         action=Predict(
             "Your turn. The computer gives u = 0.9. Which p is the draw?",
             [
-                Guess(f"{POSTERIOR.cdf(np.array(0.9)):.2f}", f"That reads the CDF forwards. {reason}"),
                 Guess(f"{drawn:.2f}", reason, right=True),
+                Guess(f"{POSTERIOR.cdf(np.array(0.9)):.2f}", f"That reads the CDF forwards. {reason}"),
                 Guess("0.90", f"That would leave the pile flat. {reason}"),
             ],
         ),

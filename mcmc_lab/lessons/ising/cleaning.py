@@ -18,14 +18,18 @@ NOISE, PRIOR_TEMPERATURE = 0.25, 1.25
 
 @dataclass(frozen=True, eq=False)
 class Cleaning:
-    """A chain on the posterior, which starts at the noisy picture and never sees the `clean` one."""
+    """A chain on the posterior, which sees the noisy picture and never the `clean` one."""
 
     clean: Flags
     chain: Sweeps
 
     @property
     def noisy(self) -> Flags:
-        return np.asarray(self.chain.spins[0] > 0)
+        return np.asarray(self.chain.model.field) > 0
+
+    @property
+    def noise(self) -> float:
+        return float(np.mean(self.noisy != self.clean))
 
     @cached_property
     def wrong(self) -> Array:
@@ -52,10 +56,10 @@ class Cleaning:
             self.chain.shown,
             "Noise made {noisy:2}% of the cells wrong. In this draw, {now:2}% are.",
         )
-        return Caption([words], {"noisy": 100 * self.wrong[0], "now": 100 * self.wrong[shown]}, tick=shown)
+        return Caption([words], {"noisy": 100 * self.noise, "now": 100 * self.wrong[shown]}, tick=shown)
 
     def verdict(self) -> Verdict:
-        before, after = self.wrong[0], self.wrong_by_vote
+        before, after = self.noise, self.wrong_by_vote
         counted = (
             f"Noise made {before:.1%} of the cells wrong. When each takes its commoner colour in the draws, "
             f"{after:.1%} are wrong."
@@ -74,11 +78,13 @@ def observe(rng: np.random.Generator, clean: Flags, noise: float, temperature: f
     return seen, Ising(temperature, field_of(seen, noise))
 
 
-def cleaned_slowly(temperature: float = PRIOR_TEMPERATURE, ticks: int = 120) -> Cleaning:
+def cleaned_slowly(
+    temperature: float = PRIOR_TEMPERATURE, ticks: int = 120, start: Spins | None = None
+) -> Cleaning:
     """The cat, with only some cells redrawn at each tick: whole sweeps would clean it too fast to watch."""
     rng = np.random.default_rng(1)
     seen, posterior = observe(rng, cat(), NOISE, temperature)
-    grids = [seen]
+    grids = [seen if start is None else start]
     for tick, share in enumerate(np.geomspace(0.04, 1, ticks)):
         chosen = (chessboard(SIDE) == tick % 2) & (rng.random(seen.shape) < share)
         grids.append(posterior.redraw(rng, grids[-1], chosen))

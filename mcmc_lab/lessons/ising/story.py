@@ -115,16 +115,16 @@ def story() -> Story:
         scene=Scene.at_rest([_chances()]),
     )
 
-    hot = cleaned_slowly(HOT, 60)
+    hot = cleaned_slowly(HOT, 60, start=made.chain.spins[-1])
     result = f"{hot.wrong[-1]:.0%} of its cells are wrong, against {made.wrong[-1]:.0%} before."
     yield Beat(
         id="whole",
         heading="Small steps, among countless pictures",
         text="- A chain can sample where no list could.\n- Near a phase transition, flip whole clusters.\n"
         "- As a prior, the model cleans pictures.",
-        scene=Scene(hot.chain.last, [hot.chain.grid(f"The chain, at temperature {HOT:g}")], [hot.in_words()]),
+        scene=Scene(hot.chain.last, [hot.chain.grid("The chain")], [hot.in_words()]),
         action=Predict(
-            f"We heat the prior from {PRIOR_TEMPERATURE} to {HOT:g}. What will a draw look like?",
+            f"Your turn. We heat the prior from {PRIOR_TEMPERATURE} to {HOT:g}. What will a draw look like?",
             [
                 Guess("A cleaner cat", f"Heat weakens the neighbours, and they did the cleaning: {result}"),
                 Guess("A noisy cat", f"Each cell now heeds its neighbours much less: {result}", right=True),
@@ -173,7 +173,10 @@ def _temperature_drag() -> Drag:
         "The commoner colour's share",
         Axis("temperature", 1.3, 4.2),
         Axis("% of the cells, on average", 45, 108),
-        [vline(CRITICAL, "target", label=f"{CRITICAL}"), Layer("line", "draws", temperatures, means, size=3)],
+        [
+            vline(CRITICAL, "target", label=f"critical: {CRITICAL}"),
+            Layer("line", "draws", temperatures, means, size=3),
+        ],
         f"It is near half when hot, and leaps towards all as the temperature falls past {CRITICAL}.",
     )
 

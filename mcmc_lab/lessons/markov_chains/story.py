@@ -64,8 +64,8 @@ def story() -> Story:
         action=Predict(
             f"What share of its visits will {NAMES[LEFT]} have?",
             [
-                Guess("Much less: it starts far away", f"It gets {after}, much as before. {forgets}"),
                 Guess(f"About {before} again", f"It gets {after}. {forgets}", right=True),
+                Guess("Much less: it starts far away", f"It gets {after}, much as before. {forgets}"),
                 Guess("A third, like every state", f"It gets {after}. The arrows favour some states."),
             ],
         ),
@@ -149,6 +149,5 @@ def _crowd_in_words(crowd: Crowd) -> Caption:
 def _with_way_back(uniforms: Array, chance: float) -> Scene:
     """The story's chain, with another chance of moving from the right to the middle."""
     token = Token(row_diagram(np.vstack([MATRIX[:RIGHT], [0, chance, 1 - chance]])), uniforms)
-    exact = token.diagram.chain.stationary[0]
-    words = f"These arrows give {listed(exact)}. The posterior gives {listed(POSTERIOR)}."
+    words = f"The token's shares are {listed(token.shares)}. The posterior gives {listed(POSTERIOR)}."
     return token.finished(words, marks(POSTERIOR, "posterior"), track(_KNOB_X, _KNOB_Y))

@@ -32,10 +32,10 @@ def story() -> Story:
     yield Beat(
         id="propose",
         heading="Propose a step, and compare two heights",
-        text="Now p may take any value, and its weight is the posterior's height, p⁷(1\u00a0−\u00a0p)³. Our "
-        "token is the dot marked “chain”.\n\nPropose a random point nearby. If it is higher, move there. If "
-        "it is lower, move only sometimes: at half the height, half the time. This is the **Metropolis** "
-        "algorithm. Press Step a few times.",
+        text="Now p takes any value. Its weight is the posterior's height, p⁷(1\u00a0−\u00a0p)³, drawn "
+        "to peak at 1. The black dot is our token.\n\nPropose a random point nearby. If it is higher, move "
+        "there. If it is lower, move only sometimes: at half the height, half the time. This is the "
+        "**Metropolis** algorithm. Press Step a few times.",
         scene=views.one_at_a_time(chain.until(40)),
         action=Step(1),
     )

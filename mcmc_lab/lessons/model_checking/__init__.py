@@ -38,7 +38,13 @@ from mcmc_lab.scene import Caption, Scene, Stops
 
 CONTROLS = (
     Slider("degree", "Degree: 1 is a line, 2 a curve", 1, 1, words.MOST_DEGREE),
-    Choice("statistic", "What to check", "bend", {name: each.label for name, each in STATISTICS.items()}),
+    Choice(
+        "statistic",
+        "What to check",
+        "bend",
+        {name: each.label for name, each in STATISTICS.items()},
+        help="The bend is how far the middle third lies above the ends. A jump is between neighbours.",
+    ),
     Slider(
         "cost", "Cost of a kg of fertiliser", 2.0, 0, 8, 0.5, help=f"A tonne of the crop sells for {PRICE}."
     ),
@@ -54,7 +60,7 @@ SCENARIOS = (
         "wiggly",
         "Too free a curve",
         {"degree": 9},
-        "It passes the check, but its draws swing widely. Open “Compare all the models”.",
+        "It passes the check, but it follows the scatter. Open “Compare all the models”.",
     ),
     Scenario(
         "outlier",

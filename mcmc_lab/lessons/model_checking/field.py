@@ -34,10 +34,10 @@ def _bend(y: Array) -> Array:
 
 
 STATISTICS = {
-    "bend": Statistic("Bend: the middle third above the ends", _bend),
+    "bend": Statistic("Bend", _bend),
     "mean": Statistic("Mean yield", lambda y: y.mean(axis=-1)),
     "largest": Statistic("Largest yield", lambda y: y.max(axis=-1)),
-    "jump": Statistic("Largest jump between neighbours", lambda y: np.abs(np.diff(y)).max(axis=-1)),
+    "jump": Statistic("Largest jump", lambda y: np.abs(np.diff(y)).max(axis=-1)),
 }
 
 
@@ -53,7 +53,7 @@ class Fit:
 
     @property
     def name(self) -> str:
-        return {1: "line", 2: "curve"}.get(self.model.degree, f"degree {self.model.degree}")
+        return {1: "line", 2: "curve"}.get(self.model.degree, "wiggly")
 
     @property
     def kg(self) -> Array:

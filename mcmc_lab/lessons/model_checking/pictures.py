@@ -46,7 +46,7 @@ def _one_a_tick(values: Array, name: str) -> Draws:
 
 def traces(fit: Fit) -> Panel:
     noise = _one_a_tick(np.sqrt(fit.run.draws[..., -1]), "tonnes")
-    return noise.trace().titled("The scatter in four chains")
+    return noise.trace().titled("Trace of the scatter")
 
 
 def check(fit: Fit, statistic: Statistic, title: str) -> Panel:
@@ -60,7 +60,7 @@ def check(fit: Fit, statistic: Statistic, title: str) -> Panel:
     ]
     heights = Axis("", 0, 1.5 * np.histogram(values, edges, density=True)[0].max(), hidden=True)
     description = "The statistic in each simulated table, and a line at its value in the real one."
-    return Panel(title, Axis(statistic.label.split(":")[0].lower(), *limits), heights, layers, description)
+    return Panel(title, Axis(f"{statistic.label.lower()} (tonnes)", *limits), heights, layers, description)
 
 
 def profit(fit: Fit, cost: float) -> Panel:

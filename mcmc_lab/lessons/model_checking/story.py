@@ -78,8 +78,8 @@ def story() -> Story:
     yield Beat(
         id="leave-one-out",
         heading="Hide one field, and ask each model to predict it",
-        text="Fit each model without one field. It scores by how likely it found that field's yield: the log "
-        "of its density there. Then add up over all fields. This is **leave-one-out**.\n\nEach bar holds 95% "
+        text="Fit each model without one field. Score it by how likely it finds that field's yield: the log "
+        "of its density there. Add up over all fields. This is **leave-one-out**.\n\nEach bar holds 95% "
         "of a prediction. Narrow bars that hit score best. Press Step.",
         scene=_leaving_out(line, curve),
         action=Step(1),
@@ -100,15 +100,11 @@ def story() -> Story:
         text=f"A tonne sells for {PRICE}, and fertiliser costs money. So each of the curve's draws gives a "
         "profit at every amount. Average them, and choose the amount with the highest **expected profit**."
         "\n\nDrag the cost. The line would always say all or nothing.",
-        action=Drag("cost of a kg", COSTS, lambda cost: _decision(curve, line, cost), start=2),
+        action=Drag("a kg costs", COSTS, lambda cost: _decision(curve, line, cost), start=2),
     )
 
-    totals = [number(each.model.exact_loo.sum()) for each in (curve, wiggly)]
-    reason = (
-        "It follows the scatter, so it predicts a hidden field worse: {1}, against the curve's {0}.".format(
-            *totals
-        )
-    )
+    worse = number(wiggly.model.exact_loo.sum())
+    reason = f"It follows the scatter, so it predicts hidden fields worse. Its exact score is {worse}."
     yield Beat(
         id="whole",
         heading="A converged chain is only the start",
@@ -117,7 +113,7 @@ def story() -> Story:
         scene=Scene(
             1,
             [
-                pictures.field(curve, "Two models", _mean(curve), _mean(wiggly)),
+                pictures.field(curve, "Two models", _mean(curve), _mean(wiggly)).with_y(low=2, high=9),
                 _scores([curve, wiggly], tick=1),
             ],
             [],
@@ -126,8 +122,8 @@ def story() -> Story:
             "Your turn. A wiggly model passes closer to the fields than the curve does. Which wins on "
             "leave-one-out?",
             [
+                Guess("The curve", f"The wiggly one is too free. {reason}", right=True),
                 Guess("The wiggly one: it fits better", f"Only on fields that it has seen. {reason}"),
-                Guess("The curve", f"The other is too free. {reason}", right=True),
             ],
         ),
     )
@@ -166,7 +162,7 @@ def _leaving_out(*fits: Fit) -> Scene:
     columns = {each.name: each.model.exact_loo.cumsum() for each in fits}
     told = Caption.of_steps(
         "No field is hidden yet.",
-        ["After {n}, the line scores {line}, and the curve {curve}. Higher is better."],
+        ["Fields tried: {n}. The line scores {line}, and the curve {curve}. Higher is better."],
         columns,
     )
     return Scene(
@@ -199,9 +195,11 @@ def _with_outlier_at(tonnes: float) -> Scene:
         curve.model.exact_loo.sum() - line.model.exact_loo.sum(),
         curve.loo[1][MOVED],
     )
-    warning = "Do not rely on the weights." if k > PARETO_K_LIMIT else "The weights can be trusted."
+    warning = "Do not rely on its weights." if k > PARETO_K_LIMIT else "Its weights can be trusted."
     leader = "curve" if lead > 0 else "line"
-    words = f"The {leader} leads by {abs(lead):.1f}. This field's Pareto k is {k:.2f}. {warning}"
+    words = (
+        f"The {leader}'s exact score leads by {abs(lead):.1f}. This field's Pareto k is {k:.2f}. {warning}"
+    )
     return Scene.at_rest(
         [pictures.field(line, "The trial", _mean(line), _mean(curve)).with_y(high=17), _scores(fits)], words
     )

@@ -13,7 +13,7 @@ SPREADS = (0, 1, 2, 3, 5, 7, 10, 14, 20, 30, 50)
 NECK = 0.5  # a spread below this is in the funnel's neck
 _PLACES = np.arange(len(SCHOOLS))
 _TICKS = np.repeat(np.arange(1, DRAWS + 1), CHAINS)
-_SPREAD = Axis("spread between schools", 0.02, 40, log=True)
+_SPREAD = Axis("spread between schools (log scale)", 0.02, 40, log=True)
 
 
 def story() -> Story:
@@ -49,7 +49,7 @@ def story() -> Story:
 
     centred, rewritten = schools.run("centred"), schools.run("non-centred")
     funnels = [_sampled(funnel, centred).titled("Centred"), _sampled(funnel, rewritten).titled("Non-centred")]
-    found = f"{in_the_neck(centred):.1%} of the draws are in the neck, not {neck:.0%}"
+    found = f"{in_the_neck(centred):.0%} of the draws are in the neck, not {neck:.0%}"
     yield Beat(
         id="centred",
         heading="Sample it just as it is written",
@@ -86,7 +86,7 @@ def story() -> Story:
 
     pile = _pile(centred)
     bars, exact = pile.layers
-    reason = f"The spread is under {NECK:g} in {in_the_neck(centred):.1%} of the draws, and not {neck:.1%}."
+    reason = f"The spread is under {NECK:g} in {in_the_neck(centred):.0%} of the draws, and not {neck:.0%}."
     yield Beat(
         id="whole",
         heading="Divergences warn of a wrong answer",

@@ -87,15 +87,15 @@ def story() -> Story:
             "How will the answers scatter?",
             [
                 Guess(
-                    "More: only half are random",
-                    f"But the partners balance: one high, one low. {gain}",
-                ),
-                Guess("The same: 24 heights again", f"Not when every high draw brings a low partner. {gain}"),
-                Guess(
                     "Less",
                     f"A high draw has a low partner, so their luck partly cancels. {gain}",
                     right=True,
                 ),
+                Guess(
+                    "More: only half are random",
+                    f"But the partners balance: one high, one low. {gain}",
+                ),
+                Guess("The same: 24 heights again", f"Not when every high draw brings a low partner. {gain}"),
             ],
             start=1,
             speed=30,
@@ -151,7 +151,7 @@ def story() -> Story:
         "- A tilted proposal finds rare events, and weights undo the tilt.",
         scene=_scene(_pairs(arch, mirrored).titled("An arch, also of area π"), [plain, mirrored], rows=2),
         action=Predict(
-            "Will mirrored pairs help on this arch?",
+            "Your turn. Will mirrored pairs help on this arch?",
             [
                 Guess("Yes, as before", f"That needed a curve that only falls, or only rises. {loss}"),
                 Guess("They change nothing", f"They waste half of the heights. {loss}"),

@@ -33,6 +33,13 @@ def test_the_switch_moves_the_run_from_the_right_distribution_to_the_wrong_one(m
         assert estimate.value == pytest.approx(value, abs=4 * estimate.mcse)
 
 
+def test_explore_opens_on_the_patients_whose_mean_the_mistake_lowers():
+    for on, limit in ((False, 8 / 12), (True, 8 / 13.5)):
+        outcome = LESSON.run(LESSON.opening | {"no_hastings": on})
+        (mean,) = outcome.estimates
+        assert mean.value == pytest.approx(limit, abs=4 * mean.mcse) and outcome.verdict.trusted != on
+
+
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
 def test_exactly_one_line_is_marked(case):
     assert [line[0] for line in case.diff().splitlines() if line[0] != " "] == ["-", "+"]
@@ -42,6 +49,7 @@ def test_exactly_one_line_is_marked(case):
     ("changes", "right"),
     [
         ({}, ["The one proposed most"]),
+        ({"proposal": "gold"}, ["The lowest"]),
         ({"proposal": "even"}, ["None"]),
         ({"proposal": "reversed"}, ["The heaviest", "The one proposed most"]),
         ({"proposal": "reversed", "weight": 1}, ["The heaviest", "The one proposed most"]),  # B: 9/17 > 1/2

@@ -109,6 +109,12 @@ def test_a_prediction_has_one_right_guess_and_a_picture_that_is_still_to_come(ro
             assert beat.action.start < beat.scene.last, beat.id
 
 
+def test_the_place_of_a_guess_does_not_tell_whether_it_is_right():
+    actions = [beat.action for route in STORIES for beat in story_of(route)]
+    places = [np.argmax([guess.right for guess in a.guesses]) for a in actions if isinstance(a, Predict)]
+    assert np.bincount(places).min() > len(places) / 5
+
+
 @every_story
 def test_a_drag_keeps_its_axes_and_its_handle_in_view(route):
     for beat in story_of(route):

@@ -42,6 +42,8 @@ def test_the_storys_labels_swap_and_sorting_parts_them():
     beats = beats_of(LESSON.route)
     a, b = (columns(beats["switching"].scene.panels[0], name)["y"] for name in "AB")
     assert 0.25 < np.mean(a > b) < 0.75 and right_guess(beats["switching"]) == "About 10"
+    paused, exact = beats["switching"].action.start, beats["switching"].scene.panels[1].layers[-1]
+    assert np.mean((a < b)[: paused // 2]) > 0.9 and np.min(exact.tick) > paused
     quicker, slower = (columns(beats["sort"].scene.panels[0], name)["y"] for name in ("quicker", "slower"))
     assert (quicker <= slower).all() and np.array_equal(quicker + slower, a + b)
 

@@ -77,6 +77,7 @@ def test_order_appears_near_the_critical_temperature_where_only_clusters_change_
 def test_a_cold_prior_cleans_the_cat_and_a_hot_one_leaves_it_noisy():
     cold, hot = (beat(name).scene.captions[0].columns["now"][-1] for name in ("cleaning", "whole"))
     assert cold < 8 and 20 < hot < 35
+    assert beat("whole").scene.captions[0].columns["now"][0] == cold, "the question hides its answer"
 
 
 def test_the_code_prints_patches(capsys):

@@ -33,8 +33,8 @@ def test_weighted_draws_find_the_exact_leave_one_out(degree):
 def test_an_outlier_costs_the_curve_its_lead_and_raises_the_warning():
     beat = beats_of(LESSON.route)["outlier"]
     at_rest, furthest = beat.scene.captions[0].templates[0], said(beat)[-1]
-    assert "curve leads" in at_rest and "can be trusted" in at_rest
-    assert "line leads" in furthest and "Do not rely" in furthest
+    assert "curve's exact score leads" in at_rest and "can be trusted" in at_rest
+    assert "line's exact score leads" in furthest and "Do not rely" in furthest
 
 
 def test_the_best_amount_is_the_peak_of_the_least_squares_parabola():
