@@ -88,6 +88,7 @@ def test_weights_are_dragged_or_typed_and_one_click_opens_their_matrix(visit):
     me.cell(1, 1).fill("6,5")
     me.page.get_by_text("Open this matrix").click()
     expect(me.page.get_by_role("heading", name="Markov chains")).to_be_visible()
+    me.settle()
     expect_row(me, 1, "6/13", "2/13", "5/13")
     assert exact_shares(me) == pytest.approx({"A": 13 / 27, "B": 4 / 27, "C": 10 / 27}, abs=1e-3)
 

@@ -21,10 +21,12 @@ def type_row(me, row, *entries):
 
 def test_a_late_reply_and_the_next_click_put_back_no_older_matrix(visit):
     me = visit(TWO_STATES)
+    verdict = me.page.locator(".results .success")
+    expect(verdict).to_be_visible()
     with me.lag():
         type_row(me, 1, "0.9", "0.1")
         type_row(me, 2, "0.3", "0.7")
-        expect(me.page.locator(".results .success")).to_be_hidden()  # it was about another matrix
+        expect(verdict).to_be_hidden()  # it was about another matrix
     me.press("New random run")
     me.open_section("The long run")
     assert exact_shares(me) == pytest.approx([0.75, 0.25])
@@ -69,9 +71,11 @@ def test_back_from_the_markov_lesson_finds_the_typed_weights(visit):
         me.cell(1, 1).fill("3")
         me.page.get_by_text("Open this matrix").click()
     expect(me.page.get_by_role("heading", level=1)).to_have_text("Markov chains")
+    me.settle()
     expect(me.cell(1, 1)).to_have_value("2/3")
     me.page.go_back()
     expect(me.page.get_by_role("heading", level=1)).to_have_text("From chains to MCMC")
+    me.settle()
     expect(me.cell(1, 1)).to_have_value("3")
     assert exact_shares(me) == pytest.approx([0.75, 0.25])
 

@@ -6,7 +6,6 @@ from itertools import chain
 from typing import Any
 
 from mcmc_core.base import InputError
-from mcmc_core.formulas import typeset, typeset_name, variables
 from mcmc_lab.lesson_kit import Lesson, Outcome, Settings
 from mcmc_lab.lesson_kit.blocks import Block, Controls, Message
 from mcmc_lab.lesson_kit.own_target import (
@@ -18,6 +17,7 @@ from mcmc_lab.lesson_kit.own_target import (
     WEIGHTS,
     WHOLE,
     chosen_target,
+    formula_in_maths,
     is_drawn,
     is_typed,
 )
@@ -43,9 +43,6 @@ def _own_target(settings: Settings) -> Iterator[Block]:
         if WHOLE.key in settings:
             yield Controls([WHOLE.key])
         with suppress(InputError):  # the run reports it
-            formula = settings[FORMULA.key]
-            names = ", ".join(map(typeset_name, variables(formula)))
-            # Inline maths wraps, where a displayed formula would be cut off.
-            yield rf"$\displaystyle \tilde\pi({names}) = {typeset(formula)}$"
+            yield formula_in_maths(settings[FORMULA.key])
             if (truth := chosen_target(settings).truth) and truth.doubts:
                 yield Message(" ".join(truth.doubts))

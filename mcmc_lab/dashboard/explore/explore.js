@@ -1,5 +1,8 @@
 // Hosts Explore in Streamlit: it joins the settings to the controls, the server, the picture and the address.
 
+/** The address without its #, which a skip link may change. */
+const pageAndQuery = () => location.pathname + location.search;
+
 class Explore {
   /** @param {Form} form */
   constructor(form) {
@@ -78,19 +81,19 @@ class Explore {
   }
 
   openAddress() {
-    if (!location.pathname.endsWith(`/${this.form.route}`) || location.href === this.written) return;
-    this.written = location.href;
+    if (!location.pathname.endsWith(`/${this.form.route}`) || pageAndQuery() === this.written) return;
+    this.written = pageAndQuery();
     this.edit({ link: location.search });
   }
 
   /** Browsers limit how often the address may change, so it waits for the end of a drag. */
   writeAddress() {
     const isOpening = this.settings.queue.some((step) => typeof step === "object" && "link" in step.edit);
-    if (isOpening || this.gesture || location.href !== this.written) return;
+    if (isOpening || this.gesture || pageAndQuery() !== this.written) return;
     const keys = ["open", "tour", "present", "solutions", "step"].filter((key) => this.view[key]);
     const search = `?${this.settings.query(Object.fromEntries(keys.map((key) => [key, this.view[key]])))}`;
     if (search !== location.search) history.replaceState(history.state, "", search);
-    this.written = location.href;
+    this.written = pageAndQuery();
   }
 
   /** @param {Port} port */
