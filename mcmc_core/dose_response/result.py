@@ -102,9 +102,10 @@ class CurveFit(Tabular, Generic[ModelType]):
 
     def to_frame(self) -> Any:
         """Each curve's ED50 and parameters."""
+        curves: Mapping[str, CurveFit[Any]] = self.groups or {"": self}
         rows = {
             (group, name): {figure: getattr(stats, figure, np.nan) for figure in FIGURES}
-            for group, curve in (self.groups or {"": self}).items()
+            for group, curve in curves.items()
             for name, stats in {"ed50": curve.ed50, **curve.summary.parameters}.items()
         }
         groups, names = zip(*rows, strict=True)

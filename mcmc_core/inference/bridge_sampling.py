@@ -32,7 +32,7 @@ def log_integral(
     def log_ratio(z: Array) -> Array:
         return np.asarray(log_density(centre + z @ factor.T) + np.vecdot(z, z) / 2 + log_volume)
 
-    whitened = np.linalg.solve(factor, (np.concatenate(second) - centre).T).T
+    whitened = np.asarray(np.linalg.solve(factor, (np.concatenate(second) - centre).T).T, float)
     at_draws, at_proposals = log_ratio(whitened), log_ratio(rng.standard_normal(whitened.shape))
     estimate = float(np.median(at_draws))
     for _ in range(_MOST_ROUNDS):

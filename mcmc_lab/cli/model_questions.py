@@ -48,8 +48,9 @@ def questions_of(args: argparse.Namespace, model: Model, others: list[str]) -> Q
             overrides, of_cells = Overrides(codes=args.codes), settings | {"sheet": None, "missing": None}
             new_rows = read_columns(args.predict, model.text, overrides=overrides, is_new=True, **of_cells)
             NewRows(model, new_rows)
-    for statistic in args.check:
-        Checker(model, statistic)
+    with choices.naming_flags():
+        for statistic in args.check:
+            Checker(model, statistic)
     models = {} if args.compare is None else {str(args.model): model}
     for path, text in zip(args.compare or (), others, strict=True):
         if str(path) in models:
@@ -68,7 +69,7 @@ def answers_to(questions: Questions, fit: ModelFit, options: Options) -> Answers
         for i, (name, model) in enumerate(questions.models.items())
     }
     return Answers(
-        questions.new_rows and fit.predict(questions.new_rows),
+        fit.predict(questions.new_rows) if questions.new_rows else None,
         [fit.check(statistic) for statistic in questions.statistics],
         compare_models(fits) if fits else None,
     )

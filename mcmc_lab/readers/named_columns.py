@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from mcmc_core.base import Array, Flags, InputError
-from mcmc_core.base.missing import missing_labels
+from mcmc_core.base.missing import is_missing, missing_labels
 from mcmc_core.typed_models.language.columns import MAX_ROWS, Columns, are_truths, usual_spellings
 from mcmc_core.typed_models.language.parser import parse
 from mcmc_core.typed_models.language.statements import column_candidates, modelled_columns
@@ -56,7 +56,7 @@ def read_columns(
         columns.check_names()
         columns.read_numbers(decimal)
         columns.settle_totals(totals)
-        columns.settle_gaps(missing, overrides.codes)
+        columns.settle_gaps(missing)
         columns.settle_spellings(spellings)
     if left_out := columns.roles.left_out:
         columns.notes += (f"Not used: {numbered('row', left_out)}.",)
@@ -81,7 +81,7 @@ class TableColumns(Columns):
             wanted, others, self._modelled = [], [], set()
         expected = {name.casefold() for name in wanted}
         self.table, self._header = table, find_header(table, lambda cell: _tidy(cell).casefold() in expected)
-        self._is_new = is_new
+        self._is_new, self._codes = is_new, overrides.codes
         if is_new and [_tidy(cell).casefold() in expected for cell in table.rows[0]] == [True]:
             # In a lone column, a new group's name above numbered ones would pass for a heading.
             self._header = header_in(table, range(1), len(table.rows))
@@ -117,9 +117,14 @@ class TableColumns(Columns):
         if are_truths(cells):
             self.notes += (f"In {quoted(name)}, yes or true is read as 1, and no or false as 0.",)
             return super().numbers(name)
-        for row in (row for row, cell in enumerate(cells) if not looks_numeric(cell)):
+        for row in (row for row, cell in enumerate(cells) if not (looks_numeric(cell) or is_missing(cell))):
             raise self.not_a_number(name, row, cells[row])
-        return read_numbers(self.table, self._rows, [self._headings.index(name)], decimal=self._decimal)[:, 0]
+        # A column that only a statistic uses is first read here.
+        j = self._headings.index(name)
+        values = read_numbers(self.table, self._rows, [j], decimal=self._decimal, finite=False)[:, 0]
+        for row in np.flatnonzero(np.isinf(values)).tolist():
+            raise self.not_a_number(name, row, cells[row])
+        return np.where(check_codes(self.table, self._rows, j, name, values, self._codes), np.nan, values)
 
     def labels(self, name: str) -> list[str]:
         cells, spelling = self.cells(name), self._spelling.get(name, {})
@@ -218,12 +223,12 @@ class TableColumns(Columns):
             and _holds_means([(v[k], v[:k]) for v in numbers])
         )
 
-    def settle_gaps(self, missing: str | None, codes: str | None) -> None:
+    def settle_gaps(self, missing: str | None) -> None:
         gaps, coded = {}, np.zeros(len(self._rows), dtype=bool)
         for name, j in self._used.items():
             if name in self._numbers:
                 gaps[name] = np.isnan(self._numbers[name])
-                coded |= check_codes(self.table, self._rows, j, name, self._numbers[name], codes)
+                coded |= check_codes(self.table, self._rows, j, name, self._numbers[name], self._codes)
             else:
                 marks = missing_labels(cells := self.cells(name))
                 gaps[name] = np.array([cell in marks for cell in cells])

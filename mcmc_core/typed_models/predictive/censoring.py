@@ -35,7 +35,10 @@ def bounds(model: Model, line: Observation, rows: Indices) -> Iterator[tuple[int
 
 def censored_sides(model: Model, line: Observation) -> Array:
     """For each observed row: 1 or −1 if it is a bound, and otherwise 0."""
-    return sum((side * flags for side, flags in bounds(model, line, line.rows)), np.zeros(len(line.rows)))
+    return sum(
+        (side * flags.astype(float) for side, flags in bounds(model, line, line.rows)),
+        np.zeros(len(line.rows)),
+    )
 
 
 def strata(model: Model, line: Observation, rows: Indices) -> dict[str, Flags]:

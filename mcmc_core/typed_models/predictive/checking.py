@@ -1,6 +1,8 @@
 """The posterior predictive check: a statistic of the real table, against the same of simulated ones."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -78,14 +80,20 @@ class Checker:
 
     def __init__(self, model: Model, text: str) -> None:
         self.model, self.text = model, text
-        try:
+        with self._naming_it():
             self.statistic = Statistic(model, text)
             self.lines = self._lines()
-        except InputError as error:
-            raise self._mistake(str(error)) from None
 
-    def _mistake(self, message: str) -> InputError:
-        return InputError(f'In the statistic "{shown(str(self.text))}": {message}')
+    @contextmanager
+    def _naming_it(self) -> Iterator[None]:
+        """A statistic is read as a model's line is, but has no line number."""
+        try:
+            yield
+        except InputError as error:
+            if type(error) is not InputError:
+                raise  # a reader's question, which its host answers
+            message = re.sub(r"^Line \d+: ", "", str(error))
+            raise InputError(f'In the statistic "{shown(str(self.text))}": {message}') from None
 
     def _lines(self) -> dict[str, Observation]:
         model, keys, lines = self.model, self.statistic.needs.by_row, {}
@@ -117,28 +125,26 @@ class Checker:
         return lines
 
     def run(self, trace: Trace, rng: np.random.Generator) -> StatisticCheck:
+        with self._naming_it(), np.errstate(all="ignore"):
+            return self._run(trace, rng)
+
+    def _run(self, trace: Trace, rng: np.random.Generator) -> StatisticCheck:
         model, rows = self.model, max(line.size for line in self.lines.values())
         draws = resampled(
             trace, int(np.clip(_VALUES // max(rows, len(trace.names)), _FEWEST_TABLES, _MOST_TABLES))
         )
         pairs = []
-        try:
-            with np.errstate(all="ignore"):
-                for n, values in blocks(model, draws, rows, rng):
-                    anew = with_new_labels(model, values, n, rng)
-                    columns = {name: self._simulated(line, anew, rng) for name, line in self.lines.items()}
-                    both = self.statistic.of({}, values), self.statistic.of(columns, anew)
-                    pairs.append([np.broadcast_to(each, n) for each in both])
-        except InputError as error:
-            raise self._mistake(str(error)) from None
+        for n, values in blocks(model, draws, rows, rng):
+            anew = with_new_labels(model, values, n, rng)
+            columns = {name: self._simulated(line, anew, rng) for name, line in self.lines.items()}
+            both = self.statistic.of({}, values), self.statistic.of(columns, anew)
+            pairs.append([np.broadcast_to(each, n) for each in both])
         real, replicated = np.hstack(pairs)
         if not np.isfinite(real).all():
-            raise self._mistake("it has no value for the real table. Look for a division by 0 or a log of 0.")
+            raise InputError("it has no value for the real table. Look for a division by 0 or a log of 0.")
         is_defined = ~np.isnan(replicated)
         if is_defined.mean() < 0.5:
-            raise self._mistake(
-                "it has no value for most simulated tables. Look for a division by 0, or a log."
-            )
+            raise InputError("it has no value for most simulated tables. Look for a division by 0, or a log.")
         return StatisticCheck(
             self.text, real[is_defined], replicated[is_defined], self._notes(real, is_defined)
         )
@@ -174,7 +180,7 @@ def outcomes(model: Model) -> list[str]:
 
 def _outcome(left: Node) -> str:
     """The column in a left side such as log(y) or y/100, if a simulated value can be turned back into it."""
-    others = []
+    others: list[Node] = []
     while left.op in _INVERSES:
         left, others = left.args[0], [*others, *left.args[1:]]
     if not (isinstance(left, Name) and left.op == "column"):

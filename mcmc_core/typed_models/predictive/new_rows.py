@@ -140,7 +140,7 @@ class NewRows:
             )
         if variable.family:
             who = f"{column} is new in the rows with {first_few(labels, shown, 4)}"
-            who = who if labels else "Each new row stands alone"
+            who = who if labels else f"The new rows name no fitted {column}"
             self.notes.append(f"{who}, so {name} is drawn anew from line {variable.line}.")
 
     def _note_unused_outcomes(self) -> None:

@@ -46,7 +46,9 @@ def predict(
     model: Model, trace: Trace, columns: Columns, rng: np.random.Generator, lines: Sequence[Observation] = ()
 ) -> Predictions:
     whole = NewRows(model, columns, lines)
-    count = int(np.clip(_VALUES // max(whole.size, len(trace.names) // 8), _FEWEST_DRAWS, _MOST_DRAWS))
+    # Each draw costs a pass over the labels of the fitted rows too.
+    width = max(whole.size, len(trace.names) // 8, model.rows * bool(model.sums))
+    count = int(np.clip(_VALUES // width, _FEWEST_DRAWS, _MOST_DRAWS))
     draws, parts = resampled(trace, count), []
     for start in range(0, whole.size, _ROWS_AT_ONCE):
         rows = NewRows(model, _SomeRows(columns, start), whole.lines) if whole.size > _ROWS_AT_ONCE else whole

@@ -1,7 +1,6 @@
 """A typed statistic, such as sd(y)/mean(y), which can be worked out on real and on simulated tables."""
 
 import copy
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
@@ -63,10 +62,7 @@ class Statistic:
         self.model = replace(model, binding=binding, needs=dict(model.needs))
         self._references = References(self.model)
         self._aggregates: dict[Name, tuple[list[Node], Indices]] = {}  # inner ones first
-        try:
-            self._root = self._resolved(_formula(text))
-        except InputError as error:
-            raise InputError(re.sub(r"^Line \d+: ", "", str(error))) from None
+        self._root = self._resolved(_formula(text))
         if self.model.needs[self._root].by_row:
             raise InputError(
                 f"it has a value in each row. Make one number of it, with {', '.join(AGGREGATES)}."

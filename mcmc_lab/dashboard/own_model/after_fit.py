@@ -55,8 +55,10 @@ def draw_after_fit(work: Work, fit: ModelFit) -> None:
                 draw(work, fit)
             except InputError as error:
                 st.error(display.plain(str(error)))
+                take = partial(_take_answer, work) if draw is _draw_predictions else work.answer
                 for answer in error.answers if isinstance(error, ChoiceNeeded) else ():
-                    st.button(display.plain(answer.label), on_click=_take_answer, args=[work, answer])
+                    key = f"own_model:{draw.__name__}:{answer.option}"
+                    st.button(display.plain(answer.label), key, on_click=take, args=[answer])
 
 
 def _lasting_box(work: Work, name: str, label: str, placeholder: str, height: int) -> None:
@@ -84,7 +86,9 @@ def _take_answer(work: Work, answer: Answer) -> None:
 
 def _predictions(work: Work, fit: ModelFit) -> Predictions | None:
     inputs = work.fit_inputs, dict(work.settings)
-    return work.attempt("predictions", inputs, lambda: (rows := _new_rows(work)) and fit.predict(rows))
+    return work.attempt(
+        "predictions", inputs, lambda: fit.predict(rows) if (rows := _new_rows(work)) else None
+    )
 
 
 def _first_row(model: Model) -> str:

@@ -182,3 +182,21 @@ def test_gaps_and_labels_are_reported_with_their_rows(files, capsys):
     (files / "table.csv").write_text("id,y\na,0.1\n,3\nc,9.2\n")
     assert main(["model", "model.txt", "table.csv"]) == 2
     assert "--missing skip" in capsys.readouterr().err
+
+
+def test_a_code_in_a_column_that_only_a_statistic_uses_is_a_question(files, capsys):
+    (files / "model.txt").write_text("y ~ normal(m, 1); m ~ flat()")
+    (files / "table.csv").write_text("y,age\n1,30\n2,-999\n3,40\n9,\n")
+    words = ["model.txt", "table.csv", "--check", "sum(y*age)"]
+    assert main(["model", *words]) == 2
+    assert "--codes missing" in capsys.readouterr().err
+    result = result_of(capsys, *words, "--codes", "missing")
+    assert (result["rows"], result["checks"][0]["observed"]) == (4, 150)
+
+
+def test_a_new_group_may_stand_above_numbered_ones(files, capsys):
+    (files / "model.txt").write_text("y ~ normal(a[g], 1); a[g] ~ normal(0, 1)")
+    (files / "table.csv").write_text("g,y\n1,2\n2,4\n")
+    (files / "new.csv").write_text("g\nnew\n2\n")
+    predictions = result_of(capsys, "model.txt", "table.csv", "--predict", "new.csv")["predictions"]
+    assert [each["mean"]["q50"] for each in predictions] == pytest.approx([0, 2], abs=0.1)
