@@ -35,6 +35,8 @@ def judged(folder: Path, name: str, draws: dict[str, np.ndarray]) -> Verdict:
     )
 
     def agrees(x: np.ndarray, ess: float, mean: float, sd: float) -> bool:
+        if name not in HARD:
+            return abs(x.std() / sd - 1) < 0.15 and abs(x.mean() - mean) < 4 * sd * np.hypot(ess**-0.5, error)
         sd_agrees = name in _TAILS_CUT or abs(x.std() / sd - 1) < max(0.15, 4 * _error_of_sd(x, ess))
         return sd_agrees and abs(x.mean() - mean) < 4 * np.hypot(x.std() / np.sqrt(ess), error * sd)
 
