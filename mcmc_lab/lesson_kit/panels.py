@@ -15,6 +15,12 @@ def keyframes(first: int, last: int, count: int = 40) -> Indices:
     return np.unique(np.geomspace(max(1, last - first + 1), 1, count).round().astype(np.intp)) + first - 1
 
 
+def shown_ticks(last: int, early: int = 100) -> Indices:
+    """Every early step. Later ones fly by too fast to be told apart, so only some are drawn."""
+    later = np.geomspace(min(early, last), last, 250).round().astype(np.intp)
+    return np.union1d(np.arange(min(early, last)), later)
+
+
 def window(distribution: Distribution, *also: float) -> Window:
     """A range that shows the mass and the modes, short of heavy tails, and the points in `also`."""
     low, high = bulk_range(distribution)

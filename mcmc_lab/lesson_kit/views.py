@@ -1,5 +1,6 @@
 """The views of one quantity's draws, which stories and Explore share: trace, histogram, autocorrelation."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
@@ -54,13 +55,13 @@ class Draws:
     def ess_text(self) -> str:
         return diagnostics.ess_text(diagnostics.ess_bulk(self.kept))
 
-    def trace(self, *more: Layer) -> Panel:
+    def trace(self, *more: Layer, labels: Sequence[str] = ()) -> Panel:
         rows, name, unit = np.arange(len(self.ticks)), self.name, self.unit
         burn_in = [vspan(0, self.first - 0.5, "warmup", label="burn-in")] if self.first > 1 else []
-        several = len(self.chains) > 1
+        labels = labels or [f"chain {i + 1}" * (len(self.chains) > 1) for i in range(len(self.chains))]
         lines = [
-            Layer("line", role, rows, chain, tick=self.ticks, size=1.2, label=f"chain {i}" * several)
-            for i, (chain, role) in enumerate(zip(self.chains, SERIES, strict=False), 1)
+            Layer("line", role, rows, chain, tick=self.ticks, size=1.2, label=label)
+            for chain, role, label in zip(self.chains, SERIES, labels, strict=False)
         ]
         return Panel(
             f"Trace of {name}",

@@ -10,6 +10,7 @@ from mcmc_core.base import Array, Indices
 from mcmc_core.markov import analyse_chain, walk
 from mcmc_lab.lesson_kit import patients
 from mcmc_lab.lesson_kit.layers import frames
+from mcmc_lab.lesson_kit.panels import shown_ticks
 from mcmc_lab.lesson_kit.states import visits
 from mcmc_lab.lesson_kit.states.diagram import Diagram
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Role, Scene
@@ -24,7 +25,7 @@ PLACES = np.array([-1.55, 0, 1.55], dtype=complex)
 COIN = np.array([[0.5, 0.5, 0], [0.5, 0, 0.5], [0, 0.5, 0.5]])
 STATE_AXIS = Axis("", -0.5, 2.5, names=NAMES)
 STEPS = 20_000  # enough for shares that are good to about one per cent
-FEW_STEPS, _EARLY = 40, 100
+FEW_STEPS = 40
 AT_ONCE = np.array([0])  # the ticks of a picture that never changes
 
 
@@ -42,12 +43,6 @@ def whole_percents(shares: Array) -> Indices:
 def listed(shares: Array) -> str:
     """Such as "20%, 30% and 50%"."""
     return "{}%, {}% and {}%".format(*whole_percents(shares))
-
-
-def shown_ticks(last: int) -> Indices:
-    """Every early step. Later ones fly by too fast to be told apart, so only some are drawn."""
-    later = np.geomspace(min(_EARLY, last), last, 250).round().astype(np.intp)
-    return np.union1d(np.arange(min(_EARLY, last)), later)
 
 
 def row_diagram(matrix: Array, notes: Sequence[str] = ()) -> Diagram:

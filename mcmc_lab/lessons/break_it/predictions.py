@@ -13,7 +13,7 @@ def guesses(settings: Settings) -> list[Guess]:
     change = np.sign((wrong - right).round(9))
     harmless = not change.any()
     if on_patients(settings):
-        marks = {"The highest": change[0] > 0, "The lowest": change[0] < 0, "None": harmless}
+        marks = {"High values of p": change[0] > 0, "Low values of p": change[0] < 0, "None": harmless}
         reason = f"The mean of p moves from {right[0]:.3f} to {wrong[0]:.3f}, towards the gold curve."
     elif settings["mistake"] == "stale-gibbs":
         marks = {"The histogram of x": False, "The correlation": not harmless, "Nothing": harmless}

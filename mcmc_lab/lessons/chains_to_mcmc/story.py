@@ -7,6 +7,7 @@ import numpy as np
 from mcmc_core.base import Array, Indices
 from mcmc_core.markov import acceptance, flows, metropolis_matrix
 from mcmc_lab.lesson_kit import patients
+from mcmc_lab.lesson_kit.panels import shown_ticks
 from mcmc_lab.lesson_kit.states import candidates
 from mcmc_lab.lesson_kit.states.candidates import (
     AT_ONCE,
@@ -189,7 +190,7 @@ def proposals(path: Indices, uniforms: Array) -> Indices:
 
 
 def _move_in_words(token: Token) -> Caption:
-    ticks, named = candidates.shown_ticks(STEPS), np.array(NAMES)
+    ticks, named = shown_ticks(STEPS), np.array(NAMES)
     path, steps = token.path, ticks[1:] - 1
     here, proposed = path[steps], proposals(path, token.uniforms)[steps]
     there = proposed.clip(LEFT, RIGHT)

@@ -130,7 +130,7 @@ def story() -> Story:
             f"Your turn. A gets an ESS of {worth[0]} from {cost[0]:,} evaluations, and B {worth[1]} from "
             f"{cost[1]:,}. Both are right. Which is better?",
             [
-                Guess("A: it does more with less", reason, right=True),
+                Guess("A: it took less work", reason, right=True),
                 Guess("B: its ESS is higher", f"But it did far more work. {reason}"),
             ],
         ),

@@ -92,7 +92,7 @@ def _grouped(found: Grouping) -> Outcome[Grouping | Change]:
         stops = Stops(places.tolist(), places, _ROW)
         handles.append(knob(f"patient {i}", f"Patient {i + 1}", days, stops, look="ring"))
     patients = Layer("points", "ink", y, _ROW, size=6, label="patient: drag one")
-    chances = replace(found.chances().with_layers(patients).with_y(low=2 * _ROW), handles=handles)
+    chances = replace(found.chances().with_layers(patients).with_y(low=1.6 * _ROW), handles=handles)
     pictures = laid_out([found.lanes(), found.traces(), chances, found.pile()], *[(7, 1), (5, 1)] * 2)
     code = ["draw each label given the means", "draw each mean given the labels"]
     return Outcome(
@@ -115,11 +115,7 @@ def _changed(change: Change) -> Outcome[Grouping | Change]:
     rates = Draws(
         change.run.path[0, :, :2].T, "disasters a year", limits=(0, 6), first=BURN_IN + 1, unit="sweep"
     )
-    trace = rates.trace().titled("The two rates")
-    labels = ["burn-in", "before", "after"]
-    trace = replace(
-        trace, layers=[replace(layer, label=label) for layer, label in zip(trace.layers, labels, strict=True)]
-    )
+    trace = rates.trace(labels=["before", "after"]).titled("The two rates")
     code = ["draw each rate given the year", "draw the year given the rates"]
     return Outcome(
         scene=Scene(

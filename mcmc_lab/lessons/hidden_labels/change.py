@@ -9,7 +9,7 @@ from mcmc_core.samplers import Run, run_chains
 from mcmc_core.teaching.change_point import DISASTERS, FIRST_YEAR, ChangePoint
 from mcmc_lab.lesson_kit import Settings
 from mcmc_lab.lesson_kit.layers import frames
-from mcmc_lab.lesson_kit.states.candidates import shown_ticks
+from mcmc_lab.lesson_kit.panels import shown_ticks
 from mcmc_lab.lesson_kit.views import Draws
 from mcmc_lab.lessons.hidden_labels.groups import BURN_IN
 from mcmc_lab.scene import Axis, Caption, Layer, Panel

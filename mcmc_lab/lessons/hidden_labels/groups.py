@@ -10,8 +10,7 @@ from mcmc_core.samplers import Run, run_chains
 from mcmc_core.teaching.mixture import MOST_VALUES, TwoGroups, sort_groups
 from mcmc_lab.lesson_kit import Settings
 from mcmc_lab.lesson_kit.layers import frames
-from mcmc_lab.lesson_kit.panels import keyframes
-from mcmc_lab.lesson_kit.states.candidates import shown_ticks
+from mcmc_lab.lesson_kit.panels import keyframes, shown_ticks
 from mcmc_lab.lesson_kit.typed_values import read_values
 from mcmc_lab.lesson_kit.views import Draws
 from mcmc_lab.scene import Axis, Caption, Layer, Panel, Role

@@ -64,7 +64,8 @@ def story() -> Story:
         "**label switching**."
     )
     bars, exact = (pile := mixed.pile()).layers
-    pile = replace(pile, layers=[bars, replace(exact, tick=mixed.last)])
+    # Until the first swap, all the draws lie under one of the two hills, and stand twice as high.
+    pile = replace(pile, layers=[bars, replace(exact, tick=mixed.last)]).with_y(high=1.8 * pile.y.high)
     yield Beat(
         id="switching",
         heading="Which group is A?",

@@ -1,5 +1,6 @@
 """A run of the Ising model, and its pictures."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -80,10 +81,10 @@ def coin_tosses(rng: np.random.Generator, side: int) -> Spins:
     return draw_spins(rng, np.zeros((side, side)))
 
 
-def blue_trace(blue: Array, first: int = 1) -> Panel:
+def blue_trace(blue: Array, first: int = 1, labels: Sequence[str] = ()) -> Panel:
     """`blue` is one run's share of blue cells, or a row for each run."""
     draws = Draws(100 * blue, "% blue", None, (-3, 103), first=first, unit="sweep")
-    return draws.trace(hline(50, "target", label="exact mean")).titled("Share of blue cells")
+    return draws.trace(hline(50, "target", label="exact mean"), labels=labels).titled("Share of blue cells")
 
 
 def against_the_list(small: Sweeps) -> Panel:

@@ -194,12 +194,8 @@ def _race(rng: np.random.Generator, sweeps: int = 60) -> Scene:
     start = Sweeps.run(rng, model, "cluster", np.ones((SIDE, SIDE), np.int8), 30).spins[-1]
     runs = [Sweeps.run(rng, model, flips, start, sweeps) for flips in FLIPS]
     blue = np.array([run.blue for run in runs])
-    trace = blue_trace(blue)
-    lines = [
-        replace(line, label=name, size=2) for line, name in zip(trace.layers, FLIPS.values(), strict=False)
-    ]
     grids = [run.grid(name) for run, name in zip(runs, FLIPS.values(), strict=True)]
-    panels = laid_out([*grids, replace(trace, layers=[*lines, trace.layers[-1]])], (6, 2), (6, 2), (12, 1))
+    panels = laid_out([*grids, blue_trace(blue, labels=[*FLIPS.values()])], (6, 2), (6, 2), (12, 1))
     single, cluster = np.diff(blue > 0.5, prepend=blue[:, :1] > 0.5).cumsum(axis=1)
     words = "Changes of lead so far: {single} with single flips, and {cluster} with cluster flips."
     return Scene(sweeps, panels, [Caption([words], {"single": single, "cluster": cluster})], clock="sweep")

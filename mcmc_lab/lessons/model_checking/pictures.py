@@ -4,7 +4,7 @@ import numpy as np
 
 from mcmc_core.base import Array, Indices
 from mcmc_lab.lesson_kit.layers import frames
-from mcmc_lab.lesson_kit.states.candidates import shown_ticks
+from mcmc_lab.lesson_kit.panels import shown_ticks
 from mcmc_lab.lesson_kit.views import Draws
 from mcmc_lab.lessons.model_checking.field import KGS, MOST_KG, Fit, Statistic, scaled
 from mcmc_lab.scene import Axis, Layer, Panel, padded, vline

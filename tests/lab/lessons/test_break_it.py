@@ -49,7 +49,7 @@ def test_exactly_one_line_is_marked(case):
     ("changes", "right"),
     [
         ({}, ["The one proposed most"]),
-        ({"proposal": "gold"}, ["The lowest"]),
+        ({"proposal": "gold"}, ["Low values of p"]),
         ({"proposal": "even"}, ["None"]),
         ({"proposal": "reversed"}, ["The heaviest", "The one proposed most"]),
         ({"proposal": "reversed", "weight": 1}, ["The heaviest", "The one proposed most"]),  # B: 9/17 > 1/2
