@@ -108,6 +108,5 @@ def _too_many(model: Model, what: str) -> Exception:
     return mistake(
         model.variables[names[0]].line,
         f"the values of {listed([written(name) for name in names], 4)} {what}. Use fewer of them. To choose "
-        "among "
-        "many predictors, give their coefficients a prior that shrinks, such as laplace(0, scale).",
+        "among many predictors, give their coefficients a prior that shrinks, such as laplace(0, scale).",
     )

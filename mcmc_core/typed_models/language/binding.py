@@ -97,8 +97,7 @@ class Binding:
             raise InputError(
                 f"{shown(name)}[{shown(groups.labels[groups.codes[row]])}], needed in "
                 f"{self.row_name(row, len(found))}, does not exist. The line that gives {written(name)} "
-                "makes "
-                f"one for each value of its own column: {first_few(elements.labels, shown, 6)}."
+                f"makes one for each value of its own column: {first_few(elements.labels, shown, 6)}."
             )
         return np.asarray(found)
 

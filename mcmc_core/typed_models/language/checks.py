@@ -88,8 +88,7 @@ def _check_limits(model: Model, parameter: Variable) -> None:
         raise mistake(
             parameter.line,
             f"the limits of {name} cannot depend on the discrete {written(min(discrete))}. Give a new name "
-            "fixed "
-            f"limits, as in u ~ uniform(0, 1), and define {name} from it.",
+            f"fixed limits, as in u ~ uniform(0, 1), and define {name} from it.",
         )
     if np.any(np.greater_equal(*bounds_of(model, parameter.name))):
         raise mistake(

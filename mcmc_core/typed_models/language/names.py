@@ -100,8 +100,7 @@ def _check_size(model: Model) -> None:
             raise mistake(
                 variable.line,
                 f"{written(variable.name)} has {variable.size:,} elements, which takes the model past the "
-                "limit of "
-                f"{MAX_PARAMETERS:,} parameters, or {_MAX_ELEMENTS:,} with defined names. {advice}.",
+                f"limit of {MAX_PARAMETERS:,} parameters, or {_MAX_ELEMENTS:,} with defined names. {advice}.",
             )
 
 
@@ -277,8 +276,7 @@ class _Resolver(References):
                 raise self.error(
                     f"{shown(variable.names[variable.groups.codes[row]])} is one number, but {source} "
                     f"differs within its group, first in {self.binding.row_name(row, len(values))}. Move "
-                    f"{source} to the "
-                    "line of the observed column, or give different groups different labels."
+                    f"{source} to the line of the observed column, or give different groups different labels."
                 )
 
     def add_observation(self, statement: Statement) -> Observation:

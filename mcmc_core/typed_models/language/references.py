@@ -65,8 +65,7 @@ class References:
             (one, first), (other, second), *_ = lengths.items()
             raise self.error(
                 f"{written(first)} has {one:,} values and {written(second)} has {other:,}. The columns of "
-                "one "
-                "line must have the same length."
+                "one line must have the same length."
             )
 
     def with_gaps_filled(self, node: Node) -> Node:

@@ -109,9 +109,8 @@ class _Planner:
             raise mistake(
                 line.line,
                 f"the groups of {written(inner.name)} and {written(outer.name)} cross, so every label "
-                "depends "
-                "on every other, and they cannot be summed out. Make one of them continuous, or nest the "
-                "groups.",
+                "depends on every other, and they cannot be summed out. Make one of them continuous, or nest "
+                "the groups.",
             )
 
     def layout(self, line: Line, chain: tuple[Variable, ...], combinations: int) -> Layout:
@@ -139,8 +138,7 @@ class _Planner:
         return mistake(
             line.line,
             f"summing out {names} takes {what}, and the limit is {limit:,} in all. Allow fewer values, as "
-            "with "
-            "truncated(...), or use a continuous prior.",
+            "with truncated(...), or use a continuous prior.",
         )
 
 
@@ -182,8 +180,7 @@ def _check_labels_are_read_by_row(model: Model, line: Line) -> None:
             ):
                 raise mistake(
                     line.line,
-                    f"{written(leaf.text)} is discrete, or made from what is, and is summed out one group at "
-                    "a "
-                    "time. So this line can use it only as "
+                    f"{written(leaf.text)} holds discrete values, which are summed out one group at "
+                    "a time. So this line can use it only as "
                     f"{written(leaf.text)}[{', '.join(map(written, variable.index))}].",
                 )
