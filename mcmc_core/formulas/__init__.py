@@ -2,7 +2,7 @@
 
 from mcmc_core.formulas.factors import Factor, possible_priors
 from mcmc_core.formulas.names import plain_name
-from mcmc_core.formulas.parser import MAX_LENGTH, UnclearExponentError, constant, variables
+from mcmc_core.formulas.parser import MAX_LENGTH, UnclearExponentError, bound, constant, variables
 from mcmc_core.formulas.target import FormulaTarget, target_from_formula
 from mcmc_core.formulas.typeset import typeset, typeset_name
 
@@ -11,6 +11,7 @@ __all__ = [
     "Factor",
     "FormulaTarget",
     "UnclearExponentError",
+    "bound",
     "constant",
     "plain_name",
     "possible_priors",

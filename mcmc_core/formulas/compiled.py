@@ -4,11 +4,11 @@ from collections.abc import Collection
 
 import numpy as np
 
-from mcmc_core.base import Array
+from mcmc_core.base import Array, InputError
 from mcmc_core.expressions.gradient import derivative
 from mcmc_core.expressions.program import Program
 from mcmc_core.expressions.tree import Node
-from mcmc_core.formulas.crossings import crossings, roots
+from mcmc_core.formulas.crossings import crossings, is_pinned, roots
 from mcmc_core.formulas.densities import VARIABLES, counted
 from mcmc_core.formulas.logs import log_form
 from mcmc_core.formulas.lowering import INPUTS, at_points
@@ -25,6 +25,12 @@ class Compiled:
         self.value = form.value
         self.program = Program(INPUTS, [form.log, form.sign])
         inputs = INPUTS[: len(names)]
+        for name, variable, is_whole in zip(names, inputs, self.whole, strict=True):
+            if not is_whole and is_pinned(form.value, variable):
+                raise InputError(
+                    f"{name} is continuous, so any one value has no chance. Compare it with < or >, "
+                    "or make it a whole number."
+                )
         self._slopes = Program(INPUTS, [derivative(form.log, variable) for variable in inputs])
         self._roots = [Program(INPUTS, roots(form.value, variable)) for variable in inputs]
         self._crossings = crossings(form.value, 0, np.zeros(1)) if len(names) == 1 else np.empty(0)

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from mcmc_core.base import Array, Indices
+from mcmc_core.base import Array, Distribution, Indices
+from mcmc_core.expressions.functions import COMPARISONS
 from mcmc_core.expressions.gradient import derivative
 from mcmc_core.expressions.graph import Value, apply
 from mcmc_core.expressions.program import Program
@@ -19,6 +20,8 @@ from mcmc_core.formulas.lowering import INPUTS, at_points
 _DISTANCES = np.geomspace(1.1e-12, 1.1e15, 700)
 _GRID = np.concatenate([-_DISTANCES[::-1], _DISTANCES])
 _MOST = 100
+_WAVES = ("sin", "cos", "tan")
+_LEVELS = np.linspace(1e-12, 1 - 1e-12, 30_011)
 
 
 def along(i: int, through: Array, values: Array) -> Array:
@@ -32,9 +35,14 @@ def roots(graph: Value, variable: Value) -> list[Value]:
     return [-apply("/", line, derivative(line, variable)) for line in lines]
 
 
+def is_pinned(graph: Value, variable: Value) -> bool:
+    """Whether some condition holds at just one value of the variable, as x == 1 does."""
+    return any(node.op == "==" and _is_straight(apply("-", *node.args), variable) for node in walk(graph))
+
+
 def crossings(graph: Value, i: int, through: Array) -> Array:
     """Of the curved sums and comparisons. Waves are left out, since they cross without end."""
-    parts = [part for part in _differences(graph) if not holds(part, "sin", "cos", "tan")]
+    parts = [part for part in _differences(graph) if not holds(part, *_WAVES)]
     return _zeros_and_turns([part for part in parts if not _is_straight(part, INPUTS[i])], i, through)
 
 
@@ -43,9 +51,43 @@ def possible_poles(graph: Value, i: int, through: Array) -> Array:
     return _zeros_and_turns(list(_divisors(graph)), i, through)
 
 
+def jumps(graph: Value, i: int, rough: Distribution, bounds: Array, most: int) -> Array:
+    """Of staircases and of conditions on waves, in variable i alone. Even steps fool quadrature.
+
+    They go on without end, so the `most` in the middle of a `rough` answer for that variable are given.
+    """
+    steps = [step for step in _endless_steps(graph) if INPUTS[1 - i] not in walk(step)]
+    if not steps:
+        return np.empty(0)
+    program = Program(INPUTS, steps)
+
+    def levels(x: Array) -> Array:
+        return np.nan_to_num(np.broadcast_arrays(*at_points(program, x[:, None]), x)[:-1])
+
+    quantiles = rough.ppf(_LEVELS)
+    first, last = np.where(np.isfinite(bounds), bounds, quantiles[[0, -1]])
+    grid = np.unique(np.r_[quantiles, first + (last - first) * _LEVELS])
+    cell = np.flatnonzero(np.diff(levels(grid)).any(axis=0))
+    cell = cell[np.argsort(np.abs(rough.cdf(grid[cell]) - 0.5))[:most]]
+    low, high, before = grid[cell], grid[cell + 1], levels(grid[cell])
+    for _ in range(55):
+        middle = (low + high) / 2
+        is_before = (levels(middle) == before).all(axis=0)
+        low, high = np.where(is_before, middle, low), np.where(is_before, high, middle)
+    return high
+
+
+def _endless_steps(graph: Value) -> Iterator[Value]:
+    for node in walk(graph):
+        if node.op in ("floor", "ceil"):
+            yield node
+        elif node.op in ("<", "<=", "min", "max", "sign") and holds(node, *_WAVES):
+            yield node if node.op == "sign" else apply("<", *node.args)
+
+
 def _differences(graph: Value) -> list[Value]:
     """Every sum and difference, and for each comparison the difference of its sides."""
-    parts = [apply("-", *node.args) if node.op in ("<", "<=") else node for node in walk(graph)]
+    parts = [apply("-", *node.args) if node.op in COMPARISONS else node for node in walk(graph)]
     return [part for part in parts if part.op in ("+", "-")]
 
 

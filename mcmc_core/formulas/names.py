@@ -22,7 +22,8 @@ _RESERVED = {
 _NOT_FUNCTIONS = {
     **OTHER_FUNCTIONS,
     **dict.fromkeys(("i", "ifelse"), CONDITION_ADVICE),
-    **dict.fromkeys("fp", "Type only the density itself, such as exp(-x^2/2)."),
+    "f": "Type only the density itself, such as exp(-x^2/2).",
+    "p": "Type only the density itself, such as exp(-x^2/2), or only the event, such as x > 2.",
     **dict.fromkeys(("c", "prod", "sum"), "Write a factor for each value: dpois(3, mu)*dpois(5, mu)."),
     **dict.fromkeys(("n", "normal"), "Write a normal density as dnorm(x, mean, sd)."),
     "factorial": "For a factorial, use gamma(x + 1).",
@@ -35,6 +36,10 @@ _NOT_FUNCTIONS = {
 def find_variables(formula: str, tokens: Sequence[Token]) -> tuple[str, ...]:
     """At most two, in order of appearance, except that x comes before y."""
     names = [(token, after.text in OPENERS) for token, after in pairwise(tokens) if token.kind == "name"]
+    for token, has_bracket in names:
+        if has_bracket and token.text == "e":  # E[x] is meant as a mean, and e(-x) as exp(-x)
+            meant = "For a mean, leave E out. Otherwise write exp(...) or e*(...)."
+            raise point_at(formula, token, "It is unclear what this means", meant)
     called = {token.text for token, has_bracket in names if has_bracket}
     known = {*CONSTANTS, *_callable_names()} - (set(_ALSO_VARIABLES) - called)
     # p(1-p) is a product, because p also stands alone. In exq(-x^2), exq never does.

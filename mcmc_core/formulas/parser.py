@@ -51,6 +51,14 @@ def constant(text: str) -> float:
     return value
 
 
+def bound(text: str) -> float:
+    """A constant, or infinity of either sign."""
+    word = text.strip().lower().replace("−", "-")
+    if word.lstrip("+-") in ("inf", "infinity", "∞"):
+        return -math.inf if word.startswith("-") else math.inf
+    return constant(text)
+
+
 class UnclearExponentError(InputError):
     """`span` places the exponent in the formula."""
 

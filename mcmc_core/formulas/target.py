@@ -7,6 +7,7 @@ import numpy as np
 
 from mcmc_core.base import Array, Distribution, InputError, Target, Truth
 from mcmc_core.formulas.compiled import Compiled
+from mcmc_core.formulas.crossings import jumps
 from mcmc_core.formulas.densities import VARIABLES
 from mcmc_core.formulas.far_checks import checked_far_out
 from mcmc_core.formulas.parser import parse, variables
@@ -17,6 +18,7 @@ from mcmc_core.numerics.summation import summed_truth
 # Operations on single numbers that the search may spend: a few seconds.
 _MAX_WORK = 330_000_000
 _BLOCK = 16_384
+_MOST_JUMPS = {1: 3000, 2: 120}  # for each variable, in each dimension
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -74,13 +76,26 @@ def within_bounds(density: Compiled, bounds: Sequence[tuple[float, float]] | Non
 
 def exact_answer(density: Compiled, target: Target) -> Quadrature:
     """Raises `InputError` for a density that is negative somewhere, zero everywhere or not integrable."""
+    truth = _searched(density, target, [np.empty(0)] * target.dim)
+    edges = [
+        np.empty(0) if is_whole else jumps(density.value, i, rough, target.box[i], _MOST_JUMPS[target.dim])
+        for i, (rough, is_whole) in enumerate(zip(truth.marginals, density.whole, strict=True))
+    ]
+    if any(map(len, edges)):
+        truth = _searched(density, target, edges)
+    return checked_far_out(density, truth, target.box)
+
+
+def _searched(density: Compiled, target: Target, edges: Sequence[Array]) -> Quadrature:
+    def landmarks(i: int, points: Array) -> Array:
+        return np.column_stack([density.landmarks(i, points), np.tile(edges[i], (len(points), 1))])
+
     search = _Search(density)
     watched = replace(target, log_density=search.log_size)
     try:
-        truth = (summed_truth if any(target.whole) else quadrature_truth)(watched, density.landmarks)
+        return (summed_truth if any(target.whole) else quadrature_truth)(watched, landmarks)
     finally:
         search.close()  # "It is negative" is the more useful thing to hear, whatever else went wrong.
-    return checked_far_out(density, truth, target.box)
 
 
 def _target(

@@ -27,16 +27,16 @@ _TOKEN = re.compile(
     # xy and xe^-x are products, but ex(...) is more likely a typo.
     rf"|(?P<name>π|x(?=y\b)|y(?=x\b)|[xy](?=(?:e|{'|'.join(FUNCTIONS)})\b)|{_NAME})"
     rf"|(?P<superscript>⁻?[{SUPERSCRIPTS}]+)"
-    r"|(?P<symbol>\*\*|<=|>=|[-+*/^<>,|(){}\[\]−–×·⋅÷≤≥√ˆ∗])"
+    r"|(?P<symbol>\*\*|[<>=!]=|[-+*/^<>,|(){}\[\]−–×·⋅÷≤≥≠√ˆ∗])"
     r"|(?P<other>\S)"
 )
 _SPELLINGS = {
     **{"**": "^", "−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/", "≤": "<=", "≥": ">="},
-    **{"ˆ": "^", "∗": "*", "½": "0.5", "π": "pi", "√": "sqrt"},
+    **{"ˆ": "^", "∗": "*", "½": "0.5", "π": "pi", "√": "sqrt", "≠": "!="},
     **SPELLINGS,
 }
 CONDITION_ADVICE = "Multiply by a condition, which is 1 where it holds and 0 elsewhere: (x>0)*exp(-x)."
-NO_EQUALS = "Type only the density itself, with no equals sign. To compare, use <, <=, > or >=."
+NO_EQUALS = "Type only the formula itself, with no equals sign. To compare, use ==, <, <=, > or >=."
 _ADVICE = {
     "=": NO_EQUALS,
     "!": "For a factorial, use gamma(x + 1).",

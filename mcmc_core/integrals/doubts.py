@@ -66,6 +66,11 @@ def of_few(values: Array) -> Notice | None:
     return _SELDOM_SEEN if _carriers(values) < _LEAST_SEEN else None
 
 
+def of_weights(worth: float) -> Notice | None:
+    """A self-normalised mean divides by the sum of the weights, which may rest on a few as well."""
+    return _SELDOM_SEEN if worth < _LEAST_SEEN else None
+
+
 def _carriers(values: Array) -> float:
     """Kish's effective number of those that differ from the median. For an event, how often it was seen."""
     gaps = np.abs(values - np.median(values))

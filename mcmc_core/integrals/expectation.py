@@ -8,6 +8,7 @@ import numpy as np
 from mcmc_core.base import Array, Distribution, InputError
 from mcmc_core.direct.proposal import FAR_LEVELS
 from mcmc_core.formulas import variables
+from mcmc_core.formulas.crossings import jumps
 from mcmc_core.integrals.space import Function, Space
 from mcmc_core.numerics.quadrature import NoMassError, tabulate
 from mcmc_core.numerics.summation import summed
@@ -26,6 +27,9 @@ class Expectation:
         self._name, self._log_p, self._whole = names[0], log_p, whole
         quantiles = distribution.ppf(FAR_LEVELS)
         self._landmarks = np.r_[quantiles[::10], self.h.compiled.landmarks(0, np.full((1, 1), np.nan))[0]]
+        if not whole:
+            edges = jumps(self.h.compiled.value, 0, distribution, quantiles[[0, -1]], most=1000)
+            self._landmarks = np.r_[self._landmarks, edges]
         points = quantiles[:, None]
         if (undefined := self.h.is_undefined(points - 1e-9) & self.h.is_undefined(points + 1e-9)).any():
             raise self.h.undefined_at(points[undefined][np.count_nonzero(undefined) // 2])

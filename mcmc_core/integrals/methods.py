@@ -136,8 +136,8 @@ def run_methods(
     for name, method in methods.items():
         if method.se and 0 < direct_se < math.inf:
             methods[name] = replace(method, variance_ratio=(direct_se / method.se) ** 2)
-    figures = math.floor(-math.log10(integral.function.error))
-    return Estimates(integral.function.exact, methods, n, cuts**dim, figures, envelope, acceptance)
+    function = integral.function
+    return Estimates(function.exact, methods, n, cuts**dim, function.figures, envelope, acceptance)
 
 
 def _draws(density: Density, u: Array) -> Array:

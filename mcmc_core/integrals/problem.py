@@ -111,6 +111,12 @@ class Integrand(Function):
         self.error = max(self.accuracy, self.size.error + (p.error if p else 0) + 2 * abs(above + below - 1))
         self.exact = self.scale * (above - below) if abs(above - below) > self.error else 0.0
 
+    @property
+    def figures(self) -> int:
+        """Of `exact`. Some are lost where the parts above and below 0 nearly cancel."""
+        lost = round(math.log10(self.scale / abs(self.exact))) if self.exact else 0
+        return max(math.floor(-math.log10(self.error)) - lost, 1)
+
     def check_defined(self, density: Density | None) -> None:
         if density and (point := density.where(self.is_undefined)) is not None:
             raise self.undefined_at(point)

@@ -186,8 +186,9 @@ def slices(
     def log_f(row: Indices, other: Array) -> Array:
         return target.log_density(np.column_stack((other, at[row]) if i else (at[row], other)))
 
-    edges = _edges(grid, marks(1 - i, np.column_stack([at, at])), target.box[1 - i])
-    return integrate(log_f, edges, tolerance=tolerance, passes=50, budget=400)
+    places = marks(1 - i, np.column_stack([at, at]))
+    edges = _edges(grid, places, target.box[1 - i])
+    return integrate(log_f, edges, tolerance=tolerance, passes=50, budget=400 + 3 * places.shape[1])
 
 
 def check_slices(across: Cells, weights: Array, name: str) -> None:
@@ -215,9 +216,9 @@ def _plane_truth(target: Target, marks: Landmarks) -> Quadrature:
             return cells.log_areas[back]
 
         places = marks(i, np.full((1, 2), np.nan))[0]
-        name, bounds = target.names[i], target.box[i]
+        name, bounds, budget = target.names[i], target.box[i], 500 + 3 * len(places)
         return tabulate(
-            log_f, bounds=bounds, landmarks=places, name=name, tolerance=1e-6, budget=500, nested=True
+            log_f, bounds=bounds, landmarks=places, name=name, tolerance=1e-6, budget=budget, nested=True
         )
 
     first, second = marginal(0), marginal(1)

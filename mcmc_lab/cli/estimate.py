@@ -2,6 +2,7 @@
 
 import argparse
 
+from mcmc_core.formulas import variables
 from mcmc_core.integrals import estimate
 from mcmc_core.integrals.methods import DEFAULT_DRAWS, MAX_DRAWS
 from mcmc_lab.cli import exact, output
@@ -42,6 +43,9 @@ def run(args: argparse.Namespace) -> None:
         facts = ("exact", "draws", "strata", "envelope", "acceptance", "warnings")
         output.print_json({**{fact: getattr(found, fact) for fact in facts}, "methods": methods})
     else:
+        # The order of two variables decides whose bounds are whose, so it is shown.
+        for name, (low, high) in zip(variables(args.under or args.function), args.bounds or (), strict=False):
+            print(f"{name}: from {low:.8g} to {high:.8g}")
         print(f"exact: {output.printable(exact_text(found))}\n")
         output.print_table(HEADINGS, method_rows(found))
         print(f"\nEach method made {found.draws:,} draws. The ratio is a draw's worth in direct draws.")

@@ -7,6 +7,7 @@ import numpy as np
 
 from mcmc_core.base import Array, Distribution
 from mcmc_core.draw_checking import Comparison
+from mcmc_core.formulas import bound
 from mcmc_lab.cli import output
 from mcmc_lab.tools.draws.comparison import FIGURES, bins, exact_rows, reference_word
 
@@ -19,7 +20,7 @@ def add_bounds_flag(parser: argparse.ArgumentParser, purpose: str = "cut the for
     parser.add_argument(
         "--bounds",
         metavar=("LOW", "HIGH"),
-        type=float,
+        type=bound,
         nargs=2,
         action="append",
         help=f"{purpose}; give it once for each variable",

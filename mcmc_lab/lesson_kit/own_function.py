@@ -45,8 +45,9 @@ def with_own_function(
     w = outcome.draws[0, :, 1] if log_q else np.ones(len(x))
     values = np.where(w > 0, mean.h(x), 0)
     with np.errstate(all="ignore"):
-        value, error = Weighted(x, w).mean(values)
-        doubt = doubts.of_few(w * values) or doubts.of_few(values[w > 0])
+        weighted = Weighted(x, w)
+        value, error = weighted.mean(values)
+        doubt = doubts.of_few(w * values) or doubts.of_few(values[w > 0]) or doubts.of_weights(weighted.ess)
     if not mean.has_variance(log_q):
         doubt = doubts.HEAVY_WEIGHTS if log_q else doubts.INFINITE_VARIANCE
     estimate = Estimate("mean of your function", value, np.nan if doubt else error, mean.exact)

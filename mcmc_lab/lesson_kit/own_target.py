@@ -1,11 +1,10 @@
 """The learner's own formula or drawn curve as a choice of target. It follows them from lesson to lesson."""
 
-import math
 from collections.abc import Iterable
 from functools import lru_cache
 
 from mcmc_core.base import InputError, Target
-from mcmc_core.formulas import MAX_LENGTH, constant, target_from_formula, typeset, typeset_name, variables
+from mcmc_core.formulas import MAX_LENGTH, bound, target_from_formula, typeset, typeset_name, variables
 from mcmc_core.teaching.catalogue import TARGETS
 from mcmc_lab.lesson_kit import Choice, Control, Settings, Text, Toggle
 from mcmc_lab.lesson_kit.own_weights import weighted_target
@@ -15,7 +14,6 @@ OWN, DRAWN, WEIGHTED = "own", "drawn", "weights"
 OWN_LABEL = "Your own formula"
 OWN_OPTIONS = {OWN: OWN_LABEL, DRAWN: "Draw your own"}
 WEIGHTED_OPTION = {WEIGHTED: "Your own discrete distribution"}
-_ENDLESS = {"inf": math.inf, "infinity": math.inf, "∞": math.inf}
 
 
 def is_own(settings: Settings) -> bool:
@@ -58,10 +56,8 @@ def _numbers(text: str) -> list[float]:
 
 
 def _number(word: str) -> float:
-    if endless := _ENDLESS.get(word.lstrip("+-")):
-        return -endless if word.startswith("-") else endless
     try:
-        return constant(word)
+        return bound(word)
     except InputError:
         advice = "Use numbers such as 0.5, 2pi or -inf, with commas between them."
         raise InputError(f"“{word}” in the bounds or the start is not a number. {advice}") from None

@@ -75,3 +75,23 @@ def test_a_factor_for_each_observation_wraps_and_is_not_cut(visit):
         me.type(FIELD, "*".join(f"dnorm({y}, mu, 2)" for y in range(10)))
     echo = me.page.locator(".st-key-above .katex-html")
     assert echo.evaluate("echo => Math.max(...[...echo.getClientRects()].map((box) => box.right))") < 1280
+
+
+def test_own_weights_function_and_proposal_give_the_sums(visit):
+    me = visit("rejection_importance?seed=1")
+    me.choose("Target", "Your own discrete distribution")
+    me.type("Your weights for 1, 2, 3…", "0: 1/4, 5: 3/4")
+    me.type("Your own function to average (optional)", "k == 5")
+    me.choose("Proposal", "Your own formula")
+    me.type("Your proposal q, up to a constant", "dbinom(k, 4, 0.5)")
+    expect(me.page.get_by_role("alert")).to_contain_text("misses part of the target")
+    me.type("Your proposal q, up to a constant", "dbinom(k, 5, 0.5)")
+    expect(me.player).to_be_visible()
+    value, error, exact = me.estimates()["mean of your function"]
+    assert exact == 0.75
+    assert value == pytest.approx(0.75, abs=4 * error)
+
+    go_to_lesson(me, "Metropolis-Hastings")
+    with me.new_run():
+        me.choose("Target", "Your own discrete distribution")
+    expect(me.page.get_by_label("Your weights for 1, 2, 3…", exact=True)).to_have_value("0: 1/4, 5: 3/4")

@@ -36,6 +36,32 @@ def test_every_method_finds_the_closed_form(function, options, exact):
         assert abs(method.estimate - exact) < 4 * method.se
 
 
+@pytest.mark.parametrize(
+    ("function", "options", "exact"),
+    [
+        ("floor(100x)", {"bounds": UNIT}, 49.5),
+        ("ceil(x)", {"under": "dexp(x, 0.01)"}, -1 / math.expm1(-0.01)),
+        ("sin(x) > 0.999", {"bounds": [(0, 100)]}, 32 * math.acos(0.999)),
+        ("floor(100x)*y", {"bounds": UNIT * 2}, 24.75),
+        ("k == 3", {"under": "dpois(k, 3)"}, 4.5 * math.exp(-3)),
+        ("k != 0", {"under": "dpois(k, 3)"}, -math.expm1(-3)),
+        ("k == 10^6", {"under": "dgeom(k, 1e-6)"}, stats.geom.pmf(10**6 + 1, 1e-6)),
+        ("floor(x) == 2", {"under": "dexp(x)"}, math.exp(-2) - math.exp(-3)),
+    ],
+)
+def test_every_jump_is_found(function, options, exact):
+    assert estimate(function, draws=100, **options).exact == pytest.approx(exact, rel=1e-8)
+
+
+def test_a_continuous_variable_equals_nothing():
+    with pytest.raises(InputError, match="k is continuous"):
+        estimate("k == 3", bounds=[(0, 10)])
+
+
+def test_an_exact_value_loses_figures_where_its_parts_cancel():
+    assert estimate("x", under="dnorm(x, 1e-5, 1)", draws=100).figures == 3
+
+
 def test_the_exact_value_of_endless_waves_claims_no_more_figures_than_it_has():
     found = estimate("cos(x)", under="dcauchy(x)", draws=100)
     assert 3 <= found.figures <= -math.log10(abs(found.exact - math.exp(-1)))

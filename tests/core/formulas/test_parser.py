@@ -190,6 +190,8 @@ def test_formulas_are_read_as_people_write_them(text, expected):
         ("sin x", "without brackets"),
         ("max(x)", "two values"),
         ("y = x", "no equals sign"),
+        ("E[x^2]", "leave E out"),
+        ("x*e(-x)", "write exp("),
         ("x/(1-1)", "Division by zero"),
         ("x.real", "»."),
         ("__import__(x)", "do not use"),

@@ -31,3 +31,11 @@ def test_an_unseen_event_is_printed_with_no_error_bar(capsys):
     assert "exact: 3.39767" in out
     assert ["direct", "0", "none", "none"] in [line.split() for line in out.splitlines()]
     assert err.count("never seen") == 1
+
+
+def test_bounds_may_be_constants_and_are_shown_with_their_variables(capsys):
+    assert (
+        main(["estimate", "v*cos(u)", "--bounds", "0", "2", "--bounds", "-pi/2", "pi/2", "--draws", "100"])
+        == 0
+    )
+    assert capsys.readouterr().out.startswith("v: from 0 to 2\nu: from -1.5707963 to 1.5707963\nexact: 4\n")

@@ -65,6 +65,11 @@ def test_the_estimate_stands_beside_its_closed_form(route, settings, exact):
         assert not np.any(outcome.draws[..., 0] % 1)
 
 
+def test_a_function_has_no_error_bar_when_one_point_holds_the_weight():
+    settings = {"target": "normal", **IMPORTANCE, **typed("dnorm(x, 4.5, 1)"), "function": "x > 4.5"}
+    assert math.isnan(run("rejection_importance", settings).estimates[-1].mcse)
+
+
 def test_a_step_of_one_proposes_each_neighbour():
     walk = run("metropolis_hastings", {**POISSON, "proposal": "uniform", "size": 1.0}).detail
     assert np.unique(walk.records["proposed"] - walk.path[:-1]).tolist() == [-1, 1]
