@@ -76,7 +76,11 @@ def _first_lost_moment(density: Compiled, i: int, through: Array, width: float) 
 def _is_noise(density: Compiled, points: Array) -> Flags:
     """Where errors in the 14th digit of each step change the density by a tenth."""
     rng = np.random.default_rng(0)
-    noisy = density.program.altered(lambda exact: exact * (1 + 1e-14 * rng.standard_normal(len(points))))
-    perturbed, _ = at_points(noisy, points)
+
+    def with_errors(exact: Array) -> Array:
+        is_rounded = np.any(exact % 1)  # a staircase, such as floor(x), is not
+        return exact * (1 + 1e-14 * is_rounded * rng.standard_normal(len(points)))
+
+    perturbed, _ = at_points(density.program.altered(with_errors), points)
     with np.errstate(invalid="ignore"):
         return np.asarray(np.abs(perturbed - density.log(points)) > 0.1)
