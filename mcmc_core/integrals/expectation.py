@@ -9,7 +9,7 @@ from mcmc_core.base import Array, Distribution, InputError
 from mcmc_core.direct.proposal import FAR_LEVELS
 from mcmc_core.formulas import variables
 from mcmc_core.formulas.crossings import jumps
-from mcmc_core.integrals.space import Function, Space
+from mcmc_core.integrals.space import SignedFormula, Space
 from mcmc_core.numerics.quadrature import NoMassError, tabulate
 from mcmc_core.numerics.summation import summed
 
@@ -23,7 +23,7 @@ class Expectation:
         if len(names := variables(formula)) != 1:
             raise InputError("Write it in one variable, such as x^2.")
         space = Space(names, names * whole, None)
-        self.h = Function(space, space.read(formula))
+        self.h = SignedFormula(space, space.read(formula))
         self._name, self._log_p, self._whole = names[0], log_p, whole
         quantiles = distribution.ppf(FAR_LEVELS)
         self._landmarks = np.r_[quantiles[::10], self.h.compiled.landmarks(0, np.full((1, 1), np.nan))[0]]

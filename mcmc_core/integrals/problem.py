@@ -9,7 +9,7 @@ import numpy as np
 
 from mcmc_core.base import Array, InputError, Target
 from mcmc_core.expressions.tree import Node, number
-from mcmc_core.integrals.space import Density, Function, Space, in_the
+from mcmc_core.integrals.space import Density, SignedFormula, Space, in_the
 from mcmc_core.numerics.quadrature import NoMassError
 
 _LOG_LARGEST = 650  # of an integral, either way, so that floats hold its terms too
@@ -78,7 +78,7 @@ class TypedProposal:
     log_envelope: float | None
 
 
-class Integrand(Function):
+class Integrand(SignedFormula):
     """A function h. `size` is the density in proportion to |h| p, and `scale` the integral of |h| p.
 
     As shares of `scale`, `accuracy` is that of the inverse transform, and `error` is the most that `exact`

@@ -100,7 +100,7 @@ class Space:
             return np.inf
 
 
-class Function:
+class SignedFormula:
     """A formula of any sign. At a lone point where it is undefined, it counts as 0."""
 
     def __init__(self, space: Space, tree: Node) -> None:

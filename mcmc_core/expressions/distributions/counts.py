@@ -8,6 +8,7 @@ import numpy as np
 from mcmc_core.expressions.distributions.rows import Linked, RDensity, family
 from mcmc_core.expressions.distributions.tails import beta_tails, gamma_tails
 from mcmc_core.expressions.graph import Value, apply, gated_product, log, log1m, softplus, value
+from mcmc_core.expressions.tree import walk
 
 
 def _log_rising(a: Value, k: Value) -> Value:
@@ -22,12 +23,21 @@ def _log_choose(n: Value, k: Value) -> Value:
     return _log_rising(n - k + 1, k) - _log_factorial(k)
 
 
+def _may_be_zero(x: Value) -> bool:
+    """`log` splits a product into a sum, so a factor of 0 can hide deep inside the result."""
+    if x.op in ("*", "take"):
+        return any(map(_may_be_zero, x.args[: 2 if x.op == "*" else 1]))
+    if x.op in ("exp", "inv_logit", "Phi"):  # as with log(0) for an offset
+        return any(part.known and np.isinf(part.array).any() for part in walk(x))
+    return not x.known or bool(np.any(x.array == 0))
+
+
 def times_log(k: Value, x: Value, logarithm: Callable[[Value], Value] = log) -> Value:
     """k·log(x), or k·log(1 − x). It is 0 where k is, even if the logarithm is −inf."""
     result = logarithm(x)
     if not k.known:
         return gated_product(k, result)
-    if np.any(k.array == 0) and result.op in ("log", "log1p", "constant"):
+    if np.any(k.array == 0) and (result.op in ("log", "log1p", "constant") or _may_be_zero(x)):
         result = logarithm(x + (k.array == 0) * (1e-300 if logarithm is log else -2e-16))
     return k * result
 
@@ -60,7 +70,7 @@ def bernoulli(k: Value, p: Value) -> Value:
     at_most="n",
 )
 def binomial(k: Value, n: Value, p: Value) -> Value:
-    if p.op == "inv_logit":
+    if p.op == "inv_logit" and not _may_be_zero(p):
         return k * p.args[0] - n * softplus(p.args[0]) + _log_choose(n, k)
     return times_log(k, p) + times_log(n - k, p, log1m) + _log_choose(n, k)
 
