@@ -27,7 +27,7 @@ class Textbook:
         return np.exp(self.logpdf(x))
 
     def cdf(self, x: Array) -> Array:
-        assert self.family.cdf
+        assert self.family.cdf is not None
         return np.asarray(self.family.cdf(np.clip(x, *self._support), *vars(self).values()))
 
     @property

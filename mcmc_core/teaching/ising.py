@@ -25,7 +25,7 @@ def energy(spins: Spins) -> Array:
 
 def draw_spins(rng: np.random.Generator, pull: Array) -> Spins:
     """+1 or −1, with chances in the ratio exp(pull) to exp(−pull)."""
-    return 2 * (rng.random(pull.shape) < chance_up(pull)).astype(np.int8) - 1
+    return np.asarray(2 * (rng.random(pull.shape) < chance_up(pull)).astype(np.int8) - 1)
 
 
 def chance_up(pull: Real) -> Real:
