@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mcmc_core.teaching.change_point import FIRST_YEAR, ChangePoint
+from mcmc_core.teaching.change_point import DISASTERS, ChangePoint
 from mcmc_core.teaching.mixture import TwoGroups, sort_groups
 from mcmc_lab.lesson_kit import (
     Choice,
@@ -24,7 +24,7 @@ from mcmc_lab.lesson_kit.handles import knob
 from mcmc_lab.lesson_kit.typed_values import with_value
 from mcmc_lab.lesson_kit.views import Draws
 from mcmc_lab.lessons.hidden_labels import words
-from mcmc_lab.lessons.hidden_labels.change import LAST_YEAR, Change, find_change
+from mcmc_lab.lessons.hidden_labels.change import Change, find_change
 from mcmc_lab.lessons.hidden_labels.groups import BURN_IN, DAYS, Grouping, group
 from mcmc_lab.lessons.hidden_labels.story import story
 from mcmc_lab.scene import Layer, Scene, Stops, laid_out
@@ -44,7 +44,9 @@ CONTROLS = (
     ),
     Slider("spread", "Spread within a group, σ", 2.0, 0.5, 5, 0.1, when=_is_mixture),
     Toggle("sort", "Sort each draw's means", True, when=_is_mixture, help="The chain stays the same."),
-    Slider("until", "Use the years up to", LAST_YEAR, 1870, LAST_YEAR, when=chosen("model", "change-point")),
+    Slider(
+        "years", "Years of record", len(DISASTERS), 20, len(DISASTERS), when=chosen("model", "change-point")
+    ),
     run_length(1000, 5000, label="Run length (sweeps)"),
 )
 
@@ -70,7 +72,7 @@ SCENARIOS = (
     Scenario(
         "early",
         "Only the years up to 1895",
-        {"model": "change-point", "until": 1895, "steps": 5000},
+        {"model": "change-point", "years": 45, "steps": 5000},
         "With so few quiet years on record, the date of the change is far less certain.",
     ),
 )
@@ -109,9 +111,8 @@ def _grouped(found: Grouping) -> Outcome[Grouping | Change]:
 
 def _changed(change: Change) -> Outcome[Grouping | Change]:
     model, draws = change.model, change.run.draws
-    exact = [*model.exact_rates, FIRST_YEAR + model.exact_chances @ model.ks]
-    names = "rate before", "rate after", "first year of the new rate"
-    found = draws + np.array([0, 0, FIRST_YEAR])
+    exact = [*model.exact_rates, model.exact_chances @ model.ks]
+    names = "rate before", "rate after", "years before the change"
     rates = Draws(
         change.run.path[0, :, :2].T, "disasters a year", limits=(0, 6), first=BURN_IN + 1, unit="sweep"
     )
@@ -125,7 +126,7 @@ def _changed(change: Change) -> Outcome[Grouping | Change]:
             clock="sweep",
             code=code,
         ),
-        estimates=[estimate_mean(name, found[..., i], float(exact[i])) for i, name in enumerate(names)],
+        estimates=[estimate_mean(name, draws[..., i], float(exact[i])) for i, name in enumerate(names)],
         draws=draws,
         names=change.run.names,
         detail=change,

@@ -14,7 +14,6 @@ from mcmc_lab.lesson_kit.views import Draws
 from mcmc_lab.lessons.hidden_labels.groups import BURN_IN
 from mcmc_lab.scene import Axis, Caption, Layer, Panel
 
-LAST_YEAR = FIRST_YEAR + len(DISASTERS) - 1
 SOURCE = "Data: Jarrett (1979), British explosions that killed ten or more."
 
 
@@ -81,7 +80,7 @@ class Change:
 
 
 def find_change(settings: Settings) -> Change:
-    model = ChangePoint(DISASTERS[: settings["until"] - FIRST_YEAR + 1])
+    model = ChangePoint(DISASTERS[: settings["years"]])
     start = [[1.0, 1.0, round(0.75 * len(model.counts))]]
     run = run_chains(
         model.kernel(),
