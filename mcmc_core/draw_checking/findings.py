@@ -8,12 +8,12 @@ import numpy as np
 
 from mcmc_core.base import Array, Notice
 from mcmc_core.diagnostics import ESS_LIMIT, ess_bulk, ess_tail, ess_text
+from mcmc_core.draw_checking import rejections
 from mcmc_core.draw_checking.conditionals import MOST_PARAMETERS, Conditionals
 from mcmc_core.draw_checking.differences import Check, failed, run_checks
 from mcmc_core.draw_checking.matched import Joint, Matched
 from mcmc_core.draw_checking.mistakes import REJECTIONS, likely_mistakes
 from mcmc_core.draw_checking.outliers import outlier_effects, warmup_effects, warmup_length
-from mcmc_core.draw_checking.rejections import NO_REPEATS, has_dropped_rejections, walks_without_repeats
 from mcmc_core.draw_checking.rounding import is_whole
 from mcmc_core.draw_checking.suspects import find_suspects, moves_as_one
 from mcmc_core.inference.leave_one_out import psis_loo
@@ -21,11 +21,16 @@ from mcmc_core.numerics.whole_numbers import WholeNumbers
 
 _DRAWS_DUE = 8  # a right sampler misses a mode where this many effective draws belong once in 3,000 runs
 _LEAST_DRAWS = 100  # in a chain, for its conditionals to be checked
-_TOO_SHORT = "The run is too short to tell whether the draws are right:"
-_NEVER_REPEAT = "they move as a Metropolis walk does, yet never repeat a point (if you thinned them, do not)"
-_HEAVY_WEIGHTS = (
+_NEVER_REPEATS = Notice(
+    "never_repeats",
+    "The chains move as a Metropolis walk does, yet never repeat a point. Either rejected steps were not "
+    "recorded, which is a mistake, or the draws were thinned. Store the current point after every step, "
+    "rejected or not, and check again.",
+)
+_HEAVY_WEIGHTS = Notice(
+    "heavy_weights",
     "A few weights dwarf the rest, so the Monte Carlo error is unknown and the draws cannot be judged. "
-    "Check that each weight is target ÷ proposal, and use a proposal with heavier tails than the target."
+    "Check that each weight is target ÷ proposal, and use a proposal with heavier tails than the target.",
 )
 
 
@@ -36,7 +41,7 @@ class Findings:
     mistakes: list[Notice] = field(default_factory=list)
     suspects: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    inconclusive: str = ""  # why the run cannot be called right, even with no differences
+    inconclusive: Notice | None = None  # why the run cannot be called right, even with no differences
 
 
 def examine(matched: Matched, *, own_sampler: bool, weights: Array | None) -> Findings:
@@ -60,7 +65,7 @@ def examine(matched: Matched, *, own_sampler: bool, weights: Array | None) -> Fi
             found.differences.insert(0, f"they never reach {mode}")
         else:
             advice = "Run for longer, or with larger steps."
-            found.inconclusive = f"{_TOO_SHORT} they have not yet reached {mode}. {advice}"
+            found.inconclusive = _too_short(f"they have not yet reached {mode}. {advice}")
     if early and not own_sampler:
         advice = f"Warm-up was left in. Discard at least the first {2 * warmup:,} draws of each chain."
         found.mistakes.append(Notice("warmup_left_in", advice))
@@ -116,18 +121,25 @@ def _check_conditionals(joint: Joint, warmup: int, found: Findings) -> bool:
 def _left_out(need: str, found: Findings) -> bool:
     found.notes.append(f"The full conditionals were not checked: for that, {need}.")
     if not found.checks:  # and so nothing was
-        found.inconclusive = found.inconclusive or found.notes[-1]
+        found.inconclusive = found.inconclusive or Notice("not_checked", found.notes[-1])
     return False
 
 
 def _name_mistakes(draws: Array, matched: Matched, found: Findings, is_wrong: bool) -> None:
-    if has_dropped_rejections(draws, matched.reference.target, already_wrong=is_wrong):
+    """The moves alone never make a run wrong, since a right walk that is thinned can move in the same way."""
+    reference, target = matched.reference, matched.reference.target
+    evidence = rejections.evidence_from_moves(draws, target) if target else -math.inf
+    may_have_dropped = evidence > rejections.SUGGESTIVE
+    if may_have_dropped and not is_wrong and target and target.dim == 1:
+        is_wrong = rejections.is_short_of_rejections(draws, target, reference.marginals[0])
+        found.differences += ["they are too few where a step is most often rejected"] * is_wrong
+    if is_wrong:
+        found.mistakes += [REJECTIONS] if may_have_dropped else likely_mistakes(draws, reference)
+    elif evidence > rejections.CONVINCING and not found.differences:
         found.mistakes.append(REJECTIONS)
-        found.differences += [] if is_wrong else [_NEVER_REPEAT]
-    elif is_wrong:
-        found.mistakes += likely_mistakes(draws, matched.reference)
-    if not found.mistakes and walks_without_repeats(draws):
-        found.notes.append(NO_REPEATS)
+        found.inconclusive = _NEVER_REPEATS
+    if not found.mistakes and rejections.walks_without_repeats(draws):
+        found.notes.append(rejections.NO_REPEATS)
 
 
 def _has_infinite_variance(weights: Array) -> bool:
@@ -166,9 +178,13 @@ def _least_ess(draws: Array, matched: Matched) -> float:
     return float(np.min(sizes or math.nan))
 
 
-def _too_few(ess: float) -> str:
+def _too_few(ess: float) -> Notice | None:
     if ess >= ESS_LIMIT:
-        return ""
+        return None
     worth = "they are too few, or never move" if np.isnan(ess) else f"their ESS is {ess_text(ess)}"
     advice = "Run for longer, or with a better step size."
-    return f"{_TOO_SHORT} {worth}, and {ESS_LIMIT} effective draws are needed. {advice}"
+    return _too_short(f"{worth}, and {ESS_LIMIT} effective draws are needed. {advice}")
+
+
+def _too_short(why: str) -> Notice:
+    return Notice("too_short_to_tell", f"The run is too short to tell whether the draws are right: {why}")

@@ -9,15 +9,15 @@ import math
 
 import numpy as np
 
-from mcmc_core.base import Array, Target
-from mcmc_core.diagnostics import autocorrelation
+from mcmc_core.base import Array, Distribution, Target
+from mcmc_core.diagnostics import autocorrelation, ess_mean
 from mcmc_core.draw_checking.scales import scales_for
 
 _LEAST_MOVES, _MOST_MOVES = 1000, 20_000
 _MOST_ERRORS_OFF = 3.3
 _INDEPENDENT = 0.08  # an autocorrelation; the accepted moves of a walk have more, however long its steps
 # Log likelihood ratios: for draws that are wrong anyway, and for draws whose distribution looks right.
-_SUGGESTIVE, _CONVINCING = math.log(10), math.log(300)
+SUGGESTIVE, CONVINCING = math.log(10), math.log(300)
 NO_REPEATS = (
     "The chains never stay where they are. That is right for Gibbs sampling or a thinned chain, but "
     "Metropolis must repeat its point after each rejection."
@@ -30,21 +30,37 @@ def walks_without_repeats(draws: Array) -> bool:
     return bool(autocorrelation(first, 1)[1] > 0.2 and (first[:, 1:] == first[:, :-1]).mean() < 0.001)
 
 
-def has_dropped_rejections(draws: Array, target: Target | None, *, already_wrong: bool) -> bool:
+def is_short_of_rejections(draws: Array, target: Target, exact: Distribution) -> bool:
+    """Whether draws of one parameter are too few where a walk with their steps is most often rejected.
+
+    The accepted steps alone follow π(x) × the chance of acceptance at x. This tests the draws' distribution in
+    just that direction, so a right chain passes, however it was thinned.
+    """
+    even = exact.ppf((np.arange(4000) + 0.5) / 4000)[:, None]
+    points = np.concatenate([even, draws.reshape(-1, 1)])
+    for scale in scales_for(draws, target):
+        walked, lengths = scale.forward(points), (np.arange(8) + 0.5) / 8
+        steps = np.quantile(np.abs(np.diff(walked[len(even) :, 0])), lengths)
+        offers = (scale.back(walked + step) for step in (0, *steps, *-steps))
+        here, *there = (target.log_density(offer) + scale.log_jacobian(offer) for offer in offers)
+        accepted = np.nan_to_num(np.exp(np.minimum(np.array(there) - here, 0)))
+        # A long step was offered more often than it was taken.
+        ease = (accepted / accepted[:, : len(even)].mean(axis=1, keepdims=True)).mean(axis=0)
+        found = ease[len(even) :].reshape(draws.shape[:2])
+        if found.mean() - 1 > _MOST_ERRORS_OFF * ease.std() / math.sqrt(ess_mean(found)):
+            return True
+    return False
+
+
+def evidence_from_moves(draws: Array, target: Target) -> float:
     """A walk with small steps that is thinned until it never repeats can move in much the same way."""
-    is_a_walk = all(autocorrelation(x, 1)[1] > _INDEPENDENT for x in np.moveaxis(draws, 2, 0))
-    if target is None or any(target.whole) or not is_a_walk:
-        return False
-    return _evidence_from_moves(draws, target) > (_SUGGESTIVE if already_wrong else _CONVINCING)
-
-
-def _evidence_from_moves(draws: Array, target: Target) -> float:
     before, after = (
         np.asfortranarray(part.reshape(-1, target.dim)[:_MOST_MOVES])
         for part in (draws[:, :-1], draws[:, 1:])
     )
     best = -math.inf
-    if len(before) < _LEAST_MOVES:
+    is_a_walk = all(autocorrelation(x, 1)[1] > _INDEPENDENT for x in np.moveaxis(draws, 2, 0))
+    if len(before) < _LEAST_MOVES or any(target.whole) or not is_a_walk:
         return best
     # Rounding in the file causes a few repeats. Without it, even one is a rejection that was recorded.
     repeats, values = (before == after).any(axis=1).mean(), np.unique(before[:, 0])

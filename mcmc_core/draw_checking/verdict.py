@@ -1,4 +1,4 @@
-"""The verdict on a run: it agrees with the exact answer, disagrees with it, or is too short to tell."""
+"""The verdict on a run: it agrees with the exact answer, disagrees with it, or cannot be judged."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -72,7 +72,7 @@ def compare(
         message = _disagreement(found, suspects, reference, own_sampler)
         verdict, warnings = "disagrees", (Notice("disagrees_with_exact", message), *warnings)
     elif found.inconclusive:
-        verdict, warnings = "too_short", (Notice("too_short_to_tell", found.inconclusive), *warnings)
+        verdict, warnings = "too_short", (found.inconclusive, *warnings)
     parts = matched.reference, matched.defined_reference
     marginals = {
         columns[name]: marginal

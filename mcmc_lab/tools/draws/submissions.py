@@ -14,7 +14,6 @@ from mcmc_core.draw_checking.rejections import NO_REPEATS, walks_without_repeats
 from mcmc_lab.readers.draws import Draws
 from mcmc_lab.readers.table import ChoiceNeeded
 from mcmc_lab.tools.draws.export import spreadsheet_text
-from mcmc_lab.tools.draws.summary import format_number
 from mcmc_lab.tools.tables import csv_text
 
 HEADINGS = ("file", "verdict", "draws", "moved", "ESS", "R-hat", "finding")
@@ -26,6 +25,7 @@ _MISTAKES = {
     "warmup_left_in": "warm-up left in",
     "stale_values": "stale values",
 }
+_WARNINGS = {"low_ess": "low ESS", "never_repeats": "or else the draws were thinned"}
 _SAID_BY_VERDICT = ("disagrees_with_exact", "too_short_to_tell")
 
 
@@ -46,7 +46,9 @@ class Submission:
         if self.summary is None:
             return "unreadable"
         if isinstance(self.summary, Comparison):
-            return self.summary.verdict.replace("_", " ")
+            if self.summary.verdict != "too_short":
+                return self.summary.verdict
+            return "too short" if self.summary.warnings[0].code == "too_short_to_tell" else "cannot tell"
         return "warning" if self.summary.warnings else "no warning"
 
 
@@ -87,7 +89,7 @@ def check_submission(
         return Submission(file, error=f"The file cannot be opened: {error.strerror}.")
     values = draws.trace.draws
     moved = (values[:, 1:] != values[:, :-1]).all(axis=2)
-    share = float(moved.mean()) if moved.size else np.nan
+    share = float(moved.mean()) if moved.size and draws.weights is None else np.nan
     return Submission(file, summary, "", len(values), values[..., 0].size, share, notes_on(draws, summary))
 
 
@@ -98,7 +100,7 @@ def submission_row(submission: Submission) -> list[str]:
         submission.file,
         submission.verdict,
         str(submission.draws),
-        format_number(submission.moved, ".0%"),
+        "" if np.isnan(submission.moved) else f"{submission.moved:.0%}",
         ess_text(submission.summary.least_ess).replace(",", ""),
         rhat_text(submission.summary.highest_rhat),
         _finding(submission.summary),
@@ -108,7 +110,7 @@ def submission_row(submission: Submission) -> list[str]:
 def _finding(summary: Summary) -> str:
     """The update at fault, the likely mistake or else what differs most, and the other warnings."""
     codes = [warning.code for warning in summary.warnings if warning.code not in _SAID_BY_VERDICT]
-    parts = [code.replace("_ess", " ESS").replace("_", " ") for code in codes]
+    parts = [_WARNINGS.get(code, code.replace("_", " ")) for code in codes]
     if isinstance(summary, Comparison) and (summary.differences or summary.likely_mistakes):
         mistakes = " and/or ".join(_MISTAKES[mistake.code] for mistake in summary.likely_mistakes)
         parts.insert(0, f"likely: {mistakes}" if mistakes else summary.differences[0])

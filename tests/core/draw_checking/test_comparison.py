@@ -128,17 +128,24 @@ def test_a_walk_on_the_logit_without_its_jacobian():
     assert "missing, for a proposal that steps in logit(p)" in summary.warnings[0].message
 
 
-@pytest.mark.parametrize("step", [1.5, 0.7])
-def test_dropped_rejections_show_in_the_moves_even_where_the_histogram_is_right(step):
+@pytest.mark.parametrize(("step", "code"), [(1.5, "disagrees_with_exact"), (0.7, "never_repeats")])
+def test_dropped_rejections_show_in_the_moves_even_where_the_histogram_is_right(step, code):
     path = walk(lambda x: -((x - 4) ** 2) / 0.72, 4, step, 5000)
     summary = summarise([chain[np.diff(chain, prepend=0) != 0][:2000] for chain in path], target=NORMAL)
-    assert (summary.verdict, mistakes(summary)) == ("disagrees", ["rejections_dropped"])
+    assert (summary.warnings[0].code, mistakes(summary)) == (code, ["rejections_dropped"])
 
 
 def test_right_samplers_that_never_repeat_are_not_accused():
     thinned = walk(lambda x: -((x - 4) ** 2) / 0.72, 4, 0.35, 10_000)[:, ::5]
     for draws in (thinned, sample(NORMAL, sampler="slice", draws=4000, chains=16, warmup=50)):
         assert summarise(draws, target=NORMAL).verdict == "agrees"
+
+
+def test_a_thinned_walk_that_moves_like_dropped_rejections_is_never_called_wrong():
+    path = walk(lambda x: -((x - 4) ** 2) / 0.72, 4, 0.24, 144_000)[:, ::6]
+    summaries = [summarise(part, target=NORMAL) for part in np.split(path, 12, axis=1)]
+    assert {summary.verdict for summary in summaries} == {"agrees", "too_short"}
+    assert ["rejections_dropped"] in map(mistakes, summaries)
 
 
 def test_beyond_quadrature_the_reference_is_a_long_run_and_says_so():

@@ -205,3 +205,5 @@ def test_weights_of_infinite_variance_get_no_verdict(run, tmp_path):
     np.savetxt(tmp_path / "x.csv", np.c_[x, log_weights], delimiter=",", header="x,logw", comments="")
     out = run(f"diagnose {tmp_path}/x.csv --weights logw --against 'dnorm(x)' --json").out
     assert json.loads(out)["verdict"] == "too_short"
+    row = run(f"diagnose {tmp_path}/x.csv --each --weights logw --against 'dnorm(x)'").out.splitlines()[1]
+    assert "cannot tell" in row and "heavy weights" in row

@@ -23,7 +23,8 @@ def test_the_sheets_command_passes_its_solution_and_finds_each_planted_mistake(
     assert (right["verdict"], right["suspects"], right["warnings"]) == ("agrees", [], [])
     assert mistakes
     for variant, result in zip(mistakes, wrong, strict=True):
-        assert result["verdict"] == "disagrees", variant.label
+        expected = "never_repeats" if "near-right" in variant.label else "disagrees_with_exact"
+        assert result["warnings"][0]["code"] == expected, variant.label
         blamed = {name.partition("[")[0] for name in result["suspects"]}
         if "Stale" in variant.label:  # the two updates look alike, so both are named
             assert variant.fault in blamed and result["likely_mistakes"][0]["code"] == "stale_values"
