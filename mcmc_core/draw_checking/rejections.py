@@ -33,8 +33,8 @@ def walks_without_repeats(draws: Array) -> bool:
 def is_short_of_rejections(draws: Array, target: Target, exact: Distribution) -> bool:
     """Whether draws of one parameter are too few where a walk with their steps is most often rejected.
 
-    The accepted steps alone follow π(x) × the chance of acceptance at x. This tests the draws' distribution in
-    just that direction, so a right chain passes, however it was thinned.
+    The accepted steps alone follow π(x) × the chance of acceptance at x. This tests the draws' distribution
+    in just that direction, so a right chain passes, however it was thinned.
     """
     even = exact.ppf((np.arange(4000) + 0.5) / 4000)[:, None]
     points = np.concatenate([even, draws.reshape(-1, 1)])

@@ -17,11 +17,11 @@ def draws_of(distribution, **options):
     return distribution.ppf(stats.norm.cdf(correlated_normals((4, 2000), **options)))
 
 
-def walk(log_density, start, step, steps=2000):
-    rng, x, path = np.random.default_rng(0), np.full(4, float(start)), []
+def walk(log_density, start, step, steps=2000, chains=4):
+    rng, x, path = np.random.default_rng(0), np.full(chains, float(start)), []
     for _ in range(steps):
-        y = x + step * rng.standard_normal(4)
-        x = np.where(np.log(rng.random(4)) < log_density(y) - log_density(x), y, x)
+        y = x + step * rng.standard_normal(chains)
+        x = np.where(np.log(rng.random(chains)) < log_density(y) - log_density(x), y, x)
         path.append(x)
     return np.transpose(path)
 
@@ -142,8 +142,8 @@ def test_right_samplers_that_never_repeat_are_not_accused():
 
 
 def test_a_thinned_walk_that_moves_like_dropped_rejections_is_never_called_wrong():
-    path = walk(lambda x: -((x - 4) ** 2) / 0.72, 4, 0.24, 144_000)[:, ::6]
-    summaries = [summarise(part, target=NORMAL) for part in np.split(path, 12, axis=1)]
+    path = walk(lambda x: -((x - 4) ** 2) / 0.72, 4, 0.24, 12_000, chains=4 * 30)[:, ::6]
+    summaries = [summarise(run, target=NORMAL) for run in np.split(path, 30)]
     assert {summary.verdict for summary in summaries} == {"agrees", "too_short"}
     assert ["rejections_dropped"] in map(mistakes, summaries)
 
