@@ -1,6 +1,7 @@
 """The files in a zip of submissions, as a course platform gives it. Nothing is written to disk."""
 
 import io
+import re
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,6 +13,9 @@ from mcmc_lab.readers.table import MAX_BYTES, quoted
 
 MAX_ENTRIES = 5000
 MAX_UNPACKED_BYTES = 2**30
+
+_STUDENT = re.compile(r"([^/]*?_\d+)_(assignsubmission|\d+_)")  # a name and a number, in Moodle and Canvas
+_WRITE_UP = re.compile(r"\.(pdf|docx?|odt|html?|md|tex|png|jpe?g|py|ipynb|r|rmd|qmd|jl|m)$", re.IGNORECASE)
 
 # A file's name, and a function that reads it.
 Member = tuple[str, Callable[[], bytes]]
@@ -42,7 +46,16 @@ def members(name: str, source: Path | bytes, most_bytes: int = MAX_UNPACKED_BYTE
             found.append((path, partial(_read, archive, entry)))
     if not found:
         raise InputError(f"There are no files in {quoted(name)}.")
-    return found
+    return _without_write_ups(found)
+
+
+def _without_write_ups(found: list[Member]) -> list[Member]:
+    """Answers and code go, but only from a student who also gave a CSV file, so that nobody is left out."""
+    students = {path: start[1] for path, _ in found if (start := _STUDENT.match(path))}
+    done = {student for path, student in students.items() if path.lower().endswith(".csv")}
+    return [
+        (path, read) for path, read in found if students.get(path) not in done or not _WRITE_UP.search(path)
+    ]
 
 
 def _entries(

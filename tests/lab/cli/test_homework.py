@@ -161,6 +161,10 @@ def test_numbered_columns_that_disagree_are_asked_about(run, tmp_path):
 def test_a_course_platforms_zip_is_marked_as_its_folder_would_be(run, tmp_path):
     files = {
         "Zoë A_101_assignsubmission_file_/draws.csv": submission("right"),
+        "Zoë A_101_assignsubmission_file_/answers.pdf": "%PDF",
+        "eve_LATE_105_901_mine.R": "x <- 1",
+        "eve_LATE_105_902_eve.csv": submission("right"),
+        "fay_106_903_only.pdf": "%PDF",
         "B_102_assignsubmission_file_/work.zip": zipped({"mine.csv": submission("no_prior")}),
         "C_103_assignsubmission_file_/broken.zip": b"PK\x03\x04 cut short",
         "D_104_assignsubmission_file_/huge.csv": "0\n" * 11_000_000,
@@ -171,7 +175,11 @@ def test_a_course_platforms_zip_is_marked_as_its_folder_would_be(run, tmp_path):
     out = run(f"diagnose {tmp_path}/class.zip --each --json --against '{FORMULA}'").out
     entries = {Path(entry["file"]).name: entry for entry in json.loads(out)["submissions"]}
     verdicts = {name: entry.get("verdict") for name, entry in entries.items()}
-    assert verdicts == {"draws.csv": "agrees", "mine.csv": "disagrees", "broken.zip": None, "huge.csv": None}
+    assert verdicts == {
+        **dict.fromkeys(["draws.csv", "eve_LATE_105_902_eve.csv"], "agrees"),
+        "mine.csv": "disagrees",
+        **dict.fromkeys(["broken.zip", "huge.csv", "fay_106_903_only.pdf"]),
+    }
     assert "Zoë A" in entries["draws.csv"]["file"] and "20 MB" in entries["huge.csv"]["error"]
     assert "--each" in run(f"diagnose {tmp_path}/class.zip", 2).err
 
