@@ -48,7 +48,7 @@ def draw_sheet(sheet: homework.Sheet) -> None:
     with st.container(horizontal=True):
         download(f"Sheet {sheet.number}, to print", f"{sheet.name}.html", lambda: sheet.to_print)
         draw_files(sheet.handed_out)
-    if visitor().solutions:
+    if offers_solutions:
         with st.expander("Show how to mark it, and the solution"):
             st.markdown(sheet.marking)
             with st.container(horizontal=True):
@@ -61,6 +61,7 @@ def draw_files(files: dict[str, str]) -> None:
 
 
 frame.plain_page("Workshop", on_room=keep_room)
+offers_solutions = visitor().solutions and is_this_computer(here)  # students may open a shared dashboard
 st.title("Workshop", anchor=False)
 st.markdown(INTRODUCTION)
 guide, room = st.columns([5, 2], gap="large")
@@ -107,7 +108,7 @@ with room:
     else:
         for label, solutions in HANDOUTS.items():
             name = f"mcmc-lab-{label.lower().replace(' ', '-')}.html"
-            if visitor().solutions or not solutions:
+            if offers_solutions or not solutions:
                 download(label, name, partial(handout, path, address, solutions=solutions))
         st.caption("Open a handout in a browser to print it.")
         first = link_for_students(stops(path)[0], address)
@@ -129,6 +130,8 @@ with st.container(gap="xsmall"):
 
 st.header(homework.TITLE, anchor=False)
 st.markdown(homework.INTRODUCTION)
+if not is_this_computer(here):
+    st.caption("Teachers: solutions and marking commands show only on the computer that runs the dashboard.")
 for sheet in homework.sheets().values():
     with (opened := st.expander(f"**{sheet.title}**", key=f"sheet-{sheet.name}", on_change="rerun")):
         if opened.open:

@@ -151,3 +151,13 @@ def test_a_link_that_points_at_nothing_gets_one_notice_once(query, named):
     assert [named in notice for notice in arrival["notices"]] == [True]
     assert arrival["step"] != 0 and not app.warning
     assert "arrival" not in ask(app)
+
+
+@pytest.mark.parametrize("host", ["localhost", "192.0.2.7"])
+def test_the_workshop_offers_solutions_only_on_its_own_computer(host, monkeypatch):
+    monkeypatch.setattr("streamlit.runtime.context.ContextProxy.url", f"http://{host}:8501/workshop")
+    app = page("workshop", solutions="1")
+    app.session_state["sheet-gibbs"] = True
+    text = " ".join(each.value for each in checked(app.run()).markdown)
+    assert "Find the full conditional of `theta`" in text
+    assert ("2.261" in text) == (host == "localhost")
