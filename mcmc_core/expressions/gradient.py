@@ -47,11 +47,12 @@ def _difference(op: str, position: int) -> Callable[..., Value]:
 
 
 def _gamma_tail_slope(g: Value, y: Value, a: Value, x: Value) -> Value:
-    return g * apply("exp", (a - 1) * log(x) - x - apply("log_gamma", a) - y)
+    return gated_product(g, apply("exp", gated_product(a - 1, log(x)) - x - apply("log_gamma", a) - y))
 
 
 def _beta_tail_slope(g: Value, y: Value, a: Value, b: Value, x: Value) -> Value:
-    return g * apply("exp", (a - 1) * log(x) + (b - 1) * log1m(x) - apply("log_beta", a, b) - y)
+    powers = gated_product(a - 1, log(x)) + gated_product(b - 1, log1m(x))
+    return gated_product(g, apply("exp", powers - apply("log_beta", a, b) - y))
 
 
 # For y = op(a, b), one function for each argument: (g, y, a, b) -> g × ∂y/∂argument.

@@ -8,7 +8,7 @@ import numpy as np
 from mcmc_core.base import Array, NoAnswerError, Trace
 from mcmc_core.base.wording import listed
 from mcmc_core.diagnostics import Summary, summarise
-from mcmc_core.typed_models.discrete import Chances, chances_of, completed
+from mcmc_core.typed_models.discrete import Chances, Tick, chances_of, completed
 from mcmc_core.typed_models.language import Model
 from mcmc_core.typed_models.language.functions import written
 from mcmc_core.typed_models.language.model import MAX_PARAMETERS, Variable
@@ -31,18 +31,19 @@ def fit_with_discrete(
     rng: np.random.Generator,
     draws: int | None,
     chains: int | None,
+    tick: Tick,
 ) -> ModelFit:
     """`sample` fits the continuous parameters. It is called again if a count's range proves too short."""
     while True:
         try:
             fit = sample(model) if model.parameters else _without_parameters(model, draws, chains)
         except NoAnswerError as failure:
-            if not (wider := _widened(model, _chances(model, failure.trace))):
+            if not (wider := _widened(model, _chances(model, failure.trace, tick))):
                 raise
         else:
-            chances = _chances(model, fit.trace)
+            chances = _chances(model, fit.trace, tick)
             if not (wider := _widened(model, chances)):
-                return _with_drawn(fit, chances, rng) if model.drawn else fit
+                return _with_drawn(fit, chances, rng, tick) if model.drawn else fit
         model = wider
 
 
@@ -67,9 +68,9 @@ def _by_name(model: Model, draws: Array) -> tuple[dict[str, Array], int]:
     return split_by_name(model, draws.reshape(n, draws.shape[2])), n
 
 
-def _chances(model: Model, trace: Trace) -> dict[str, Chances]:
+def _chances(model: Model, trace: Trace, tick: Tick) -> dict[str, Chances]:
     values, n = _by_name(model, trace.draws)
-    return chances_of(model, values, n if model.parameters else 1)
+    return chances_of(model, values, n if model.parameters else 1, tick)
 
 
 def _widened(model: Model, chances: dict[str, Chances]) -> Model | None:
@@ -91,7 +92,7 @@ def _widened(model: Model, chances: dict[str, Chances]) -> Model | None:
     return replace(model, sums=sums_of(model, tops)) if is_wider else None
 
 
-def _with_drawn(fit: ModelFit, chances: dict[str, Chances], rng: np.random.Generator) -> ModelFit:
+def _with_drawn(fit: ModelFit, chances: dict[str, Chances], rng: np.random.Generator, tick: Tick) -> ModelFit:
     """The checks of the parameters' draws hold for these too, since each is exact given them."""
     model, trace = fit.model, fit.trace
     kept = _kept(model, trace.draws.shape[0] * trace.draws.shape[1])
@@ -103,7 +104,7 @@ def _with_drawn(fit: ModelFit, chances: dict[str, Chances], rng: np.random.Gener
 
     def drawn(draws: Array) -> Array:
         values, n = _by_name(model, draws)
-        values = completed(model, values, rng, n, kept)
+        values = completed(model, values, rng, n, kept, tick)
         return np.hstack([values[v.name] for v in kept]).reshape(*draws.shape[:2], len(names))
 
     names = tuple(name for variable in kept for name in variable.names)

@@ -3,7 +3,7 @@
 `values` maps each of the model's parameters to `(n, size)`.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,7 @@ from mcmc_core.typed_models.language.summed import Summed, outer_groups
 _AT_ONCE = 500_000  # numbers in the tables of one block of draws
 _SHALLOW_FLOOR = -1e6  # a row's share can be taken out of a total that holds it, with digits to spare
 
+Tick = Callable[[], None]  # called between blocks of draws, and may raise to stop
 Tables = dict[Sum, Array]  # each `(draw, own combination, outer combination, group)`
 
 
@@ -38,11 +39,13 @@ def completed(
     rng: np.random.Generator,
     n: int,
     wanted: Sequence[Variable] | None = None,
+    tick: Tick = lambda: None,
 ) -> dict[str, Array]:
     """`values`, with a draw for each of the n of what is `wanted`: unless told, all of `model.drawn`."""
     wanted = model.drawn if wanted is None else wanted
     result = {variable.name: np.empty((n, variable.size)) for variable in wanted}
     for block, conditionals, _ in _Conditionals(model).blocks(values, n) if wanted else ():
+        tick()
         size = block.stop - block.start
         given = {parameter.name: values[parameter.name][block] for parameter in model.parameters}
         for outermost in model.sums:
@@ -52,10 +55,13 @@ def completed(
     return {**values, **result}
 
 
-def chances_of(model: Model, values: Mapping[str, Array], n: int) -> dict[str, Chances]:
+def chances_of(
+    model: Model, values: Mapping[str, Array], n: int, tick: Tick = lambda: None
+) -> dict[str, Chances]:
     """Of each unknown that is summed out. The mean of its conditional chances has less error than a count."""
     totals = {each: np.zeros((each.combinations, each.size)) for each in model.all_sums}
     for block, conditionals, _ in _Conditionals(model).blocks(values, n) if totals else ():
+        tick()
         for each, joint in _with_outer_unknowns(model, conditionals).items():
             totals[each] += np.exp(joint).sum(axis=2).mean(axis=0) * (block.stop - block.start) / n
     found = {}

@@ -60,7 +60,7 @@ def fit_model(
         return _sampled(Posterior(model, form), sampler, draws, chains, rng, clock)
 
     with one_blas_thread():
-        fit = fit_with_discrete(read_model(text, data), sample, rng, draws, chains)
+        fit = fit_with_discrete(read_model(text, data), sample, rng, draws, chains, clock.tick)
     clock.finish()
     return fit
 

@@ -2,8 +2,11 @@
 
 import difflib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
+import numpy as np
+
+from mcmc_core.base import Array
 from mcmc_core.base.wording import first_few
 from mcmc_core.expressions.distributions import Family, model_families
 from mcmc_core.expressions.distributions.wrappers import WRAPPERS
@@ -13,7 +16,12 @@ from mcmc_core.expressions.tree import Node
 from mcmc_core.typed_models.language.other_notations import TRANSLATIONS
 from mcmc_core.typed_models.language.syntax import Name, mistake, shown
 
-STATISTICS = ("mean", "sd")  # of a column, over all rows
+STATISTICS: dict[str, Callable[[Array], float]] = {  # of a column, over all rows
+    "mean": np.mean,
+    "sd": lambda values: np.std(values, ddof=min(values.ndim, 1)),
+    "min": np.min,
+    "max": np.max,
+}
 INVERSE_LINKS = {"logit": "inv_logit", "log": "exp", "probit": "Phi"}
 _STANDS_ALONE = "A distribution stands alone on the right of ~, as in a ~ normal(0, 1)."
 
@@ -102,9 +110,9 @@ def _family_of(call: Name, line: int) -> Family:
 def function_of(call: Name, line: int) -> str:
     name = "^" if call.text == "pow" else SPELLINGS.get(call.text, call.text)
     arities = (
-        {key: f.arity for key, f in FUNCTIONS.items()} | dict.fromkeys(STATISTICS, 1) | {"^": 2, "ifelse": 3}
+        dict.fromkeys(STATISTICS, 1) | {key: f.arity for key, f in FUNCTIONS.items()} | {"^": 2, "ifelse": 3}
     )
-    if len(call.args) == arities.get(name):
+    if len(call.args) == arities.get(name) or (name in STATISTICS and len(call.args) == 1):
         return name
     if name not in arities:
         raise mistake(line, f"{shown(name)} is not a function. {_advise_on_call(name)}")
@@ -115,6 +123,8 @@ def function_of(call: Name, line: int) -> str:
 
 
 def _advise_on_call(name: str) -> str:
+    if name.lower() == "sum":
+        return "Each line holds for one row or group at a time. For a total, save the draws and add them up."
     advice = OTHER_FUNCTIONS.get(name.lower())
     if name.lower() in model_families() or (_plain(name) in TRANSLATIONS and name.lower() not in FUNCTIONS):
         return f"{_STANDS_ALONE} {advice or ''}".strip()

@@ -5,11 +5,13 @@ from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
 
+from mcmc_core.base import Indices
 from mcmc_core.expressions.distributions import Family
 from mcmc_core.expressions.tree import Node
 from mcmc_core.typed_models.language.binding import GAPS, Binding
+from mcmc_core.typed_models.language.checks import known
 from mcmc_core.typed_models.language.columns import Columns, Groups
-from mcmc_core.typed_models.language.functions import INVERSE_LINKS, distribution_of, written
+from mcmc_core.typed_models.language.functions import INVERSE_LINKS, distribution_of, is_called, written
 from mcmc_core.typed_models.language.model import MAX_PARAMETERS, Model, Needs, Observation, Variable
 from mcmc_core.typed_models.language.parser import parse
 from mcmc_core.typed_models.language.references import CONSTANTS, References
@@ -104,6 +106,14 @@ def _check_size(model: Model) -> None:
             )
 
 
+def _only_censors(used: str, name: str, statement: Statement) -> bool:
+    """As y does in y ~ left_censored(normal(m, s), y <= 0), where its gaps do not depend on themselves."""
+    call = statement.right
+    while call.args and (is_called(call, "left_censored") or is_called(call, "right_censored")):
+        call = call.args[0]
+    return used == name and name not in names_used(call)
+
+
 class _Resolver(References):
     def __init__(self, model: Model) -> None:
         super().__init__(model)
@@ -166,10 +176,10 @@ class _Resolver(References):
     def check_priors_of_formulas(self) -> None:
         """Such as log(sigma) ~ flat(). Found later, it would be blamed on a line that uses sigma."""
         used = names_in(*(statement.right for statement in self.statements))
-        known = {*self.declared, *self.binding.names, *CONSTANTS}
+        given = {*self.declared, *self.binding.names, *CONSTANTS}
         for statement in self.observed:
             self.line, left = statement.line, statement.left
-            for name in (written(name) for name in names_in(left) if name in used and name not in known):
+            for name in (written(name) for name in names_in(left) if name in used and name not in given):
                 link = left.text if isinstance(left, Name) and subject(statement) else None
                 steps = f"u ~ ..., and on another line {link}({name}) = u"
                 if link not in INVERSE_LINKS:
@@ -182,7 +192,8 @@ class _Resolver(References):
     def order(self) -> list[str]:
         """Each name after those that it uses. If it can, the larger side of a constraint comes later too."""
         uses = {
-            name: [n for n in names_used(s.right) if n in self.declared] for name, s in self.declared.items()
+            name: [n for n in names_used(s.right) if n in self.declared and not _only_censors(n, name, s)]
+            for name, s in self.declared.items()
         }
         larger = {name: list(used) for name, used in uses.items()}
         for statement in self.constraints:
@@ -235,11 +246,12 @@ class _Resolver(References):
     def add_gaps(self, line: Observation, statement: Statement) -> None:
         family, args, target = line.family, line.args, subject(statement)
         assert target
+        gaps = np.flatnonzero(self.binding.gaps(target.text))
         while family.is_censored and family.base:  # what is missing is the value itself
+            self.check_not_censored(target.text, gaps, args[-1], line.size)
             family, args = family.base, args[:-1]
         if family.is_flat:
             raise self.error(f"{shown(line.name)} has gaps, which {family.name}() says nothing about.")
-        gaps = np.flatnonzero(self.binding.gaps(target.text))
         groups = Groups(
             tuple(self.binding.row_name(row, line.size) for row in gaps.tolist()), np.arange(len(gaps))
         )
@@ -249,6 +261,17 @@ class _Resolver(References):
             Variable(name, self.line, position, family, args, leaf, ("row",), groups, gaps),
             is_used=name == target.text,
         )
+
+    def check_not_censored(self, name: str, gaps: Indices, condition: Node, size: int) -> None:
+        """BUGS marks a censored value as NA. Taken for a gap, it would bias the fit towards short times."""
+        is_censored = known(self.model, condition, gaps)
+        if is_censored is None or ("column", name, ()) in self.model.needs[condition].by_row:
+            return
+        for row in gaps[is_censored == 1][:1].tolist():
+            raise self.error(
+                f"{written(name)} is censored in {self.binding.row_name(row, size)}, but has no value there. "
+                "Enter the limit at which it was censored. If that is not known, leave the row out."
+            )
 
     def keep(self, variable: Variable, *, is_used: bool = True) -> None:
         self.model.variables[variable.name] = variable

@@ -9,6 +9,7 @@ from mcmc_core.base.wording import first_few
 from mcmc_core.expressions.functions import COMPARISONS
 from mcmc_core.expressions.tree import Node, fold, number, walk
 from mcmc_core.typed_models.language.binding import GAPS, LOOP_INDICES
+from mcmc_core.typed_models.language.checks import bounds_of, known
 from mcmc_core.typed_models.language.columns import Groups
 from mcmc_core.typed_models.language.expressions import Evaluator
 from mcmc_core.typed_models.language.functions import STATISTICS, function_of, nearest, written
@@ -42,6 +43,8 @@ class References:
                 return node
             if any(arg.op == "text" for arg in args):
                 raise self.error(_QUOTED)
+            if node.op in ("==", "!="):
+                self.check_can_be_equal(*sorted(args, key=lambda arg: arg.op == "number"))
             if not isinstance(node, Name):
                 return self.noted(Node(node.op, tuple(args), node.value))
             if node.op != "name":
@@ -104,10 +107,11 @@ class References:
         if function == "ifelse":
             condition = args[0]
             if condition.op not in COMPARISONS:
+                self.check_can_be_zero(condition)
                 condition = self.noted(Node("!=", (condition, self.noted(number(0)))))
             self.check_guards_nothing(condition, *args[1:])
             return self.chosen(condition, *args[1:])
-        if function not in STATISTICS:
+        if function not in STATISTICS or len(args) > 1:
             return self.noted(Node(function, tuple(args)))
         needs = self.model.needs[args[0]]
         if needs.parameters or self.model.size_of(args[0]) < 2:
@@ -116,12 +120,35 @@ class References:
             )
         values = Evaluator(self.model, {}).value(args[0], self.rows_with_values(args[0])).array
         with np.errstate(all="ignore"):
-            statistic = np.mean(values) if function == "mean" else np.std(values, ddof=min(values.ndim, 1))
-        return self.noted(number(float(statistic)))
+            return self.noted(number(float(STATISTICS[function](values))))
+
+    def check_can_be_equal(self, label: Node, other: Node) -> None:
+        """Labels from 0 and labels from 1 are easily mixed up, and a part of the model then goes unused."""
+        unknown = self.model.variables.get(label.text) if isinstance(label, Name) and not label.args else None
+        if not (unknown and unknown.is_discrete and label.op != "column" and other.op == "number"):
+            return
+        low, high = bounds_of(self.model, unknown.name)
+        if not low.min() <= other.value <= high.max():
+            name = written(unknown.name)
+            raise self.error(
+                f"{name} is never {other.value:g}, as line {unknown.line} gives it values from "
+                f"{low.min():g} to {high.max():g}. Compare it with one of those, using ==."
+            )
+
+    def check_can_be_zero(self, condition: Node) -> None:
+        self.check_can_be_equal(condition, number(0))
+        values = known(self.model, condition, np.arange(self.model.size_of(condition)))
+        if values is not None and values.all() and np.ptp(values):
+            raise self.error(
+                "the condition of ifelse is never 0, so its second value would never be chosen. Write a "
+                f"comparison, as in ifelse(x == {values[0]:g}, a, b)."
+            )
 
     def check_guards_nothing(self, condition: Node, *branches: Node) -> None:
         """Where a branch has no value, the density would silently be 0, even if the other is chosen."""
         for node in walk(*branches):
+            if node.op == "number" and math.isinf(node.value):
+                raise self.error("the values of ifelse must be finite. For inf, write a number such as 1e9.")
             is_root = node.op == "^" and not (node.args[1].value or 0.5).is_integer()
             if node.op in _PARTIAL or is_root:
                 operand = node.args[node.op == "/"]
@@ -205,14 +232,18 @@ class References:
 
     def unknown(self, node: Name) -> InputError:
         name = written(node.text)
-        known = dict.fromkeys([*self.declared, *self.binding.names])
-        close = nearest(node.text, known)
+        names = dict.fromkeys([*self.declared, *self.binding.names])
+        close = nearest(node.text, names)
         guess = f" Did you mean {written(close)}?" if close else self.binding.column_hint(node.text)
-        for first in (first for first in known if node.text.startswith(first)):
-            if (second := node.text.removeprefix(first)) in known:
+        for first in (first for first in names if node.text.startswith(first)):
+            if (second := node.text.removeprefix(first)) in names:
                 guess = f" Did you mean {written(first)}*{written(second)}?"
+        if node.text == "row":
+            guess = " To compute with the rows' numbers, type them as a column, as in t = [1:50]."
         if node.text == "e":
             guess = " For a power of e, write exp(x)."
+        if not self.line:  # a statistic of a fitted model, where no prior can be added
+            return self.error(f"{name} is neither a column nor a name in the model.{guess}")
         if chooser := next((part for part in node.index if part in self.declared), None):
             return self.error(
                 f"square brackets hold a column, not the unknown {written(chooser)}. To choose by it, write "

@@ -26,9 +26,9 @@ def names_in(*trees: Node) -> list[str]:
 
 
 def in_statistics(*trees: Node) -> set[Node]:
-    """The parts of mean(x) and sd(x), which read only the values that a column has."""
+    """The parts of statistics such as mean(x), which read only the values that a column has."""
     calls: list[Node] = [
-        n for n in walk(*trees) if isinstance(n, Name) and n.op == "call" and n.text in STATISTICS
+        n for n in walk(*trees) if isinstance(n, Name) and len(n.args) == 1 and n.text in STATISTICS
     ]
     return set(walk(*calls))
 

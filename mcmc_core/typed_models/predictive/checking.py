@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -33,14 +33,18 @@ _INVERSES: dict[str, Callable[..., Array]] = {
 }
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class StatisticCheck(Tabular):
     """`real` and `replicated` have an entry for each draw. `real` varies only if it uses a parameter."""
 
     statistic: str
-    real: Array = field(repr=False)
-    replicated: Array = field(repr=False)
+    real: Array
+    replicated: Array
     notes: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        parts = {name: getattr(self, name) for name in ("statistic", "observed", "p_value", "verdict")}
+        return f"StatisticCheck({', '.join(f'{name}={each!r}' for name, each in parts.items())})"
 
     @property
     def observed(self) -> float:

@@ -46,7 +46,14 @@ class NewRows:
         self._new: dict[str, dict[str, int]] = {}  # a variable -> each new label -> a row that has it
         lines = lines or model.observations
         lacking = {line: self._lacking(line) for line in lines}
-        self.lines = [line for line in lines if not lacking[line]] or lines[:1]
+        self.lines = [line for line in lines if not lacking[line]]
+        if not self.lines:
+            name = lacking[lines[0]][0]
+            is_group = model.binding.used_columns.get(name) == "groups"
+            raise InputError(
+                f"The new rows need the column {written(name)}.{self.binding.column_hint(name)}"
+                + " For a new group, fill it with a name that the fitted table does not have." * is_group
+            )
         for line in lines:
             if line in self.lines:
                 self._read(*uncensored(line)[1])
@@ -54,6 +61,9 @@ class NewRows:
                 self.notes.append(f"{line.name} is not predicted, as that needs {listed(lacking[line])}.")
         if self.binding.rows not in (0, self.size):
             raise InputError("Give all columns of the new rows the same length.")
+        # A predictor with a line of its own is given in the new rows, so there is nothing to predict.
+        given = self.binding.used_columns
+        self.lines = [line for line in self.lines if line.name not in given] or self.lines
         self._note_unused_outcomes()
 
     def _lacking(self, line: Observation) -> list[str]:

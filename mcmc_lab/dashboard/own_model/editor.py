@@ -41,7 +41,7 @@ A model may have up to {MAX_PARAMETERS:,} parameters.
 **Distributions**, with Stan's arguments:
 {", ".join(f"`{family.signature}`" for family in model_families().values())}.
 
-**Functions:** {", ".join(f"`{name}`" for name in (*FUNCTIONS, *STATISTICS))}.
+**Functions:** {", ".join(f"`{name}`" for name in {**FUNCTIONS, **STATISTICS})}.
 """
 
 

@@ -23,11 +23,11 @@ _NOTHING = "Nothing"
 
 def draw_understanding(work: Work, model: Model) -> None:
     st.header("How your model was read", anchor=False)
+    st.latex(
+        r"\begin{array}{l}" + r" \\[0.4em] ".join(typeset_lines(model)) + r"\end{array}", width="content"
+    )
     left, right = st.columns(2, gap="large")
     with left:
-        st.latex(
-            r"\begin{array}{l}" + r" \\[0.4em] ".join(typeset_lines(model)) + r"\end{array}", width="content"
-        )
         display.table(
             words.ROLE_HEADINGS,
             work.remember("roles", work.model_inputs, lambda: words.roles(model)),

@@ -191,3 +191,34 @@ def test_true_values_have_uniform_ranks(model):
     for name, ranks in calibration.ranks(model, 20).items():
         assert len(ranks) == 20
         assert stats.kstest(ranks, "uniform").pvalue > 0.001, name
+
+
+def test_a_column_with_a_gap_may_be_censored_by_its_own_value():
+    fit = fit_model("t = [3, 1, NA, 3]; t ~ right_censored(exponential(rate), t >= 3); rate ~ gamma(4, 1)")
+    assert_means(fit, rate=5 / 8, **{"t[row 3]": 2})
+
+
+def test_a_change_point_may_range_over_a_column():
+    text = "t = [11:14]; y = [1, 2, 9, 9]; y ~ poisson(2 + 7*(t > k)); k ~ discrete_uniform(min(t), max(t))"
+    assert fit_model(text).chances["k"].values.tolist() == [11, 12, 13, 14]
+
+
+@pytest.mark.parametrize(
+    ("line", "exact"),
+    [
+        ("poisson(z[row]*a)", stats.poisson),
+        ("binomial(5, z[row]*a)", lambda p: stats.binom(5, p)),
+        ("neg_binomial_2(z[row]*a, 2)", lambda mean: stats.nbinom(2, 2 / (2 + mean))),
+    ],
+)
+def test_a_censored_count_may_have_a_mean_of_zero(line, exact):
+    y, low, a = np.array([0, 0, 3, 2]), np.array([0, 1, 1, 0]), np.linspace(0, 1, 401)[1:-1]
+    each = [np.where(low, exact(z * a[:, None]).cdf(y), exact(z * a[:, None]).pmf(y)) for z in (0, 1)]
+    text = f"y ~ left_censored({line}, low); z[row] ~ bernoulli(0.5); a ~ beta(2, 2)"
+    weights = sum(each).prod(axis=1) * a * (1 - a)
+    assert_means(fit_model(text, {"y": y, "low": low}), a=np.average(a, weights=weights))
+
+
+def test_drawing_the_discrete_unknowns_keeps_to_the_time_limit():
+    with pytest.raises(InputError, match="stopped at its limit"):
+        fit_model("k ~ discrete_uniform(1, 9); 2 ~ poisson(k)", max_seconds=1e-9)

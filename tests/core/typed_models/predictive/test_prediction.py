@@ -108,7 +108,7 @@ def test_the_mean_of_a_truncated_distribution(name, args, exact):
         ({"size": [-1]}, "The sd of normal.* in row 1 it can be -1"),
         ({"size": [None]}, "no value in row 1"),
         ({"size": [1, 2]}, "same length"),
-        ({"size": None}, "size is not a column"),
+        ({"size": None}, "need the column size"),
     ],
 )
 def test_rows_that_cannot_be_predicted_are_refused(changes, message):
