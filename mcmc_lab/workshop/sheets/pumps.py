@@ -25,4 +25,5 @@ for chain, beta in enumerate([0.01, 1, 10, 100], start=1):
             rows.append([chain, draw, beta, *rates])
 header = "chain,draw,beta," + ",".join(f"rate[{i}]" for i in range(1, 11))
 np.savetxt("draws.csv", rows, fmt="%.8g", delimiter=",", header=header, comments="")
-print(*np.mean(rows, axis=0)[[2, 9]])
+table = np.array(rows)
+print(np.mean(1.8 / table[:, 2]), np.mean(table[:, 9] > table[:, 7]))
