@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mcmc_core.base import Array, Indices, InputError
+from mcmc_core.base.missing import is_missing
 from mcmc_core.expressions.distributions import SUPPORTS, WHOLE, Family, Support, within
 from mcmc_core.expressions.tree import Node
 from mcmc_core.typed_models.language.binding import Binding
@@ -108,6 +109,13 @@ def _check_columns_are_observed(model: Model) -> None:
                 f"{written(parameter.name)} is not a column, so it would be a parameter that nothing uses. "
                 f"Did you mean the column {written(close)}?",
             )
+    for unknown, column in product(model.unknowns, spare):
+        if unknown.name.casefold() == column.casefold() and _may_model(model, unknown, column):
+            raise mistake(
+                unknown.line,
+                f"{written(unknown.name)} would be one parameter, and the column {written(column)} would go "
+                f"unused. If you mean the column, write {written(column)}. If not, rename the parameter.",
+            )
     if model.columns.names and not model.has_data:
         first = min(unused or model.unknowns, key=lambda parameter: parameter.line)
         raise mistake(
@@ -116,6 +124,12 @@ def _check_columns_are_observed(model: Model) -> None:
             f"Put a column on the left of ~ ({some_written(model.columns.names)}), or leave "
             "the table out to sample the prior.",
         )
+
+
+def _may_model(model: Model, unknown: Variable, column: str) -> bool:
+    """A line for a predictor holds parameters, or is there for its gaps. Any other is surely a prior."""
+    has_gaps = any(is_missing(str(cell)) for cell in model.columns.cells(column))
+    return not unknown.groups and (has_gaps or bool(model.needs_of(*unknown.args).parameters))
 
 
 def _first(model: Model, rows: Indices, bad: Any, *nodes: Node) -> list[tuple[int, str]]:

@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Callable, Iterable, Sequence
+from typing import SupportsFloat
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from mcmc_core.expressions.tree import Node
 from mcmc_core.typed_models.language.other_notations import TRANSLATIONS
 from mcmc_core.typed_models.language.syntax import Name, mistake, shown
 
-STATISTICS: dict[str, Callable[[Array], float]] = {  # of a column, over all rows
+STATISTICS: dict[str, Callable[[Array], SupportsFloat]] = {  # of a column, over all rows
     "mean": np.mean,
     "sd": lambda values: np.std(values, ddof=min(values.ndim, 1)),
     "min": np.min,

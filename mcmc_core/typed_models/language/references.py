@@ -147,7 +147,7 @@ class References:
     def check_guards_nothing(self, condition: Node, *branches: Node) -> None:
         """Where a branch has no value, the density would silently be 0, even if the other is chosen."""
         for node in walk(*branches):
-            if node.op == "number" and math.isinf(node.value):
+            if node.value == math.inf:
                 raise self.error("the values of ifelse must be finite. For inf, write a number such as 1e9.")
             is_root = node.op == "^" and not (node.args[1].value or 0.5).is_integer()
             if node.op in _PARTIAL or is_root:

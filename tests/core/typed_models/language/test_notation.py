@@ -196,6 +196,8 @@ MIXED = "a ~ normal(0, 1); z[g] ~ bernoulli(0.5); w[h] ~ bernoulli(0.5)\ny ~ nor
         ("y ~ truncated(normal(a, 1), 0, ifelse(z, 9, inf)); z ~ bernoulli(0.5); a ~ flat()", ["finite"]),
         ("t = [1, NA]; c = [0, 1]; t ~ right_censored(normal(a, 1), c); a ~ flat()", ["censored in row 2"]),
         ("t = [1, NA]; t ~ right_censored(normal(a, t), t > 5); a ~ flat()", ["depends on itself"]),
+        ("y ~ normal(a*G, 1); G ~ normal(a, 1); a ~ flat()", ["the column g would go unused"]),
+        ("y ~ normal(a*Gappy, 1); Gappy ~ normal(0, 1); a ~ flat()", ["the column gappy would go unused"]),
         ("y = [1, 2]", ["y is already a column"]),
         ("x = [1 2]", ["commas between"]),
         ("x = [1, 2\ny ~ normal(0, 1)", ["commas between", "]"]),
