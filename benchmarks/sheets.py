@@ -35,12 +35,22 @@ def measure(variant: Variant, runs: int) -> list[object]:
     verdicts = [result.get("verdict") for result in results]
     blamed = [{name.partition("[")[0] for name in result.get("suspects", ())} for result in results]
     named = [sum(variant.fault in each for each in blamed), blamed.count({variant.fault})]
-    counts = [verdicts.count(word) for word in ("agrees", "too_short", "disagrees")]
+    counts = [verdicts.count(word) for word in ("agrees", "too_short", "cannot_tell", "disagrees")]
     return [variant.sheet, variant.label, *counts, *(named if variant.fault else ["", ""]), f"{seconds:.1f}"]
 
 
 def main(runs: int = RUNS) -> None:
-    header = ["Sheet", "Sampler", "Agrees", "Too short", "Disagrees", "Update named", "Named alone", "CPU s"]
+    header = [
+        "Sheet",
+        "Sampler",
+        "Agrees",
+        "Too short",
+        "Cannot tell",
+        "Disagrees",
+        "Update named",
+        "Named alone",
+        "CPU s",
+    ]
     for title, variants in ("Right samplers", RIGHT), ("Planted mistakes", WRONG):
         print_table(f"{title}: classes of {runs}", header, [measure(variant, runs) for variant in variants])
     slowest = Variant("pumps", "The solution", {})

@@ -13,7 +13,7 @@ from mcmc_core.draw_checking.findings import Findings, examine
 from mcmc_core.draw_checking.matched import match
 from mcmc_core.draw_checking.reference import Method, Reference
 
-Verdict = Literal["agrees", "disagrees", "too_short"]
+Verdict = Literal["agrees", "disagrees", "too_short", "cannot_tell"]
 
 ANSWERS: dict[Method, str] = {
     "quadrature": "the exact answer",
@@ -72,7 +72,8 @@ def compare(
         message = _disagreement(found, suspects, reference, own_sampler)
         verdict, warnings = "disagrees", (Notice("disagrees_with_exact", message), *warnings)
     elif found.inconclusive:
-        verdict, warnings = "too_short", (found.inconclusive, *warnings)
+        verdict = "too_short" if found.inconclusive.code == "too_short_to_tell" else "cannot_tell"
+        warnings = (found.inconclusive, *warnings)
     parts = matched.reference, matched.defined_reference
     marginals = {
         columns[name]: marginal

@@ -46,9 +46,7 @@ class Submission:
         if self.summary is None:
             return "unreadable"
         if isinstance(self.summary, Comparison):
-            if self.summary.verdict != "too_short":
-                return self.summary.verdict
-            return "too short" if self.summary.warnings[0].code == "too_short_to_tell" else "cannot tell"
+            return self.summary.verdict.replace("_", " ")
         return "warning" if self.summary.warnings else "no warning"
 
 

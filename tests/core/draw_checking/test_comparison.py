@@ -144,7 +144,7 @@ def test_right_samplers_that_never_repeat_are_not_accused():
 def test_a_thinned_walk_that_moves_like_dropped_rejections_is_never_called_wrong():
     path = walk(lambda x: -((x - 4) ** 2) / 0.72, 4, 0.24, 12_000, chains=4 * 30)[:, ::6]
     summaries = [summarise(run, target=NORMAL) for run in np.split(path, 30)]
-    assert {summary.verdict for summary in summaries} == {"agrees", "too_short"}
+    assert {summary.verdict for summary in summaries} == {"agrees", "cannot_tell"}
     assert ["rejections_dropped"] in map(mistakes, summaries)
 
 

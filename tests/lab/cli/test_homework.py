@@ -212,6 +212,6 @@ def test_weights_of_infinite_variance_get_no_verdict(run, tmp_path):
     log_weights = stats.norm.logpdf(x) - stats.norm(0, 0.3).logpdf(x)
     np.savetxt(tmp_path / "x.csv", np.c_[x, log_weights], delimiter=",", header="x,logw", comments="")
     out = run(f"diagnose {tmp_path}/x.csv --weights logw --against 'dnorm(x)' --json").out
-    assert json.loads(out)["verdict"] == "too_short"
+    assert json.loads(out)["verdict"] == "cannot_tell"
     row = run(f"diagnose {tmp_path}/x.csv --each --weights logw --against 'dnorm(x)'").out.splitlines()[1]
     assert "cannot tell" in row and "heavy weights" in row
