@@ -93,7 +93,7 @@ def test_a_changed_control_keeps_the_paused_step_and_outlives_a_change_of_page(v
 
 
 def test_the_draws_download_with_the_mean_that_the_page_shows(visit, tmp_path):
-    me = visit("inverse_transform?open=downloads")
+    me = visit("inverse_transform?v=1&open=downloads")
     lines = me.download("Download the draws (CSV)", tmp_path / "draws.csv").read_text().splitlines()
     assert lines[0] == "chain,draw,x"
     estimate, error, _ = me.estimates()["mean of x"]
