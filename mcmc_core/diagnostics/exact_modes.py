@@ -64,6 +64,10 @@ def modes_on_a_line(distribution: Distribution) -> list[ExactMode]:
 
     each = np.arange(_POINTS_ON_A_LINE)
     points = distribution.ppf((each + 0.5) / len(each))[:, None]
+    heights, passes = log_density(points), _lowest_between(points[:-1], points[1:], log_density, 5)
+    to_the_left, to_the_right = np.maximum.accumulate(heights), np.maximum.accumulate(heights[::-1])[::-1]
+    if np.all(np.minimum(to_the_left[:-1], to_the_right[1:]) <= passes + _LEAST_DIP):
+        return []  # the usual case, and joining the points one by one is slow
     return list(_modes(points, np.column_stack([each[:-1], each[1:]]), log_density))
 
 

@@ -40,11 +40,13 @@ class TwoGroups:
     def draw_labels(self, rng: np.random.Generator, position: Array) -> Array:
         means = position[:, :2]
         labels = rng.random((len(position), len(self.y))) < self.chance_of_second(means)
-        return np.hstack([means, labels])
+        return np.concatenate([means, labels], axis=1)
 
     def draw_means(self, rng: np.random.Generator, position: Array) -> Array:
         labels = position[:, 2:]
-        return np.hstack([rng.normal(*self.means_given(labels)), labels])
+        centre, sd = self.means_given(labels)
+        means = centre + sd * rng.standard_normal(centre.shape)
+        return np.concatenate([means, labels], axis=1)
 
     def log_density(self, position: Array) -> Array:
         means, labels = position[:, :2], position[:, 2:]
