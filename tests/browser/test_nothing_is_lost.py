@@ -34,6 +34,39 @@ def test_a_late_reply_and_the_next_click_put_back_no_older_matrix(visit):
     expect(me.cell(2, 2)).to_have_value("0.7")
 
 
+def test_numbers_of_an_older_matrix_stand_back_during_typing_and_lag(visit):
+    me = visit(f"{TWO_STATES}&open=long-run")
+    section = me.page.locator(".st-key-below .lab-table").first
+    with me.lag(0):
+        me.cell(1, 1).fill("0.9")
+        me.cell(1, 1).evaluate("cell => window.keys = setInterval(() => cell.oninput(), 100)")
+        expect(me.page.locator(".results .success")).to_be_hidden()
+        me.page.evaluate("clearInterval(keys)")
+        me.cell(1, 2).fill("0.1")
+        expect(section).to_have_css("opacity", "0.25")
+    assert exact_shares(me) == pytest.approx([0.833, 0.167])
+    expect(section).to_have_css("opacity", "1")
+
+
+def test_back_twice_on_a_slow_line_leaves_the_lesson_between_whole(visit):
+    me = visit("rejection_importance?view=explore")
+    heading = me.page.get_by_role("heading", level=1)
+    me.page.get_by_text("Next: Markov chains").click()
+    me.cell(1, 1).fill("0.123")
+    me.page.get_by_text("Next: From chains").click()
+    me.page.wait_for_url("**/chains_to_mcmc?*end=1")
+    me.settle()
+    with me.lag(0):
+        me.page.go_back()
+        me.page.wait_for_function("slowLine.held.length")
+        me.page.go_back()
+    expect(heading).to_contain_text("Rejection")
+    me.settle()
+    me.page.go_forward()
+    expect(heading).to_have_text("Markov chains")
+    expect(me.cell(1, 1)).to_have_value("0.123")
+
+
 def test_a_late_reply_puts_back_no_older_formula_and_a_download_waits_for_the_newest(visit):
     me = visit("metropolis_hastings?target=own&open=downloads")
     field = me.page.get_by_label(FORMULA, exact=True)

@@ -13,9 +13,17 @@ function markProgress() {
 }
 addEventListener(MEMORY_EVENT, markProgress);
 
+/** The pages that Back and Forward have reached since the last link was followed. @type {Set<string>} */
+const passed = new Set();
+addEventListener("popstate", () => passed.add(location.pathname));
+addEventListener("click", () => followsLink() && passed.clear(), true);
+
 // Streamlit adds a step to the history when a tool writes its address, so Back would not leave the page.
+// It adds one too when a page arrives after Back has gone past it, and gives it the later page's settings.
 history.pushState = function (state, unused, url) {
-  const samePage = new URL(url ?? "", location.href).pathname === location.pathname;
+  const { pathname } = new URL(url ?? "", location.href);
+  const samePage = pathname === location.pathname;
+  if (!samePage && passed.has(pathname)) return;
   const method = samePage && !followsLink() ? "replaceState" : "pushState";
   History.prototype[method].call(history, state, unused, url);
 };

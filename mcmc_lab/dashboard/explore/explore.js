@@ -10,8 +10,8 @@ class Explore {
     this.settings = new OwnedSettings(form);
     this.requests = new Requests(this.settings, {
       wantsShort: () => this.picture.restsAtEnd && !this.autoplay,
-      onAsk: () => this.picture.awaitReply(),
-      onProgress: (done) => this.progress(done),
+      openSections: () => this.view.open ?? "",
+      onProgress: () => this.progress(),
     });
     this.controls = new Controls(form, this, () => this.restart());
     this.picture = new Picture(form, () => ({
@@ -132,7 +132,7 @@ class Explore {
       if (goto) this.whenDone.push(() => this.reveal(goto));
     }
     if (this.autoplay && !settings.unsent && !reply.short) [picture.place, this.autoplay] = [{ visit: reply.serial, autoplay: true }, false];
-    picture.show(reply, scene, Boolean(this.gesture));
+    picture.show(reply, scene, Boolean(this.gesture), settings.unsent && !this.gesture);
     if (settings.unsent) return;
     this.controls.scenario.value = reply.scenario ?? "";
     picture.showScenario(reply.scenario);
@@ -155,9 +155,9 @@ class Explore {
     setTimeout(() => document.getElementsByClassName(`st-key-${key}`)[0]?.scrollIntoView(), name === "player" ? 0 : 300);
   }
 
-  /** @param {boolean} done */
-  progress(done) {
-    this.picture.results.ariaBusy = String(!done);
+  progress() {
+    const { isAnswered: answered, isDone: done } = this.requests;
+    this.picture.markLateness({ answered, done, held: Boolean(this.gesture) });
     if (done) for (const action of this.whenDone.splice(0)) action();
   }
 

@@ -1,6 +1,7 @@
 // What Explore shows of a run: the player, the notes above it, and the estimates under it.
 
-const LATE = 600; // milliseconds without a reply, after which the old estimates are no longer shown
+// Milliseconds for which the estimates, and then the sections, may stand beside newer settings than their own.
+const LATE = { estimates: 600, sections: 2000 };
 
 const PICTURE_HTML = `<div>
   <div class="lab notes"><div class="notices"></div><p class="scenario" hidden></p></div>
@@ -24,16 +25,17 @@ class Picture {
     this.scene = null;
     /** Where the player is sent, each time that `visit` changes. @type {Options} */
     this.place = {};
-    this.lateTimer = 0;
+    this.timers = { estimates: 0, sections: 0 };
     this.shown = "";
   }
 
-  /** @type {(reply: Reply, bytes: Uint8Array, held: boolean) => void} */
-  show(reply, bytes, held) {
+  /** @type {(reply: Reply, bytes: Uint8Array, held: boolean, superseded: boolean) => void} */
+  show(reply, bytes, held, superseded) {
     const { results, stage } = this;
     const hadFault = stage.hidden;
-    clearTimeout(this.lateTimer);
-    results.classList.toggle("late", Boolean(reply.short));
+    clearTimeout(this.timers.estimates);
+    this.timers.estimates = 0;
+    results.classList.toggle("late", Boolean(reply.short) || (superseded && results.classList.contains("late")));
     if (reply.fault) results.replaceChildren(alertElement(reply.fault, "fault"));
     else if (reply.results) results.innerHTML = reply.results;
     for (const verdict of results.querySelectorAll(".success, .warning")) verdict.role = "status";
@@ -63,8 +65,14 @@ class Picture {
     note.style.visibility = scenario ? "" : "hidden";
   }
 
-  awaitReply() {
-    this.lateTimer = setTimeout(() => this.results.classList.add("late"), LATE);
+  /** @param {{answered: boolean, done: boolean, held: boolean}} progress */
+  markLateness({ answered, done, held }) {
+    const { results, timers } = this;
+    results.ariaBusy = String(!done);
+    if (!answered) timers.estimates ||= setTimeout(() => results.classList.add("late"), LATE.estimates);
+    clearTimeout(timers.sections);
+    if (done) results.classList.remove("sections-late");
+    else if (!held) timers.sections = setTimeout(() => results.classList.add("sections-late"), LATE.sections);
   }
 
   get handles() {

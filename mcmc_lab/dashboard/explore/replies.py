@@ -41,6 +41,7 @@ def _answer(lesson: Lesson[Any], request: Json, header: Json) -> bytes:
     """Fills in the header, which `Reply` in requests.js describes, and gives the scene."""
     me, edit = visitor(), request.get("edit") or {}
     settings, faults = _read(lesson, request["values"])
+    me.open_sections.setdefault(lesson.route, request.get("open", "").split())  # if the session was lost
     if "link" in edit:
         changes, header["arrival"] = _open_link(lesson, settings, edit["link"])
         faults = []
@@ -63,7 +64,7 @@ def _answer(lesson: Lesson[Any], request: Json, header: Json) -> bytes:
     header |= {
         "run": zlib.crc32(outcome.encoded_scene),
         "results": plain_blocks(result_blocks(outcome, explained=not me.presenting)),
-        "follow": "link" in edit or _page_is_behind(lesson, settings, outcome),
+        "follow": me.exploring.has_new_sections or _page_is_behind(lesson, settings, outcome),
     }
     return outcome.encoded_scene
 

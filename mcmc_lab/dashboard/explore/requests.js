@@ -14,7 +14,7 @@ const REST = { typing: 1200, held: 300, free: 60 };
 class Requests {
   /**
    * @param {OwnedSettings} settings
-   * @param {{wantsShort: () => boolean, onAsk: () => void, onProgress: (done: boolean) => void}} listener
+   * @param {{wantsShort: () => boolean, openSections: () => string, onProgress: () => void}} listener
    */
   constructor(settings, listener) {
     this.settings = settings;
@@ -34,9 +34,12 @@ class Requests {
     this.timer = 0;
   }
 
+  get isAnswered() {
+    return Boolean(this.reply) && !this.inFlight && !this.settings.unsent;
+  }
+
   get isDone() {
-    const { reply } = this;
-    return Boolean(reply) && !this.inFlight && !this.settings.unsent && !reply?.short && !this.pageIsBehind;
+    return this.isAnswered && !this.reply?.short && !this.pageIsBehind;
   }
 
   get pageIsBehind() {
@@ -54,15 +57,15 @@ class Requests {
       else if (reply?.short) after(() => this.ask(false), REST[hand]);
       else if (this.pageIsBehind) after(() => this.follow(), reply?.arrival ? 0 : REST[hand]);
     }
-    this.listener.onProgress(this.isDone);
+    this.listener.onProgress();
   }
 
   /** @param {boolean} short */
   ask(short) {
     const request = this.settings.request();
     this.inFlight = { serial: ++this.serial, ...request };
-    this.ports.results?.send({ ...this.inFlight, short: short && !(request.edit && "link" in request.edit) });
-    this.listener.onAsk();
+    const isLink = request.edit && "link" in request.edit;
+    this.ports.results?.send({ ...this.inFlight, short: short && !isLink, open: this.listener.openSections() });
   }
 
   follow() {

@@ -41,6 +41,13 @@ def stay_of(app):
     return app.session_state["visitor"].exploring
 
 
+def test_a_server_that_has_lost_the_session_draws_the_sections_as_they_were():
+    assert ask(page("gibbs", view="explore"))["follow"]
+    app = page("gibbs", view="explore")
+    ask(app, open="maths")
+    assert [section.label for section in app.main.expander if section.children] == ["The maths"]
+
+
 @pytest.mark.parametrize("route", SYLLABUS)
 def test_every_scenario_runs_and_opens_every_section(route):
     lesson, app = load(route), page(route, view="explore")
