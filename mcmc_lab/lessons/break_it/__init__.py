@@ -141,6 +141,7 @@ LESSON = Lesson(
     opens_on="patients",
     above=sections.above,
     run=run,
+    short_run=lambda settings: {"steps": 500} if settings["steps"] > 2000 else {},
     below=sections.below,
     maths=sections.MATHS,
     source=_source,
