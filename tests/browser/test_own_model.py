@@ -16,7 +16,7 @@ def tool(visit):
 
 
 def box(tool, name):
-    return tool.page.get_by_role("textbox", name=name)
+    return tool.page.get_by_role("textbox", name=re.compile(f"^{name}"))
 
 
 def mean_of(tool, name):
