@@ -43,6 +43,7 @@ def trial(rng):
         return [
             list(row)
             for row in zip(columns.numbers(names[0]), columns.numbers(names[1]), labels, strict=True)
+            if not np.isnan(row[0])  # a gap in the outcome is an unknown
         ]
 
     truths = {("missing", "skip"), ("codes", "missing"), ("spellings", "same"), ("decimal", decimal)}

@@ -183,7 +183,7 @@ class Translator(ABC):
         printed = []
         for support, node, given in zip(line.family.arguments.values(), nodes, line.args, strict=True):
             if support in WHOLE and not self.model.needs[node].parameters:
-                printed.append(self.counts(node, line.rows, "trials"))
+                printed.append(self.counts(node, line.rows, "flag" if support == "flag" else "trials"))
             else:
                 text = self.in_rows(node, line.rows)
                 printed.append(self.kept_inside(text, support, node, line.rows) if node is given else text)

@@ -8,6 +8,7 @@ from mcmc_core.base import InputError
 from mcmc_lab.lessons import story_of
 from mcmc_lab.lessons.drug_effect import LESSON, figures
 from mcmc_lab.lessons.drug_effect.story import BURN_IN, TRIAL
+from mcmc_lab.tools.tables import csv_text
 from tests.lessons import layer, printed_by, right_guess, runs_of
 
 SCENARIOS = {scenario.id: scenario.values for scenario in LESSON.scenarios}
@@ -142,7 +143,7 @@ def test_a_flat_truth_has_no_ed50():
 
 def test_an_edited_table_is_sorted_and_merged():
     rows = ((0.73, 5, 5), (-0.05, 2, 2), (-0.86, 5, 0), (-0.30, 5, 1), (-0.05, 3, 1))
-    exact = [e.exact for e in run(data="edited", table=rows, prior="sd-100", steps=100).estimates]
+    exact = [e.exact for e in run(data="edited", table=csv_text(rows), prior="sd-100", steps=100).estimates]
     assert exact == pytest.approx([1.309, 11.586, -0.1117], rel=1e-3)
 
 
@@ -150,7 +151,7 @@ def test_an_edited_table_is_sorted_and_merged():
     ("rows", "cause"),
     [
         (((1, 10, 1), (2, 10, 11)), "[Rr]ow 2"),
-        (((1, 10, 1), (2, None, 3)), "[Rr]ow 2"),
+        (((1, 10, 1), (2, "", 3)), "[Rr]ow 2"),
         (((1, 10, 1), (2, 10, 2.5)), "[Rr]ow 2"),
         (((1, 10, 1),), "two or more different doses"),
         ((), "two or more different doses"),
@@ -160,7 +161,7 @@ def test_an_edited_table_is_sorted_and_merged():
 )
 def test_a_faulty_table_is_refused_with_its_cause(rows, cause):
     with pytest.raises(InputError, match=cause):
-        run(data="edited", table=rows)
+        run(data="edited", table=csv_text(rows))
 
 
 def test_the_hand_curve_has_the_likelihood_that_its_table_adds_up():

@@ -182,7 +182,9 @@ def test_simulation_based_calibration():
 
 def test_calibration_fails_without_a_jacobian(monkeypatch):
     constrain = transforms.constrain
-    monkeypatch.setattr(transforms, "constrain", lambda *args: (constrain(*args)[0], value(0.0)))
+    monkeypatch.setattr(
+        transforms, "constrain", lambda *args, **more: (constrain(*args, **more)[0], value(0.0))
+    )
     assert calibration_p_value(100) < 0.01
 
 
