@@ -30,6 +30,8 @@ function bookmarked(route, presenting) {
     placeLink: (place) => linkToShare({ view: "story", ...place }),
     onPlace(place, id, isLast) {
       if (!location.pathname.replace(/\.html$/, "").endsWith(route)) return; // the next page is on its way
+      const tour = new URLSearchParams(location.search).get("tour");
+      if (tour && tour !== query.get("tour")) return; // so is the workshop's next step, which has its own beat
       rewriteAddress({ view: "story", ...place });
       keep({ beat: id });
       if (isLast) rememberOf("finished", route, true);

@@ -35,6 +35,18 @@ def test_the_two_hour_path_from_its_first_step_to_a_fitted_table(visit):
     expect(me.page.locator(".st-key-tour")).to_contain_text(path[-2].place)
 
 
+def test_the_next_step_keeps_its_beat_when_the_story_moves_on_before_it_arrives(visit):
+    me, wanted = (
+        visit(f"markov_chains?{urlencode(STOPS['long-chain'].query())}"),
+        STOPS["long-period"].query(),
+    )
+    with me.lag(1):
+        me.page.get_by_role("link", name="Next step").click()
+        me.page.wait_for_url("**tour=long-period*")
+        me.press("Next")
+    expect(me.player).to_have_attribute("data-beat", wanted["beat"])
+
+
 def test_a_tour_link_of_the_first_format_opens_explore_and_leads_on(visit):
     me = visit("metropolis_hastings?v=1&tour=short-step&step=1")
     assert me.step == 1 and me.estimates()
