@@ -42,7 +42,12 @@ class Density:
     def error(self) -> float:
         """The most that the area is likely to be out, as a share of it."""
         marginal = self.truth.marginals[0]
-        return float(marginal.cells.errors.sum()) if isinstance(marginal, Tabulated) else 0.0
+        if not isinstance(marginal, Tabulated):
+            return 0.0
+        # A pole at 0 that still holds mass so close in holds more beyond the last cell.
+        distances, weights = np.abs(marginal.cells.x), marginal.cells.weights
+        innermost = distances < 1e-50 * np.abs(marginal.ppf(np.array([0.25, 0.75]))).max()
+        return float(marginal.cells.errors.sum() + 3 * weights[innermost].sum())
 
     @cached_property
     def nodes(self) -> tuple[Array, Array]:

@@ -62,6 +62,14 @@ def test_an_exact_value_loses_figures_where_its_parts_cancel():
     assert estimate("x", under="dnorm(x, 1e-5, 1)", draws=100).figures == 3
 
 
+@pytest.mark.parametrize("power", [2, 3])
+def test_the_exact_value_at_a_barely_integrable_pole_claims_no_more_figures_than_it_has(power):
+    found = estimate(f"1/(x*abs(log(x))^{power})", bounds=[(0, 0.5)], draws=100)
+    exact = math.log(2) ** (1 - power) / (power - 1)
+    assert found.figures >= 2 * (power - 1) - 1
+    assert f"{found.exact:.{found.figures}g}" == f"{exact:.{found.figures}g}"
+
+
 def test_the_exact_value_of_endless_waves_claims_no_more_figures_than_it_has():
     found = estimate("cos(x)", under="dcauchy(x)", draws=100)
     assert 3 <= found.figures <= -math.log10(abs(found.exact - math.exp(-1)))
