@@ -82,7 +82,7 @@ def read_story(visit: Visit) -> tuple[list[float], int]:
     visit.settle()
     devtools = page.context.new_cdp_session(page)
     devtools.send("Network.enable")
-    devtools.on("Network.webSocketFrameSent", sent.append)
+    devtools.on("Network.webSocketFrameSent", lambda frame: sent.append(frame))
     devtools.on(
         "Network.requestWillBeSent", lambda request: request.get("type") == "Font" or sent.append(request)
     )
